@@ -1,0 +1,28 @@
+module pirules
+
+go 1.26.0
+
+require (
+	github.com/bmatcuk/doublestar/v4 v4.10.9
+	github.com/dlclark/regexp2/v2 v2.18.0
+	github.com/fatih/color v1.19.0
+	github.com/gofrs/flock v0.13.2
+	github.com/mattn/go-isatty v0.0.20
+	github.com/spf13/cobra v1.10.2
+	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
+	go.yaml.in/yaml/v4 v4.0.0
+	golang.org/x/text v0.45.0
+	mvdan.cc/sh/v3 v3.15.0
+)
+
+require (
+	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/mattn/go-colorable v0.1.14 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+)
+
+ignore (
+	./dist
+	node_modules
+)

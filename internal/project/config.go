@@ -1,0 +1,154 @@
+package project
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"pirules/internal/diag"
+)
+
+// maxBrackets bounds how deep the recursive JSON parser can be made to go.
+const maxBrackets = 50_000
+
+// Config is a JSON file that may hold comments and trailing commas.
+// Its methods name values by JSON pointer, such as "/rules/0/pattern".
+type Config struct {
+	Path string
+	text string
+	root hujson.Value
+}
+
+// ReadConfig reads a config file. Both results are nil when there is no such file.
+func ReadConfig(path string) (*Config, *diag.Diagnostic) {
+	if path == "" || !Exists(path) {
+		return nil, nil
+	}
+	text, err := ReadText(path)
+	if err != nil {
+		return nil, Unreadable(path, err)
+	}
+	return ParseConfig(path, text)
+}
+
+// ParseConfig parses text, which diagnostics attribute to path.
+func ParseConfig(path, text string) (*Config, *diag.Diagnostic) {
+	at := diag.Position{File: path}
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+		return nil, at.Errorf("json", "has more than %d lists and objects", maxBrackets).Fixf("make the file smaller")
+	}
+	// The parser wants a line end after a final // comment.
+	root, err := hujson.Parse([]byte(text + "\n"))
+	if err != nil {
+		// The parser gives its position only as text.
+		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &at.Line, &at.Col)
+		if cause := errors.Unwrap(err); cause != nil {
+			err = cause
+		}
+		return nil, at.Errorf("json", "invalid JSON: %s", diag.Clip(err.Error(), 120)).
+			Fixf(`correct the syntax here; strings take straight double quotes, \ is written \\, and an empty config is {}`)
+	}
+	root.Standardize()
+	return &Config{Path: path, text: text, root: root}, nil
+}
+
+// IsObject reports whether the file holds a JSON object.
+func (c *Config) IsObject() bool { return c.root.Value.Kind() == '{' }
+
+// At returns where a value is, or where its nearest ancestor is when it is absent.
+func (c *Config) At(pointer string) diag.Position {
+	value := c.root.Find(pointer)
+	if value == nil {
+		return c.At(pointer[:strings.LastIndexByte(pointer, '/')])
+	}
+	return diag.At(c.Path, c.text, value.StartOffset)
+}
+
+// Decode stores a value in target, as far as its types allow, and reports the first that does not fit.
+func (c *Config) Decode(pointer string, target any) *diag.Diagnostic {
+	value := c.root.Find(pointer)
+	if value == nil {
+		return nil
+	}
+	err := json.Unmarshal(value.Pack(), target)
+	if err == nil {
+		return nil
+	}
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return c.At(pointer).Errorf("config", "%v", err).Fixf("correct this value")
+	}
+	name := "this value"
+	if wrong.Field != "" {
+		name, pointer = fmt.Sprintf("%q", wrong.Field), pointer+"/"+strings.ReplaceAll(wrong.Field, ".", "/")
+	}
+	return c.At(pointer).Errorf("config", "%s has the wrong type (%s)", name, wrong.Value).Fixf("use %s", describe(wrong.Type))
+}
+
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Bool:
+		return "true or false, without quotes"
+	case reflect.String:
+		return "a string in double quotes"
+	case reflect.Slice:
+		return "a list, [...]"
+	default:
+		return "an object, {...}"
+	}
+}
+
+// Doubts warns about what Decode passes over when it fills a T from the whole file:
+// keys that T lacks, repeated keys, and characters lost in decoding.
+func Doubts[T any](c *Config) []*diag.Diagnostic {
+	found := c.strayKeys(&c.root, reflect.TypeFor[T]())
+	if garbled := Garbled(c.Path, c.text); garbled != nil {
+		found = append(found, garbled)
+	}
+	return found
+}
+
+func (c *Config) strayKeys(value *hujson.Value, t reflect.Type) (found []*diag.Diagnostic) {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if list, ok := value.Value.(*hujson.Array); ok && t.Kind() == reflect.Slice {
+		for i := range list.Elements {
+			found = append(found, c.strayKeys(&list.Elements[i], t.Elem())...)
+		}
+	}
+	object, ok := value.Value.(*hujson.Object)
+	if !ok || t.Kind() != reflect.Struct {
+		return found
+	}
+	keys := make([]string, t.NumField())
+	for i := range keys {
+		keys[i], _, _ = strings.Cut(t.Field(i).Tag.Get("json"), ",")
+	}
+	seen := make([]bool, len(keys))
+	for i := range object.Members[:min(len(object.Members), 100)] {
+		member := &object.Members[i]
+		key := member.Name.Value.(hujson.Literal).String()
+		at := func() diag.Position { return diag.At(c.Path, c.text, member.Name.StartOffset) }
+		switch field := slices.IndexFunc(keys, func(k string) bool { return strings.EqualFold(k, key) }); {
+		case field >= 0 && seen[field]:
+			found = append(found, at().Warnf("repeated-key", "%q is given twice, and the last one wins", key).Fixf("merge the two"))
+		case field >= 0:
+			seen[field] = true
+			found = append(found, c.strayKeys(&member.Value, t.Field(field).Type)...)
+		case diag.Nearest(key, keys) != "":
+			found = append(found, at().Warnf("misspelt-key", "unknown key %q is ignored", key).Fixf("%s", diag.Suggest(key, keys)))
+		case !slices.Contains([]string{"$schema", "$comment", "//", "comment", "description"}, key):
+			found = append(found, at().Warnf(UnknownKey, "unknown key %q is ignored", key).Fixf("%s", diag.Suggest(key, keys)))
+		}
+	}
+	return found
+}
+
+// UnknownKey is the check for a key that resembles none of ours.
+const UnknownKey = "unknown-key"

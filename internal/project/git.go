@@ -1,0 +1,43 @@
+package project
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// IsCheckout reports whether dir is the top of a git repository, worktree or submodule.
+func IsCheckout(dir string) bool {
+	return Exists(filepath.Join(dir, ".git"))
+}
+
+// GitRoot returns the nearest checkout at or above dir, or "".
+func GitRoot(dir string) string {
+	for !IsCheckout(dir) {
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+	return dir
+}
+
+// Branch returns the branch checked out at dir: "" outside a repository or on a detached HEAD.
+// It reads git's files, so git need not be installed. The result is false when they do not tell.
+func Branch(dir string) (string, bool) {
+	root := GitRoot(Real(dir))
+	if root == "" {
+		return "", true
+	}
+	gitDir := filepath.Join(root, ".git")
+	if link, err := ReadText(gitDir); err == nil {
+		gitDir = absolute(root, strings.TrimSpace(strings.TrimPrefix(link, "gitdir:")))
+	}
+	head, err := ReadText(filepath.Join(gitDir, "HEAD"))
+	branch, onBranch := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/")
+	if !onBranch {
+		return "", err == nil
+	}
+	// A reftable repository keeps this placeholder in HEAD.
+	return branch, branch != ".invalid"
+}

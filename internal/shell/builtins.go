@@ -1,0 +1,223 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// builtin follows the commands whose effect on the shell, or whose output, can be known.
+// It returns false for any other.
+func (r *reader) builtin(name string, args []string, f frame) bool {
+	switch name {
+	case "cd", "pushd", "popd":
+		r.changeDir(name, Options("").ParseLeading(args).Operands)
+	case "set":
+		r.setOptions(args)
+	case "shift":
+		r.shift(args)
+	case "unset":
+		r.assignAll(args)
+	case "read", "mapfile", "readarray", "getopts":
+		r.assignAll(args, Unknown)
+	case "eval":
+		r.inline(strings.Join(Options("").ParseLeading(args).Operands, " "), true, f)
+	case "trap":
+		if operands := Options("").ParseLeading(args).Operands; len(operands) > 1 {
+			r.isolated(func() {
+				r.set(sourced, "on") // it runs later, when more is set
+				r.inline(operands[0], false, f)
+			})
+		}
+	case "source", ".":
+		if len(args) > 0 {
+			r.touch(args[0], Copies, f)
+			r.inline(r.input(args[0], f), false, f)
+		}
+	case "echo":
+		r.echo(args, f)
+	case "printf":
+		r.printf(args, f)
+	case "pwd":
+		r.print(r.dir()+"\n", f)
+	case "cat", "tee":
+		r.passThrough(name, args, f)
+	case ":", "true":
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) changeDir(name string, operands []string) {
+	from, stack := r.dir(), r.vars[dirStack].values
+	to := Unknown
+	switch {
+	case name == "popd" && len(stack) > 0:
+		to = stack[len(stack)-1]
+		r.set(dirStack, stack[:len(stack)-1]...)
+	case name == "popd":
+	case len(operands) == 0:
+		to = r.value("HOME")
+	case operands[0] == "-":
+		to = r.value("OLDPWD")
+	case Known(operands[0]):
+		to = Resolve(from, operands[0])
+	}
+	if name == "pushd" && r.spend(wordWork*len(stack)) {
+		r.set(dirStack, append(slices.Clip(stack), from)...)
+	}
+	if len(to) > 4096 {
+		to = Unknown
+	}
+	r.export("OLDPWD", from)
+	r.export("PWD", to)
+}
+
+// shellOptions returns the options that arguments such as "-eu -o pipefail" switch on or off,
+// and the arguments that follow them.
+func shellOptions(args []string) (options map[string]bool, rest []string) {
+	long := map[string]string{"errexit": errexit, "nounset": nounset, "allexport": allexport, "pipefail": pipefail, "noexec": "-n"}
+	options = map[string]bool{}
+	for len(args) > 0 && args[0] != "" && strings.Contains("-+", args[0][:1]) {
+		arg := args[0]
+		args = args[1:]
+		if arg == "--" || arg == "-" {
+			break
+		}
+		if strings.HasPrefix(arg, "--") {
+			options[arg] = true
+			if Listed("--rcfile --init-file", arg) && len(args) > 0 {
+				args = args[1:]
+			}
+			continue
+		}
+		for _, letter := range arg[1:] {
+			option := "-" + string(letter)
+			if (letter == 'o' || letter == 'O') && len(args) > 0 {
+				option, args = long[args[0]], args[1:]
+			}
+			options[option] = arg[0] == '-'
+		}
+	}
+	return options, args
+}
+
+func (r *reader) setOptions(args []string) {
+	options, rest := shellOptions(args)
+	for _, option := range []string{errexit, nounset, allexport, pipefail} {
+		if on, given := options[option]; on {
+			r.set(option, "on")
+		} else if given {
+			r.set(option)
+		}
+	}
+	if len(rest) > 0 || slices.Contains(args, "--") {
+		r.set(positional, rest...)
+	}
+}
+
+func (r *reader) shift(args []string) {
+	count, err := strconv.Atoi(append(slices.Clip(args), "1")[0])
+	if values := r.get(positional); err == nil && count >= 0 && count <= len(values) {
+		r.set(positional, values[count:]...)
+	} else {
+		r.set(positional, Unknown)
+	}
+}
+
+func (r *reader) assignAll(names []string, values ...string) {
+	for _, name := range names {
+		if syntax.ValidName(name) {
+			r.set(name, values...)
+		}
+	}
+}
+
+// input returns the text that a command reads from a file operand.
+func (r *reader) input(name string, f frame) string {
+	if name == "-" || name == "/dev/stdin" {
+		return f.stdin
+	}
+	return r.content(name)
+}
+
+func (r *reader) echo(args []string, f frame) {
+	if f.stdout == nil {
+		return
+	}
+	flags := ""
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == "" {
+		flags, args = flags+args[0], args[1:]
+	}
+	text := strings.Join(args, " ")
+	if strings.Contains(flags, "e") {
+		text = r.format("%b", []string{text})
+	}
+	if !strings.Contains(flags, "n") {
+		text += "\n"
+	}
+	r.print(text, f)
+}
+
+func (r *reader) printf(args []string, f frame) {
+	parsed := Options("v=").ParseLeading(args)
+	if len(parsed.Operands) == 0 || f.stdout == nil && !parsed.Has("v") {
+		return
+	}
+	text := r.format(parsed.Operands[0], parsed.Operands[1:])
+	if parsed.Has("v") {
+		r.assignAll(parsed.Values("v"), text)
+	} else {
+		r.print(text, f)
+	}
+}
+
+// format is printf, which reuses its format until the arguments run out.
+func (r *reader) format(format string, args []string) string {
+	// A width can ask for any amount of padding, and a number made from an unknown value would pass for known.
+	for _, directive := range strings.Split(format, "%")[1:] {
+		if directive != "" && !strings.Contains("sb", directive[:1]) {
+			before, _, _ := strings.Cut(format, "%")
+			return before + Unknown
+		}
+	}
+	var out strings.Builder
+	for r.spend(len(format)) {
+		text, used, err := expand.Format(&expand.Config{}, format, append([]string{}, args[:min(len(args), len(format))]...))
+		if err != nil {
+			return Unknown
+		}
+		out.WriteString(text)
+		if args = args[used:]; used == 0 || len(args) == 0 {
+			break
+		}
+	}
+	return out.String()
+}
+
+// passThrough follows cat and tee, which print what they are given.
+func (r *reader) passThrough(name string, args []string, f frame) {
+	r.touchOperands(name, args, f)
+	parsed := Options("").Parse(args)
+	switch {
+	case name == "tee":
+		for _, file := range parsed.Operands {
+			if len(parsed.Flags) == 0 {
+				r.remember(Resolve(r.dir(), file), f.stdin)
+			}
+		}
+		r.print(f.stdin, f)
+	case len(parsed.Flags) > 0:
+		r.print(Unknown, f)
+	case len(parsed.Operands) == 0:
+		r.print(f.stdin, f)
+	default:
+		for _, file := range parsed.Operands {
+			r.print(r.input(file, f), f)
+		}
+	}
+}

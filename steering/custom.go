@@ -1,0 +1,202 @@
+package steering
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"pirules/internal/diag"
+	"pirules/internal/project"
+	"pirules/internal/shell"
+)
+
+// defaultTools are the tools that can change things, and that a config fault therefore stops.
+const defaultTools = "bash write edit"
+
+// toolFields lists the fields that Pi's own tools offer, the default first.
+var toolFields = []struct{ tool, fields string }{
+	{"bash", "command argv timeout"},
+	{"write", "path content"},
+	{"edit", "path content edits"},
+	{"read", "path offset limit"},
+}
+
+func fieldsOf(tool string) []string {
+	for _, row := range toolFields {
+		if strings.EqualFold(row.tool, tool) {
+			return strings.Fields(row.fields)
+		}
+	}
+	return nil
+}
+
+// custom is a guard from a config file.
+type custom struct {
+	Rule
+	source   *project.Config
+	pointer  string
+	fault    *diag.Diagnostic // why it cannot be evaluated
+	patterns *patterns        // compiled on first use
+}
+
+func newCustom(source *project.Config, pointer string, raw json.RawMessage) Guard {
+	c := &custom{source: source, pointer: pointer}
+	if json.Unmarshal(raw, &c.Rule) != nil {
+		c.fault = source.Decode(pointer, &c.Rule)
+	}
+	c.fault = cmp.Or(c.fault, c.validate())
+	return Guard{Name: cmp.Or(c.Name, ConfigGuard), Action: cmp.Or(c.Action, Block), NoOverride: c.NoOverride, custom: c}
+}
+
+func (c *custom) at(key string) diag.Position {
+	return c.source.At(strings.TrimSuffix(c.pointer+"/"+key, "/"))
+}
+
+func (c *custom) validate() *diag.Diagnostic {
+	for _, required := range []struct{ key, value string }{{"name", c.Name}, {"tool", strings.Join(c.Tool, "")}, {"pattern", c.Pattern}} {
+		if required.value == "" {
+			return c.at(required.key).Errorf("config", "this guard has no %q", required.key).Fixf("add %q", required.key)
+		}
+	}
+	offers := func(tool string) bool {
+		fields := fieldsOf(tool)
+		return fields == nil && c.Field != "" || fields != nil && (c.Field == "" || slices.Contains(fields, c.Field))
+	}
+	if !slices.ContainsFunc(c.Tool, offers) {
+		fix := `name one of the tool's inputs in "field"`
+		if fields := fieldsOf(c.Tool[0]); fields != nil {
+			fix = diag.Suggest(c.Field, fields)
+		}
+		return c.at("field").Errorf("config", "the tool %s has no field %q", c.Tool[0], c.Field).Fixf("%s", fix)
+	}
+	for _, glob := range c.Branch {
+		if !doublestar.ValidatePattern(glob) || strings.Count(glob, "{") > 4 {
+			return c.at("branch").Errorf("glob", "%q is not a usable glob", glob).Fixf(`write one such as "main" or "release/*"`)
+		}
+	}
+	return checkAction(c.source, c.pointer+"/action", c.Action)
+}
+
+func (c *custom) appliesTo(tool string) bool {
+	if strings.Join(c.Tool, "") == "" {
+		return shell.Listed(defaultTools, tool)
+	}
+	return slices.ContainsFunc(c.Tool, func(name string) bool { return strings.EqualFold(name, tool) })
+}
+
+func (c *custom) field(tool string) string {
+	if fields := fieldsOf(tool); c.Field == "" && fields != nil {
+		return fields[0]
+	}
+	return c.Field
+}
+
+func (c *custom) check(call *Call, clock *patternClock) (*offence, *diag.Diagnostic) {
+	if !c.appliesTo(call.Tool) {
+		return nil, nil
+	}
+	if fault := c.compile(); fault != nil {
+		return nil, fault
+	}
+	m := &matcher{custom: c, clock: clock}
+	var found *offence
+	if field := c.field(call.Tool); call.Tool == "bash" {
+		found = m.inCommands(call, field)
+	} else if slices.ContainsFunc(call.values(field), m.fires) && !slices.Contains(call.Passed, c.After) {
+		found = &offence{}
+		dir := call.project.Dir
+		if len(call.Files) > 0 {
+			found.path = filepath.FromSlash(call.Files[0].Path)
+			dir = filepath.Dir(found.path)
+		}
+		if !c.onBranch(func() (string, bool) { return project.Branch(dir) }) {
+			found = nil
+		}
+	}
+	if found == nil || m.fault != nil {
+		return nil, m.fault
+	}
+	found.advice = cmp.Or(c.Reason, fmt.Sprintf("this matches the pattern %s.", c.Pattern))
+	if c.After != "" {
+		found.advice += fmt.Sprintf(" (A command matching /%s/ must succeed after the last edit: run it first, "+
+			"with no pipe or `;` after it to hide its exit status, or join it to this one with &&.)", c.After)
+	}
+	return found, nil
+}
+
+// values returns the values of a field. Each comes in all its spellings.
+func (c *Call) values(field string) (values [][]string) {
+	value, given := c.Input[field]
+	switch text, isText := value.(string); {
+	case field == "content" && (c.Tool == "write" || c.Tool == "edit"):
+		for _, text := range c.written() {
+			values = append(values, []string{text})
+		}
+	case field == "path" && isText:
+		spellings := []string{text}
+		for _, path := range c.project.Spellings(c.project.ToolPath(c.Tool, text)) {
+			spellings = append(spellings, filepath.ToSlash(path))
+			if rel, ok := project.Within(c.project.Root, path); ok {
+				spellings = append(spellings, rel)
+			}
+		}
+		return [][]string{spellings}
+	case isText:
+		return [][]string{{text}}
+	case given:
+		encoded, _ := json.Marshal(value) // it was decoded from JSON
+		return [][]string{{string(encoded)}}
+	}
+	return values
+}
+
+// inCommands returns the first command that the guard fires on and that its "branch" and "after" do not excuse.
+func (m *matcher) inCommands(call *Call, field string) *offence {
+	commands := call.Script.Commands
+	var suspects []int
+	if field == "argv" {
+		suspects = indexes(commands, func(c *shell.Command) bool { return m.fires(c.Spellings()) })
+	} else if slices.ContainsFunc(call.values(field), m.fires) {
+		// The raw text has matched. Which command is meant decides the branch, the order and what is quoted.
+		suspects = indexes(commands, func(c *shell.Command) bool { return m.matches(m.patterns.pattern, c.Spellings()...) })
+		if len(suspects) == 0 {
+			commands = append(slices.Clip(commands), wholeLine(call))
+			suspects = []int{len(commands) - 1}
+		}
+	}
+	if len(suspects) == 0 {
+		return nil
+	}
+	excused := m.inOrder(call, commands)
+	branches := newBranchTracker(call.project, commands)
+	for _, i := range suspects {
+		if !excused[i] && m.onBranch(func() (string, bool) { return branches.at(i) }) {
+			return &offence{command: commands[i]}
+		}
+	}
+	return nil
+}
+
+// wholeLine stands for a command line of which no single command matches.
+func wholeLine(call *Call) *shell.Command {
+	whole := shell.Command{Args: []string{call.Tool}, Dir: call.project.Dir, After: shell.None}
+	if commands := call.Script.Commands; len(commands) > 0 {
+		whole = *commands[len(commands)-1]
+	}
+	whole.Source = call.text("command")
+	return &whole
+}
+
+func indexes(commands []*shell.Command, matches func(*shell.Command) bool) (found []int) {
+	for i, command := range commands {
+		if matches(command) {
+			found = append(found, i)
+		}
+	}
+	return found
+}

@@ -1,0 +1,70 @@
+package steering
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/project"
+)
+
+// Lint returns what is wrong with one steering.json, failed examples included.
+func Lint(p *project.Project, path string) []*diag.Diagnostic {
+	policy := &Policy{}
+	policy.combine(p, policy.readConfig(path), nil, true)
+	found := policy.Faults()
+	var seen []string
+	for _, guard := range policy.Guards {
+		rule := guard.custom
+		if rule == nil || rule.compile() != nil {
+			continue
+		}
+		if slices.Contains(seen, rule.Name) {
+			found = append(found, rule.at("name").Warnf("repeated-name", "two guards are named %q, so one override lifts both", rule.Name).Fixf("rename one"))
+		}
+		seen = append(seen, rule.Name)
+		found = append(found, rule.failedExamples(p, "block", rule.Examples.Block)...)
+		found = append(found, rule.failedExamples(p, "allow", rule.Examples.Allow)...)
+	}
+	return found
+}
+
+// failedExamples tries values of the guard's field, on any branch and with no command passed earlier.
+func (c *custom) failedExamples(p *project.Project, key string, examples []string) (found []*diag.Diagnostic) {
+	anywhere := *c
+	anywhere.Branch = nil
+	for i, example := range examples {
+		fired := false
+		for _, tool := range c.Tool {
+			offence, fault := anywhere.check(exampleCall(p, tool, c.field(tool), example), &patternClock{})
+			if fault != nil {
+				return append(found, fault)
+			}
+			fired = fired || offence != nil
+		}
+		if fired == (key == "block") {
+			continue
+		}
+		outcome := "does not fire"
+		if fired {
+			outcome = "fires"
+		}
+		found = append(found, c.at(fmt.Sprint("examples/", key, "/", i)).Errorf("example", "guard %s %s on its %q example %q", c.Name, outcome, key, example).
+			Fixf("change the guard's patterns, or the example"))
+	}
+	return found
+}
+
+func exampleCall(p *project.Project, tool, field, example string) *Call {
+	if fieldsOf(tool) != nil {
+		tool = strings.ToLower(tool)
+	}
+	switch {
+	case field == "argv":
+		field = "command"
+	case field == "content" && tool == "edit":
+		field = "newText"
+	}
+	return NewCall(p, tool, map[string]any{field: example})
+}

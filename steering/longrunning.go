@@ -1,0 +1,102 @@
+package steering
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pirules/internal/shell"
+)
+
+// shortTimeout is the longest time-out of the tool call itself, in seconds, under which anything may run.
+const shortTimeout = 60
+
+func neverEnds(c *Call, command *shell.Command) string {
+	timeout, _ := c.Input["timeout"].(float64)
+	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !isService(command.Args) {
+		return ""
+	}
+	return "this does not end by itself, so the call would hang. Run it in the background (`... > out.log 2>&1 &`) " +
+		"or under a time limit (`timeout 20 ...`)."
+}
+
+// isService reports whether a program, with these arguments, serves, watches or follows until it is stopped.
+func isService(args []string) bool {
+	if len(args) == 0 {
+		return false
+	}
+	name, rest := (&shell.Command{Args: args}).Name(), args[1:]
+	if slices.ContainsFunc(rest, func(arg string) bool { return arg == "--help" || arg == "--version" }) ||
+		len(rest) > 0 && shell.Listed("-h -v -V", rest[len(rest)-1]) && (len(rest) == 1 || rest[len(rest)-1] == "-h") {
+		return false
+	}
+	for i := range services {
+		if shell.Listed(services[i].programs, name) && services[i].matches(rest) {
+			return true
+		}
+	}
+	switch name {
+	case "npm", "pnpm", "yarn", "bun", "deno", "turbo", "nx", "lerna", "composer", "make", "just", "task":
+		return runsServiceScript(name, rest)
+	case "python", "php", "ruby", "node":
+		// The script may be a program that we know: python manage.py, php artisan.
+		script := shell.Options("").ParseLeading(rest).Operands
+		return len(script) > 0 && shell.Listed("manage.py artisan rails vite next", path.Base(script[0])) && isService(script)
+	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
+		// Before "logs", -f names a compose file; after it, -f follows.
+		logs := slices.Index(rest, "logs")
+		return logs >= 0 && shell.Options("n|tail= since= until=").Parse(rest[logs:]).Has("f follow") &&
+			shell.Listed("logs compose container service", composeOptions.ParseLeading(rest).Operand(0))
+	}
+	return strings.HasSuffix(args[0], "bin/dev")
+}
+
+func (s *service) matches(args []string) bool {
+	parsed := s.options.Parse(args)
+	isAmong := func(verbs string) bool {
+		return shell.Listed(verbs, parsed.Operand(0)) || shell.Listed(verbs, parsed.Operand(0)+","+parsed.Operand(1))
+	}
+	return (s.verbs == "" || isAmong(s.verbs)) && !isAmong(s.except) &&
+		(s.with == "" || parsed.Has(s.with)) && !parsed.Has(s.without)
+}
+
+// runsServiceScript judges a task runner by the name of the script, since what a script does is on disk.
+func runsServiceScript(runner string, args []string) bool {
+	options := shell.PackageOptions + " t|target|targets= scope= f="
+	if runner == "npm" {
+		options += " w="
+	}
+	words := options.ParseLeading(args).Operands
+	if len(words) > 2 && words[0] == "workspace" {
+		words = words[2:]
+	}
+	if len(words) > 0 && shell.Listed("run run-script task", words[0]) {
+		words = options.ParseLeading(words[1:]).Operands
+	} else if len(words) > 0 && !shell.Listed("start test t", words[0]) && shell.Listed("npm deno", runner) {
+		return false
+	}
+	if len(words) == 0 || shell.Listed("make just", runner) && options.Parse(args).Has("n dry-run") {
+		return false
+	}
+	extra := slices.DeleteFunc(slices.Clone(words[1:]), func(arg string) bool { return arg == "--" })
+	if isServiceName(words[0]) || shell.Options("").Parse(extra).Has("watch watchAll") {
+		return true
+	}
+	// These runners also run the programs of a project's packages: yarn vite.
+	return shell.Listed("pnpm yarn bun", runner) && !shell.Listed("pnpm yarn bun npm", words[0]) && isService(words)
+}
+
+// isServiceName reports a script name such as dev, start:api, docs:serve or test:watch, but not build:dev.
+func isServiceName(script string) bool {
+	const (
+		serves = "dev develop start serve server preview storybook"
+		parts  = "api app web ui client frontend backend front back docs site admin worker all local debug prod " +
+			"production staging https hot turbo desktop electron"
+	)
+	words := strings.FieldsFunc(script, func(r rune) bool { return r == ':' || r == '-' || r == '_' })
+	if slices.Contains(words, "watch") {
+		return !slices.Contains(words, "no")
+	}
+	return slices.ContainsFunc(words, func(word string) bool { return shell.Listed(serves, word) }) &&
+		!slices.ContainsFunc(words, func(word string) bool { return !shell.Listed(serves, word) && !shell.Listed(parts, word) })
+}

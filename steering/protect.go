@@ -1,0 +1,101 @@
+package steering
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/project"
+	"pirules/internal/shell"
+)
+
+// changesSteering objects to a call that could switch the guards off: config is read on every call.
+func changesSteering(p *Policy, c *Call) *offence {
+	const advice = "this changes the guards themselves, which only the user may allow."
+	for _, command := range c.Script.Commands {
+		if !shell.Listed("pirules pi", command.Name()) {
+			continue
+		}
+		parsed := shell.Options("").Parse(command.Args[1:])
+		ours := command.Name() == "pirules" && shell.Listed("uninstall hook", parsed.Operand(0))
+		packaged := shell.Listed("remove uninstall", parsed.Operand(0)) && strings.Contains(parsed.Operand(1), "pirules")
+		if (ours || packaged) && !parsed.Has("h help") {
+			return &offence{command: command, advice: advice}
+		}
+	}
+	var guarded []string
+	for _, file := range c.Files {
+		if file.Use < shell.Writes {
+			continue
+		}
+		if guarded == nil {
+			guarded = p.guardedPaths(c)
+		}
+		if slices.ContainsFunc(c.spellings(file), func(name string) bool { return endangers(name, file, guarded) }) {
+			return c.fileOffence(file, advice)
+		}
+	}
+	return nil
+}
+
+// guardedPaths returns the config files, the bridge, the binary and the state folder, by all their names.
+func (p *Policy) guardedPaths(c *Call) (paths []string) {
+	binary, _ := os.Executable()
+	// A binary in a project's own tree is that project's build product.
+	if project.Contains(c.project.Root, binary) {
+		binary = ""
+	}
+	inDir := project.Join(c.project.Dir, ".pi", "extensions", "pirules")
+	for _, guarded := range append([]string{c.project.StateDir(), c.project.BridgeDir(true), c.project.BridgeDir(false), inDir, c.Bridge, binary}, p.Files...) {
+		if guarded != "" {
+			paths = append(paths, guarded, project.Real(guarded))
+		}
+	}
+	return slices.Compact(paths)
+}
+
+func endangers(name string, file shell.File, guarded []string) bool {
+	if strings.EqualFold(filepath.Base(name), ConfigName) {
+		return true
+	}
+	_, isGlob := shell.Pattern(file.Path)
+	return slices.ContainsFunc(guarded, func(target string) bool {
+		if project.Contains(target, name) {
+			return true
+		}
+		// A removal also takes what is below it, and a wildcard whatever it matches.
+		for above := target; above != filepath.Dir(above); above = filepath.Dir(above) {
+			if (above == name || isGlob && shellMatch(name, above)) && project.Exists(target) {
+				return true
+			}
+			if file.Use != shell.Removes {
+				break
+			}
+		}
+		return false
+	})
+}
+
+// shellMatch matches as the shell does: a wildcard does not match the dot that starts a name.
+func shellMatch(glob, name string) bool {
+	matched, _ := filepath.Match(glob, name)
+	return matched && strings.HasPrefix(filepath.Base(glob), ".") == strings.HasPrefix(filepath.Base(name), ".")
+}
+
+// spellings returns the names of a file: as given, and with links followed when it is known.
+func (c *Call) spellings(file shell.File) []string {
+	name := filepath.FromSlash(shell.Plain(file.Path))
+	if !shell.Known(file.Path) {
+		return []string{name}
+	}
+	return slices.Compact(append([]string{name}, c.project.Spellings(name)...))
+}
+
+func (c *Call) fileOffence(file shell.File, advice string) *offence {
+	o := &offence{path: filepath.FromSlash(file.Path), advice: advice}
+	if file.Step < len(c.Script.Commands) {
+		o.command, o.advice = c.Script.Commands[file.Step], o.quote(c)+": "+advice
+	}
+	return o
+}

@@ -1,0 +1,64 @@
+package steering
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+
+	"pirules/internal/project"
+	"pirules/internal/shell"
+)
+
+const rmOptions shell.Options = "~ r|R|recursive f|force help version"
+
+func removesEverything(c *Call, command *shell.Command) string {
+	if !shell.Listed("rm grm", command.Name()) {
+		return ""
+	}
+	parsed := rmOptions.Parse(command.Args[1:])
+	if !parsed.Has("recursive") || parsed.Has("help version") {
+		return ""
+	}
+	for _, operand := range parsed.Operands {
+		bare := shell.WithoutUnset(operand)
+		// Of "$DIR" and "$DIR*" nothing is left that names a folder.
+		if bare == "" || bare != operand && !strings.Contains(bare, "/") {
+			continue
+		}
+		target := wipes(c.project, shell.Resolve(command.Dir, bare))
+		if target != "" && bare != operand {
+			return "a variable here is set neither in this call nor in the environment (variables do not survive between calls), " +
+				"so this would delete " + target + ". Set it in the same call, and write it as `\"${DIR:?}\"` to stop when it is empty."
+		}
+		if target != "" {
+			return "this would delete " + target + ". Name the one folder to remove, as in `rm -rf ./build`."
+		}
+	}
+	return ""
+}
+
+// wipes names what removing a path would destroy: the root, the home folder, or "" for neither.
+func wipes(p *project.Project, target string) string {
+	if glob, ok := shell.Pattern(target); ok {
+		// Removing all that is in a folder is as bad as removing the folder.
+		for target = glob; matchesAll(path.Base(target)); {
+			target = path.Dir(target)
+		}
+	}
+	home := filepath.ToSlash(p.Home)
+	switch {
+	case !shell.Known(target):
+		return ""
+	case target == "/" || filepath.VolumeName(target) == strings.TrimSuffix(target, "/"):
+		return "everything under /"
+	case target == "/tmp" && home != target:
+		return "" // a home below it is a scratch home
+	case project.Contains(filepath.FromSlash(target), p.Home):
+		return "the home folder"
+	}
+	return ""
+}
+
+func matchesAll(glob string) bool {
+	return shell.Listed("* .* ?* .?* .??* ..?* .[!.]* .[^.]*", glob) || strings.Trim(glob, "*") == ""
+}

@@ -1,0 +1,64 @@
+package steering
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/project"
+	"pirules/internal/shell"
+)
+
+func touchesSecret(_ *Policy, c *Call) *offence {
+	for _, file := range c.Files {
+		_, isGlob := shell.Pattern(file.Path)
+		secret := func(name string) bool {
+			return isSecret(c.project, name) || isGlob && matchesSecret(name)
+		}
+		if file.Use != shell.Alters && slices.ContainsFunc(c.spellings(file), secret) {
+			return c.fileOffence(file, "this file holds secrets. Use a template such as `.env.example`, or ask the user for the setting.")
+		}
+	}
+	return nil
+}
+
+// matchesSecret reports a wildcard that aims at a secret file, such as .env* or id_*.
+func matchesSecret(glob string) bool {
+	base := filepath.Base(glob)
+	return base[0] != '*' && slices.ContainsFunc([]string{".env", ".env.local", "id_rsa", "id_ed25519"},
+		func(name string) bool { return shellMatch(base, name) })
+}
+
+func isSecret(p *project.Project, file string) bool {
+	file = filepath.ToSlash(file)
+	name := strings.ToLower(path.Base(file))
+	inFolder := path.Base(path.Dir(file)) + "/" + name
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
+	if slices.ContainsFunc(words, func(word string) bool {
+		return shell.Listed("example examples sample template tmpl tpl dist defaults schema pub public md", word)
+	}) {
+		return false
+	}
+	const (
+		files = ".netrc _netrc .pgpass .pypirc .git-credentials .vault-token .htpasswd .my.cnf credentials.json " +
+			"credentials.toml credentials.tfrc.json application_default_credentials.json service-account.json " +
+			"secrets.json secrets.yml secrets.yaml"
+		inFolders = ".aws/credentials .cargo/credentials .gem/credentials .docker/config.json .kube/config gh/hosts.yml agent/auth.json"
+	)
+	switch extension := path.Ext(name); {
+	case extension == ".env" || strings.HasPrefix(name, ".env."):
+		return !shell.Listed(".js .ts .mjs .py", extension) && !project.IsDir(file)
+	case extension == ".pem":
+		return strings.Contains(name, "key") || !slices.ContainsFunc(words, func(word string) bool {
+			return shell.Listed("cert certificate cacert ca chain fullchain crt bundle", word)
+		})
+	case strings.HasPrefix(inFolder, ".ssh/"):
+		return !shell.Listed("config known_hosts authorized_keys", name)
+	case name == ".npmrc":
+		return path.Dir(file) == filepath.ToSlash(p.Home)
+	default:
+		isKey := len(words) > 1 && words[0] == "id" && shell.Listed("rsa dsa ecdsa ed25519", words[1]) && extension == ""
+		return isKey || shell.Listed(".key .p12 .pfx .jks .keystore .ppk", extension) || shell.Listed(files, name) || shell.Listed(inFolders, inFolder)
+	}
+}

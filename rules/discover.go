@@ -1,0 +1,218 @@
+package rules
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"pirules/internal/diag"
+	"pirules/internal/project"
+	"pirules/internal/shell"
+)
+
+// MaxFiles bounds the rule files that one call reads.
+const MaxFiles = 10_000
+
+// source is one rules folder.
+type source struct {
+	layout
+	dir    string
+	inRepo bool // links must stay inside the repository
+}
+
+// sources returns the rules folders that govern base. The user's govern the repository's root.
+func (c *Catalog) sources(base string) (sources []source) {
+	for _, configured := range c.config.Sources {
+		s := source{layout: configured.layout()}
+		switch {
+		case configured.Scope == repoScope:
+			s.dir = filepath.Join(base, s.layout.dir)
+			// When Pi runs in the home folder, its rules are still the user's.
+			s.inRepo = s.dir != userDir(c.project, s.layout)
+		case base == c.project.Root:
+			s.dir = userDir(c.project, s.layout)
+		}
+		if s.dir != "" && !slices.ContainsFunc(sources, func(other source) bool { return other.dir == s.dir }) {
+			sources = append(sources, s)
+		}
+	}
+	return sources
+}
+
+// discover lists the rules that govern base, settles their names and reads their headers.
+func (c *Catalog) discover(base string) []*Rule {
+	var rules []*Rule
+	for _, s := range c.sources(base) {
+		if !project.Exists(s.dir) {
+			continue
+		}
+		w := walker{catalog: c, source: s, base: base}
+		w.folder(s.dir, true)
+		if c.files > MaxFiles {
+			c.report(diag.Position{File: s.dir}.Errorf("limit", "no rules load: there are more than the limit of %d rule files", MaxFiles).
+				Fixf("move what is not a rule out of the rules folders"))
+			c.broken = true
+			return nil
+		}
+		slices.SortFunc(w.rules, func(a, b *Rule) int { return strings.Compare(filepath.ToSlash(a.Path), filepath.ToSlash(b.Path)) })
+		rules = append(rules, w.rules...)
+	}
+	c.settleNames(rules)
+	readHeaders(rules)
+	for _, rule := range rules {
+		c.report(rule.Skipped)
+		c.Diagnostics = append(c.Diagnostics, rule.doubts...)
+	}
+	return rules
+}
+
+// settleNames lets the first file of each name win. Across sources that is intended, and quiet.
+func (c *Catalog) settleNames(rules []*Rule) {
+	first := make(map[string]*Rule, len(rules))
+	for _, rule := range rules {
+		winner, taken := first[rule.name]
+		switch {
+		case rule.Skipped != nil:
+		case !taken:
+			first[rule.name] = rule
+		default:
+			rule.ShadowedBy = winner
+			if winner.dir == rule.dir && !sameText(winner.Path, rule.Path) {
+				rule.Skipped = diag.Position{File: rule.Path}.
+					Errorf("same-name", "rule skipped: %s has the same name and comes first", c.project.Display(winner.Path)).
+					Fixf(`rename one of them, or set "names": "path" in .pi/%s`, ConfigName)
+				rule.Skipped.Related = winner.Path
+			}
+		}
+	}
+}
+
+func sameText(a, b string) bool {
+	first, err := project.ReadText(a)
+	second, _ := project.ReadText(b)
+	return err == nil && first == second
+}
+
+// readHeaders reads the rules that may load, on several threads when they are many.
+func readHeaders(rules []*Rule) {
+	read := func(share []*Rule) {
+		for _, rule := range share {
+			if rule.Skipped == nil && rule.ShadowedBy == nil {
+				rule.readHeader()
+			}
+		}
+	}
+	const worthAThread = 16
+	size := max(len(rules)/runtime.GOMAXPROCS(0)+1, worthAThread)
+	var group sync.WaitGroup
+	for ; len(rules) > size; rules = rules[size:] {
+		share := rules[:size]
+		group.Go(func() { read(share) })
+	}
+	read(rules)
+	group.Wait()
+}
+
+// escapes returns an error when a repository's path leads, through links, out of the repository.
+func (c *Catalog) escapes(name string) *diag.Diagnostic {
+	if project.Contains(c.project.Root, project.Real(name)) {
+		return nil
+	}
+	return diag.Position{File: name}.Warnf("link", "ignored, because it leads outside the repository").
+		Fixf("copy what it links to into the repository, or keep those rules in a user source such as ~/.claude/rules")
+}
+
+// walker lists the rule files of one source.
+type walker struct {
+	catalog *Catalog
+	source
+	base    string
+	rules   []*Rule
+	visited []string // real folders, so that a loop of links ends
+}
+
+// add lists a file, which cannot load if skipped is set.
+func (w *walker) add(name string, skipped *diag.Diagnostic) {
+	rule := &Rule{Path: name, Base: w.base, Skipped: skipped, dir: w.dir, optIn: w.optIn}
+	if skipped == nil {
+		rule.name, _ = project.Within(w.dir, name[:len(name)-len(w.suffix)])
+		if w.catalog.config.Names != byPath {
+			rule.name = path.Base(rule.name)
+		}
+	}
+	w.rules = append(w.rules, rule)
+	w.catalog.files++
+}
+
+func (w *walker) folder(dir string, viaLink bool) {
+	if viaLink {
+		target := project.Real(dir)
+		if fault := w.escapes(dir); fault != nil {
+			w.add(dir, fault)
+			return
+		}
+		if slices.Contains(w.visited, target) {
+			w.add(dir, diag.Position{File: dir}.Warnf("link", "ignored, because it leads to a folder that is already read").Fixf("remove the link"))
+			return
+		}
+		w.visited = append(w.visited, target)
+	}
+	entries, err := project.ReadDir(dir)
+	if err != nil {
+		w.add(dir, project.Unreadable(dir, err).Fixf("make it a readable folder, or remove it"))
+	}
+	for _, entry := range entries {
+		if w.catalog.files > MaxFiles {
+			return
+		}
+		w.entry(dir+string(filepath.Separator)+entry.Name(), entry)
+	}
+}
+
+func (w *walker) entry(name string, entry fs.DirEntry) {
+	base := strings.ToLower(entry.Name())
+	isRule := strings.HasSuffix(base, w.suffix) && len(base) > len(w.suffix)
+	switch {
+	case base == ".git" || strings.HasPrefix(base, "._") || strings.HasPrefix(base, ".#"):
+		// Kept by git, by macOS and by Emacs.
+	case entry.IsDir():
+		w.folder(name, false)
+	case entry.Type()&fs.ModeSymlink != 0:
+		w.link(name, isRule)
+	case isRule:
+		w.add(name, nil)
+	case shell.Listed(".md .mdc .mdx .markdown", path.Ext(base)) && base != "readme.md":
+		w.add(name, diag.Position{File: name}.Warnf("extension", "ignored, because rules in this folder end in %s", w.suffix).
+			Fixf("rename it, or move it out of the rules folder"))
+	}
+}
+
+func (w *walker) link(name string, isRule bool) {
+	info, err := os.Stat(name)
+	isDir := err == nil && info.IsDir()
+	follow := w.catalog.config.FollowSymlinks
+	switch {
+	case err == nil && !isDir && !isRule:
+	case follow == nil || !*follow:
+		w.add(name, diag.Position{File: name}.Warnf("link", "ignored, because it is a symbolic link").
+			Fixf(`set "followSymlinks": true in .pi/%s, or copy the file`, ConfigName))
+	case err != nil:
+		w.add(name, project.Unreadable(name, err).Fixf("mend the link, or remove it"))
+	case isDir:
+		w.folder(name, true)
+	default:
+		w.add(name, w.escapes(name))
+	}
+}
+
+func (w *walker) escapes(name string) *diag.Diagnostic {
+	if !w.inRepo {
+		return nil
+	}
+	return w.catalog.escapes(name)
+}

@@ -1,0 +1,129 @@
+package goal
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// defaultTurns is the only limit that a goal has unless it is given others.
+const defaultTurns = 500
+
+// meter is one thing that a goal spends, and may have a limit on.
+type meter struct {
+	name         string
+	used, budget *float64
+	unit         string // follows an amount
+	example      string
+	parse        func(string) (float64, bool)
+	show         func(float64) string
+}
+
+func (g *Goal) meters() []meter {
+	return []meter{
+		{"turns", &g.TurnsUsed, &g.TurnBudget, " turns", "200", parseCount, showCount},
+		{"tokens", &g.TokensUsed, &g.TokenBudget, " tokens", "50k, 1.5M or 50,000", parseCount, showCount},
+		{"cost", &g.CostUsed, &g.CostBudget, "", "5 or 0.50, in dollars", parseDollars, showDollars},
+		{"time", &g.TimeUsed, &g.TimeBudget, "", "90m or 1h30m", parseDuration, showDuration},
+	}
+}
+
+func (g *Goal) meter(name string) *meter {
+	for _, m := range g.meters() {
+		if m.name == name {
+			return &m
+		}
+	}
+	return nil
+}
+
+// reached returns the first limit that has been reached, or nil.
+func (g *Goal) reached() *meter {
+	const rounding = 1e-9 // ten times $0.10 is a little under $1
+	for _, m := range g.meters() {
+		if *m.budget > 0 && *m.used >= *m.budget-rounding {
+			return &m
+		}
+	}
+	return nil
+}
+
+// set gives the meter a limit, or none for "off".
+func (m *meter) set(text string) error {
+	amount, ok := m.parse(text)
+	switch {
+	case strings.EqualFold(text, "off"):
+		amount = 0
+	case !ok || amount <= 0 || amount > 1e15:
+		return fmt.Errorf("%q is not a usable limit on %s: write a positive amount such as %s, or off", text, m.name, m.example)
+	}
+	*m.budget = amount
+	return nil
+}
+
+func (m *meter) limit() string { return m.show(*m.budget) + m.unit }
+
+// spend returns "12k/50k tokens", or "12k tokens" with no limit.
+func (m *meter) spend() string {
+	if *m.budget == 0 {
+		return m.show(*m.used) + m.unit
+	}
+	return m.show(*m.used) + "/" + m.limit()
+}
+
+// parseNumber reads digits, with commas only between thousands and an optional fraction.
+func parseNumber(text string) (float64, bool) {
+	if !regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(,\d{3})+|\d*\.\d+)(\.\d+)?$`).MatchString(text) {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
+	return number, err == nil
+}
+
+func parseCount(text string) (float64, bool) {
+	text = strings.ToLower(text)
+	for suffix, factor := range map[string]float64{"k": 1e3, "m": 1e6} {
+		if digits, scaled := strings.CutSuffix(text, suffix); scaled {
+			number, ok := parseNumber(digits)
+			return math.Round(number * factor), ok
+		}
+	}
+	// 50.000 is fifty to some people and fifty thousand to others.
+	number, ok := parseNumber(text)
+	return number, ok && !strings.Contains(text, ".")
+}
+
+func parseDollars(text string) (float64, bool) { return parseNumber(strings.TrimPrefix(text, "$")) }
+
+func parseDuration(text string) (float64, bool) {
+	duration, err := time.ParseDuration(strings.Replace(strings.ToLower(text), "min", "m", 1))
+	return duration.Seconds(), err == nil && duration >= time.Second
+}
+
+func showCount(n float64) string {
+	switch {
+	case n >= 1e6:
+		return strconv.FormatFloat(math.Floor(n/1e4)/100, 'f', -1, 64) + "M"
+	case n >= 1e4 || n >= 1e3 && math.Mod(n, 100) == 0:
+		return strconv.FormatFloat(math.Floor(n/100)/10, 'f', -1, 64) + "k"
+	}
+	return strconv.FormatFloat(n, 'f', 0, 64)
+}
+
+func showDollars(n float64) string {
+	if n > 0 && n < 0.01 {
+		return fmt.Sprintf("$%.4f", n)
+	}
+	return fmt.Sprintf("$%.2f", n)
+}
+
+func showDuration(seconds float64) string {
+	text := (time.Duration(seconds) * time.Second).String()
+	if strings.HasSuffix(text, "m0s") {
+		text = strings.TrimSuffix(text, "0s")
+	}
+	return strings.Replace(text, "h0m", "h", 1)
+}

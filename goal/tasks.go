@@ -1,0 +1,195 @@
+package goal
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/project"
+)
+
+const (
+	shownTasks   = 20
+	maxStoreSize = 16 << 20
+)
+
+// TaskSetup is what is known of pi-tasks in a session that has it.
+type TaskSetup struct {
+	// Scope is taskScope as pi-tasks read it, at the start of the session.
+	Scope string `json:"scope"`
+	// NoSessionFile says that Pi runs with --no-session.
+	NoSessionFile bool `json:"noSessionFile,omitempty"`
+}
+
+// HasTasks reports whether pi-tasks' tools are among those registered.
+func HasTasks(tools []string) bool {
+	return slices.ContainsFunc(tools, func(tool string) bool { return tool == "TaskList" || tool == "TaskCreate" || tool == "TaskUpdate" })
+}
+
+// TaskScope reads taskScope as pi-tasks does: strict JSON, the project's key over the global one.
+func TaskScope(p *project.Project) string {
+	config := map[string]any{}
+	for _, path := range []string{project.Join(p.AgentDir, "tasks-config.json"), filepath.Join(p.Dir, ".pi", "tasks-config.json")} {
+		var keys map[string]any
+		if data, err := project.ReadBytes(path, project.MaxFileSize); err == nil && json.Unmarshal(data, &keys) == nil {
+			maps.Copy(config, keys)
+		}
+	}
+	if config["taskScope"] == nil {
+		return "session"
+	}
+	return fmt.Sprint(config["taskScope"])
+}
+
+// storePath returns the file in which pi-tasks keeps the list, or "" when it keeps it in memory.
+func (s TaskSetup) storePath(p *project.Project, session string) string {
+	switch named := p.Env.Get("PI_TASKS"); {
+	case named == "off":
+		return ""
+	case filepath.IsAbs(named):
+		return named
+	case strings.HasPrefix(named, "."):
+		return filepath.Join(p.Dir, named)
+	case named != "":
+		return p.InHome(".pi", "tasks", named+".json")
+	case s.Scope == "memory":
+		return ""
+	case s.Scope != "session" && s.Scope != "session-global":
+		return filepath.Join(p.Dir, ".pi", "tasks", "tasks.json")
+	case s.NoSessionFile:
+		return ""
+	}
+	name := "tasks-" + session + ".json"
+	local := filepath.Join(p.Dir, ".pi", "tasks", name)
+	if s.Scope == "session" || project.Exists(local) {
+		return local
+	}
+	key := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(filepath.ToSlash(p.Dir), "/"))
+	return project.Join(p.AgentDir, "tasks", "sessions", "--"+key+"--", name)
+}
+
+// Tasks is a pi-tasks list. A nil *Tasks means that pi-tasks is not loaded.
+type Tasks struct {
+	Open      []Task // in progress, then ready, then blocked
+	Completed int
+	InMemory  bool  // the list cannot be seen
+	Fault     error // the list cannot be read
+}
+
+// Task is an open task.
+type Task struct {
+	ID        string   `json:"id"`
+	Subject   string   `json:"subject"`
+	Status    string   `json:"status"`              // in_progress, ready or blocked
+	BlockedBy []string `json:"blockedBy,omitempty"` // only blockers that exist and are unfinished
+}
+
+// Read reads the list afresh. It never writes, and takes no lock: pi-tasks replaces the file whole.
+func (s TaskSetup) Read(p *project.Project, session string) *Tasks {
+	path := s.storePath(p, session)
+	// A change of scope reaches pi-tasks only when it next reads its config, which cannot be seen from here.
+	if changed := (TaskSetup{TaskScope(p), s.NoSessionFile}); !project.Exists(path) {
+		path = changed.storePath(p, session)
+	}
+	if path == "" {
+		return &Tasks{InMemory: true}
+	}
+	data, err := project.ReadBytes(path, maxStoreSize)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &Tasks{}
+	}
+	var store struct {
+		Tasks []any `json:"tasks"`
+	}
+	if err == nil && (json.Unmarshal(data, &store) != nil || store.Tasks == nil) {
+		err = errors.New("not a pi-tasks list")
+	}
+	if err != nil {
+		return &Tasks{Fault: fmt.Errorf("%s: %w", p.Display(path), err)}
+	}
+	return sortTasks(store.Tasks)
+}
+
+func sortTasks(records []any) *Tasks {
+	byID := map[string]map[string]any{}
+	for _, record := range records {
+		fields, _ := record.(map[string]any)
+		if id, ok := fields["id"].(string); ok {
+			byID[id] = fields
+		}
+	}
+	tasks := &Tasks{}
+	for id, fields := range byID {
+		if fields["status"] == "completed" {
+			tasks.Completed++
+			continue
+		}
+		subject, _ := fields["subject"].(string)
+		task := Task{ID: id, Subject: diag.Clip(strings.Join(strings.Fields(subject), " "), 200), Status: "ready"}
+		blockers, _ := fields["blockedBy"].([]any)
+		for _, blocker := range blockers {
+			if other, ok := blocker.(string); ok && byID[other] != nil && byID[other]["status"] != "completed" {
+				task.Status, task.BlockedBy = "blocked", append(task.BlockedBy, other)
+			}
+		}
+		if fields["status"] == "in_progress" {
+			task.Status = "in_progress"
+		}
+		tasks.Open = append(tasks.Open, task)
+	}
+	rank := func(t Task) int { return slices.Index([]string{"in_progress", "ready", "blocked"}, t.Status) }
+	slices.SortFunc(tasks.Open, func(a, b Task) int {
+		return cmp.Or(rank(a)-rank(b), len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID))
+	})
+	return tasks
+}
+
+func (t *Tasks) next() []Task { return t.Open[:min(len(t.Open), shownTasks)] }
+
+// snapshot returns the <task_list> for a prompt, or "" when there is nothing to show.
+func (t *Tasks) snapshot() string {
+	switch {
+	case t == nil || t.InMemory || t.Fault == nil && len(t.Open)+t.Completed == 0:
+		return ""
+	case t.Fault != nil:
+		return quoted("task_list", fmt.Sprintf("The list cannot be read: %v", t.Fault))
+	}
+	counts := map[string]int{}
+	for _, task := range t.Open {
+		counts[task.Status]++
+	}
+	lines := []string{fmt.Sprintf("%d ready, %d in progress, %d blocked, %d completed", counts["ready"], counts["in_progress"], counts["blocked"], t.Completed)}
+	for _, task := range t.next() {
+		line := fmt.Sprintf("#%s [%s] %s", task.ID, task.Status, task.Subject)
+		if task.BlockedBy != nil {
+			line += " (blocked by #" + strings.Join(task.BlockedBy, ", #") + ")"
+		}
+		lines = append(lines, diag.Clip(diag.OneLine(line), 400))
+	}
+	if more := len(t.Open) - shownTasks; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more open", more))
+	}
+	return quoted("task_list", strings.Join(lines, "\n"))
+}
+
+// blindSpot tells the person why the task gate cannot do its work, or returns "".
+func (t *Tasks) blindSpot(wanted bool) string {
+	switch {
+	case t == nil && wanted:
+		return "pi-tasks is not loaded, so there is no task list to show or to hold up completion."
+	case t == nil:
+		return ""
+	case t.InMemory:
+		return "pi-tasks keeps its list in memory, where the task gate cannot see it: open tasks will not hold up completion."
+	case t.Fault != nil:
+		return fmt.Sprintf("The task list cannot be read (%v). The goal cannot complete until it is mended, or you run /goal allow-open-tasks on.", t.Fault)
+	}
+	return ""
+}

@@ -1,0 +1,106 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"pirules/internal/diag"
+	"pirules/internal/hook"
+	"pirules/internal/project"
+	"pirules/internal/report"
+	"pirules/rules"
+)
+
+type explainFlags struct {
+	command     string
+	tools       []string
+	all, asJSON bool
+}
+
+func (sys System) explainCommand() *cobra.Command {
+	var flags explainFlags
+	command := &cobra.Command{
+		Use:   "explain [<path>...]",
+		Short: "Tell which rules and guards apply to a file or a command, and why others do not",
+		Long: "Tell which rules and guards apply to files, which need not exist, or to a shell command, which is never run.\n" +
+			"With --command, the exit status is 1 when the call would be blocked or would need approval.",
+		Example: `  pirules explain src/api/orders.ts
+  pirules explain --tool edit --all docs/intro.md
+  pirules explain --command 'cd site && git push -f'`,
+	}
+	command.Flags().StringVar(&flags.command, "command", "", "explain this shell command instead of files")
+	command.Flags().StringSliceVar(&flags.tools, "tool", rules.Tools(), "consider only these tools")
+	command.Flags().BoolVar(&flags.all, "all", false, "list every rule, also those that do not apply")
+	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
+	command.MarkFlagsMutuallyExclusive("command", "tool")
+	command.MarkFlagsMutuallyExclusive("command", "all")
+	_ = command.RegisterFlagCompletionFunc("tool", oneOf(rules.Tools()...)) // the flag exists
+	command.RunE = sys.inProject(func(p *project.Project, paths []string) error {
+		switch isCommand := command.Flags().Changed("command"); {
+		case isCommand && len(paths) > 0:
+			return errors.New("give paths or --command, not both; put the whole command in quotes")
+		case isCommand:
+			return sys.explainShell(p, flags)
+		case len(paths) == 0 && !flags.all || slices.Contains(paths, ""):
+			return errors.New("give a path, --command or --all")
+		case len(paths) == 0:
+			paths = []string{""}
+		}
+		return sys.explainPaths(p, paths, flags)
+	})
+	return command
+}
+
+func (sys System) explainPaths(here *project.Project, paths []string, flags explainFlags) error {
+	for _, tool := range flags.tools {
+		if !slices.Contains(rules.Tools(), tool) {
+			return fmt.Errorf("unknown tool %q: %s", tool, diag.Suggest(tool, rules.Tools()))
+		}
+	}
+	var reports []report.Path
+	inspectors := map[string]*hook.Inspector{}
+	for _, path := range paths {
+		p := here
+		if path != "" {
+			// A file in another repository is explained as for a Pi started there.
+			path = here.Abs(path)
+			root := project.GitRoot(project.Real(filepath.Dir(path)))
+			inside := project.IsCheckout(here.Root) && project.Contains(here.Root, here.Spellings(path)[0])
+			if root != "" && root != here.Root && !inside {
+				p = here.At(root)
+			}
+		}
+		if inspectors[p.Root] == nil {
+			inspectors[p.Root] = hook.Inspect(p)
+		}
+		reports = append(reports, inspectors[p.Root].Path(path, flags.tools))
+	}
+	if flags.asJSON {
+		return sys.printJSON(reports)
+	}
+	out := sys.printer(here)
+	for i, explained := range reports {
+		if i > 0 {
+			out.Linef("")
+		}
+		out.Path(explained, flags.all)
+	}
+	return nil
+}
+
+func (sys System) explainShell(p *project.Project, flags explainFlags) error {
+	explained := hook.Inspect(p).Command(flags.command)
+	if !flags.asJSON {
+		sys.printer(p).Command(explained)
+	} else if err := sys.printJSON(explained); err != nil {
+		return err
+	}
+	if explained.Verdict == string(hook.Block) || explained.Verdict == string(hook.Ask) {
+		return errFindings
+	}
+	return nil
+}

@@ -1,0 +1,34 @@
+package cmd
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"pirules/internal/hook"
+)
+
+func (sys System) hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook <event>",
+		Short: "Answer one Pi event: a JSON payload on stdin, a JSON verdict on stdout",
+		Long: "Answer one Pi event. Any verdict, a block included, exits 0; another status means that pirules failed.\n\n" +
+			"Events: " + strings.Join(hook.Events(), ", "),
+		Example:   `  echo '{"toolName":"bash","input":{"command":"git push -f"}}' | pirules hook tool_call`,
+		Args:      cobra.ExactArgs(1),
+		ValidArgs: hook.Events(),
+		RunE:      func(_ *cobra.Command, args []string) error { return sys.runHook(args[0]) },
+	}
+}
+
+func (sys System) runHook(event string) error {
+	verdict, err := hook.Run(event, sys.Stdin, hook.Host{Env: sys.Env, Now: time.Now})
+	if err != nil {
+		return failed(err)
+	}
+	encoder := json.NewEncoder(sys.Stdout)
+	encoder.SetEscapeHTML(false)
+	return failed(encoder.Encode(verdict))
+}

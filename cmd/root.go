@@ -1,0 +1,135 @@
+// Package cmd is the command line: flags in, text or JSON out.
+package cmd
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
+	"pirules/internal/diag"
+	"pirules/internal/project"
+	"pirules/internal/report"
+)
+
+// The exit statuses.
+const (
+	exitFindings = 1 // the command worked, and its answer is no
+	exitUsage    = 2
+	exitFailure  = 3
+)
+
+// errFindings ends a command that has already printed why it fails.
+var errFindings = errors.New("findings")
+
+// failure is an error of pirules' own. Any other error is one of usage.
+type failure struct{ error }
+
+func failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return failure{err}
+}
+
+// System is the process's streams and environment.
+type System struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Env            project.Env
+}
+
+// Main runs a command line and returns the exit status.
+func Main(args []string, sys System) int {
+	var err error
+	usage := "pirules"
+	// Every tool call waits for the hook, so it does not pay for building the command tree.
+	if len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-") {
+		usage, err = "pirules hook", sys.runHook(args[1])
+	} else {
+		root := sys.rootCommand()
+		root.SetArgs(append([]string{}, args...))
+		var ran *cobra.Command
+		ran, err = root.ExecuteC()
+		usage = ran.CommandPath()
+	}
+	_, isFailure := errors.AsType[failure](err)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case isFailure:
+		fmt.Fprintln(sys.Stderr, "pirules:", diag.OneLine(err.Error()))
+		return exitFailure
+	}
+	fmt.Fprintf(sys.Stderr, "pirules: %s (see `%s --help`)\n", diag.OneLine(strings.Join(strings.Fields(err.Error()), " ")), usage)
+	return exitUsage
+}
+
+func (sys System) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "pirules",
+		Short: "Keep the Pi coding agent on course, with rules, guards and goals",
+		Example: `  pirules install
+  pirules explain src/api/orders.ts
+  pirules explain --command 'git push -f'`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(sys.Stdin)
+	root.SetOut(sys.Stdout)
+	root.SetErr(sys.Stderr)
+	root.AddCommand(sys.installCommand(), sys.uninstallCommand(), sys.explainCommand(), sys.lintCommand(),
+		sys.doctorCommand(), sys.logCommand(), sys.hookCommand(), sys.versionCommand())
+	return root
+}
+
+// inProject adapts a command's body, which gets the project around the working folder.
+func (sys System) inProject(run func(p *project.Project, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		p, err := project.Open("", sys.Env)
+		if err != nil {
+			return failed(err)
+		}
+		return run(p, args)
+	}
+}
+
+// printer prints to stdout, in colour only on a terminal.
+func (sys System) printer(p *project.Project) *report.Printer {
+	file, isFile := sys.Stdout.(*os.File)
+	colour := isFile && isatty.IsTerminal(file.Fd()) && sys.Env.Get("NO_COLOR") == "" && sys.Env.Get("TERM") != "dumb"
+	return report.NewPrinter(sys.Stdout, func(path string) string { return fromHere(p, path) }, colour)
+}
+
+// fromHere names a file of the repository relative to the working folder, so that an editor can open it.
+func fromHere(p *project.Project, path string) string {
+	if rel, err := filepath.Rel(p.RealDir, path); err == nil && project.Contains(p.Root, path) {
+		return rel
+	}
+	return p.Display(path)
+}
+
+func (sys System) printJSON(value any) error {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return failed(err)
+	}
+	_, err := io.WriteString(sys.Stdout, diag.Printable(text.String()))
+	return failed(err)
+}
+
+func oneOf(values ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+}

@@ -1,0 +1,173 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/rules"
+	"pirules/steering"
+)
+
+// Path prints what touching a file would do. With all, it also lists the rules that have nothing to do with it.
+func (p *Printer) Path(e Path, all bool) {
+	if e.Path != "" {
+		p.Linef("%s", p.Paint(Heading, p.display(e.Path)))
+	}
+	if e.Outside {
+		p.Linef("  This file is outside the repository (%s), so no scoped rule loads for it.", e.Root)
+	}
+	if e.Folder {
+		p.Linef("  This is a folder, and rules load for files. Name a file in it, which need not exist.")
+	}
+	p.notes(e.Notes)
+	p.outcomes(e, rules.LoadsAlways, "Always loaded", true)
+	p.outcomes(e, rules.Loads, "Loaded for this file", e.Path != "")
+	p.outcomes(e, rules.NearMiss, "Not loaded", false)
+	if all {
+		p.outcomes(e, rules.Unrelated, "Other rules", false)
+	}
+	if e.Path != "" {
+		p.heading("Guards", len(e.Guards))
+		p.guards(e.Guards)
+	}
+	p.Linef("  The rules that load add about %s.", diag.Count(e.Tokens, "token"))
+	others := 0
+	for _, outcome := range e.Rules {
+		if outcome.Status == rules.Unrelated {
+			others++
+		}
+	}
+	if others > 0 && !all {
+		p.Linef("  %s", p.Paint(Quiet, fmt.Sprintf("Not for this file: %s (pirules explain --all lists them).", diag.Count(others, "other rule"))))
+	}
+}
+
+func (p *Printer) notes(notes []string) {
+	for _, note := range notes {
+		p.Linef("  %s", p.Paint(Doubt, note))
+	}
+}
+
+func (p *Printer) heading(title string, count int) {
+	if count == 0 {
+		p.Linef("  %s none", p.Paint(Heading, title+":"))
+	} else {
+		p.Linef("  %s", p.Paint(Heading, title+":"))
+	}
+}
+
+func (p *Printer) outcomes(e Path, status rules.Status, title string, evenIfEmpty bool) {
+	outcomes := slices.DeleteFunc(slices.Clone(e.Rules), func(o rules.Outcome) bool { return o.Status != status })
+	if len(outcomes) > 0 || evenIfEmpty {
+		p.heading(title, len(outcomes))
+	}
+	for _, o := range outcomes {
+		where, tone := p.place(diag.Position{File: o.File, Line: o.Line}), Good
+		var facts []string
+		switch {
+		case status == rules.NearMiss:
+			tone, facts = Doubt, []string{o.Why}
+		case status == rules.Unrelated && o.Scope != nil && e.Path == "":
+			tone, facts = Quiet, []string{"for " + strings.Join(o.Scope, ", ")}
+		case status == rules.Unrelated && o.Scope != nil:
+			tone, facts = Quiet, []string{o.Why + ": " + strings.Join(o.Scope, ", ")}
+		case status == rules.Unrelated:
+			tone, facts = Quiet, []string{o.Why}
+		case o.Glob != "":
+			facts = []string{o.Glob}
+		}
+		if status == rules.Loads {
+			facts = append(facts, "on "+strings.Join(o.Tools, ", "))
+		}
+		if o.Skills != nil && status != rules.NearMiss {
+			facts = append(facts, "skills: "+strings.Join(o.Skills, ", "))
+		}
+		if o.Tokens > 0 {
+			facts = append(facts, fmt.Sprintf("~%d tokens", o.Tokens))
+		}
+		p.Linef("    %s  %s", p.Paint(tone, where), strings.Join(facts, "  "))
+	}
+}
+
+func (p *Printer) guards(guards []Guard) {
+	for _, guard := range guards {
+		defined := "built in"
+		if guard.Defined != nil {
+			defined = p.place(*guard.Defined)
+		}
+		verb, tone := map[steering.Action]string{steering.Block: "blocks", steering.Ask: "asks before", steering.Warn: "warns about"}[guard.Action], Bad
+		if guard.Override != "" {
+			verb, tone = "is overridden for", Doubt
+		}
+		p.Linef("    %s (%s) %s %s", p.Paint(tone, guard.Name), defined, verb, strings.Join(guard.Tools, ", "))
+		p.Linef("      %s", guard.Reason)
+		switch {
+		case guard.Override != "":
+			p.Linef("      Override: %s", guard.Override)
+		case guard.Tools[0] != "bash" || guard.Action == steering.Warn:
+		case guard.Hint != "":
+			p.Linef("      %s", guard.Hint)
+		default:
+			p.Linef("      No comment overrides this guard.")
+		}
+	}
+}
+
+// Command prints what the hook would make of a bash call.
+func (p *Printer) Command(e Command) {
+	tone := map[string]Tone{"allow": Good, "warn": Doubt, "ask": Doubt, "block": Bad}[e.Verdict]
+	p.Linef("%s %s", p.Paint(Heading, "Verdict:"), p.Paint(tone, e.Verdict))
+	p.notes(e.Notes)
+	p.heading("Commands", len(e.Commands))
+	for _, program := range e.Commands {
+		words := slices.Clone(program.Args)
+		for i, word := range words {
+			if word == "" || strings.ContainsAny(word, " \t\n\"'") {
+				words[i] = strconv.Quote(diag.Clip(word, 200))
+			}
+		}
+		if program.Background {
+			words = append(words, " (in the background)")
+		}
+		if program.Bounded {
+			words = append(words, " (time-limited)")
+		}
+		p.Linef("    %s", strings.Join(words, " "))
+	}
+	p.heading("Guards", len(e.Guards))
+	p.guards(e.Guards)
+	p.heading("Rules that its files load", len(e.Rules))
+	for _, rule := range e.Rules {
+		var uses []string
+		for _, touch := range rule.Touches {
+			uses = append(uses, touch.Tool+" of "+p.display(touch.Path))
+		}
+		p.Linef("    %s  on %s", p.Paint(Good, p.display(rule.File)), strings.Join(uses, ", "))
+	}
+}
+
+// Session prints what is loaded now, and which guards are on.
+func (p *Printer) Session(s Session) {
+	p.Linef("%s", p.Paint(Heading, "pirules"))
+	p.heading("In context now", len(s.Loaded))
+	for _, label := range s.Loaded {
+		p.Linef("    %s", label)
+	}
+	p.heading("Guards", len(s.Guards))
+	for _, guard := range s.Guards {
+		p.Linef("    %s", DescribeGuard(guard))
+	}
+	p.notes(s.Changes)
+	p.Linef("  /rules <path> tells what applies to a file.")
+}
+
+// DescribeGuard returns a guard's name, and its action unless it blocks.
+func DescribeGuard(guard steering.Guard) string {
+	if guard.Action == steering.Block {
+		return guard.Name
+	}
+	return fmt.Sprintf("%s (%s)", guard.Name, guard.Action)
+}

@@ -1,0 +1,84 @@
+// Package report holds what explain, lint and /rules have to say, and prints it as text.
+package report
+
+import (
+	"pirules/internal/diag"
+	"pirules/rules"
+	"pirules/steering"
+)
+
+// Path is what touching one file would do.
+type Path struct {
+	Path    string          `json:"path,omitempty"`
+	Root    string          `json:"root"`
+	Folder  bool            `json:"folder,omitempty"`  // the path is a folder, which no tool reads or edits
+	Outside bool            `json:"outside,omitempty"` // the file is not in the repository
+	Rules   []rules.Outcome `json:"rules"`
+	Guards  []Guard         `json:"guards"`
+	Tokens  int             `json:"tokens"` // approximate, of all the rules that load
+	Notes   []string        `json:"notes,omitempty"`
+}
+
+// Guard is a guard that fires, and on which tools.
+type Guard struct {
+	steering.Finding
+	Tools   []string       `json:"tools"`
+	Defined *diag.Position `json:"defined,omitempty"` // nil for a built-in guard
+}
+
+// NewGuard describes a finding on one tool.
+func NewGuard(tool string, finding steering.Finding) Guard {
+	return Guard{Finding: finding, Tools: []string{tool}, Defined: finding.Defined()}
+}
+
+// AddGuard lists a finding, or adds the tool to the same finding on another.
+func (p *Path) AddGuard(tool string, finding steering.Finding) {
+	for i, guard := range p.Guards {
+		if guard.Name == finding.Name && guard.Reason == finding.Reason {
+			p.Guards[i].Tools = append(guard.Tools, tool)
+			return
+		}
+	}
+	p.Guards = append(p.Guards, NewGuard(tool, finding))
+}
+
+// Command is what the hook would make of a bash call.
+type Command struct {
+	Verdict  string     `json:"verdict"` // allow, warn, ask or block
+	Commands []Program  `json:"commands"`
+	Guards   []Guard    `json:"guards"`
+	Rules    []FileRule `json:"rules"`
+	Notes    []string   `json:"notes,omitempty"`
+}
+
+// Program is one command that would run. An unknown part of an argument is "…".
+type Program struct {
+	Args       []string `json:"args"`
+	Background bool     `json:"background"`
+	Bounded    bool     `json:"timeLimited"`
+}
+
+// FileRule is a rule that a command's files would load.
+type FileRule struct {
+	File    string        `json:"file"`
+	Touches []rules.Touch `json:"touches"`
+}
+
+// Session is what /rules shows.
+type Session struct {
+	Loaded  []string
+	Guards  []steering.Guard
+	Changes []string
+}
+
+// Config is the config that applies to a project.
+type Config struct {
+	RulesFile     string
+	Sources       []string
+	Rules         int
+	SteeringFiles []string
+	Guards        []steering.Guard
+	Changes       []string
+	Notes         []string
+	Faults        []*diag.Diagnostic
+}

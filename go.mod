@@ -8,11 +8,13 @@ require (
 	github.com/fatih/color v1.19.0
 	github.com/gofrs/flock v0.13.2
 	github.com/mattn/go-isatty v0.0.20
+	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
 	go.yaml.in/yaml/v4 v4.0.0
 	golang.org/x/text v0.45.0
-	mvdan.cc/sh/v3 v3.15.0
+	mvdan.cc/sh/v3 v3.14.1 // v3.15 counts each link of a chain as nesting, and refuses 10,000
+	pgregory.net/rapid v1.3.0
 )
 
 require (
@@ -20,6 +22,7 @@ require (
 	github.com/mattn/go-colorable v0.1.14 // indirect
 	github.com/spf13/pflag v1.0.9 // indirect
 	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/tools v0.53.0 // indirect
 )
 
 ignore (

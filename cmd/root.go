@@ -46,7 +46,14 @@ type System struct {
 }
 
 // Main runs a command line and returns the exit status.
-func Main(args []string, sys System) int {
+func Main(args []string, sys System) (status int) {
+	// The bridge shows one line of stderr, which must say more than a stack trace's first would.
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprintln(sys.Stderr, "pirules: internal error:", diag.OneLine(fmt.Sprint(cause)))
+			status = exitFailure
+		}
+	}()
 	var err error
 	usage := "pirules"
 	// Every tool call waits for the hook, so it does not pay for building the command tree.

@@ -2,12 +2,8 @@ package goal
 
 import (
 	"encoding/json"
-	"fmt"
-	"hash/fnv"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"pirules/internal/shell"
 )
@@ -47,14 +43,13 @@ func (s *Stall) observe(calls []Call) int {
 		return 0
 	}
 	earlier, fresh, slept := slices.Clone(s.Recent), false, 0.0
-	noise := noisePattern()
 	for _, call := range calls {
 		input, _ := json.Marshal(call.Input) // it was decoded from JSON
 		// The goal's own counters move on every turn, and are no news.
 		if call.Tool == getTool {
 			call.Output = ""
 		}
-		id := digest(noise, call.Tool+string(input)+strconv.FormatBool(call.Failed), call.Output)
+		id := digest(call.Tool+string(input)+strconv.FormatBool(call.Failed), call.Output)
 		fresh = fresh || !slices.Contains(earlier, id)
 		s.Recent = append(slices.DeleteFunc(s.Recent, func(other string) bool { return other == id }), id)
 		s.Recent = s.Recent[max(0, len(s.Recent)-recentCalls):]
@@ -70,36 +65,6 @@ func (s *Stall) observe(calls []Call) int {
 		return s.Stale
 	}
 	return 0
-}
-
-// noisePattern matches what differs between two runs with the same result: timestamps, durations,
-// and the name of the file in which Pi keeps long output.
-func noisePattern() *regexp.Regexp {
-	return regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\dT?|\d+:\d\d:\d\d([.,]\d+)?|\[\d\d:\d\d[.\d]*|\b1\d{9}(\d{3}|\d{6}|\d{9}|\.\d+)?\b|` +
-		`\b(\d+([.,]\d+)? ?(ns|[µu]s|ms|s|m|h|secs?|mins?|(milli)?seconds?|minutes?|hours?) ?)+\b|` +
-		`(?i:(duration|elapsed|time)\w*"?[:= ]+)\d+([.:]\d+)+|pi-[a-z]+-[0-9a-f]+\.\w+`)
-}
-
-// digest identifies a result, apart from its noise and its colours.
-func digest(noise *regexp.Regexp, exact, output string) string {
-	sum := fnv.New64a()
-	sum.Write([]byte(exact))
-	for line := range strings.Lines(withoutColours(output)) {
-		if strings.ContainsAny(line, "0123456789") {
-			line = noise.ReplaceAllLiteralString(line, "")
-		}
-		fmt.Fprint(sum, strings.Fields(line))
-	}
-	return strconv.FormatUint(sum.Sum64(), 36)
-}
-
-func withoutColours(text string) string {
-	pieces := strings.Split(text, "\x1b[")
-	for i := 1; i < len(pieces); i++ {
-		rest := strings.TrimLeft(pieces[i], "0123456789;:?")
-		pieces[i] = rest[min(1, len(rest)):]
-	}
-	return strings.Join(pieces, "")
 }
 
 // sleeps returns the seconds that a script waits in sleep commands.

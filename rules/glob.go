@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"pirules/internal/diag"
 )
@@ -45,7 +46,11 @@ func (globs Globs) match(path string) (decided *Glob, covered bool) {
 	return nil, head == len(globs)
 }
 
+// composed gives accented letters one spelling. macOS may store a name in the other.
+func composed(text string) string { return norm.NFC.String(text) }
+
 func (g *Glob) matches(path string) bool {
+	path = composed(path)
 	return slices.ContainsFunc(g.patterns, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path) })
 }
 
@@ -55,7 +60,7 @@ func compileGlob(word Word) (Glob, *diag.Diagnostic) {
 	problem, fix := unsupported(word.Text, text)
 	if problem == "" {
 		var err error
-		if glob.patterns, err = patterns(strings.TrimSpace(text)); err != nil {
+		if glob.patterns, err = patterns(composed(strings.TrimSpace(text))); err != nil {
 			problem, fix = err.Error(), "balance its brackets and braces, or write it as several simple globs"
 		}
 	}
@@ -75,6 +80,8 @@ func unsupported(written, text string) (problem, fix string) {
 		return fmt.Sprintf("is longer than the limit of %d bytes", maxGlobLength), "split it into several globs"
 	case strings.TrimSpace(text) == "":
 		return "is empty", `write the exclusion in quotes, as "!dist/**"`
+	case strings.ContainsRune(text, unicode.ReplacementChar):
+		return "has a character that is not valid UTF-8", "save the file as UTF-8"
 	case strings.ContainsAny(text, "\"“”`") || text[0] == '\'':
 		return "has a stray quote", "put each glob in one pair of straight quotes"
 	case holds("|", "+(", "?(", "/*(", ".*(", "@(", "/!(", ".!(", "[[:") || strings.HasPrefix(written, "!(") && !holds(")/") ||

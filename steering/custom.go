@@ -165,7 +165,7 @@ func (m *matcher) inCommands(call *Call, field string) *offence {
 		// The raw text has matched. Which command is meant decides the branch, the order and what is quoted.
 		suspects = indexes(commands, func(c *shell.Command) bool { return m.matches(m.patterns.pattern, c.Spellings()...) })
 		if len(suspects) == 0 {
-			commands = append(slices.Clip(commands), wholeLine(call))
+			commands = withWholeLine(call)
 			suspects = []int{len(commands) - 1}
 		}
 	}
@@ -182,14 +182,15 @@ func (m *matcher) inCommands(call *Call, field string) *offence {
 	return nil
 }
 
-// wholeLine stands for a command line of which no single command matches.
-func wholeLine(call *Call) *shell.Command {
+// withWholeLine lets the last command stand for a line of which no single command matches.
+func withWholeLine(call *Call) []*shell.Command {
+	commands := slices.Clone(call.Script.Commands)
 	whole := shell.Command{Args: []string{call.Tool}, Dir: call.project.Dir, After: shell.None}
-	if commands := call.Script.Commands; len(commands) > 0 {
-		whole = *commands[len(commands)-1]
+	if last := len(commands) - 1; last >= 0 {
+		whole, commands = *commands[last], commands[:last]
 	}
 	whole.Source = call.text("command")
-	return &whole
+	return append(commands, &whole)
 }
 
 func indexes(commands []*shell.Command, matches func(*shell.Command) bool) (found []int) {

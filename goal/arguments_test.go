@@ -1,0 +1,71 @@
+package goal
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestRequests(t *testing.T) {
+	const defaults = " Limits: 500 turns. []"
+	for text, want := range map[string]string{
+		"  ":                          "status ",
+		"PAUSE":                       "pause ",
+		"Tokens 50k":                  "tokens 50k",
+		"pause the cron job":          "pause the cron job" + defaults,
+		"time the slow tests":         "time the slow tests" + defaults,
+		"-- pause":                    "pause" + defaults,
+		"-- add a --tokens flag":      "add a --tokens flag" + defaults,
+		"add a --verbose flag":        "add a --verbose flag" + defaults,
+		"- one\n- two":                "- one\n- two" + defaults,
+		"Tasks then rest":             tasksObjective + " then rest" + defaults,
+		"--tokens 50,000 tasks":       tasksObjective + " Limits: 500 turns, 50k tokens. []",
+		"--tokens=1.5M --turns off x": "x Limits: 1.5M tokens. []",
+		"--cost $2.50 --time=90m x":   "x Limits: 500 turns, $2.50, 1h30m. []",
+		"—turns 3 x":                  "x Limits: 3 turns. []",
+
+		`--check "go test ./..." --check='a "b"' --check “c d” --check "e \"f\"" x`: `x Limits: 500 turns. ["go test ./..." "a \"b\"" "c d" "e \"f\""]`,
+	} {
+		req, err := parseRequest(text)
+		got := req.verb + " " + req.value
+		if g := req.goal; g != nil {
+			got = fmt.Sprintf("%s %s %q", g.Objective, g.limits(), g.Checks)
+		}
+		if got != want || err != nil {
+			t.Errorf("%q\n got: %s (%v)\nwant: %s", text, got, err, want)
+		}
+	}
+}
+
+func TestBadRequests(t *testing.T) {
+	for text, want := range map[string]string{
+		"--tokens 0 x": "not a usable", "--tokens -5 x": "not a usable", "--tokens 1e6 x": "not a usable", "--tokens 50kb x": "not a usable",
+		"--tokens 1,5M x": "not a usable", "--tokens 50.000 x": "not a usable", "--time 90 x": "not a usable", "--cost NaN x": "not a usable",
+		"--token 5 x": `did you mean "tokens"`, "ship --tokens 5k": "inside the objective", "tasks --turns=3": "inside the objective",
+		"--tokens 5k": "objective is missing", "--tokens --turns 3 x": "needs a value", "--turns 1 --turns 2 x": "twice",
+		`--check "open x`: "must end with its quote", "--tokens 9k resume": "takes no flags",
+		strings.Repeat("é", MaxObjective+1): "the limit is 4,000",
+	} {
+		if _, err := parseRequest(text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.40q: got %v, want %s", text, err, want)
+		}
+	}
+	if _, err := parseRequest(strings.Repeat("é", MaxObjective)); err != nil {
+		t.Error(err)
+	}
+}
+
+func FuzzCommand(f *testing.F) {
+	for _, seed := range []string{`--tokens=1.5k --check "a \" b" -- x`, "cost $1,000.50", "—time 1h tasks now"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		m := &Machine{}
+		m.Command("first", situation(epoch))
+		before, in := asJSON(m), situation(epoch)
+		in.Answer = new(true)
+		if step := m.Command(text, in); step.Level == Error && asJSON(m) != before {
+			t.Fatalf("the error %q changed the goal", step.Notice)
+		}
+	})
+}

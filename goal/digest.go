@@ -1,0 +1,67 @@
+package goal
+
+import (
+	"hash/fnv"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"pirules/internal/shell"
+)
+
+// digest identifies a result apart from its colours, its spacing, and the words that tell time.
+func digest(exact, output string) string {
+	sum := fnv.New64a()
+	sum.Write([]byte(exact))
+	words := strings.FieldsFunc(withoutColours(output), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`()[]{}"'=,;|`, r) })
+	for i, word := range words {
+		before, after := "", ""
+		if i > 0 {
+			before = words[i-1]
+		}
+		if i+1 < len(words) {
+			after = words[i+1]
+		}
+		if !tellsTime(before, word, after) {
+			sum.Write([]byte(word + " "))
+		}
+	}
+	return strconv.FormatUint(sum.Sum64(), 36)
+}
+
+const timeUnits = "ns us µs ms s m h sec secs second seconds min mins minute minutes hour hours millisecond milliseconds"
+
+// tellsTime reports a duration, a timestamp, or the name of the file in which Pi keeps long output.
+func tellsTime(before, word, after string) bool {
+	isNumber := func(text string) bool { return text != "" && strings.Trim(text, "0123456789.:") == "" }
+	word = strings.Trim(word, "+.:")
+	if word == "" || word[0] < '0' || word[0] > '9' {
+		return strings.Contains(word, "pi-bash-") || isNumber(before) && shell.Listed(timeUnits, word)
+	}
+	if _, err := time.ParseDuration(word); err == nil && word != "0" {
+		return true
+	}
+	// The shape of 2027-01-02T10:00:00Z is 0000-00-00T00:00:00Z.
+	shape := strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return '0'
+		}
+		return r
+	}, word)
+	whole, _, fractional := strings.Cut(shape, ".")
+	label := strings.ToLower(before)
+	isEpoch := word[0] == '1' && strings.Trim(whole, "0") == "" && len(whole) >= 10 && len(whole)%3 == 1
+	return strings.Contains(shape, "0:00:00") || strings.HasPrefix(shape, "00:00") || strings.HasPrefix(shape, "0000-00-00") || isEpoch ||
+		isNumber(word) && (shell.Listed(timeUnits, strings.TrimRight(after, ".:")) ||
+			fractional && (strings.Contains(label, "time") || strings.Contains(label, "duration") || strings.Contains(label, "elapsed")))
+}
+
+func withoutColours(text string) string {
+	pieces := strings.Split(text, "\x1b[")
+	for i := 1; i < len(pieces); i++ {
+		rest := strings.TrimLeft(pieces[i], "0123456789;:?")
+		pieces[i] = rest[min(1, len(rest)):]
+	}
+	return strings.Join(pieces, "")
+}

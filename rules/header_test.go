@@ -1,0 +1,137 @@
+package rules
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf16"
+)
+
+// readRule describes a file as "always", "manual", its globs, or the line and message of its fault.
+func readRule(t testing.TB, text string) string {
+	rule := &Rule{Path: filepath.Join(t.TempDir(), "rule.md")}
+	if err := os.WriteFile(rule.Path, []byte(text), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	switch rule.readHeader(); {
+	case rule.Skipped != nil:
+		return fmt.Sprintf("%d: %s", rule.Skipped.Line, strings.TrimPrefix(rule.Skipped.Message, "rule skipped: "))
+	case rule.Manual:
+		return "manual"
+	case rule.unconditional():
+		return "always"
+	}
+	var globs []string
+	for _, glob := range rule.Globs {
+		globs = append(globs, glob.Text)
+	}
+	return strings.Join(append(globs, rule.Tools...), " | ")
+}
+
+func TestHeaders(t *testing.T) {
+	for header, want := range map[string]string{
+		"paths:\n\t- a/**\n\t- b/**":                        "a/** | b/**",
+		"paths:\n- **/*.ts # code\n- !dist/**":              "**/*.ts | !dist/**",
+		"paths:\n  - a/**\n  - !a/gen/**":                   "a/** | !a/gen/**",
+		"paths: [**/*.ts, !dist/**]":                        "**/*.ts | !dist/**",
+		"paths: [\n  **/*.ts,\n  \"b/**\",\n]":              "**/*.ts | b/**",
+		"paths: {a,b}":                                      "{a,b}",
+		"paths: [id]/**":                                    "[id]/**",
+		"paths: @types/**":                                  "@types/**",
+		"paths:a/**":                                        "a/**",
+		"paths:\n  -a/**\n  -b/**":                          "a/** | b/**",
+		"paths: “a/**”, ‘b/**’":                             "a/** | b/**",
+		"paths: |\n  a/**\n  b/**":                          "a/** | b/**",
+		"  paths: a/**\n  skills: x":                        "a/**",
+		"# why\npaths: \"*.{ts, tsx}, b\"":                  "*.{ts, tsx} | b",
+		"description: |\n  one\n  ---\n  two\npaths: a":     "a",
+		"description: a: b\n  more: text\npaths: a":         "a",
+		"description: [x\nevents:\n\ttool_call: read, edit": "read | edit",
+		"applyTo: '**/*.py,b'":                              "**/*.py | b",
+		"globs:\napplyTo: a":                                "a",
+		"globs: a\nalwaysApply: true":                       "always",
+		"paths: a\nalwaysApply: true":                       "a",
+		"trigger: always_on\nglobs: a":                      "always",
+		"trigger: model_decision\npaths: a":                 "manual",
+		"path: b\npaths: a":                                 "a",
+		"title: x\nscope: project\ntags: [a]\ndate: 2027":   "always",
+
+		"paths:":                        `2: "paths" is empty`,
+		"globs: ''":                     `2: "globs" is empty`,
+		"alwaysApply: false":            "2: alwaysApply is false, but no glob says when it applies",
+		"alwaysApply: maybe":            `2: "alwaysApply" has the wrong type`,
+		"paths: 42":                     `2: "paths" has the wrong type`,
+		"paths:\n  include: a":          `3: "paths" has the wrong type`,
+		"paths: {a: b}":                 `2: "paths" cannot be read`,
+		"paths: a\npaths: b":            `3: "paths" is given twice`,
+		"Paths: a":                      `2: unknown key "Paths"`,
+		"apply_to: a":                   `2: unknown key "apply_to"`,
+		"when: src/**":                  `2: unknown key "when"`,
+		"paths: a\nevent: read":         `3: unknown key "event"`,
+		"meta:\n  paths: a":             `3: "paths" is indented under another key`,
+		"events: read":                  `2: "events" has the wrong type`,
+		"events:\n  turn_end: read":     `3: unknown event "turn_end"`,
+		"events:\n  tool_call: []":      `2: "events" names no tool`,
+		"paths: a\nSome prose here.":    "3: this line of the header is not `key: value`",
+		"paths = \"a\"":                 `2: "paths" is not in a header`,
+		"paths: \"a/**":                 "2: the glob `\"a/**` has a stray quote",
+		"paths:\n  a/**\n  b/**":        "3: the glob `a/** b/**` looks like several globs without commas between them",
+		"x: 1\npaths:\n  - a\n  - b\\*": "5: the glob `b\\*` has a backslash",
+	} {
+		if got := readRule(t, "---\n"+header+"\n---\nText.\n"); got != want {
+			t.Errorf("%q\n got: %s\nwant: %s", header, got, want)
+		}
+	}
+}
+
+func TestFiles(t *testing.T) {
+	const clean = "---\npaths: é/**\n---\nText.\n"
+	wide := func(order func(uint16) []byte) (text string) {
+		for _, unit := range utf16.Encode([]rune("\ufeff" + clean)) {
+			text += string(order(unit))
+		}
+		return text
+	}
+	little := wide(func(u uint16) []byte { return []byte{byte(u), byte(u >> 8)} })
+	long := strings.Repeat("words ", 1000)
+	for text, want := range map[string]string{
+		little: "é/**",
+		wide(func(u uint16) []byte { return []byte{byte(u >> 8), byte(u)} }): "é/**",
+		strings.ReplaceAll(clean, "\n", "\r"):                                "é/**",
+		strings.ReplaceAll(clean, "\n", " \t\n"):                             "é/**",
+		"\n<!-- a\nb -->\n\n<!-- c -->\n" + clean:                            "é/**",
+		"<!-- " + long + " -->\n" + clean:                                    "é/**",
+		"---\ndescription: " + long + "\n" + clean[4:]:                       "é/**",
+		clean + long:                           "é/**",
+		"---\npaths: a\n---":                   "a",
+		"+++\npaths = 1\n+++\n":                "always",
+		"---\nSome prose.\n---\nMore.\n":       "always",
+		"---\n\nSee http://a.invalid\n":        "always",
+		little[2:]:                             "0: cannot be read: not UTF-8 text (it holds NUL bytes)",
+		"# Title\n" + clean:                    `3: "paths" is not in a header`,
+		clean[4:]:                              `1: "paths" is not in a header`,
+		"\n---\npaths: a\n--\nText.\n":         "2: the header is never closed",
+		"---\npaths: caf\xe9/**\n---\nText.\n": "2: the glob `caf\uFFFD/**` has a character that is not valid UTF-8",
+	} {
+		if got := readRule(t, text); got != want {
+			t.Errorf("%.60q\n got: %s\nwant: %s", text, got, want)
+		}
+	}
+}
+
+func FuzzHeader(f *testing.F) {
+	for _, seed := range []string{"paths: **/*.ts, !a", "paths:\n\t- [a]/{b,c}\nevents:\n  tool_call: [read]", "a: &x [b]\nglobs: *x\nskills: |\n c"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, header string) {
+		doc, fault := split("rule.md", "---\npaths: src/**\n"+header+"\n---\nText.\n")
+		if fault != nil {
+			return
+		}
+		if h, fault := parseHeader(&doc, false); fault == nil && h.Globs == nil && !h.Manual {
+			t.Fatal("a scoped rule has turned unconditional")
+		}
+	})
+}

@@ -1,0 +1,1 @@
+CREATE TABLE IF NOT EXISTS orders (id integer PRIMARY KEY, cents integer NOT NULL);

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -28,7 +27,5 @@ func (sys System) runHook(event string) error {
 	if err != nil {
 		return failed(err)
 	}
-	encoder := json.NewEncoder(sys.Stdout)
-	encoder.SetEscapeHTML(false)
-	return failed(encoder.Encode(verdict))
+	return failed(verdict.Encode(sys.Stdout))
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"pirules/internal/diag"
 	"pirules/internal/project"
@@ -98,24 +99,25 @@ func sameText(a, b string) bool {
 	return err == nil && first == second
 }
 
-// readHeaders reads the rules that may load, on several threads when they are many.
+// readHeaders reads the rules that may load. Threads take them one at a time, because a new thread starts late.
 func readHeaders(rules []*Rule) {
-	read := func(share []*Rule) {
-		for _, rule := range share {
-			if rule.Skipped == nil && rule.ShadowedBy == nil {
+	var next atomic.Int64
+	var unread sync.WaitGroup
+	unread.Add(len(rules))
+	read := func() {
+		for i := next.Add(1) - 1; i < int64(len(rules)); i = next.Add(1) - 1 {
+			if rule := rules[i]; rule.Skipped == nil && rule.ShadowedBy == nil {
 				rule.readHeader()
 			}
+			unread.Done()
 		}
 	}
-	const worthAThread = 16
-	size := max(len(rules)/runtime.GOMAXPROCS(0)+1, worthAThread)
-	var group sync.WaitGroup
-	for ; len(rules) > size; rules = rules[size:] {
-		share := rules[:size]
-		group.Go(func() { read(share) })
+	const worthAThread = 12
+	for range min(len(rules)/worthAThread, runtime.GOMAXPROCS(0)-1) {
+		go read()
 	}
-	read(rules)
-	group.Wait()
+	read()
+	unread.Wait()
 }
 
 // escapes returns an error when a repository's path leads, through links, out of the repository.

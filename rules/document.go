@@ -27,7 +27,7 @@ func (d *document) at(line, col int) diag.Position {
 
 // readStart reads enough of a file to know its header. Most headers end well within the first block.
 func readStart(path string) (document, *diag.Diagnostic) {
-	text, whole, err := project.ReadStart(path, 2048)
+	text, whole, err := project.ReadStart(path, 512)
 	if err != nil {
 		return document{}, project.Unreadable(path, err)
 	}

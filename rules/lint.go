@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -46,9 +47,9 @@ func Lint(p *project.Project, tree *project.Tree, withUser bool) ([]*diag.Diagno
 func (c *Catalog) bases(tree *project.Tree) []string {
 	bases := []string{c.project.Root}
 	for _, source := range c.config.Sources {
-		for file := range tree.Containing("/" + source.layout().dir) {
-			dir, _, _ := strings.Cut(file, "/"+source.layout().dir)
-			if base := project.Join(c.project.Root, dir); !slices.Contains(bases, base) {
+		for file := range tree.Candidates("/" + source.layout().dir) {
+			dir, _, found := strings.Cut(file+"/", "/"+source.layout().dir+"/")
+			if base := project.Join(c.project.Root, dir); found && !slices.Contains(bases, base) {
 				bases = append(bases, base)
 			}
 		}
@@ -94,8 +95,16 @@ func (c *Catalog) lintRule(rule *Rule, tree *project.Tree) {
 func (g *Glob) matchesAny(tree *project.Tree, prefix string) bool {
 	for _, pattern := range g.patterns {
 		one := Glob{patterns: []string{pattern}}
-		for file := range tree.Containing(literalRuns(pattern)...) {
-			if rel, below := strings.CutPrefix(file, prefix); below && one.matches(rel) {
+		// The files of one folder come together, so a folder that does not fit the pattern is tried only once.
+		folders, name := path.Split(pattern)
+		parent := Glob{patterns: []string{strings.TrimSuffix(folders, "/")}}
+		lastDir, inParent := "\x00", false
+		for file := range tree.Candidates(literalRuns(pattern)...) {
+			rel, below := strings.CutPrefix(file, prefix)
+			if dir, _ := path.Split(rel); dir != lastDir {
+				lastDir, inParent = dir, name == "**" || dir == "" || parent.matches(strings.TrimSuffix(dir, "/"))
+			}
+			if below && inParent && one.matches(rel) {
 				return true
 			}
 		}

@@ -23,6 +23,7 @@ type Call struct {
 
 	project  *project.Project
 	unparsed *shell.Error
+	services shell.Index[service]
 }
 
 // NewCall reads a call. paths holds the ways in which Pi may take the input's "path".

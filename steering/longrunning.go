@@ -13,7 +13,7 @@ const shortTimeout = 60
 
 func neverEnds(c *Call, command *shell.Command) string {
 	timeout, _ := c.Input["timeout"].(float64)
-	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !isService(command.Args) {
+	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !c.isService(command.Args) {
 		return ""
 	}
 	return "this does not end by itself, so the call would hang. Run it in the background (`... > out.log 2>&1 &`) " +
@@ -21,27 +21,27 @@ func neverEnds(c *Call, command *shell.Command) string {
 }
 
 // isService reports whether a program, with these arguments, serves, watches or follows until it is stopped.
-func isService(args []string) bool {
+func (c *Call) isService(args []string) bool {
 	if len(args) == 0 {
 		return false
 	}
-	name, rest := (&shell.Command{Args: args}).Name(), args[1:]
+	name, rest := shell.ProgramName(args[0]), args[1:]
 	if slices.ContainsFunc(rest, func(arg string) bool { return arg == "--help" || arg == "--version" }) ||
 		len(rest) > 0 && shell.Listed("-h -v -V", rest[len(rest)-1]) && (len(rest) == 1 || rest[len(rest)-1] == "-h") {
 		return false
 	}
-	for i := range services {
-		if shell.Listed(services[i].programs, name) && services[i].matches(rest) {
+	for _, row := range c.services.Find(services, name) {
+		if row.matches(rest) {
 			return true
 		}
 	}
 	switch name {
 	case "npm", "pnpm", "yarn", "bun", "deno", "turbo", "nx", "lerna", "composer", "make", "just", "task":
-		return runsServiceScript(name, rest)
+		return c.runsServiceScript(name, rest)
 	case "python", "php", "ruby", "node":
 		// The script may be a program that we know: python manage.py, php artisan.
 		script := shell.Options("").ParseLeading(rest).Operands
-		return len(script) > 0 && shell.Listed("manage.py artisan rails vite next", path.Base(script[0])) && isService(script)
+		return len(script) > 0 && shell.Listed("manage.py artisan rails vite next", path.Base(script[0])) && c.isService(script)
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
 		// Before "logs", -f names a compose file; after it, -f follows.
 		logs := slices.Index(rest, "logs")
@@ -52,16 +52,22 @@ func isService(args []string) bool {
 }
 
 func (s *service) matches(args []string) bool {
-	parsed := s.options.Parse(args)
+	// Listing the options that matter keeps --no-stream from reading as the opposite of --stream.
+	parsed := (s.options + " " + shell.Options(s.without)).Parse(args)
+	// cargo +nightly watch
+	parsed.Operands = slices.DeleteFunc(parsed.Operands, func(word string) bool { return strings.HasPrefix(word, "+") })
 	isAmong := func(verbs string) bool {
 		return shell.Listed(verbs, parsed.Operand(0)) || shell.Listed(verbs, parsed.Operand(0)+","+parsed.Operand(1))
 	}
-	return (s.verbs == "" || isAmong(s.verbs)) && !isAmong(s.except) &&
+	isTask := func(word string) bool {
+		return shell.Listed(s.tasks, word) || shell.Listed(s.tasks, word[strings.LastIndexByte(word, ':')+1:])
+	}
+	return (s.verbs == "" || isAmong(s.verbs)) && !isAmong(s.except) && (s.tasks == "" || slices.ContainsFunc(parsed.Operands, isTask)) &&
 		(s.with == "" || parsed.Has(s.with)) && !parsed.Has(s.without)
 }
 
 // runsServiceScript judges a task runner by the name of the script, since what a script does is on disk.
-func runsServiceScript(runner string, args []string) bool {
+func (c *Call) runsServiceScript(runner string, args []string) bool {
 	options := shell.PackageOptions + " t|target|targets= scope= f="
 	if runner == "npm" {
 		options += " w="
@@ -83,7 +89,7 @@ func runsServiceScript(runner string, args []string) bool {
 		return true
 	}
 	// These runners also run the programs of a project's packages: yarn vite.
-	return shell.Listed("pnpm yarn bun", runner) && !shell.Listed("pnpm yarn bun npm", words[0]) && isService(words)
+	return shell.Listed("pnpm yarn bun", runner) && !shell.Listed("pnpm yarn bun npm", words[0]) && c.isService(words)
 }
 
 // isServiceName reports a script name such as dev, start:api, docs:serve or test:watch, but not build:dev.

@@ -9,9 +9,13 @@ type service struct {
 	// verbs lists subcommands, with "," between their words. Empty means any.
 	verbs   string
 	except  string // subcommands that end
+	tasks   string // for a build tool that takes several, in any order and perhaps after "project:"
 	with    string // it goes on only with one of these options
 	without string // it ends or detaches with any of these options
 }
+
+// Programs implements shell.Row.
+func (s service) Programs() string { return s.programs }
 
 const (
 	bundlerOptions shell.Options = "w|watch c|config= p|port= host= m|mode= base= logLevel= env= root= dir="
@@ -74,7 +78,7 @@ var services = []service{
 	{
 		programs: "tsc vue-tsc tsgo vite vitest webpack webpack-cli rspack rollup tsup swc babel sass postcss tailwindcss " +
 			"mocha ava nest coffee",
-		options: "w|watch p|project= c|config= o= i=", with: "watch", without: "run",
+		options: "w|watch project= config=", with: "watch", without: "run",
 	},
 	{programs: "esbuild eleventy ng prisma graphql-codegen svelte-check storybook nx turbo tuist", with: "watch serve"},
 	{programs: "node bun deno", options: "r|require= import= e|eval=", with: "watch watch-path hot"},
@@ -108,9 +112,9 @@ var services = []service{
 	{programs: "hugo templ", with: "w watch"},
 	{programs: "cargo", verbs: "watch leptos,watch leptos,serve tauri,dev"},
 	{programs: "mkdocs mdbook zola trunk dx ollama vllm typst quarto", verbs: "serve watch preview"},
-	{programs: "gradle gradlew", options: "x= p=", verbs: "bootRun quarkusDev appRun"},
+	{programs: "gradle gradlew", options: "x= p=", tasks: "bootRun quarkusDev appRun", without: "m dry-run"},
 	{programs: "gradle gradlew", with: "t continuous"},
-	{programs: "mvn mvnw", options: "- pl= f= P= s=", verbs: "spring-boot:run quarkus:dev jetty:run clean,spring-boot:run clean,quarkus:dev"},
+	{programs: "mvn mvnw", options: "- pl= f= P= s=", tasks: "spring-boot:run quarkus:dev jetty:run liberty:dev mn:run"},
 	{programs: "dotnet", verbs: "watch"},
 	{programs: "flutter", verbs: "run"},
 	{programs: "redis-server valkey-server mongod memcached", without: "daemonize fork d"},

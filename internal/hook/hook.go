@@ -94,12 +94,16 @@ func (x *exchange) read(stdin io.Reader) error {
 	if data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff"))); !bytes.HasPrefix(data, []byte("{")) {
 		return errors.New("the payload on stdin must be one JSON object")
 	}
-	err = json.Unmarshal(data, &x.Payload)
+	if x.event == "tool_call" {
+		err = json.Unmarshal(data, &x.CallFacts)
+	} else {
+		err = json.Unmarshal(data, &x.Payload)
+	}
 	if x.Protocol != 0 && x.Protocol != Protocol {
 		return fmt.Errorf("the bridge speaks protocol %d and this binary speaks %d; run /reload in Pi", x.Protocol, Protocol)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("the payload's %q has the wrong type (%s)", wrong.Field, wrong.Value)
+		return fmt.Errorf("the payload's %q has the wrong type (%s)", strings.NewReplacer("CallFacts.", "", "RunFacts.", "").Replace(wrong.Field), wrong.Value)
 	} else if err != nil {
 		return fmt.Errorf("the payload is not valid JSON: %w", err)
 	}
@@ -108,6 +112,8 @@ func (x *exchange) read(stdin io.Reader) error {
 
 func (x *exchange) rules() *rules.Catalog {
 	if x.catalog == nil {
+		// encoding/json studies a type on its first use. Another core can do that while this one reads rules.
+		go func() { _, _ = json.Marshal([]any{session{}, Verdict{}}) }()
 		x.catalog = rules.Open(x.project, x.ConfigPatches)
 		x.catalog.Skills = x.Skills
 	}

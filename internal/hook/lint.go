@@ -16,7 +16,7 @@ func Lint(p *project.Project, withUser bool) ([]*diag.Diagnostic, int) {
 	tree := project.Walk(p.Root)
 	found, checked := rules.Lint(p, tree, withUser)
 	var configs []string
-	for file := range tree.Containing(steering.ConfigName) {
+	for file := range tree.Candidates(steering.ConfigName) {
 		// Pi can start in any folder, and then reads the file that is there.
 		if path := filepath.Join(p.Root, file); filepath.Base(path) == steering.ConfigName {
 			configs = append(configs, path)

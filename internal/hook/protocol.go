@@ -3,6 +3,9 @@ package hook
 
 import (
 	"encoding/json"
+	"fmt"
+	"io"
+	"reflect"
 
 	"pirules/goal"
 )
@@ -15,6 +18,12 @@ const MaxPayload = 64 << 20
 
 // Payload is what the host knows about an event. Every field is optional. docs/protocol.md describes each.
 type Payload struct {
+	CallFacts
+	RunFacts
+}
+
+// CallFacts is all that tool_call reads. Decoding no more keeps the most frequent hook quick.
+type CallFacts struct {
 	Protocol      int               `json:"protocol"`
 	SessionID     string            `json:"sessionId"`
 	Cwd           string            `json:"cwd"`
@@ -29,7 +38,10 @@ type Payload struct {
 
 	ToolName string         `json:"toolName"`
 	Input    map[string]any `json:"input"`
+}
 
+// RunFacts is what the other events read besides.
+type RunFacts struct {
 	Usage      *Usage  `json:"usage"`
 	OtherUsage []Usage `json:"otherUsage"`
 	Calls      []Call  `json:"calls"` // nil when it is not sent
@@ -94,6 +106,18 @@ type Verdict struct {
 	Result   *goal.Result `json:"result,omitempty"`
 	Setup    *Setup       `json:"setup,omitempty"`
 	ExitCode *int         `json:"exitCode,omitempty"`
+}
+
+// Encode writes the verdict as one line of JSON.
+func (v *Verdict) Encode(w io.Writer) error {
+	// Most verdicts are a decision alone, for which encoding/json need not study every type below Verdict.
+	if reflect.DeepEqual(v, &Verdict{Decision: v.Decision}) {
+		_, err := fmt.Fprintf(w, "{\"decision\":%q}\n", string(v.Decision))
+		return err
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
 }
 
 // Message is text for the model.

@@ -28,6 +28,8 @@ type Project struct {
 	Home     string // "" when the user has none
 	AgentDir string // Pi's agent folder; "" when it cannot be known
 	Env      Env
+
+	realDirs map[string]string
 }
 
 // Open describes the project around dir. An empty dir is the process's own.
@@ -44,6 +46,7 @@ func Open(dir string, env Env) (*Project, error) {
 // At returns the same user's project around another absolute folder.
 func (p Project) At(dir string) *Project {
 	p.Dir, p.RealDir = dir, Real(dir)
+	p.realDirs = map[string]string{}
 	p.Root = cmp.Or(GitRoot(p.RealDir), p.RealDir)
 	return &p
 }

@@ -84,7 +84,16 @@ func (p *Project) Spellings(path string) []string {
 	if rel, ok := Within(p.Dir, path); ok {
 		path = filepath.Join(p.RealDir, rel)
 	}
-	return slices.Compact([]string{path, Real(path)})
+	// One command can name thousands of files, in a few folders.
+	dir := filepath.Dir(path)
+	if p.realDirs[dir] == "" {
+		p.realDirs[dir] = Real(dir)
+	}
+	resolved := filepath.Join(p.realDirs[dir], filepath.Base(path))
+	if _, err := os.Readlink(resolved); err == nil {
+		resolved = Real(resolved)
+	}
+	return slices.Compact([]string{path, resolved})
 }
 
 // Real follows the links in an absolute path, of which only a part may exist yet.

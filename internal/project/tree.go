@@ -5,17 +5,32 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Tree lists a repository's files, relative to its root, without .git, node_modules and nested checkouts.
 type Tree struct {
-	lines string // one file a line, so that a search is one pass over contiguous memory
+	files []string
+	masks []mask // of each file
+}
+
+// mask has a bit set for each three bytes in a row of some text. A path that lacks one of a piece's bits lacks the piece.
+type mask [4]uint64
+
+func maskOf(texts ...string) (m mask) {
+	for _, text := range texts {
+		for i := 2; i < len(text); i++ {
+			bit := (uint32(text[i-2])<<16 | uint32(text[i-1])<<8 | uint32(text[i])) * 2654435761 >> 24
+			m[bit/64] |= 1 << (bit % 64)
+		}
+	}
+	return m
 }
 
 // Walk lists the files below root. A folder that cannot be read counts as empty.
 func Walk(root string) *Tree {
-	var lines strings.Builder
+	tree := &Tree{}
 	for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
 		prefix := queue[0]
 		entries, _ := ReadDir(filepath.Join(root, prefix))
@@ -28,29 +43,21 @@ func Walk(root string) *Tree {
 			case entry.IsDir():
 				queue = append(queue, prefix+name+"/")
 			default:
-				lines.WriteString(prefix + name + "\n")
+				file := prefix + name
+				tree.files, tree.masks = append(tree.files, file), append(tree.masks, maskOf(norm.NFC.String(file)))
 			}
 		}
 	}
-	return &Tree{lines.String()}
+	return tree
 }
 
-// Containing returns the files whose paths hold all the given pieces of text.
-func (t *Tree) Containing(pieces ...string) iter.Seq[string] {
+// Candidates returns the files whose paths hold all the given pieces of text, and a few that do not.
+func (t *Tree) Candidates(pieces ...string) iter.Seq[string] {
+	want := maskOf(pieces...)
 	return func(yield func(string) bool) {
-		for rest := t.lines; rest != ""; {
-			// Skip to the furthest of the pieces' next occurrences: no earlier line can hold them all.
-			furthest := 0
-			for _, piece := range pieces {
-				at := strings.Index(rest, piece)
-				if at < 0 {
-					return
-				}
-				furthest = max(furthest, at)
-			}
-			var line string
-			line, rest, _ = strings.Cut(rest[strings.LastIndexByte(rest[:furthest], '\n')+1:], "\n")
-			if !slices.ContainsFunc(pieces, func(piece string) bool { return !strings.Contains(line, piece) }) && !yield(line) {
+		for i := range t.masks {
+			has := &t.masks[i]
+			if want[0]&^has[0]|want[1]&^has[1]|want[2]&^has[2]|want[3]&^has[3] == 0 && !yield(t.files[i]) {
 				return
 			}
 		}

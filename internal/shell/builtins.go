@@ -27,10 +27,7 @@ func (r *reader) builtin(name string, args []string, f frame) bool {
 		r.inline(strings.Join(Options("").ParseLeading(args).Operands, " "), true, f)
 	case "trap":
 		if operands := Options("").ParseLeading(args).Operands; len(operands) > 1 {
-			r.isolated(func() {
-				r.set(sourced, "on") // it runs later, when more is set
-				r.inline(operands[0], false, f)
-			})
+			r.traps = append(r.traps, func() { r.inline(operands[0], false, f) })
 		}
 	case "source", ".":
 		if len(args) > 0 {

@@ -50,7 +50,7 @@ func (r *reader) run(args []string, f frame) int {
 	if len(args) == 0 || !r.spend(wordWork) {
 		return f.after
 	}
-	name := programName(args[0])
+	name := ProgramName(args[0])
 	if proved, ok := r.unwrap(name, args, f); ok {
 		return proved
 	}
@@ -141,18 +141,18 @@ func (r *reader) inline(text string, strict bool, f frame) int {
 
 // subshell follows script text in a new shell process, which sees only exported variables.
 func (r *reader) subshell(text string, args []string, strict bool, f frame, options ...string) (proved int) {
+	if r.on(sourced) || f.remote {
+		options = append(options, sourced)
+	}
+	r.shell++
 	r.isolated(func() {
-		if r.on(sourced) || f.remote {
-			options = append(options, sourced)
-		}
-		r.shell++
 		for _, option := range options {
 			r.set(option, "on")
 		}
 		r.set(positional, args...)
 		proved = r.inline(text, strict, f)
-		r.shell--
 	})
+	r.shell--
 	return proved
 }
 

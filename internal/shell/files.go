@@ -40,6 +40,9 @@ type fileProgram struct {
 	target  bool   // it writes its last operand, or into it
 }
 
+// Programs implements Row.
+func (p fileProgram) Programs() string { return p.names }
+
 var filePrograms = []fileProgram{
 	{names: "cat tac less more bat batcat nl wc strings xxd od hexdump base64 rev zcat comm paste cmp view", use: Reads},
 	{names: "head tail", use: Reads, options: "~ n|lines= c|bytes= s|sleep-interval= pid="},
@@ -101,10 +104,8 @@ func (r *reader) touchOperands(name string, args []string, f frame) {
 			}
 		}
 	}
-	for i := range filePrograms {
-		if program := &filePrograms[i]; Listed(program.names, name) {
-			r.touchParsed(program, program.options.Parse(args), f)
-		}
+	for _, program := range r.filePrograms.Find(filePrograms, name) {
+		r.touchParsed(program, program.options.Parse(args), f)
 	}
 }
 

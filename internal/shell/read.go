@@ -46,10 +46,14 @@ type reader struct {
 	script  *Script
 	funcs   map[string]*function
 	locals  []change          // what to restore when the running function returns
+	traps   []func()          // what runs when the current shell ends
 	written map[string]string // the text of files that the call itself writes
 	depth   int
 	work    int // how much is left
 	err     *Error
+
+	wrappers     Index[wrapper]
+	filePrograms Index[fileProgram]
 }
 
 // frame is how a statement is run. It is passed down by value.
@@ -87,11 +91,26 @@ func Read(line string, p *project.Project) (*Script, *Error) {
 	if p.Home != "" {
 		r.export("HOME", filepath.ToSlash(p.Home))
 	}
-	proved, err := r.source(line, frame{stdin: Unknown, after: None, step: None})
-	if r.fail(err); r.err == nil {
-		script.Proved = proved
-	}
+	r.isolated(func() {
+		proved, err := r.source(line, frame{stdin: Unknown, after: None, step: None})
+		if r.fail(err); r.err == nil {
+			script.Proved = proved
+		}
+	})
 	return script, r.err
+}
+
+// isolated runs visit as a shell of its own: its traps run at its end, and then its assignments are undone.
+func (r *reader) isolated(visit func()) {
+	outer := r.traps
+	r.traps = nil
+	r.undoing(func() {
+		visit()
+		for _, trap := range r.traps {
+			trap()
+		}
+	})
+	r.traps = outer
 }
 
 // source follows a script one statement at a time, so that a long one is never in memory whole.
@@ -140,9 +159,12 @@ func syntaxError(text string, err error) *Error {
 type shallowReader struct{ text *strings.Reader }
 
 func (s shallowReader) Read(buffer []byte) (int, error) {
-	const framesPerLevel = 40
+	const (
+		framesPerLevel = 40
+		harmlessSize   = 4 << 10 // too short to fill the stack, so not worth the look
+	)
 	var caller [1]uintptr
-	if s.text.Size() > MaxDepth && runtime.Callers(MaxDepth*framesPerLevel, caller[:]) > 0 {
+	if s.text.Size() > harmlessSize && runtime.Callers(MaxDepth*framesPerLevel, caller[:]) > 0 {
 		return 0, tooDeep()
 	}
 	return s.text.Read(buffer)

@@ -48,9 +48,10 @@ type Command struct {
 }
 
 // Name returns the program without its folder, version or ".exe".
-func (c *Command) Name() string { return programName(c.Args[0]) }
+func (c *Command) Name() string { return ProgramName(c.Args[0]) }
 
-func programName(word string) string {
+// ProgramName is Name for a command's first word.
+func ProgramName(word string) string {
 	name := strings.TrimSuffix(word[strings.LastIndexByte(word, '/')+1:], ".exe")
 	name, _, _ = strings.Cut(name, "@")
 	if strings.HasPrefix(name, "python") {
@@ -125,20 +126,4 @@ func Resolve(dir, word string) string {
 		return word
 	}
 	return path.Clean(word)
-}
-
-// Listed reports whether word is one of the space-separated words in list.
-func Listed(list, word string) bool {
-	for word != "" {
-		i := strings.Index(list, word)
-		if i < 0 {
-			break
-		}
-		end := i + len(word)
-		if (i == 0 || list[i-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-		_, list, _ = strings.Cut(list[i:], " ")
-	}
-	return false
 }

@@ -10,11 +10,7 @@ import (
 
 // unwrap follows a program that runs another. It returns false when args is no such use.
 func (r *reader) unwrap(name string, args []string, f frame) (proved int, ok bool) {
-	for i := range wrappers {
-		w := &wrappers[i]
-		if !Listed(w.names, name) {
-			continue
-		}
+	for _, w := range r.wrappers.Find(wrappers, name) {
 		parsed, ok := w.read(args[1:])
 		if !ok || !r.spend(len(args)) {
 			continue
@@ -162,7 +158,7 @@ func (r *reader) followShell(args []string, f frame) int {
 	if text == Unknown {
 		f.print(Unknown)
 	}
-	return r.subshell(text, operands, Listed("sh bash dash ash", programName(args[0])), f, options...)
+	return r.subshell(text, operands, Listed("sh bash dash ash", ProgramName(args[0])), f, options...)
 }
 
 func (r *reader) followFind(args []string, f frame) {

@@ -111,8 +111,8 @@ func (v *variables) dir() string {
 	return Unknown
 }
 
-// isolated runs visit as a subshell: its assignments are undone.
-func (v *variables) isolated(visit func()) {
+// undoing runs visit, and undoes its assignments.
+func (v *variables) undoing(visit func()) {
 	mark := len(v.journal)
 	visit()
 	for _, c := range slices.Backward(v.journal[mark:]) {
@@ -129,7 +129,7 @@ func (v *variables) either(branches ...func()) {
 		if branch == nil {
 			continue
 		}
-		v.isolated(func() {
+		v.undoing(func() {
 			mark := len(v.journal)
 			branch()
 			seen := map[string]bool{}

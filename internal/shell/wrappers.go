@@ -38,6 +38,9 @@ type wrapper struct {
 	inShell bool   // the command runs in the calling shell, and can change it
 }
 
+// Programs implements Row.
+func (w wrapper) Programs() string { return w.names }
+
 // ContainerOptions are those of docker, podman and their compose commands that take a value.
 const ContainerOptions Options = "d|detach e|env= env-file= u|user= w|workdir= v|volume= p|publish|project-name= name= " +
 	"network|net= entrypoint= mount= platform= l|label= m|memory= cpus= h|hostname= restart= pull= add-host= gpus= " +

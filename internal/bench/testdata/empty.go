@@ -1,0 +1,4 @@
+// The baseline: what it costs to start any Go program.
+package main
+
+func main() {}

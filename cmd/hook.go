@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/cobra"
-
 	"pirules/internal/hook"
+
+	"github.com/spf13/cobra"
 )
 
 func (sys System) hookCommand() *cobra.Command {

@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mattn/go-isatty"
-	"github.com/spf13/cobra"
-
 	"pirules/internal/diag"
 	"pirules/internal/project"
 	"pirules/internal/report"
+
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
 )
 
 // The exit statuses.
@@ -55,7 +55,7 @@ func Main(args []string, sys System) (status int) {
 		}
 	}()
 	var err error
-	usage := "pirules"
+	var usage string
 	// Every tool call waits for the hook, so it does not pay for building the command tree.
 	if len(args) == 2 && args[0] == "hook" && !strings.HasPrefix(args[1], "-") {
 		usage, err = "pirules hook", sys.runHook(args[1])

@@ -29,7 +29,8 @@ type Run struct {
 	Since     time.Time `json:"since,omitzero"`      // time is counted up to here; zero while the clock is stopped
 	Involved  bool      `json:"involved,omitempty"`  // the goal has been active in this run
 	Driven    bool      `json:"driven,omitempty"`    // the model is answering a message of ours
-	Acted     bool      `json:"acted,omitempty"`     // and has made a real tool call since
+	Answered  bool      `json:"answered,omitempty"`  // and a turn has ended since
+	Acted     bool      `json:"acted,omitempty"`     // with a real tool call
 	LastWords string    `json:"lastWords,omitempty"` // its latest text
 	Grace     int       `json:"grace,omitempty"`     // the turns left before the run is ended; 0 for no countdown
 	WrapUpDue bool      `json:"wrapUpDue,omitempty"`
@@ -177,7 +178,9 @@ func (m *Machine) TurnEnd(turn Turn, now time.Time) Step {
 		return m.windDown(turn)
 	}
 
-	m.Run.Acted = m.Run.Acted || slices.ContainsFunc(turn.Calls, Call.isWork)
+	// A host that does not list the calls gets the benefit of the doubt.
+	unlisted := turn.Continues && len(turn.Calls) == 0
+	m.Run.Answered, m.Run.Acted = true, m.Run.Acted || unlisted || slices.ContainsFunc(turn.Calls, Call.isWork)
 	if text := strings.TrimSpace(turn.Text); text != "" {
 		m.Run.LastWords = diag.Clip(text, 400)
 	}
@@ -248,18 +251,21 @@ func (m *Machine) BeforeSettle(outcome string, queued bool, tasks func() *Tasks,
 		prompt := m.wrapUp(true)
 		return Step{Prompt: prompt, Continue: prompt != nil}
 	}
+	if !m.Run.Answered {
+		m.Goal.TurnsUsed++ // the host reports no turns, but a run has had at least one
+	}
 	if step, limited := m.checkLimits(now); limited {
 		step.Prompt, step.Continue = m.wrapUp(true), true
 		return step
 	}
-	if m.Run.Driven && !m.Run.Acted {
+	if m.Run.Driven && m.Run.Answered && !m.Run.Acted {
 		reason := "the model made no tool calls"
 		if m.Run.LastWords != "" {
 			reason += fmt.Sprintf(", and said: “%s”", m.Run.LastWords)
 		}
 		return m.pause(reason, 0, now)
 	}
-	m.Run.Driven, m.Run.Acted = true, false
+	m.Run.Driven, m.Run.Answered, m.Run.Acted, m.Run.LastWords = true, false, false, ""
 	return Step{Prompt: continuePrompt(m.Goal, tasks()), Continue: true}
 }
 

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,9 +37,10 @@ type Rule struct {
 	// ShadowedBy is the earlier rule of the same name, which loads in its place.
 	ShadowedBy *Rule
 
-	name  string
-	dir   string // the rules folder
-	optIn bool
+	name   string
+	dir    string // the rules folder
+	target string // the file itself, when Path goes through links
+	optIn  bool
 }
 
 // Open reads the config: the repository's file, else the user's, then the patches in order.
@@ -92,11 +94,13 @@ func (c *Catalog) governing(dir string) []*Rule {
 	return all
 }
 
-// isFenced reports a folder at which the search for rules stops: a missing one, or somebody else's code.
+// isFenced reports a folder at which the search for rules stops: a missing one, somebody else's code,
+// or a link, whose rules are found under the file's real name.
 func (c *Catalog) isFenced(dir string) bool {
 	fenced, known := c.fenced[dir]
 	if !known {
-		fenced = filepath.Base(dir) == "node_modules" || !project.IsDir(dir) || project.IsCheckout(dir)
+		info, err := os.Lstat(dir)
+		fenced = err != nil || !info.IsDir() || info.Name() == "node_modules" || project.IsCheckout(dir)
 		c.fenced[dir] = fenced
 	}
 	return fenced

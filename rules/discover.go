@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -64,6 +65,7 @@ func (c *Catalog) discover(base string) []*Rule {
 		rules = append(rules, w.rules...)
 	}
 	c.settleNames(rules)
+	settleLinks(rules)
 	readHeaders(rules)
 	for _, rule := range rules {
 		c.report(rule.Skipped)
@@ -88,6 +90,26 @@ func (c *Catalog) settleNames(rules []*Rule) {
 					Errorf("same-name", "rule skipped: %s has the same name and comes first", c.project.Display(winner.Path)).
 					Fixf(`rename one of them, or set "names": "path" in .pi/%s`, ConfigName)
 				rule.Skipped.Related = winner.Path
+			}
+		}
+	}
+}
+
+// settleLinks lets a file that several sources link to load once. An ignored link to another source's rule loses nothing.
+func settleLinks(rules []*Rule) {
+	if !slices.ContainsFunc(rules, func(r *Rule) bool { return r.target != "" }) {
+		return
+	}
+	loading := map[string]*Rule{}
+	for _, linked := range []bool{false, true} {
+		for _, rule := range rules {
+			file := cmp.Or(rule.target, rule.Path)
+			switch winner := loading[file]; {
+			case linked != (rule.target != ""):
+			case winner != nil && (rule.Skipped == nil || winner.dir != rule.dir):
+				rule.ShadowedBy, rule.Skipped = winner, nil
+			case rule.Skipped == nil && rule.ShadowedBy == nil:
+				loading[file] = rule
 			}
 		}
 	}
@@ -135,6 +157,7 @@ type walker struct {
 	source
 	base    string
 	rules   []*Rule
+	links   int      // how many the walk has gone through, below the rules folder
 	visited []string // real folders, so that a loop of links ends
 }
 
@@ -146,6 +169,9 @@ func (w *walker) add(name string, skipped *diag.Diagnostic) {
 		if w.catalog.config.Names != byPath {
 			rule.name = path.Base(rule.name)
 		}
+	}
+	if w.links > 0 {
+		rule.target = project.Real(name)
 	}
 	w.rules = append(w.rules, rule)
 	w.catalog.files++
@@ -185,7 +211,9 @@ func (w *walker) entry(name string, entry fs.DirEntry) {
 	case entry.IsDir():
 		w.folder(name, false)
 	case entry.Type()&fs.ModeSymlink != 0:
+		w.links++
 		w.link(name, isRule)
+		w.links--
 	case isRule:
 		w.add(name, nil)
 	case shell.Listed(".md .mdc .mdx .markdown", path.Ext(base)) && base != "readme.md":

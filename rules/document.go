@@ -87,7 +87,7 @@ const blanks = " \t\n\u00a0\u200b\ufeff"
 func (d *document) looksLikeHeader() bool {
 	started, onlyBlank := false, true
 	for _, line := range d.header {
-		key, _, isKey := cutKey(line)
+		key, isKey := keyOfLine(line)
 		text := strings.TrimSpace(line)
 		if isKey && (!started || d.fenced && shell.Listed(scopeKeys, key)) || !started && strings.HasPrefix(text, `{"`) && d.fenced {
 			return true
@@ -98,15 +98,15 @@ func (d *document) looksLikeHeader() bool {
 	return onlyBlank && d.fenced
 }
 
-// cutKey splits a "key: value" line, whatever its indent.
-func cutKey(line string) (key, value string, ok bool) {
-	key, value, ok = strings.Cut(strings.TrimLeft(line, blanks), ":")
+// keyOfLine returns the key of a "key: value" line, whatever its indent.
+func keyOfLine(line string) (key string, ok bool) {
+	key, value, ok := strings.Cut(strings.TrimLeft(line, blanks), ":")
 	key = strings.Trim(key, `"' `)
 	isName := key != "" && key[0] != '-' && !strings.ContainsFunc(key, func(r rune) bool {
 		return r != '_' && r != '-' && r != '.' && r != '$' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
 	})
 	spaced := value == "" || value[0] == ' ' || value[0] == '\t' || value[0] == '\n' || shell.Listed(headerKeys, key)
-	return key, value, ok && isName && spaced
+	return key, ok && isName && spaced
 }
 
 // strayScope finds a scope key near the top of a file that has no header, which would load always by accident.

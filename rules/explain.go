@@ -77,7 +77,11 @@ func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
 		shadowed.ShadowedBy = nil
 		shadowed.readHeader()
 		outcome := c.outcome(&shadowed, names, tools)
-		if outcome.Why = "shadowed by " + c.project.Display(rule.ShadowedBy.Path) + ", which has the same name"; rule.Skipped != nil {
+		relation := "has the same name"
+		if rule.name != rule.ShadowedBy.name {
+			relation = "is the same file"
+		}
+		if outcome.Why = "shadowed by " + c.project.Display(rule.ShadowedBy.Path) + ", which " + relation; rule.Skipped != nil {
 			outcome.Why += ". Fix: " + rule.Skipped.Fix
 		}
 		if outcome.Status != Unrelated || names == nil {

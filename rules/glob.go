@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"pirules/internal/diag"
+
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
-
-	"pirules/internal/diag"
 )
 
 // The limits on one glob. Within them, matching takes no noticeable time.
@@ -91,7 +91,7 @@ func unsupported(written, text string) (problem, fix string) {
 		return "points outside the folder that the rule governs", "write it relative to that folder, as in src/**"
 	}
 	for _, escaped := range strings.Split(text, `\`)[1:] {
-		if escaped == "" || !strings.Contains("[](){}!, ", escaped[:1]) {
+		if strings.IndexAny(escaped, "[](){}!, ") != 0 {
 			return "has a backslash", "separate folders with /"
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"pirules/internal/diag"
 	"pirules/internal/shell"
+
+	"go.yaml.in/yaml/v4"
 )
 
 // headerKeys are the keys that we read. Any other is left to other tools.
@@ -251,7 +251,7 @@ func (h *headerReader) checkStrayKeys(settled bool) {
 	for i, line := range h.header {
 		if line != "" && line[0] != ' ' && line[0] != '\t' {
 			inText = strings.ContainsAny(line[max(0, len(line)-2):], "|>")
-		} else if key, _, ok := cutKey(line); ok && !settled && !inText && shell.Listed(scopeKeys, key) {
+		} else if key, ok := keyOfLine(line); ok && !settled && !inText && shell.Listed(scopeKeys, key) {
 			h.fail(&yaml.Node{Line: i + 1, Column: 1}, "move it to the start of the line", "%q is indented under another key", key)
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-
 	"pirules/internal/shell"
+
+	"go.yaml.in/yaml/v4"
 )
 
 // This file reads the headers that people write and strict YAML rejects: unquoted globs,
@@ -63,7 +63,7 @@ func (h *headerReader) blocks() (blocks []block) {
 		line = strings.NewReplacer("\t", "  ", "\u00a0", " ").Replace(line)
 		text := strings.TrimLeft(line, " ")
 		indent, last := len(line)-len(text), len(blocks)-1
-		key, _, isKey := cutKey(text)
+		key, isKey := keyOfLine(text)
 		if isKey && margin < 0 {
 			margin = indent
 		}

@@ -103,7 +103,7 @@ func (c *Catalog) ruleItem(match Match) (item, bool) {
 func (c *Catalog) skillItem(skill Word) (item, bool) {
 	path, ok := c.skillFile(skill.Text)
 	if !ok {
-		c.report(skill.Warnf("skill", "the skill %q is not among Pi's skills, so the rule loads without it", skill.Text).
+		c.report(skill.Warnf("skill", "the skill %q is not found, so the rule loads without it", skill.Text).
 			Fixf("correct the name, or install the skill"))
 		return item{}, false
 	}

@@ -83,8 +83,16 @@ func TestPatternsAreJavaScript(t *testing.T) {
 		pattern, text string
 		want          bool
 	}{
-		{`a$`, "a\n", false}, {`^b`, "a\nb", false}, {`a.b`, "a\nb", false}, {`a[^]b`, "a\nb", true}, {`\d`, "٣", false}, {`\w`, "é", false},
-		{`(?<!no-)verify`, "--no-verify", false}, {`(?<q>['"]).*\k<q>`, `'a'`, true}, {`\bgit\b(?!hub)`, "git push", true}, {`\/\-`, "/-", true},
+		{`a$`, "a\n", false},
+		{`^b`, "a\nb", false},
+		{`a.b`, "a\nb", false},
+		{`a[^]b`, "a\nb", true},
+		{`\d`, "٣", false},
+		{`\w`, "é", false},
+		{`(?<!no-)verify`, "--no-verify", false},
+		{`(?<q>['"]).*\k<q>`, `'a'`, true},
+		{`\bgit\b(?!hub)`, "git push", true},
+		{`\/\-`, "/-", true},
 	} {
 		rule := &custom{Rule: Rule{Pattern: c.pattern}}
 		if fault := rule.compile(); fault != nil || (&matcher{custom: rule, clock: &patternClock{}}).fires([]string{c.text}) != c.want {

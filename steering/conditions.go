@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"pirules/internal/project"
 	"pirules/internal/shell"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // This file holds the two conditions that limit a custom guard: "after" and "branch".

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"pirules/internal/diag"
 	"pirules/internal/project"
 	"pirules/internal/shell"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // defaultTools are the tools that can change things, and that a config fault therefore stops.

@@ -1,7 +1,6 @@
 package steering
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,15 +38,10 @@ func changesSteering(p *Policy, c *Call) *offence {
 	return nil
 }
 
-// guardedPaths returns the config files, the bridge, the binary and the state folder, by all their names.
+// guardedPaths returns the config files, the bridge and the state folder, by all their names.
 func (p *Policy) guardedPaths(c *Call) (paths []string) {
-	binary, _ := os.Executable()
-	// A binary in a project's own tree is that project's build product.
-	if project.Contains(c.project.Root, binary) {
-		binary = ""
-	}
 	inDir := project.Join(c.project.Dir, ".pi", "extensions", "pirules")
-	for _, guarded := range append([]string{c.project.StateDir(), c.project.BridgeDir(true), c.project.BridgeDir(false), inDir, c.Bridge, binary}, p.Files...) {
+	for _, guarded := range append([]string{c.project.StateDir(), c.project.BridgeDir(true), c.project.BridgeDir(false), inDir, c.Bridge}, p.Files...) {
 		if guarded != "" {
 			paths = append(paths, guarded, project.Real(guarded))
 		}

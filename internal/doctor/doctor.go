@@ -115,9 +115,8 @@ func checkBridges(p *project.Project, extensions []extension) (checks []Check, b
 	installed(pi.User, pi.BinaryIn(p.BridgeDir(true)), "pirules install")
 	for _, e := range extensions {
 		if e.isNamed("pirules") && e.dir != "" {
-			platform := strings.NewReplacer("windows", "win32", "amd64", "x64").Replace(runtime.GOOS + "-" + runtime.GOARCH)
 			checks = append(checks, Check{Name: "bridge", Status: OK, Text: "the Pi package " + e.source})
-			binary = cmp.Or(binary, pi.BinaryIn(filepath.Join(e.dir, "bin", platform)))
+			binary = cmp.Or(binary, filepath.Join(e.dir, pi.PackagedBinary(runtime.GOOS, runtime.GOARCH)))
 		}
 	}
 	installed(pi.Project, "pirules", "pirules install --project")

@@ -25,6 +25,7 @@ func (x Inspector) Path(written string, tools []string) report.Path {
 		explained.Path, explained.Folder = names[0], project.IsDir(names[0])
 		explained.Outside = !slices.ContainsFunc(names, func(name string) bool { return project.Contains(x.project.Root, name) })
 	}
+	earlier := len(x.rules().Diagnostics)
 	explained.Rules = append(explained.Rules, x.rules().Explain(explained.Path, tools)...)
 	policy := x.policy()
 	for _, tool := range tools {
@@ -43,6 +44,11 @@ func (x Inspector) Path(written string, tools []string) report.Path {
 		explained.Tokens += rule.Tokens
 	}
 	explained.Notes = x.notes()
+	for _, d := range x.rules().Diagnostics[earlier:] {
+		if d.Check == "skill" {
+			explained.Notes = append(explained.Notes, d.Sentence(x.project.Display))
+		}
+	}
 	return explained
 }
 

@@ -132,7 +132,7 @@ func (x *exchange) keepLimits(s *session, lost bool) {
 	}
 	// Only a turn has a run to end.
 	if x.event != "turn_end" {
-		x.verdict.Decision = Allow
+		x.verdict.Decision, x.verdict.Reason = Allow, ""
 	}
 }
 
@@ -158,7 +158,7 @@ func (x *exchange) carryOut(step goal.Step) {
 	}
 	switch {
 	case step.Stop:
-		x.verdict.Decision = Stop
+		x.verdict.Decision, x.verdict.Reason = Stop, step.Notice
 	case step.Continue:
 		x.verdict.Decision = Continue
 	case step.Ask != "":

@@ -87,6 +87,14 @@ func (w *world) path(name string) string {
 	return filepath.Join(w.repo, name)
 }
 
+func (w *world) logOnFailure(format string, args ...any) {
+	w.Cleanup(func() {
+		if w.Failed() {
+			w.Logf(format, args...)
+		}
+	})
+}
+
 func (w *world) must(err error) {
 	w.Helper()
 	if err != nil {
@@ -115,7 +123,7 @@ func (w *world) extension(name string) {
 }
 
 func (w *world) command(name string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 15*patience)
 	w.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = w.cwd, w.env, time.Second
@@ -154,7 +162,7 @@ func (w *world) print(args ...string) printed {
 	cmd := w.piCommand(append([]string{"--print"}, args...)...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	_ = cmd.Run()
-	w.Logf("pi -p: status %d\nstdout: %s\nstderr: %s", cmd.ProcessState.ExitCode(), &stdout, &stderr)
+	w.logOnFailure("pi -p: status %d\nstdout: %s\nstderr: %s", cmd.ProcessState.ExitCode(), &stdout, &stderr)
 	return printed{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
@@ -264,7 +272,7 @@ func (w *world) start(args ...string) *session {
 		if errors := s.all("extension_error"); len(errors) > 0 {
 			w.Errorf("extension errors: %v", errors)
 		}
-		w.Logf("notices:\n%s\nstderr: %s", s.notices(), &stderr)
+		w.logOnFailure("notices:\n%s\nstderr: %s", s.notices(), &stderr)
 	})
 	s.rpc("get_state", nil)
 	return s

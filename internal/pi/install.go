@@ -50,12 +50,20 @@ func Bridge(kind Kind) []File {
 	return files
 }
 
-// BinaryIn returns the path of the binary that a user install keeps in dir.
-func BinaryIn(dir string) string {
-	if runtime.GOOS == "windows" {
-		return filepath.Join(dir, "pirules.exe")
+// BinaryName returns the name of the binary on a system, given as GOOS.
+func BinaryName(system string) string {
+	if system == "windows" {
+		return "pirules.exe"
 	}
-	return filepath.Join(dir, "pirules")
+	return "pirules"
+}
+
+// BinaryIn returns the path of the binary that a user install keeps in dir.
+func BinaryIn(dir string) string { return filepath.Join(dir, BinaryName(runtime.GOOS)) }
+
+// PackagedBinary returns where the Pi package keeps a binary. The folder has Node's names for the platform.
+func PackagedBinary(system, arch string) string {
+	return "bin/" + strings.NewReplacer("windows", "win32", "amd64", "x64").Replace(system+"-"+arch) + "/" + BinaryName(system)
 }
 
 // Dir returns the folder of a user or a project install.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
-
 	"pirules/internal/diag"
+
+	"github.com/tailscale/hujson"
 )
 
 // maxBrackets bounds how deep the recursive JSON parser can be made to go.

@@ -35,7 +35,7 @@ func NewGuard(tool string, finding steering.Finding) Guard {
 func (p *Path) AddGuard(tool string, finding steering.Finding) {
 	for i, guard := range p.Guards {
 		if guard.Name == finding.Name && guard.Reason == finding.Reason {
-			p.Guards[i].Tools = append(guard.Tools, tool)
+			p.Guards[i].Tools = append(p.Guards[i].Tools, tool)
 			return
 		}
 	}

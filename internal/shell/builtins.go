@@ -42,11 +42,26 @@ func (r *reader) builtin(name string, args []string, f frame) bool {
 		r.print(r.dir()+"\n", f)
 	case "cat", "tee":
 		r.passThrough(name, args, f)
+	case "kill", "pkill", "killall":
+		r.jobs = nil
+	case "wait":
+		r.wait(args, f)
 	case ":", "true":
 	default:
 		return false
 	}
 	return true
+}
+
+// wait with no operand waits for every job, which is then as good as in the foreground.
+func (r *reader) wait(args []string, f frame) {
+	if len(args) > 0 || f.background {
+		return
+	}
+	for _, job := range r.jobs {
+		job.Background, job.Bounded = false, job.Bounded || f.bounded
+	}
+	r.jobs = nil
 }
 
 func (r *reader) changeDir(name string, operands []string) {
@@ -79,7 +94,7 @@ func (r *reader) changeDir(name string, operands []string) {
 func shellOptions(args []string) (options map[string]bool, rest []string) {
 	long := map[string]string{"errexit": errexit, "nounset": nounset, "allexport": allexport, "pipefail": pipefail, "noexec": "-n"}
 	options = map[string]bool{}
-	for len(args) > 0 && args[0] != "" && strings.Contains("-+", args[0][:1]) {
+	for len(args) > 0 && strings.IndexAny(args[0], "-+") == 0 {
 		arg := args[0]
 		args = args[1:]
 		if arg == "--" || arg == "-" {
@@ -177,7 +192,7 @@ func (r *reader) printf(args []string, f frame) {
 func (r *reader) format(format string, args []string) string {
 	// A width can ask for any amount of padding, and a number made from an unknown value would pass for known.
 	for _, directive := range strings.Split(format, "%")[1:] {
-		if directive != "" && !strings.Contains("sb", directive[:1]) {
+		if directive != "" && strings.IndexAny(directive, "sb") != 0 {
 			before, _, _ := strings.Cut(format, "%")
 			return before + Unknown
 		}

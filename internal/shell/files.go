@@ -49,24 +49,36 @@ var filePrograms = []fileProgram{
 	{names: "cut uniq column fold", use: Reads, options: "d|delimiter= f|fields= b|bytes="},
 	{names: "sort", use: Reads, writes: "output", options: "~ k|key= t|field-separator= o|output= S|buffer-size="},
 	{names: "diff colordiff", use: Reads, options: "U= C= x|exclude= I|ignore-matching-lines= label="},
-	{names: "grep egrep fgrep zgrep", use: Reads, leading: 1, instead: "regexp file", reads: "file",
+	{
+		names: "grep egrep fgrep zgrep", use: Reads, leading: 1, instead: "regexp file", reads: "file",
 		options: "~ e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= d|directories= " +
-			"include= exclude= exclude-dir= exclude-from="},
-	{names: "rg ag ack", use: Reads, leading: 1, instead: "regexp file files", reads: "file",
+			"include= exclude= exclude-dir= exclude-from=",
+	},
+	{
+		names: "rg ag ack", use: Reads, leading: 1, instead: "regexp file files", reads: "file",
 		options: "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= g|glob= iglob= t|type= " +
-			"T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= sort= color= ignore-file="},
-	{names: "sed gsed", use: Reads, leading: 1, instead: "expression file", inPlace: "in-place", reads: "file",
-		options: "~ e|expression= f|file= i|in-place=? l|line-length="},
-	{names: "awk gawk mawk", use: Reads, leading: 1, instead: "file", inPlace: "include", reads: "file",
-		options: "F= v= f|file= i|include="},
+			"T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= sort= color= ignore-file=",
+	},
+	{
+		names: "sed gsed", use: Reads, leading: 1, instead: "expression file", inPlace: "in-place", reads: "file",
+		options: "~ e|expression= f|file= i|in-place=? l|line-length=",
+	},
+	{
+		names: "awk gawk mawk", use: Reads, leading: 1, instead: "file", inPlace: "include", reads: "file",
+		options: "F= v= f|file= i|include=",
+	},
 	{names: "perl ruby", use: Copies, leading: 1, instead: "e E", inPlace: "i", options: "e= E= i=? I= M=? m=? r="},
-	{names: "jq yq", use: Reads, leading: 1, instead: "from-file", inPlace: "inplace", reads: "from-file",
-		options: "f|from-file= i|inplace arg= argjson= indent="},
+	{
+		names: "jq yq", use: Reads, leading: 1, instead: "from-file", inPlace: "inplace", reads: "from-file",
+		options: "f|from-file= i|inplace arg= argjson= indent=",
+	},
 	{names: "sd", use: Writes, leading: 2, options: "f|flags="},
 	{names: "tee sponge", use: Writes},
 	{names: "touch truncate", use: Writes, options: "d|date= r|reference= t= s|size="},
-	{names: "cp scp rsync install ln", use: Copies, target: true,
-		options: "~ t|target-directory= T|no-target-directory S|suffix= m|mode= e|rsh= exclude= include="},
+	{
+		names: "cp scp rsync install ln", use: Copies, target: true,
+		options: "~ t|target-directory= T|no-target-directory S|suffix= m|mode= e|rsh= exclude= include=",
+	},
 	{names: "mv", use: Removes, target: true, options: "~ t|target-directory= T|no-target-directory S|suffix="},
 	{names: "rm unlink shred trash", use: Removes},
 	{names: "chmod chown chgrp chattr", use: Alters},

@@ -7,10 +7,10 @@ import (
 	"runtime"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"pirules/internal/diag"
 	"pirules/internal/project"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // The limits on a command line. Chains and pipelines are not nesting.
@@ -47,6 +47,7 @@ type reader struct {
 	funcs   map[string]*function
 	locals  []change          // what to restore when the running function returns
 	traps   []func()          // what runs when the current shell ends
+	jobs    []*Command        // what the current shell has put in the background with &
 	written map[string]string // the text of files that the call itself writes
 	depth   int
 	work    int // how much is left
@@ -102,15 +103,15 @@ func Read(line string, p *project.Project) (*Script, *Error) {
 
 // isolated runs visit as a shell of its own: its traps run at its end, and then its assignments are undone.
 func (r *reader) isolated(visit func()) {
-	outer := r.traps
-	r.traps = nil
+	traps, jobs := r.traps, r.jobs
+	r.traps, r.jobs = nil, nil
 	r.undoing(func() {
 		visit()
 		for _, trap := range r.traps {
 			trap()
 		}
 	})
-	r.traps = outer
+	r.traps, r.jobs = traps, jobs
 }
 
 // source follows a script one statement at a time, so that a long one is never in memory whole.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"pirules/internal/project"
+
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
-
-	"pirules/internal/project"
 )
 
 func testProject() *project.Project {
@@ -52,6 +52,8 @@ func TestCommands(t *testing.T) {
 		"diff <(t 1) >(t 2) > $(t 3)":                           "t|3 t|1 t|2",
 		"cat <<E; t 2\n$(t 1)\nE":                               "t|1 t|2",
 		"time t 1; ! t 2; coproc t 3; { t 4; } &":               "t|1 t|2 t|3& t|4&",
+		"t 1 & wait; t 2 & kill $!; wait; (t 3 &); wait":        "t|1 t|2& t|3&",
+		"trap 't $a' EXIT; a=1":                                 "t|1",
 		"trap 't 1' EXIT":                                       "t|1",
 		// Text that is only data.
 		"echo t '$(t)' \"\\$(t)\" # $(t)":      "",

@@ -45,8 +45,13 @@ func (r *reader) statement(stmt *syntax.Stmt, f frame) int {
 		return f.after
 	}
 	if stmt.Background || stmt.Coprocess {
-		f.background = true
+		first := len(r.script.Commands)
 		r.isolated(func() { r.redirected(stmt, f) })
+		for _, command := range r.script.Commands[first:] {
+			if !command.Background {
+				command.Background, r.jobs = true, append(r.jobs, command)
+			}
+		}
 		return f.after
 	}
 	if proved := r.redirected(stmt, f); !stmt.Negated {

@@ -70,9 +70,11 @@ var wrappers = []wrapper{
 	{names: "builtin", inShell: true},
 	{names: "exec", options: "a="},
 	{names: "nohup unbuffer chronic noglob nocorrect busybox catchsegv eatmydata fakeroot torsocks winpty"},
-	{names: "sudo doas", assigns: true, stdin: true, chdir: "chdir", inert: "list validate edit V K", detach: "background",
+	{
+		names: "sudo doas", assigns: true, stdin: true, chdir: "chdir", inert: "list validate edit V K", detach: "background",
 		options: "~ u|user= g|group= C|close-from= D|chdir= h|host= p|prompt= r|role= t|type= T|command-timeout= " +
-			"U|other-user= R|chroot= l|list v|validate e|edit b|background preserve-env=?"},
+			"U|other-user= R|chroot= l|list v|validate e|edit b|background preserve-env=?",
+	},
 	{names: "pkexec run0", options: "u|user="},
 	{names: "gosu su-exec setuser", skip: 1},
 	{names: "su sg", form: inOption, stdin: true, script: "command", options: "c|command= s|shell= g|group="},
@@ -102,11 +104,15 @@ var wrappers = []wrapper{
 	{names: "watch", form: asText, options: "~ n|interval= d|differences=? g|chgexit"},
 	{names: "entr"},
 	{names: "watchexec", form: asText, options: "e|exts= w|watch= i|ignore= f|filter= d|debounce= s|signal= shell="},
-	{names: "concurrently hyperfine", form: asTexts, script: "prepare setup cleanup",
-		options: "n|names= c|cleanup|prefix-colors= p|prefix|prepare= s|success|setup= w|warmup= r|runs=?"},
+	{
+		names: "concurrently hyperfine", form: asTexts, script: "prepare setup cleanup",
+		options: "n|names= c|cleanup|prefix-colors= p|prefix|prepare= s|success|setup= w|warmup= r|runs=?",
+	},
 	{names: "at batch", form: inOption, stdin: true, detach: always, inert: "l c d r"},
-	{names: "tmux", verbs: "new new-session new-window neww split-window splitw run-shell run", form: asTmux, detach: always,
-		options: "s= n= t= c= x= y= e= l= p= F= L= S="},
+	{
+		names: "tmux", verbs: "new new-session new-window neww split-window splitw run-shell run", form: asTmux, detach: always,
+		options: "s= n= t= c= x= y= e= l= p= F= L= S=",
+	},
 	{names: "screen", detach: "d", options: "S= c= t= Logfile=", inert: "X r"},
 
 	{names: "rtk", verbs: "proxy err test summary"},
@@ -126,10 +132,14 @@ var wrappers = []wrapper{
 	{names: "nix-shell", form: inOption, script: "run command", options: "run= command="},
 	{names: "nix", form: afterDash},
 
-	{names: "ssh", form: asText, skip: 1, remote: true, stdin: true, detach: "f", inert: "N G V",
-		options: "B= b= c= D= E= e= F= I= i= J= L= l= m= O= o= p= Q= R= S= W= w="},
-	{names: "docker podman nerdctl", verbs: "exec run container,exec container,run compose,exec compose,run", skip: 1,
-		remote: true, detach: "detach", options: ContainerOptions + " f="},
+	{
+		names: "ssh", form: asText, skip: 1, remote: true, stdin: true, detach: "f", inert: "N G V",
+		options: "B= b= c= D= E= e= F= I= i= J= L= l= m= O= o= p= Q= R= S= W= w=",
+	},
+	{
+		names: "docker podman nerdctl", verbs: "exec run container,exec container,run compose,exec compose,run", skip: 1,
+		remote: true, detach: "detach", options: ContainerOptions + " f=",
+	},
 	{names: "docker-compose podman-compose", verbs: "exec run", skip: 1, remote: true, detach: "detach", options: ContainerOptions + " f="},
 	{names: "kubectl oc", verbs: "exec", form: afterDash, remote: true, options: ClusterOptions},
 }

@@ -109,7 +109,7 @@ export default function pirules(pi: ExtensionAPI): void {
     const messages = withPinned(event.messages, ctx);
     runtime.visible = idsIn(messages);
     prompted = messages.at(-1)?.role === "user";
-    return { messages };
+    return messages === event.messages ? undefined : { messages };
   });
 
   pi.on("before_provider_request", (_event, ctx) => {
@@ -145,9 +145,10 @@ export default function pirules(pi: ExtensionAPI): void {
   });
 
   pi.on("agent_before_settle", async (event, ctx) => {
+    if (!elected(ctx)) return undefined;
     const queued = event.continue || event.context.pendingMessages.length > 0;
-    const message = elected(ctx) && (await runtime.hook("agent_before_settle", ctx, { outcome: event.outcome, queued })).message;
-    return message ? { entries: [...event.entries, entryOf(message)], continue: true } : undefined;
+    const { decision, message } = await runtime.hook("agent_before_settle", ctx, { outcome: event.outcome, queued });
+    return decision === "continue" && message ? { entries: [...event.entries, entryOf(message)], continue: true } : undefined;
   });
 
   pi.on("agent_settled", async ({ aborted }, ctx) => {

@@ -91,19 +91,18 @@ export class Runtime {
   }
 
   private fail(event: string, ctx: ExtensionContext, error: NodeJS.ErrnoException): Verdict {
+    this.halted = true;
+    if (!ctx.hasUI && (this.goal?.running || event === "command")) process.exitCode = 1;
     // A teammate who has never installed pirules gets a warning, not a locked Pi.
     if (error.code === "ENOENT" && INSTALL === "project" && !process.env.PIRULES_BIN && !this.answered) {
       this.notify(ctx, { level: "warning", text: GUARDS_OFF, once: event !== "command" });
       ctx.ui.setStatus("pirules", "pirules is not installed: guards are off");
-      this.halted = true;
       return { decision: "allow" };
     }
     const cause = error.code === "ENOENT" ? "it is missing" : error.message.replace(/\p{Cc}/gu, " ");
     const reason = `pirules (${binaryPath()}) failed: ${cause}. Until it works, only \`read\` may run. ${REMEDY}`;
     this.notify(ctx, { level: "error", text: reason, once: event !== "command" });
     ctx.ui.setStatus("pirules", "pirules failed: tool calls are blocked");
-    this.halted = true;
-    if (!ctx.hasUI && (this.goal?.running || event === "command")) process.exitCode = 1;
     if (event === "turn_end" && this.goal?.running) ctx.abort();
     if (event === "agent_settled") this.goal = undefined;
     return { decision: "block", reason, failed: true };

@@ -1,0 +1,58 @@
+VERSION ?= 0.1.0
+FUZZTIME ?= 1m
+OLDEST_PI := 1.3.0
+
+export CGO_ENABLED := 0
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+# The property tests are seeded, so that a failure can be repeated. RAPID_SEED=0 picks a new seed.
+export RAPID_SEED ?= 1
+export RAPID_CHECKS ?= 500
+
+NODE_MODULES := internal/pi/node_modules/.package-lock.json
+REAL_PI := go test -count=1 -timeout 40m -tags realpi
+
+.PHONY: build test test-oldest lint generate fuzz bench dist node
+
+build:
+	go build -trimpath -ldflags='-s -w' .
+
+test: $(NODE_MODULES)
+	tools/need.sh pre-commit 'pre-commit>=3' 'pre-commit --version'
+	go test ./...
+	$(REAL_PI) ./internal/pi
+
+test-oldest: | node
+	npm install --prefix .tools/oldest --ignore-scripts @earendil-works/pi-coding-agent@$(OLDEST_PI)
+	PI_BIN=$(CURDIR)/.tools/oldest/node_modules/.bin/pi $(REAL_PI) -skip PreCommit ./internal/pi
+
+lint: $(NODE_MODULES)
+	go tool -modfile=tools/golangci.mod golangci-lint run
+	go mod tidy -diff
+	GOOS=windows go vet ./...
+	cd internal/pi && node_modules/.bin/biome ci --error-on-warnings && node_modules/.bin/tsc --noEmit
+
+# Rewrites the JSON Schemas, and the expected output in testdata/script.
+generate:
+	go test -run 'TestSchemas|TestScripts' . -update
+
+fuzz:
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./internal/shell
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzHeader ./rules
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./rules
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommand ./goal
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./internal/hook
+
+bench: $(NODE_MODULES)
+	@go test -count=1 -timeout 30m -v -tags bench ./internal/bench
+	@go test -count=1 -timeout 30m -v -tags realpi,bench -run TestBench ./internal/pi
+
+dist:
+	rm -rf dist
+	go run -tags dist ./tools/dist $(VERSION) dist
+
+node:
+	@tools/need.sh node 'nodejs>=22.19' \
+		"node -e 'const [a, b] = process.versions.node.split(\".\").map(Number); process.exit(a * 1000 + b < 22019 ? 1 : 0)'" 'npm npx'
+
+$(NODE_MODULES): internal/pi/package-lock.json | node
+	cd internal/pi && npm ci --ignore-scripts

@@ -67,7 +67,7 @@ func (c *Catalog) read(it item) (item, bool) {
 	}
 	c.report(project.Garbled(it.path, text))
 	doc, fault := split(it.path, text)
-	if it.body = strings.Trim(doc.body, "\n"); fault != nil {
+	if it.body = strings.TrimLeft(strings.TrimRight(doc.body, blanks), "\n"); fault != nil {
 		it.body = text // a skill's header is Pi's to judge
 	}
 	digest := fnv.New32a()

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pirules/internal/diag"
 	"pirules/internal/project"
@@ -63,9 +64,15 @@ func (c *custom) validate() *diag.Diagnostic {
 			return c.at(required.key).Errorf("config", "this guard has no %q", required.key).Fixf("add %q", required.key)
 		}
 	}
+	for _, tool := range c.Tool {
+		if strings.ContainsFunc(tool, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(" ,|*", r) }) {
+			c.Tool = nil // it is not known which tools were meant
+			return c.at("tool").Errorf("config", "%q is not a tool's name", tool).Fixf(`write one name, or a list such as ["edit", "write"]`)
+		}
+	}
 	offers := func(tool string) bool {
 		fields := fieldsOf(tool)
-		return fields == nil && c.Field != "" || fields != nil && (c.Field == "" || slices.Contains(fields, c.Field))
+		return fields == nil && c.Field != "" && c.Field != "argv" || fields != nil && (c.Field == "" || slices.Contains(fields, c.Field))
 	}
 	if !slices.ContainsFunc(c.Tool, offers) {
 		fix := `name one of the tool's inputs in "field"`

@@ -39,6 +39,9 @@ func ReadConfig(path string) (*Config, *diag.Diagnostic) {
 // ParseConfig parses text, which diagnostics attribute to path.
 func ParseConfig(path, text string) (*Config, *diag.Diagnostic) {
 	at := diag.Position{File: path}
+	if strings.TrimSpace(text) == "" {
+		return nil, at.Errorf("json", "the file is empty").Fixf("write {} in it, or remove it")
+	}
 	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
 		return nil, at.Errorf("json", "has more than %d lists and objects", maxBrackets).Fixf("make the file smaller")
 	}
@@ -47,11 +50,14 @@ func ParseConfig(path, text string) (*Config, *diag.Diagnostic) {
 	if err != nil {
 		// The parser gives its position only as text.
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &at.Line, &at.Col)
+		if end := diag.At(path, text, len(strings.TrimRight(text, "\n"))); at.Line > end.Line {
+			at = end
+		}
 		if cause := errors.Unwrap(err); cause != nil {
 			err = cause
 		}
 		return nil, at.Errorf("json", "invalid JSON: %s", diag.Clip(err.Error(), 120)).
-			Fixf(`correct the syntax here; strings take straight double quotes, \ is written \\, and an empty config is {}`)
+			Fixf(`correct the syntax here; strings take straight double quotes, and \ is written \\`)
 	}
 	root.Standardize()
 	return &Config{Path: path, text: text, root: root}, nil

@@ -71,8 +71,7 @@ function register(pi: ExtensionAPI, runtime: Runtime, setup: Setup | undefined):
     description: "Keep working until an objective is met",
     handler: handler("goal"),
     getArgumentCompletions: (typed) =>
-      setup?.completions.filter((c) => typed && c.value !== typed && c.value.startsWith(typed)).map((c) => ({ ...c, label: c.value })) ??
-      null,
+      setup?.completions.filter((c) => c.value !== typed && c.value.startsWith(typed)).map((c) => ({ ...c, label: c.value })) ?? null,
   });
 }
 

@@ -48,8 +48,8 @@ func (sys System) lint(p *project.Project, files []string, flags lintFlags) erro
 		findings = hook.Concerning(p, findings, files)
 	}
 	for _, file := range files {
-		if !project.Exists(p.Abs(file)) {
-			fmt.Fprintf(sys.Stderr, "pirules: %s does not exist, and is not checked\n", diag.OneLine(file))
+		if path := p.Abs(file); !project.Exists(path) || !flags.user && !project.Contains(p.Root, p.Spellings(path)[0]) {
+			fmt.Fprintf(sys.Stderr, "pirules: %s is not in this repository, and is not checked\n", diag.OneLine(file))
 		}
 	}
 	errorCount := 0

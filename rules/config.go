@@ -167,6 +167,9 @@ func (c *Catalog) apply(source *project.Config) *diag.Diagnostic {
 		if slices.Contains(valid, value) {
 			return nil
 		}
+		if value == "" {
+			return source.At(pointer).Errorf("config", "this source has no %q", what).Fixf("%s", diag.Suggest(value, valid))
+		}
 		return source.At(pointer).Errorf("config", "unknown %s %q", what, value).Fixf("%s", diag.Suggest(value, valid))
 	}
 	fault := oneOf("/names", "naming", string(cmp.Or(given.Names, byPath)), Namings())

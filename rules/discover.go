@@ -48,6 +48,10 @@ func (c *Catalog) sources(base string) (sources []source) {
 
 // discover lists the rules that govern base, settles their names and reads their headers.
 func (c *Catalog) discover(base string) []*Rule {
+	if stray := filepath.Join(base, ".pi", ConfigName); base != c.project.Root && project.Exists(stray) {
+		c.report(diag.Position{File: stray}.Warnf("misplaced", "ignored, because only the repository's root has a %s", ConfigName).
+			Fixf("move its settings to %s", c.project.Display(RepoConfig(c.project))))
+	}
 	var rules []*Rule
 	for _, s := range c.sources(base) {
 		if !project.Exists(s.dir) {
@@ -79,9 +83,13 @@ func (c *Catalog) settleNames(rules []*Rule) {
 	first := make(map[string]*Rule, len(rules))
 	for _, rule := range rules {
 		winner, taken := first[rule.name]
+		if taken && winner.optIn {
+			winner.readHeader()
+		}
 		switch {
 		case rule.Skipped != nil:
-		case !taken:
+		// Another tool's file that waits to be asked for must not keep a rule from loading.
+		case !taken || winner.optIn && winner.Manual:
 			first[rule.name] = rule
 		default:
 			rule.ShadowedBy = winner

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"strings"
+	"unicode"
 
 	"pirules/internal/diag"
 	"pirules/internal/project"
@@ -58,7 +59,7 @@ func split(path, text string) (document, *diag.Diagnostic) {
 	}
 	fence, after, _ := strings.Cut(rest, "\n")
 	if strings.Trim(fence, blanks) != "---" {
-		return document{path: path, body: text}, strayScope(path, text)
+		return document{path: path, body: text}, strayScope(path, text, 0)
 	}
 	opening := diag.At(path, text, len(text)-len(rest))
 	doc := document{path: path, offset: opening.Line}
@@ -73,9 +74,9 @@ func split(path, text string) (document, *diag.Diagnostic) {
 	}
 	switch {
 	case !doc.looksLikeHeader():
-		return document{path: path, body: text}, strayScope(path, text)
-	case !doc.fenced:
-		return doc, opening.Errorf("header", "the header is never closed").Fixf("end it with a line that holds only ---")
+		return document{path: path, body: text}, strayScope(path, text, 0)
+	case !doc.fenced || doc.runsIntoBody():
+		return doc, opening.Errorf("header", "the header is never closed").Fixf("end it, above the rule's text, with a line that holds only ---")
 	}
 	return doc, nil
 }
@@ -89,7 +90,7 @@ func (d *document) looksLikeHeader() bool {
 	for _, line := range d.header {
 		key, isKey := keyOfLine(line)
 		text := strings.TrimSpace(line)
-		if isKey && (!started || d.fenced && shell.Listed(scopeKeys, key)) || !started && strings.HasPrefix(text, `{"`) && d.fenced {
+		if !started && (isKey && !strings.Contains(key, " ") || d.fenced && strings.HasPrefix(text, "{")) || d.fenced && isKey && shell.Listed(headerKeys, key) {
 			return true
 		}
 		started = started || text != "" && text[0] != '#'
@@ -98,28 +99,60 @@ func (d *document) looksLikeHeader() bool {
 	return onlyBlank && d.fenced
 }
 
+// runsIntoBody reports a header that lacks its closing fence, and that a horizontal rule further down seems to close.
+// YAML would take a heading for a comment, "Note: text" for a key, and bullets for more globs.
+func (d *document) runsIntoBody() bool {
+	var blank, heading, afterHeading, inList bool
+	for _, line := range d.header {
+		switch isBullet := cutBullet(line) != line; {
+		case line == "":
+			blank, afterHeading = true, heading
+		case line[0] == '#':
+			heading = blank
+		case isBullet && (afterHeading || blank && !inList), heading && unicode.IsUpper(rune(line[0])):
+			return true
+		default:
+			blank, heading, afterHeading, inList = false, false, false, isBullet || strings.HasSuffix(line, ":")
+		}
+	}
+	return false
+}
+
 // keyOfLine returns the key of a "key: value" line, whatever its indent.
 func keyOfLine(line string) (key string, ok bool) {
 	key, value, ok := strings.Cut(strings.TrimLeft(line, blanks), ":")
 	key = strings.Trim(key, `"' `)
 	isName := key != "" && key[0] != '-' && !strings.ContainsFunc(key, func(r rune) bool {
-		return r != '_' && r != '-' && r != '.' && r != '$' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.$ ", r)
 	})
-	spaced := value == "" || value[0] == ' ' || value[0] == '\t' || value[0] == '\n' || shell.Listed(headerKeys, key)
+	spaced := value == "" || strings.IndexAny(value, blanks) == 0 || shell.Listed(headerKeys+" description", key)
 	return key, ok && isName && spaced
 }
 
-// strayScope finds a scope key near the top of a file that has no header, which would load always by accident.
-func strayScope(path, text string) *diag.Diagnostic {
-	number := 0
-	for line := range strings.Lines(text) {
-		if number++; number > 8 || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") || strings.HasPrefix(line, "+++") {
+// strayScope finds a scope near the top of text that is no header, where it would leave the rule to load always
+// by accident. offset is how many of the file's lines come before the text.
+func strayScope(path, text string, offset int) *diag.Diagnostic {
+	lines := strings.SplitN(text, "\n", 10)
+	afterDashes, started := false, false
+	for i, line := range lines[:min(len(lines), 8)] {
+		// A code block holds examples, unless the whole file was pasted inside one.
+		if (strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")) && (started || offset > 0) || strings.HasPrefix(line, "+++") {
 			break
 		}
-		key, _, _ := strings.Cut(strings.Replace(line, "=", ":", 1), ":")
-		if shell.Listed(scopeKeys, strings.TrimRight(key, " ")) {
-			return diag.Position{File: path, Line: number, Col: 1}.Errorf("header", "%q is not in a header", strings.TrimSpace(key)).
-				Fixf("start the file with a line of ---, then `paths: \"src/**\"`, then --- again")
+		started = started || line != ""
+		afterDashes = afterDashes || strings.HasPrefix(line, "--") || strings.HasPrefix(line, "—")
+		words := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
+		value := strings.TrimLeftFunc(words, unicode.IsLetter)
+		key := words[:len(words)-len(value)]
+		if value = strings.TrimSpace(value); strings.Trim(value, ":") == "" && i+1 < len(lines) {
+			value += lines[i+1]
+		}
+		plain := words == line && shell.Listed(scopeKeys, key) && strings.IndexAny(value, ":=") == 0
+		mangled := afterDashes && (shell.Listed("paths path globs glob applyto", strings.ToLower(key)) && looksLikeGlob(value) && !strings.Contains(line, "**"+key) ||
+			key == "trigger" && strings.HasPrefix(value, ":"))
+		if plain || mangled {
+			return diag.Position{File: path, Line: offset + i + 1, Col: 1}.Errorf("header", "%q is not in the header", key).
+				Fixf("start the file with one header: a line of ---, then `paths: \"src/**\"`, then --- again")
 		}
 	}
 	return nil

@@ -108,7 +108,12 @@ func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
 		outcome.Why = fmt.Sprintf("%s. Fix: %s", rule.Skipped.Message, rule.Skipped.Fix)
 		outcome.Line = rule.Skipped.Line
 	case rule.Manual:
-		outcome.Status, outcome.Why = Unrelated, "it is marked to load only on request"
+		if outcome.Why = "its header keeps it from loading by itself"; rule.optIn && rule.Globs == nil {
+			outcome.Why = "it has no scope, and no alwaysApply: true"
+		}
+		if outcome.Scope = nil; glob == nil || !covered {
+			outcome.Status = Unrelated
+		}
 	case c.loadsAlways(rule):
 		outcome.Status = LoadsAlways
 	case covered && slices.ContainsFunc(tools, rule.listensTo):
@@ -118,7 +123,7 @@ func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
 	case glob != nil:
 		outcome.Why = "excluded by " + glob.Text
 	case rule.Globs == nil:
-		outcome.Status, outcome.Why = Unrelated, "it loads for any file below "+c.project.Display(rule.Base)+"/"
+		outcome.Status, outcome.Why = Unrelated, fmt.Sprintf("it loads on %s of any file below %s/", strings.Join(outcome.Tools, ", "), c.project.Display(rule.Base))
 	default:
 		outcome.Status, outcome.Why = Unrelated, "no glob matches"
 		if missed := rule.anchoredMiss(names); missed != nil {
@@ -138,4 +143,15 @@ func (r *Rule) anchoredMiss(names []string) *Glob {
 		}
 	}
 	return nil
+}
+
+// Unread returns the repository's rules folders that exist, but are not among the sources.
+func (c *Catalog) Unread() (notes []string) {
+	for _, layout := range layouts {
+		source := Source{repoScope, layout.kind}
+		if !slices.Contains(c.config.Sources, source) && project.IsDir(filepath.Join(c.project.Root, layout.dir)) {
+			notes = append(notes, fmt.Sprintf(`%s is not read. To read it, list {"scope": "repo", "kind": %q} under "sources" in .pi/%s.`, layout.dir, layout.kind, ConfigName))
+		}
+	}
+	return notes
 }

@@ -24,6 +24,11 @@ func TestGlobs(t *testing.T) {
 		{"[Mm]akefile;v[0-9]/**;[a-c]/x", "makefile v1/a b/x", "vx/a d/x"},
 		{"app/(shop)/**;app/@modal/(.)photo", "app/(shop)/a app/@modal/(.)photo/a", "app/shop/a"},
 		{"{{cookiecutter.name}}/**", "{{cookiecutter.name}}/a", "cookiecutter.name/a"},
+		{"**/build/**", "a/build/b", "scripts/build"},
+		{"pages/[slug]*;pages/[pid].[jt]s;app/[_id]/**", "pages/[slug].ts pages/[pid].ts app/[_id]/a", "pages/settings.ts pages/p.ts app/i/a"},
+		{"app/[x]/*.[ch];[abc].txt;app/[[]id]/**", "app/[x]/a.c b.txt app/[id]/a", "d.txt"},
+		{"api/{id}/**;{{a.b}}/*.{py,md};*.{ts}", "api/{id}/a {{a.b}}/c.py a.ts", "api/id/a"},
+		{"log/" + strings.Repeat("[0-9]", 12), "log/202701021200", "log/2027"},
 		{"!dist", "src/a", "dist/a"},
 		{"!src/gen;src", "src/a", "src/gen/a lib/a"},
 		{"src;!src/gen;src/gen/keep", "src/a src/gen/keep", "src/gen/a"},
@@ -47,10 +52,18 @@ func TestGlobs(t *testing.T) {
 	}
 }
 
+func TestSpacesInNames(t *testing.T) {
+	for _, text := range []string{"docs/* Notes.md", "**/* copy.*", "My Docs/1. Intro/**", "{a.ts , b/ }"} {
+		if _, fault := compileGlob(Word{Text: text}); fault != nil {
+			t.Error(fault.Message)
+		}
+	}
+}
+
 func TestUnusableGlobs(t *testing.T) {
 	for _, text := range []string{
 		"*.@(ts|js)", "src/!(*.test).ts", "!(dist)", "*.+(ts)", "^src/.*", "[[:alpha:]]", "v{1..3}", "{a,b", "a[", "../a", "~/a", `C:\a`, `src\**`,
-		"*.ts *.js", "*.ts;*.js", "!", strings.Repeat("{a,b}", 40), strings.Repeat("a", 2000),
+		"!(dist)/**", "src/ lib/**", "a.ts b.ts", "*.{a,b} c/**", "*.[ts,tsx]", "${root}/a", "*.ts *.js", "*.ts;*.js", "!", strings.Repeat("{a,b}", 40), strings.Repeat("a", 2000),
 	} {
 		if _, fault := compileGlob(Word{Text: text}); fault == nil || fault.Fix == "" {
 			t.Errorf("%s is accepted", text)

@@ -62,9 +62,9 @@ func parseHeader(doc *document, optIn bool) (Header, *diag.Diagnostic) {
 	if h.fields, strict = strictFields(doc.header); !strict {
 		h.readLoosely()
 	}
-	always, trigger := h.flag("alwaysApply"), h.text("trigger")
-	h.Manual = trigger == "manual" || trigger == "model_decision"
-	isAlways := always == "true" || trigger == "always_on"
+	when, said := h.activation()
+	h.Manual = when == onRequest
+	isAlways := when == always
 	scope := h.scope(isAlways)
 	h.events()
 	h.Skills = h.words(h.find("skills"))
@@ -76,12 +76,13 @@ func parseHeader(doc *document, optIn bool) (Header, *diag.Diagnostic) {
 			h.Manual = true
 		case scope != nil:
 			h.fail(scope.key, `list a glob such as "src/**", or remove the key to load the rule always`, "%q is empty", scope.key.Value)
-		case trigger == "glob":
-			h.fail(h.find("trigger").key, `add paths: "src/**"`, "the trigger is glob, but no glob is given")
-		case always == "false":
-			h.fail(h.find("alwaysApply").key, `add paths: "src/**", or remove the key to load the rule always, or write trigger: manual`,
-				"alwaysApply is false, but no glob says when it applies")
+		case said != nil:
+			h.fail(said.key, `add paths: "src/**", or remove the key to load the rule always, or write trigger: manual`,
+				"%q makes the rule conditional, but no glob says when it applies", said.key.Value)
 		}
+	}
+	if h.Globs == nil && !h.Manual && doc.fenced {
+		h.fault = cmp.Or(h.fault, strayScope(doc.path, doc.body, doc.offset+len(doc.header)+1))
 	}
 	if h.fault != nil {
 		return Header{}, h.fault
@@ -104,7 +105,7 @@ func strictFields(lines []string) ([]field, bool) {
 	var fields []field
 	top := root.Content[0]
 	for pair := range slices.Chunk(top.Content, 2) {
-		if top.Kind != yaml.MappingNode || shell.Listed(scopeKeys, pair[0].Value) && misread(pair[1]) {
+		if top.Kind != yaml.MappingNode || shell.Listed(scopeKeys, pair[0].Value) && misread(pair[0], pair[1]) {
 			return nil, false
 		}
 		fields = append(fields, field{pair[0], cmp.Or(pair[1].Alias, pair[1])})
@@ -113,15 +114,15 @@ func strictFields(lines []string) ([]field, bool) {
 }
 
 // misread reports an unquoted glob that YAML took for a tag (!dist/**) or a mapping ({a,b}),
-// and list items that ran together for want of a space after the dash.
-func misread(value *yaml.Node) bool {
+// and lines that ran together for want of a dash and a space.
+func misread(key, value *yaml.Node) bool {
 	if value.Kind == yaml.SequenceNode {
-		return slices.ContainsFunc(value.Content, misread)
+		return slices.ContainsFunc(value.Content, func(item *yaml.Node) bool { return misread(item, item) })
 	}
 	isPlain := value.Kind == yaml.ScalarNode && value.Style == 0
 	return strings.HasPrefix(value.Tag, "!") && !strings.HasPrefix(value.Tag, "!!") ||
 		value.Kind == yaml.MappingNode && value.Style&yaml.FlowStyle != 0 ||
-		isPlain && (cutBullet(value.Value) != value.Value || strings.Contains(value.Value, " -"))
+		isPlain && (cutBullet(value.Value) != value.Value || strings.Contains(value.Value, " ") && value.Line > key.Line)
 }
 
 func (h *headerReader) fail(node *yaml.Node, fix, format string, args ...any) {
@@ -143,24 +144,54 @@ func (h *headerReader) find(key string) (found *field) {
 	return found
 }
 
-func (h *headerReader) text(key string) string {
-	if f := h.find(key); f != nil {
-		return strings.ToLower(f.value.Value)
-	}
-	return ""
+// activation is when a header says that its rule loads, apart from any globs.
+type activation int
+
+const (
+	unsaid activation = iota
+	conditional
+	always
+	onRequest
+)
+
+// activationKeys lists how each tool says it. Unless it is ignored, any other value makes the rule conditional.
+var activationKeys = []struct {
+	key, always, onRequest string
+	othersIgnored          bool
+}{
+	{key: "alwaysApply", always: "true yes on"},
+	{key: "trigger", always: "always_on always", onRequest: "manual model_decision agent_requested"},
+	{key: "inclusion", always: "always", onRequest: "manual auto"},
+	{key: "type", always: "always_apply", onRequest: "manual agent_requested", othersIgnored: true},
+	{key: "enabled", onRequest: "false", othersIgnored: true},
+	{key: "disabled", onRequest: "true", othersIgnored: true},
 }
 
-// flag returns "true", "false", or "" when the key is absent or empty.
-func (h *headerReader) flag(key string) string {
-	switch text := h.text(key); {
-	case shell.Listed("true yes on", text):
-		return "true"
-	case shell.Listed("false no off", text):
-		return "false"
-	case text != "":
-		h.fail(h.find(key).value, "write true or false", "%q has the wrong type", key)
+// activation returns the most decided of what the keys say, and the key that says it.
+func (h *headerReader) activation() (when activation, said *field) {
+	for _, row := range activationKeys {
+		f := h.find(row.key)
+		if f == nil || f.value.ShortTag() == "!!null" {
+			continue
+		}
+		meaning := conditional
+		switch text := strings.ToLower(strings.ReplaceAll(f.value.Value, "-", "_")); {
+		case shell.Listed(row.always, text):
+			meaning = always
+		case shell.Listed(row.onRequest, text):
+			meaning = onRequest
+		case row.othersIgnored:
+			meaning = unsaid
+		case row.key == "alwaysApply" && !shell.Listed("false no off", text):
+			h.fail(f.value, "write true or false", "%q has the wrong type", row.key)
+		case diag.Nearest(text, strings.Fields(row.onRequest)) != "":
+			h.fail(f.value, diag.Suggest(text, strings.Fields(row.onRequest)), "unknown %s %q", row.key, text)
+		}
+		if meaning > when {
+			when, said = meaning, f
+		}
 	}
-	return ""
+	return when, said
 }
 
 // words reads a string, a comma-separated string, or a list of either.
@@ -198,7 +229,7 @@ func (h *headerReader) scope(isAlways bool) (scope *field) {
 			glob, fault := compileGlob(word)
 			h.Globs, h.fault = append(h.Globs, glob), cmp.Or(h.fault, fault)
 		}
-		if h.Globs != nil {
+		if h.Globs != nil && key == "paths" {
 			break
 		}
 		// Cursor writes an empty "globs" into every rule, but nobody writes an empty "paths" for nothing.
@@ -232,52 +263,4 @@ func (h *headerReader) events() {
 	if h.Tools == nil {
 		h.fail(f.key, form, `"events" names no tool`)
 	}
-}
-
-// checkStrayKeys looks for keys that were meant to be ours. One that was meant to limit the rule
-// is a fault, unless the header already says when the rule loads.
-func (h *headerReader) checkStrayKeys(settled bool) {
-	for _, f := range h.fields {
-		key, meant := f.key.Value, meantKey(f)
-		switch {
-		case meant == "":
-		case meant == "events" && h.Tools == nil || !settled && meant != "skills":
-			h.fail(f.key, `did you mean "`+meant+`"?`, "unknown key %q", key)
-		case diag.Nearest(key, []string{meant}) != "":
-			h.doubts = append(h.doubts, h.at(f.key.Line, f.key.Column).Warnf("misspelt-key", "unknown key %q is ignored", key).Fixf("did you mean %q?", meant))
-		}
-	}
-	inText := false
-	for i, line := range h.header {
-		if line != "" && line[0] != ' ' && line[0] != '\t' {
-			inText = strings.ContainsAny(line[max(0, len(line)-2):], "|>")
-		} else if key, ok := keyOfLine(line); ok && !settled && !inText && shell.Listed(scopeKeys, key) {
-			h.fail(&yaml.Node{Line: i + 1, Column: 1}, "move it to the start of the line", "%q is indented under another key", key)
-		}
-	}
-}
-
-// meantKey returns the key of ours that another key is a near miss for, or "".
-func meantKey(f field) string {
-	const (
-		harmless = "description name title tags author version priority category notes parts"
-		synonyms = "file files filepaths filepattern filepatterns filematchpattern pattern patterns include includes " +
-			"appliesto applies folders directories dirs match matches"
-	)
-	key := f.key.Value
-	if shell.Listed(headerKeys, key) || shell.Listed(harmless, key) {
-		return ""
-	}
-	key = strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(key))
-	if key == "toolcall" {
-		return "events"
-	}
-	if near := diag.Nearest(key, strings.Fields(headerKeys)); near != "" {
-		return near
-	}
-	looksLikeGlob := func(n *yaml.Node) bool { return strings.Contains(n.Value, "/*") || strings.HasPrefix(n.Value, "*.") }
-	if shell.Listed(synonyms, key) || looksLikeGlob(f.value) && !strings.Contains(f.value.Value, " ") || slices.ContainsFunc(f.value.Content, looksLikeGlob) {
-		return "paths"
-	}
-	return ""
 }

@@ -43,18 +43,22 @@ func Lint(p *project.Project, tree *project.Tree, withUser bool) ([]*diag.Diagno
 	return c.Diagnostics, checked
 }
 
-// bases returns the repository's root, and each folder below it that has rules of its own.
+// bases returns the repository's root, and each folder below it that has rules of its own and that git does not ignore.
 func (c *Catalog) bases(tree *project.Tree) []string {
-	bases := []string{c.project.Root}
+	markers := []string{"/.pi/" + ConfigName}
 	for _, source := range c.config.Sources {
-		for file := range tree.Candidates("/" + source.layout().dir) {
-			dir, _, found := strings.Cut(file+"/", "/"+source.layout().dir+"/")
-			if base := project.Join(c.project.Root, dir); found && !slices.Contains(bases, base) {
-				bases = append(bases, base)
+		markers = append(markers, "/"+source.layout().dir)
+	}
+	var nested []string
+	for _, marker := range markers {
+		for file := range tree.Candidates(marker) {
+			if dir, _, found := strings.Cut(file+"/", marker+"/"); found {
+				nested = append(nested, project.Join(c.project.Root, dir))
 			}
 		}
 	}
-	return bases
+	slices.Sort(nested)
+	return append([]string{c.project.Root}, project.NotIgnored(c.project.Root, slices.Compact(nested))...)
 }
 
 func (c *Catalog) lintRule(rule *Rule, tree *project.Tree) {

@@ -99,9 +99,11 @@ func (b block) items() *yaml.Node {
 			list.Content = append(list.Content, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Line: b.line + i, Column: column})
 		}
 	}
-	if len(list.Content) > 0 {
+	// Brackets around the whole value make it a list. Those of [id]/*.[ch] do not.
+	_, value, _ := strings.Cut(strings.Join(b.lines, "\n"), ":")
+	if value = strings.TrimSpace(value); strings.HasPrefix(value, "[") {
 		first, last := list.Content[0], list.Content[len(list.Content)-1]
-		if strings.HasPrefix(first.Value, "[") && strings.HasSuffix(last.Value, "]") {
+		if _, end := firstPair(value, '[', ']'); strings.HasSuffix(last.Value, "]") && end >= 0 && end == strings.LastIndex(value, last.Value)+len(last.Value)-1 {
 			first.Value = first.Value[1:]
 			last.Value = strings.TrimSuffix(last.Value, "]")
 		}
@@ -129,7 +131,7 @@ func shiftLines(node *yaml.Node, by int) {
 func splitList(text string) []string {
 	var items []string
 	for line := range strings.Lines(text) {
-		items = append(items, splitOutsideBraces(line)...)
+		items = append(items, splitOutsideBraces(strings.TrimPrefix(line, "- "))...)
 	}
 	for i, item := range items {
 		items[i] = unquote(strings.Trim(item, blanks))

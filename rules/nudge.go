@@ -46,8 +46,9 @@ func committed(script *shell.Script, failed bool, output string) bool {
 	}
 	// The exit status is some later command's, so only git's own words can tell.
 	success := regexp.MustCompile(`(?m)^\[\S.* [0-9a-f]{7,}\] `)
-	failure := regexp.MustCompile(`(?m)^(fatal|error):|nothing (added )?to commit|no changes added to commit|Aborting commit|hook.* failed`)
-	return success.MatchString(output) || !failed && !failure.MatchString(output)
+	failure := regexp.MustCompile(`(?i)fatal|error|fail|abort|nothing (added )?to commit|no changes added`)
+	certain := slices.ContainsFunc(script.Commands, func(c *shell.Command) bool { return commits(c) && !c.Conditional })
+	return success.MatchString(output) || certain && !failed && !failure.MatchString(output)
 }
 
 // Nudge returns the nudge if one is due, now that the run would otherwise end.

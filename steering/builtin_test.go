@@ -28,7 +28,7 @@ func TestBuiltins(t *testing.T) {
 	for want, commands := range map[string][]string{
 		"no-rm-rf-slash": {
 			`rm -rf "$DIR"/*`, `rm -rf "$EMPTY/"`, `rm -rf ~/$SUB`, `cd / && rm -rf ./*`, `rm --rec //`, `rm -rf ~/..`, `rm -rf /tmp/../*`,
-			`D=build; sh -c 'rm -rf "$D"/*'`, `echo / | xargs rm -rf`, `for d in /*; do rm -rf "$d"; done`,
+			`cd $DIR && rm -rf *`, `[ -d "$D" ] || mkdir "$D"; rm -rf "$D"/*`, `D=build; sh -c 'rm -rf "$D"/*'`, `echo / | xargs rm -rf`, `for d in /*; do rm -rf "$d"; done`,
 		},
 		"no-force-push":        {"git push --mirr", "git push --no-force -f", "git -c remote.origin.push=+HEAD push", "git -c alias.p='push -f' p", `git push origin "+$B"`},
 		"no-hard-reset":        {"git reset --har", "git reset --soft --hard"},
@@ -39,18 +39,25 @@ func TestBuiltins(t *testing.T) {
 		},
 		"protect-secrets": {
 			"cat .env", "grep KEY .env.local", "source .env", "cp .env /tmp/x", "echo x >> prod.env", "cat settings", "cat .env*", "base64 < ~/.ssh/id_ed25519",
-			"cat ~/.aws/credentials", "cat tls/server.key", "cat privkey.pem", "cat ~/.npmrc",
+			"cat ~/.aws/credentials", "cat tls/server.key", "cat privkey.pem", "cat ~/.npmrc", `find . -name .env -exec cat {} +`, "openssl rsa -in a.example.com.key",
 		},
 		"protect-steering": {
 			"echo {} > steering.json", "sed -i s/a/b/ sub/steering.json", "rm steering.*", "mv steering.json old", "git rm steering.json", "echo x > alias",
 			"cp /tmp/steering.json .", "rm -r ~/.pi", "rm ~/.pi/agent/pirules/*", "tee ~/.pi/agent/extensions/pirules/index.ts", "chmod 0 ~/.pi/agent/pirules",
-			"pirules uninstall", "echo {} | ~/bin/pirules hook command",
+			"pirules uninstall", "find . -name steering.json -delete", "patch steering.json a.diff", "echo {} | ~/bin/pirules hook command",
 		},
-		"unparsed-command": {"if true; then", `bash -c 'echo "'`},
+		"no-long-running-commands": {
+			"make -j 4 build serve", "turbo run build dev", "nx run-many -t serve", "npm run tauri dev", "npx @angular/cli serve", "tsx --watch a.ts",
+			"iex -S mix phx.server", "aws --region x logs tail y --follow", "npm start & wait",
+		},
+		"unparsed-command no-force-push": {"if true; then git push -f"},
+		"unparsed-command":               {"if true; then", `bash -c 'echo "'`},
 		"": {
 			`rm -rf "$SET"/*`, `rm -rf "${DIR:?}"/*`, `rm -rf "$DIR"`, `set -u; rm -rf "$DIR"/*`, `rm -rf "$(mktemp -d)"/*`, `rm -rf "/*"`, `rm -f ~/*`, `rm -rf /tmp/*.log`,
 			"git push -f --no-force", "git push -o -f", "git push --forc", "git push -f --help", "git push $FLAGS", "git reset --hard --soft", "git reset -- --hard",
 			`git commit -m "fix($S): x"`, `git commit -m "$T: x"`, `git commit --dry-run -m wip`, `git commit --squash HEAD -m wip`,
+			"./gradlew test -Ptarget=prod", "pytest -rf", "tsc -showConfig", "node a.js --watch", "jest --watchAll false", "make stop-watch", "make -n dev",
+			`cd "$DIR" && rm -rf ./*`, `jq --arg k v .data.key a.json`,
 			"git clean -nf", "git checkout -- a.go", "git checkout -b x", "git restore --staged .", "git stash pop", "git branch -d x",
 			"cat .env.example", "ls .env", "echo .env >> .gitignore", "cat ~/.ssh/id_rsa.pub", "cat cert.pem", "cat src/env.ts", "cat *", "source venv/.env/bin/activate",
 			"cat steering.json", "cp steering.json /tmp/copy.json", "rm *.log", "rm -r .pi", "pirules lint", "pirules hook --help", "echo pirules uninstall",

@@ -4,6 +4,7 @@ package steering
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pirules/internal/project"
 	"pirules/internal/shell"
@@ -90,5 +91,6 @@ func (c *Call) isEdit(file shell.File) bool {
 		return false
 	}
 	path := filepath.FromSlash(file.Path)
-	return c.Tool != "bash" || project.Contains(c.project.Root, path) || project.Contains(c.project.Dir, path)
+	inProject := project.Contains(c.project.Root, path) || project.Contains(c.project.Dir, path)
+	return c.Tool != "bash" || inProject && !strings.Contains(file.Path, "/.git/")
 }

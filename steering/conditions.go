@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pirules/internal/project"
 	"pirules/internal/shell"
@@ -71,15 +72,14 @@ func (m *matcher) inOrder(call *Call, commands []*shell.Command) []bool {
 
 // satisfies matches "after" against a command, but not against text that the command only prints or is handed.
 func (m *matcher) satisfies(command *shell.Command) bool {
-	run := *command
-	run.Args = slices.DeleteFunc(slices.Clone(run.Args), func(arg string) bool { return strings.ContainsAny(arg, " \n") })
-	if len(run.Args) == 0 {
-		return false
+	if shell.Listed("echo printf : true which type man", command.Name()) {
+		return m.matches(m.patterns.after, command.Name())
 	}
-	if shell.Listed("echo printf : true which type man", run.Name()) {
-		run.Args = run.Args[:1]
+	spellings := command.Spellings()
+	for i, args := range spellings {
+		spellings[i] = slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.ContainsAny(arg, " \n") })
 	}
-	return m.matches(m.patterns.after, run.Spellings()...)
+	return m.matches(m.patterns.after, lines(spellings)...)
 }
 
 // onBranch reports whether the guard applies on the branch that find returns. It does when that is not known.
@@ -98,11 +98,11 @@ type branchTracker struct {
 	project  *project.Project
 	commands []*shell.Command
 	next     int
-	switched map[string]string // by repository
+	switched map[string][]string // by repository, the branches gone to
 }
 
 func newBranchTracker(p *project.Project, commands []*shell.Command) *branchTracker {
-	return &branchTracker{project: p, commands: commands, switched: map[string]string{}}
+	return &branchTracker{project: p, commands: commands, switched: map[string][]string{}}
 }
 
 // at must be called with rising indexes.
@@ -112,22 +112,41 @@ func (t *branchTracker) at(index int) (branch string, known bool) {
 		if git == nil || !shell.Listed("checkout switch", git.Name) {
 			continue
 		}
-		names := git.Values("b B create force-create orphan")
-		if len(git.Operands) == 1 && git.Dashes == shell.None && !project.Exists(shell.Resolve(git.Dir, git.Operands[0])) {
-			names = append(names, git.Operands[0])
-		}
-		if len(names) > 0 {
-			t.switched[t.repository(t.commands[t.next])] = names[0]
+		if name := switchesTo(git); name != "" {
+			root := t.repository(t.commands[t.next])
+			history := t.switched[root]
+			if name == "-" && len(history) > 0 {
+				t.switched[root] = history[:len(history)-1]
+			} else {
+				t.switched[root] = append(history, name)
+			}
 		}
 	}
 	root := t.repository(t.commands[index])
-	if branch, ok := t.switched[root]; ok {
-		return branch, branch != "-"
+	if history := t.switched[root]; len(history) > 0 {
+		return history[len(history)-1], history[len(history)-1] != "-"
 	}
 	if root == "" {
 		return "", true
 	}
 	return project.Branch(root)
+}
+
+// switchesTo returns the branch that a checkout or switch goes to, or "" when it names files or stays put.
+func switchesTo(git *shell.Git) string {
+	if created := git.Values("b B create force-create orphan"); len(created) > 0 {
+		return created[0]
+	}
+	name := git.Operand(0)
+	if git.Has("t track") {
+		_, name, _ = strings.Cut(name, "/")
+	}
+	isFile := strings.Contains(name, "*") || strings.IndexFunc(filepath.Ext(name), unicode.IsLetter) == 1 && !strings.HasSuffix(name, ".x") ||
+		project.Exists(shell.Resolve(git.Dir, name))
+	if len(git.Operands) != 1 || git.Dashes == 0 || name == "HEAD" || git.Name == "checkout" && isFile {
+		return ""
+	}
+	return name
 }
 
 func (t *branchTracker) repository(command *shell.Command) string {

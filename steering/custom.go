@@ -167,10 +167,10 @@ func (m *matcher) inCommands(call *Call, field string) *offence {
 	commands := call.Script.Commands
 	var suspects []int
 	if field == "argv" {
-		suspects = indexes(commands, func(c *shell.Command) bool { return m.fires(c.Spellings()) })
+		suspects = indexes(commands, func(c *shell.Command) bool { return m.fires(lines(c.Spellings())) })
 	} else if slices.ContainsFunc(call.values(field), m.fires) {
 		// The raw text has matched. Which command is meant decides the branch, the order and what is quoted.
-		suspects = indexes(commands, func(c *shell.Command) bool { return m.matches(m.patterns.pattern, c.Spellings()...) })
+		suspects = indexes(commands, func(c *shell.Command) bool { return m.matches(m.patterns.pattern, lines(c.Spellings())...) })
 		if len(suspects) == 0 {
 			commands = withWholeLine(call)
 			suspects = []int{len(commands) - 1}
@@ -198,6 +198,15 @@ func withWholeLine(call *Call) []*shell.Command {
 	}
 	whole.Source = call.text("command")
 	return append(commands, &whole)
+}
+
+// lines puts each spelling of a command on one line, unquoted.
+func lines(spellings [][]string) []string {
+	joined := make([]string, len(spellings))
+	for i, args := range spellings {
+		joined[i] = shell.Plain(strings.Join(args, " "))
+	}
+	return joined
 }
 
 func indexes(commands []*shell.Command, matches func(*shell.Command) bool) (found []int) {

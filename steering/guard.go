@@ -63,6 +63,7 @@ const (
 // builtins returns every built-in guard with its defaults, in the order in which they are reported.
 func builtins() []Guard {
 	return []Guard{
+		{Name: unparsedCommand, Action: Block, call: cannotParse},
 		{Name: "no-rm-rf-slash", Action: Block, NoOverride: true, command: removesEverything},
 		{Name: "no-force-push", Action: Block, command: forcesPush},
 		{Name: "no-hard-reset", Action: Block, command: resetsHard},
@@ -71,7 +72,6 @@ func builtins() []Guard {
 		{Name: "no-discard-work", Action: Block, optIn: true, command: discardsWork},
 		{Name: "protect-secrets", Action: Block, optIn: true, call: touchesSecret},
 		{Name: protectSteering, Action: Ask, NoOverride: true, call: changesSteering},
-		{Name: unparsedCommand, Action: Block, call: cannotParse},
 	}
 }
 
@@ -90,7 +90,7 @@ func cannotParse(_ *Policy, c *Call) *offence {
 	if c.unparsed == nil {
 		return nil
 	}
-	return &offence{advice: fmt.Sprintf("The command cannot be checked: %v. Rewrite it as valid bash, or split it into simpler commands.", c.unparsed)}
+	return &offence{advice: fmt.Sprintf("The command cannot be checked: %v. Mend its syntax, or write it in a simpler form.", c.unparsed)}
 }
 
 // check returns the first thing that the guard objects to, or why it cannot tell.

@@ -2,6 +2,7 @@ package steering
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,9 @@ import (
 
 // Lint returns what is wrong with one steering.json, failed examples included.
 func Lint(p *project.Project, path string) []*diag.Diagnostic {
+	if filepath.Base(filepath.Dir(path)) == ".pi" {
+		return []*diag.Diagnostic{misplaced(path)}
+	}
 	policy := &Policy{}
 	policy.combine(p, policy.readConfig(path), nil, true)
 	found := policy.Faults()

@@ -11,6 +11,8 @@ import (
 // shortTimeout is the longest time-out of the tool call itself, in seconds, under which anything may run.
 const shortTimeout = 60
 
+const scriptRunners = "npm pnpm yarn bun deno composer just"
+
 func neverEnds(c *Call, command *shell.Command) string {
 	timeout, _ := c.Input["timeout"].(float64)
 	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !c.isService(command.Args) {
@@ -26,7 +28,7 @@ func (c *Call) isService(args []string) bool {
 		return false
 	}
 	name, rest := shell.ProgramName(args[0]), args[1:]
-	if slices.ContainsFunc(rest, func(arg string) bool { return arg == "--help" || arg == "--version" }) ||
+	if slices.ContainsFunc(rest, func(arg string) bool { return shell.Listed("--help --version --once", arg) }) ||
 		len(rest) > 0 && shell.Listed("-h -v -V", rest[len(rest)-1]) && (len(rest) == 1 || rest[len(rest)-1] == "-h") {
 		return false
 	}
@@ -35,9 +37,12 @@ func (c *Call) isService(args []string) bool {
 			return true
 		}
 	}
-	switch name {
-	case "npm", "pnpm", "yarn", "bun", "deno", "turbo", "nx", "lerna", "composer", "make", "just", "task":
+	if shell.Listed(scriptRunners, name) {
 		return c.runsServiceScript(name, rest)
+	}
+	switch name {
+	case "make", "turbo", "nx", "lerna", "task":
+		return runsServiceTarget(rest)
 	case "python", "php", "ruby", "node":
 		// The script may be a program that we know: python manage.py, php artisan.
 		script := shell.Options("").ParseLeading(rest).Operands
@@ -48,12 +53,16 @@ func (c *Call) isService(args []string) bool {
 		return logs >= 0 && shell.Options("n|tail= since= until=").Parse(rest[logs:]).Has("f follow") &&
 			shell.Listed("logs compose container service", composeOptions.ParseLeading(rest).Operand(0))
 	}
-	return strings.HasSuffix(args[0], "bin/dev")
+	return strings.HasSuffix(args[0], "bin/dev") && len(rest) == 0
 }
 
 func (s *service) matches(args []string) bool {
 	// Listing the options that matter keeps --no-stream from reading as the opposite of --stream.
-	parsed := (s.options + " " + shell.Options(s.without)).Parse(args)
+	options := s.options + " " + shell.Options(s.without)
+	parsed := options.Parse(withAttachedFalse(args))
+	if s.leading {
+		parsed = options.ParseLeading(args)
+	}
 	// cargo +nightly watch
 	parsed.Operands = slices.DeleteFunc(parsed.Operands, func(word string) bool { return strings.HasPrefix(word, "+") })
 	isAmong := func(verbs string) bool {
@@ -66,9 +75,28 @@ func (s *service) matches(args []string) bool {
 		(s.with == "" || parsed.Has(s.with)) && !parsed.Has(s.without)
 }
 
-// runsServiceScript judges a task runner by the name of the script, since what a script does is on disk.
+// withAttachedFalse respells "--watch false", which JavaScript tools accept, as "--watch=false".
+func withAttachedFalse(args []string) (respelt []string) {
+	for i, arg := range args {
+		if arg == "false" && i > 0 && strings.HasPrefix(args[i-1], "--") {
+			respelt[len(respelt)-1] += "=false"
+		} else {
+			respelt = append(respelt, arg)
+		}
+	}
+	return respelt
+}
+
+// runsServiceTarget judges a runner that takes several targets by their names, since what they do is on disk.
+func runsServiceTarget(args []string) bool {
+	parsed := shell.Options("C= f|file= j|jobs=? F|filter= scope= t|target|targets= p|projects= n|dry-run").Parse(args)
+	return !parsed.Has("dry-run dry") && !shell.Listed("generate g add show", parsed.Operand(0)) &&
+		slices.ContainsFunc(append(parsed.Operands, parsed.Values("targets")...), isServiceName)
+}
+
+// runsServiceScript is runsServiceTarget for a runner that takes one script, and passes on what follows it.
 func (c *Call) runsServiceScript(runner string, args []string) bool {
-	options := shell.PackageOptions + " t|target|targets= scope= f="
+	options := shell.PackageOptions
 	if runner == "npm" {
 		options += " w="
 	}
@@ -81,15 +109,15 @@ func (c *Call) runsServiceScript(runner string, args []string) bool {
 	} else if len(words) > 0 && !shell.Listed("start test t", words[0]) && shell.Listed("npm deno", runner) {
 		return false
 	}
-	if len(words) == 0 || shell.Listed("make just", runner) && options.Parse(args).Has("n dry-run") {
+	if len(words) == 0 {
 		return false
 	}
-	extra := slices.DeleteFunc(slices.Clone(words[1:]), func(arg string) bool { return arg == "--" })
-	if isServiceName(words[0]) || shell.Options("").Parse(extra).Has("watch watchAll") {
-		return true
+	words = slices.DeleteFunc(withAttachedFalse(words), func(arg string) bool { return arg == "--" })
+	if len(words) == 0 || shell.Listed(scriptRunners, words[0]) {
+		return false
 	}
-	// These runners also run the programs of a project's packages: yarn vite.
-	return shell.Listed("pnpm yarn bun", runner) && !shell.Listed("pnpm yarn bun npm", words[0]) && c.isService(words)
+	// A script may be named after a program, and some runners run the programs of a project's packages: yarn vite.
+	return isServiceName(words[0]) || shell.Options("").Parse(words[1:]).Has("watch watchAll") || c.isService(words)
 }
 
 // isServiceName reports a script name such as dev, start:api, docs:serve or test:watch, but not build:dev.
@@ -97,11 +125,11 @@ func isServiceName(script string) bool {
 	const (
 		serves = "dev develop start serve server preview storybook"
 		parts  = "api app web ui client frontend backend front back docs site admin worker all local debug prod " +
-			"production staging https hot turbo desktop electron"
+			"production staging https hot turbo desktop electron mock mocks vite next webpack dashboard ssr spa mobile host open ts"
 	)
 	words := strings.FieldsFunc(script, func(r rune) bool { return r == ':' || r == '-' || r == '_' })
 	if slices.Contains(words, "watch") {
-		return !slices.Contains(words, "no")
+		return !slices.ContainsFunc(words, func(word string) bool { return shell.Listed("no stop kill", word) })
 	}
 	return slices.ContainsFunc(words, func(word string) bool { return shell.Listed(serves, word) }) &&
 		!slices.ContainsFunc(words, func(word string) bool { return !shell.Listed(serves, word) && !shell.Listed(parts, word) })

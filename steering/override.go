@@ -60,7 +60,7 @@ func (c *Call) overrideRequests() (requests []string) {
 // opensComment reports whether a line, up to the marker, ends with a comment leader of some language.
 func opensComment(before string) bool {
 	before = strings.TrimSpace(before)
-	trailing := []string{"#", "//", "/*", "/**", "--", ";", "%", "(*", "{-", "{{!"}
+	trailing := []string{"#", "//", "/*", "/**", "//!", "/*!", "--", ";", "%", "(*", "{-", "{{!"}
 	return shell.Listed(`* ' " """ ! :: .. REM rem`, before) ||
 		slices.ContainsFunc(trailing, func(leader string) bool { return strings.HasSuffix(before, leader) })
 }

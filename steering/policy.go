@@ -19,11 +19,12 @@ type Policy struct {
 	Changes []string
 
 	broken []*diag.Diagnostic // files that cannot be read at all
+	stray  string             // where a project's file is easily put by mistake
 }
 
 // Load reads the global and the project's steering.json. An untrusted project's file can only add guards.
 func Load(p *project.Project, trusted bool) *Policy {
-	policy := &Policy{}
+	policy := &Policy{stray: project.Join(p.Root, ".pi", ConfigName)}
 	global := policy.readFirst(GlobalFiles(p)...)
 	local := policy.readFirst(project.Join(p.RealDir, ConfigName), project.Join(p.Root, ConfigName))
 	policy.combine(p, global, local, trusted)
@@ -122,9 +123,17 @@ func (f *configFile) inForce() []Guard {
 	return guards
 }
 
+// misplaced warns about a file that sits beside rules.json, where it is never read.
+func misplaced(path string) *diag.Diagnostic {
+	return diag.Position{File: path}.Warnf("misplaced", "ignored, because %s does not belong in .pi", ConfigName).Fixf("move it up one folder")
+}
+
 // Faults returns all that is wrong with the files, for which it compiles every pattern.
 func (p *Policy) Faults() []*diag.Diagnostic {
 	faults := slices.Clone(p.Diagnostics)
+	if project.Exists(p.stray) {
+		faults = append(faults, misplaced(p.stray))
+	}
 	for _, guard := range p.Guards {
 		if guard.custom != nil {
 			faults = append(faults, guard.custom.faults()...)

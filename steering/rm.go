@@ -25,8 +25,9 @@ func removesEverything(c *Call, command *shell.Command) string {
 		if bare == "" || bare != operand && !strings.Contains(bare, "/") {
 			continue
 		}
-		target := wipes(c.project, shell.Resolve(command.Dir, bare))
-		if target != "" && bare != operand {
+		resolved := shell.Resolve(shell.WithoutUnset(command.Dir), bare)
+		target := wipes(c.project, resolved)
+		if target != "" && resolved != shell.Resolve(command.Dir, operand) {
 			return "a variable here is set neither in this call nor in the environment (variables do not survive between calls), " +
 				"so this would delete " + target + ". Set it in the same call, and write it as `\"${DIR:?}\"` to stop when it is empty."
 		}

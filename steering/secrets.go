@@ -1,6 +1,7 @@
 package steering
 
 import (
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,7 +15,7 @@ func touchesSecret(_ *Policy, c *Call) *offence {
 	for _, file := range c.Files {
 		_, isGlob := shell.Pattern(file.Path)
 		secret := func(name string) bool {
-			return isSecret(c.project, name) || isGlob && matchesSecret(name)
+			return isSecret(c.project, name) || isGlob && matchesSecret(c.project, name)
 		}
 		if file.Use != shell.Alters && slices.ContainsFunc(c.spellings(file), secret) {
 			return c.fileOffence(file, "this file holds secrets. Use a template such as `.env.example`, or ask the user for the setting.")
@@ -23,11 +24,13 @@ func touchesSecret(_ *Policy, c *Call) *offence {
 	return nil
 }
 
-// matchesSecret reports a wildcard that aims at a secret file, such as .env* or id_*.
-func matchesSecret(glob string) bool {
-	base := filepath.Base(glob)
-	return base[0] != '*' && slices.ContainsFunc([]string{".env", ".env.local", "id_rsa", "id_ed25519"},
-		func(name string) bool { return shellMatch(base, name) })
+// matchesSecret reports a wildcard that matches a secret file in its folder.
+func matchesSecret(p *project.Project, glob string) bool {
+	entries, _ := project.ReadDir(filepath.Dir(glob)) // what cannot be listed cannot be matched
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		file := filepath.Join(filepath.Dir(glob), entry.Name())
+		return shellMatch(glob, file) && isSecret(p, file)
+	}) || strings.HasPrefix(filepath.Base(glob), ".env") && !strings.Contains(glob, "example")
 }
 
 func isSecret(p *project.Project, file string) bool {
@@ -35,7 +38,8 @@ func isSecret(p *project.Project, file string) bool {
 	name := strings.ToLower(path.Base(file))
 	inFolder := path.Base(path.Dir(file)) + "/" + name
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
-	if slices.ContainsFunc(words, func(word string) bool {
+	// In api.example.com.key, "example" marks no template.
+	if !strings.Contains(name, "example.com") && slices.ContainsFunc(words, func(word string) bool {
 		return shell.Listed("example examples sample template tmpl tpl dist defaults schema pub public md", word)
 	}) {
 		return false

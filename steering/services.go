@@ -11,6 +11,7 @@ type service struct {
 	except  string // subcommands that end
 	tasks   string // for a build tool that takes several, in any order and perhaps after "project:"
 	with    string // it goes on only with one of these options
+	leading bool   // what follows its first operand belongs to a script
 	without string // it ends or detaches with any of these options
 }
 
@@ -35,8 +36,10 @@ var services = []service{
 	{programs: "fswatch", without: "1 one-event"},
 	{programs: "entr", without: "z"},
 	{programs: "sleep", verbs: "infinity inf"},
-	{programs: "htop btop stern watchexec nodemon chokidar onchange reflex modd watchmedo ptw pytest-watch bacon tsc-watch ts-node-dev node-dev"},
-	{programs: "heroku vercel gcloud az aws supabase", verbs: "logs logs,tail", with: "t tail f follow"},
+	{programs: "htop btop watchexec nodemon chokidar onchange modd watchmedo ptw pytest-watch bacon tsc-watch ts-node-dev node-dev"},
+	{programs: "heroku vercel gcloud az aws supabase", options: "region= profile= output= a|app=", verbs: "logs logs,tail", with: "t tail f follow"},
+	{programs: "stern", without: "no-follow"},
+	{programs: "gcloud", tasks: "tail"},
 	{programs: "fly flyctl", verbs: "logs", without: "n no-tail"},
 	{programs: "adb", verbs: "logcat", without: "d c t"},
 	{programs: "pm2", verbs: "logs monit", without: "nostream"},
@@ -48,7 +51,7 @@ var services = []service{
 	{programs: "docker podman nerdctl", options: composeOptions, verbs: "stats", without: "no-stream"},
 	{programs: "docker-compose podman-compose", options: composeOptions, verbs: "up watch", without: composeEnds},
 	{programs: "kubectl oc", options: shell.ClusterOptions, verbs: "logs", with: "f follow"},
-	{programs: "kubectl oc", options: shell.ClusterOptions + " f=", verbs: "get events", with: "w watch watch-only"},
+	{programs: "kubectl oc", options: shell.ClusterOptions + " f=", verbs: "get events", with: "w watch watch-only", without: "request-timeout"},
 	{programs: "kubectl oc", options: shell.ClusterOptions, verbs: "port-forward proxy"},
 	{programs: "skaffold tilt minikube", verbs: "dev up tunnel dashboard"},
 	{programs: "ngrok", verbs: "http tcp tls start"},
@@ -57,10 +60,11 @@ var services = []service{
 	// JavaScript.
 	{programs: "vite", options: bundlerOptions, except: "build optimize"},
 	{programs: "parcel", options: bundlerOptions, except: "build help"},
+	{programs: "next", options: bundlerOptions, except: "build export info lint telemetry typegen upgrade experimental-analyze"},
 	{programs: "vitepress", options: bundlerOptions, except: "build init"},
 	{
 		programs: "next nuxt nuxi astro remix react-router gatsby docusaurus vuepress svelte-kit rsbuild rspress vinxi " +
-			"react-scripts craco vue-cli-service ng ember ionic quasar expo react-native storybook nest strapi medusa " +
+			"react-scripts craco vue-cli-service ng angular nestjs ember ionic quasar expo react-native storybook nest strapi medusa " +
 			"wrangler netlify ntl vercel sst tauri wails shopify hexo sanity redwood rw",
 		options: bundlerOptions, verbs: "dev develop start serve server s preview tail pages,dev theme,dev app,dev",
 	},
@@ -74,14 +78,16 @@ var services = []service{
 	{programs: "playwright", with: "ui"},
 	{programs: "karma", verbs: "start", without: "single-run"},
 	{programs: "vitest tsx gulp grunt", options: bundlerOptions, verbs: "watch dev serve", without: "run"},
+	{programs: "tsc vue-tsc tsgo", options: "- w|watch", with: "watch"},
 	{programs: "jest react-scripts", with: "watch watchAll"},
 	{
-		programs: "tsc vue-tsc tsgo vite vitest webpack webpack-cli rspack rollup tsup swc babel sass postcss tailwindcss " +
+		programs: "vite vitest webpack webpack-cli rspack rollup tsup swc babel sass postcss tailwindcss " +
 			"mocha ava nest coffee",
 		options: "w|watch project= config=", with: "watch", without: "run",
 	},
 	{programs: "esbuild eleventy ng prisma graphql-codegen svelte-check storybook nx turbo tuist", with: "watch serve"},
-	{programs: "node bun deno", options: "r|require= import= e|eval=", with: "watch watch-path hot"},
+	{programs: "node tsx", options: "r|require= import= e|eval= env-file=", leading: true, with: "watch watch-path"},
+	{programs: "bun deno", with: "watch hot"},
 	{programs: "deno", verbs: "serve"},
 
 	// Python.
@@ -90,15 +96,15 @@ var services = []service{
 	{programs: "flask", options: "A|app= e|env-file=", verbs: "run"},
 	{programs: "fastapi streamlit chainlit litestar reflex", verbs: "dev run"},
 	{programs: "django-admin django manage.py", verbs: "runserver runserver_plus"},
-	{programs: "jupyter", verbs: "lab notebook server", except: "lab,build notebook,list server,list lab,list notebook,stop server,stop"},
+	{programs: "jupyter", verbs: "lab notebook server", except: "lab,build notebook,list server,list lab,list notebook,stop server,stop server,extension", without: "generate-config"},
 	{programs: "celery", options: "A|app= b|broker=", verbs: "worker beat flower", without: "D detach"},
 	{programs: "ruff pyright", with: "w watch"},
-	{programs: "pytest", with: "f looponfail"},
+	{programs: "pytest", options: "r= k= m= n= p= c= o= W=", with: "f looponfail"},
 
 	// Ruby, PHP, Elixir.
 	{programs: "rails jekyll middleman hanami", verbs: "server serve s", without: "d daemon B detach"},
 	{programs: "jekyll", with: "w watch"},
-	{programs: "puma rackup unicorn sidekiq guard", without: "D daemonize daemon"},
+	{programs: "puma rackup unicorn sidekiq guard", except: "init list show", without: "D daemonize daemon"},
 	{programs: "foreman overmind hivemind honcho", verbs: "start s", without: "D"},
 	{programs: "php", options: "S= d= t= r=", with: "S"},
 	{programs: "artisan", verbs: "serve queue:work queue:listen schedule:work horizon", without: "once stop-when-empty max-time"},
@@ -112,8 +118,8 @@ var services = []service{
 	{programs: "hugo templ", with: "w watch"},
 	{programs: "cargo", verbs: "watch leptos,watch leptos,serve tauri,dev"},
 	{programs: "mkdocs mdbook zola trunk dx ollama vllm typst quarto", verbs: "serve watch preview"},
-	{programs: "gradle gradlew", options: "x= p=", tasks: "bootRun quarkusDev appRun", without: "m dry-run"},
-	{programs: "gradle gradlew", with: "t continuous"},
+	{programs: "gradle gradlew", options: "x= p= D= P= I= b= g=", tasks: "bootRun quarkusDev appRun", without: "m dry-run"},
+	{programs: "gradle gradlew", options: "x= p= D= P= I= b= g=", with: "t continuous"},
 	{programs: "mvn mvnw", options: "- pl= f= P= s=", tasks: "spring-boot:run quarkus:dev jetty:run liberty:dev mn:run"},
 	{programs: "dotnet", verbs: "watch"},
 	{programs: "flutter", verbs: "run"},

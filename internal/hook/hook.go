@@ -103,7 +103,7 @@ func (x *exchange) read(stdin io.Reader) error {
 		return fmt.Errorf("the bridge speaks protocol %d and this binary speaks %d; run /reload in Pi", x.Protocol, Protocol)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("the payload's %q has the wrong type (%s)", strings.NewReplacer("CallFacts.", "", "RunFacts.", "").Replace(wrong.Field), wrong.Value)
+		return fmt.Errorf("the payload's %q has the wrong type (%s)", project.JSONField(wrong), wrong.Value)
 	} else if err != nil {
 		return fmt.Errorf("the payload is not valid JSON: %w", err)
 	}

@@ -52,11 +52,11 @@ func (x Inspector) Path(written string, tools []string) report.Path {
 	return explained
 }
 
-// notes says why no rule loads at all, when that is so.
+// notes says why a whole folder of rules, or every rule, does not load.
 func (x Inspector) notes() (notes []string) {
 	catalog := x.rules()
 	if catalog.Enabled() {
-		return nil
+		return catalog.Unread()
 	}
 	for _, d := range catalog.Diagnostics {
 		if d.Severity == diag.Error {

@@ -22,7 +22,7 @@ func Lint(p *project.Project, withUser bool) ([]*diag.Diagnostic, int) {
 			configs = append(configs, path)
 		}
 	}
-	if withUser {
+	if configs = project.NotIgnored(p.Root, configs); withUser {
 		configs = append(configs, steering.GlobalFiles(p)...)
 	}
 	for _, path := range configs {

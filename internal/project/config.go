@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"pirules/internal/diag"
 
@@ -90,10 +91,19 @@ func (c *Config) Decode(pointer string, target any) *diag.Diagnostic {
 		return c.At(pointer).Errorf("config", "%v", err).Fixf("correct this value")
 	}
 	name := "this value"
-	if wrong.Field != "" {
-		name, pointer = fmt.Sprintf("%q", wrong.Field), pointer+"/"+strings.ReplaceAll(wrong.Field, ".", "/")
+	if field := JSONField(wrong); field != "" {
+		name, pointer = fmt.Sprintf("%q", field), pointer+"/"+strings.ReplaceAll(field, ".", "/")
+	}
+	if list := c.root.Find(pointer); list != nil && list.Value.Kind() == '[' && wrong.Value != "array" {
+		name = "an item of " + name
 	}
 	return c.At(pointer).Errorf("config", "%s has the wrong type (%s)", name, wrong.Value).Fixf("use %s", describe(wrong.Type))
+}
+
+// JSONField returns the keys that lead to a mistyped value, without the names of embedded Go structs.
+func JSONField(wrong *json.UnmarshalTypeError) string {
+	keys := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(key string) bool { return strings.IndexFunc(key, unicode.IsUpper) == 0 })
+	return strings.Join(keys, ".")
 }
 
 func describe(t reflect.Type) string {
@@ -147,14 +157,15 @@ func (c *Config) strayKeys(value *hujson.Value, t reflect.Type) (found []*diag.D
 		case field >= 0:
 			seen[field] = true
 			found = append(found, c.strayKeys(&member.Value, t.Field(field).Type)...)
-		case diag.Nearest(key, keys) != "":
+		case slices.Contains([]string{"$schema", "$comment", "//", "comment", "description"}, key):
+		case diag.Nearest(key, keys) != "" || value != &c.root:
 			found = append(found, at().Warnf("misspelt-key", "unknown key %q is ignored", key).Fixf("%s", diag.Suggest(key, keys)))
-		case !slices.Contains([]string{"$schema", "$comment", "//", "comment", "description"}, key):
+		default:
 			found = append(found, at().Warnf(UnknownKey, "unknown key %q is ignored", key).Fixf("%s", diag.Suggest(key, keys)))
 		}
 	}
 	return found
 }
 
-// UnknownKey is the check for a key that resembles none of ours.
+// UnknownKey is the check for a top-level key that resembles none of ours.
 const UnknownKey = "unknown-key"

@@ -1,7 +1,9 @@
 package project
 
 import (
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -40,4 +42,16 @@ func Branch(dir string) (string, bool) {
 	}
 	// A reftable repository keeps this placeholder in HEAD.
 	return branch, branch != ".invalid"
+}
+
+// NotIgnored returns the paths that git does not ignore. Without git, or outside a repository, that is all of them.
+func NotIgnored(root string, paths []string) []string {
+	if len(paths) == 0 {
+		return nil
+	}
+	git := exec.Command("git", "-C", root, "-c", "core.fsmonitor=", "check-ignore", "-z", "--stdin")
+	git.Stdin = strings.NewReader(strings.Join(paths, "\x00"))
+	output, _ := git.Output() // it also fails when nothing is ignored
+	ignored := strings.Split(string(output), "\x00")
+	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(ignored, path) })
 }

@@ -34,6 +34,9 @@ func (p *Printer) Path(e Path, all bool) {
 		p.guards(e.Guards)
 	}
 	p.Linef("  The rules that load add about %s.", diag.Count(e.Tokens, "token"))
+	if e.Path == "" {
+		p.Linef("  %s", p.Paint(Quiet, "To include a subfolder's own rules, name a file in it."))
+	}
 	others := 0
 	for _, outcome := range e.Rules {
 		if outcome.Status == rules.Unrelated {

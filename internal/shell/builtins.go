@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,15 +15,20 @@ import (
 func (r *reader) builtin(name string, args []string, f frame) bool {
 	switch name {
 	case "cd", "pushd", "popd":
-		r.changeDir(name, Options("").ParseLeading(args).Operands)
+		r.changeDir(name, Options("").ParseLeading(args).Operands, f)
 	case "set":
 		r.setOptions(args)
 	case "shift":
 		r.shift(args)
 	case "unset":
 		r.assignAll(args)
-	case "read", "mapfile", "readarray", "getopts":
+	case "mapfile", "readarray", "getopts":
 		r.assignAll(args, Unknown)
+	case "read":
+		r.read(args, f)
+	case "which", "command":
+		// Only "command -v" gets this far.
+		r.print(Unknown+"/"+Options("").Parse(args).Operand(0)+"\n", f)
 	case "eval":
 		r.inline(strings.Join(Options("").ParseLeading(args).Operands, " "), true, f)
 	case "trap":
@@ -32,7 +38,10 @@ func (r *reader) builtin(name string, args []string, f frame) bool {
 	case "source", ".":
 		if len(args) > 0 {
 			r.touch(args[0], Copies, f)
-			r.inline(r.input(args[0], f), false, f)
+			// These set up a toolchain, and none of the call's own variables.
+			if text := r.input(args[0], f); text != Unknown || !Listed("activate nvm.sh", path.Base(args[0])) {
+				r.inline(text, false, f)
+			}
 		}
 	case "echo":
 		r.echo(args, f)
@@ -64,7 +73,7 @@ func (r *reader) wait(args []string, f frame) {
 	r.jobs = nil
 }
 
-func (r *reader) changeDir(name string, operands []string) {
+func (r *reader) changeDir(name string, operands []string, f frame) {
 	from, stack := r.dir(), r.vars[dirStack].values
 	to := Unknown
 	switch {
@@ -74,6 +83,8 @@ func (r *reader) changeDir(name string, operands []string) {
 	case name == "popd":
 	case len(operands) == 0:
 		to = r.value("HOME")
+	case operands[0] == unset && !strings.Contains(f.quote, `"`):
+		to = r.value("HOME") + "/" + unset // with no operand left, cd goes home
 	case operands[0] == "-":
 		to = r.value("OLDPWD")
 	case Known(operands[0]):
@@ -146,6 +157,16 @@ func (r *reader) assignAll(names []string, values ...string) {
 		if syntax.ValidName(name) {
 			r.set(name, values...)
 		}
+	}
+}
+
+// read knows the value only of one variable that takes all of a known input.
+func (r *reader) read(args []string, f frame) {
+	r.assignAll(args, Unknown)
+	parsed, text := Options("d= p= t= n= N= u= a=").ParseLeading(args), strings.TrimSpace(f.stdin)
+	whole := slices.Equal(parsed.Values("d"), []string{""}) || !parsed.Has("d") && !strings.Contains(text, "\n")
+	if len(parsed.Operands) == 1 && whole && !parsed.Has("n N u a") {
+		r.assignAll(parsed.Operands, text)
 	}
 }
 

@@ -14,11 +14,14 @@ type function struct {
 
 // call follows a simple command.
 func (r *reader) call(call *syntax.CallExpr, f frame) int {
-	if start, end := int(call.Pos().Offset()), int(call.End().Offset()); start <= end && end <= len(f.source) {
-		f.quote = f.source[start:end]
-	}
-	if len(call.Args) > 0 && Listed("[ test", call.Args[0].Lit()) {
+	f.quote = f.written(call)
+	if isTest(call) {
 		r.vouchFor(call)
+	}
+	// The parser takes !(command) for a pattern. With extglob off, as it is by default, bash runs it.
+	if len(call.Args) == 1 && strings.HasPrefix(f.quote, "!(") {
+		r.inline(f.quote[1:], true, f)
+		return f.after
 	}
 	args := r.fields(call.Args, f)
 	// A variable that nothing sets leaves no word in front of the program: $SUDO rm ...
@@ -57,7 +60,7 @@ func (r *reader) run(args []string, f frame) int {
 	if f.after = r.emit(args, f); f.step == None {
 		f.step = f.after
 	}
-	if r.builtin(name, args[1:], f) {
+	if f.wrapped = nil; r.builtin(name, args[1:], f) {
 		return f.after
 	}
 	r.touchOperands(name, args[1:], f)
@@ -74,7 +77,10 @@ func (r *reader) run(args []string, f frame) int {
 
 // emit adds a command to the script and returns its index.
 func (r *reader) emit(args []string, f frame) int {
-	command := &Command{Args: args, Source: f.quote, Dir: r.dir(), After: f.after, Background: f.background, Bounded: f.bounded}
+	command := &Command{
+		Args: args, Source: f.quote, Dir: r.dir(), After: f.after,
+		Background: f.background, Bounded: f.bounded, Conditional: f.conditional, wrapped: f.wrapped,
+	}
 	supply := func(name, text string) {
 		if text == Unknown {
 			return
@@ -87,6 +93,9 @@ func (r *reader) emit(args []string, f frame) int {
 	supply("-", f.stdin)
 	for _, arg := range args[1:] {
 		name := arg[strings.IndexByte(arg, '=')+1:]
+		if len(name) > 2 && name[0] == '-' {
+			name = name[2:] // -Ffile
+		}
 		supply(name, r.content(name))
 	}
 	r.script.Commands = append(r.script.Commands, command)
@@ -120,7 +129,7 @@ func (r *reader) invoke(fn *function, args []string, f frame) int {
 // inline follows script text in the current shell, as eval does. A syntax error counts only when strict
 // and all of the text is known: other shells have other grammars, and an unknown part may close a quote.
 func (r *reader) inline(text string, strict bool, f frame) int {
-	if !r.spend(len(text)) {
+	if !r.spend(parserWork + len(text)) {
 		return f.after
 	}
 	if !Known(strings.ReplaceAll(text, wild, "")) {

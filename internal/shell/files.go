@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -29,15 +30,16 @@ type File struct {
 
 // fileProgram describes what a program does with its operands.
 type fileProgram struct {
-	names   string
-	options Options
-	use     Use    // for the operands; none when they are not files
-	leading int    // operands that come before the files: a pattern, a script or a mode
-	instead string // options that take the place of the leading operands
-	inPlace string // options with which it writes the files
-	reads   string // options whose value is a file that it reads
-	writes  string // options whose value is a file that it writes
-	target  bool   // it writes its last operand, or into it
+	names    string
+	options  Options
+	use      Use    // for the operands; none when they are not files
+	leading  int    // operands that come before the files: a pattern, a script or a mode
+	instead  string // options that take the place of the leading operands
+	inPlace  string // options with which it writes the files
+	reads    string // options whose value is a file that it reads
+	writes   string // options whose value is a file that it writes
+	existing bool   // an operand is a file only if it exists, since others are filters and values
+	target   bool   // it writes its last operand, or into it
 }
 
 // Programs implements Row.
@@ -69,7 +71,7 @@ var filePrograms = []fileProgram{
 	},
 	{names: "perl ruby", use: Copies, leading: 1, instead: "e E", inPlace: "i", options: "e= E= i=? I= M=? m=? r="},
 	{
-		names: "jq yq", use: Reads, leading: 1, instead: "from-file", inPlace: "inplace", reads: "from-file",
+		names: "jq yq", use: Reads, existing: true, leading: 1, instead: "from-file", inPlace: "inplace", reads: "from-file",
 		options: "f|from-file= i|inplace arg= argjson= indent=",
 	},
 	{names: "sd", use: Writes, leading: 2, options: "f|flags="},
@@ -83,6 +85,7 @@ var filePrograms = []fileProgram{
 	{names: "rm unlink shred trash", use: Removes},
 	{names: "chmod chown chgrp chattr", use: Alters},
 	{names: "curl", writes: "output", reads: "upload-file", options: "o|output= T|upload-file= H|header= d|data= X|request="},
+	{names: "openssl", reads: "in key inkey", writes: "out keyout", options: "- in= key= inkey= out= keyout="},
 	{names: "wget", writes: "output-document", options: "O|output-document="},
 }
 
@@ -107,6 +110,12 @@ func (r *reader) touchOperands(name string, args []string, f frame) {
 	switch name {
 	case "git":
 		r.followGit(args, f)
+	case "patch":
+		r.touch(cmp.Or(Options("p= i= d= o=").Parse(args).Operand(0), Unknown), Writes, f)
+	case "mkdir":
+		for _, dir := range Options("m=").Parse(args).Operands {
+			r.remember(Resolve(r.dir(), dir)+"/", "")
+		}
 	case "dd":
 		for _, arg := range args {
 			if key, file, _ := strings.Cut(arg, "="); key == "if" {
@@ -145,7 +154,7 @@ func (r *reader) touchParsed(program *fileProgram, parsed Parsed, f frame) {
 		files = r.touchTargets(parsed, f)
 	}
 	for _, file := range files {
-		if use != 0 {
+		if use != 0 && (!program.existing || project.Exists(Resolve(r.dir(), file))) {
 			r.touch(file, use, f)
 		}
 	}
@@ -160,8 +169,9 @@ func (r *reader) touchTargets(parsed Parsed, f frame) []string {
 			return nil
 		}
 		sources, targets = sources[:len(sources)-1], sources[len(sources)-1:]
-		intoFolder = !parsed.Has("no-target-directory") &&
-			(len(sources) > 1 || strings.HasSuffix(targets[0], "/") || project.IsDir(Resolve(r.dir(), targets[0])))
+		target := Resolve(r.dir(), targets[0])
+		_, made := r.written[target+"/"]
+		intoFolder = !parsed.Has("no-target-directory") && (len(sources) > 1 || strings.HasSuffix(targets[0], "/") || made || project.IsDir(target))
 	}
 	for _, source := range sources {
 		if intoFolder {

@@ -106,13 +106,14 @@ func (r *reader) followGit(args []string, f frame) {
 			if r.set(sourced, "on"); len(words) > 0 {
 				r.textWithArgs(words[0], words[1:], f)
 			}
-		case Listed("rm mv restore checkout", git.Name) && !git.Has("dry-run cached staged"):
-			use := Alters
-			if Listed("rm mv", git.Name) {
-				use = Removes
-			}
+		case git.Has("dry-run cached staged"):
+		case git.Name == "apply" && !git.Has("check stat"):
+			r.touch(Unknown, Writes, f)
+		case Listed("rm mv grep", git.Name):
+			r.touchOperands(git.Name, git.rest, f)
+		case Listed("restore checkout", git.Name):
 			for _, operand := range git.Operands {
-				r.touch(operand, use, f)
+				r.touch(operand, Alters, f)
 			}
 		}
 	})

@@ -165,11 +165,14 @@ func (r *reader) assigned(assign *syntax.Assign, f frame) []string {
 
 // declare follows export, local, readonly, declare and typeset.
 func (r *reader) declare(clause *syntax.DeclClause, f frame) {
-	exports := clause.Variant.Value == "export"
+	exports, args := clause.Variant.Value == "export", []string{clause.Variant.Value}
+	f.quote = f.written(clause)
+	defer func() { r.emit(args, f) }()
 	for _, assign := range clause.Args {
 		if assign.Name == nil {
 			word := r.literal(assign.Value, f)
 			name, value, _ := strings.Cut(word, "=")
+			args = append(args, word)
 			switch {
 			case strings.HasPrefix(word, "-"):
 				exports = exports || strings.Contains(word, "x")
@@ -184,6 +187,9 @@ func (r *reader) declare(clause *syntax.DeclClause, f frame) {
 		values := r.get(name)
 		if !assign.Naked {
 			values = r.assigned(assign, f)
+		}
+		if args = append(args, name); len(values) == 1 && !assign.Naked {
+			args[len(args)-1] += "=" + values[0]
 		}
 		if clause.Variant.Value == "local" {
 			r.locals = append(r.locals, r.current(name))

@@ -1,13 +1,11 @@
 package shell
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"strings"
 
-	"pirules/internal/diag"
 	"pirules/internal/project"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,6 +22,7 @@ const (
 const (
 	baseWork    = 8 << 20
 	workPerByte = 24
+	parserWork  = 512
 	wordWork    = 32
 )
 
@@ -31,6 +30,7 @@ const (
 type Error struct {
 	Message string
 	Limit   bool // a limit stopped the reading, not the syntax
+	offset  int
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -42,13 +42,13 @@ func tooDeep() *Error {
 // reader holds what is known at the current point of a command line.
 type reader struct {
 	variables
-	project *project.Project
 	script  *Script
 	funcs   map[string]*function
 	locals  []change          // what to restore when the running function returns
+	vouched []change          // see vouchFor
 	traps   []func()          // what runs when the current shell ends
 	jobs    []*Command        // what the current shell has put in the background with &
-	written map[string]string // the text of files that the call itself writes
+	written map[string]string // the text of files that the call itself writes, and with a final slash its new folders
 	depth   int
 	work    int // how much is left
 	err     *Error
@@ -59,15 +59,23 @@ type reader struct {
 
 // frame is how a statement is run. It is passed down by value.
 type frame struct {
-	source     string // the script that positions refer to
-	quote      string // the simple command as written
-	stdin      string
-	stdout     *strings.Builder // nil when nothing in the call reads it
-	after      int
-	step       int // the first command of the enclosing pipeline, or None
-	background bool
-	bounded    bool
-	remote     bool // on another machine or in a container
+	source      string     // the script that positions refer to
+	quote       string     // the simple command as written
+	wrapped     [][]string // the arguments of the nearest wrappers whose operands are this command
+	stdin       string
+	stdout      *strings.Builder // nil when nothing in the call reads it
+	after       int
+	step        int // the first command of the enclosing pipeline, or None
+	background  bool
+	conditional bool
+	bounded     bool
+	remote      bool // on another machine or in a container
+}
+
+// written returns a node's source text.
+func (f frame) written(node syntax.Node) string {
+	end := min(int(node.End().Offset()), len(f.source))
+	return f.source[min(int(node.Pos().Offset()), end):end]
 }
 
 func (f frame) print(text string) {
@@ -77,28 +85,56 @@ func (f frame) print(text string) {
 }
 
 // Read returns what a command line would do in the project's working folder.
-// With an error, the script holds what comes before the fault.
+// With a syntax error, the script holds as much as can be made out.
 func Read(line string, p *project.Project) (*Script, *Error) {
-	script := &Script{Proved: None}
 	if len(line) > MaxSize {
-		return script, &Error{Limit: true, Message: fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20)}
+		return &Script{Proved: None}, &Error{Limit: true, Message: fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20)}
 	}
 	if !Known(line) {
 		line = strings.NewReplacer(Unknown, "\uFFFD", unset, "\uFFFD", wild, "\uFFFD").Replace(line)
 	}
-	r := &reader{project: p, script: script, work: baseWork + workPerByte*len(line), depth: -1}
+	script, fault := read(p, line)
+	if fault == nil || fault.Limit {
+		return script, fault
+	}
+	if respelt, ok := respell(line); ok {
+		return read(p, respelt)
+	}
+	// The refusal of an unparsed command can be overridden, and the other guards must then still see something.
+	pieces := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("\n;&|()`", r) })
+	for i, piece := range pieces {
+		for word, rest, _ := strings.Cut(strings.TrimSpace(piece), " "); Listed("if then elif else while until do {", word); {
+			pieces[i] = rest
+			word, rest, _ = strings.Cut(strings.TrimSpace(rest), " ")
+		}
+	}
+	salvaged, worse := read(p, pieces...)
+	if salvaged.Proved = None; worse != nil && worse.Limit {
+		fault = worse
+	}
+	return salvaged, fault
+}
+
+// read follows texts one after another in one shell, and returns the first fault.
+func read(p *project.Project, texts ...string) (script *Script, fault *Error) {
+	r := &reader{script: &Script{Proved: None}, work: baseWork, depth: -1}
 	r.variables = variables{env: p.Env, vars: map[string]variable{}}
 	r.export("PWD", filepath.ToSlash(p.Dir))
 	if p.Home != "" {
 		r.export("HOME", filepath.ToSlash(p.Home))
 	}
 	r.isolated(func() {
-		proved, err := r.source(line, frame{stdin: Unknown, after: None, step: None})
-		if r.fail(err); r.err == nil {
-			script.Proved = proved
+		for _, text := range texts {
+			if !r.spend(parserWork - workPerByte*len(text)) {
+				break
+			}
+			proved, err := r.source(text, frame{stdin: Unknown, after: None, step: None})
+			if fault = cmp.Or(fault, err); fault == nil {
+				r.script.Proved = proved
+			}
 		}
 	})
-	return script, r.err
+	return r.script, cmp.Or(r.err, fault)
 }
 
 // isolated runs visit as a shell of its own: its traps run at its end, and then its assignments are undone.
@@ -141,36 +177,6 @@ func (r *reader) source(text string, f frame) (proved int, fault *Error) {
 	return proved, fault
 }
 
-func syntaxError(text string, err error) *Error {
-	if limit, ok := errors.AsType[*Error](err); ok {
-		return limit
-	}
-	message, pos := err.Error(), syntax.Pos{}
-	if parse, ok := errors.AsType[syntax.ParseError](err); ok {
-		message, pos = parse.Text, parse.Pos
-	} else if lang, ok := errors.AsType[syntax.LangError](err); ok {
-		message, pos = lang.Feature+" is not bash syntax", lang.Pos
-	}
-	at := diag.At("", text, int(pos.Offset()))
-	return &Error{Message: fmt.Sprintf("line %d, column %d: %s", at.Line, at.Col, diag.Clip(message, 200))}
-}
-
-// shallowReader fails once its caller's stack is too deep. The parser recurses without a limit,
-// and a stack overflow cannot be recovered from; but it must keep reading to go deeper.
-type shallowReader struct{ text *strings.Reader }
-
-func (s shallowReader) Read(buffer []byte) (int, error) {
-	const (
-		framesPerLevel = 40
-		harmlessSize   = 4 << 10 // too short to fill the stack, so not worth the look
-	)
-	var caller [1]uintptr
-	if s.text.Size() > harmlessSize && runtime.Callers(MaxDepth*framesPerLevel, caller[:]) > 0 {
-		return 0, tooDeep()
-	}
-	return s.text.Read(buffer)
-}
-
 // fail keeps the first error, which ends the reading.
 func (r *reader) fail(err *Error) {
 	if r.err == nil {
@@ -195,41 +201,4 @@ func (r *reader) spend(work int) bool {
 		r.err = &Error{Limit: true, Message: "its loops, functions or variables expand past the limit of what can be checked"}
 	}
 	return r.err == nil
-}
-
-// descend calls visit on the nodes under root, and goes on below each for which it returns true.
-// Unlike syntax.Walk it does not recurse, since a long chain is as deep as it is long.
-func descend(root syntax.Node, visit func(syntax.Node) bool) {
-	for queue := []syntax.Node{root}; len(queue) > 0; queue = queue[1:] {
-		parent := queue[0]
-		syntax.Walk(parent, func(node syntax.Node) bool {
-			if node != nil && node != parent && visit(node) {
-				queue = append(queue, node)
-			}
-			return node == parent
-		})
-	}
-}
-
-// Comments returns the text of a command line's own comments, not of quoted ones.
-// Of a line that does not parse, only the comments at its very start are certain.
-func Comments(line string) (comments []string) {
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(shallowReader{strings.NewReader(line)}, "")
-	if err != nil {
-		for text := range strings.Lines(strings.TrimSpace(line)) {
-			comment, ok := strings.CutPrefix(strings.TrimSpace(text), "#")
-			if !ok {
-				break
-			}
-			comments = append(comments, comment)
-		}
-		return comments
-	}
-	descend(file, func(node syntax.Node) bool {
-		if comment, ok := node.(*syntax.Comment); ok {
-			comments = append(comments, comment.Text)
-		}
-		return true
-	})
-	return comments
 }

@@ -41,10 +41,12 @@ type Command struct {
 	Source string   // the command as written
 	Dir    string   // the working folder
 	// After is the nearest earlier command that must have succeeded for this one to run, or None.
-	After      int
-	Background bool // the call does not wait for it
-	Bounded    bool // it runs under a time limit
-	inputs     map[string]string
+	After       int
+	Background  bool // the call does not wait for it
+	Conditional bool // it is in a branch that may not run
+	Bounded     bool // it runs under a time limit
+	wrapped     [][]string
+	inputs      map[string]string
 }
 
 // Name returns the program without its folder, version or ".exe".
@@ -54,6 +56,9 @@ func (c *Command) Name() string { return ProgramName(c.Args[0]) }
 func ProgramName(word string) string {
 	name := strings.TrimSuffix(word[strings.LastIndexByte(word, '/')+1:], ".exe")
 	name, _, _ = strings.Cut(name, "@")
+	if scope, _, _ := strings.Cut(word, "/"); name == "cli" && strings.HasPrefix(scope, "@") {
+		return scope[1:] // npx @angular/cli
+	}
 	if strings.HasPrefix(name, "python") {
 		return strings.TrimRight(name, "0123456789.")
 	}
@@ -72,16 +77,14 @@ func (c *Command) Input(name string) string {
 	return Unknown
 }
 
-// Line returns the arguments on one line, unquoted.
-func (c *Command) Line() string { return Plain(strings.Join(c.Args, " ")) }
-
-// Spellings returns Line, and Line with the bare program name and without git's global options.
-func (c *Command) Spellings() []string {
-	bare := Command{Args: append([]string{c.Name()}, c.Args[1:]...)}
+// Spellings returns the ways in which a pattern may name the command: its arguments; those with the bare
+// program name and without git's global options; and those of each wrapper around it, such as npx or uv run.
+func (c *Command) Spellings() [][]string {
+	bare := append([]string{c.Name()}, c.Args[1:]...)
 	if git := c.Git(); git != nil {
-		bare.Args = append([]string{"git", git.Name}, git.rest...)
+		bare = append([]string{"git", git.Name}, git.rest...)
 	}
-	return slices.Compact([]string{c.Line(), bare.Line()})
+	return slices.CompactFunc(append([][]string{c.Args, bare}, c.wrapped...), slices.Equal)
 }
 
 // Known reports whether a word is certain: it has no unknown part and no wildcard.

@@ -19,7 +19,9 @@ func (r *reader) sequence(stmts iter.Seq[*syntax.Stmt], f frame) int {
 	proved := f.after
 	r.nested(func() {
 		for stmt := range stmts {
+			mark := len(r.vouched)
 			proved = r.statement(stmt, f)
+			r.settleVouched(stmt, mark)
 			// "set -e" does not stop for a failure on the left of &&.
 			chain, _ := stmt.Cmd.(*syntax.BinaryCmd)
 			if chain != nil && chain.Op == syntax.OrStmt && exits(chain.Y) ||
@@ -168,7 +170,7 @@ func (r *reader) pipeline(cmd *syntax.BinaryCmd, f frame) int {
 // branch prepares statements that may not run, so that what they print is not known.
 func (r *reader) branch(stmts []*syntax.Stmt, f frame) func() {
 	f.print(Unknown)
-	f.stdout = nil
+	f.stdout, f.conditional = nil, true
 	return func() { r.block(stmts, f) }
 }
 
@@ -229,53 +231,4 @@ func (r *reader) substitutions(expr syntax.Node, f frame) {
 	if visit(expr) {
 		descend(expr, visit)
 	}
-}
-
-// vouchFor makes the unset variables in a test unknown: after [ -n "$DIR" ], the author has seen to it.
-func (r *reader) vouchFor(test syntax.Node) {
-	descend(test, func(node syntax.Node) bool {
-		if param, ok := node.(*syntax.ParamExp); ok && param.Param != nil && len(r.get(param.Param.Value)) == 0 {
-			r.set(param.Param.Value, Unknown)
-		}
-		_, isCommand := node.(*syntax.CmdSubst)
-		return !isCommand
-	})
-}
-
-// redirected runs a statement with its redirections in place.
-func (r *reader) redirected(stmt *syntax.Stmt, f frame) int {
-	var target string
-	for _, redirect := range stmt.Redirs {
-		if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
-			f.stdin = r.document(redirect, f)
-			continue
-		}
-		word := r.literal(redirect.Word, f)
-		switch redirect.Op {
-		case syntax.WordHdoc:
-			f.stdin = word + "\n"
-		case syntax.RdrIn:
-			r.touch(word, Reads, f)
-			f.stdin = r.content(word)
-		case syntax.DplIn:
-		default:
-			isFile := redirect.Op != syntax.DplOut || strings.Trim(word, "0123456789-") != ""
-			old := ""
-			if redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll {
-				old = r.content(word)
-			}
-			if isFile {
-				r.touch(word, Writes, f)
-			}
-			if redirect.N == nil || redirect.N.Value == "1" {
-				target, f.stdout = Resolve(r.dir(), word), new(strings.Builder)
-				r.print(old, f)
-			}
-		}
-	}
-	proved := r.compound(stmt.Cmd, f)
-	if target != "" {
-		r.remember(target, f.stdout.String())
-	}
-	return proved
 }

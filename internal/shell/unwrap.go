@@ -63,7 +63,7 @@ func (w *wrapper) read(args []string) (Parsed, bool) {
 	case asTexts:
 		own = w.options.Parse(args)
 	case afterDash:
-		dash := slices.IndexFunc(args, func(arg string) bool { return arg == "--" || arg == "--command" })
+		dash := slices.IndexFunc(args, func(arg string) bool { return Listed(cmp.Or(w.dash, "--"), arg) })
 		if dash < 0 {
 			return own, false
 		}
@@ -80,7 +80,7 @@ func (r *reader) follow(w *wrapper, args []string, parsed Parsed, f frame) int {
 	}
 	f.after = r.emit(own, f)
 	f.background = f.background || w.detach == always || parsed.Has(w.detach)
-	f.bounded = f.bounded || w.bounded && !parsed.Has("unlimited")
+	f.bounded = f.bounded || w.bounded && !parsed.Has("unlimited") || parsed.Has(w.ends)
 	for _, dir := range parsed.Values(w.chdir) {
 		r.export("PWD", Resolve(r.dir(), dir))
 	}
@@ -100,6 +100,13 @@ func (r *reader) follow(w *wrapper, args []string, parsed Parsed, f frame) int {
 
 	proved := f.after
 	scripts := parsed.Values(w.script)
+	const keptWrappers = 3
+	outer := append([][]string{args}, f.wrapped[:min(len(f.wrapped), keptWrappers)]...)
+	f.wrapped = nil
+	if len(scripts) == 0 && (w.form == asWords || w.form == asModule || w.form == afterDash ||
+		w.form == asText && !strings.ContainsAny(strings.Join(words, " "), ";&|(`\n")) {
+		f.wrapped = outer
+	}
 	switch {
 	case w.form == asTexts:
 		for _, text := range append(scripts, words...) {
@@ -120,6 +127,8 @@ func (r *reader) follow(w *wrapper, args []string, parsed Parsed, f frame) int {
 		proved = r.subshell(f.stdin, nil, false, f)
 	case w.form == asText || w.form == asTmux && len(words) == 1:
 		proved = r.subshell(strings.Join(words, " "), nil, false, f)
+	case w.as != "":
+		proved = r.run(append([]string{w.as}, words...), f)
 	default:
 		proved = r.run(words, f)
 	}
@@ -162,18 +171,23 @@ func (r *reader) followShell(args []string, f frame) int {
 }
 
 func (r *reader) followFind(args []string, f frame) {
-	f.print(Unknown)
-	// With no test before the action, find passes on the very folders that it starts from.
 	found := []string{Unknown}
-	end := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	if end > 0 {
+	if end := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }); end > 0 {
 		tests := args[end:]
-		for len(tests) > 1 && Listed("-mindepth -maxdepth", tests[0]) {
+		for len(tests) > 1 && Listed("-mindepth -maxdepth -type", tests[0]) && tests[1] != "d" {
 			tests = tests[2:]
 		}
-		if len(tests) > 0 && strings.HasPrefix(tests[0], "-exec") {
+		switch {
+		// With no test before the action, find passes on the very folders that it starts from.
+		case len(tests) > 0 && strings.HasPrefix(tests[0], "-exec") && !slices.Contains(args, "-type"):
 			found = args[:end]
+		case len(tests) > 1 && tests[0] == "-name" && !strings.ContainsAny(tests[1], "*?["):
+			found = []string{Unknown + "/" + tests[1]}
 		}
+	}
+	f.print(Unknown)
+	if slices.Contains(args, "-delete") {
+		r.touch(found[0], Removes, f)
 	}
 	for len(args) > 0 {
 		action := args[0]

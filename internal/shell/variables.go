@@ -22,7 +22,8 @@ const (
 type variable struct {
 	values   []string
 	exported bool
-	shell    int // which shell process set it
+	vouched  bool // it is unset, but a test has named it
+	shell    int  // which shell process set it
 }
 
 // change is what a variable was before it was assigned.

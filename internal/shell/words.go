@@ -242,8 +242,8 @@ func (r *reader) addValues(s *splitter, values []string, q quoting) {
 func (r *reader) output(stmts []*syntax.Stmt, f frame) string {
 	f.stdout = new(strings.Builder)
 	r.isolated(func() { r.block(stmts, f) })
-	if len(stmts) == 1 && stmts[0].Cmd == nil {
-		return Unknown // $(<file)
+	if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) > 0 {
+		return r.content(stmts[0].Redirs[0].Word.Lit()) // $(<file)
 	}
 	return f.stdout.String()
 }

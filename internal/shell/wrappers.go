@@ -27,9 +27,12 @@ type wrapper struct {
 	options Options
 	form    form
 	skip    int    // operands that come before the command
+	as      string // the program that it stands in for, when its operands do not name one
 	script  string // options whose value is shell text
 	chdir   string // options that name the folder to run in
 	inert   string // options with which it runs nothing
+	ends    string // options with which what it runs is ended
+	dash    string // for afterDash: what stands in for "--"
 	detach  string // options with which it does not wait
 	assigns bool   // NAME=value operands may precede the command
 	bounded bool   // it ends the command after a time
@@ -48,7 +51,7 @@ const ContainerOptions Options = "d|detach e|env= env-file= u|user= w|workdir= v
 	"H|host= context= config= profile= project-directory= ansi= progress= file="
 
 // ClusterOptions are those of kubectl that take a value.
-const ClusterOptions Options = "n|namespace= c|container= context= kubeconfig= cluster= user= l|selector= o|output="
+const ClusterOptions Options = "n|namespace= c|container= context= kubeconfig= cluster= user= l|selector= o|output= L="
 
 // PackageOptions are those of npm, pnpm, yarn and bun that take a value.
 const PackageOptions Options = "p|package= c|call= C|dir|prefix|cwd= F|filter= workspace= registry= loglevel= " +
@@ -104,10 +107,10 @@ var wrappers = []wrapper{
 	{names: "watch", form: asText, options: "~ n|interval= d|differences=? g|chgexit"},
 	{names: "entr"},
 	{names: "watchexec", form: asText, options: "e|exts= w|watch= i|ignore= f|filter= d|debounce= s|signal= shell="},
-	{
-		names: "concurrently hyperfine", form: asTexts, script: "prepare setup cleanup",
-		options: "n|names= c|cleanup|prefix-colors= p|prefix|prepare= s|success|setup= w|warmup= r|runs=?",
-	},
+	{names: "concurrently", form: asTexts, ends: "success", options: "n|names= c|prefix-colors= p|prefix= s|success="},
+	{names: "hyperfine", form: asTexts, script: "prepare setup cleanup", options: "n= c|cleanup= p|prepare= s|setup= w|warmup= r|runs="},
+	{names: "fd fdfind", form: afterDash, dash: "-x --exec -X --exec-batch"},
+	{names: "iex elixir", form: afterDash, dash: "-S"},
 	{names: "at batch", form: inOption, stdin: true, detach: always, inert: "l c d r"},
 	{
 		names: "tmux", verbs: "new new-session new-window neww split-window splitw run-shell run", form: asTmux, detach: always,
@@ -116,6 +119,7 @@ var wrappers = []wrapper{
 	{names: "screen", detach: "d", options: "S= c= t= Logfile=", inert: "X r"},
 
 	{names: "rtk", verbs: "proxy err test summary"},
+	{names: "rtk", verbs: "read", as: "cat"},
 	{names: "rtk"},
 	{names: "npx bunx pnpx", script: "call", options: PackageOptions + " w="},
 	{names: "npm", verbs: "exec x", script: "call", chdir: "cwd", options: PackageOptions + " w="},
@@ -130,7 +134,7 @@ var wrappers = []wrapper{
 	{names: "bundle asdf rbenv pyenv nodenv fnm volta composer opam", verbs: "exec run"},
 	{names: "direnv", verbs: "exec", skip: 1},
 	{names: "nix-shell", form: inOption, script: "run command", options: "run= command="},
-	{names: "nix", form: afterDash},
+	{names: "nix", form: afterDash, dash: "-c --command"},
 
 	{
 		names: "ssh", form: asText, skip: 1, remote: true, stdin: true, detach: "f", inert: "N G V",

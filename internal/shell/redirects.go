@@ -1,0 +1,45 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// redirected runs a statement with its redirections in place.
+func (r *reader) redirected(stmt *syntax.Stmt, f frame) int {
+	var target string
+	for _, redirect := range stmt.Redirs {
+		if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
+			f.stdin = r.document(redirect, f)
+			continue
+		}
+		word := r.literal(redirect.Word, f)
+		switch redirect.Op {
+		case syntax.WordHdoc:
+			f.stdin = word + "\n"
+		case syntax.RdrIn:
+			r.touch(word, Reads, f)
+			f.stdin = r.content(word)
+		case syntax.DplIn:
+		default:
+			isFile := redirect.Op != syntax.DplOut || strings.Trim(word, "0123456789-") != ""
+			old := ""
+			if redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll {
+				old = r.content(word)
+			}
+			if isFile {
+				r.touch(word, Writes, f)
+			}
+			if redirect.N == nil || redirect.N.Value == "1" {
+				target, f.stdout = Resolve(r.dir(), word), new(strings.Builder)
+				r.print(old, f)
+			}
+		}
+	}
+	proved := r.compound(stmt.Cmd, f)
+	if target != "" {
+		r.remember(target, f.stdout.String())
+	}
+	return proved
+}

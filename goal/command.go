@@ -46,7 +46,7 @@ func (m *Machine) Command(text string, in Situation) Step {
 	case "resume":
 		return m.resume(in)
 	case "clear":
-		*m = Machine{Run: Run{Involved: m.Run.Involved, Grace: max(grace, m.Run.Grace)}}
+		*m = Machine{Run: Run{Involved: m.Run.Involved, Grace: max(grace, m.Run.Grace), MidTurn: in.Busy}}
 		return say(Info, "Goal cleared.")
 	case "pause":
 		m.move(Paused, "you asked for it", grace, in.Now)
@@ -109,6 +109,10 @@ func (m *Machine) launch(how string, in Situation) Step {
 	tasks := in.Tasks()
 	lines := append([]string{fmt.Sprintf("Goal %s. %s", how, m.Goal.limits())}, m.Goal.checkLines()...)
 	step := Step{Prompt: briefPrompt(m.Goal, how, tasks), Continue: true, Level: Info}
+	// A queued message could not be taken back, and the reply that is under way belongs to what came before.
+	if in.Busy {
+		step.Prompt, step.Continue, m.Run.BriefDue = nil, false, true
+	}
 	if warning := tasks.blindSpot(strings.HasPrefix(m.Goal.Objective, tasksObjective)); warning != "" {
 		lines, step.Level = append(lines, warning), Warning
 	}

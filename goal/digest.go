@@ -14,7 +14,7 @@ import (
 func digest(exact, output string) string {
 	sum := fnv.New64a()
 	sum.Write([]byte(exact))
-	words := strings.FieldsFunc(withoutColours(output), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`()[]{}"'=,;|`, r) })
+	words := strings.FieldsFunc(withDecimalPoints(withoutColours(output)), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`()[]{}"'=,;|`, r) })
 	for i, word := range words {
 		before, after := "", ""
 		if i > 0 {
@@ -55,6 +55,17 @@ func tellsTime(before, word, after string) bool {
 	return strings.Contains(shape, "0:00:00") || strings.HasPrefix(shape, "00:00") || strings.HasPrefix(shape, "0000-00-00") || isEpoch ||
 		isNumber(word) && (shell.Listed(timeUnits, strings.TrimRight(after, ".:")) ||
 			fractional && (strings.Contains(label, "time") || strings.Contains(label, "duration") || strings.Contains(label, "elapsed")))
+}
+
+// withDecimalPoints respells 10:00:00,123, so that the fraction stays with its timestamp.
+func withDecimalPoints(text string) string {
+	respelt := []byte(text)
+	for i := 6; i < len(text); i++ {
+		if text[i] == ',' && text[i-3] == ':' && text[i-6] == ':' && len(text)-i-1-len(strings.TrimLeft(text[i+1:], "0123456789")) == 3 {
+			respelt[i] = '.'
+		}
+	}
+	return string(respelt)
 }
 
 func withoutColours(text string) string {

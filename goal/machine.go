@@ -33,6 +33,9 @@ type Run struct {
 	Acted     bool      `json:"acted,omitempty"`     // with a real tool call
 	LastWords string    `json:"lastWords,omitempty"` // its latest text
 	Grace     int       `json:"grace,omitempty"`     // the turns left before the run is ended; 0 for no countdown
+	MidTurn   bool      `json:"midTurn,omitempty"`   // the countdown began during the turn that is under way
+	BriefDue  bool      `json:"briefDue,omitempty"`  // the goal was set in mid-run, and the model has not been told
+	Chat      bool      `json:"chat,omitempty"`      // a message of the person's has gone ahead of the wrap-up note
 	WrapUpDue bool      `json:"wrapUpDue,omitempty"`
 	Stall     Stall     `json:"stall,omitzero"`
 	Failure   string    `json:"failure,omitempty"` // a digest of the last failed check
@@ -77,7 +80,7 @@ func (m *Machine) move(to Status, reason string, grace int, now time.Time) {
 	}
 	m.tick(now)
 	m.Goal.Status, m.Goal.Reason = to, reason
-	m.Run = Run{Involved: m.Run.Involved, Grace: grace}
+	m.Run = Run{Involved: m.Run.Involved, Grace: grace, MidTurn: grace > 0 && to != BudgetLimited}
 	if to == Active {
 		m.Run = activeRun(now)
 	}
@@ -142,7 +145,7 @@ type Usage struct {
 
 // Bill adds usage to a running goal.
 func (m *Machine) Bill(usage Usage) {
-	if m.Goal != nil && m.Running() {
+	if m.Goal != nil && m.Running() && !m.Run.Chat && !m.Run.BriefDue {
 		m.Goal.TokensUsed += max(usage.Tokens, 0)
 		m.Goal.CostUsed += max(usage.Cost, 0)
 	}
@@ -154,18 +157,25 @@ type Turn struct {
 	Calls    []Call
 	Text     string
 	Failed   bool // an error or an abort took the response's place
-	Prompted bool // it answers a message from the user
+	Prompted bool // it answers a message that the person has typed
 	// Continues says that another request follows, as it does after tool calls.
 	Continues bool
 }
 
 // TurnEnd accounts for a turn, then checks the limits and looks for a stall.
-func (m *Machine) TurnEnd(turn Turn, now time.Time) Step {
-	if turn.Prompted && (m.Goal == nil || m.Goal.Status != BudgetLimited) {
-		m.Run.Grace = 0 // the person has moved on to something else
+func (m *Machine) TurnEnd(turn Turn, tasks func() *Tasks, now time.Time) Step {
+	// What the person asks for after the goal has stopped is ordinary chat. A steer does not lift a limit.
+	switch asked := turn.Prompted && !m.Run.MidTurn; {
+	case asked && m.Run.WrapUpDue:
+		m.Run.Chat = true
+	case asked && (m.Goal == nil || m.Goal.Status != BudgetLimited):
+		m.Run.Grace = 0
 	}
-	if !m.Running() {
+	if m.Run.MidTurn = false; !m.Running() || m.Run.Chat {
 		return Step{}
+	}
+	if m.Run.BriefDue {
+		return Step{Prompt: m.brief(turn.Continues, tasks)}
 	}
 	m.tick(now)
 	if m.Bill(turn.Usage); turn.Failed {
@@ -217,11 +227,23 @@ func (m *Machine) wrapUp(answered bool) *Prompt {
 	if !m.Run.WrapUpDue || !answered {
 		return nil
 	}
-	m.Run.WrapUpDue = false
+	m.Run.WrapUpDue, m.Run.Chat = false, false
 	return wrapUpPrompt(m.Goal)
 }
 
+// brief is wrapUp for the brief of a goal that was set in mid-run.
+func (m *Machine) brief(answered bool, tasks func() *Tasks) *Prompt {
+	if !answered {
+		return nil
+	}
+	m.Run.BriefDue = false
+	return briefPrompt(m.Goal, "started", tasks())
+}
+
 func (m *Machine) windDown(turn Turn) Step {
+	if m.Goal != nil && m.Goal.reached() != nil {
+		m.Run.Grace = min(m.Run.Grace, graceAfterLimit+1)
+	}
 	if m.Run.WrapUpDue {
 		return Step{Prompt: m.wrapUp(turn.Continues)}
 	}
@@ -250,6 +272,8 @@ func (m *Machine) BeforeSettle(outcome string, queued bool, tasks func() *Tasks,
 	case !m.IsActive():
 		prompt := m.wrapUp(true)
 		return Step{Prompt: prompt, Continue: prompt != nil}
+	case m.Run.BriefDue:
+		return Step{Prompt: m.brief(true, tasks), Continue: true}
 	}
 	if !m.Run.Answered {
 		m.Goal.TurnsUsed++ // the host reports no turns, but a run has had at least one
@@ -272,9 +296,11 @@ func (m *Machine) BeforeSettle(outcome string, queued bool, tasks func() *Tasks,
 const interrupted = "the run was interrupted (Esc, or /compact in mid-run)"
 
 // Settle notes that the agent is idle. It reports whether the run had anything to do with the goal.
-func (m *Machine) Settle(aborted bool, now time.Time) (step Step, involved bool) {
+func (m *Machine) Settle(aborted bool, tasks func() *Tasks, now time.Time) (step Step, involved bool) {
 	if m.tick(now); aborted && m.IsActive() {
 		step = m.pause(interrupted, 0, now)
+	} else if m.Run.BriefDue {
+		return Step{Prompt: m.brief(true, tasks), Continue: true}, false
 	}
 	involved = m.Run.Involved
 	if m.IsActive() {
@@ -287,7 +313,7 @@ func (m *Machine) Settle(aborted bool, now time.Time) (step Step, involved bool)
 
 // AfterCompaction returns the brief of an active goal, or nil.
 func (m *Machine) AfterCompaction(tasks func() *Tasks) *Prompt {
-	if !m.IsActive() {
+	if !m.IsActive() || m.Run.BriefDue {
 		return nil
 	}
 	return briefPrompt(m.Goal, "restated", tasks())

@@ -73,11 +73,11 @@ func TestAnyOrderOfEvents(t *testing.T) {
 				return m.Command(rapid.SampledFrom([]string{"--turns 4 x", "--tokens 1k --time 9m x", "pause", "resume", "clear", "turns 9", "tokens off", ""}).Draw(t, "text"), in)
 			}),
 			"begin": event(false, func(*rapid.T) Step { m.Begin(now); return Step{} }),
-			"turn":  event(false, func(t *rapid.T) Step { return m.TurnEnd(someTurn(t), now) }),
+			"turn":  event(false, func(t *rapid.T) Step { return m.TurnEnd(someTurn(t), noTasks, now) }),
 			"before settle": event(false, func(t *rapid.T) Step {
 				return m.BeforeSettle(rapid.SampledFrom([]string{"completed", "completed", "error"}).Draw(t, "outcome"), rapid.Bool().Draw(t, "queued"), noTasks, now)
 			}),
-			"settle":  event(false, func(t *rapid.T) Step { step, _ := m.Settle(rapid.Bool().Draw(t, "aborted"), now); return step }),
+			"settle":  event(false, func(t *rapid.T) Step { step, _ := m.Settle(rapid.Bool().Draw(t, "aborted"), noTasks, now); return step }),
 			"restore": event(false, func(*rapid.T) Step { return m.Restore(m.Goal, now) }),
 			"update": event(false, func(t *rapid.T) Step {
 				_, step := m.Finish(m.Goal, nil, rapid.SampledFrom([]*Failure{nil, {Command: "c"}, {Command: "c"}}).Draw(t, "failure"), now)
@@ -94,7 +94,7 @@ func TestNoModelOutlastsTheLimit(t *testing.T) {
 		m.Command(fmt.Sprint("--turns ", limit, " x"), situation(epoch))
 		for turns, notes, going := 1, 0, true; going; turns++ {
 			turn := someTurn(t)
-			step := m.TurnEnd(turn, epoch)
+			step := m.TurnEnd(turn, noTasks, epoch)
 			if going = !step.Stop; !turn.Continues && going {
 				step = m.BeforeSettle("completed", false, noTasks, epoch)
 				going = step.Continue
@@ -119,6 +119,8 @@ func TestWhatCountsAsTheSameResult(t *testing.T) {
 		{"real\t0m0.004s", "real\t0m1.250s", true},
 		{"\x1b[31mFAIL\x1b[0m", "\x1b[1;35mFAIL", true},
 		{"2027-01-02T10:00:00.123Z error", "2027-01-03T11:12:13.9Z error", true},
+		{"2027-01-02 10:00:00,123 ERROR", "2027-01-02 10:00:07,954 ERROR", true},
+		{"10:00:00 404", "10:00:07 200", false},
 		{"at 1790000000123", "at 1790000009999", true},
 		{"Finished in 2.1 seconds", "Finished in 14 seconds", true},
 		{"# duration_ms 45.1", "# duration_ms 51.9", true},

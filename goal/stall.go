@@ -44,11 +44,14 @@ func (s *Stall) observe(calls []Call) int {
 	}
 	earlier, fresh, slept := slices.Clone(s.Recent), false, 0.0
 	for _, call := range calls {
-		input, _ := json.Marshal(call.Input) // it was decoded from JSON
-		// The goal's own counters move on every turn, and are no news.
+		// The goal's own counters move on every turn, and are no news. Its tools ignore extra arguments.
 		if call.Tool == getTool {
 			call.Output = ""
 		}
+		if call.Tool == getTool || call.Tool == updateTool {
+			call.Input = nil
+		}
+		input, _ := json.Marshal(call.Input) // it was decoded from JSON
 		id := digest(call.Tool+string(input)+strconv.FormatBool(call.Failed), call.Output)
 		fresh = fresh || !slices.Contains(earlier, id)
 		s.Recent = append(slices.DeleteFunc(s.Recent, func(other string) bool { return other == id }), id)

@@ -19,6 +19,8 @@ type Tool struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	Parameters  json.RawMessage `json:"parameters"`
+	// ExecutionMode is Pi's. A "sequential" tool waits for the calls before it, so that checks see their work.
+	ExecutionMode string `json:"executionMode"`
 }
 
 // Tools returns the model's two tools. It cannot create, pause or clear a goal.
@@ -26,12 +28,12 @@ func Tools() []Tool {
 	return []Tool{
 		{
 			getTool, "Read the goal that the user set with /goal: its objective, status, spend and remaining budget.",
-			json.RawMessage(`{"type":"object","properties":{}}`),
+			json.RawMessage(`{"type":"object","properties":{}}`), "parallel",
 		},
 		{
 			updateTool, "Mark the goal that the user set with /goal as complete. Call it only with evidence for every requirement. " +
 				"It refuses while tasks are open or a check fails.",
-			json.RawMessage(`{"type":"object","properties":{"status":{"type":"string","enum":["complete"]}},"required":["status"]}`),
+			json.RawMessage(`{"type":"object","properties":{"status":{"type":"string","enum":["complete"]}},"required":["status"]}`), "sequential",
 		},
 	}
 }
@@ -83,6 +85,8 @@ func (m *Machine) Gate(status string, tasks *Tasks) *Result {
 		return refusal("already_complete", "The goal is already complete. Report to the user, and stop.", nil)
 	case g.Status == Paused || !m.Running():
 		return refusal("not_active", "The goal is "+g.Status.label()+". Only the user can continue it, with /goal resume.", nil)
+	case m.Run.BriefDue:
+		return refusal("goal_replaced", "The user has just set another goal. It follows in the next message.", nil)
 	case tasks == nil || g.AllowOpenTasks:
 		return nil
 	case tasks.Fault != nil:

@@ -72,7 +72,7 @@ func (x *exchange) turnEnd() error {
 		if continues && (s.unsaved == "" || x.Loaded != nil) {
 			x.tellRules(x.rules().Deliver(&s.Rules, true))
 		}
-		x.carryOut(s.Goal.TurnEnd(x.turn(calls, continues), x.host.Now()))
+		x.carryOut(s.Goal.TurnEnd(x.turn(calls, continues), x.tasks(s), x.host.Now()))
 	})
 	return nil
 }
@@ -147,7 +147,7 @@ func (x *exchange) beforeSettle() error {
 func (x *exchange) settled() error {
 	x.withSession(func(s *session) {
 		s.Rules.EndRun()
-		step, involved := s.Goal.Settle(x.Aborted, x.host.Now())
+		step, involved := s.Goal.Settle(x.Aborted, x.tasks(s), x.host.Now())
 		// With nobody watching, a script needs the outcome.
 		if involved && !x.HasUI {
 			step.Level, step.Notice = goal.Info, s.Goal.Report()

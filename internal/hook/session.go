@@ -130,8 +130,14 @@ func (x *exchange) keepLimits(s *session, lost bool) {
 	case x.Halted:
 		x.carryOut(s.Goal.Halt("pirules failed during the run", x.host.Now()))
 	}
-	// Only a turn has a run to end.
-	if x.event != "turn_end" {
+	if x.event == "turn_end" && !s.Goal.Running() && x.verdict.Decision != Stop {
+		if believed, _ := goal.ParseEntry(x.GoalEntry); believed != nil && believed.Status == goal.Active {
+			x.carryOut(goal.Step{Stop: true, Level: goal.Warning, Notice: "Another Pi has opened this session.\n" + s.Goal.Report()})
+			x.verdict.Entries = append(x.verdict.Entries, Entry{goal.EntryType, s.Goal.Entry()})
+		}
+	}
+	// Between runs there is nothing to end.
+	if x.event != "turn_end" && !x.Busy {
 		x.verdict.Decision, x.verdict.Reason = Allow, ""
 	}
 }

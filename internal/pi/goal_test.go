@@ -41,7 +41,7 @@ func TestRunawaysAreStopped(t *testing.T) {
 		says     string
 	}{
 		"only text":       {"x", repeat(say("I need a password")), 1, "made no tool calls, and said: “I need a password”"},
-		"only get_goal":   {"x", repeat(do(call{"get_goal", obj{}})), 7, "6 turns in a row"},
+		"only get_goal":   {"x", func(r request) reply { return do(call{"get_goal", obj{"try": r.n}}) }, 7, "6 turns in a row"},
 		"the same call":   {"x", repeat(do(bash(`date; printf '\033[3%dm%s in 0.%ss\n' $((RANDOM%8)) '12 failed' $RANDOM`))), 7, "6 turns in a row"},
 		"a blocked call":  {"x", repeat(do(blockedProbe)), 7, "6 turns in a row"},
 		"sleeping":        {"x", repeat(do(call{"bash", obj{"command": "sleep 30", "timeout": 0.05}})), 19, "6 turns in a row"},
@@ -130,25 +130,6 @@ func TestEscapePauses(t *testing.T) {
 			w.has(s.notices(), "Goal paused: the run was interrupted", "/goal resume")
 			s.prompt("something else")
 			w.equal(w.requests(4)[3].last(), "user: something else")
-		})
-	}
-}
-
-func TestPauseAndClearInMidRun(t *testing.T) {
-	for command, footer := range map[string]string{"/goal PAUSE": "Goal · paused", "/goal clear": ""} {
-		t.Run(command, func(t *testing.T) {
-			var s *session
-			w := newWorld(t, func(r request) reply {
-				if r.n == 2 {
-					s.send(command)
-				}
-				return busy(r)
-			}, nil)
-			s = w.start()
-			s.prompt("/goal x")
-			w.requests(3)
-			got, _, _ := strings.Cut(s.footer(), " · 3/500")
-			w.equal(got, footer)
 		})
 	}
 }

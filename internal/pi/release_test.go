@@ -33,9 +33,12 @@ cd "$2"; git init -q; git add -A; git commit -qm source`, "sh", repoRoot, source
 
 func TestInstallFromAClone(t *testing.T) {
 	t.Parallel()
+	readme, _ := os.ReadFile(repoRoot + "/README.md")
+	_, commands, _ := strings.Cut(string(readme), "```sh\n")
+	commands, _, _ = strings.Cut(commands, "```")
 	for name, install := range map[string]string{
-		"go install": `GOBIN="$HOME/bin" CGO_ENABLED=0 go install . && "$HOME/bin/pirules" install && rm -r "$HOME/bin"`,
-		"go run":     "go run . install",
+		"the README's commands": `PATH="$HOME/go/bin:$PATH"; ` + commands + `rm -r "$HOME/go/bin"`,
+		"go run":                "go run . install",
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := bareWorld(t, replies(do(blockedProbe), say("ok")), nil)

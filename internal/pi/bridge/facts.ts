@@ -1,6 +1,7 @@
 // Part of pirules. `pirules install` replaces this file, and `pirules uninstall` removes it.
 // Reads from Pi what the binary cannot see for itself.
 
+import { hash } from "node:crypto";
 import type { ContextEvent, ExtensionAPI, ExtensionContext, TurnEndEvent } from "@earendil-works/pi-coding-agent";
 import type { Call, Message } from "./protocol.ts";
 
@@ -12,8 +13,10 @@ type Messages = ContextEvent["messages"];
 
 export const asCustom = (message: Message) => ({ customType: MESSAGE, display: true, ...message });
 
-export const textOf = (content: readonly { type: string; text?: string }[]): string =>
-  content.map((part) => (part.type === "text" ? part.text : "")).join("");
+/** An image stands as its digest, so that a changed one is a different result. */
+export function textOf(content: string | readonly { type: string; text?: string; data?: string }[]): string {
+  return typeof content === "string" ? content : content.map((part) => part.text ?? (part.data ? hash("sha1", part.data) : "")).join("");
+}
 
 /** No event can add a message between a mid-run compaction and the next request, so ours is kept as an entry. */
 export function withPinned(messages: Messages, ctx: ExtensionContext): Messages {

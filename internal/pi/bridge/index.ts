@@ -45,11 +45,11 @@ function render({ content, details }: Message, expanded: boolean, theme: Theme):
 /** Registers at session_start, not at load: Pi refuses to start if two extensions register one tool at load. */
 function register(pi: ExtensionAPI, runtime: Runtime, setup: Setup | undefined): void {
   const foreign = pi.getAllTools().map((tool) => tool.name);
-  for (const { name, description, parameters } of setup?.tools.filter((tool) => !foreign.includes(tool.name)) ?? []) {
+  for (const { name, parameters, ...rest } of setup?.tools.filter((tool) => !foreign.includes(tool.name)) ?? []) {
     pi.registerTool({
       name,
       label: name,
-      description,
+      ...rest,
       parameters: parameters as ToolDefinition["parameters"],
       async execute(_id, args, signal, _onUpdate, ctx) {
         const { result, reason } = await runtime.hook("tool", ctx, { name, args }, { signal, extraMs: runtime.goal?.checkMs });
@@ -61,7 +61,7 @@ function register(pi: ExtensionAPI, runtime: Runtime, setup: Setup | undefined):
   const standing = (tool: string) => (foreign.includes(tool) ? "foreign" : pi.getActiveTools().includes(tool) ? "active" : "inactive");
   const handler = (name: string) => async (args: string, ctx: ExtensionContext & { waitForIdle(): Promise<void> }) => {
     const goalTools = { get_goal: standing("get_goal"), update_goal: standing("update_goal") };
-    const { message } = await runtime.hook("command", ctx, { name, args, goalTools, busy: !ctx.isIdle() }, {});
+    const { message } = await runtime.hook("command", ctx, { name, args, goalTools }, {});
     if (!message) return;
     pi.sendMessage(asCustom(message), { triggerTurn: true });
     if (!ctx.hasUI) await ctx.waitForIdle(); // or pi -p exits at once
@@ -80,6 +80,7 @@ export default function pirules(pi: ExtensionAPI): void {
   const elected = election(pi);
   let calls: Call[] = [];
   let prompted = false;
+  const fromExtensions = new Set<string>();
   let registered = false;
   const entryOf = (message: Message) => ({ type: "custom_message" as const, ...asCustom(message) });
 
@@ -103,16 +104,20 @@ export default function pirules(pi: ExtensionAPI): void {
     return message ? { message: asCustom(message) } : undefined;
   });
 
+  pi.on("input", ({ source, text }) => void (source === "extension" && fromExtensions.add(text)));
+  pi.on("agent_start", () => void Object.assign(runtime, { busy: true, succeeded: false }));
+
   pi.on("context", (event, ctx) => {
     if (!elected(ctx)) return undefined;
     const messages = withPinned(event.messages, ctx);
     runtime.visible = idsIn(messages);
-    prompted = messages.at(-1)?.role === "user";
+    const last = messages.at(-1);
+    prompted = last?.role === "user" && !fromExtensions.has(textOf(last.content));
     return messages === event.messages ? undefined : { messages };
   });
 
   pi.on("before_provider_request", (_event, ctx) => {
-    if (elected(ctx) && !ctx.isIdle()) runtime.binary.prepare();
+    if (elected(ctx) && runtime.busy) runtime.binary.prepare();
   });
 
   pi.on("tool_call", async ({ toolName, input }, ctx) => {
@@ -133,8 +138,7 @@ export default function pirules(pi: ExtensionAPI): void {
     if (!elected(ctx)) return undefined;
     const facts = { ...turnFacts(event, calls), prompted };
     calls = [];
-    const { decision, message } = await runtime.hook("turn_end", ctx, facts);
-    if (decision === "stop") ctx.abort();
+    const { message } = await runtime.hook("turn_end", ctx, facts);
     return message && { entries: [...(event.entries ?? []), entryOf(message)] };
   });
 
@@ -152,8 +156,10 @@ export default function pirules(pi: ExtensionAPI): void {
 
   pi.on("agent_settled", async ({ aborted }, ctx) => {
     runtime.binary.release();
-    runtime.visible = undefined;
+    fromExtensions.clear();
+    [runtime.visible, runtime.busy] = [undefined, false];
     const limits = aborted ? { signal: AbortSignal.abort(), graceMs: 2000 } : {};
-    if (elected(ctx)) await runtime.hook("agent_settled", ctx, { aborted }, limits);
+    const message = elected(ctx) && (await runtime.hook("agent_settled", ctx, { aborted }, limits)).message;
+    if (message) pi.sendMessage(asCustom(message), { triggerTurn: true });
   });
 }

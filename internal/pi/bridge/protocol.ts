@@ -17,7 +17,7 @@ export interface Notice {
 }
 
 export interface Setup {
-  tools: { name: string; description: string; parameters: object }[];
+  tools: { name: string; description: string; parameters: object; executionMode: "parallel" | "sequential" }[];
   completions: { value: string; description: string }[];
 }
 

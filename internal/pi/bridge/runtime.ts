@@ -25,6 +25,11 @@ export class Runtime {
   goalEntry: unknown = null;
   goal: Verdict["goal"];
   billedUpTo: string | null = null;
+  /** The agent is between agent_start and agent_settled. */
+  busy = false;
+  /** The last run has completed a goal, and no other has begun. */
+  succeeded = false;
+  private inOrder: Promise<unknown> = Promise.resolve();
   private halted = false;
   private answered = false;
   private readonly said = new Set<string>();
@@ -43,6 +48,18 @@ export class Runtime {
 
   /** Returns the verdict, after putting any question to the person. If there is none, it is a block that says why. */
   async hook(event: string, ctx: ExtensionContext, facts: object, limits?: Limits): Promise<Verdict> {
+    // A command can arrive at any moment, and must not overtake the events around it. Tools may overlap.
+    const run = () => this.exchange(event, ctx, facts, limits);
+    const pending = event === "tool_call" || event === "tool" ? run() : this.inOrder.then(run, run);
+    if (event !== "tool_call" && event !== "tool") this.inOrder = pending;
+    const verdict = await pending;
+    if (verdict.decision === "stop") ctx.abort();
+    if (verdict.decision !== "ask") return verdict;
+    const answer = await ctx.ui.confirm("pirules", verdict.reason ?? "", limits?.signal ? { signal: limits.signal } : {});
+    return this.hook(event, ctx, { ...facts, answer }, limits && { ...limits, graceMs: 2000 });
+  }
+
+  private async exchange(event: string, ctx: ExtensionContext, facts: object, limits?: Limits): Promise<Verdict> {
     let verdict: Verdict;
     try {
       const patient = { signal: ctx.signal, graceMs: 2000 }; // accounting must outlast Esc
@@ -58,14 +75,14 @@ export class Runtime {
       this.pi.appendEntry(customType, data);
       if (customType === GOAL_ENTRY) this.goalEntry = data;
     }
-    if (verdict.exitCode !== undefined) process.exitCode = verdict.exitCode;
+    if (verdict.exitCode !== undefined) [process.exitCode, this.succeeded] = [verdict.exitCode, verdict.exitCode === 0];
+    // pi -p exits 1 after any run that was ended for it, even one whose goal is complete.
+    if (verdict.exitCode === 0) process.once("exit", (code) => this.succeeded && code === 1 && Object.assign(process, { exitCode: 0 }));
     if (event !== "tool_call") {
       if (verdict.goal?.footer !== this.goal?.footer || this.halted) ctx.ui.setStatus("pirules", verdict.goal?.footer);
       [this.goal, this.halted] = [verdict.goal, false];
     }
-    if (verdict.decision !== "ask") return verdict;
-    const answer = await ctx.ui.confirm("pirules", verdict.reason ?? "", limits?.signal ? { signal: limits.signal } : {});
-    return this.hook(event, ctx, { ...facts, answer }, limits && { ...limits, graceMs: 2000 });
+    return verdict;
   }
 
   private payload(event: string, ctx: ExtensionContext): object {
@@ -87,7 +104,7 @@ export class Runtime {
     this.billedUpTo = ctx.sessionManager.getLeafId();
     const tools = inTurn ? undefined : this.pi.getAllTools().map((tool) => tool.name);
     const noSessionFile = !ctx.sessionManager.getSessionFile();
-    return { ...common, otherUsage, tools, noSessionFile, goalEntry: this.goalEntry, halted: this.halted };
+    return { ...common, otherUsage, tools, noSessionFile, goalEntry: this.goalEntry, halted: this.halted, busy: this.busy };
   }
 
   private fail(event: string, ctx: ExtensionContext, error: NodeJS.ErrnoException): Verdict {

@@ -18,12 +18,13 @@ build:
 
 test: $(NODE_MODULES)
 	tools/need.sh pre-commit 'pre-commit>=3' 'pre-commit --version'
+	tools/need.sh tmux tmux 'tmux -V'
 	go test ./...
 	$(REAL_PI) ./internal/pi
 
 test-oldest: | node
 	npm install --prefix .tools/oldest --ignore-scripts @earendil-works/pi-coding-agent@$(OLDEST_PI)
-	PI_BIN=$(CURDIR)/.tools/oldest/node_modules/.bin/pi $(REAL_PI) -skip PreCommit ./internal/pi
+	PI_BIN=$(CURDIR)/.tools/oldest/node_modules/.bin/pi $(REAL_PI) -skip 'PreCommit|Terminal' ./internal/pi
 
 lint: $(NODE_MODULES)
 	go tool -modfile=tools/golangci.mod golangci-lint run
@@ -31,9 +32,9 @@ lint: $(NODE_MODULES)
 	GOOS=windows go vet ./...
 	cd internal/pi && node_modules/.bin/biome ci --error-on-warnings && node_modules/.bin/tsc --noEmit
 
-# Rewrites the JSON Schemas, and the expected output in testdata/script.
+# Rewrites the JSON Schemas, and the expected output in testdata/script and in the manual.
 generate:
-	go test -run 'TestSchemas|TestScripts' . -update
+	go test -run 'TestSchemas|TestScripts|TestConsoleBlocks' . -update
 
 fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./internal/shell

@@ -94,7 +94,9 @@ func (d *document) looksLikeHeader() bool {
 			return true
 		}
 		started = started || text != "" && text[0] != '#'
-		onlyBlank = onlyBlank && text == ""
+		// A key that is commented out leaves the header empty.
+		_, wasKey := keyOfLine(strings.TrimPrefix(text, "#"))
+		onlyBlank = onlyBlank && (text == "" || text[0] == '#' && wasKey)
 	}
 	return onlyBlank && d.fenced
 }

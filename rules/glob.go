@@ -84,7 +84,7 @@ func unsupported(written, text string) (problem, fix string) {
 		return "has a character that is not valid UTF-8", "save the file as UTF-8"
 	case strings.ContainsAny(text, "\"“”`") || text[0] == '\'':
 		return "has a stray quote", "put each glob in one pair of straight quotes"
-	case holds("|", "+(", "?(", "/*(", ".*(", "@(", "!(", "[[:", "${") || text[0] == '^' || text[len(text)-1] == '$' ||
+	case holds("|", "+(", "?(", "/*(", ".*(", "@(", "!(", "[[:", "${") || text[0] == '^' || strings.HasSuffix(text, "$") && holds(".") ||
 		strings.Count(text, "(") != strings.Count(text, ")"):
 		return "uses extglob, POSIX class, regular expression or variable syntax, which is not supported",
 			"use braces, as in *.{ts,tsx}, and a separate !glob to exclude"

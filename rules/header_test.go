@@ -68,6 +68,8 @@ func TestHeaders(t *testing.T) {
 		"paths: |\n  - a\n  - b":                     "a | b",
 		"paths:\n- a\n\n# and\n- b\n\nskills: x":     "a | b",
 		"globs: a\napplyTo: b\nalwaysApply: null":    "a | b",
+		"# paths: src/**":                            "always",
+		"pahts: docs":                                `2: unknown key "pahts"`,
 		"inclusion: manual":                          "manual",
 		"description:x\ntrigger: model-decision":     "manual",
 		"agents: [a]\nglobal: true\npages: 3\ntriggers: [deploy]\napplies_to: all\nrelated: [docs/*.md]\nalways_apply: true\ntype: guide": "always",

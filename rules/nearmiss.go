@@ -21,7 +21,7 @@ func (h *headerReader) checkStrayKeys(settled bool) {
 		ignored := h.at(f.key.Line, f.key.Column).Warnf("misspelt-key", "unknown key %q is ignored", f.key.Value)
 		meant, limits := meantKey(key, f.value)
 		switch {
-		case strings.Contains(key, "exclu") || strings.Contains(key, "ignore"):
+		case (strings.Contains(key, "exclu") || strings.Contains(key, "ignore")) && key != "excludeagent":
 			h.doubts = append(h.doubts, ignored.Fixf(`to exclude files, list "!glob" under paths`))
 		case limits && (!settled || meant == "events" && h.Tools == nil):
 			h.fail(f.key, `did you mean "`+meant+`"?`, "unknown key %q", f.key.Value)
@@ -45,7 +45,8 @@ func meantKey(key string, value *yaml.Node) (meant string, limits bool) {
 	const (
 		namesFiles = "file files filepaths filetypes extensions dir dirs directory directories folder folders filematchpattern"
 		mayName    = "scope target targets pattern patterns filepattern filepatterns include includes appliesto applies match matches when context"
-		neverNames = "name title notes related see seealso refs references source sources examples docs"
+		neverNames = "name title notes related see seealso refs references source sources examples docs tools allowedtools"
+		realWords  = "parts pages patch dates math bats blobs goals globals apply appliesto"
 	)
 	texts := textsIn(value)
 	holds := func(test func(string) bool) bool { return slices.ContainsFunc(texts, test) }
@@ -57,7 +58,7 @@ func meantKey(key string, value *yaml.Node) (meant string, limits bool) {
 	}
 
 	switch near := diag.Nearest(key, strings.Fields(headerKeys)); {
-	case key == "toolcall" || near == "events" && holds(func(text string) bool { return slices.Contains(Tools(), text) }):
+	case key == "toolcall" || key == "event" || near == "events" && holds(func(text string) bool { return slices.Contains(Tools(), text) }):
 		return "events", true
 	case near == "skills":
 		return near, false
@@ -65,7 +66,7 @@ func meantKey(key string, value *yaml.Node) (meant string, limits bool) {
 		return near, strings.EqualFold(value.Value, "false")
 	case near == "trigger" && shell.Listed("manual model_decision glob", value.Value):
 		return near, true
-	case shell.Listed(scopeKeys, near) && (strings.HasPrefix(strings.ToLower(near), key) || holds(isPath)):
+	case shell.Listed(scopeKeys, near) && (!shell.Listed(realWords, key) && len(texts) > 0 || holds(isPath)):
 		return near, true
 	case shell.Listed(namesFiles, key) && len(texts) > 0, shell.Listed(mayName, key) && holds(isPath), !shell.Listed(neverNames, key) && holds(isGlob):
 		return "paths", true

@@ -58,7 +58,7 @@ func settleBrackets(glob string) (string, error) {
 		pair := rest[open : end+1]
 		settled, rest = settled+rest[:open], rest[end+1:]
 		name, literal := strings.Trim(pair, "[]"), strings.NewReplacer("[", `\[`, "]", `\]`).Replace(pair)
-		word, _, hyphenated := strings.Cut(name, "-")
+		word, _, _ := strings.Cut(name, "-")
 		startsName := settled == "" || strings.ContainsAny(settled[len(settled)-1:], "/@-){,")
 		standsAlone := startsName && strings.IndexFunc(rest, unicode.IsLetter) != 0 && strings.IndexFunc(strings.TrimLeft(word, "_"), unicode.IsLetter) == 0
 		switch {
@@ -67,7 +67,7 @@ func settleBrackets(glob string) (string, error) {
 		// The letters of a class come in order, as in [abc]. Those of a word seldom do.
 		case strings.HasPrefix(name, "...") || strings.HasPrefix(pair, "[[") || standsAlone && !slices.IsSorted([]byte(word)):
 			settled += literal
-		case standsAlone && (!hyphenated || len(word) > 1):
+		case standsAlone:
 			settled += "{" + literal + "," + pair + "}"
 		default:
 			settled += pair

@@ -56,7 +56,7 @@ func TestBuiltins(t *testing.T) {
 			`rm -rf "$SET"/*`, `rm -rf "${DIR:?}"/*`, `rm -rf "$DIR"`, `set -u; rm -rf "$DIR"/*`, `rm -rf "$(mktemp -d)"/*`, `rm -rf "/*"`, `rm -f ~/*`, `rm -rf /tmp/*.log`,
 			"git push -f --no-force", "git push -o -f", "git push --forc", "git push -f --help", "git push $FLAGS", "git reset --hard --soft", "git reset -- --hard",
 			`git commit -m "fix($S): x"`, `git commit -m "$T: x"`, `git commit --dry-run -m wip`, `git commit --squash HEAD -m wip`,
-			"./gradlew test -Ptarget=prod", "pytest -rf", "tsc -showConfig", "node a.js --watch", "jest --watchAll false", "make stop-watch", "make -n dev",
+			"./gradlew test -Ptarget=prod", "pytest -rf", "tsc -showConfig", "node a.js --watch", "jest --watchAll false", "make stop-watch", "make -n dev", "make server", "nx build dev",
 			`cd "$DIR" && rm -rf ./*`, `jq --arg k v .data.key a.json`,
 			"git clean -nf", "git checkout -- a.go", "git checkout -b x", "git restore --staged .", "git stash pop", "git branch -d x",
 			"cat .env.example", "ls .env", "echo .env >> .gitignore", "cat ~/.ssh/id_rsa.pub", "cat cert.pem", "cat src/env.ts", "cat *", "source venv/.env/bin/activate",

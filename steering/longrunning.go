@@ -42,7 +42,7 @@ func (c *Call) isService(args []string) bool {
 	}
 	switch name {
 	case "make", "turbo", "nx", "lerna", "task":
-		return runsServiceTarget(rest)
+		return runsServiceTarget(name, rest)
 	case "python", "php", "ruby", "node":
 		// The script may be a program that we know: python manage.py, php artisan.
 		script := shell.Options("").ParseLeading(rest).Operands
@@ -88,10 +88,14 @@ func withAttachedFalse(args []string) (respelt []string) {
 }
 
 // runsServiceTarget judges a runner that takes several targets by their names, since what they do is on disk.
-func runsServiceTarget(args []string) bool {
+func runsServiceTarget(runner string, args []string) bool {
 	parsed := shell.Options("C= f|file= j|jobs=? F|filter= scope= t|target|targets= p|projects= n|dry-run").Parse(args)
-	return !parsed.Has("dry-run dry") && !shell.Listed("generate g add show", parsed.Operand(0)) &&
-		slices.ContainsFunc(append(parsed.Operands, parsed.Values("targets")...), isServiceName)
+	targets := parsed.Operands
+	if runner == "nx" && parsed.Operand(0) != "run" {
+		targets = append(parsed.Values("targets"), parsed.Operand(0)) // the other operands are projects
+	}
+	// To make, "server" is more often a program to build.
+	return !parsed.Has("dry-run dry") && slices.ContainsFunc(targets, func(target string) bool { return target != "server" && isServiceName(target) })
 }
 
 // runsServiceScript is runsServiceTarget for a runner that takes one script, and passes on what follows it.

@@ -4,6 +4,8 @@ package pi_test
 
 import (
 	"fmt"
+	"image"
+	"image/png"
 	"os"
 	"strings"
 	"syscall"
@@ -95,6 +97,20 @@ func TestSlowProgressIsNoStall(t *testing.T) {
 	}, nil)
 	w.equal(w.print("/goal x").code, 0)
 	w.equal(w.requests(11)[10].count("stalling"), 0)
+}
+
+func TestChangingImageIsNoStall(t *testing.T) {
+	var w *world
+	w = newWorld(t, func(r request) reply {
+		picture := image.NewGray(image.Rect(0, 0, 8, 8))
+		picture.Pix[r.n] = 255
+		var encoded strings.Builder
+		png.Encode(&encoded, picture)
+		w.write(files{"screen.png": encoded.String()})
+		return do(read("screen.png"))
+	}, nil)
+	w.modelEntry["input"] = []string{"text", "image"}
+	w.has(w.print("/goal --turns 9 x").stderr, "limit of 9 turns")
 }
 
 func TestLimitAfterTextThenChatThenResume(t *testing.T) {

@@ -104,8 +104,13 @@ export default function pirules(pi: ExtensionAPI): void {
     return message ? { message: asCustom(message) } : undefined;
   });
 
-  pi.on("input", ({ source, text }) => void (source === "extension" && fromExtensions.add(text)));
-  pi.on("agent_start", () => void Object.assign(runtime, { busy: true, succeeded: false }));
+  pi.on("input", ({ source, text }) => {
+    if (source === "extension") fromExtensions.add(text);
+  });
+
+  pi.on("agent_start", () => {
+    [runtime.busy, runtime.succeeded] = [true, false];
+  });
 
   pi.on("context", (event, ctx) => {
     if (!elected(ctx)) return undefined;

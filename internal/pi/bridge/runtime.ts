@@ -75,14 +75,21 @@ export class Runtime {
       this.pi.appendEntry(customType, data);
       if (customType === GOAL_ENTRY) this.goalEntry = data;
     }
-    if (verdict.exitCode !== undefined) [process.exitCode, this.succeeded] = [verdict.exitCode, verdict.exitCode === 0];
-    // pi -p exits 1 after any run that was ended for it, even one whose goal is complete.
-    if (verdict.exitCode === 0) process.once("exit", (code) => this.succeeded && code === 1 && Object.assign(process, { exitCode: 0 }));
+    if (verdict.exitCode !== undefined) this.exitWith(verdict.exitCode);
     if (event !== "tool_call") {
       if (verdict.goal?.footer !== this.goal?.footer || this.halted) ctx.ui.setStatus("pirules", verdict.goal?.footer);
       [this.goal, this.halted] = [verdict.goal, false];
     }
     return verdict;
+  }
+
+  /** pi -p sets status 1 after any run that was ended for it, even one whose goal is complete. */
+  private exitWith(code: number): void {
+    process.exitCode = code;
+    this.succeeded = code === 0;
+    process.once("exit", (status) => {
+      if (this.succeeded && status === 1) process.exitCode = 0;
+    });
   }
 
   private payload(event: string, ctx: ExtensionContext): object {
@@ -117,7 +124,8 @@ export class Runtime {
       return { decision: "allow" };
     }
     const cause = error.code === "ENOENT" ? "it is missing" : error.message.replace(/\p{Cc}/gu, " ");
-    const reason = `pirules (${binaryPath()}) failed: ${cause}. Until it works, only \`read\` may run. ${REMEDY}`;
+    const override = process.env.PIRULES_BIN ? "PIRULES_BIN names this binary: correct or unset it. " : "";
+    const reason = `pirules (${binaryPath()}) failed: ${cause}. Until it works, only \`read\` may run. ${override}${REMEDY}`;
     this.notify(ctx, { level: "error", text: reason, once: event !== "command" });
     ctx.ui.setStatus("pirules", "pirules failed: tool calls are blocked");
     if (event === "turn_end" && this.goal?.running) ctx.abort();

@@ -90,14 +90,11 @@ func (r *reader) changeDir(name string, operands []string, f frame) {
 	case Known(operands[0]):
 		to = Resolve(from, operands[0])
 	}
-	if name == "pushd" && r.spend(wordWork*len(stack)) {
-		r.set(dirStack, append(slices.Clip(stack), from)...)
-	}
-	if len(to) > 4096 {
-		to = Unknown
+	if name == "pushd" {
+		r.set(dirStack, append(r.copyAll(stack), from)...)
 	}
 	r.export("OLDPWD", from)
-	r.export("PWD", to)
+	r.export("PWD", r.copy(to))
 }
 
 // shellOptions returns the options that arguments such as "-eu -o pipefail" switch on or off,

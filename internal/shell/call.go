@@ -192,7 +192,7 @@ func (r *reader) remember(path, text string) {
 
 // print writes to a command's output, if anything in the call reads it.
 func (r *reader) print(text string, f frame) {
-	if f.stdout != nil && r.spend(len(text)) {
-		f.print(text)
+	if f.stdout != nil {
+		f.print(r.copy(text))
 	}
 }

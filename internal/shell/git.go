@@ -41,10 +41,10 @@ type Git struct {
 
 // Git reads the command as git would. It returns nil for another program, and for git asked only for help.
 func (c *Command) Git() *Git {
-	if c.Name() != "git" {
-		return nil
+	if c.git == nil && c.Name() == "git" {
+		c.git = parseGit(c.Args[1:], c.Dir)
 	}
-	return parseGit(c.Args[1:], c.Dir)
+	return c.git
 }
 
 func parseGit(args []string, dir string) *Git {

@@ -68,7 +68,7 @@ func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []string, isLis
 	case index == "@":
 		return values, true
 	case index == "*":
-		return []string{strings.Join(values, " ")}, false
+		return []string{strings.Join(r.copyAll(values), " ")}, false
 	case err == nil && n >= 0 && n < len(values):
 		return values[n : n+1], false
 	case err != nil || n < 0 || slices.Contains(values, Unknown):
@@ -140,11 +140,10 @@ func (r *reader) edited(param *syntax.ParamExp, values []string, f frame) string
 func (r *reader) assigned(assign *syntax.Assign, f frame) []string {
 	var old []string
 	if assign.Append {
-		old = r.get(assign.Name.Value)
-		r.spend(len(old))
+		old = r.copyAll(r.get(assign.Name.Value))
 	}
 	if assign.Array != nil {
-		values := slices.Clone(old)
+		values := old
 		for _, element := range assign.Array.Elems {
 			if element.Value != nil {
 				values = append(values, r.fields([]*syntax.Word{element.Value}, f)...)
@@ -157,8 +156,8 @@ func (r *reader) assigned(assign *syntax.Assign, f frame) []string {
 		r.substitutions(assign.Index, f)
 		return []string{Unknown}
 	}
-	if len(old) > 0 && r.spend(len(old[0])) {
-		value = old[0] + value
+	if len(old) > 0 {
+		value = r.copy(old[0]) + value
 	}
 	return []string{value}
 }

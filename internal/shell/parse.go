@@ -80,8 +80,10 @@ func (s shallowReader) Read(buffer []byte) (int, error) {
 		framesPerLevel = 40
 		harmlessSize   = 4 << 10 // too short to fill the stack, so not worth the look
 	)
+	// The lexer also recurses, in small frames, through a run of comments. That is not nesting.
 	var caller [1]uintptr
-	if s.text.Size() > harmlessSize && runtime.Callers(MaxDepth*framesPerLevel, caller[:]) > 0 {
+	if s.text.Size() > harmlessSize && runtime.Callers(MaxDepth*framesPerLevel, caller[:]) > 0 &&
+		!strings.HasSuffix(runtime.FuncForPC(caller[0]).Name(), ".next") {
 		return 0, tooDeep()
 	}
 	return s.text.Read(buffer)
@@ -104,8 +106,11 @@ func descend(root syntax.Node, visit func(syntax.Node) bool) {
 // Comments returns the text of a command line's own comments, not of quoted ones.
 // Of a line that does not parse, only the comments at its very start are certain.
 func Comments(line string) (comments []string) {
-	line, _ = respell(line)
 	file, err := parse(line, syntax.KeepComments(true))
+	if err != nil {
+		respelt, _ := respell(line)
+		file, err = parse(respelt, syntax.KeepComments(true))
+	}
 	if err != nil {
 		for text := range strings.Lines(strings.TrimSpace(line)) {
 			comment, ok := strings.CutPrefix(strings.TrimSpace(text), "#")

@@ -45,6 +45,7 @@ type Command struct {
 	Background  bool // the call does not wait for it
 	Conditional bool // it is in a branch that may not run
 	Bounded     bool // it runs under a time limit
+	git         *Git
 	wrapped     [][]string
 	inputs      map[string]string
 }

@@ -144,14 +144,25 @@ func (r *reader) tilde(parts []syntax.WordPart) []syntax.WordPart {
 		home = r.dir()
 	case "-":
 	default:
-		r.spend(1 << 10) // a look-up reads the user database
-		account, err := user.Lookup(name)
-		if err != nil {
+		if home = r.homeOf(name); home == "" {
 			return parts
 		}
-		home = account.HomeDir
 	}
 	return append([]syntax.WordPart{&syntax.SglQuoted{Value: home}, &syntax.Lit{Value: rest}}, parts[1:]...)
+}
+
+// homeOf looks up a few users' home folders. Each look-up reads the user database.
+func (r *reader) homeOf(name string) string {
+	if _, known := r.homes[name]; !known && len(r.homes) < 16 {
+		if r.homes == nil {
+			r.homes = map[string]string{}
+		}
+		r.homes[name] = ""
+		if account, err := user.Lookup(name); err == nil {
+			r.homes[name] = account.HomeDir
+		}
+	}
+	return r.homes[name]
 }
 
 func (r *reader) parts(s *splitter, parts []syntax.WordPart, q quoting, f frame) {
@@ -217,7 +228,7 @@ func (r *reader) addValues(s *splitter, values []string, q quoting) {
 		separators = ifs[0]
 	}
 	for i, value := range values {
-		if !r.spend(len(value) + 1) {
+		if value = r.copy(value); !r.spend(1) {
 			return
 		}
 		if i > 0 && s.whole {

@@ -4,12 +4,12 @@ run:
   build-tags: [realpi, bench, dist]
 
 formatters:
-  enable: [gofumpt, goimports]
+  enable: [gofumpt, gci]
   settings:
     gofumpt:
       module-path: pirules
-    goimports:
-      local-prefixes: [pirules]
+    gci:
+      sections: [standard, default, localmodule]
 
 linters:
   default: standard

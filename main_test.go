@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"pirules/internal/hook"
-
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"pirules/internal/hook"
 )
 
 var update = flag.Bool("update", false, "rewrite expected output, and the JSON Schemas")

@@ -7,10 +7,10 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"pirules/rules"
 	"pirules/steering"
-
-	"github.com/google/jsonschema-go/jsonschema"
 )
 
 func enum(values []string) *jsonschema.Schema {

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"pirules/internal/doctor"
 	"pirules/internal/project"
 	"pirules/internal/report"
-
-	"github.com/spf13/cobra"
 )
 
 func (sys System) doctorCommand() *cobra.Command {

@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"pirules/internal/diag"
 	"pirules/internal/hook"
 	"pirules/internal/project"
 	"pirules/internal/report"
 	"pirules/rules"
-
-	"github.com/spf13/cobra"
 )
 
 type explainFlags struct {

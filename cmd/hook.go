@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"pirules/internal/hook"
-
 	"github.com/spf13/cobra"
+
+	"pirules/internal/hook"
 )
 
 func (sys System) hookCommand() *cobra.Command {

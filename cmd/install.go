@@ -1,10 +1,10 @@
 package cmd
 
 import (
+	"github.com/spf13/cobra"
+
 	"pirules/internal/pi"
 	"pirules/internal/project"
-
-	"github.com/spf13/cobra"
 )
 
 // bridgeCommand completes a command that works on the user's install or, with --project, the repository's.

@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/spf13/cobra"
+
 	"pirules/internal/diag"
 	"pirules/internal/hook"
 	"pirules/internal/project"
-
-	"github.com/spf13/cobra"
 )
 
 type lintFlags struct {

@@ -8,12 +8,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
+
 	"pirules/internal/diag"
 	"pirules/internal/project"
 	"pirules/internal/report"
 	"pirules/state"
-
-	"github.com/spf13/cobra"
 )
 
 func (sys System) logCommand() *cobra.Command {

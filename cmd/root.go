@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mattn/go-isatty"
+	"github.com/spf13/cobra"
+
 	"pirules/internal/diag"
 	"pirules/internal/project"
 	"pirules/internal/report"
-
-	"github.com/mattn/go-isatty"
-	"github.com/spf13/cobra"
 )
 
 // The exit statuses.

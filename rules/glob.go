@@ -7,10 +7,10 @@ import (
 	"strings"
 	"unicode"
 
-	"pirules/internal/diag"
-
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
+
+	"pirules/internal/diag"
 )
 
 // The limits on one glob. Within them, matching takes no noticeable time.
@@ -91,12 +91,7 @@ func unsupported(written, text string) (problem, fix string) {
 	case holds("/../") || strings.HasPrefix(text, "../") || strings.HasPrefix(text, "~/") || len(text) > 2 && text[1] == ':':
 		return "points outside the folder that the rule governs", "write it relative to that folder, as in src/**"
 	}
-	// A space can be part of a name, but not after what ends a glob: a slash, ** or an extension.
-	words := strings.Split(strings.NewReplacer(" ,", ",", " }", "}").Replace(text), " ")
-	if holds(";") || slices.ContainsFunc(words[:len(words)-1], func(word string) bool {
-		isEnd := strings.HasSuffix(word, "/") || strings.HasSuffix(word, "**") || strings.IndexFunc(path.Ext(word), unicode.IsLetter) == 1
-		return isEnd && !strings.ContainsAny(word, "{,") || strings.HasSuffix(word, "}") && strings.Contains(word, "*")
-	}) {
+	if holds(";") || holds(" ") && runTogether(text) {
 		return "looks like several globs", "put a comma between them"
 	}
 	for _, escaped := range strings.Split(text, `\`)[1:] {
@@ -105,4 +100,13 @@ func unsupported(written, text string) (problem, fix string) {
 		}
 	}
 	return "", ""
+}
+
+// runTogether reports a space after what ends a glob: a slash, ** or an extension. Any other is part of a name.
+func runTogether(text string) bool {
+	words := strings.Split(strings.NewReplacer(" ,", ",", " }", "}").Replace(text), " ")
+	return slices.ContainsFunc(words[:len(words)-1], func(word string) bool {
+		isEnd := strings.HasSuffix(word, "/") || strings.HasSuffix(word, "**") || strings.IndexFunc(path.Ext(word), unicode.IsLetter) == 1
+		return isEnd && !strings.ContainsAny(word, "{,") || strings.HasSuffix(word, "}") && strings.Contains(word, "*")
+	})
 }

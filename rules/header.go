@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v4"
+
 	"pirules/internal/diag"
 	"pirules/internal/shell"
-
-	"go.yaml.in/yaml/v4"
 )
 
 // headerKeys are the keys that we read. Any other is left to other tools.

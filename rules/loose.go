@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"pirules/internal/shell"
-
 	"go.yaml.in/yaml/v4"
+
+	"pirules/internal/shell"
 )
 
 // This file reads the headers that people write and strict YAML rejects: unquoted globs,

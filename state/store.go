@@ -3,6 +3,7 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -116,17 +117,18 @@ func (s Store) lock(path string) (unlock func(), err error) {
 // Replace gives a file new content all at once, so that a reader, or a running program, sees the old or the new.
 func Replace(path string, content []byte, mode fs.FileMode) error {
 	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(content)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), path)
-	}
-	if err != nil {
+	if err == nil {
+		_, err = temp.Write(content)
+		if err = cmp.Or(err, temp.Chmod(mode), temp.Close()); err == nil {
+			err = os.Rename(temp.Name(), path)
+		}
+		if err == nil {
+			return nil
+		}
 		_ = os.Remove(temp.Name())
 	}
-	return err
+	// The temporary name would make each repeat of one fault look new.
+	return fmt.Errorf("writing %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 }
 
 // Prune removes the files of sessions that have not changed for MaxAge, except those of the one in use.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"pirules/internal/project"
 	"pirules/internal/shell"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // This file holds the two conditions that limit a custom guard: "after" and "branch".

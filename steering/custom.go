@@ -9,11 +9,11 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"pirules/internal/diag"
 	"pirules/internal/project"
 	"pirules/internal/shell"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // defaultTools are the tools that can change things, and that a config fault therefore stops.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"pirules/internal/diag"
-
 	"github.com/dlclark/regexp2/v2"
+
+	"pirules/internal/diag"
 )
 
 // patternBudget is the time that all of a user's regular expressions get for one call, together.

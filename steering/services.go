@@ -114,11 +114,11 @@ var services = []service{
 
 	// Go, Rust, the JVM, .NET and others.
 	{programs: "air gow cargo-watch", except: "init"},
-	{programs: "hugo", options: "s|source= config=", verbs: "server serve"},
+	{programs: "hugo", options: "s|source= d|destination= e|environment= b|baseURL= t|theme= config=", verbs: "server serve"},
 	{programs: "hugo templ", with: "w watch"},
 	{programs: "cargo", verbs: "watch leptos,watch leptos,serve tauri,dev"},
 	{programs: "mkdocs mdbook zola trunk dx ollama vllm typst quarto", verbs: "serve watch preview"},
-	{programs: "gradle gradlew", options: "x= p= D= P= I= b= g=", tasks: "bootRun quarkusDev appRun", without: "m dry-run"},
+	{programs: "gradle gradlew", options: "x= p= D= P= I= b= g= task= tests=", tasks: "bootRun quarkusDev appRun", without: "m dry-run"},
 	{programs: "gradle gradlew", options: "x= p= D= P= I= b= g=", with: "t continuous"},
 	{programs: "mvn mvnw", options: "- pl= f= P= s=", tasks: "spring-boot:run quarkus:dev jetty:run liberty:dev mn:run"},
 	{programs: "dotnet", verbs: "watch"},

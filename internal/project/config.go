@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"pirules/internal/diag"
-
 	"github.com/tailscale/hujson"
+
+	"pirules/internal/diag"
 )
 
 // maxBrackets bounds how deep the recursive JSON parser can be made to go.

@@ -10,10 +10,10 @@ import (
 	"syscall"
 	"unicode/utf8"
 
-	"pirules/internal/diag"
-
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"pirules/internal/diag"
 )
 
 // MaxFileSize bounds a rule, skill or config file.

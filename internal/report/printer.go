@@ -5,9 +5,9 @@ import (
 	"io"
 	"strings"
 
-	"pirules/internal/diag"
-
 	"github.com/fatih/color"
+
+	"pirules/internal/diag"
 )
 
 // Printer writes text for people. Whatever fills a line's format is made printable first.

@@ -57,6 +57,21 @@ func respellings(text string, fault int) (candidates []string) {
 	return candidates
 }
 
+// pieces cuts text that does not parse into what may be simple commands.
+func pieces(text string) []string {
+	all := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("\n;&|()`", r) })
+	for i := range all {
+		for {
+			word, rest, _ := strings.Cut(strings.TrimSpace(all[i]), " ")
+			if !Listed("if then elif else while until do {", word) {
+				break
+			}
+			all[i] = rest
+		}
+	}
+	return all
+}
+
 func syntaxError(text string, err error) *Error {
 	if limit, ok := errors.AsType[*Error](err); ok {
 		return limit

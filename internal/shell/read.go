@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"pirules/internal/project"
-
 	"mvdan.cc/sh/v3/syntax"
+
+	"pirules/internal/project"
 )
 
 // The limits on a command line. Chains and pipelines are not nesting.
@@ -18,24 +17,12 @@ const (
 	MaxDepth = 200
 )
 
-// Loops, functions and variables can multiply a short line. Two budgets keep time and memory linear in its size.
-// Work is counted in bytes of words, and is ample for any line that does not multiply; without it the line is refused.
-// Copies are the bytes of values and output passed along; without them, long values become unknown.
-const (
-	baseWork    = 8 << 20
-	workPerByte = 40
-	parserWork  = 128
-	wordWork    = 32
-
-	maxCopies = 16 << 20
-	shortCopy = 128 // always affordable
-)
-
 // Error says why a command line could not be read to its end.
 type Error struct {
 	Message string
 	Limit   bool // a limit stopped the reading, not the syntax
-	offset  int
+	offset  int  // where the fault is
+	parsed  int  // where the last whole statement before it ends
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -108,14 +95,7 @@ func Read(line string, p *project.Project) (*Script, *Error) {
 		return read(p, respelt)
 	}
 	// The refusal of an unparsed command can be overridden, and the other guards must then still see something.
-	pieces := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("\n;&|()`", r) })
-	for i, piece := range pieces {
-		for word, rest, _ := strings.Cut(strings.TrimSpace(piece), " "); Listed("if then elif else while until do {", word); {
-			pieces[i] = rest
-			word, rest, _ = strings.Cut(strings.TrimSpace(rest), " ")
-		}
-	}
-	salvaged, worse := read(p, pieces...)
+	salvaged, worse := read(p, append([]string{line}, pieces(line[fault.parsed:])...)...)
 	if salvaged.Proved = None; worse != nil && worse.Limit {
 		fault = worse
 	}
@@ -164,13 +144,16 @@ func (r *reader) source(text string, f frame) (proved int, fault *Error) {
 		// A here-document's body is parsed only after every statement on its line.
 		wait := strings.Contains(text, "<<")
 		var queue []*syntax.Stmt
+		parsed := 0
 		for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(text)}) {
-			switch {
-			case err != nil:
+			if err != nil {
 				fault = syntaxError(text, err)
-			case wait:
+				fault.parsed = parsed
+				continue
+			}
+			if parsed = min(int(stmt.End().Offset()), len(text)); wait {
 				queue = append(queue, stmt)
-			case r.err == nil && !yield(stmt):
+			} else if r.err == nil && !yield(stmt) {
 				return
 			}
 		}
@@ -200,28 +183,4 @@ func (r *reader) nested(visit func()) {
 		visit()
 	}
 	r.depth--
-}
-
-// spend counts work, and reports whether the reading may go on.
-func (r *reader) spend(work int) bool {
-	if r.work -= work; r.work < 0 && r.err == nil {
-		r.err = &Error{Limit: true, Message: "its loops or functions expand past the limit of what can be checked"}
-	}
-	return r.err == nil
-}
-
-// copy returns a value that is passed along, or Unknown when that can no longer be afforded.
-func (r *reader) copy(value string) string {
-	if r.copied += len(value); r.copied > maxCopies && len(value) > shortCopy {
-		return Unknown
-	}
-	return value
-}
-
-// copyAll is copy for an array.
-func (r *reader) copyAll(values []string) []string {
-	if r.copied += wordWork * len(values); r.copied > maxCopies && wordWork*len(values) > shortCopy {
-		return []string{Unknown}
-	}
-	return slices.Clone(values)
 }

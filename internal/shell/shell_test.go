@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"pirules/internal/project"
-
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
+
+	"pirules/internal/project"
 )
 
 func testProject() *project.Project {

@@ -57,7 +57,12 @@ func ParseConfig(path, text string) (*Config, *diag.Diagnostic) {
 		if cause := errors.Unwrap(err); cause != nil {
 			err = cause
 		}
-		return nil, at.Errorf("json", "invalid JSON: %s", diag.Clip(err.Error(), 120)).
+		// The message can reach the model, and the file may be a link to a secret: it is not quoted.
+		cause := err.Error()
+		if strings.HasPrefix(cause, "invalid literal") {
+			cause = "this is not a string, a number, true, false or null"
+		}
+		return nil, at.Errorf("json", "invalid JSON: %s", cause).
 			Fixf(`correct the syntax here; strings take straight double quotes, and \ is written \\`)
 	}
 	root.Standardize()

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -19,8 +20,7 @@ func (p *Printer) Findings(findings []*diag.Diagnostic) {
 		}
 		p.Linef("%s: %s %s", p.Paint(Heading, p.position(d.Position)), d.Message, p.Paint(Quiet, "["+d.Check+"]"))
 		if d.Line > 0 && d.File != file {
-			text, _ := project.ReadText(d.File) // the finding stands without its line
-			file, lines = d.File, strings.Split(text, "\n")
+			file, lines = d.File, sourceLines(d.File)
 		}
 		if d.Line > 0 && d.Line <= len(lines) {
 			source, indent := excerpt(lines[d.Line-1], d.Col)
@@ -30,6 +30,15 @@ func (p *Printer) Findings(findings []*diag.Diagnostic) {
 		p.Linef("      %s %s", p.Paint(tone, string(d.Severity)+", to fix:"), d.Fix)
 		p.Linef("")
 	}
+}
+
+// sourceLines returns nothing for a link, which could put a line of any file into a public CI log.
+func sourceLines(path string) []string {
+	text, err := project.ReadText(path)
+	if _, notLink := os.Readlink(path); err != nil || notLink == nil {
+		return nil
+	}
+	return strings.Split(text, "\n")
 }
 
 // excerpt returns the part of a line around a column, and the spaces that reach to that column.

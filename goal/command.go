@@ -108,10 +108,12 @@ func (m *Machine) resume(in Situation) Step {
 func (m *Machine) launch(how string, in Situation) Step {
 	tasks := in.Tasks()
 	lines := append([]string{fmt.Sprintf("Goal %s. %s", how, m.Goal.limits())}, m.Goal.checkLines()...)
-	step := Step{Prompt: briefPrompt(m.Goal, how, tasks), Continue: true, Level: Info}
-	// A queued message could not be taken back, and the reply that is under way belongs to what came before.
+	step := Step{Level: Info}
 	if in.Busy {
-		step.Prompt, step.Continue, m.Run.BriefDue = nil, false, true
+		// A queued message could not be taken back, and the reply that is under way belongs to what came before.
+		m.Run.BriefDue = true
+	} else {
+		step.Prompt, step.Continue = briefPrompt(m.Goal, how, tasks), true
 	}
 	if warning := tasks.blindSpot(strings.HasPrefix(m.Goal.Objective, tasksObjective)); warning != "" {
 		lines, step.Level = append(lines, warning), Warning

@@ -115,7 +115,10 @@ func (c *Catalog) rulesOf(base string) []*Rule {
 	return rules
 }
 
-func (r *Rule) usable() bool { return r.Skipped == nil && r.ShadowedBy == nil && !r.Manual }
+// stands reports a file that is neither skipped nor shadowed.
+func (r *Rule) stands() bool { return r.Skipped == nil && r.ShadowedBy == nil }
+
+func (r *Rule) usable() bool { return r.stands() && !r.Manual }
 
 // unconditional reports a rule that waits for no particular file.
 func (r *Rule) unconditional() bool { return r.Globs == nil && r.Tools == nil }

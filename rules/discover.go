@@ -116,7 +116,7 @@ func settleLinks(rules []*Rule) {
 			case linked != (rule.target != ""):
 			case winner != nil && (rule.Skipped == nil || winner.dir != rule.dir):
 				rule.ShadowedBy, rule.Skipped = winner, nil
-			case rule.Skipped == nil && rule.ShadowedBy == nil:
+			case rule.stands():
 				loading[file] = rule
 			}
 		}
@@ -136,7 +136,7 @@ func readHeaders(rules []*Rule) {
 	unread.Add(len(rules))
 	read := func() {
 		for i := next.Add(1) - 1; i < int64(len(rules)); i = next.Add(1) - 1 {
-			if rule := rules[i]; rule.Skipped == nil && rule.ShadowedBy == nil {
+			if rule := rules[i]; rule.stands() {
 				rule.readHeader()
 			}
 			unread.Done()

@@ -75,7 +75,7 @@ func parseHeader(doc *document, optIn bool) (Header, *diag.Diagnostic) {
 		case optIn:
 			h.Manual = true
 		case scope != nil:
-			h.fail(scope.key, `list a glob such as "src/**", or remove the key to load the rule always`, "%q is empty", scope.key.Value)
+			h.failEmpty(scope)
 		case said != nil:
 			h.fail(said.key, `add paths: "src/**", or remove the key to load the rule always, or write trigger: manual`,
 				"%q makes the rule conditional, but no glob says when it applies", said.key.Value)
@@ -129,6 +129,10 @@ func (h *headerReader) fail(node *yaml.Node, fix, format string, args ...any) {
 	if h.fault == nil {
 		h.fault = h.at(node.Line, node.Column).Errorf("header", format, args...).Fixf("%s", fix)
 	}
+}
+
+func (h *headerReader) failEmpty(scope *field) {
+	h.fail(scope.key, `list a glob such as "src/**", or remove the key to load the rule always`, "%q is empty", scope.key.Value)
 }
 
 func (h *headerReader) find(key string) (found *field) {
@@ -234,7 +238,7 @@ func (h *headerReader) scope(isAlways bool) (scope *field) {
 		}
 		// Cursor writes an empty "globs" into every rule, but nobody writes an empty "paths" for nothing.
 		if key == "paths" && !h.Manual {
-			h.fail(f.key, `list a glob such as "src/**", or remove the key to load the rule always`, `"paths" is empty`)
+			h.failEmpty(f)
 		}
 	}
 	return scope

@@ -33,7 +33,7 @@ func Lint(p *project.Project, tree *project.Tree, withUser bool) ([]*diag.Diagno
 	for _, base := range c.bases(tree) {
 		rules := c.rulesOf(base)
 		for _, rule := range rules {
-			if rule.Skipped == nil && rule.ShadowedBy == nil {
+			if rule.stands() {
 				c.lintRule(rule, tree)
 			}
 		}

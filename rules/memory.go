@@ -85,7 +85,7 @@ func (c *Catalog) Await(m *Memory, matches []Match) *Wait {
 	}
 	if undelivered != nil {
 		wait.Reason += " Read these, then retry this call, changed if they require it.\n\n" + compose(undelivered).Content
-		wait.Notice = notArriving(undelivered) + " The text went into the block reason instead, and edits no longer wait for it."
+		wait.Notice = notArriving(undelivered) + ". The text went into the block reason instead, and edits no longer wait for it."
 	}
 	return wait
 }
@@ -96,24 +96,31 @@ func (c *Catalog) Deliver(m *Memory, counted bool) *Message {
 	due := c.missing(m, append(c.Always(), c.Matching(m.Pending)...))
 	m.Pending = nil
 	if counted {
-		due = slices.DeleteFunc(due, func(it item) bool {
-			if m.Sent[it.key] == maxSends {
-				c.report(diag.Position{File: it.path}.Warnf("undelivered", "%s", strings.TrimSuffix(notArriving([]item{it}), ".")).
-					Fixf("look for an extension that drops other extensions' messages"))
-			}
-			return m.Sent[it.key] >= maxSends
-		})
+		due = c.countSends(m, due)
+	}
+	message := compose(due)
+	if message != nil {
+		m.Loaded = slices.Concat(m.Loaded, message.IDs)
+	}
+	return message
+}
+
+// countSends counts one more send of each item, and leaves out those that have had all theirs.
+func (c *Catalog) countSends(m *Memory, due []item) (sent []item) {
+	if m.Sent == nil {
+		m.Sent = map[string]int{}
 	}
 	for _, it := range due {
-		m.Loaded = append(slices.Clip(m.Loaded), it.id)
-		if counted && m.Sent == nil {
-			m.Sent = map[string]int{}
-		}
-		if counted {
+		switch sends := m.Sent[it.key]; {
+		case sends < maxSends:
 			m.Sent[it.key]++
+			sent = append(sent, it)
+		case sends == maxSends:
+			c.report(diag.Position{File: it.path}.Warnf("undelivered", "%s", notArriving([]item{it})).
+				Fixf("look for an extension that drops other extensions' messages"))
 		}
 	}
-	return compose(due)
+	return sent
 }
 
 // Immediate returns the matching rules that the model has not seen, for a caller that keeps no state.
@@ -122,7 +129,7 @@ func (c *Catalog) Immediate(m *Memory, matches []Match) *Message {
 }
 
 func notArriving(items []item) string {
-	return fmt.Sprintf("%s was sent to the model twice and is still not in its context.", labels(items))
+	return fmt.Sprintf("%s was sent to the model twice and is still not in its context", labels(items))
 }
 
 // missing returns the matched rules, and their skills, that are not in context.

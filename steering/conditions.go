@@ -21,8 +21,8 @@ func (p *Policy) Ordered() bool {
 
 // Passes returns c.Passed as it stands once the call has ended.
 func (p *Policy) Passes(c *Call, succeeded bool) []string {
-	passed := c.Passed
-	if c.Edits() {
+	passed, lastEdit := c.Passed, c.lastEdit()
+	if lastEdit != shell.None {
 		passed = nil
 	}
 	var clock patternClock
@@ -32,7 +32,7 @@ func (p *Policy) Passes(c *Call, succeeded bool) []string {
 			continue
 		}
 		m := &matcher{custom: rule, clock: &clock}
-		for i := c.Script.Proved; i != shell.None && i >= c.lastEdit(); i = c.Script.Commands[i].After {
+		for i := c.Script.Proved; i != shell.None && i >= lastEdit; i = c.Script.Commands[i].After {
 			if m.satisfies(c.Script.Commands[i]) {
 				passed = append(passed, rule.After)
 				break

@@ -59,9 +59,11 @@ func (c *Call) isService(args []string) bool {
 func (s *service) matches(args []string) bool {
 	// Listing the options that matter keeps --no-stream from reading as the opposite of --stream.
 	options := s.options + " " + shell.Options(s.without)
-	parsed := options.Parse(withAttachedFalse(args))
+	var parsed shell.Parsed
 	if s.leading {
 		parsed = options.ParseLeading(args)
+	} else {
+		parsed = options.Parse(withAttachedFalse(args))
 	}
 	// cargo +nightly watch
 	parsed.Operands = slices.DeleteFunc(parsed.Operands, func(word string) bool { return strings.HasPrefix(word, "+") })
@@ -111,9 +113,6 @@ func (c *Call) runsServiceScript(runner string, args []string) bool {
 	if len(words) > 0 && shell.Listed("run run-script task", words[0]) {
 		words = options.ParseLeading(words[1:]).Operands
 	} else if len(words) > 0 && !shell.Listed("start test t", words[0]) && shell.Listed("npm deno", runner) {
-		return false
-	}
-	if len(words) == 0 {
 		return false
 	}
 	words = slices.DeleteFunc(withAttachedFalse(words), func(arg string) bool { return arg == "--" })

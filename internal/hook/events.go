@@ -57,14 +57,14 @@ func (x *exchange) turnEnd() error {
 			calls[i] = x.readCall(call.ToolName, call.Input)
 		}
 	}
-	var policy *steering.Policy
 	if continues {
-		policy = x.policy()
-		x.rules().Always() // read the headers before taking the lock
+		// Read the config and the headers before taking the lock.
+		x.policy()
+		x.rules().Always()
 	}
 	x.withSession(func(s *session) {
 		if continues {
-			x.noteCalls(s, policy, calls)
+			x.noteCalls(s, calls)
 			x.tellWarnings(s.Warnings)
 			s.Warnings = nil
 		}
@@ -78,13 +78,13 @@ func (x *exchange) turnEnd() error {
 }
 
 // noteCalls records the successes that "after" guards wait for, and the commits that call for a nudge.
-func (x *exchange) noteCalls(s *session, policy *steering.Policy, calls []*steering.Call) {
+func (x *exchange) noteCalls(s *session, calls []*steering.Call) {
 	for i, call := range calls {
 		if call == nil {
 			continue
 		}
 		call.Passed = s.Passed
-		s.Passed = policy.Passes(call, !x.Calls[i].IsError)
+		s.Passed = x.policy().Passes(call, !x.Calls[i].IsError)
 		if x.rules().Nudges() {
 			s.Rules.NoteCall(call.Script, x.Calls[i].IsError, x.Calls[i].Output)
 		}

@@ -56,7 +56,8 @@ type exchange struct {
 	event   string
 	project *project.Project
 	store   state.Store
-	catalog *rules.Catalog // opened on first use
+	catalog *rules.Catalog   // opened on first use
+	guards  *steering.Policy // likewise
 	verdict Verdict
 }
 
@@ -121,7 +122,10 @@ func (x *exchange) rules() *rules.Catalog {
 }
 
 func (x *exchange) policy() *steering.Policy {
-	return steering.Load(x.project, x.Trusted == nil || *x.Trusted)
+	if x.guards == nil {
+		x.guards = steering.Load(x.project, x.Trusted == nil || *x.Trusted)
+	}
+	return x.guards
 }
 
 // warn tells the person of a standing fault, once per session.

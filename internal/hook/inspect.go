@@ -89,10 +89,10 @@ func (x Inspector) Command(line string) report.Command {
 			explained.Verdict = action
 		}
 	}
-	if touches := touchesOf(call); len(touches) > 0 {
-		for _, match := range x.rules().Matching(touches) {
-			explained.Rules = append(explained.Rules, report.FileRule{File: match.Path, Touches: match.Touches})
-		}
+	for _, match := range x.matching(call) {
+		explained.Rules = append(explained.Rules, report.FileRule{File: match.Path, Touches: match.Touches})
+	}
+	if x.catalog != nil {
 		explained.Notes = x.notes()
 	}
 	return explained

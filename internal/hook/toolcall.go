@@ -31,8 +31,8 @@ func (x *exchange) toolCall() error {
 	var matches []rules.Match
 	var warnings []string
 	passes := x.enforce(findings)
-	if touches := touchesOf(call); passes && len(touches) > 0 {
-		matches = x.rules().Matching(touches)
+	if passes {
+		matches = x.matching(call)
 	}
 	for _, finding := range findings.Standing(steering.Warn) {
 		warnings = append(warnings, fmt.Sprintf("Warning from the guard %s, which let the call run: %s", finding.Name, finding.Reason))
@@ -82,6 +82,14 @@ func (x *exchange) readCall(tool string, input map[string]any) *steering.Call {
 	call := steering.NewCall(x.project, tool, input, paths...)
 	call.Bridge = x.Bridge
 	return call
+}
+
+// matching returns the rules that a call's files bring in. A call with no files opens no rules.
+func (x *exchange) matching(call *steering.Call) []rules.Match {
+	if touches := touchesOf(call); len(touches) > 0 {
+		return x.rules().Matching(touches)
+	}
+	return nil
 }
 
 // touchesOf returns the files that a call certainly reads or writes.

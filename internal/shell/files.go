@@ -109,7 +109,7 @@ func (r *reader) touch(word string, use Use, f frame) {
 func (r *reader) touchOperands(name string, args []string, f frame) {
 	switch name {
 	case "git":
-		r.followGit(args, f)
+		r.followGit(r.script.Commands[f.after].Git(), f)
 	case "patch":
 		r.touch(cmp.Or(Options("p= i= d= o=").Parse(args).Operand(0), Unknown), Writes, f)
 	case "mkdir":

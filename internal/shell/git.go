@@ -84,8 +84,7 @@ func (g *Git) Commits() bool {
 }
 
 // followGit follows the commands that git itself runs, and the files that it is told to change.
-func (r *reader) followGit(args []string, f frame) {
-	git := parseGit(args, r.dir())
+func (r *reader) followGit(git *Git, f frame) {
 	if git == nil {
 		return
 	}

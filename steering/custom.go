@@ -145,14 +145,7 @@ func (c *Call) values(field string) (values [][]string) {
 			values = append(values, []string{text})
 		}
 	case field == "path" && isText:
-		spellings := []string{text}
-		for _, path := range c.project.Spellings(c.project.ToolPath(c.Tool, text)) {
-			spellings = append(spellings, filepath.ToSlash(path))
-			if rel, ok := project.Within(c.project.Root, path); ok {
-				spellings = append(spellings, rel)
-			}
-		}
-		return [][]string{spellings}
+		return [][]string{c.pathSpellings(text)}
 	case isText:
 		return [][]string{{text}}
 	case given:
@@ -160,6 +153,25 @@ func (c *Call) values(field string) (values [][]string) {
 		return [][]string{{string(encoded)}}
 	}
 	return values
+}
+
+// pathSpellings returns a path as written, and as each file that the tool may take it for.
+func (c *Call) pathSpellings(written string) []string {
+	files := c.Files
+	if len(files) == 0 {
+		// A tool that we do not know, such as an MCP tool.
+		files = []shell.File{{Path: c.project.ToolPath(c.Tool, written)}}
+	}
+	spellings := []string{written}
+	for _, file := range files {
+		for _, path := range c.project.Spellings(filepath.FromSlash(file.Path)) {
+			spellings = append(spellings, filepath.ToSlash(path))
+			if rel, ok := project.Within(c.project.Root, path); ok {
+				spellings = append(spellings, rel)
+			}
+		}
+	}
+	return spellings
 }
 
 // inCommands returns the first command that the guard fires on and that its "branch" and "after" do not excuse.

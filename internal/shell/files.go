@@ -97,7 +97,7 @@ func (r *reader) touch(word string, use Use, f frame) {
 	if file.Step == None {
 		file.Step = len(r.script.Commands) // a redirection, of the command that comes next
 	}
-	if use >= Writes {
+	if use == Writes || use == Removes {
 		delete(r.written, file.Path)
 	}
 	if r.spend(len(file.Path)) {

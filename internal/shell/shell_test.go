@@ -53,6 +53,7 @@ func TestCommands(t *testing.T) {
 		"cat <<E; t 2\n$(t 1)\nE":                               "t|1 t|2",
 		"time t 1; ! t 2; coproc t 3; { t 4; } &":               "t|1 t|2 t|3& t|4&",
 		"t 1 & wait; t 2 & kill $!; wait; (t 3 &); wait":        "t|1 t|2& t|3&",
+		"echo t 1 > s; chmod +x s; ./s; rm s; ./s":              "t|1",
 		"trap 't $a' EXIT; a=1":                                 "t|1",
 		"trap 't 1' EXIT":                                       "t|1",
 		"!(t 1); $(which t) 2; fd -x t 3":                       "t|1 …/t|2 t|3",

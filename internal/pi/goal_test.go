@@ -271,6 +271,35 @@ func TestFailingBinaryStopsTheGoal(t *testing.T) {
 	w.has(s.notices(), "Goal paused: pirules failed")
 }
 
+func TestMistakesChangeNothing(t *testing.T) {
+	w := newWorld(t, replies(say("stuck")), nil)
+	s := w.start()
+	s.prompt("/goal pause the cron job")
+	before := s.slash("/goal")
+	w.has(before, "Objective: pause the cron job")
+	for command, want := range map[string]string{
+		"--tokens 1e6 x": "not a usable limit", "--token 5k x": "unknown flag", "x --turns 3": "inside the objective",
+		"turns 0": "not a usable limit", strings.Repeat("x", 4001): "4,000",
+	} {
+		w.has(s.slash("/goal "+command), want)
+	}
+	w.equal(s.slash("/goal"), before)
+	w.requests(1)
+}
+
+func TestCorruptTaskStore(t *testing.T) {
+	w := newWorld(t, replies(do(complete()), say("stuck"), do(complete()), say("done")), files{"list.json": `{"tasks": [`})
+	w.extension("tasks")
+	w.env = append(w.env, "PI_TASKS=./list.json")
+	s := w.start()
+	s.prompt("/goal x")
+	w.has(w.requests(2)[1].lastResult(), "task_list_unreadable", "/goal allow-open-tasks on")
+	s.slash("/goal allow-open-tasks on")
+	s.prompt("/goal resume")
+	w.has(s.footer(), "complete")
+	w.equal(w.file("list.json"), `{"tasks": [`)
+}
+
 func TestTasks(t *testing.T) {
 	store := func(name string) string {
 		text, _ := os.ReadFile("../../testdata/cases/tasks/" + name + ".json")

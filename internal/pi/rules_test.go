@@ -214,7 +214,7 @@ export default (pi) => pi.on("session_start", () => emitPiRulesConfig(pi, { enab
 
 func TestCommitNudge(t *testing.T) {
 	const nudge = "You have just committed"
-	commit := do(bash(`X=1 git -C . -c core.abbrev=8 commit --allow-empty -m "feat: x" && true`))
+	commit := do(bash(`X=1 ./rtk git -C . -c core.abbrev=8 commit --allow-empty -m "feat: x" && true`))
 	var s *session
 	w := newWorld(t, func(r request) reply {
 		if r.n == 3 {
@@ -224,7 +224,7 @@ func TestCommitNudge(t *testing.T) {
 			do(bash(`git commit --dry-run --allow-empty -m "feat: x"; true`), bash(`git commit -m "feat: nothing staged"`), bash(`echo git commit`)), say("none"),
 			commit, say("committed"), say("queued work"), commit, say("reviewed"),
 			say("next"))(r)
-	}, files{".pi/rules.json": `{"nudges":{"afterCommit":true}}`})
+	}, files{".pi/rules.json": `{"nudges":{"afterCommit":true}}`, "rtk": "#!/bin/sh\nexec \"$@\"\n"})
 	s = w.start()
 	s.prompt("no commit")
 	s.prompt("commit")

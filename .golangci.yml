@@ -1,6 +1,7 @@
 version: "2"
 
 run:
+  allow-serial-runners: true
   build-tags: [realpi, bench, dist]
 
 formatters:
@@ -30,27 +31,51 @@ linters:
         - name: receiver-naming
         - name: unused-parameter
         - name: var-naming
-    # main -> cmd -> hook -> rules | steering | goal -> shell | project | diag
-    #                     -> state
+    # Every import points down this list: cmd, pi, hook, the engines (rules, steering, goal), state, internal.
     depguard:
       rules:
-        engines:
-          files: ["${base-path}/rules/*.go", "${base-path}/steering/*.go", "${base-path}/goal/*.go"]
+        pi:
+          files: ["${base-path}/pi/**"]
           list-mode: lax
-          allow: [pirules/internal/shell$, pirules/internal/project$, pirules/internal/diag$]
+          allow: [pirules/hook, pirules/rules, pirules/steering, pirules/goal, pirules/state, pirules/internal]
           deny:
-            - { pkg: pirules, desc: "an engine takes values and returns decisions; only hook joins them" }
-        foundations:
-          files: ["${base-path}/internal/shell/*.go", "${base-path}/internal/project/*.go", "${base-path}/internal/diag/*.go"]
+            - { pkg: pirules, desc: "pi is below cmd" }
+        hook:
+          files: ["${base-path}/hook/**"]
           list-mode: lax
-          allow: [pirules/internal/project$, pirules/internal/diag$]
+          allow: [pirules/hook, pirules/rules, pirules/steering, pirules/goal, pirules/state, pirules/internal]
           deny:
-            - { pkg: pirules, desc: "the engines build on these packages" }
+            - { pkg: pirules, desc: "hook is below cmd and pi" }
+        rules:
+          files: ["${base-path}/rules/**"]
+          list-mode: lax
+          allow: [pirules/rules, pirules/internal]
+          deny:
+            - { pkg: pirules, desc: "an engine takes values and returns decisions; only hook joins the engines and state" }
+        steering:
+          files: ["${base-path}/steering/**"]
+          list-mode: lax
+          allow: [pirules/steering, pirules/internal]
+          deny:
+            - { pkg: pirules, desc: "an engine takes values and returns decisions; only hook joins the engines and state" }
+        goal:
+          files: ["${base-path}/goal/**"]
+          list-mode: lax
+          allow: [pirules/goal, pirules/internal]
+          deny:
+            - { pkg: pirules, desc: "an engine takes values and returns decisions; only hook joins the engines and state" }
         state:
-          files: ["${base-path}/state/*.go"]
+          files: ["${base-path}/state/**"]
           list-mode: lax
+          allow: [pirules/state, pirules/internal]
           deny:
-            - { pkg: pirules, desc: "state knows no other package's types" }
+            - { pkg: pirules, desc: "state knows no engine" }
+        foundations:
+          files: ["${base-path}/internal/**"]
+          list-mode: lax
+          allow: [pirules/internal]
+          deny:
+            - { pkg: pirules, desc: "everything else builds on these packages" }
         cobra:
           files: ["$all", "!${base-path}/cmd/*.go"]
           list-mode: lax

@@ -8,7 +8,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 export RAPID_SEED ?= 1
 export RAPID_CHECKS ?= 500
 
-NODE_MODULES := internal/pi/node_modules/.package-lock.json
+NODE_MODULES := node_modules/.package-lock.json
 REAL_PI := go test -count=1 -timeout 40m -tags realpi
 
 .PHONY: build test test-oldest lint generate fuzz bench dist node
@@ -20,32 +20,32 @@ test: $(NODE_MODULES)
 	tools/need.sh pre-commit 'pre-commit>=3' 'pre-commit --version'
 	tools/need.sh tmux tmux 'tmux -V'
 	go test ./...
-	$(REAL_PI) ./internal/pi
+	$(REAL_PI) ./e2e/realpi
 
 test-oldest: | node
 	npm install --prefix .tools/oldest --ignore-scripts @earendil-works/pi-coding-agent@$(OLDEST_PI)
-	PI_BIN=$(CURDIR)/.tools/oldest/node_modules/.bin/pi $(REAL_PI) -skip 'PreCommit|Terminal' ./internal/pi
+	PI_BIN=$(CURDIR)/.tools/oldest/node_modules/.bin/pi $(REAL_PI) -skip 'PreCommit|Terminal' ./e2e/realpi
 
 lint: $(NODE_MODULES)
 	go tool -modfile=tools/golangci.mod golangci-lint run
 	go mod tidy -diff
 	GOOS=windows go vet ./...
-	cd internal/pi && node_modules/.bin/biome ci --error-on-warnings && node_modules/.bin/tsc --noEmit
+	node_modules/.bin/biome ci --error-on-warnings && node_modules/.bin/tsc --noEmit
 
-# Rewrites the JSON Schemas, and the expected output in testdata/script and in the manual.
+# Rewrites the JSON Schemas, and the expected output in e2e/testdata/script and in the manual.
 generate:
-	go test -run 'TestSchemas|TestScripts|TestConsoleBlocks' . -update
+	go test -run 'TestSchemas|TestScripts|TestConsoleBlocks' ./e2e -update
 
 fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./internal/shell
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzHeader ./rules
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./rules
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommand ./goal
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./internal/hook
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./hook
 
 bench: $(NODE_MODULES)
-	@go test -count=1 -timeout 30m -v -tags bench ./internal/bench
-	@go test -count=1 -timeout 30m -v -tags realpi,bench -run TestBench ./internal/pi
+	@go test -count=1 -timeout 30m -v -tags bench ./e2e/bench
+	@go test -count=1 -timeout 30m -v -tags realpi,bench -run TestBench ./e2e/realpi
 
 dist:
 	rm -rf dist
@@ -55,5 +55,5 @@ node:
 	@tools/need.sh node 'nodejs>=22.19' \
 		"node -e 'const [a, b] = process.versions.node.split(\".\").map(Number); process.exit(a * 1000 + b < 22019 ? 1 : 0)'" 'npm npx'
 
-$(NODE_MODULES): internal/pi/package-lock.json | node
-	cd internal/pi && npm ci --ignore-scripts
+$(NODE_MODULES): package-lock.json | node
+	npm ci --ignore-scripts

@@ -1,12 +1,6 @@
 // Command pirules keeps the Pi coding agent on course, with rules, guards and goals.
 package main
 
-import (
-	"os"
+import "pirules/cmd"
 
-	"pirules/cmd"
-)
-
-func main() {
-	os.Exit(cmd.Main(os.Args[1:], cmd.System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Env: os.LookupEnv}))
-}
+func main() { cmd.Execute() }

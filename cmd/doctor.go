@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pirules/internal/doctor"
+	"pirules/cmd/doctor"
+	"pirules/hook/report"
 	"pirules/internal/project"
-	"pirules/internal/report"
 )
 
 func (sys System) doctorCommand() *cobra.Command {

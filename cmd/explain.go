@@ -8,10 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pirules/hook"
+	"pirules/hook/report"
 	"pirules/internal/diag"
-	"pirules/internal/hook"
+	"pirules/internal/git"
+	"pirules/internal/paths"
 	"pirules/internal/project"
-	"pirules/internal/report"
 	"pirules/rules"
 )
 
@@ -39,23 +41,23 @@ func (sys System) explainCommand() *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("command", "tool")
 	command.MarkFlagsMutuallyExclusive("command", "all")
 	_ = command.RegisterFlagCompletionFunc("tool", oneOf(rules.Tools()...)) // the flag exists
-	command.RunE = sys.inProject(func(p *project.Project, paths []string) error {
+	command.RunE = sys.inProject(func(p *project.Project, files []string) error {
 		switch isCommand := command.Flags().Changed("command"); {
-		case isCommand && len(paths) > 0:
+		case isCommand && len(files) > 0:
 			return errors.New("give paths or --command, not both; put the whole command in quotes")
 		case isCommand:
 			return sys.explainShell(p, flags)
-		case len(paths) == 0 && !flags.all || slices.Contains(paths, ""):
+		case len(files) == 0 && !flags.all || slices.Contains(files, ""):
 			return errors.New("give a path, --command or --all")
-		case len(paths) == 0:
-			paths = []string{""}
+		case len(files) == 0:
+			files = []string{""}
 		}
-		return sys.explainPaths(p, paths, flags)
+		return sys.explainPaths(p, files, flags)
 	})
 	return command
 }
 
-func (sys System) explainPaths(here *project.Project, paths []string, flags explainFlags) error {
+func (sys System) explainPaths(here *project.Project, files []string, flags explainFlags) error {
 	for _, tool := range flags.tools {
 		if !slices.Contains(rules.Tools(), tool) {
 			return fmt.Errorf("unknown tool %q: %s", tool, diag.Suggest(tool, rules.Tools()))
@@ -63,13 +65,13 @@ func (sys System) explainPaths(here *project.Project, paths []string, flags expl
 	}
 	var reports []report.Path
 	inspectors := map[string]*hook.Inspector{}
-	for _, path := range paths {
+	for _, path := range files {
 		p := here
 		if path != "" {
 			// A file in another repository is explained as for a Pi started there.
 			path = here.Abs(path)
-			root := project.GitRoot(project.Real(filepath.Dir(path)))
-			inside := project.IsCheckout(here.Root) && project.Contains(here.Root, here.Spellings(path)[0])
+			root := git.Root(paths.Real(filepath.Dir(path)))
+			inside := git.IsCheckout(here.Root) && paths.Contains(here.Root, here.Spellings(path)[0])
 			if root != "" && root != here.Root && !inside {
 				p = here.At(root)
 			}

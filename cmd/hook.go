@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pirules/internal/hook"
+	"pirules/hook"
 )
 
 func (sys System) hookCommand() *cobra.Command {

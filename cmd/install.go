@@ -3,8 +3,8 @@ package cmd
 import (
 	"github.com/spf13/cobra"
 
-	"pirules/internal/pi"
 	"pirules/internal/project"
+	"pirules/pi"
 )
 
 // bridgeCommand completes a command that works on the user's install or, with --project, the repository's.

@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pirules/hook"
 	"pirules/internal/diag"
-	"pirules/internal/hook"
+	"pirules/internal/paths"
 	"pirules/internal/project"
 )
 
@@ -48,7 +49,7 @@ func (sys System) lint(p *project.Project, files []string, flags lintFlags) erro
 		findings = hook.Concerning(p, findings, files)
 	}
 	for _, file := range files {
-		if path := p.Abs(file); !project.Exists(path) || !flags.user && !project.Contains(p.Root, p.Spellings(path)[0]) {
+		if path := p.Abs(file); !paths.Exists(path) || !flags.user && !paths.Contains(p.Root, p.Spellings(path)[0]) {
 			fmt.Fprintf(sys.Stderr, "pirules: %s is not in this repository, and is not checked\n", diag.OneLine(file))
 		}
 	}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pirules/hook/report"
 	"pirules/internal/diag"
 	"pirules/internal/project"
-	"pirules/internal/report"
 	"pirules/state"
 )
 

@@ -13,9 +13,10 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
+	"pirules/hook/report"
 	"pirules/internal/diag"
+	"pirules/internal/paths"
 	"pirules/internal/project"
-	"pirules/internal/report"
 )
 
 // The exit statuses.
@@ -45,8 +46,13 @@ type System struct {
 	Env            project.Env
 }
 
-// Main runs a command line and returns the exit status.
-func Main(args []string, sys System) (status int) {
+// Execute runs the process's own command line, and exits.
+func Execute() {
+	os.Exit(run(os.Args[1:], System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Env: os.LookupEnv}))
+}
+
+// run runs a command line and returns the exit status.
+func run(args []string, sys System) (status int) {
 	// The bridge shows one line of stderr, which must say more than a stack trace's first would.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -119,7 +125,7 @@ func (sys System) printer(p *project.Project) *report.Printer {
 
 // fromHere names a file of the repository relative to the working folder, so that an editor can open it.
 func fromHere(p *project.Project, path string) string {
-	if rel, err := filepath.Rel(p.RealDir, path); err == nil && project.Contains(p.Root, path) {
+	if rel, err := filepath.Rel(p.RealDir, path); err == nil && paths.Contains(p.Root, path) {
 		return rel
 	}
 	return p.Display(path)

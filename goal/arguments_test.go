@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"pirules/internal/diag"
 )
 
 func TestRequests(t *testing.T) {
@@ -64,7 +66,7 @@ func FuzzCommand(f *testing.F) {
 		m.Command("first", situation(epoch))
 		before, in := asJSON(m), situation(epoch)
 		in.Answer = new(true)
-		if step := m.Command(text, in); step.Level == Error && asJSON(m) != before {
+		if step := m.Command(text, in); step.Level == diag.Error && asJSON(m) != before {
 			t.Fatalf("the error %q changed the goal", step.Notice)
 		}
 	})

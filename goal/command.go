@@ -24,19 +24,19 @@ type Situation struct {
 func (m *Machine) Command(text string, in Situation) Step {
 	req, err := parseRequest(text)
 	if err != nil {
-		return say(Error, "/goal: %v.", err)
+		return say(diag.Error, "/goal: %v.", err)
 	}
 	switch {
 	case req.goal != nil:
 		return m.start(req.goal, in)
 	case req.verb == "help":
-		return say(Info, "%s", usage())
+		return say(diag.Info, "%s", usage())
 	case m.Goal == nil && req.value != "":
-		return say(Error, "There is no goal to change. Start one with /goal <objective>; for an objective that begins with %q, write /goal -- text.", req.verb)
+		return say(diag.Error, "There is no goal to change. Start one with /goal <objective>; for an objective that begins with %q, write /goal -- text.", req.verb)
 	case m.Goal == nil && req.verb == "resume":
-		return say(Error, "%s", m.Report())
+		return say(diag.Error, "%s", m.Report())
 	case m.Goal == nil:
-		return say(Info, "%s", m.Report())
+		return say(diag.Info, "%s", m.Report())
 	}
 	grace := 0
 	if in.Busy && m.IsActive() {
@@ -47,15 +47,15 @@ func (m *Machine) Command(text string, in Situation) Step {
 		return m.resume(in)
 	case "clear":
 		*m = Machine{Run: Run{Involved: m.Run.Involved, Grace: max(grace, m.Run.Grace), MidTurn: in.Busy}}
-		return say(Info, "Goal cleared.")
+		return say(diag.Info, "Goal cleared.")
 	case "pause":
 		m.move(Paused, "you asked for it", grace, in.Now)
-		return say(Info, "%s", m.Goal.headline())
+		return say(diag.Info, "%s", m.Goal.headline())
 	case "status":
 		if !m.Run.Since.IsZero() {
 			m.tick(in.Now)
 		}
-		return say(Info, "%s", m.Report())
+		return say(diag.Info, "%s", m.Report())
 	}
 	return m.Goal.setting(req.verb, req.value)
 }
@@ -70,7 +70,7 @@ func usage() string {
 
 func (m *Machine) start(g *Goal, in Situation) Step {
 	if in.Obstacle != "" {
-		return say(Error, "/goal cannot start: %s.", in.Obstacle)
+		return say(diag.Error, "/goal cannot start: %s.", in.Obstacle)
 	}
 	if old := m.Goal; old != nil && old.Status != Complete {
 		unfinished := fmt.Sprintf("unfinished goal “%s”", diag.Clip(diag.OneLine(old.Objective), 200))
@@ -78,9 +78,9 @@ func (m *Machine) start(g *Goal, in Situation) Step {
 		case in.Answer == nil && in.CanAsk:
 			return Step{Ask: "Replace the " + unfinished + "?"}
 		case in.Answer == nil:
-			return say(Error, "The %s is in the way. Drop it with /goal clear, or continue it with /goal resume.", unfinished)
+			return say(diag.Error, "The %s is in the way. Drop it with /goal clear, or continue it with /goal resume.", unfinished)
 		case !*in.Answer:
-			return say(Info, "The goal is unchanged.")
+			return say(diag.Info, "The goal is unchanged.")
 		}
 	}
 	g.Started = in.Now
@@ -91,14 +91,14 @@ func (m *Machine) start(g *Goal, in Situation) Step {
 func (m *Machine) resume(in Situation) Step {
 	switch {
 	case in.Obstacle != "":
-		return say(Error, "/goal cannot resume: %s.", in.Obstacle)
+		return say(diag.Error, "/goal cannot resume: %s.", in.Obstacle)
 	case m.Goal.Status == Complete:
-		return say(Error, "The goal is complete. Start another with /goal <objective>.")
+		return say(diag.Error, "The goal is complete. Start another with /goal <objective>.")
 	case m.IsActive() && in.Busy:
-		return say(Info, "The goal is already running.")
+		return say(diag.Info, "The goal is already running.")
 	}
 	if reached := m.Goal.reached(); reached != nil {
-		return say(Error, "The goal is at its limit (%s). Raise it with /goal %s <N|off>, then /goal resume.", reached.spend(), reached.name)
+		return say(diag.Error, "The goal is at its limit (%s). Raise it with /goal %s <N|off>, then /goal resume.", reached.spend(), reached.name)
 	}
 	m.move(Active, "", 0, in.Now)
 	return m.launch("resumed", in)
@@ -108,7 +108,7 @@ func (m *Machine) resume(in Situation) Step {
 func (m *Machine) launch(how string, in Situation) Step {
 	tasks := in.Tasks()
 	lines := append([]string{fmt.Sprintf("Goal %s. %s", how, m.Goal.limits())}, m.Goal.checkLines()...)
-	step := Step{Level: Info}
+	step := Step{Level: diag.Info}
 	if in.Busy {
 		// A queued message could not be taken back, and the reply that is under way belongs to what came before.
 		m.Run.BriefDue = true
@@ -116,7 +116,7 @@ func (m *Machine) launch(how string, in Situation) Step {
 		step.Prompt, step.Continue = briefPrompt(m.Goal, how, tasks), true
 	}
 	if warning := tasks.blindSpot(strings.HasPrefix(m.Goal.Objective, tasksObjective)); warning != "" {
-		lines, step.Level = append(lines, warning), Warning
+		lines, step.Level = append(lines, warning), diag.Warning
 	}
 	step.Notice = strings.Join(lines, "\n")
 	return step
@@ -131,30 +131,30 @@ func (g *Goal) setting(name, value string) Step {
 		if word == "off" {
 			g.Checks = nil
 		} else if word != "" {
-			return say(Error, `/goal check takes only "off". Set a check when you start: /goal --check "command" <objective>.`+asObjective)
+			return say(diag.Error, `/goal check takes only "off". Set a check when you start: /goal --check "command" <objective>.`+asObjective)
 		}
 		if g.Checks == nil {
-			return say(Info, "The goal has no checks.")
+			return say(diag.Info, "The goal has no checks.")
 		}
-		return say(Info, "%s", strings.Join(g.checkLines(), "\n"))
+		return say(diag.Info, "%s", strings.Join(g.checkLines(), "\n"))
 	case "allow-open-tasks":
 		if word == "on" || word == "off" {
 			g.AllowOpenTasks = word == "on"
 		} else if word != "" {
-			return say(Error, `/goal allow-open-tasks takes "on" or "off".`)
+			return say(diag.Error, `/goal allow-open-tasks takes "on" or "off".`)
 		}
 		if g.AllowOpenTasks {
-			return say(Info, "allow-open-tasks is on: the goal may complete with tasks open.")
+			return say(diag.Info, "allow-open-tasks is on: the goal may complete with tasks open.")
 		}
-		return say(Info, "allow-open-tasks is off: open tasks hold up completion.")
+		return say(diag.Info, "allow-open-tasks is off: open tasks hold up completion.")
 	}
 	meter := g.meter(name)
 	if value != "" {
 		if err := meter.set(value); err != nil {
-			return say(Error, "/goal: %v."+asObjective, err)
+			return say(diag.Error, "/goal: %v."+asObjective, err)
 		}
 	}
-	step := say(Info, "Spent: %s. %s", meter.spend(), g.limits())
+	step := say(diag.Info, "Spent: %s. %s", meter.spend(), g.limits())
 	if g.Status == BudgetLimited && g.reached() == nil {
 		step.Notice += " Continue with /goal resume."
 	}

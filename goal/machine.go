@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"pirules/internal/diag"
 )
 
 // How many more turns a run may take once its goal has left Active.
@@ -47,20 +49,10 @@ type Step struct {
 	Stop     bool    // end the run
 	Ask      string  // a question for the person; the event is then repeated with the answer
 	Notice   string  // for the person
-	Level    Level
+	Level    diag.Level
 }
 
-// Level is how a notice is shown.
-type Level string
-
-// The levels. An Error has changed nothing.
-const (
-	Info    Level = "info"
-	Warning Level = "warning"
-	Error   Level = "error"
-)
-
-func say(level Level, format string, args ...any) Step {
+func say(level diag.Level, format string, args ...any) Step {
 	return Step{Level: level, Notice: fmt.Sprintf(format, args...)}
 }
 
@@ -98,7 +90,7 @@ func (m *Machine) tick(now time.Time) {
 
 func (m *Machine) pause(reason string, grace int, now time.Time) Step {
 	m.move(Paused, reason, grace, now)
-	return say(Warning, "%s", m.Goal.headline())
+	return say(diag.Warning, "%s", m.Goal.headline())
 }
 
 // Halt pauses an active goal whose limits can no longer be kept, and ends its run.
@@ -117,7 +109,7 @@ func (m *Machine) Restore(g *Goal, now time.Time) Step {
 	if g == nil || g.Status == Complete {
 		return Step{}
 	}
-	step := say(Info, "%s", g.headline())
+	step := say(diag.Info, "%s", g.headline())
 	if m.IsActive() {
 		step = m.pause("the session was restored", 0, now)
 	}

@@ -81,7 +81,7 @@ func (m *Machine) TurnEnd(turn Turn, tasks func() *Tasks, now time.Time) Step {
 	}
 	if m.Goal.CostBudget > 0 && turn.Tokens > 0 && turn.Cost == 0 && !m.Run.Unpriced {
 		m.Run.Unpriced = true
-		step.Level, step.Notice = Warning, "The model reports no prices, so the goal's cost limit cannot bind. Set another, such as /goal tokens 2M."
+		step.Level, step.Notice = diag.Warning, "The model reports no prices, so the goal's cost limit cannot bind. Set another, such as /goal tokens 2M."
 	}
 	return step
 }
@@ -93,7 +93,7 @@ func (m *Machine) checkLimits(now time.Time) (Step, bool) {
 	}
 	m.move(BudgetLimited, fmt.Sprintf("it reached its limit of %s", reached.limit()), graceAfterLimit, now)
 	m.Run.WrapUpDue = true
-	return say(Warning, "%s", m.Goal.headline()), true
+	return say(diag.Warning, "%s", m.Goal.headline()), true
 }
 
 // wrapUp returns the wrap-up note, once, at a moment when the model will get to answer it.
@@ -124,7 +124,7 @@ func (m *Machine) windDown(turn Turn) Step {
 	if m.Run.Grace--; !turn.Continues {
 		m.Run.Grace = 0
 	} else if m.Run.Grace == 0 {
-		step := say(Info, "The goal is no longer active, so pirules has ended the run.")
+		step := say(diag.Info, "The goal is no longer active, so pirules has ended the run.")
 		step.Stop = true
 		return step
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"time"
 
 	"pirules/internal/shell"
 )
@@ -22,7 +23,7 @@ type Call struct {
 	Input  map[string]any
 	Output string
 	Failed bool
-	Script *shell.Script // what a bash call ran; nil when it ran nothing
+	Slept  time.Duration // how long a shell call has waited in sleep commands
 }
 
 // isWork reports a call that does more than read the status.
@@ -56,7 +57,7 @@ func (s *Stall) observe(calls []Call) int {
 		fresh = fresh || !slices.Contains(earlier, id)
 		s.Recent = append(slices.DeleteFunc(s.Recent, func(other string) bool { return other == id }), id)
 		s.Recent = s.Recent[max(0, len(s.Recent)-recentCalls):]
-		slept += sleeps(call.Script)
+		slept += call.Slept.Seconds()
 	}
 	switch {
 	case fresh:
@@ -68,24 +69,4 @@ func (s *Stall) observe(calls []Call) int {
 		return s.Stale
 	}
 	return 0
-}
-
-// sleeps returns the seconds that a script waits in sleep commands.
-func sleeps(script *shell.Script) (total float64) {
-	if script == nil {
-		return 0
-	}
-	for _, command := range script.Commands {
-		if command.Name() != "sleep" || command.Background {
-			continue
-		}
-		for _, amount := range command.Args[1:] {
-			seconds, err := strconv.ParseFloat(amount, 64)
-			if err != nil {
-				seconds, _ = parseDuration(amount)
-			}
-			total += seconds
-		}
-	}
-	return total
 }

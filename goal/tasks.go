@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"pirules/internal/diag"
+	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/internal/textfile"
 )
 
 const (
@@ -36,9 +38,9 @@ func HasTasks(tools []string) bool {
 // TaskScope reads taskScope as pi-tasks does: strict JSON, the project's key over the global one.
 func TaskScope(p *project.Project) string {
 	config := map[string]any{}
-	for _, path := range []string{project.Join(p.AgentDir, "tasks-config.json"), filepath.Join(p.Dir, ".pi", "tasks-config.json")} {
+	for _, path := range []string{paths.Join(p.AgentDir, "tasks-config.json"), filepath.Join(p.Dir, ".pi", "tasks-config.json")} {
 		var keys map[string]any
-		if data, err := project.ReadBytes(path, project.MaxFileSize); err == nil && json.Unmarshal(data, &keys) == nil {
+		if data, err := textfile.ReadBytes(path, textfile.MaxSize); err == nil && json.Unmarshal(data, &keys) == nil {
 			maps.Copy(config, keys)
 		}
 	}
@@ -68,11 +70,11 @@ func (s TaskSetup) storePath(p *project.Project, session string) string {
 	}
 	name := "tasks-" + session + ".json"
 	local := filepath.Join(p.Dir, ".pi", "tasks", name)
-	if s.Scope == "session" || project.Exists(local) {
+	if s.Scope == "session" || paths.Exists(local) {
 		return local
 	}
 	key := strings.NewReplacer("/", "-", `\`, "-", ":", "-").Replace(strings.TrimPrefix(filepath.ToSlash(p.Dir), "/"))
-	return project.Join(p.AgentDir, "tasks", "sessions", "--"+key+"--", name)
+	return paths.Join(p.AgentDir, "tasks", "sessions", "--"+key+"--", name)
 }
 
 // Tasks is a pi-tasks list. A nil *Tasks means that pi-tasks is not loaded.
@@ -95,13 +97,13 @@ type Task struct {
 func (s TaskSetup) Read(p *project.Project, session string) *Tasks {
 	path := s.storePath(p, session)
 	// A change of scope reaches pi-tasks only when it next reads its config, which cannot be seen from here.
-	if changed := (TaskSetup{TaskScope(p), s.NoSessionFile}); !project.Exists(path) {
+	if changed := (TaskSetup{TaskScope(p), s.NoSessionFile}); !paths.Exists(path) {
 		path = changed.storePath(p, session)
 	}
 	if path == "" {
 		return &Tasks{InMemory: true}
 	}
-	data, err := project.ReadBytes(path, maxStoreSize)
+	data, err := textfile.ReadBytes(path, maxStoreSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Tasks{}
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"pirules/internal/diag"
 )
 
 const (
@@ -115,7 +117,7 @@ func (m *Machine) Finish(checked *Goal, tasks *Tasks, failure *Failure, now time
 		}
 		m.move(Complete, "", grace, now)
 		return Result{Text: "The goal is complete. Tell the user what was done and how you verified it, then stop."},
-			say(Info, "%s", m.Goal.headline())
+			say(diag.Info, "%s", m.Goal.headline())
 	}
 	if id := digest(failure.Command+failure.Cause, failure.Output); id != m.Run.Failure {
 		m.Run.Failure, m.Run.Failures = id, 0

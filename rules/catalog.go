@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"pirules/internal/diag"
+	"pirules/internal/git"
+	"pirules/internal/paths"
 	"pirules/internal/project"
 )
 
@@ -81,7 +83,7 @@ func (c *Catalog) Dirs() (dirs []string) {
 func (c *Catalog) governing(dir string) []*Rule {
 	base := c.project.Root
 	all := slices.Clip(c.rulesOf(base))
-	rel, ok := project.Within(base, dir)
+	rel, ok := paths.Within(base, dir)
 	if !ok || rel == "." || !c.Enabled() {
 		return all
 	}
@@ -100,7 +102,7 @@ func (c *Catalog) isFenced(dir string) bool {
 	fenced, known := c.fenced[dir]
 	if !known {
 		info, err := os.Lstat(dir)
-		fenced = err != nil || !info.IsDir() || info.Name() == "node_modules" || project.IsCheckout(dir)
+		fenced = err != nil || !info.IsDir() || info.Name() == "node_modules" || git.IsCheckout(dir)
 		c.fenced[dir] = fenced
 	}
 	return fenced
@@ -170,7 +172,7 @@ func (c *Catalog) Matching(touches []Touch) (matches []Match) {
 // candidates returns the rules of the folders above a file, under any of its names. A file outside the repository has none.
 func (c *Catalog) candidates(names []string) (rules []*Rule) {
 	for _, name := range names {
-		if !project.Contains(c.project.Root, name) {
+		if !paths.Contains(c.project.Root, name) {
 			continue
 		}
 		above := c.governing(filepath.Dir(name))
@@ -188,7 +190,7 @@ func (c *Catalog) candidates(names []string) (rules []*Rule) {
 }
 
 func (c *Catalog) loadsAlways(r *Rule) bool {
-	return r.unconditional() && project.Contains(r.Base, c.project.RealDir)
+	return r.unconditional() && paths.Contains(r.Base, c.project.RealDir)
 }
 
 func (r *Rule) listensTo(tool string) bool { return r.Tools == nil || slices.Contains(r.Tools, tool) }
@@ -196,7 +198,7 @@ func (r *Rule) listensTo(tool string) bool { return r.Tools == nil || slices.Con
 // covers reports whether the rule's scope takes in a file, and the glob that decided so, if one did.
 func (r *Rule) covers(names []string) (decided *Glob, covered bool) {
 	for _, name := range names {
-		rel, ok := project.Within(r.Base, name)
+		rel, ok := paths.Within(r.Base, name)
 		if !ok {
 			continue
 		}

@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"pirules/internal/diag"
+	"pirules/internal/jsonc"
+	"pirules/internal/paths"
 	"pirules/internal/project"
 )
 
@@ -97,14 +99,14 @@ func defaultSources() (sources []Source) {
 
 // agentDir is Pi's agent folder as pi-rules finds it, which also honours PI_CONFIG_DIR.
 func agentDir(p *project.Project) string {
-	return cmp.Or(p.EnvDir("PI_CODING_AGENT_DIR"), project.Join(p.EnvDir("PI_CONFIG_DIR"), "agent"), p.AgentDir)
+	return cmp.Or(p.EnvDir("PI_CODING_AGENT_DIR"), paths.Join(p.EnvDir("PI_CONFIG_DIR"), "agent"), p.AgentDir)
 }
 
 // userDir returns the user's own folder of a kind, or "" when there is no home.
 func userDir(p *project.Project, layout layout) string {
 	switch claude := p.EnvDir("CLAUDE_CONFIG_DIR"); {
 	case layout.kind == "pi":
-		return project.Join(agentDir(p), "rules")
+		return paths.Join(agentDir(p), "rules")
 	case layout.kind == "claude" && claude != "":
 		return filepath.Join(claude, "rules")
 	}
@@ -115,22 +117,22 @@ func userDir(p *project.Project, layout layout) string {
 func RepoConfig(p *project.Project) string { return filepath.Join(p.Root, ".pi", ConfigName) }
 
 // UserConfig returns the path of the user's rules.json.
-func UserConfig(p *project.Project) string { return project.Join(agentDir(p), ConfigName) }
+func UserConfig(p *project.Project) string { return paths.Join(agentDir(p), ConfigName) }
 
 // readConfig applies the first of the files that exists. A faulty one switches rules off.
-func (c *Catalog) readConfig(paths ...string) {
-	first := slices.IndexFunc(paths, project.Exists)
+func (c *Catalog) readConfig(files ...string) {
+	first := slices.IndexFunc(files, paths.Exists)
 	if first < 0 {
 		return
 	}
-	c.ConfigFile = paths[first]
-	var source *project.Config
+	c.ConfigFile = files[first]
+	var source *jsonc.File
 	var fault *diag.Diagnostic
 	if c.ConfigFile == RepoConfig(c.project) {
 		fault = c.escapes(c.ConfigFile)
 	}
 	if fault == nil {
-		source, fault = project.ReadConfig(c.ConfigFile)
+		source, fault = jsonc.Read(c.ConfigFile)
 	}
 	if fault == nil {
 		fault = c.apply(source)
@@ -144,7 +146,7 @@ func (c *Catalog) readConfig(paths ...string) {
 
 // patch applies a pi-rules:config event. A faulty one is left out.
 func (c *Catalog) patch(data json.RawMessage) {
-	source, fault := project.ParseConfig("pi-rules:config", string(data))
+	source, fault := jsonc.Parse("pi-rules:config", string(data))
 	if fault == nil {
 		fault = c.apply(source)
 	}
@@ -155,7 +157,7 @@ func (c *Catalog) patch(data json.RawMessage) {
 }
 
 // apply replaces each setting that source gives.
-func (c *Catalog) apply(source *project.Config) *diag.Diagnostic {
+func (c *Catalog) apply(source *jsonc.File) *diag.Diagnostic {
 	if !source.IsObject() {
 		return source.At("").Errorf("config", "it is not a JSON object").Fixf(`write it as {"sources": [...]}`)
 	}
@@ -188,9 +190,9 @@ func (c *Catalog) apply(source *project.Config) *diag.Diagnostic {
 	c.config.Names = cmp.Or(given.Names, c.config.Names)
 	c.config.FollowSymlinks = cmp.Or(given.FollowSymlinks, c.config.FollowSymlinks)
 	c.config.Nudges = cmp.Or(given.Nudges, c.config.Nudges)
-	for _, doubt := range project.Doubts[Config](source) {
+	for _, doubt := range jsonc.Doubts[Config](source) {
 		// Other extensions may keep keys of their own here.
-		if doubt.Check != project.UnknownKey {
+		if doubt.Check != jsonc.UnknownKey {
 			c.report(doubt)
 		}
 	}

@@ -13,8 +13,9 @@ import (
 	"sync/atomic"
 
 	"pirules/internal/diag"
-	"pirules/internal/project"
+	"pirules/internal/paths"
 	"pirules/internal/shell"
+	"pirules/internal/textfile"
 )
 
 // MaxFiles bounds the rule files that one call reads.
@@ -48,13 +49,13 @@ func (c *Catalog) sources(base string) (sources []source) {
 
 // discover lists the rules that govern base, settles their names and reads their headers.
 func (c *Catalog) discover(base string) []*Rule {
-	if stray := filepath.Join(base, ".pi", ConfigName); base != c.project.Root && project.Exists(stray) {
+	if stray := filepath.Join(base, ".pi", ConfigName); base != c.project.Root && paths.Exists(stray) {
 		c.report(diag.Position{File: stray}.Warnf("misplaced", "ignored, because only the repository's root has a %s", ConfigName).
 			Fixf("move its settings to %s", c.project.Display(RepoConfig(c.project))))
 	}
 	var rules []*Rule
 	for _, s := range c.sources(base) {
-		if !project.Exists(s.dir) {
+		if !paths.Exists(s.dir) {
 			continue
 		}
 		w := walker{catalog: c, source: s, base: base}
@@ -124,8 +125,8 @@ func settleLinks(rules []*Rule) {
 }
 
 func sameText(a, b string) bool {
-	first, err := project.ReadText(a)
-	second, _ := project.ReadText(b)
+	first, err := textfile.Read(a)
+	second, _ := textfile.Read(b)
 	return err == nil && first == second
 }
 
@@ -152,7 +153,7 @@ func readHeaders(rules []*Rule) {
 
 // escapes returns an error when a repository's path leads, through links, out of the repository.
 func (c *Catalog) escapes(name string) *diag.Diagnostic {
-	if project.Contains(c.project.Root, project.Real(name)) {
+	if paths.Contains(c.project.Root, paths.Real(name)) {
 		return nil
 	}
 	return diag.Position{File: name}.Warnf("link", "ignored, because it leads outside the repository").
@@ -173,13 +174,13 @@ type walker struct {
 func (w *walker) add(name string, skipped *diag.Diagnostic) {
 	rule := &Rule{Path: name, Base: w.base, Skipped: skipped, dir: w.dir, optIn: w.optIn}
 	if skipped == nil {
-		rule.name, _ = project.Within(w.dir, name[:len(name)-len(w.suffix)])
+		rule.name, _ = paths.Within(w.dir, name[:len(name)-len(w.suffix)])
 		if w.catalog.config.Names != byPath {
 			rule.name = path.Base(rule.name)
 		}
 	}
 	if w.links > 0 {
-		rule.target = project.Real(name)
+		rule.target = paths.Real(name)
 	}
 	w.rules = append(w.rules, rule)
 	w.catalog.files++
@@ -187,7 +188,7 @@ func (w *walker) add(name string, skipped *diag.Diagnostic) {
 
 func (w *walker) folder(dir string, viaLink bool) {
 	if viaLink {
-		target := project.Real(dir)
+		target := paths.Real(dir)
 		if fault := w.escapes(dir); fault != nil {
 			w.add(dir, fault)
 			return
@@ -198,9 +199,9 @@ func (w *walker) folder(dir string, viaLink bool) {
 		}
 		w.visited = append(w.visited, target)
 	}
-	entries, err := project.ReadDir(dir)
+	entries, err := textfile.ReadDir(dir)
 	if err != nil {
-		w.add(dir, project.Unreadable(dir, err).Fixf("make it a readable folder, or remove it"))
+		w.add(dir, textfile.Unreadable(dir, err).Fixf("make it a readable folder, or remove it"))
 	}
 	for _, entry := range entries {
 		if w.catalog.files > MaxFiles {
@@ -240,7 +241,7 @@ func (w *walker) link(name string, isRule bool) {
 		w.add(name, diag.Position{File: name}.Warnf("link", "ignored, because it is a symbolic link").
 			Fixf(`set "followSymlinks": true in .pi/%s, or copy the file`, ConfigName))
 	case err != nil:
-		w.add(name, project.Unreadable(name, err).Fixf("mend the link, or remove it"))
+		w.add(name, textfile.Unreadable(name, err).Fixf("mend the link, or remove it"))
 	case isDir:
 		w.folder(name, true)
 	default:

@@ -5,8 +5,8 @@ import (
 	"unicode"
 
 	"pirules/internal/diag"
-	"pirules/internal/project"
 	"pirules/internal/shell"
+	"pirules/internal/textfile"
 )
 
 // scopeKeys are the header keys that limit a rule to files. The first that is present counts.
@@ -28,9 +28,9 @@ func (d *document) at(line, col int) diag.Position {
 
 // readStart reads enough of a file to know its header. Most headers end well within the first block.
 func readStart(path string) (document, *diag.Diagnostic) {
-	text, whole, err := project.ReadStart(path, 512)
+	text, whole, err := textfile.ReadStart(path, 512)
 	if err != nil {
-		return document{}, project.Unreadable(path, err)
+		return document{}, textfile.Unreadable(path, err)
 	}
 	if whole {
 		return split(path, text)
@@ -43,9 +43,9 @@ func readStart(path string) (document, *diag.Diagnostic) {
 }
 
 func readDocument(path string) (document, *diag.Diagnostic) {
-	text, err := project.ReadText(path)
+	text, err := textfile.Read(path)
 	if err != nil {
-		return document{}, project.Unreadable(path, err)
+		return document{}, textfile.Unreadable(path, err)
 	}
 	return split(path, text)
 }

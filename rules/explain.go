@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pirules/internal/project"
+	"pirules/internal/paths"
 )
 
 // Outcome is what one rule does about one file, or about none.
@@ -41,7 +41,7 @@ func (c *Catalog) Explain(file string, tools []string) (outcomes []Outcome) {
 	}
 	rules := c.governing(c.project.RealDir)
 	for _, rule := range c.candidates(names) {
-		if !project.Contains(rule.Base, c.project.RealDir) {
+		if !paths.Contains(rule.Base, c.project.RealDir) {
 			rules = append(rules, rule)
 		}
 	}
@@ -137,7 +137,7 @@ func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
 // anchoredMiss returns a glob such as *.py that would match the file if globs were not anchored.
 func (r *Rule) anchoredMiss(names []string) *Glob {
 	for i, glob := range r.Globs {
-		if len(names) > 0 && project.Contains(r.Base, names[0]) && !glob.excludes && !strings.Contains(glob.Text, "/") &&
+		if len(names) > 0 && paths.Contains(r.Base, names[0]) && !glob.excludes && !strings.Contains(glob.Text, "/") &&
 			glob.matches(filepath.Base(names[0])) {
 			return &r.Globs[i]
 		}
@@ -149,7 +149,7 @@ func (r *Rule) anchoredMiss(names []string) *Glob {
 func (c *Catalog) Unread() (notes []string) {
 	for _, layout := range layouts {
 		source := Source{repoScope, layout.kind}
-		if !slices.Contains(c.config.Sources, source) && project.IsDir(filepath.Join(c.project.Root, layout.dir)) {
+		if !slices.Contains(c.config.Sources, source) && paths.IsDir(filepath.Join(c.project.Root, layout.dir)) {
 			notes = append(notes, fmt.Sprintf(`%s is not read. To read it, list {"scope": "repo", "kind": %q} under "sources" in .pi/%s.`, layout.dir, layout.kind, ConfigName))
 		}
 	}

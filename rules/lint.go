@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"pirules/internal/diag"
+	"pirules/internal/filetree"
+	"pirules/internal/git"
+	"pirules/internal/paths"
 	"pirules/internal/project"
 )
 
@@ -14,7 +17,7 @@ const heavyTokens = 5000
 
 // Lint returns what is wrong with the rules of a repository, whose files are listed in tree,
 // and how many rule files it has read. The user's rules and config count only withUser.
-func Lint(p *project.Project, tree *project.Tree, withUser bool) ([]*diag.Diagnostic, int) {
+func Lint(p *project.Project, tree *filetree.Tree, withUser bool) ([]*diag.Diagnostic, int) {
 	c := newCatalog(p, RepoConfig(p))
 	if withUser {
 		user := newCatalog(p, UserConfig(p))
@@ -44,7 +47,7 @@ func Lint(p *project.Project, tree *project.Tree, withUser bool) ([]*diag.Diagno
 }
 
 // bases returns the repository's root, and each folder below it that has rules of its own and that git does not ignore.
-func (c *Catalog) bases(tree *project.Tree) []string {
+func (c *Catalog) bases(tree *filetree.Tree) []string {
 	markers := []string{"/.pi/" + ConfigName}
 	for _, source := range c.config.Sources {
 		markers = append(markers, "/"+source.layout().dir)
@@ -53,15 +56,15 @@ func (c *Catalog) bases(tree *project.Tree) []string {
 	for _, marker := range markers {
 		for file := range tree.Candidates(marker) {
 			if dir, _, found := strings.Cut(file+"/", marker+"/"); found {
-				nested = append(nested, project.Join(c.project.Root, dir))
+				nested = append(nested, paths.Join(c.project.Root, dir))
 			}
 		}
 	}
 	slices.Sort(nested)
-	return append([]string{c.project.Root}, project.NotIgnored(c.project.Root, slices.Compact(nested))...)
+	return append([]string{c.project.Root}, git.NotIgnored(c.project.Root, slices.Compact(nested))...)
 }
 
-func (c *Catalog) lintRule(rule *Rule, tree *project.Tree) {
+func (c *Catalog) lintRule(rule *Rule, tree *filetree.Tree) {
 	c.report(rule.loose)
 	if _, hasText := c.ruleItem(Match{Rule: rule}); !hasText && rule.Skills == nil {
 		c.report(diag.Position{File: rule.Path}.Warnf("empty", "the rule has no text").Fixf("write the rule below its header, or remove the file"))
@@ -73,7 +76,7 @@ func (c *Catalog) lintRule(rule *Rule, tree *project.Tree) {
 		}
 	}
 	// The user's rules serve many repositories, and need not match in this one.
-	if !project.Contains(c.project.Root, rule.Path) {
+	if !paths.Contains(c.project.Root, rule.Path) {
 		return
 	}
 	prefix := ""
@@ -96,7 +99,7 @@ func (c *Catalog) lintRule(rule *Rule, tree *project.Tree) {
 }
 
 // matchesAny reports whether the glob matches a file below the folder that prefix names.
-func (g *Glob) matchesAny(tree *project.Tree, prefix string) bool {
+func (g *Glob) matchesAny(tree *filetree.Tree, prefix string) bool {
 	for _, pattern := range g.patterns {
 		one := Glob{patterns: []string{pattern}}
 		// The files of one folder come together, so a folder that does not fit the pattern is tried only once.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"pirules/internal/diag"
-	"pirules/internal/project"
+	"pirules/internal/textfile"
 )
 
 // Message is rules and skills, wrapped for the model.
@@ -60,12 +60,12 @@ func Labels(ids []string) (names []string) {
 
 // read fills in the item's text and id. It reports false when there is nothing to send.
 func (c *Catalog) read(it item) (item, bool) {
-	text, err := project.ReadText(it.path)
+	text, err := textfile.Read(it.path)
 	if err != nil {
-		c.report(project.Unreadable(it.path, err))
+		c.report(textfile.Unreadable(it.path, err))
 		return it, false
 	}
-	c.report(project.Garbled(it.path, text))
+	c.report(textfile.Garbled(it.path, text))
 	doc, fault := split(it.path, text)
 	if it.body = strings.TrimLeft(strings.TrimRight(doc.body, blanks), "\n"); fault != nil {
 		it.body = text // a skill's header is Pi's to judge

@@ -1,12 +1,5 @@
 package rules
 
-import (
-	"regexp"
-	"slices"
-
-	"pirules/internal/shell"
-)
-
 // NudgeState is where a session stands with the commit nudge. The zero value has none due.
 type NudgeState string
 
@@ -27,28 +20,11 @@ func (c *Catalog) Nudges() bool {
 	return c.Enabled() && c.config.Nudges != nil && c.config.Nudges.AfterCommit
 }
 
-// NoteCall makes a nudge due if a finished bash call has made a commit.
-func (m *Memory) NoteCall(script *shell.Script, failed bool, output string) {
-	if m.Nudge == "" && committed(script, failed, output) {
+// NoteCommit makes a nudge due, unless the commit was made in answer to one.
+func (m *Memory) NoteCommit() {
+	if m.Nudge == "" {
 		m.Nudge = nudgeDue
 	}
-}
-
-func committed(script *shell.Script, failed bool, output string) bool {
-	commits := func(c *shell.Command) bool { return !c.Background && c.Git().Commits() }
-	if !slices.ContainsFunc(script.Commands, commits) {
-		return false
-	}
-	for i := script.Proved; i != shell.None && !failed; i = script.Commands[i].After {
-		if commits(script.Commands[i]) {
-			return true
-		}
-	}
-	// The exit status is some later command's, so only git's own words can tell.
-	success := regexp.MustCompile(`(?m)^\[\S.* [0-9a-f]{7,}\] `)
-	failure := regexp.MustCompile(`(?i)fatal|error|fail|abort|nothing (added )?to commit|no changes added`)
-	certain := slices.ContainsFunc(script.Commands, func(c *shell.Command) bool { return commits(c) && !c.Conditional })
-	return success.MatchString(output) || certain && !failed && !failure.MatchString(output)
 }
 
 // Nudge returns the nudge if one is due, now that the run would otherwise end.

@@ -4,7 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pirules/internal/project"
+	"pirules/internal/paths"
+	"pirules/internal/textfile"
 )
 
 // maxSkillDepth is how far below a skills folder a SKILL.md is looked for.
@@ -27,17 +28,17 @@ func (c *Catalog) skillDirs() (dirs []string) {
 	for dir := p.RealDir; ; dir = filepath.Dir(dir) {
 		dirs = append(dirs, filepath.Join(dir, ".pi", "skills"), filepath.Join(dir, ".agents", "skills"))
 		if dir == p.Root {
-			return append(dirs, project.Join(p.AgentDir, "skills"), p.InHome(".agents", "skills"))
+			return append(dirs, paths.Join(p.AgentDir, "skills"), p.InHome(".agents", "skills"))
 		}
 	}
 }
 
 func (c *Catalog) findSkills(dir string, depth int) {
-	if file := project.Join(dir, "SKILL.md"); project.Exists(file) {
+	if file := paths.Join(dir, "SKILL.md"); paths.Exists(file) {
 		c.addSkill(filepath.Base(dir), file)
 		return
 	}
-	entries, _ := project.ReadDir(dir) // most of the usual folders do not exist
+	entries, _ := textfile.ReadDir(dir) // most of the usual folders do not exist
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if stem, ok := strings.CutSuffix(entry.Name(), ".md"); ok && depth == 0 {
@@ -49,7 +50,7 @@ func (c *Catalog) findSkills(dir string, depth int) {
 }
 
 func (c *Catalog) addSkill(name, path string) {
-	if inRepo := project.Contains(c.project.Root, path) && c.project.Root != c.project.Home; inRepo && c.escapes(path) != nil {
+	if inRepo := paths.Contains(c.project.Root, path) && c.project.Root != c.project.Home; inRepo && c.escapes(path) != nil {
 		return
 	}
 	doc, _ := readStart(path) // a fault is reported if the skill is ever loaded

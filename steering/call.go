@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
 )
@@ -91,6 +92,6 @@ func (c *Call) isEdit(file shell.File) bool {
 		return false
 	}
 	path := filepath.FromSlash(file.Path)
-	inProject := project.Contains(c.project.Root, path) || project.Contains(c.project.Dir, path)
+	inProject := paths.Contains(c.project.Root, path) || paths.Contains(c.project.Dir, path)
 	return c.Tool != "bash" || inProject && !strings.Contains(file.Path, "/.git/")
 }

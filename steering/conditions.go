@@ -8,6 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"pirules/internal/git"
+	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
 )
@@ -129,7 +131,7 @@ func (t *branchTracker) at(index int) (branch string, known bool) {
 	if root == "" {
 		return "", true
 	}
-	return project.Branch(root)
+	return git.Branch(root)
 }
 
 // switchesTo returns the branch that a checkout or switch goes to, or "" when it names files or stays put.
@@ -142,7 +144,7 @@ func switchesTo(git *shell.Git) string {
 		_, name, _ = strings.Cut(name, "/")
 	}
 	isFile := strings.Contains(name, "*") || strings.IndexFunc(filepath.Ext(name), unicode.IsLetter) == 1 && !strings.HasSuffix(name, ".x") ||
-		project.Exists(shell.Resolve(git.Dir, name))
+		paths.Exists(shell.Resolve(git.Dir, name))
 	if len(git.Operands) != 1 || git.Dashes == 0 || name == "HEAD" || git.Name == "checkout" && isFile {
 		return ""
 	}
@@ -157,5 +159,5 @@ func (t *branchTracker) repository(command *shell.Command) string {
 	if !shell.Known(dir) {
 		dir = t.project.Dir
 	}
-	return project.GitRoot(project.Real(filepath.FromSlash(dir)))
+	return git.Root(paths.Real(filepath.FromSlash(dir)))
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"pirules/internal/diag"
-	"pirules/internal/project"
+	"pirules/internal/jsonc"
 )
 
 // ConfigName is the name of the config file, in a project and in Pi's agent folder.
@@ -59,13 +59,13 @@ func (l *OneOrMore) UnmarshalJSON(data []byte) error {
 // so that a fault in one stops only the tools that it names.
 type configFile struct {
 	Config
-	source *project.Config
+	source *jsonc.File
 	guards []Guard
 }
 
 // readConfig returns the file at path, or nil when there is none or it is not ours.
 func (p *Policy) readConfig(path string) *configFile {
-	source, fault := project.ReadConfig(path)
+	source, fault := jsonc.Read(path)
 	if source != nil && !source.IsObject() {
 		p.Diagnostics = append(p.Diagnostics, source.At("").Warnf("foreign-file", "ignored, because it is not a JSON object").
 			Fixf(`if it is meant for pirules, write {"rules": [...]}`))
@@ -105,11 +105,11 @@ func (p *Policy) decode(file *configFile) *diag.Diagnostic {
 			return fault
 		}
 	}
-	p.Diagnostics = append(p.Diagnostics, project.Doubts[Config](source)...)
+	p.Diagnostics = append(p.Diagnostics, jsonc.Doubts[Config](source)...)
 	return nil
 }
 
-func checkAction(source *project.Config, pointer string, action Action) *diag.Diagnostic {
+func checkAction(source *jsonc.File, pointer string, action Action) *diag.Diagnostic {
 	if slices.Contains(Actions(), string(cmp.Or(action, Block))) {
 		return nil
 	}

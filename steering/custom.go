@@ -12,7 +12,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"pirules/internal/diag"
-	"pirules/internal/project"
+	"pirules/internal/git"
+	"pirules/internal/jsonc"
+	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
@@ -39,13 +41,13 @@ func fieldsOf(tool string) []string {
 // custom is a guard from a config file.
 type custom struct {
 	Rule
-	source   *project.Config
+	source   *jsonc.File
 	pointer  string
 	fault    *diag.Diagnostic // why it cannot be evaluated
 	patterns *patterns        // compiled on first use
 }
 
-func newCustom(source *project.Config, pointer string, raw json.RawMessage) Guard {
+func newCustom(source *jsonc.File, pointer string, raw json.RawMessage) Guard {
 	c := &custom{source: source, pointer: pointer}
 	if json.Unmarshal(raw, &c.Rule) != nil {
 		c.fault = source.Decode(pointer, &c.Rule)
@@ -121,7 +123,7 @@ func (c *custom) check(call *Call, clock *patternClock) (*offence, *diag.Diagnos
 			found.path = filepath.FromSlash(call.Files[0].Path)
 			dir = filepath.Dir(found.path)
 		}
-		if !c.onBranch(func() (string, bool) { return project.Branch(dir) }) {
+		if !c.onBranch(func() (string, bool) { return git.Branch(dir) }) {
 			found = nil
 		}
 	}
@@ -166,7 +168,7 @@ func (c *Call) pathSpellings(written string) []string {
 	for _, file := range files {
 		for _, path := range c.project.Spellings(filepath.FromSlash(file.Path)) {
 			spellings = append(spellings, filepath.ToSlash(path))
-			if rel, ok := project.Within(c.project.Root, path); ok {
+			if rel, ok := paths.Within(c.project.Root, path); ok {
 				spellings = append(spellings, rel)
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"pirules/internal/diag"
-	"pirules/internal/project"
+	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
@@ -83,6 +83,6 @@ func (p *Policy) faultFinding(c *Call, guard Guard, fault *diag.Diagnostic) Find
 // isOn reports whether the call is a file tool's, on this very file.
 func (c *Call) isOn(path string) bool {
 	return c.Tool != "bash" && slices.ContainsFunc(c.Files, func(file shell.File) bool {
-		return project.Real(filepath.FromSlash(file.Path)) == project.Real(path)
+		return paths.Real(filepath.FromSlash(file.Path)) == paths.Real(path)
 	})
 }

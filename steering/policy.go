@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pirules/internal/diag"
+	"pirules/internal/paths"
 	"pirules/internal/project"
 )
 
@@ -24,9 +25,9 @@ type Policy struct {
 
 // Load reads the global and the project's steering.json. An untrusted project's file can only add guards.
 func Load(p *project.Project, trusted bool) *Policy {
-	policy := &Policy{stray: project.Join(p.Root, ".pi", ConfigName)}
+	policy := &Policy{stray: paths.Join(p.Root, ".pi", ConfigName)}
 	global := policy.readFirst(GlobalFiles(p)...)
-	local := policy.readFirst(project.Join(p.RealDir, ConfigName), project.Join(p.Root, ConfigName))
+	local := policy.readFirst(paths.Join(p.RealDir, ConfigName), paths.Join(p.Root, ConfigName))
 	policy.combine(p, global, local, trusted)
 	return policy
 }
@@ -34,11 +35,11 @@ func Load(p *project.Project, trusted bool) *Policy {
 // GlobalFiles returns where the global file is looked for. The second place is the one that
 // pi-steering-hooks reads wherever the agent folder is, so that an existing file keeps its meaning.
 func GlobalFiles(p *project.Project) []string {
-	return slices.Compact([]string{project.Join(p.AgentDir, ConfigName), p.InHome(".pi", "agent", ConfigName)})
+	return slices.Compact([]string{paths.Join(p.AgentDir, ConfigName), p.InHome(".pi", "agent", ConfigName)})
 }
 
-func (p *Policy) readFirst(paths ...string) *configFile {
-	for _, path := range slices.Compact(paths) {
+func (p *Policy) readFirst(files ...string) *configFile {
+	for _, path := range slices.Compact(files) {
 		if slices.Contains(p.Files, path) {
 			break
 		}
@@ -131,7 +132,7 @@ func misplaced(path string) *diag.Diagnostic {
 // Faults returns all that is wrong with the files, for which it compiles every pattern.
 func (p *Policy) Faults() []*diag.Diagnostic {
 	faults := slices.Clone(p.Diagnostics)
-	if project.Exists(p.stray) {
+	if paths.Exists(p.stray) {
 		faults = append(faults, misplaced(p.stray))
 	}
 	for _, guard := range p.Guards {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pirules/internal/project"
+	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
@@ -39,14 +39,14 @@ func changesSteering(p *Policy, c *Call) *offence {
 }
 
 // guardedPaths returns the config files, the bridge and the state folder, by all their names.
-func (p *Policy) guardedPaths(c *Call) (paths []string) {
-	inDir := project.Join(c.project.Dir, ".pi", "extensions", "pirules")
+func (p *Policy) guardedPaths(c *Call) (all []string) {
+	inDir := paths.Join(c.project.Dir, ".pi", "extensions", "pirules")
 	for _, guarded := range append([]string{c.project.StateDir(), c.project.BridgeDir(true), c.project.BridgeDir(false), inDir, c.Bridge}, p.Files...) {
 		if guarded != "" {
-			paths = append(paths, guarded, project.Real(guarded))
+			all = append(all, guarded, paths.Real(guarded))
 		}
 	}
-	return slices.Compact(paths)
+	return slices.Compact(all)
 }
 
 func endangers(name string, file shell.File, guarded []string) bool {
@@ -55,12 +55,12 @@ func endangers(name string, file shell.File, guarded []string) bool {
 	}
 	_, isGlob := shell.Pattern(file.Path)
 	return slices.ContainsFunc(guarded, func(target string) bool {
-		if project.Contains(target, name) {
+		if paths.Contains(target, name) {
 			return true
 		}
 		// A removal also takes what is below it, and a wildcard whatever it matches.
 		for above := target; above != filepath.Dir(above); above = filepath.Dir(above) {
-			if (above == name || isGlob && shellMatch(name, above)) && project.Exists(target) {
+			if (above == name || isGlob && shellMatch(name, above)) && paths.Exists(target) {
 				return true
 			}
 			if file.Use != shell.Removes {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
 )
@@ -54,7 +55,7 @@ func wipes(p *project.Project, target string) string {
 		return "everything under /"
 	case target == "/tmp" && home != target:
 		return "" // a home below it is a scratch home
-	case project.Contains(filepath.FromSlash(target), p.Home):
+	case paths.Contains(filepath.FromSlash(target), p.Home):
 		return "the home folder"
 	}
 	return ""

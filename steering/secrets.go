@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
+	"pirules/internal/textfile"
 )
 
 func touchesSecret(_ *Policy, c *Call) *offence {
@@ -26,7 +28,7 @@ func touchesSecret(_ *Policy, c *Call) *offence {
 
 // matchesSecret reports a wildcard that matches a secret file in its folder.
 func matchesSecret(p *project.Project, glob string) bool {
-	entries, _ := project.ReadDir(filepath.Dir(glob)) // what cannot be listed cannot be matched
+	entries, _ := textfile.ReadDir(filepath.Dir(glob)) // what cannot be listed cannot be matched
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		file := filepath.Join(filepath.Dir(glob), entry.Name())
 		return shellMatch(glob, file) && isSecret(p, file)
@@ -52,7 +54,7 @@ func isSecret(p *project.Project, file string) bool {
 	)
 	switch extension := path.Ext(name); {
 	case extension == ".env" || strings.HasPrefix(name, ".env."):
-		return !shell.Listed(".js .ts .mjs .py", extension) && !project.IsDir(file)
+		return !shell.Listed(".js .ts .mjs .py", extension) && !paths.IsDir(file)
 	case extension == ".pem":
 		return strings.Contains(name, "key") || !slices.ContainsFunc(words, func(word string) bool {
 			return shell.Listed("cert certificate cacert ca chain fullchain crt bundle", word)

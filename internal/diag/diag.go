@@ -9,14 +9,16 @@ import (
 	"unicode/utf8"
 )
 
-// Severity says whether a finding costs the user a rule or a guard.
-type Severity string
+// Level says how serious a diagnostic, or a notice for the user, is.
+type Level string
 
 const (
-	// Error means that the hook skips a rule or cannot evaluate a guard.
-	Error Severity = "error"
-	// Warning means that everything loads, but perhaps not as meant.
-	Warning Severity = "warning"
+	// Error means that something does not work: a rule is skipped, a guard cannot be evaluated, a command is refused.
+	Error Level = "error"
+	// Warning means that everything works, but perhaps not as meant.
+	Warning Level = "warning"
+	// Info is for notices that report no fault.
+	Info Level = "info"
 )
 
 // Position is a place in a file. Line and Col count from 1, Col in characters.
@@ -53,10 +55,10 @@ func (p Position) Warnf(check, format string, args ...any) *Diagnostic {
 // Diagnostic says where something is wrong, what is wrong, and how to mend it.
 type Diagnostic struct {
 	Position
-	Severity Severity `json:"severity"`
-	Check    string   `json:"check"`
-	Message  string   `json:"message"`
-	Fix      string   `json:"fix"`
+	Severity Level  `json:"severity"`
+	Check    string `json:"check"`
+	Message  string `json:"message"`
+	Fix      string `json:"fix"`
 	// Related is another file that causes the fault, or "".
 	Related string `json:"-"`
 }

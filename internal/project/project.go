@@ -1,14 +1,15 @@
-// Package project finds the folders that a call concerns, resolves tools' paths, and reads users' files.
+// Package project finds the folders that a call concerns.
 package project
 
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"os/user"
 	"path/filepath"
 	"runtime"
-	"strings"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
 )
 
 // Env looks up an environment variable, as os.LookupEnv does.
@@ -45,9 +46,9 @@ func Open(dir string, env Env) (*Project, error) {
 
 // At returns the same user's project around another absolute folder.
 func (p Project) At(dir string) *Project {
-	p.Dir, p.RealDir = dir, Real(dir)
+	p.Dir, p.RealDir = dir, paths.Real(dir)
 	p.realDirs = map[string]string{}
-	p.Root = cmp.Or(GitRoot(p.RealDir), p.RealDir)
+	p.Root = cmp.Or(git.Root(p.RealDir), p.RealDir)
 	return &p
 }
 
@@ -68,7 +69,7 @@ func homeDir(env Env) string {
 
 // InHome joins names to the home folder, or returns "" when there is none.
 func (p *Project) InHome(names ...string) string {
-	return Join(p.Home, names...)
+	return paths.Join(p.Home, names...)
 }
 
 // EnvDir returns the folder that a variable names, or "" when it is unset.
@@ -81,69 +82,24 @@ func (p *Project) EnvDir(name string) string {
 
 // StateDir returns the folder of state files and the audit log, or "" when it cannot be known.
 func (p *Project) StateDir() string {
-	return Join(p.AgentDir, "pirules")
+	return paths.Join(p.AgentDir, "pirules")
 }
 
 // BridgeDir returns where the bridge is installed for the user, or else for the project.
 func (p *Project) BridgeDir(forUser bool) string {
 	if forUser {
-		return Join(p.AgentDir, "extensions", "pirules")
+		return paths.Join(p.AgentDir, "extensions", "pirules")
 	}
-	return Join(p.Root, ".pi", "extensions", "pirules")
+	return paths.Join(p.Root, ".pi", "extensions", "pirules")
 }
 
 // Display shortens a path for people: relative to the repository, else under "~".
 func (p *Project) Display(path string) string {
-	if rel, ok := Within(p.Root, path); ok {
+	if rel, ok := paths.Within(p.Root, path); ok {
 		return rel
 	}
-	if rel, ok := Within(p.Home, path); ok {
+	if rel, ok := paths.Within(p.Home, path); ok {
 		return "~/" + rel
 	}
 	return path
-}
-
-// Join is filepath.Join, except that an unknown ("") folder stays unknown.
-func Join(dir string, names ...string) string {
-	if dir == "" {
-		return ""
-	}
-	return filepath.Join(dir, filepath.Join(names...))
-}
-
-// Within returns path relative to dir, with slashes, if it is dir or lies below it. Both must be clean.
-func Within(dir, path string) (string, bool) {
-	if dir == "" || len(path) < len(dir) || !sameName(dir, path[:len(dir)]) {
-		return "", false
-	}
-	switch rest := path[len(dir):]; {
-	case rest == "":
-		return ".", true
-	case os.IsPathSeparator(rest[0]):
-		return filepath.ToSlash(rest[1:]), true
-	default:
-		return filepath.ToSlash(rest), os.IsPathSeparator(dir[len(dir)-1])
-	}
-}
-
-// Contains reports whether path is dir or lies below it.
-func Contains(dir, path string) bool {
-	_, ok := Within(dir, path)
-	return ok
-}
-
-func sameName(a, b string) bool {
-	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
-}
-
-// Exists reports whether anything, even a broken link, has this path.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// IsDir reports whether path is a folder or a link to one.
-func IsDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -9,22 +9,21 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-)
 
-// maxPath is longer than any path that a system accepts. Past it there is no file to look for.
-const maxPath = 4096
+	"pirules/internal/paths"
+)
 
 // ToolPath returns the file that Pi's read, edit or write tool opens for a path as the model wrote it.
 func (p *Project) ToolPath(tool, written string) string {
 	first := p.Abs(written)
-	if tool == "write" || len(first) > maxPath || Exists(first) {
+	if tool == "write" || len(first) > paths.MaxLength || paths.Exists(first) {
 		return first
 	}
 	for _, base := range []string{written, PlainSpaces(written)} {
 		decomposed := norm.NFD.String(base)
 		screenshot := strings.NewReplacer(" AM.", "\u202fAM.", " PM.", "\u202fPM.", " am.", "\u202fam.", " pm.", "\u202fpm.")
 		for _, form := range []string{base, screenshot.Replace(base), decomposed, curly(base), curly(decomposed)} {
-			if path := p.Abs(form); path != first && Exists(path) {
+			if path := p.Abs(form); path != first && paths.Exists(path) {
 				return path
 			}
 		}
@@ -57,7 +56,7 @@ func (p *Project) Abs(path string) string {
 	if runtime.GOOS == "windows" {
 		path = drivePath(path)
 	}
-	return absolute(p.Dir, path)
+	return paths.Absolute(p.Dir, path)
 }
 
 // drivePath turns /c/x, /C:/x, /mnt/c/x and /cygdrive/c/x into C:/x.
@@ -72,47 +71,19 @@ func drivePath(path string) string {
 	return path
 }
 
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
 // Spellings returns the names that a file goes by: as given, and with its links followed.
 func (p *Project) Spellings(path string) []string {
-	if rel, ok := Within(p.Dir, path); ok {
+	if rel, ok := paths.Within(p.Dir, path); ok {
 		path = filepath.Join(p.RealDir, rel)
 	}
 	// One command can name thousands of files, in a few folders.
 	dir := filepath.Dir(path)
 	if p.realDirs[dir] == "" {
-		p.realDirs[dir] = Real(dir)
+		p.realDirs[dir] = paths.Real(dir)
 	}
 	resolved := filepath.Join(p.realDirs[dir], filepath.Base(path))
 	if _, err := os.Readlink(resolved); err == nil {
-		resolved = Real(resolved)
+		resolved = paths.Real(resolved)
 	}
 	return slices.Compact([]string{path, resolved})
-}
-
-// Real follows the links in an absolute path, of which only a part may exist yet.
-func Real(path string) string {
-	missing := ""
-	for hops := 0; hops < 40 && len(path) <= maxPath; {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			return filepath.Join(resolved, missing)
-		}
-		parent := filepath.Dir(path)
-		if target, err := os.Readlink(path); err == nil {
-			// Writing through a dangling link creates its target.
-			path, hops = absolute(parent, target), hops+1
-			continue
-		}
-		if parent == path {
-			break
-		}
-		path, missing = parent, filepath.Join(filepath.Base(path), missing)
-	}
-	return filepath.Join(path, missing)
 }

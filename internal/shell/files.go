@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"pirules/internal/project"
+	"pirules/internal/paths"
 )
 
 // Use is what a command does to a file.
@@ -154,7 +154,7 @@ func (r *reader) touchParsed(program *fileProgram, parsed Parsed, f frame) {
 		files = r.touchTargets(parsed, f)
 	}
 	for _, file := range files {
-		if use != 0 && (!program.existing || project.Exists(Resolve(r.dir(), file))) {
+		if use != 0 && (!program.existing || paths.Exists(Resolve(r.dir(), file))) {
 			r.touch(file, use, f)
 		}
 	}
@@ -171,7 +171,7 @@ func (r *reader) touchTargets(parsed Parsed, f frame) []string {
 		sources, targets = sources[:len(sources)-1], sources[len(sources)-1:]
 		target := Resolve(r.dir(), targets[0])
 		_, made := r.written[target+"/"]
-		intoFolder = !parsed.Has("no-target-directory") && (len(sources) > 1 || strings.HasSuffix(targets[0], "/") || made || project.IsDir(target))
+		intoFolder = !parsed.Has("no-target-directory") && (len(sources) > 1 || strings.HasSuffix(targets[0], "/") || made || paths.IsDir(target))
 	}
 	for _, source := range sources {
 		if intoFolder {

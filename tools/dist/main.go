@@ -22,7 +22,7 @@ import (
 	"strings"
 	"time"
 
-	"pirules/internal/pi"
+	"pirules/pi"
 )
 
 func main() {

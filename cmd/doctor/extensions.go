@@ -1,0 +1,110 @@
+package doctor
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"pirules/internal/jsonc"
+	"pirules/internal/paths"
+	"pirules/internal/project"
+	"pirules/internal/textfile"
+)
+
+// extension is something that Pi loads: a package or a file named in its settings, or an entry of an extensions folder.
+type extension struct {
+	source string
+	dir    string // a package's files, when they can be found
+	name   string // from its package.json
+	remove string // the command that takes it out
+}
+
+// listExtensions reads the user's and the project's Pi folders. What cannot be read there is Pi's to report.
+func listExtensions(p *project.Project) (found []extension) {
+	for _, dir := range []string{p.AgentDir, filepath.Join(p.Dir, ".pi")} {
+		remove := "pi remove "
+		if dir != p.AgentDir {
+			remove += "-l "
+		}
+		var settings struct{ Packages, Extensions []any }
+		readJSON(paths.Join(dir, "settings.json"), &settings)
+		for _, entry := range settings.Packages {
+			if filtered, ok := entry.(map[string]any); ok {
+				entry = filtered["source"]
+			}
+			found = append(found, newPackage(p, dir, fmt.Sprint(entry), remove))
+		}
+		for _, entry := range settings.Extensions {
+			source := fmt.Sprint(entry)
+			found = append(found, extension{source: source, remove: fmt.Sprintf("delete %s from %s", source, filepath.Join(dir, "settings.json"))})
+		}
+		entries, _ := textfile.ReadDir(paths.Join(dir, "extensions"))
+		for _, entry := range entries {
+			file := filepath.Join(dir, "extensions", entry.Name())
+			found = append(found, extension{source: entry.Name(), remove: fmt.Sprintf("mv %s %s", quote(file), quote(dir))})
+		}
+	}
+	return found
+}
+
+func newPackage(p *project.Project, settingsDir, source, remove string) extension {
+	e := extension{source: source, remove: remove + quote(source)}
+	switch name, isNpm := strings.CutPrefix(source, "npm:"); {
+	case isNpm:
+		e.dir = filepath.Join(settingsDir, "npm", "node_modules", withoutVersion(name))
+	case filepath.IsAbs(source) || strings.HasPrefix(source, "~"):
+		e.dir = p.Abs(source)
+	case !strings.Contains(source, ":"):
+		e.dir = filepath.Join(settingsDir, source)
+		e.remove = remove + quote(e.dir)
+	}
+	var manifest struct{ Name string }
+	readJSON(paths.Join(e.dir, "package.json"), &manifest)
+	e.name = manifest.Name
+	return e
+}
+
+func readJSON(path string, target any) {
+	if config, _ := jsonc.Read(path); config != nil {
+		config.Decode("", target)
+	}
+}
+
+func withoutVersion(name string) string {
+	if at := strings.LastIndexByte(name, '@'); at > 0 && name[at-1] != ':' {
+		return name[:at]
+	}
+	return name
+}
+
+func (e extension) isNamed(name string) bool {
+	if e.name != "" {
+		return path.Base(e.name) == name
+	}
+	for part := range strings.FieldsFuncSeq(e.source, func(r rune) bool { return strings.ContainsRune(`/\:@#`, r) }) {
+		if strings.TrimSuffix(part, path.Ext(part)) == name {
+			return true
+		}
+	}
+	return false
+}
+
+func checkOriginals(extensions []extension) (checks []Check) {
+	originals := [][2]string{
+		{"pi-rules", "rules would load twice"},
+		{"pi-steering-hooks", "it would block calls that pirules allows"},
+		{"pi-goal", "it takes /goal and its tools"},
+	}
+	for _, original := range originals {
+		for _, e := range extensions {
+			if e.isNamed(original[0]) {
+				checks = append(checks, Check{Name: "extensions", Status: Fault, Text: original[0] + " is installed too: " + original[1], Fix: e.remove})
+			}
+		}
+	}
+	if checks == nil {
+		return []Check{{Name: "extensions", Status: OK, Text: "pi-rules, pi-steering-hooks and pi-goal are not installed"}}
+	}
+	return checks
+}

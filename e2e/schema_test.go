@@ -1,0 +1,68 @@
+package e2e
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"reflect"
+	"testing"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"pirules/rules"
+	"pirules/steering"
+)
+
+func enum(values []string) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Type: "string"}
+	for _, value := range values {
+		schema.Enum = append(schema.Enum, value)
+	}
+	return schema
+}
+
+// TestSchemas checks that schema/ is what the Go types give. "make generate" rewrites it.
+func TestSchemas(t *testing.T) {
+	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[rules.Scope]():        enum(rules.Scopes()),
+		reflect.TypeFor[rules.Kind]():         enum(rules.Kinds()),
+		reflect.TypeFor[rules.Naming]():       enum(rules.Namings()),
+		reflect.TypeFor[steering.Action]():    enum(steering.Actions()),
+		reflect.TypeFor[steering.OneOrMore](): {Types: []string{"string", "array"}, Items: &jsonschema.Schema{Type: "string"}},
+	}}
+	for name, c := range map[string]struct {
+		config       reflect.Type
+		example, bad string
+	}{
+		"rules":    {reflect.TypeFor[rules.Config](), "../docs/example/.pi/rules.json", `{"sources":[{"scope":"repo","kind":"vim"}]}`},
+		"steering": {reflect.TypeFor[steering.Config](), "../docs/example/steering.json", `{"rules":[{"name":"a","tool":"bash"}]}`},
+	} {
+		schema, err := jsonschema.ForType(c.config, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Keys such as $schema, and those of other extensions, are allowed at the top.
+		schema.Schema, schema.Title, schema.AdditionalProperties = "https://json-schema.org/draft/2020-12/schema", name+".json", nil
+		want, _ := json.MarshalIndent(schema, "", "  ")
+		want = append(want, '\n')
+		path := "../schema/" + name + ".schema.json"
+		if *update {
+			os.WriteFile(path, want, 0o644)
+		}
+		if got, _ := os.ReadFile(path); !bytes.Equal(got, want) {
+			t.Errorf("%s is out of date: run make generate", path)
+		}
+
+		resolved, err := schema.Resolve(nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		example, _ := os.ReadFile(c.example)
+		for text, valid := range map[string]bool{string(example): true, c.bad: false} {
+			var value any
+			if json.Unmarshal([]byte(text), &value) != nil || (resolved.Validate(value) == nil) != valid {
+				t.Errorf("%s: valid should be %v: %s", path, valid, text)
+			}
+		}
+	}
+}

@@ -1,0 +1,86 @@
+// Package paths compares and resolves file paths.
+package paths
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// MaxLength is longer than any path that a system accepts. Past it there is no file to look for.
+const MaxLength = 4096
+
+// Join is filepath.Join, except that an unknown ("") folder stays unknown.
+func Join(dir string, names ...string) string {
+	if dir == "" {
+		return ""
+	}
+	return filepath.Join(dir, filepath.Join(names...))
+}
+
+// Within returns path relative to dir, with slashes, if it is dir or lies below it. Both must be clean.
+func Within(dir, path string) (string, bool) {
+	if dir == "" || len(path) < len(dir) || !sameName(dir, path[:len(dir)]) {
+		return "", false
+	}
+	switch rest := path[len(dir):]; {
+	case rest == "":
+		return ".", true
+	case os.IsPathSeparator(rest[0]):
+		return filepath.ToSlash(rest[1:]), true
+	default:
+		return filepath.ToSlash(rest), os.IsPathSeparator(dir[len(dir)-1])
+	}
+}
+
+// Contains reports whether path is dir or lies below it.
+func Contains(dir, path string) bool {
+	_, ok := Within(dir, path)
+	return ok
+}
+
+func sameName(a, b string) bool {
+	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
+}
+
+// Exists reports whether anything, even a broken link, has this path.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// IsDir reports whether path is a folder or a link to one.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Absolute resolves path against dir, without looking at the disk.
+func Absolute(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+// Real follows the links in an absolute path, of which only a part may exist yet.
+func Real(path string) string {
+	missing := ""
+	for hops := 0; hops < 40 && len(path) <= MaxLength; {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return filepath.Join(resolved, missing)
+		}
+		parent := filepath.Dir(path)
+		if target, err := os.Readlink(path); err == nil {
+			// Writing through a dangling link creates its target.
+			path, hops = Absolute(parent, target), hops+1
+			continue
+		}
+		if parent == path {
+			break
+		}
+		path, missing = parent, filepath.Join(filepath.Base(path), missing)
+	}
+	return filepath.Join(path, missing)
+}

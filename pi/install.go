@@ -1,0 +1,166 @@
+// Package pi holds the bridge that connects Pi to the binary, and installs it.
+package pi
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"pirules/internal/paths"
+	"pirules/internal/project"
+	"pirules/internal/textfile"
+	"pirules/state"
+)
+
+//go:embed bridge/*.ts
+var bridge embed.FS
+
+// Kind is a kind of install. It tells the bridge where its binary is.
+type Kind string
+
+// The kinds of install.
+const (
+	User    Kind = "user"    // beside the bridge
+	Project Kind = "project" // on PATH
+	Package Kind = "package" // in the package's bin folder
+)
+
+// signature starts every file of the bridge. A file without it is not ours to replace or remove.
+const signature = "// Part of pirules."
+
+// File is one file of the bridge.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+// Bridge returns the files of the bridge. The entry point is last, so that it is never there without the rest.
+func Bridge(kind Kind) []File {
+	var files []File
+	for _, name := range []string{"protocol.ts", "binary.ts", "facts.ts", "runtime.ts", "index.ts"} {
+		content, _ := bridge.ReadFile("bridge/" + name) // it is embedded
+		const setting = "export const INSTALL: string = "
+		files = append(files, File{name, bytes.Replace(content, []byte(setting+`"user"`), fmt.Appendf(nil, "%s%q", setting, kind), 1)})
+	}
+	return files
+}
+
+// BinaryName returns the name of the binary on a system, given as GOOS.
+func BinaryName(system string) string {
+	if system == "windows" {
+		return "pirules.exe"
+	}
+	return "pirules"
+}
+
+// BinaryIn returns the path of the binary that a user install keeps in dir.
+func BinaryIn(dir string) string { return filepath.Join(dir, BinaryName(runtime.GOOS)) }
+
+// PackagedBinary returns where the Pi package keeps a binary. The folder has Node's names for the platform.
+func PackagedBinary(system, arch string) string {
+	return "bin/" + strings.NewReplacer("windows", "win32", "amd64", "x64").Replace(system+"-"+arch) + "/" + BinaryName(system)
+}
+
+// Dir returns the folder of a user or a project install.
+func Dir(p *project.Project, kind Kind) (string, error) {
+	if dir := p.BridgeDir(kind == User); dir != "" {
+		return dir, nil
+	}
+	return "", errors.New("there is no home folder; set HOME or PI_CODING_AGENT_DIR")
+}
+
+func ours(path string) bool {
+	text, _, err := textfile.ReadStart(path, 64)
+	return err == nil && strings.HasPrefix(text, signature)
+}
+
+func runningBinary() ([]byte, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return nil, fmt.Errorf("finding this binary: %w", err)
+	}
+	return os.ReadFile(path)
+}
+
+// Install writes the bridge into dir and, for the user, a copy of this binary. Each file is replaced
+// atomically, so a running Pi is not disturbed.
+func Install(dir string, kind Kind) error {
+	files := Bridge(kind)
+	for _, file := range files {
+		if path := filepath.Join(dir, file.Name); paths.Exists(path) && !ours(path) && !Installed(dir) {
+			return fmt.Errorf("%s was not written by pirules; move it away, then install again", path)
+		}
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	if kind == User {
+		binary, err := runningBinary()
+		if err != nil {
+			return err
+		}
+		// Windows lets a running program be renamed, but not replaced.
+		if target := BinaryIn(dir); runtime.GOOS == "windows" {
+			_ = os.Rename(target, target+".old")
+		}
+		if err := state.Replace(BinaryIn(dir), binary, 0o755); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		if err := state.Replace(filepath.Join(dir, file.Name), file.Content, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Installed reports whether dir holds a bridge, or a part of one.
+func Installed(dir string) bool {
+	return dir != "" && slices.ContainsFunc(Bridge(User), func(file File) bool { return ours(filepath.Join(dir, file.Name)) })
+}
+
+// Current reports whether dir holds just what Install would write.
+func Current(dir string, kind Kind) bool {
+	for _, file := range Bridge(kind) {
+		// Git may have changed the line ends of a project's copy.
+		if text, err := textfile.Read(filepath.Join(dir, file.Name)); err != nil || text != string(file.Content) {
+			return false
+		}
+	}
+	if kind != User {
+		return true
+	}
+	running, err := runningBinary()
+	installed, _ := os.ReadFile(BinaryIn(dir))
+	return err == nil && bytes.Equal(running, installed)
+}
+
+// Uninstall removes what Install wrote, and the folder if that leaves it empty.
+func Uninstall(dir string, kind Kind) error {
+	var paths []string
+	for _, file := range slices.Backward(Bridge(kind)) {
+		if path := filepath.Join(dir, file.Name); ours(path) {
+			paths = append(paths, path)
+		}
+	}
+	if kind == User {
+		paths = append(paths, BinaryIn(dir), BinaryIn(dir)+".old")
+	}
+	for _, path := range paths {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
+		return os.Remove(dir)
+	}
+	return nil
+}

@@ -14,7 +14,6 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/paths"
-	"pirules/internal/shell"
 	"pirules/internal/textfile"
 )
 
@@ -225,7 +224,7 @@ func (w *walker) entry(name string, entry fs.DirEntry) {
 		w.links--
 	case isRule:
 		w.add(name, nil)
-	case shell.Listed(".md .mdc .mdx .markdown", path.Ext(base)) && base != "readme.md":
+	case slices.Contains(strings.Fields(".md .mdc .mdx .markdown"), path.Ext(base)) && base != "readme.md":
 		w.add(name, diag.Position{File: name}.Warnf("extension", "ignored, because rules in this folder end in %s", w.suffix).
 			Fixf("rename it, or move it out of the rules folder"))
 	}

@@ -1,11 +1,11 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
 	"pirules/internal/diag"
-	"pirules/internal/shell"
 	"pirules/internal/textfile"
 )
 
@@ -90,7 +90,7 @@ func (d *document) looksLikeHeader() bool {
 	for _, line := range d.header {
 		key, isKey := keyOfLine(line)
 		text := strings.TrimSpace(line)
-		if !started && (isKey && !strings.Contains(key, " ") || d.fenced && strings.HasPrefix(text, "{")) || d.fenced && isKey && shell.Listed(headerKeys, key) {
+		if !started && (isKey && !strings.Contains(key, " ") || d.fenced && strings.HasPrefix(text, "{")) || d.fenced && isKey && slices.Contains(strings.Fields(headerKeys), key) {
 			return true
 		}
 		started = started || text != "" && text[0] != '#'
@@ -127,7 +127,7 @@ func keyOfLine(line string) (key string, ok bool) {
 	isName := key != "" && key[0] != '-' && !strings.ContainsFunc(key, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.$ ", r)
 	})
-	spaced := value == "" || strings.IndexAny(value, blanks) == 0 || shell.Listed(headerKeys+" description", key)
+	spaced := value == "" || strings.IndexAny(value, blanks) == 0 || slices.Contains(strings.Fields(headerKeys+" description"), key)
 	return key, ok && isName && spaced
 }
 
@@ -149,8 +149,8 @@ func strayScope(path, text string, offset int) *diag.Diagnostic {
 		if value = strings.TrimSpace(value); strings.Trim(value, ":") == "" && i+1 < len(lines) {
 			value += lines[i+1]
 		}
-		plain := words == line && shell.Listed(scopeKeys, key) && strings.IndexAny(value, ":=") == 0
-		mangled := afterDashes && (shell.Listed("paths path globs glob applyto", strings.ToLower(key)) && looksLikeGlob(value) && !strings.Contains(line, "**"+key) ||
+		plain := words == line && slices.Contains(strings.Fields(scopeKeys), key) && strings.IndexAny(value, ":=") == 0
+		mangled := afterDashes && (slices.Contains(strings.Fields("paths path globs glob applyto"), strings.ToLower(key)) && looksLikeGlob(value) && !strings.Contains(line, "**"+key) ||
 			key == "trigger" && strings.HasPrefix(value, ":"))
 		if plain || mangled {
 			return diag.Position{File: path, Line: offset + i + 1, Col: 1}.Errorf("header", "%q is not in the header", key).

@@ -8,7 +8,6 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"pirules/internal/diag"
-	"pirules/internal/shell"
 )
 
 // headerKeys are the keys that we read. Any other is left to other tools.
@@ -105,7 +104,7 @@ func strictFields(lines []string) ([]field, bool) {
 	var fields []field
 	top := root.Content[0]
 	for pair := range slices.Chunk(top.Content, 2) {
-		if top.Kind != yaml.MappingNode || shell.Listed(scopeKeys, pair[0].Value) && misread(pair[0], pair[1]) {
+		if top.Kind != yaml.MappingNode || slices.Contains(strings.Fields(scopeKeys), pair[0].Value) && misread(pair[0], pair[1]) {
 			return nil, false
 		}
 		fields = append(fields, field{pair[0], cmp.Or(pair[1].Alias, pair[1])})
@@ -180,13 +179,13 @@ func (h *headerReader) activation() (when activation, said *field) {
 		}
 		meaning := conditional
 		switch text := strings.ToLower(strings.ReplaceAll(f.value.Value, "-", "_")); {
-		case shell.Listed(row.always, text):
+		case slices.Contains(strings.Fields(row.always), text):
 			meaning = always
-		case shell.Listed(row.onRequest, text):
+		case slices.Contains(strings.Fields(row.onRequest), text):
 			meaning = onRequest
 		case row.othersIgnored:
 			meaning = unsaid
-		case row.key == "alwaysApply" && !shell.Listed("false no off", text):
+		case row.key == "alwaysApply" && !slices.Contains(strings.Fields("false no off"), text):
 			h.fail(f.value, "write true or false", "%q has the wrong type", row.key)
 		case diag.Nearest(text, strings.Fields(row.onRequest)) != "":
 			h.fail(f.value, diag.Suggest(text, strings.Fields(row.onRequest)), "unknown %s %q", row.key, text)

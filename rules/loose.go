@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-
-	"pirules/internal/shell"
 )
 
 // This file reads the headers that people write and strict YAML rejects: unquoted globs,
@@ -32,8 +30,8 @@ func (h *headerReader) readLoosely() {
 		f := field{key: &yaml.Node{Value: b.key, Line: b.line, Column: 1}, value: b.items()}
 		plain := "put the value in double quotes"
 		switch {
-		case !shell.Listed(headerKeys, b.key):
-		case f.value == nil || !shell.Listed(scopeKeys+" skills", b.key):
+		case !slices.Contains(strings.Fields(headerKeys), b.key):
+		case f.value == nil || !slices.Contains(strings.Fields(scopeKeys+" skills"), b.key):
 			h.fail(f.key, "write it as YAML, with each value in double quotes", "%q cannot be read", b.key)
 		default:
 			var quoted []string

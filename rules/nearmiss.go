@@ -7,14 +7,13 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"pirules/internal/diag"
-	"pirules/internal/shell"
 )
 
 // checkStrayKeys looks for keys that were meant to be ours. One that was meant to limit the rule
 // is a fault, unless the header already says when the rule loads.
 func (h *headerReader) checkStrayKeys(settled bool) {
 	for _, f := range h.fields {
-		if shell.Listed(headerKeys+" description", f.key.Value) {
+		if slices.Contains(strings.Fields(headerKeys+" description"), f.key.Value) {
 			continue
 		}
 		key := strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(f.key.Value))
@@ -33,7 +32,7 @@ func (h *headerReader) checkStrayKeys(settled bool) {
 	for i, line := range h.header {
 		if line != "" && line[0] != ' ' && line[0] != '\t' {
 			inText = strings.ContainsAny(line[max(0, len(line)-2):], "|>")
-		} else if key, ok := keyOfLine(line); ok && !settled && !inText && shell.Listed(scopeKeys, key) {
+		} else if key, ok := keyOfLine(line); ok && !settled && !inText && slices.Contains(strings.Fields(scopeKeys), key) {
 			h.fail(&yaml.Node{Line: i + 1, Column: 1}, "move it to the start of the line", "%q is indented under another key", key)
 		}
 	}
@@ -64,11 +63,11 @@ func meantKey(key string, value *yaml.Node) (meant string, limits bool) {
 		return near, false
 	case near == "alwaysApply":
 		return near, strings.EqualFold(value.Value, "false")
-	case near == "trigger" && shell.Listed("manual model_decision glob", value.Value):
+	case near == "trigger" && slices.Contains(strings.Fields("manual model_decision glob"), value.Value):
 		return near, true
-	case shell.Listed(scopeKeys, near) && (!shell.Listed(realWords, key) && len(texts) > 0 || holds(isPath)):
+	case slices.Contains(strings.Fields(scopeKeys), near) && (!slices.Contains(strings.Fields(realWords), key) && len(texts) > 0 || holds(isPath)):
 		return near, true
-	case shell.Listed(namesFiles, key) && len(texts) > 0, shell.Listed(mayName, key) && holds(isPath), !shell.Listed(neverNames, key) && holds(isGlob):
+	case slices.Contains(strings.Fields(namesFiles), key) && len(texts) > 0, slices.Contains(strings.Fields(mayName), key) && holds(isPath), !slices.Contains(strings.Fields(neverNames), key) && holds(isGlob):
 		return "paths", true
 	}
 	return "", false

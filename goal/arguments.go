@@ -3,23 +3,23 @@ package goal
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"pirules/internal/diag"
-	"pirules/internal/shell"
 )
 
 // MaxObjective is the longest objective, in characters. It bounds the checks too, together.
 const MaxObjective = 4000
 
-const (
-	actions   = "pause resume clear status help"
-	flagNames = "tokens cost time turns check"
-	settings  = flagNames + " allow-open-tasks"
+const tasksObjective = "Complete all open tasks in the task list."
 
-	tasksObjective = "Complete all open tasks in the task list."
+var (
+	actions   = []string{"pause", "resume", "clear", "status", "help"}
+	flagNames = []string{"tokens", "cost", "time", "turns", "check"}
+	settings  = []string{"tokens", "cost", "time", "turns", "check", "allow-open-tasks"}
 )
 
 // request is the argument of /goal, understood.
@@ -42,7 +42,7 @@ func parseRequest(text string) (request, error) {
 	switch first = strings.ToLower(first); {
 	case text == "":
 		return request{verb: "status"}, nil
-	case shell.Listed(actions, first) && rest == "", shell.Listed(settings, first) && !strings.ContainsFunc(rest, unicode.IsSpace):
+	case slices.Contains(actions, first) && rest == "", slices.Contains(settings, first) && !strings.ContainsFunc(rest, unicode.IsSpace):
 		return request{verb: first, value: rest}, nil
 	}
 	g := &Goal{Status: Active, TurnBudget: defaultTurns}
@@ -66,7 +66,7 @@ func parseRequest(text string) (request, error) {
 
 // readFlags applies the leading flags and returns what follows them. After "--" that is text, whatever it holds.
 func (g *Goal) readFlags(text string) (rest string, forced bool, err error) {
-	var seen string
+	var seen []string
 	for {
 		word, after := cutWord(text)
 		// Some keyboards turn two hyphens into a dash.
@@ -76,16 +76,16 @@ func (g *Goal) readFlags(text string) (rest string, forced bool, err error) {
 			return after, true, nil
 		case strings.TrimLeft(word, "-–—") == word || name == "":
 			return text, false, nil
-		case !shell.Listed(flagNames, name):
+		case !slices.Contains(flagNames, name):
 			return "", false, fmt.Errorf("unknown flag %s: %s (to start an objective with it, write /goal -- text)",
-				diag.Clip(word, 40), strings.TrimSuffix(diag.Suggest(name, strings.Fields(flagNames)), "?"))
-		case shell.Listed(seen, name) && name != "check":
+				diag.Clip(word, 40), strings.TrimSuffix(diag.Suggest(name, flagNames), "?"))
+		case slices.Contains(seen, name) && name != "check":
 			return "", false, fmt.Errorf("--%s is given twice", name)
 		case attached:
 			after = text[strings.IndexByte(text, '=')+1:]
 		}
-		if !shell.Listed(seen, name) {
-			seen += " " + name
+		if !slices.Contains(seen, name) {
+			seen = append(seen, name)
 		}
 		var value string
 		if value, text, err = cutValue(after); err == nil && (strings.TrimSpace(value) == "" || strings.HasPrefix(value, "--")) {
@@ -129,12 +129,12 @@ func cutValue(text string) (value, rest string, err error) {
 func plainObjective(text string) (string, error) {
 	for word := range strings.FieldsSeq(text) {
 		name, _, _ := strings.Cut(strings.ToLower(word), "=")
-		if flag := strings.TrimLeft(name, "-–—"); flag != name && flag != name[1:] && shell.Listed(flagNames, flag) {
+		if flag := strings.TrimLeft(name, "-–—"); flag != name && flag != name[1:] && slices.Contains(flagNames, flag) {
 			return "", fmt.Errorf("--%s is inside the objective: put flags first, or write /goal -- text to keep it as text", flag)
 		}
 	}
 	switch first, rest := cutWord(text); {
-	case shell.Listed(actions, strings.ToLower(text)):
+	case slices.Contains(actions, strings.ToLower(text)):
 		return "", fmt.Errorf("/goal %s takes no flags: change a limit with a command such as /goal tokens 100k", text)
 	case strings.EqualFold(first, "tasks"):
 		return strings.TrimSpace(tasksObjective + " " + rest), nil

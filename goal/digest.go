@@ -2,12 +2,11 @@ package goal
 
 import (
 	"hash/fnv"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
-
-	"pirules/internal/shell"
 )
 
 // digest identifies a result apart from its colours, its spacing, and the words that tell time.
@@ -30,14 +29,17 @@ func digest(exact, output string) string {
 	return strconv.FormatUint(sum.Sum64(), 36)
 }
 
-const timeUnits = "ns us µs ms s m h sec secs second seconds min mins minute minutes hour hours millisecond milliseconds"
+var timeUnits = []string{
+	"ns", "us", "µs", "ms", "s", "m", "h", "sec", "secs", "second", "seconds",
+	"min", "mins", "minute", "minutes", "hour", "hours", "millisecond", "milliseconds",
+}
 
 // tellsTime reports a duration, a timestamp, or the name of the file in which Pi keeps long output.
 func tellsTime(before, word, after string) bool {
 	isNumber := func(text string) bool { return text != "" && strings.Trim(text, "0123456789.:") == "" }
 	word = strings.Trim(word, "+.:")
 	if word == "" || word[0] < '0' || word[0] > '9' {
-		return strings.Contains(word, "pi-bash-") || isNumber(before) && shell.Listed(timeUnits, word)
+		return strings.Contains(word, "pi-bash-") || isNumber(before) && slices.Contains(timeUnits, word)
 	}
 	if _, err := time.ParseDuration(word); err == nil && word != "0" {
 		return true
@@ -53,7 +55,7 @@ func tellsTime(before, word, after string) bool {
 	label := strings.ToLower(before)
 	isEpoch := word[0] == '1' && strings.Trim(whole, "0") == "" && len(whole) >= 10 && len(whole)%3 == 1
 	return strings.Contains(shape, "0:00:00") || strings.HasPrefix(shape, "00:00") || strings.HasPrefix(shape, "0000-00-00") || isEpoch ||
-		isNumber(word) && (shell.Listed(timeUnits, strings.TrimRight(after, ".:")) ||
+		isNumber(word) && (slices.Contains(timeUnits, strings.TrimRight(after, ".:")) ||
 			fractional && (strings.Contains(label, "time") || strings.Contains(label, "duration") || strings.Contains(label, "elapsed")))
 }
 

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	"pirules/internal/shell"
 )
 
 const (
@@ -28,7 +26,7 @@ type Call struct {
 
 // isWork reports a call that does more than read the status.
 func (c Call) isWork() bool {
-	return !shell.Listed("get_goal TaskList TaskGet", c.Tool) && (c.Tool != updateTool || !c.Failed)
+	return !slices.Contains([]string{getTool, "TaskList", "TaskGet"}, c.Tool) && (c.Tool != updateTool || !c.Failed)
 }
 
 // Stall tracks whether recent turns have found out anything new.

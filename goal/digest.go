@@ -7,13 +7,15 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"pirules/internal/proc"
 )
 
 // digest identifies a result apart from its colours, its spacing, and the words that tell time.
 func digest(exact, output string) string {
 	sum := fnv.New64a()
 	sum.Write([]byte(exact))
-	words := strings.FieldsFunc(withDecimalPoints(withoutColours(output)), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`()[]{}"'=,;|`, r) })
+	words := strings.FieldsFunc(withDecimalPoints(proc.WithoutColours(output)), func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`()[]{}"'=,;|`, r) })
 	for i, word := range words {
 		before, after := "", ""
 		if i > 0 {
@@ -68,13 +70,4 @@ func withDecimalPoints(text string) string {
 		}
 	}
 	return string(respelt)
-}
-
-func withoutColours(text string) string {
-	pieces := strings.Split(text, "\x1b[")
-	for i := 1; i < len(pieces); i++ {
-		rest := strings.TrimLeft(pieces[i], "0123456789;:?")
-		pieces[i] = rest[min(1, len(rest)):]
-	}
-	return strings.Join(pieces, "")
 }

@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -133,16 +132,5 @@ func TestWhatCountsAsTheSameResult(t *testing.T) {
 		if got := digest("", c.a) == digest("", c.b); got != c.same {
 			t.Errorf("%q and %q are the same: %v", c.a, c.b, got)
 		}
-	}
-}
-
-func TestCheckTimesOutWithItsChildren(t *testing.T) {
-	dir := t.TempDir()
-	failure := RunChecks(context.Background(), dir, []string{"true", "echo started; (sleep 2; touch late) & wait", "touch third"}, time.Second)
-	if failure == nil || failure.Cause != "timed out after 1s" || failure.Output != "started" {
-		t.Fatalf("got %+v", failure)
-	}
-	if left := RunChecks(context.Background(), dir, []string{`sleep 2; ls; test -z "$(ls)"`}, time.Minute); left != nil {
-		t.Errorf("something went on running, and left %s", left.Output)
 	}
 }

@@ -13,10 +13,8 @@ func committed(script *shell.Script, failed bool, output string) bool {
 	if !slices.ContainsFunc(script.Commands, commits) {
 		return false
 	}
-	for i := script.Proved; i != shell.None && !failed; i = script.Commands[i].After {
-		if commits(script.Commands[i]) {
-			return true
-		}
+	if !failed && slices.ContainsFunc(script.Succeeded(), commits) {
+		return true
 	}
 	// The exit status is some later command's, so only git's own words can tell.
 	success := regexp.MustCompile(`(?m)^\[\S.* [0-9a-f]{7,}\] `)

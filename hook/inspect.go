@@ -7,7 +7,6 @@ import (
 	"pirules/internal/diag"
 	"pirules/internal/paths"
 	"pirules/internal/project"
-	"pirules/internal/shell"
 	"pirules/rules"
 	"pirules/steering"
 )
@@ -78,7 +77,7 @@ func (x Inspector) Command(line string) report.Command {
 	for _, command := range call.Script.Commands {
 		program := report.Program{Background: command.Background, Bounded: command.Bounded}
 		for _, arg := range command.Args {
-			program.Args = append(program.Args, shell.Plain(arg))
+			program.Args = append(program.Args, arg.String())
 		}
 		explained.Commands = append(explained.Commands, program)
 	}

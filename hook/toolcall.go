@@ -97,13 +97,14 @@ func (x *exchange) matching(call *steering.Call) []rules.Match {
 func touchesOf(call *steering.Call) (touches []rules.Touch) {
 	seen := map[rules.Touch]bool{}
 	for _, file := range call.Files {
-		touch := rules.Touch{Tool: call.Tool, Path: filepath.FromSlash(file.Path)}
+		touch := rules.Touch{Tool: call.Tool, Path: filepath.FromSlash(file.Path.String())}
+		_, known := file.Path.Literal()
 		if file.Use == shell.Reads {
 			touch.Tool = "read"
 		} else if call.Tool == "bash" {
 			touch.Tool = "write"
 		}
-		if seen[touch] || file.Use != shell.Reads && file.Use != shell.Writes || !shell.Known(file.Path) {
+		if seen[touch] || file.Use != shell.Reads && file.Use != shell.Writes || !known {
 			continue
 		}
 		if seen[touch] = true; call.Tool != "bash" || !paths.IsDir(touch.Path) {

@@ -25,7 +25,7 @@ type Call struct {
 
 	project  *project.Project
 	unparsed *shell.Error
-	services shell.Index[service]
+	services map[string][]*service // by program
 }
 
 // NewCall reads a call. paths holds the ways in which Pi may take the input's "path".
@@ -44,10 +44,10 @@ func NewCall(p *project.Project, tool string, input map[string]any, paths ...str
 	case "edit", "write":
 		use = shell.Writes
 	}
-	c.Script = &shell.Script{Proved: shell.None}
+	c.Script = &shell.Script{}
 	for _, path := range paths {
 		if use != 0 && path != "" {
-			c.Files = append(c.Files, shell.File{Path: filepath.ToSlash(p.ToolPath(tool, path)), Use: use})
+			c.Files = append(c.Files, shell.File{Path: shell.Text(filepath.ToSlash(p.ToolPath(tool, path))), Use: use})
 		}
 	}
 	return c
@@ -74,24 +74,27 @@ func (c *Call) written() []string {
 	return texts
 }
 
-// Edits reports whether the call changes a file of the project.
-func (c *Call) Edits() bool { return c.lastEdit() != shell.None }
+// noStep comes before the first step of a call.
+const noStep = -1
 
-// lastEdit returns the last step of the call that changes a file of the project, or None.
+// Edits reports whether the call changes a file of the project.
+func (c *Call) Edits() bool { return c.lastEdit() != noStep }
+
+// lastEdit returns the last step of the call that changes a file of the project, or noStep.
 func (c *Call) lastEdit() int {
 	for _, file := range slices.Backward(c.Files) {
 		if c.isEdit(file) {
 			return file.Step
 		}
 	}
-	return shell.None
+	return noStep
 }
 
 func (c *Call) isEdit(file shell.File) bool {
 	if file.Use != shell.Writes {
 		return false
 	}
-	path := filepath.FromSlash(file.Path)
+	path := filepath.FromSlash(file.Path.String())
 	inProject := paths.Contains(c.project.Root, path) || paths.Contains(c.project.Dir, path)
-	return c.Tool != "bash" || inProject && !strings.Contains(file.Path, "/.git/")
+	return c.Tool != "bash" || inProject && !strings.Contains(file.Path.String(), "/.git/")
 }

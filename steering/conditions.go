@@ -24,7 +24,7 @@ func (p *Policy) Ordered() bool {
 // Passes returns c.Passed as it stands once the call has ended.
 func (p *Policy) Passes(c *Call, succeeded bool) []string {
 	passed, lastEdit := c.Passed, c.lastEdit()
-	if lastEdit != shell.None {
+	if lastEdit != noStep {
 		passed = nil
 	}
 	var clock patternClock
@@ -34,8 +34,8 @@ func (p *Policy) Passes(c *Call, succeeded bool) []string {
 			continue
 		}
 		m := &matcher{custom: rule, clock: &clock}
-		for i := c.Script.Proved; i != shell.None && i >= lastEdit; i = c.Script.Commands[i].After {
-			if m.satisfies(c.Script.Commands[i]) {
+		for _, command := range c.Script.Succeeded() {
+			if command.Step >= lastEdit && m.satisfies(command) {
 				passed = append(passed, rule.After)
 				break
 			}
@@ -56,15 +56,15 @@ func (m *matcher) inOrder(call *Call, commands []*shell.Command) []bool {
 	}
 	// proof[i] is the latest command that matches and that command i depends on.
 	proof := make([]int, len(commands))
-	lastEdit, earlier := shell.None, slices.Contains(call.Passed, m.After)
+	lastEdit, earlier := noStep, slices.Contains(call.Passed, m.After)
 	for i, command := range commands {
-		proof[i] = shell.None
-		if before := command.After; before != shell.None && m.satisfies(commands[before]) {
-			proof[i] = before
-		} else if before != shell.None {
-			proof[i] = proof[before]
+		proof[i] = noStep
+		if before := command.After; before != nil && m.satisfies(before) {
+			proof[i] = before.Step
+		} else if before != nil {
+			proof[i] = proof[before.Step]
 		}
-		met[i] = earlier && lastEdit == shell.None || proof[i] != shell.None && proof[i] >= lastEdit
+		met[i] = earlier && lastEdit == noStep || proof[i] != noStep && proof[i] >= lastEdit
 		if edits[i] {
 			lastEdit = i
 		}
@@ -74,7 +74,7 @@ func (m *matcher) inOrder(call *Call, commands []*shell.Command) []bool {
 
 // satisfies matches "after" against a command, but not against text that the command only prints or is handed.
 func (m *matcher) satisfies(command *shell.Command) bool {
-	if shell.Listed("echo printf : true which type man", command.Name()) {
+	if listed("echo printf : true which type man", command.Name()) {
 		return m.matches(m.patterns.after, command.Name())
 	}
 	spellings := command.Spellings()
@@ -111,7 +111,7 @@ func newBranchTracker(p *project.Project, commands []*shell.Command) *branchTrac
 func (t *branchTracker) at(index int) (branch string, known bool) {
 	for ; t.next < index; t.next++ {
 		git := t.commands[t.next].Git()
-		if git == nil || !shell.Listed("checkout switch", git.Name) {
+		if git == nil || !listed("checkout switch", git.Name) {
 			continue
 		}
 		if name := switchesTo(git); name != "" {
@@ -136,16 +136,17 @@ func (t *branchTracker) at(index int) (branch string, known bool) {
 
 // switchesTo returns the branch that a checkout or switch goes to, or "" when it names files or stays put.
 func switchesTo(git *shell.Git) string {
-	if created := git.Values("b B create force-create orphan"); len(created) > 0 {
-		return created[0]
+	if created := git.Values("b", "B", "create", "force-create", "orphan"); len(created) > 0 {
+		return created[0].String()
 	}
-	name := git.Operand(0)
-	if git.Has("t track") {
+	name := git.Operand(0).String()
+	before, _, dashes := git.Dashes()
+	if git.Has("t", "track") {
 		_, name, _ = strings.Cut(name, "/")
 	}
 	isFile := strings.Contains(name, "*") || strings.IndexFunc(filepath.Ext(name), unicode.IsLetter) == 1 && !strings.HasSuffix(name, ".x") ||
-		paths.Exists(shell.Resolve(git.Dir, name))
-	if len(git.Operands) != 1 || git.Dashes == 0 || name == "HEAD" || git.Name == "checkout" && isFile {
+		paths.Exists(shell.Resolve(git.Dir, shell.Text(name)).String())
+	if len(git.Operands) != 1 || dashes && len(before) == 0 || name == "HEAD" || git.Name == "checkout" && isFile {
 		return ""
 	}
 	return name
@@ -156,8 +157,9 @@ func (t *branchTracker) repository(command *shell.Command) string {
 	if git := command.Git(); git != nil {
 		dir = git.Dir
 	}
-	if !shell.Known(dir) {
-		dir = t.project.Dir
+	path, known := dir.Literal()
+	if !known {
+		path = t.project.Dir
 	}
-	return git.Root(paths.Real(filepath.FromSlash(dir)))
+	return git.Root(paths.Real(filepath.FromSlash(path)))
 }

@@ -93,7 +93,7 @@ func (c *custom) validate() *diag.Diagnostic {
 
 func (c *custom) appliesTo(tool string) bool {
 	if strings.Join(c.Tool, "") == "" {
-		return shell.Listed(defaultTools, tool)
+		return listed(defaultTools, tool)
 	}
 	return slices.ContainsFunc(c.Tool, func(name string) bool { return strings.EqualFold(name, tool) })
 }
@@ -120,7 +120,7 @@ func (c *custom) check(call *Call, clock *patternClock) (*offence, *diag.Diagnos
 		found = &offence{}
 		dir := call.project.Dir
 		if len(call.Files) > 0 {
-			found.path = filepath.FromSlash(call.Files[0].Path)
+			found.path = filepath.FromSlash(call.Files[0].Path.String())
 			dir = filepath.Dir(found.path)
 		}
 		if !c.onBranch(func() (string, bool) { return git.Branch(dir) }) {
@@ -162,11 +162,11 @@ func (c *Call) pathSpellings(written string) []string {
 	files := c.Files
 	if len(files) == 0 {
 		// A tool that we do not know, such as an MCP tool.
-		files = []shell.File{{Path: c.project.ToolPath(c.Tool, written)}}
+		files = []shell.File{{Path: shell.Text(c.project.ToolPath(c.Tool, written))}}
 	}
 	spellings := []string{written}
 	for _, file := range files {
-		for _, path := range c.project.Spellings(filepath.FromSlash(file.Path)) {
+		for _, path := range c.project.Spellings(filepath.FromSlash(file.Path.String())) {
 			spellings = append(spellings, filepath.ToSlash(path))
 			if rel, ok := paths.Within(c.project.Root, path); ok {
 				spellings = append(spellings, rel)
@@ -206,7 +206,7 @@ func (m *matcher) inCommands(call *Call, field string) *offence {
 // withWholeLine lets the last command stand for a line of which no single command matches.
 func withWholeLine(call *Call) []*shell.Command {
 	commands := slices.Clone(call.Script.Commands)
-	whole := shell.Command{Args: []string{call.Tool}, Dir: call.project.Dir, After: shell.None}
+	whole := shell.Command{Args: []shell.Word{shell.Text(call.Tool)}, Dir: shell.Text(call.project.Dir)}
 	if last := len(commands) - 1; last >= 0 {
 		whole, commands = *commands[last], commands[:last]
 	}
@@ -218,7 +218,7 @@ func withWholeLine(call *Call) []*shell.Command {
 func lines(spellings [][]string) []string {
 	joined := make([]string, len(spellings))
 	for i, args := range spellings {
-		joined[i] = shell.Plain(strings.Join(args, " "))
+		joined[i] = strings.Join(args, " ")
 	}
 	return joined
 }

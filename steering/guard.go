@@ -112,9 +112,9 @@ func (g *Guard) check(p *Policy, c *Call, clock *patternClock) (*offence, *diag.
 // quote returns the offending command or path, for the model and the person to read.
 func (o *offence) quote(c *Call) string {
 	if o.command != nil {
-		return diag.Clip(shell.Plain(o.command.Source), 300)
+		return diag.Clip(o.command.Source, 300)
 	}
-	return diag.Clip(c.project.Display(shell.Plain(o.path)), 300)
+	return diag.Clip(c.project.Display(o.path), 300)
 }
 
 // subject names the offence for the audit log. Arguments can hold secrets, so it is
@@ -123,13 +123,13 @@ func (o *offence) subject(c *Call) string {
 	if o.command == nil {
 		return o.quote(c)
 	}
-	name, verb := shell.Plain(o.command.Name()), ""
+	name, verb := o.command.Name(), ""
 	const withSubcommands = "npm pnpm yarn bun deno cargo go docker podman kubectl helm terraform aws gcloud az gh " +
 		"pip uv poetry dotnet systemctl pirules pi"
 	if git := o.command.Git(); git != nil {
 		verb = git.Name
-	} else if shell.Listed(withSubcommands, name) && len(o.command.Args) > 1 {
-		verb = o.command.Args[1]
+	} else if listed(withSubcommands, name) && len(o.command.Args) > 1 {
+		verb = o.command.Args[1].String()
 	}
 	if len(verb) > 20 || strings.HasPrefix(verb, "-") || strings.Trim(verb, "abcdefghijklmnopqrstuvwxyz-") != "" {
 		verb = ""

@@ -44,7 +44,7 @@ func (p *Policy) Judge(c *Call) (findings Findings) {
 			Subject: c.Tool,
 		}}
 	}
-	if shell.Listed(defaultTools, c.Tool) {
+	if listed(defaultTools, c.Tool) {
 		for _, fault := range p.broken {
 			findings = append(findings, p.faultFinding(c, Guard{Name: ConfigGuard}, fault))
 		}
@@ -83,6 +83,6 @@ func (p *Policy) faultFinding(c *Call, guard Guard, fault *diag.Diagnostic) Find
 // isOn reports whether the call is a file tool's, on this very file.
 func (c *Call) isOn(path string) bool {
 	return c.Tool != "bash" && slices.ContainsFunc(c.Files, func(file shell.File) bool {
-		return paths.Real(filepath.FromSlash(file.Path)) == paths.Real(path)
+		return paths.Real(filepath.FromSlash(file.Path.String())) == paths.Real(path)
 	})
 }

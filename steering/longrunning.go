@@ -15,7 +15,7 @@ const scriptRunners = "npm pnpm yarn bun deno composer just"
 
 func neverEnds(c *Call, command *shell.Command) string {
 	timeout, _ := c.Input["timeout"].(float64)
-	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !c.isService(command.Args) {
+	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !c.isService(shell.Strings(command.Args)) {
 		return ""
 	}
 	return "this does not end by itself, so the call would hang. Run it in the background (`... > out.log 2>&1 &`) " +
@@ -27,17 +27,17 @@ func (c *Call) isService(args []string) bool {
 	if len(args) == 0 {
 		return false
 	}
-	name, rest := shell.ProgramName(args[0]), args[1:]
-	if slices.ContainsFunc(rest, func(arg string) bool { return shell.Listed("--help --version --once", arg) }) ||
-		len(rest) > 0 && shell.Listed("-h -v -V", rest[len(rest)-1]) && (len(rest) == 1 || rest[len(rest)-1] == "-h") {
+	name, rest := shell.ProgramName(shell.Text(args[0])), args[1:]
+	if slices.ContainsFunc(rest, func(arg string) bool { return listed("--help --version --once", arg) }) ||
+		len(rest) > 0 && listed("-h -v -V", rest[len(rest)-1]) && (len(rest) == 1 || rest[len(rest)-1] == "-h") {
 		return false
 	}
-	for _, row := range c.services.Find(services, name) {
+	for _, row := range c.servicesOf(name) {
 		if row.matches(rest) {
 			return true
 		}
 	}
-	if shell.Listed(scriptRunners, name) {
+	if listed(scriptRunners, name) {
 		return c.runsServiceScript(name, rest)
 	}
 	switch name {
@@ -45,13 +45,13 @@ func (c *Call) isService(args []string) bool {
 		return runsServiceTarget(name, rest)
 	case "python", "php", "ruby", "node":
 		// The script may be a program that we know: python manage.py, php artisan.
-		script := shell.Options("").ParseLeading(rest).Operands
-		return len(script) > 0 && shell.Listed("manage.py artisan rails vite next", path.Base(script[0])) && c.isService(script)
+		script := shell.Strings(shell.Options("").ParseLeading(asWords(rest)).Operands)
+		return len(script) > 0 && listed("manage.py artisan rails vite next", path.Base(script[0])) && c.isService(script)
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
 		// Before "logs", -f names a compose file; after it, -f follows.
 		logs := slices.Index(rest, "logs")
-		return logs >= 0 && shell.Options("n|tail= since= until=").Parse(rest[logs:]).Has("f follow") &&
-			shell.Listed("logs compose container service", composeOptions.ParseLeading(rest).Operand(0))
+		return logs >= 0 && shell.Options("n|tail= since= until=").Parse(asWords(rest[logs:])).Has("f", "follow") &&
+			listed("logs compose container service", composeOptions.ParseLeading(asWords(rest)).Operand(0).String())
 	}
 	return strings.HasSuffix(args[0], "bin/dev") && len(rest) == 0
 }
@@ -61,20 +61,20 @@ func (s *service) matches(args []string) bool {
 	options := s.options + " " + shell.Options(s.without)
 	var parsed shell.Parsed
 	if s.leading {
-		parsed = options.ParseLeading(args)
+		parsed = options.ParseLeading(asWords(args))
 	} else {
-		parsed = options.Parse(withAttachedFalse(args))
+		parsed = options.Parse(asWords(withAttachedFalse(args)))
 	}
 	// cargo +nightly watch
-	parsed.Operands = slices.DeleteFunc(parsed.Operands, func(word string) bool { return strings.HasPrefix(word, "+") })
+	parsed.Operands = slices.DeleteFunc(parsed.Operands, func(word shell.Word) bool { return strings.HasPrefix(word.String(), "+") })
 	isAmong := func(verbs string) bool {
-		return shell.Listed(verbs, parsed.Operand(0)) || shell.Listed(verbs, parsed.Operand(0)+","+parsed.Operand(1))
+		return listed(verbs, parsed.Operand(0).String()) || listed(verbs, parsed.Operand(0).String()+","+parsed.Operand(1).String())
 	}
 	isTask := func(word string) bool {
-		return shell.Listed(s.tasks, word) || shell.Listed(s.tasks, word[strings.LastIndexByte(word, ':')+1:])
+		return listed(s.tasks, word) || listed(s.tasks, word[strings.LastIndexByte(word, ':')+1:])
 	}
-	return (s.verbs == "" || isAmong(s.verbs)) && !isAmong(s.except) && (s.tasks == "" || slices.ContainsFunc(parsed.Operands, isTask)) &&
-		(s.with == "" || parsed.Has(s.with)) && !parsed.Has(s.without)
+	return (s.verbs == "" || isAmong(s.verbs)) && !isAmong(s.except) && (s.tasks == "" || slices.ContainsFunc(shell.Strings(parsed.Operands), isTask)) &&
+		(s.with == "" || parsed.Has(strings.Fields(s.with)...)) && !parsed.Has(strings.Fields(s.without)...)
 }
 
 // withAttachedFalse respells "--watch false", which JavaScript tools accept, as "--watch=false".
@@ -91,13 +91,13 @@ func withAttachedFalse(args []string) (respelt []string) {
 
 // runsServiceTarget judges a runner that takes several targets by their names, since what they do is on disk.
 func runsServiceTarget(runner string, args []string) bool {
-	parsed := shell.Options("C= f|file= j|jobs=? F|filter= scope= t|target|targets= p|projects= n|dry-run").Parse(args)
-	targets := parsed.Operands
-	if runner == "nx" && parsed.Operand(0) != "run" {
-		targets = append(parsed.Values("targets"), parsed.Operand(0)) // the other operands are projects
+	parsed := shell.Options("C= f|file= j|jobs=? F|filter= scope= t|target|targets= p|projects= n|dry-run").Parse(asWords(args))
+	targets := shell.Strings(parsed.Operands)
+	if runner == "nx" && parsed.Operand(0).String() != "run" {
+		targets = append(shell.Strings(parsed.Values("targets")), parsed.Operand(0).String()) // the other operands are projects
 	}
 	// To make, "server" is more often a program to build.
-	return !parsed.Has("dry-run dry") && slices.ContainsFunc(targets, func(target string) bool { return target != "server" && isServiceName(target) })
+	return !parsed.Has("dry-run", "dry") && slices.ContainsFunc(targets, func(target string) bool { return target != "server" && isServiceName(target) })
 }
 
 // runsServiceScript is runsServiceTarget for a runner that takes one script, and passes on what follows it.
@@ -106,21 +106,21 @@ func (c *Call) runsServiceScript(runner string, args []string) bool {
 	if runner == "npm" {
 		options += " w="
 	}
-	words := options.ParseLeading(args).Operands
+	words := shell.Strings(options.ParseLeading(asWords(args)).Operands)
 	if len(words) > 2 && words[0] == "workspace" {
 		words = words[2:]
 	}
-	if len(words) > 0 && shell.Listed("run run-script task", words[0]) {
-		words = options.ParseLeading(words[1:]).Operands
-	} else if len(words) > 0 && !shell.Listed("start test t", words[0]) && shell.Listed("npm deno", runner) {
+	if len(words) > 0 && listed("run run-script task", words[0]) {
+		words = shell.Strings(options.ParseLeading(asWords(words[1:])).Operands)
+	} else if len(words) > 0 && !listed("start test t", words[0]) && listed("npm deno", runner) {
 		return false
 	}
 	words = slices.DeleteFunc(withAttachedFalse(words), func(arg string) bool { return arg == "--" })
-	if len(words) == 0 || shell.Listed(scriptRunners, words[0]) {
+	if len(words) == 0 || listed(scriptRunners, words[0]) {
 		return false
 	}
 	// A script may be named after a program, and some runners run the programs of a project's packages: yarn vite.
-	return isServiceName(words[0]) || shell.Options("").Parse(words[1:]).Has("watch watchAll") || c.isService(words)
+	return isServiceName(words[0]) || shell.Options("").Parse(asWords(words[1:])).Has("watch", "watchAll") || c.isService(words)
 }
 
 // isServiceName reports a script name such as dev, start:api, docs:serve or test:watch, but not build:dev.
@@ -132,8 +132,16 @@ func isServiceName(script string) bool {
 	)
 	words := strings.FieldsFunc(script, func(r rune) bool { return r == ':' || r == '-' || r == '_' })
 	if slices.Contains(words, "watch") {
-		return !slices.ContainsFunc(words, func(word string) bool { return shell.Listed("no stop kill", word) })
+		return !slices.ContainsFunc(words, func(word string) bool { return listed("no stop kill", word) })
 	}
-	return slices.ContainsFunc(words, func(word string) bool { return shell.Listed(serves, word) }) &&
-		!slices.ContainsFunc(words, func(word string) bool { return !shell.Listed(serves, word) && !shell.Listed(parts, word) })
+	return slices.ContainsFunc(words, func(word string) bool { return listed(serves, word) }) &&
+		!slices.ContainsFunc(words, func(word string) bool { return !listed(serves, word) && !listed(parts, word) })
+}
+
+func asWords(texts []string) []shell.Word {
+	words := make([]shell.Word, len(texts))
+	for i, text := range texts {
+		words[i] = shell.Text(text)
+	}
+	return words
 }

@@ -20,7 +20,7 @@ func (c *Call) applyOverrides(findings Findings) {
 	requests := c.overrideRequests()
 	for i := range findings {
 		finding := &findings[i]
-		if finding.NoOverride || finding.Action == Ask || !shell.Listed(defaultTools, c.Tool) {
+		if finding.NoOverride || finding.Action == Ask || !listed(defaultTools, c.Tool) {
 			continue
 		}
 		for _, request := range requests {
@@ -61,7 +61,7 @@ func (c *Call) overrideRequests() (requests []string) {
 func opensComment(before string) bool {
 	before = strings.TrimSpace(before)
 	trailing := []string{"#", "//", "/*", "/**", "//!", "/*!", "--", ";", "%", "(*", "{-", "{{!"}
-	return shell.Listed(`* ' " """ ! :: .. REM rem`, before) ||
+	return listed(`* ' " """ ! :: .. REM rem`, before) ||
 		slices.ContainsFunc(trailing, func(leader string) bool { return strings.HasSuffix(before, leader) })
 }
 

@@ -13,13 +13,13 @@ import (
 func changesSteering(p *Policy, c *Call) *offence {
 	const advice = "this changes the guards themselves, which only the user may allow."
 	for _, command := range c.Script.Commands {
-		if !shell.Listed("pirules pi", command.Name()) {
+		if !listed("pirules pi", command.Name()) {
 			continue
 		}
 		parsed := shell.Options("").Parse(command.Args[1:])
-		ours := command.Name() == "pirules" && shell.Listed("uninstall hook", parsed.Operand(0))
-		packaged := shell.Listed("remove uninstall", parsed.Operand(0)) && strings.Contains(parsed.Operand(1), "pirules")
-		if (ours || packaged) && !parsed.Has("h help") {
+		ours := command.Name() == "pirules" && parsed.Operand(0).Is("uninstall", "hook")
+		packaged := parsed.Operand(0).Is("remove", "uninstall") && strings.Contains(parsed.Operand(1).String(), "pirules")
+		if (ours || packaged) && !parsed.Has("h", "help") {
 			return &offence{command: command, advice: advice}
 		}
 	}
@@ -53,7 +53,7 @@ func endangers(name string, file shell.File, guarded []string) bool {
 	if strings.EqualFold(filepath.Base(name), ConfigName) {
 		return true
 	}
-	_, isGlob := shell.Pattern(file.Path)
+	_, isGlob := file.Path.Glob()
 	return slices.ContainsFunc(guarded, func(target string) bool {
 		if paths.Contains(target, name) {
 			return true
@@ -79,17 +79,17 @@ func shellMatch(glob, name string) bool {
 
 // spellings returns the names of a file: as given, and with links followed when it is known.
 func (c *Call) spellings(file shell.File) []string {
-	name := filepath.FromSlash(shell.Plain(file.Path))
-	if !shell.Known(file.Path) {
+	name := filepath.FromSlash(file.Path.String())
+	if _, known := file.Path.Literal(); !known {
 		return []string{name}
 	}
 	return slices.Compact(append([]string{name}, c.project.Spellings(name)...))
 }
 
 func (c *Call) fileOffence(file shell.File, advice string) *offence {
-	o := &offence{path: filepath.FromSlash(file.Path), advice: advice}
-	if file.Step < len(c.Script.Commands) {
-		o.command, o.advice = c.Script.Commands[file.Step], o.quote(c)+": "+advice
+	o := &offence{path: filepath.FromSlash(file.Path.String()), advice: advice}
+	if file.Command != nil {
+		o.command, o.advice = file.Command, o.quote(c)+": "+advice
 	}
 	return o
 }

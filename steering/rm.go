@@ -13,20 +13,20 @@ import (
 const rmOptions shell.Options = "~ r|R|recursive f|force help version"
 
 func removesEverything(c *Call, command *shell.Command) string {
-	if !shell.Listed("rm grm", command.Name()) {
+	if !listed("rm grm", command.Name()) {
 		return ""
 	}
 	parsed := rmOptions.Parse(command.Args[1:])
-	if !parsed.Has("recursive") || parsed.Has("help version") {
+	if !parsed.Has("recursive") || parsed.Has("help", "version") {
 		return ""
 	}
 	for _, operand := range parsed.Operands {
-		bare := shell.WithoutUnset(operand)
+		bare := operand.WithoutUnset()
 		// Of "$DIR" and "$DIR*" nothing is left that names a folder.
-		if bare == "" || bare != operand && !strings.Contains(bare, "/") {
+		if bare.Is("") || bare != operand && !strings.Contains(bare.String(), "/") {
 			continue
 		}
-		resolved := shell.Resolve(shell.WithoutUnset(command.Dir), bare)
+		resolved := shell.Resolve(command.Dir.WithoutUnset(), bare)
 		target := wipes(c.project, resolved)
 		if target != "" && resolved != shell.Resolve(command.Dir, operand) {
 			return "a variable here is set neither in this call nor in the environment (variables do not survive between calls), " +
@@ -40,8 +40,10 @@ func removesEverything(c *Call, command *shell.Command) string {
 }
 
 // wipes names what removing a path would destroy: the root, the home folder, or "" for neither.
-func wipes(p *project.Project, target string) string {
-	if glob, ok := shell.Pattern(target); ok {
+func wipes(p *project.Project, word shell.Word) string {
+	target, known := word.Literal()
+	if glob, ok := word.Glob(); ok {
+		known = true
 		// Removing all that is in a folder is as bad as removing the folder.
 		for target = glob; matchesAll(path.Base(target)); {
 			target = path.Dir(target)
@@ -49,7 +51,7 @@ func wipes(p *project.Project, target string) string {
 	}
 	home := filepath.ToSlash(p.Home)
 	switch {
-	case !shell.Known(target):
+	case !known:
 		return ""
 	case target == "/" || filepath.VolumeName(target) == strings.TrimSuffix(target, "/"):
 		return "everything under /"
@@ -62,5 +64,5 @@ func wipes(p *project.Project, target string) string {
 }
 
 func matchesAll(glob string) bool {
-	return shell.Listed("* .* ?* .?* .??* ..?* .[!.]* .[^.]*", glob) || strings.Trim(glob, "*") == ""
+	return listed("* .* ?* .?* .??* ..?* .[!.]* .[^.]*", glob) || strings.Trim(glob, "*") == ""
 }

@@ -15,7 +15,7 @@ import (
 
 func touchesSecret(_ *Policy, c *Call) *offence {
 	for _, file := range c.Files {
-		_, isGlob := shell.Pattern(file.Path)
+		_, isGlob := file.Path.Glob()
 		secret := func(name string) bool {
 			return isSecret(c.project, name) || isGlob && matchesSecret(c.project, name)
 		}
@@ -42,7 +42,7 @@ func isSecret(p *project.Project, file string) bool {
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
 	// In api.example.com.key, "example" marks no template.
 	if !strings.Contains(name, "example.com") && slices.ContainsFunc(words, func(word string) bool {
-		return shell.Listed("example examples sample template tmpl tpl dist defaults schema pub public md", word)
+		return listed("example examples sample template tmpl tpl dist defaults schema pub public md", word)
 	}) {
 		return false
 	}
@@ -54,17 +54,17 @@ func isSecret(p *project.Project, file string) bool {
 	)
 	switch extension := path.Ext(name); {
 	case extension == ".env" || strings.HasPrefix(name, ".env."):
-		return !shell.Listed(".js .ts .mjs .py", extension) && !paths.IsDir(file)
+		return !listed(".js .ts .mjs .py", extension) && !paths.IsDir(file)
 	case extension == ".pem":
 		return strings.Contains(name, "key") || !slices.ContainsFunc(words, func(word string) bool {
-			return shell.Listed("cert certificate cacert ca chain fullchain crt bundle", word)
+			return listed("cert certificate cacert ca chain fullchain crt bundle", word)
 		})
 	case strings.HasPrefix(inFolder, ".ssh/"):
-		return !shell.Listed("config known_hosts authorized_keys", name)
+		return !listed("config known_hosts authorized_keys", name)
 	case name == ".npmrc":
 		return path.Dir(file) == filepath.ToSlash(p.Home)
 	default:
-		isKey := len(words) > 1 && words[0] == "id" && shell.Listed("rsa dsa ecdsa ed25519", words[1]) && extension == ""
-		return isKey || shell.Listed(".key .p12 .pfx .jks .keystore .ppk", extension) || shell.Listed(files, name) || shell.Listed(inFolders, inFolder)
+		isKey := len(words) > 1 && words[0] == "id" && listed("rsa dsa ecdsa ed25519", words[1]) && extension == ""
+		return isKey || listed(".key .p12 .pfx .jks .keystore .ppk", extension) || listed(files, name) || listed(inFolders, inFolder)
 	}
 }

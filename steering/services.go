@@ -1,6 +1,10 @@
 package steering
 
-import "pirules/internal/shell"
+import (
+	"strings"
+
+	"pirules/internal/shell"
+)
 
 // service describes uses of a program that do not end by themselves.
 type service struct {
@@ -15,8 +19,23 @@ type service struct {
 	without string // it ends or detaches with any of these options
 }
 
-// Programs implements shell.Row.
-func (s service) Programs() string { return s.programs }
+// servicesOf returns the rows that describe a program. A long command line uses a few programs often.
+func (c *Call) servicesOf(program string) []*service {
+	rows, known := c.services[program]
+	if known {
+		return rows
+	}
+	for i := range services {
+		if strings.Contains(services[i].programs, program) && listed(services[i].programs, program) {
+			rows = append(rows, &services[i])
+		}
+	}
+	if c.services == nil {
+		c.services = map[string][]*service{}
+	}
+	c.services[program] = rows
+	return rows
+}
 
 const (
 	bundlerOptions shell.Options = "w|watch c|config= p|port= host= m|mode= base= logLevel= env= root= dir="

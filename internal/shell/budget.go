@@ -23,10 +23,10 @@ func (r *reader) spend(work int) bool {
 	return r.err == nil
 }
 
-// copy returns a value that is passed along, or Unknown when that can no longer be afforded.
+// copy returns a value that is passed along, or unknown when that can no longer be afforded.
 func (r *reader) copy(value string) string {
 	if r.copied += len(value); r.copied > maxCopies && len(value) > shortCopy {
-		return Unknown
+		return unknown
 	}
 	return value
 }
@@ -34,7 +34,7 @@ func (r *reader) copy(value string) string {
 // copyAll is copy for an array.
 func (r *reader) copyAll(values []string) []string {
 	if r.copied += wordWork * len(values); r.copied > maxCopies && wordWork*len(values) > shortCopy {
-		return []string{Unknown}
+		return []string{unknown}
 	}
 	return slices.Clone(values)
 }

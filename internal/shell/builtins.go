@@ -14,7 +14,7 @@ import (
 func (r *reader) builtin(name string, args []string, f frame) bool {
 	switch name {
 	case "cd", "pushd", "popd":
-		r.changeDir(name, Options("").ParseLeading(args).Operands, f)
+		r.changeDir(name, asTextList(Options("").ParseLeading(asWordList(args)).Operands), f)
 	case "set":
 		r.setOptions(args)
 	case "shift":
@@ -22,23 +22,23 @@ func (r *reader) builtin(name string, args []string, f frame) bool {
 	case "unset":
 		r.assignAll(args)
 	case "mapfile", "readarray", "getopts":
-		r.assignAll(args, Unknown)
+		r.assignAll(args, unknown)
 	case "read":
 		r.read(args, f)
 	case "which", "command":
 		// Only "command -v" gets this far.
-		r.print(Unknown+"/"+Options("").Parse(args).Operand(0)+"\n", f)
+		r.print(unknown+"/"+Options("").Parse(asWordList(args)).Operand(0).text+"\n", f)
 	case "eval":
-		r.inline(strings.Join(Options("").ParseLeading(args).Operands, " "), true, f)
+		r.inline(strings.Join(asTextList(Options("").ParseLeading(asWordList(args)).Operands), " "), true, f)
 	case "trap":
-		if operands := Options("").ParseLeading(args).Operands; len(operands) > 1 {
+		if operands := asTextList(Options("").ParseLeading(asWordList(args)).Operands); len(operands) > 1 {
 			r.traps = append(r.traps, func() { r.inline(operands[0], false, f) })
 		}
 	case "source", ".":
 		if len(args) > 0 {
 			r.touch(args[0], Copies, f)
 			// These set up a toolchain, and none of the call's own variables.
-			if text := r.input(args[0], f); text != Unknown || !Listed("activate nvm.sh", path.Base(args[0])) {
+			if text := r.input(args[0], f); text != unknown || !Listed("activate nvm.sh", path.Base(args[0])) {
 				r.inline(text, false, f)
 			}
 		}
@@ -74,7 +74,7 @@ func (r *reader) wait(args []string, f frame) {
 
 func (r *reader) changeDir(name string, operands []string, f frame) {
 	from, stack := r.dir(), r.vars[dirStack].values
-	to := Unknown
+	to := unknown
 	switch {
 	case name == "popd" && len(stack) > 0:
 		to = stack[len(stack)-1]
@@ -86,8 +86,8 @@ func (r *reader) changeDir(name string, operands []string, f frame) {
 		to = r.value("HOME") + "/" + unset // with no operand left, cd goes home
 	case operands[0] == "-":
 		to = r.value("OLDPWD")
-	case Known(operands[0]):
-		to = Resolve(from, operands[0])
+	case known(operands[0]):
+		to = resolve(from, operands[0])
 	}
 	if name == "pushd" {
 		r.set(dirStack, append(r.copyAll(stack), from)...)
@@ -144,7 +144,7 @@ func (r *reader) shift(args []string) {
 	if values := r.get(positional); err == nil && count >= 0 && count <= len(values) {
 		r.set(positional, values[count:]...)
 	} else {
-		r.set(positional, Unknown)
+		r.set(positional, unknown)
 	}
 }
 
@@ -158,10 +158,10 @@ func (r *reader) assignAll(names []string, values ...string) {
 
 // read knows the value only of one variable that takes all of a known input.
 func (r *reader) read(args []string, f frame) {
-	r.assignAll(args, Unknown)
-	parsed, text := Options("d= p= t= n= N= u= a=").ParseLeading(args), strings.TrimSpace(f.stdin)
-	whole := slices.Equal(parsed.Values("d"), []string{""}) || !parsed.Has("d") && !strings.Contains(text, "\n")
-	if len(parsed.Operands) == 1 && whole && !parsed.Has("n N u a") {
-		r.assignAll(parsed.Operands, text)
+	r.assignAll(args, unknown)
+	parsed, text := Options("d= p= t= n= N= u= a=").ParseLeading(asWordList(args)), strings.TrimSpace(f.stdin)
+	whole := slices.Equal(parsed.Values("d"), []Word{{}}) || !parsed.Has("d") && !strings.Contains(text, "\n")
+	if len(parsed.Operands) == 1 && whole && !parsed.Has("n", "N", "u", "a") {
+		r.assignAll(asTextList(parsed.Operands), text)
 	}
 }

@@ -53,22 +53,23 @@ func (r *reader) run(args []string, f frame) int {
 	if len(args) == 0 || !r.spend(wordWork) {
 		return f.after
 	}
-	name := ProgramName(args[0])
+	name := programName(args[0])
 	if proved, ok := r.unwrap(name, args, f); ok {
 		return proved
 	}
-	if f.after = r.emit(args, f); f.step == None {
+	if f.after = r.emit(args, f); f.step == none {
 		f.step = f.after
 	}
+	f.command = r.script.Commands[f.after]
 	if f.wrapped = nil; r.builtin(name, args[1:], f) {
 		return f.after
 	}
 	r.touchOperands(name, args[1:], f)
-	f.print(Unknown)
+	f.print(unknown)
 	// A script that the same call has written.
 	if strings.Contains(args[0], "/") {
 		text := r.content(args[0])
-		if first, _, _ := strings.Cut(text, "\n"); text != Unknown && (!strings.HasPrefix(first, "#!") || strings.Contains(first, "sh")) {
+		if first, _, _ := strings.Cut(text, "\n"); text != unknown && (!strings.HasPrefix(first, "#!") || strings.Contains(first, "sh")) {
 			return r.subshell(text, args[1:], false, f)
 		}
 	}
@@ -78,11 +79,12 @@ func (r *reader) run(args []string, f frame) int {
 // emit adds a command to the script and returns its index.
 func (r *reader) emit(args []string, f frame) int {
 	command := &Command{
-		Args: args, Source: f.quote, Dir: r.dir(), After: f.after,
+		Args: asWordList(args), Source: Word{f.quote}.String(), Dir: Word{r.dir()}, Step: len(r.script.Commands),
+		After: r.script.command(f.after), Remote: f.remote,
 		Background: f.background, Bounded: f.bounded, Conditional: f.conditional, wrapped: f.wrapped,
 	}
 	supply := func(name, text string) {
-		if text == Unknown {
+		if text == unknown {
 			return
 		}
 		if command.inputs == nil {
@@ -97,6 +99,11 @@ func (r *reader) emit(args []string, f frame) int {
 			name = name[2:] // -Ffile
 		}
 		supply(name, r.content(name))
+	}
+	for _, index := range f.redirects {
+		if r.script.Files[index].Command == nil {
+			r.script.Files[index].Command = command
+		}
 	}
 	r.script.Commands = append(r.script.Commands, command)
 	return len(r.script.Commands) - 1
@@ -132,7 +139,7 @@ func (r *reader) inline(text string, strict bool, f frame) int {
 	if !r.spend(parserWork + len(text)) {
 		return f.after
 	}
-	if !Known(strings.ReplaceAll(text, wild, "")) {
+	if !known(strings.ReplaceAll(text, wild, "")) {
 		strict = false
 		if strings.Trim(text, marks+" \n") == "" {
 			r.set(sourced, "on")
@@ -173,14 +180,14 @@ func (r *reader) textWithArgs(text string, args []string, f frame) int {
 	return r.subshell(text, args, false, f)
 }
 
-// content returns the text of a file that the call itself has written, or Unknown.
+// content returns the text of a file that the call itself has written, or unknown.
 func (r *reader) content(name string) string {
 	if len(r.written) > 0 {
-		if text, ok := r.written[Resolve(r.dir(), name)]; ok {
+		if text, ok := r.written[resolve(r.dir(), name)]; ok {
 			return text
 		}
 	}
-	return Unknown
+	return unknown
 }
 
 func (r *reader) remember(path, text string) {

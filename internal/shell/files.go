@@ -22,9 +22,12 @@ const (
 
 // File is a file that a command line names as one to read or change.
 type File struct {
-	Path string // absolute, with slashes; see Known and Pattern
+	Path Word // absolute, with slashes
 	Use  Use
-	// Step is the command that uses the file, or the first of its pipeline.
+	// Command is the one that uses the file. It is nil for a redirection that stands alone.
+	Command *Command
+	// Step orders the file among the commands: it is used after each command with a lower Step has ended.
+	// A file of a pipeline has the Step of the pipeline's first command.
 	Step int
 }
 
@@ -93,14 +96,14 @@ func (r *reader) touch(word string, use Use, f frame) {
 	if f.remote || word == "" || word == "-" || strings.HasPrefix(word, "/dev/") {
 		return
 	}
-	file := File{Path: Resolve(r.dir(), word), Use: use, Step: f.step}
-	if file.Step == None {
+	file := File{Path: Word{resolve(r.dir(), word)}, Use: use, Command: f.command, Step: f.step}
+	if file.Step == none {
 		file.Step = len(r.script.Commands) // a redirection, of the command that comes next
 	}
 	if use == Writes || use == Removes {
-		delete(r.written, file.Path)
+		delete(r.written, file.Path.text)
 	}
-	if r.spend(len(file.Path)) {
+	if r.spend(len(file.Path.text)) {
 		r.script.Files = append(r.script.Files, file)
 	}
 }
@@ -111,10 +114,10 @@ func (r *reader) touchOperands(name string, args []string, f frame) {
 	case "git":
 		r.followGit(r.script.Commands[f.after].Git(), f)
 	case "patch":
-		r.touch(cmp.Or(Options("p= i= d= o=").Parse(args).Operand(0), Unknown), Writes, f)
+		r.touch(cmp.Or(Options("p= i= d= o=").Parse(asWordList(args)).Operand(0).text, unknown), Writes, f)
 	case "mkdir":
-		for _, dir := range Options("m=").Parse(args).Operands {
-			r.remember(Resolve(r.dir(), dir)+"/", "")
+		for _, dir := range asTextList(Options("m=").Parse(asWordList(args)).Operands) {
+			r.remember(resolve(r.dir(), dir)+"/", "")
 		}
 	case "dd":
 		for _, arg := range args {
@@ -126,35 +129,35 @@ func (r *reader) touchOperands(name string, args []string, f frame) {
 		}
 	}
 	for _, program := range r.filePrograms.Find(filePrograms, name) {
-		r.touchParsed(program, program.options.Parse(args), f)
+		r.touchParsed(program, program.options.Parse(asWordList(args)), f)
 	}
 }
 
 func (r *reader) touchParsed(program *fileProgram, parsed Parsed, f frame) {
-	if parsed.Has("help version dry-run") {
+	if parsed.Has("help", "version", "dry-run") {
 		return
 	}
-	for _, file := range parsed.Values(program.reads) {
+	for _, file := range asTextList(parsed.Values(strings.Fields(program.reads)...)) {
 		r.touch(file, Reads, f)
 	}
-	for _, file := range parsed.Values(program.writes) {
+	for _, file := range asTextList(parsed.Values(strings.Fields(program.writes)...)) {
 		r.touch(file, Writes, f)
 	}
-	files, use := parsed.Operands, program.use
-	if parsed.Has(program.inPlace) {
+	files, use := asTextList(parsed.Operands), program.use
+	if parsed.Has(strings.Fields(program.inPlace)...) {
 		use = Writes
 		if len(files) > 0 && files[0] == "" {
 			files = files[1:] // BSD's sed -i ''
 		}
 	}
-	if !parsed.Has(program.instead) {
+	if !parsed.Has(strings.Fields(program.instead)...) {
 		files = files[min(program.leading, len(files)):]
 	}
 	if program.target {
 		files = r.touchTargets(parsed, f)
 	}
 	for _, file := range files {
-		if use != 0 && (!program.existing || paths.Exists(Resolve(r.dir(), file))) {
+		if use != 0 && (!program.existing || paths.Exists(resolve(r.dir(), file))) {
 			r.touch(file, use, f)
 		}
 	}
@@ -162,14 +165,14 @@ func (r *reader) touchParsed(program *fileProgram, parsed Parsed, f frame) {
 
 // touchTargets notes what cp or mv writes, and returns its sources.
 func (r *reader) touchTargets(parsed Parsed, f frame) []string {
-	sources, targets := parsed.Operands, parsed.Values("target-directory")
+	sources, targets := asTextList(parsed.Operands), asTextList(parsed.Values("target-directory"))
 	intoFolder := len(targets) > 0
 	if !intoFolder {
 		if len(sources) < 2 {
 			return nil
 		}
 		sources, targets = sources[:len(sources)-1], sources[len(sources)-1:]
-		target := Resolve(r.dir(), targets[0])
+		target := resolve(r.dir(), targets[0])
 		_, made := r.written[target+"/"]
 		intoFolder = !parsed.Has("no-target-directory") && (len(sources) > 1 || strings.HasSuffix(targets[0], "/") || made || paths.IsDir(target))
 	}

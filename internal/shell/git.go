@@ -31,12 +31,12 @@ var gitSubcommands = []struct {
 
 // Git is a git command with its global options set apart.
 type Git struct {
-	Parsed          // the subcommand's options and operands
-	Name   string   // the subcommand
-	Dir    string   // where it runs, after -C
-	Config []string // the values of -c
-	rest   []string // the subcommand's arguments as given
-	script string   // the shell text of an alias that starts with "!"
+	Parsed        // the subcommand's options and operands
+	Name   string // the subcommand
+	Dir    Word   // where it runs, after -C
+	Config []Word // the values of -c
+	rest   []Word // the subcommand's arguments as given
+	script string // the shell text of an alias that starts with "!"
 }
 
 // Git reads the command as git would. It returns nil for another program, and for git asked only for help.
@@ -47,9 +47,9 @@ func (c *Command) Git() *Git {
 	return c.git
 }
 
-func parseGit(args []string, dir string) *Git {
+func parseGit(args []Word, dir Word) *Git {
 	global := gitGlobals.ParseLeading(args)
-	if len(global.Operands) == 0 || global.Has("help version") {
+	if len(global.Operands) == 0 || global.Has("help", "version") {
 		return nil
 	}
 	git := &Git{Dir: dir, Config: global.Values("c")}
@@ -58,21 +58,21 @@ func parseGit(args []string, dir string) *Git {
 	}
 	words := global.Operands
 	for _, setting := range slices.Backward(git.Config) {
-		alias, ok := strings.CutPrefix(setting, "alias."+words[0]+"=")
+		alias, ok := strings.CutPrefix(setting.text, "alias."+words[0].text+"=")
 		if script, isScript := strings.CutPrefix(alias, "!"); ok && isScript {
 			git.script = script
 		} else if fields := strings.Fields(alias); ok && len(fields) > 0 {
-			words = append(fields, words[1:]...)
+			words = append(asWordList(fields), words[1:]...)
 		}
 	}
-	git.Name, git.rest = words[0], words[1:]
+	git.Name, git.rest = words[0].String(), words[1:]
 	var options Options
 	for _, row := range gitSubcommands {
 		if Listed(row.names, git.Name) {
 			options = row.options
 		}
 	}
-	if git.Parsed = options.Parse(git.rest); options != "" && git.Has("h help") {
+	if git.Parsed = options.Parse(git.rest); options != "" && git.Has("h", "help") {
 		return nil
 	}
 	return git
@@ -80,7 +80,7 @@ func parseGit(args []string, dir string) *Git {
 
 // Commits reports a "git commit" that is not a dry run.
 func (g *Git) Commits() bool {
-	return g != nil && g.Name == "commit" && !g.Has("dry-run short porcelain long null")
+	return g != nil && g.Name == "commit" && !g.Has("dry-run", "short", "porcelain", "long", "null")
 }
 
 // followGit follows the commands that git itself runs, and the files that it is told to change.
@@ -89,30 +89,30 @@ func (r *reader) followGit(git *Git, f frame) {
 		return
 	}
 	r.isolated(func() {
-		r.export("PWD", git.Dir)
+		r.export("PWD", git.Dir.text)
 		switch {
 		case git.script != "":
-			r.textWithArgs(git.script, git.rest, f)
+			r.textWithArgs(git.script, asTextList(git.rest), f)
 		case git.Name == "rebase":
 			for _, script := range git.Values("exec") {
-				r.subshell(script, nil, false, f)
+				r.subshell(script.text, nil, false, f)
 			}
-		case git.Name == "bisect" && git.Operand(0) == "run":
-			r.nested(func() { r.run(git.rest[1:], f) })
-		case git.Name == "submodule" && git.Operand(0) == "foreach":
-			words := Options("").ParseLeading(git.rest[slices.Index(git.rest, "foreach")+1:]).Operands
-			r.export("PWD", Unknown)
+		case git.Name == "bisect" && git.Operand(0).Is("run"):
+			r.nested(func() { r.run(asTextList(git.rest[1:]), f) })
+		case git.Name == "submodule" && git.Operand(0).Is("foreach"):
+			words := asTextList(Options("").ParseLeading(git.rest[slices.Index(git.rest, Text("foreach"))+1:]).Operands)
+			r.export("PWD", unknown)
 			if r.set(sourced, "on"); len(words) > 0 {
 				r.textWithArgs(words[0], words[1:], f)
 			}
-		case git.Has("dry-run cached staged"):
-		case git.Name == "apply" && !git.Has("check stat"):
-			r.touch(Unknown, Writes, f)
+		case git.Has("dry-run", "cached", "staged"):
+		case git.Name == "apply" && !git.Has("check", "stat"):
+			r.touch(unknown, Writes, f)
 		case Listed("rm mv grep", git.Name):
-			r.touchOperands(git.Name, git.rest, f)
+			r.touchOperands(git.Name, asTextList(git.rest), f)
 		case Listed("restore checkout", git.Name):
 			for _, operand := range git.Operands {
-				r.touch(operand, Alters, f)
+				r.touch(operand.text, Alters, f)
 			}
 		}
 	})

@@ -16,22 +16,22 @@ type Options string
 // Flag is one option as given.
 type Flag struct {
 	Name  string
-	Value string
+	Value Word
 	Off   bool // --no-name, or --name=false
 }
 
 // Parsed is a command's arguments, sorted into options and operands.
 type Parsed struct {
 	Flags    []Flag
-	Operands []string
-	Dashes   int // how many operands come before "--", or None
+	Operands []Word
+	dashes   int // how many operands come before "--", or none
 }
 
-// Has reports whether any of the space-separated options is in force: given, and not negated later.
-func (p Parsed) Has(names string) bool {
+// Has reports whether any of the options is in force: given, and not negated later.
+func (p Parsed) Has(names ...string) bool {
 	var negated []string
 	for _, flag := range slices.Backward(p.Flags) {
-		if !Listed(names, flag.Name) || slices.Contains(negated, flag.Name) {
+		if !slices.Contains(names, flag.Name) || slices.Contains(negated, flag.Name) {
 			continue
 		}
 		if !flag.Off {
@@ -42,10 +42,10 @@ func (p Parsed) Has(names string) bool {
 	return false
 }
 
-// Values returns the values given to any of the space-separated options, in order.
-func (p Parsed) Values(names string) (values []string) {
+// Values returns the values given to any of the options, in order.
+func (p Parsed) Values(names ...string) (values []Word) {
 	for _, flag := range p.Flags {
-		if Listed(names, flag.Name) && !flag.Off {
+		if slices.Contains(names, flag.Name) && !flag.Off {
 			values = append(values, flag.Value)
 		}
 	}
@@ -53,27 +53,35 @@ func (p Parsed) Values(names string) (values []string) {
 }
 
 // Operand returns the operand at an index, or "".
-func (p Parsed) Operand(index int) string {
+func (p Parsed) Operand(index int) Word {
 	if index < len(p.Operands) {
 		return p.Operands[index]
 	}
-	return ""
+	return Word{}
+}
+
+// Dashes returns the operands before and after "--", and whether it was given.
+func (p Parsed) Dashes() (before, after []Word, given bool) {
+	if p.dashes == none {
+		return p.Operands, nil, false
+	}
+	return p.Operands[:p.dashes], p.Operands[p.dashes:], true
 }
 
 // Parse reads options wherever they stand among the operands.
-func (o Options) Parse(args []string) Parsed { return o.parse(args, len(args)) }
+func (o Options) Parse(args []Word) Parsed { return o.parse(args, len(args)) }
 
 // ParseLeading reads options up to the first operand, as a program that runs another does.
-func (o Options) ParseLeading(args []string) Parsed { return o.parse(args, 0) }
+func (o Options) ParseLeading(args []Word) Parsed { return o.parse(args, 0) }
 
 // parse reads options until more than mixed operands have gone by.
-func (o Options) parse(args []string, mixed int) Parsed {
-	p := Parsed{Dashes: None}
+func (o Options) parse(args []Word, mixed int) Parsed {
+	p := Parsed{dashes: none}
 	for len(args) > 0 {
-		arg, rest := args[0], args[1:]
+		arg, rest := args[0].text, args[1:]
 		switch {
 		case arg == "--":
-			p.Dashes = len(p.Operands)
+			p.dashes = len(p.Operands)
 			p.Operands = append(p.Operands, rest...)
 			return p
 		case len(arg) < 2 || arg[0] != '-':
@@ -81,21 +89,21 @@ func (o Options) parse(args []string, mixed int) Parsed {
 				p.Operands = append(p.Operands, args...)
 				return p
 			}
-			p.Operands = append(p.Operands, arg)
+			p.Operands = append(p.Operands, args[0])
 		case arg[1] == '-' || Listed(string(o), "-"):
 			rest = o.long(&p, strings.TrimLeft(arg, "-"), rest)
 		default:
-			rest = o.short(&p, KnownPrefix(arg[1:]), arg[1:], rest)
+			rest = o.short(&p, Word{arg[1:]}.KnownPrefix(), arg[1:], rest)
 		}
 		args = rest
 	}
 	return p
 }
 
-func (o Options) long(p *Parsed, text string, rest []string) []string {
+func (o Options) long(p *Parsed, text string, rest []Word) []Word {
 	written, value, attached := strings.Cut(text, "=")
 	name, takes, listed := o.find(written, true)
-	flag := Flag{Name: name, Value: value, Off: takes == "" && (value == "false" || value == "0")}
+	flag := Flag{Name: name, Value: Word{value}, Off: takes == "" && (value == "false" || value == "0")}
 	if positive, negated := strings.CutPrefix(written, "no-"); negated && !listed {
 		flag.Name, _, _ = o.find(positive, true)
 		flag.Off = true
@@ -107,15 +115,15 @@ func (o Options) long(p *Parsed, text string, rest []string) []string {
 }
 
 // short reads a bundle such as -rf or -am"text". Only its known letters can be options.
-func (o Options) short(p *Parsed, letters, bundle string, rest []string) []string {
+func (o Options) short(p *Parsed, letters, bundle string, rest []Word) []Word {
 	for i := range min(len(letters), 64) {
 		name, takes, _ := o.find(letters[i:i+1], false)
 		flag, tail := Flag{Name: name}, bundle[i+1:]
 		if takes == "=" && tail == "" && len(rest) > 0 {
-			tail, rest = rest[0], rest[1:]
+			tail, rest = rest[0].text, rest[1:]
 		}
 		if takes != "" {
-			flag.Value = tail
+			flag.Value = Word{tail}
 		}
 		flag.Off = takes == "" && tail == "=false"
 		if p.Flags = append(p.Flags, flag); takes != "" || strings.HasPrefix(tail, "=") {

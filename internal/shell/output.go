@@ -35,13 +35,13 @@ func (r *reader) echo(args []string, f frame) {
 }
 
 func (r *reader) printf(args []string, f frame) {
-	parsed := Options("v=").ParseLeading(args)
+	parsed := Options("v=").ParseLeading(asWordList(args))
 	if len(parsed.Operands) == 0 || f.stdout == nil && !parsed.Has("v") {
 		return
 	}
-	text := r.format(parsed.Operands[0], parsed.Operands[1:])
+	text := r.format(parsed.Operands[0].text, asTextList(parsed.Operands[1:]))
 	if parsed.Has("v") {
-		r.assignAll(parsed.Values("v"), text)
+		r.assignAll(asTextList(parsed.Values("v")), text)
 	} else {
 		r.print(text, f)
 	}
@@ -53,14 +53,14 @@ func (r *reader) format(format string, args []string) string {
 	for _, directive := range strings.Split(format, "%")[1:] {
 		if directive != "" && strings.IndexAny(directive, "sb") != 0 {
 			before, _, _ := strings.Cut(format, "%")
-			return before + Unknown
+			return before + unknown
 		}
 	}
 	var out strings.Builder
 	for r.spend(len(format)) {
 		text, used, err := expand.Format(&expand.Config{}, format, append([]string{}, args[:min(len(args), len(format))]...))
 		if err != nil {
-			return Unknown
+			return unknown
 		}
 		out.WriteString(text)
 		if args = args[used:]; used == 0 || len(args) == 0 {
@@ -73,21 +73,21 @@ func (r *reader) format(format string, args []string) string {
 // passThrough follows cat and tee, which print what they are given.
 func (r *reader) passThrough(name string, args []string, f frame) {
 	r.touchOperands(name, args, f)
-	parsed := Options("").Parse(args)
+	parsed := Options("").Parse(asWordList(args))
 	switch {
 	case name == "tee":
-		for _, file := range parsed.Operands {
+		for _, file := range asTextList(parsed.Operands) {
 			if len(parsed.Flags) == 0 {
-				r.remember(Resolve(r.dir(), file), f.stdin)
+				r.remember(resolve(r.dir(), file), f.stdin)
 			}
 		}
 		r.print(f.stdin, f)
 	case len(parsed.Flags) > 0:
-		r.print(Unknown, f)
+		r.print(unknown, f)
 	case len(parsed.Operands) == 0:
 		r.print(f.stdin, f)
 	default:
-		for _, file := range parsed.Operands {
+		for _, file := range asTextList(parsed.Operands) {
 			r.print(r.input(file, f), f)
 		}
 	}

@@ -20,7 +20,7 @@ func (r *reader) value(name string) string {
 // missing is the value of an unset variable. Under "set -u" the command would not get to use it.
 func (r *reader) missing() string {
 	if r.on(nounset) {
-		return Unknown
+		return unknown
 	}
 	return unset
 }
@@ -28,7 +28,7 @@ func (r *reader) missing() string {
 // parameter expands $name or ${...}. Only "$@" and "${name[@]}" give other than one value.
 func (r *reader) parameter(param *syntax.ParamExp, f frame) []string {
 	if param.Param == nil {
-		return []string{Unknown}
+		return []string{unknown}
 	}
 	values, isList := r.lookup(param, f)
 	if param.Exp != nil && param.Exp.Op >= syntax.AlternateUnset && param.Exp.Op <= syntax.AssignUnsetOrNull {
@@ -50,7 +50,7 @@ func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []string, isLis
 		index = r.literal(word, f)
 	} else if param.Index != nil {
 		r.substitutions(param.Index, f)
-		index = Unknown
+		index = unknown
 	}
 	if param.Excl {
 		name = r.value(name)
@@ -60,7 +60,7 @@ func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []string, isLis
 	} else if name == "@" || name == "*" {
 		name, index = positional, name
 	} else if !syntax.ValidName(name) {
-		return []string{Unknown}, false
+		return []string{unknown}, false
 	}
 	values = r.get(name)
 	n, err := strconv.Atoi(index)
@@ -71,8 +71,8 @@ func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []string, isLis
 		return []string{strings.Join(r.copyAll(values), " ")}, false
 	case err == nil && n >= 0 && n < len(values):
 		return values[n : n+1], false
-	case err != nil || n < 0 || slices.Contains(values, Unknown):
-		return []string{Unknown}, false
+	case err != nil || n < 0 || slices.Contains(values, unknown):
+		return []string{unknown}, false
 	}
 	return nil, false
 }
@@ -80,16 +80,16 @@ func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []string, isLis
 // withDefault expands ${x:-word}, ${x:=word}, ${x:?word}, ${x:+word} and their forms without a colon.
 func (r *reader) withDefault(param *syntax.ParamExp, values []string, f frame) []string {
 	operator, word := param.Exp.Op.String(), r.literal(param.Exp.Word, f)
-	isSet := len(values) > 0 && (operator[0] != ':' || WithoutUnset(values[0]) != "")
+	isSet := len(values) > 0 && (operator[0] != ':' || !Word{values[0]}.WithoutUnset().Is(""))
 	switch kind := operator[len(operator)-1]; {
 	case kind == '+' && !isSet:
 		return []string{""}
-	case kind == '+' && values[0] != Unknown:
+	case kind == '+' && values[0] != unknown:
 		return []string{word}
 	case isSet:
 		return values
 	case kind == '?':
-		word = Unknown
+		word = unknown
 		r.set(param.Param.Value, word)
 	case kind == '=':
 		r.set(param.Param.Value, word)
@@ -121,17 +121,17 @@ func (r *reader) edited(param *syntax.ParamExp, values []string, f frame) string
 	switch {
 	case len(values) == 0 && !param.Length:
 		return r.missing()
-	case !fixed || len(values) != 1 || len(values[0]) > maxEdited || !Known(values[0]) ||
+	case !fixed || len(values) != 1 || len(values[0]) > maxEdited || !known(values[0]) ||
 		param.Index != nil || param.Excl || param.Exp != nil && param.Exp.Op == syntax.OtherParamOps ||
 		param.End().Offset()-param.Pos().Offset() > maxEdited || !r.spend(maxEdited):
-		return Unknown
+		return unknown
 	}
 	scalar := *param
 	scalar.Param = &syntax.Lit{Value: "value"}
 	config := &expand.Config{Env: expand.ListEnviron("value=" + values[0])}
 	text, err := expand.Literal(config, &syntax.Word{Parts: []syntax.WordPart{&scalar}})
 	if err != nil {
-		return Unknown
+		return unknown
 	}
 	return text
 }
@@ -154,7 +154,7 @@ func (r *reader) assigned(assign *syntax.Assign, f frame) []string {
 	value := r.literal(assign.Value, f)
 	if assign.Index != nil {
 		r.substitutions(assign.Index, f)
-		return []string{Unknown}
+		return []string{unknown}
 	}
 	if len(old) > 0 {
 		value = r.copy(old[0]) + value

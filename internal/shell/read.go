@@ -58,8 +58,10 @@ type frame struct {
 	wrapped     [][]string // the arguments of the nearest wrappers whose operands are this command
 	stdin       string
 	stdout      *strings.Builder // nil when nothing in the call reads it
+	command     *Command         // the one whose operands are being followed
+	redirects   []int            // the files that the enclosing redirections name
 	after       int
-	step        int // the first command of the enclosing pipeline, or None
+	step        int // the first command of the enclosing pipeline, or none
 	background  bool
 	conditional bool
 	bounded     bool
@@ -82,11 +84,9 @@ func (f frame) print(text string) {
 // With a syntax error, the script holds as much as can be made out.
 func Read(line string, p *project.Project) (*Script, *Error) {
 	if len(line) > MaxSize {
-		return &Script{Proved: None}, &Error{Limit: true, Message: fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20)}
+		return &Script{}, &Error{Limit: true, Message: fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20)}
 	}
-	if !Known(line) {
-		line = strings.NewReplacer(Unknown, "\uFFFD", unset, "\uFFFD", wild, "\uFFFD").Replace(line)
-	}
+	line = Text(line).text
 	script, fault := read(p, line)
 	if fault == nil || fault.Limit {
 		return script, fault
@@ -96,7 +96,7 @@ func Read(line string, p *project.Project) (*Script, *Error) {
 	}
 	// The refusal of an unparsed command can be overridden, and the other guards must then still see something.
 	salvaged, worse := read(p, append([]string{line}, pieces(line[fault.parsed:])...)...)
-	if salvaged.Proved = None; worse != nil && worse.Limit {
+	if salvaged.proved = nil; worse != nil && worse.Limit {
 		fault = worse
 	}
 	return salvaged, fault
@@ -104,7 +104,7 @@ func Read(line string, p *project.Project) (*Script, *Error) {
 
 // read follows texts one after another in one shell, and returns the first fault.
 func read(p *project.Project, texts ...string) (script *Script, fault *Error) {
-	r := &reader{script: &Script{Proved: None}, work: baseWork, depth: -1}
+	r := &reader{script: &Script{}, work: baseWork, depth: -1}
 	r.variables = variables{env: p.Env, vars: map[string]variable{}}
 	r.export("PWD", filepath.ToSlash(p.Dir))
 	if p.Home != "" {
@@ -115,9 +115,9 @@ func read(p *project.Project, texts ...string) (script *Script, fault *Error) {
 			if !r.spend(parserWork - workPerByte*len(text)) {
 				break
 			}
-			proved, err := r.source(text, frame{stdin: Unknown, after: None, step: None})
+			proved, err := r.source(text, frame{stdin: unknown, after: none, step: none})
 			if fault = cmp.Or(fault, err); fault == nil {
-				r.script.Proved = proved
+				r.script.proved = r.script.command(proved)
 			}
 		}
 	})

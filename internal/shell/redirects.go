@@ -9,12 +9,17 @@ import (
 // redirected runs a statement with its redirections in place.
 func (r *reader) redirected(stmt *syntax.Stmt, f frame) int {
 	var target string
+	f.command = nil
+	if len(stmt.Redirs) > 0 {
+		f.redirects = nil
+	}
 	for _, redirect := range stmt.Redirs {
 		if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
 			f.stdin = r.document(redirect, f)
 			continue
 		}
 		word := r.literal(redirect.Word, f)
+		first := len(r.script.Files)
 		switch redirect.Op {
 		case syntax.WordHdoc:
 			f.stdin = word + "\n"
@@ -32,9 +37,12 @@ func (r *reader) redirected(stmt *syntax.Stmt, f frame) int {
 				r.touch(word, Writes, f)
 			}
 			if redirect.N == nil || redirect.N.Value == "1" {
-				target, f.stdout = Resolve(r.dir(), word), new(strings.Builder)
+				target, f.stdout = resolve(r.dir(), word), new(strings.Builder)
 				r.print(old, f)
 			}
+		}
+		if len(r.script.Files) > first {
+			f.redirects = append(f.redirects, first)
 		}
 	}
 	proved := r.compound(stmt.Cmd, f)

@@ -1,50 +1,50 @@
 // Package shell works out which commands a bash command line would run, without running anything.
-//
-// Arguments are plain strings. Where a part of one cannot be known, it holds a mark: a Unicode
-// noncharacter, which survives being passed on to "eval" or "sh -c" and read again.
 package shell
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
-const (
-	// Unknown stands for text that only running something would tell.
-	Unknown = "\uFDD0"
-	// unset stands for a variable that neither the call nor the environment sets.
-	unset = "\uFDD1"
-	// wild precedes a wildcard that the shell will expand.
-	wild = "\uFDD2"
+// none is the index of no command.
+const none = -1
 
-	marks = Unknown + unset + wild
-)
-
-// None is the index of no command.
-const None = -1
-
-// Script is what a command line would do.
+// Script is what a command line would do. The zero Script does nothing.
 type Script struct {
 	Commands []*Command
 	Files    []File
-	// Proved is the last command that must have succeeded if the whole line did, or None.
-	// Following After from it gives the others.
-	Proved int
+	proved   *Command
+}
+
+// Succeeded returns the commands that must have succeeded if the whole line did, the last one first.
+func (s *Script) Succeeded() []*Command {
+	var commands []*Command
+	for command := s.proved; command != nil; command = command.After {
+		commands = append(commands, command)
+	}
+	return commands
+}
+
+func (s *Script) command(index int) *Command {
+	if index == none {
+		return nil
+	}
+	return s.Commands[index]
 }
 
 // Command is one program that would run. A wrapper such as sudo is a command with its own
 // options only, and what it runs is the next.
 type Command struct {
-	Args   []string // never empty
-	Source string   // the command as written
-	Dir    string   // the working folder
-	// After is the nearest earlier command that must have succeeded for this one to run, or None.
-	After       int
+	Args   []Word // never empty
+	Source string // the command as written
+	Dir    Word   // the working folder
+	Step   int    // its index in Script.Commands
+	// After is the nearest earlier command that must have succeeded for this one to run, or nil.
+	After       *Command
 	Background  bool // the call does not wait for it
 	Conditional bool // it is in a branch that may not run
 	Bounded     bool // it runs under a time limit
+	Remote      bool // it runs on another machine or in a container
 	git         *Git
 	wrapped     [][]string
 	inputs      map[string]string
@@ -54,7 +54,9 @@ type Command struct {
 func (c *Command) Name() string { return ProgramName(c.Args[0]) }
 
 // ProgramName is Name for a command's first word.
-func ProgramName(word string) string {
+func ProgramName(word Word) string { return programName(word.String()) }
+
+func programName(word string) string {
 	name := strings.TrimSuffix(word[strings.LastIndexByte(word, '/')+1:], ".exe")
 	name, _, _ = strings.Cut(name, "@")
 	if scope, _, _ := strings.Cut(word, "/"); name == "cli" && strings.HasPrefix(scope, "@") {
@@ -67,67 +69,31 @@ func ProgramName(word string) string {
 }
 
 // Input returns what the command would read from a file operand, or from "-".
-// It is Unknown unless the same call supplies the text.
-func (c *Command) Input(name string) string {
-	if name == "/dev/stdin" {
-		name = "-"
+// It is unknown unless the same call supplies the text.
+func (c *Command) Input(name Word) Word {
+	if name.Is("/dev/stdin") {
+		name = Text("-")
 	}
-	if text, ok := c.inputs[name]; ok {
-		return text
+	if text, ok := c.inputs[name.text]; ok {
+		return Word{text}
 	}
-	return Unknown
+	return Word{unknown}
 }
+
+// Stdin returns what the command would read from its standard input.
+func (c *Command) Stdin() Word { return c.Input(Text("-")) }
 
 // Spellings returns the ways in which a pattern may name the command: its arguments; those with the bare
 // program name and without git's global options; and those of each wrapper around it, such as npx or uv run.
 func (c *Command) Spellings() [][]string {
-	bare := append([]string{c.Name()}, c.Args[1:]...)
+	args := Strings(c.Args)
+	bare := append([]string{c.Name()}, args[1:]...)
 	if git := c.Git(); git != nil {
-		bare = append([]string{"git", git.Name}, git.rest...)
+		bare = append([]string{"git", git.Name}, Strings(git.rest)...)
 	}
-	return slices.CompactFunc(append([][]string{c.Args, bare}, c.wrapped...), slices.Equal)
-}
-
-// Known reports whether a word is certain: it has no unknown part and no wildcard.
-func Known(word string) bool {
-	return !strings.Contains(word, Unknown[:2]) || !strings.ContainsAny(word, marks)
-}
-
-// KnownPrefix returns a word up to its first unknown part.
-func KnownPrefix(word string) string {
-	word = strings.ReplaceAll(word, wild, "")
-	if i := strings.IndexAny(word, marks); i >= 0 {
-		return word[:i]
+	spellings := [][]string{args, bare}
+	for _, outer := range c.wrapped {
+		spellings = append(spellings, Strings(asWordList(outer)))
 	}
-	return word
-}
-
-// Plain returns a word for people and patterns to read, with "…" for each unknown part.
-func Plain(word string) string {
-	if Known(word) {
-		return word
-	}
-	return strings.NewReplacer(wild, "", Unknown, "…", unset, "…").Replace(word)
-}
-
-// Pattern returns a word that is known except for its wildcards, as a glob.
-func Pattern(word string) (string, bool) {
-	glob := strings.ReplaceAll(word, wild, "")
-	return glob, glob != word && Known(glob)
-}
-
-// WithoutUnset returns a word as it is when the variables that nothing sets expand to nothing.
-func WithoutUnset(word string) string { return strings.ReplaceAll(word, unset, "") }
-
-// Resolve returns the clean path of a word in dir. It holds a mark unless both are known.
-func Resolve(dir, word string) string {
-	word = filepath.ToSlash(word)
-	if !path.IsAbs(word) && filepath.VolumeName(word) == "" {
-		word = dir + "/" + word
-	}
-	if !Known(strings.ReplaceAll(word, wild, "")) {
-		// Cleaning would let ".." swallow the unknown part.
-		return word
-	}
-	return path.Clean(word)
+	return slices.CompactFunc(spellings, slices.Equal)
 }

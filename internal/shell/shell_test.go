@@ -27,7 +27,7 @@ func lines(script *Script) string {
 		if c.Name() != "t" {
 			continue
 		}
-		line := Plain(strings.ReplaceAll(strings.Join(c.Args, "|"), unset, "∅"))
+		line := Word{strings.ReplaceAll(Join(c.Args, "|").text, unset, "∅")}.String()
 		if c.Background {
 			line += "&"
 		}
@@ -115,7 +115,7 @@ func TestFiles(t *testing.T) {
 		script, _ := Read(line, testProject())
 		var got []string
 		for _, file := range script.Files {
-			got = append(got, []string{Reads: "read", Copies: "copy", Writes: "write", Removes: "remove"}[file.Use]+":"+strings.TrimPrefix(file.Path, "/repo/"))
+			got = append(got, []string{Reads: "read", Copies: "copy", Writes: "write", Removes: "remove"}[file.Use]+":"+strings.TrimPrefix(file.Path.String(), "/repo/"))
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s\n got: %v\nwant: %s", line, got, want)
@@ -130,8 +130,8 @@ func TestProved(t *testing.T) {
 	} {
 		script, _ := Read(line, testProject())
 		var got []string
-		for i := script.Proved; i != None; i = script.Commands[i].After {
-			got = append(got, script.Commands[i].Name())
+		for _, command := range script.Succeeded() {
+			got = append(got, command.Name())
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s proves %v, want %s", line, got, want)
@@ -147,7 +147,7 @@ func TestOptions(t *testing.T) {
 		"--mes=x --mir --forc":   "[{message x false} {mirror  false} {forc  false}] []",
 		"--force-w x --no-force": "[{force-with-lease  false} {force  true}] [x]",
 	} {
-		parsed := options.Parse(strings.Fields(args))
+		parsed := options.Parse(asWordList(strings.Fields(args)))
 		if got := fmt.Sprint(parsed.Flags, parsed.Operands); got != want {
 			t.Errorf("%s: got %s, want %s", args, got, want)
 		}
@@ -213,7 +213,7 @@ func TestWordsAgreeWithBash(t *testing.T) {
 		if err != nil || fault != nil {
 			t.Fatal(err, fault)
 		}
-		if got := "[" + strings.Join(script.Commands[len(script.Commands)-1].Args[2:], "][") + "]"; got != string(want) {
+		if got := "[" + Join(script.Commands[len(script.Commands)-1].Args[2:], "][").text + "]"; got != string(want) {
 			t.Fatalf("%s\n got: %s\nbash: %s", line, got, want)
 		}
 	})
@@ -260,7 +260,7 @@ func FuzzRead(f *testing.F) {
 		script, _ := Read(line, testProject())
 		Comments(line)
 		for i, command := range script.Commands {
-			if len(command.Spellings()) == 0 || command.After >= i {
+			if len(command.Spellings()) == 0 || command.After != nil && command.After.Step >= i {
 				t.Fatalf("command %d is malformed: %+v", i, command)
 			}
 		}

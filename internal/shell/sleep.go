@@ -13,7 +13,7 @@ func (s *Script) Sleeps() time.Duration {
 			continue
 		}
 		for _, amount := range command.Args[1:] {
-			total += sleepAmount(amount)
+			total += sleepAmount(amount.text)
 		}
 	}
 	return total

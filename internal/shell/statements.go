@@ -150,7 +150,7 @@ func (r *reader) chain(cmd *syntax.BinaryCmd, f frame) int {
 
 func (r *reader) pipeline(cmd *syntax.BinaryCmd, f frame) int {
 	all := links(cmd)
-	if f.step == None {
+	if f.step == none {
 		f.step = len(r.script.Commands)
 	}
 	stage := all[0].X
@@ -169,7 +169,7 @@ func (r *reader) pipeline(cmd *syntax.BinaryCmd, f frame) int {
 
 // branch prepares statements that may not run, so that what they print is not known.
 func (r *reader) branch(stmts []*syntax.Stmt, f frame) func() {
-	f.print(Unknown)
+	f.print(unknown)
 	f.stdout, f.conditional = nil, true
 	return func() { r.block(stmts, f) }
 }
@@ -204,7 +204,7 @@ func (r *reader) loop(clause *syntax.ForClause, f frame) {
 		// When work runs short, one last pass with an unknown value stands for all the rest.
 		last := r.work < baseWork/2
 		if last || item == unset {
-			item = Unknown
+			item = unknown
 		}
 		r.set(list.Name.Value, item)
 		if r.block(clause.Do, f); last {
@@ -219,7 +219,7 @@ func (r *reader) substitutions(expr syntax.Node, f frame) {
 	visit := func(node syntax.Node) bool {
 		if sum, ok := node.(*syntax.BinaryArithm); ok && sum.Op == syntax.Assgn {
 			if name, ok := sum.X.(*syntax.Word); ok && syntax.ValidName(name.Lit()) {
-				r.set(name.Lit(), Unknown)
+				r.set(name.Lit(), unknown)
 			}
 		}
 		word, ok := node.(*syntax.Word)

@@ -23,7 +23,7 @@ func (r *reader) unwrap(name string, args []string, f frame) (proved int, ok boo
 		}
 		return proved, true
 	}
-	return None, false
+	return none, false
 }
 
 // read sets a wrapper's own arguments apart, and leaves what it runs as the operands.
@@ -32,14 +32,14 @@ func (w *wrapper) read(args []string) (Parsed, bool) {
 		return Parsed{}, true
 	}
 	if w.form == asModule {
-		parsed := Options("W= X= c= m").ParseLeading(args)
+		parsed := Options("W= X= c= m").ParseLeading(asWordList(args))
 		return parsed, parsed.Has("m") && !parsed.Has("c")
 	}
-	parsed := w.options.ParseLeading(args)
+	parsed := w.options.ParseLeading(asWordList(args))
 	own := parsed
 	// next passes over one operand, and over the options that follow it.
 	next := func() string {
-		word := parsed.Operand(0)
+		word := parsed.Operand(0).text
 		parsed = w.options.ParseLeading(parsed.Operands[min(1, len(parsed.Operands)):])
 		own.Flags = append(own.Flags, parsed.Flags...)
 		return word
@@ -58,35 +58,36 @@ func (w *wrapper) read(args []string) (Parsed, bool) {
 	own.Operands = parsed.Operands
 	switch w.form {
 	case inOption:
-		own = w.options.Parse(args)
+		own = w.options.Parse(asWordList(args))
 		own.Operands = nil
 	case asTexts:
-		own = w.options.Parse(args)
+		own = w.options.Parse(asWordList(args))
 	case afterDash:
 		dash := slices.IndexFunc(args, func(arg string) bool { return Listed(cmp.Or(w.dash, "--"), arg) })
 		if dash < 0 {
 			return own, false
 		}
-		own = Parsed{Operands: args[dash+1:]}
+		own = Parsed{Operands: asWordList(args[dash+1:])}
 	}
-	return own, !own.Has(w.inert) && !own.Has("help version")
+	return own, !own.Has(strings.Fields(w.inert)...) && !own.Has("help", "version")
 }
 
 func (r *reader) follow(w *wrapper, args []string, parsed Parsed, f frame) int {
-	words := parsed.Operands
+	words := asTextList(parsed.Operands)
 	own := args[:len(args)-len(words)]
 	if w.form == asTexts {
 		own = args[:1]
 	}
 	f.after = r.emit(own, f)
-	f.background = f.background || w.detach == always || parsed.Has(w.detach)
-	f.bounded = f.bounded || w.bounded && !parsed.Has("unlimited") || parsed.Has(w.ends)
-	for _, dir := range parsed.Values(w.chdir) {
-		r.export("PWD", Resolve(r.dir(), dir))
+	f.command = r.script.Commands[f.after]
+	f.background = f.background || w.detach == always || parsed.Has(strings.Fields(w.detach)...)
+	f.bounded = f.bounded || w.bounded && !parsed.Has("unlimited") || parsed.Has(strings.Fields(w.ends)...)
+	for _, dir := range asTextList(parsed.Values(strings.Fields(w.chdir)...)) {
+		r.export("PWD", resolve(r.dir(), dir))
 	}
 	if w.remote {
 		f.remote = true
-		r.export("PWD", Unknown)
+		r.export("PWD", unknown)
 	}
 	for w.assigns && len(words) > 0 {
 		name, value, ok := strings.Cut(words[0], "=")
@@ -99,7 +100,7 @@ func (r *reader) follow(w *wrapper, args []string, parsed Parsed, f frame) int {
 	}
 
 	proved := f.after
-	scripts := parsed.Values(w.script)
+	scripts := asTextList(parsed.Values(strings.Fields(w.script)...))
 	const keptWrappers = 3
 	outer := append([][]string{args}, f.wrapped[:min(len(f.wrapped), keptWrappers)]...)
 	f.wrapped = nil
@@ -157,21 +158,21 @@ func (r *reader) followShell(args []string, f frame) int {
 	switch {
 	case given["-c"] && len(operands) > 0:
 		// The script is reported as the commands in it, not as an argument of the shell.
-		r.script.Commands[f.after].Args = args[:len(args)-len(operands)]
+		r.script.Commands[f.after].Args = asWordList(args[:len(args)-len(operands)])
 		text, operands = operands[0], operands[min(2, len(operands)):]
 	case len(operands) > 0 && !given["-s"]:
 		text, operands = r.input(operands[0], f), operands[1:]
 	default:
-		f.stdin = Unknown
+		f.stdin = unknown
 	}
-	if text == Unknown {
-		f.print(Unknown)
+	if text == unknown {
+		f.print(unknown)
 	}
-	return r.subshell(text, operands, Listed("sh bash dash ash", ProgramName(args[0])), f, options...)
+	return r.subshell(text, operands, Listed("sh bash dash ash", programName(args[0])), f, options...)
 }
 
 func (r *reader) followFind(args []string, f frame) {
-	found := []string{Unknown}
+	found := []string{unknown}
 	if end := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }); end > 0 {
 		tests := args[end:]
 		for len(tests) > 1 && Listed("-mindepth -maxdepth -type", tests[0]) && tests[1] != "d" {
@@ -182,10 +183,10 @@ func (r *reader) followFind(args []string, f frame) {
 		case len(tests) > 0 && strings.HasPrefix(tests[0], "-exec") && !slices.Contains(args, "-type"):
 			found = args[:end]
 		case len(tests) > 1 && tests[0] == "-name" && !strings.ContainsAny(tests[1], "*?["):
-			found = []string{Unknown + "/" + tests[1]}
+			found = []string{unknown + "/" + tests[1]}
 		}
 	}
-	f.print(Unknown)
+	f.print(unknown)
 	if slices.Contains(args, "-delete") {
 		r.touch(found[0], Removes, f)
 	}
@@ -208,22 +209,22 @@ func (r *reader) followFind(args []string, f frame) {
 
 // followInput follows xargs and parallel, which build commands from their input.
 func (r *reader) followInput(how form, parsed Parsed, f frame) {
-	words, input := parsed.Operands, f.stdin
-	if parsed.Has("arg-file null delimiter") {
-		input = Unknown
+	words, input := asTextList(parsed.Operands), f.stdin
+	if parsed.Has("arg-file", "null", "delimiter") {
+		input = unknown
 	}
 	items := strings.Fields(input)
 	if list := slices.Index(words, ":::"); how == asParallel && list >= 0 {
 		words, items = words[:list], words[list+1:]
 	}
 	placeholder := ""
-	if given := parsed.Values("I J replace"); len(given) > 0 {
+	if given := asTextList(parsed.Values("I", "J", "replace")); len(given) > 0 {
 		placeholder = cmp.Or(given[0], "{}")
 		if how == asXargs {
 			items = strings.Split(strings.TrimSpace(input), "\n")
 		}
 	}
-	f.stdin = Unknown
+	f.stdin = unknown
 	if how == asXargs && placeholder == "" {
 		if len(words) > 0 {
 			r.run(append(slices.Clip(words), items...), f)

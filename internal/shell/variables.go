@@ -91,7 +91,7 @@ func (v *variables) on(option string) bool {
 	return len(values) > 0
 }
 
-// get returns a variable's values. The environment's are Unknown: only that they exist is used.
+// get returns a variable's values. The environment's are unknown: only that they exist is used.
 func (v *variables) get(name string) []string {
 	if values, ok := v.own(name); ok {
 		return values
@@ -100,7 +100,7 @@ func (v *variables) get(name string) []string {
 		"OLDPWD REPLY OPTARG OPTIND FUNCNAME PIPESTATUS EPOCHSECONDS EPOCHREALTIME _"
 	if v.env.Get(name) != "" || v.on(sourced) || Listed(setByBash, name) ||
 		strings.HasPrefix(name, "BASH") || strings.HasPrefix(name, "PI_") {
-		return []string{Unknown}
+		return []string{unknown}
 	}
 	return nil
 }
@@ -109,7 +109,7 @@ func (v *variables) dir() string {
 	if values := v.get("PWD"); len(values) > 0 {
 		return values[0]
 	}
-	return Unknown
+	return unknown
 }
 
 // undoing runs visit, and undoes its assignments.
@@ -148,7 +148,7 @@ func (v *variables) either(branches ...func()) {
 		}
 		merged := possible[0]
 		if slices.ContainsFunc(possible, func(p variable) bool { return !slices.Equal(p.values, merged.values) }) {
-			merged.values = []string{Unknown}
+			merged.values = []string{unknown}
 		}
 		v.store(name, merged)
 	}

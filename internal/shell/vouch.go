@@ -20,7 +20,7 @@ func (r *reader) vouchFor(test syntax.Node) {
 	descend(test, func(node syntax.Node) bool {
 		if param, ok := node.(*syntax.ParamExp); ok && param.Param != nil && len(r.get(param.Param.Value)) == 0 {
 			r.vouched = append(r.vouched, r.current(param.Param.Value))
-			r.store(param.Param.Value, variable{values: []string{Unknown}, shell: r.shell, vouched: true})
+			r.store(param.Param.Value, variable{values: []string{unknown}, shell: r.shell, vouched: true})
 		}
 		_, isCommand := node.(*syntax.CmdSubst)
 		return !isCommand

@@ -112,7 +112,7 @@ func (r *reader) braces(word *syntax.Word) []*syntax.Word {
 	var words []*syntax.Word
 	for next, err := range expand.BracesSeq(&expand.Config{}, split) {
 		if err != nil || len(words) == maxBraceWords {
-			return append(words, &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: Unknown}}})
+			return append(words, &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: unknown}}})
 		}
 		words = append(words, next)
 	}
@@ -136,7 +136,7 @@ func (r *reader) tilde(parts []syntax.WordPart) []syntax.WordPart {
 			return parts
 		}
 	}
-	home := Unknown
+	home := unknown
 	switch name {
 	case "":
 		home = r.value("HOME")
@@ -194,7 +194,7 @@ func (r *reader) parts(s *splitter, parts []syntax.WordPart, q quoting, f frame)
 			s.add(name)
 		default:
 			r.nested(func() { r.substitutions(part, f) })
-			s.add(Unknown)
+			s.add(unknown)
 		}
 	}
 }
@@ -251,7 +251,7 @@ func (r *reader) addValues(s *splitter, values []string, q quoting) {
 
 // output follows the statements of a substitution and returns what they print.
 func (r *reader) output(stmts []*syntax.Stmt, f frame) string {
-	f.stdout = new(strings.Builder)
+	f.stdout, f.redirects = new(strings.Builder), nil
 	r.isolated(func() { r.block(stmts, f) })
 	if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) > 0 {
 		return r.content(stmts[0].Redirs[0].Word.Lit()) // $(<file)

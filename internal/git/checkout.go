@@ -2,10 +2,11 @@
 package git
 
 import (
-	"os/exec"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"pirules/internal/paths"
 	"pirules/internal/textfile"
@@ -28,6 +29,27 @@ func Root(dir string) string {
 	return dir
 }
 
+// Dir returns the folder that holds a checkout's HEAD and index. In a worktree or a submodule, .git is a file
+// that names this folder.
+func Dir(root string) string {
+	gitDir := filepath.Join(root, ".git")
+	link, err := textfile.Read(gitDir)
+	if err != nil {
+		return gitDir
+	}
+	return paths.Absolute(root, strings.TrimSpace(strings.TrimPrefix(link, "gitdir:")))
+}
+
+// CommonDir returns the folder that holds a checkout's commits and config. All worktrees of a repository share it.
+func CommonDir(root string) string {
+	gitDir := Dir(root)
+	link, err := textfile.Read(filepath.Join(gitDir, "commondir"))
+	if err != nil {
+		return gitDir
+	}
+	return paths.Absolute(gitDir, strings.TrimSpace(link))
+}
+
 // Branch returns the branch checked out at dir: "" outside a repository or on a detached HEAD.
 // It reads git's files, so git need not be installed. The result is false when they do not tell.
 func Branch(dir string) (string, bool) {
@@ -35,11 +57,7 @@ func Branch(dir string) (string, bool) {
 	if root == "" {
 		return "", true
 	}
-	gitDir := filepath.Join(root, ".git")
-	if link, err := textfile.Read(gitDir); err == nil {
-		gitDir = paths.Absolute(root, strings.TrimSpace(strings.TrimPrefix(link, "gitdir:")))
-	}
-	head, err := textfile.Read(filepath.Join(gitDir, "HEAD"))
+	head, err := textfile.Read(filepath.Join(Dir(root), "HEAD"))
 	branch, onBranch := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/")
 	if !onBranch {
 		return "", err == nil
@@ -53,9 +71,13 @@ func NotIgnored(root string, files []string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	git := exec.Command("git", "-C", root, "-c", "core.fsmonitor=", "check-ignore", "-z", "--stdin")
-	git.Stdin = strings.NewReader(strings.Join(files, "\x00"))
-	output, _ := git.Output() // it also fails when nothing is ignored
-	ignored := strings.Split(string(output), "\x00")
-	return slices.DeleteFunc(files, func(path string) bool { return slices.Contains(ignored, path) })
+	var output strings.Builder
+	input := strings.NewReader(strings.Join(files, "\x00"))
+	// It also fails when nothing is ignored.
+	_ = NewClient(os.LookupEnv, time.Minute).Run(root, input, &output, "check-ignore", "-z", "--stdin")
+	ignored := map[string]bool{}
+	for path := range strings.SplitSeq(output.String(), "\x00") {
+		ignored[path] = true
+	}
+	return slices.DeleteFunc(files, func(path string) bool { return ignored[path] })
 }

@@ -9,6 +9,7 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/git"
+	"pirules/internal/glob"
 	"pirules/internal/paths"
 	"pirules/internal/project"
 )
@@ -196,13 +197,13 @@ func (c *Catalog) loadsAlways(r *Rule) bool {
 func (r *Rule) listensTo(tool string) bool { return r.Tools == nil || slices.Contains(r.Tools, tool) }
 
 // covers reports whether the rule's scope takes in a file, and the glob that decided so, if one did.
-func (r *Rule) covers(names []string) (decided *Glob, covered bool) {
+func (r *Rule) covers(names []string) (decided *glob.Glob, covered bool) {
 	for _, name := range names {
 		rel, ok := paths.Within(r.Base, name)
 		if !ok {
 			continue
 		}
-		glob, covered := r.Globs.match(rel)
+		glob, covered := r.Globs.Decide(rel)
 		if covered {
 			return glob, true
 		}

@@ -101,7 +101,7 @@ func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
 	}
 	glob, covered := rule.covers(names)
 	if glob != nil {
-		outcome.Glob, outcome.Line = glob.Text, glob.Line
+		outcome.Glob, outcome.Line = glob.Text, glob.At.Line
 	}
 	switch {
 	case rule.Skipped != nil:
@@ -126,23 +126,8 @@ func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
 		outcome.Status, outcome.Why = Unrelated, fmt.Sprintf("it loads on %s of any file below %s/", strings.Join(outcome.Tools, ", "), c.project.Display(rule.Base))
 	default:
 		outcome.Status, outcome.Why = Unrelated, "no glob matches"
-		if missed := rule.anchoredMiss(names); missed != nil {
-			outcome.Status, outcome.Glob, outcome.Line = NearMiss, missed.Text, missed.Line
-			outcome.Why = fmt.Sprintf("%s matches in the top folder only. Fix: write **/%[1]s for any folder", missed.Text)
-		}
 	}
 	return outcome
-}
-
-// anchoredMiss returns a glob such as *.py that would match the file if globs were not anchored.
-func (r *Rule) anchoredMiss(names []string) *Glob {
-	for i, glob := range r.Globs {
-		if len(names) > 0 && paths.Contains(r.Base, names[0]) && !glob.excludes && !strings.Contains(glob.Text, "/") &&
-			glob.matches(filepath.Base(names[0])) {
-			return &r.Globs[i]
-		}
-	}
-	return nil
 }
 
 // Unread returns the repository's rules folders that exist, but are not among the sources.

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"pirules/internal/diag"
+	"pirules/internal/glob"
 )
 
 // headerKeys are the keys that we read. Any other is left to other tools.
@@ -18,8 +19,8 @@ func Tools() []string { return []string{"read", "edit", "write"} }
 
 // Header is what a rule's header says. The zero value loads always.
 type Header struct {
-	Globs  Globs    // nil for any file
-	Tools  []string // nil for all of them
+	Globs  glob.List // nil for any file
+	Tools  []string  // nil for all of them
 	Skills []Word
 	Manual bool // it never loads by itself
 
@@ -210,7 +211,7 @@ func (h *headerReader) words(f *field) (words []Word) {
 		switch item = cmp.Or(item.Alias, item); item.ShortTag() {
 		case "!!null":
 		case "!!str":
-			for _, text := range splitList(item.Value) {
+			for _, text := range glob.Split(item.Value) {
 				words = append(words, Word{text, h.at(item.Line, item.Column)})
 			}
 		default:
@@ -229,8 +230,8 @@ func (h *headerReader) scope(isAlways bool) (scope *field) {
 		}
 		scope = f
 		for _, word := range h.words(f) {
-			glob, fault := compileGlob(word)
-			h.Globs, h.fault = append(h.Globs, glob), cmp.Or(h.fault, fault)
+			globs, fault := glob.Parse(word.Position, word.Text)
+			h.Globs, h.fault = append(h.Globs, globs...), cmp.Or(h.fault, fault)
 		}
 		if h.Globs != nil && key == "paths" {
 			break

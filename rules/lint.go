@@ -1,13 +1,13 @@
 package rules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"pirules/internal/diag"
 	"pirules/internal/filetree"
 	"pirules/internal/git"
+	"pirules/internal/glob"
 	"pirules/internal/paths"
 	"pirules/internal/project"
 )
@@ -83,49 +83,19 @@ func (c *Catalog) lintRule(rule *Rule, tree *filetree.Tree) {
 	if rule.Base != c.project.Root {
 		prefix = c.project.Display(rule.Base) + "/"
 	}
-	for _, glob := range rule.Globs {
-		if glob.excludes || glob.matchesAny(tree, prefix) {
+	for _, g := range rule.Globs {
+		if g.Excludes || tree.HasMatch(g, prefix) {
 			continue
 		}
 		fix := "correct it, or remove it if those files are gone"
-		for _, text := range []string{"**/" + strings.TrimPrefix(glob.Text, "./"), strings.TrimPrefix(glob.Text, prefix)} {
-			if wider, fault := compileGlob(Word{Text: text}); fault == nil && wider.matchesAny(tree, prefix) {
+		for _, text := range []string{"**/" + strings.TrimLeft(g.Text, "./"), strings.TrimPrefix(g.Text, prefix)} {
+			if wider, fault := glob.Parse(g.At, text); len(wider) == 1 && fault == nil && tree.HasMatch(wider[0], prefix) {
 				fix = "globs start from the folder that the rule governs: did you mean \"" + text + "\"?"
 				break
 			}
 		}
-		c.report(glob.Warnf("no-match", "%q matches no file", glob.Text).Fixf("%s", fix))
+		c.report(g.At.Warnf("no-match", "%q matches no file", g.Text).Fixf("%s", fix))
 	}
-}
-
-// matchesAny reports whether the glob matches a file below the folder that prefix names.
-func (g *Glob) matchesAny(tree *filetree.Tree, prefix string) bool {
-	for _, pattern := range g.patterns {
-		one := Glob{patterns: []string{pattern}}
-		// The files of one folder come together, so a folder that does not fit the pattern is tried only once.
-		folders, name := path.Split(pattern)
-		parent := Glob{patterns: []string{strings.TrimSuffix(folders, "/")}}
-		lastDir, inParent := "\x00", false
-		for file := range tree.Candidates(literalRuns(pattern)...) {
-			rel, below := strings.CutPrefix(file, prefix)
-			if dir, _ := path.Split(rel); dir != lastDir {
-				lastDir, inParent = dir, name == "**" || dir == "" || parent.matches(strings.TrimSuffix(dir, "/"))
-			}
-			if below && inParent && one.matches(rel) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// literalRuns returns pieces of text that every path matching a pattern must hold.
-func literalRuns(pattern string) (runs []string) {
-	for segment := range strings.SplitSeq(pattern, "/") {
-		segment, _, _ = strings.Cut(segment, "[")
-		runs = append(runs, strings.FieldsFunc(segment, func(r rune) bool { return r == '*' || r == '?' || r == '\\' })...)
-	}
-	return runs
 }
 
 func (c *Catalog) lintWeight(rules []*Rule) {

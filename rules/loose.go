@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+
+	"pirules/internal/glob"
 )
 
 // This file reads the headers that people write and strict YAML rejects: unquoted globs,
@@ -101,7 +103,7 @@ func (b block) items() *yaml.Node {
 	_, value, _ := strings.Cut(strings.Join(b.lines, "\n"), ":")
 	if value = strings.TrimSpace(value); strings.HasPrefix(value, "[") {
 		first, last := list.Content[0], list.Content[len(list.Content)-1]
-		if _, end := firstPair(value, '[', ']'); strings.HasSuffix(last.Value, "]") && end >= 0 && end == strings.LastIndex(value, last.Value)+len(last.Value)-1 {
+		if _, end := glob.FirstPair(value, '[', ']'); strings.HasSuffix(last.Value, "]") && end >= 0 && end == strings.LastIndex(value, last.Value)+len(last.Value)-1 {
 			first.Value = first.Value[1:]
 			last.Value = strings.TrimSuffix(last.Value, "]")
 		}
@@ -123,25 +125,4 @@ func shiftLines(node *yaml.Node, by int) {
 	for _, child := range node.Content {
 		shiftLines(child, by)
 	}
-}
-
-// splitList splits at line ends and at the commas outside braces and brackets, and unquotes each item.
-func splitList(text string) []string {
-	var items []string
-	for line := range strings.Lines(text) {
-		items = append(items, splitOutsideBraces(strings.TrimPrefix(line, "- "))...)
-	}
-	for i, item := range items {
-		items[i] = unquote(strings.Trim(item, blanks))
-	}
-	return slices.DeleteFunc(items, func(item string) bool { return item == "" })
-}
-
-func unquote(text string) string {
-	for _, pair := range [][2]string{{`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"‘", "’"}} {
-		if inner, ok := strings.CutPrefix(text, pair[0]); ok && strings.HasSuffix(inner, pair[1]) {
-			return strings.TrimSuffix(inner, pair[1])
-		}
-	}
-	return text
 }

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"pirules/internal/diag"
+	"pirules/internal/glob"
 )
 
 // checkStrayKeys looks for keys that were meant to be ours. One that was meant to limit the rule
@@ -80,7 +81,7 @@ func looksLikeGlob(text string) bool {
 // textsIn returns the strings in a value, at any depth, split at commas.
 func textsIn(value *yaml.Node) (texts []string) {
 	if value.Kind == yaml.ScalarNode && value.ShortTag() == "!!str" {
-		return splitList(value.Value)
+		return glob.Split(value.Value)
 	}
 	for _, child := range value.Content {
 		texts = append(texts, textsIn(child)...)

@@ -56,7 +56,7 @@ func (c *Catalog) addSkill(name, path string) {
 	doc, _ := readStart(path) // a fault is reported if the skill is ever loaded
 	for _, line := range doc.header {
 		if value, ok := strings.CutPrefix(line, "name:"); ok {
-			name = unquote(strings.TrimSpace(value))
+			name = strings.Trim(value, `"' `)
 		}
 	}
 	if _, taken := c.Skills[name]; !taken {

@@ -1,53 +1,68 @@
-// Package filetree lists a repository's files, and finds those that a glob may match.
+// Package filetree lists a repository's files, and finds those that a glob matches.
 package filetree
 
 import (
 	"io/fs"
 	"iter"
+	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
+	"pirules/internal/glob"
 	"pirules/internal/textfile"
 )
 
-// Tree lists a repository's files, relative to its root, without .git, node_modules and nested checkouts.
+// Tree lists a repository's files and folders, relative to its root.
+// It leaves out .git, and what is in node_modules and in nested checkouts.
 type Tree struct {
-	files []string
-	masks []mask // of each file
+	entries []entry // those of one folder come together
 }
 
-// mask has a bit set for each three bytes in a row of some text. A path that lacks one of a piece's bits lacks the piece.
+type entry struct {
+	path  string
+	isDir bool
+	mask  mask
+}
+
+// mask has a bit set for each three bytes in a row of some text. A path that lacks one of a piece's bits cannot
+// hold that piece, which rules out most paths far more quickly than matching them would.
 type mask [4]uint64
 
 func maskOf(texts ...string) (m mask) {
+	const spread = 2654435761 // Knuth's multiplicative hash
 	for _, text := range texts {
 		for i := 2; i < len(text); i++ {
-			bit := (uint32(text[i-2])<<16 | uint32(text[i-1])<<8 | uint32(text[i])) * 2654435761 >> 24
+			three := uint32(text[i-2])<<16 | uint32(text[i-1])<<8 | uint32(text[i])
+			bit := three * spread >> 24
 			m[bit/64] |= 1 << (bit % 64)
 		}
 	}
 	return m
 }
 
-// Walk lists the files below root. A folder that cannot be read counts as empty.
+func (m *mask) includes(other *mask) bool {
+	return other[0]&^m[0]|other[1]&^m[1]|other[2]&^m[2]|other[3]&^m[3] == 0
+}
+
+// Walk lists what is below root. A folder that cannot be read counts as empty.
 func Walk(root string) *Tree {
 	tree := &Tree{}
+	isGit := func(e fs.DirEntry) bool { return e.Name() == ".git" }
 	for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
 		prefix := queue[0]
-		entries, _ := textfile.ReadDir(filepath.Join(root, prefix))
-		if prefix != "" && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" }) {
+		children, _ := textfile.ReadDir(filepath.Join(root, prefix))
+		if prefix != "" && slices.ContainsFunc(children, isGit) {
 			continue
 		}
-		for _, entry := range entries {
-			switch name := entry.Name(); {
-			case name == ".git" || name == "node_modules":
-			case entry.IsDir():
-				queue = append(queue, prefix+name+"/")
-			default:
-				file := prefix + name
-				tree.files, tree.masks = append(tree.files, file), append(tree.masks, maskOf(norm.NFC.String(file)))
+		for _, child := range slices.DeleteFunc(children, isGit) {
+			name := prefix + child.Name()
+			tree.entries = append(tree.entries, entry{name, child.IsDir(), maskOf(norm.NFC.String(name))})
+			if child.IsDir() && child.Name() != "node_modules" {
+				queue = append(queue, name+"/")
 			}
 		}
 	}
@@ -56,13 +71,65 @@ func Walk(root string) *Tree {
 
 // Candidates returns the files whose paths hold all the given pieces of text, and a few that do not.
 func (t *Tree) Candidates(pieces ...string) iter.Seq[string] {
-	want := maskOf(pieces...)
 	return func(yield func(string) bool) {
-		for i := range t.masks {
-			has := &t.masks[i]
-			if want[0]&^has[0]|want[1]&^has[1]|want[2]&^has[2]|want[3]&^has[3] == 0 && !yield(t.files[i]) {
+		for e := range t.holding(pieces) {
+			if !e.isDir && !yield(e.path) {
 				return
 			}
 		}
 	}
+}
+
+func (t *Tree) holding(pieces []string) iter.Seq[*entry] {
+	want := maskOf(pieces...)
+	return func(yield func(*entry) bool) {
+		for i := range t.entries {
+			e := &t.entries[i]
+			if e.mask.includes(&want) && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// HasMatch reports whether a glob matches any file or folder.
+// The glob starts from the folder that prefix names: "" for the root, or a path that ends in a slash.
+func (t *Tree) HasMatch(g glob.Glob, prefix string) bool {
+	return slices.ContainsFunc(g.Patterns(), func(pattern string) bool { return t.hasMatch(pattern, prefix) })
+}
+
+func (t *Tree) hasMatch(pattern, prefix string) bool {
+	folderPattern := path.Dir(pattern)
+	lastDir, folderFits := "", true
+	for e := range t.holding(literalRuns(pattern)) {
+		rel, below := strings.CutPrefix(e.path, prefix)
+		if !below {
+			continue
+		}
+		// A folder that does not fit the pattern is tried once, and not for each of its files.
+		dir, _ := path.Split(rel)
+		if dir != lastDir {
+			lastDir = dir
+			folderFits = dir == "" || matches(folderPattern, strings.TrimSuffix(dir, "/"))
+		}
+		if folderFits && matches(pattern, rel) {
+			return true
+		}
+	}
+	return false
+}
+
+func matches(pattern, name string) bool {
+	return doublestar.MatchUnvalidated(pattern, norm.NFC.String(name))
+}
+
+// literalRuns returns pieces of text that every path matching a pattern must hold.
+func literalRuns(pattern string) []string {
+	isSpecial := func(r rune) bool { return r == '*' || r == '?' || r == '\\' }
+	var runs []string
+	for segment := range strings.SplitSeq(pattern, "/") {
+		beforeClass, _, _ := strings.Cut(segment, "[")
+		runs = append(runs, strings.FieldsFunc(beforeClass, isSpecial)...)
+	}
+	return runs
 }

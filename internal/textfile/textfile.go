@@ -20,6 +20,9 @@ import (
 // MaxSize bounds a rule, skill or config file.
 const MaxSize = 1 << 20
 
+// Blanks is white space, with what editors leave unseen: no-break and zero-width spaces, and a second BOM.
+const Blanks = " \t\n\u00a0\u200b\ufeff"
+
 // Read reads a user's file as text with "\n" line ends. A BOM selects UTF-8 or UTF-16.
 func Read(path string) (string, error) {
 	text, _, err := ReadStart(path, MaxSize)

@@ -1,0 +1,151 @@
+// Package glob matches paths against the globs that users write. Rules, guards and checks all use it.
+//
+// Globs follow .gitignore: one with no slash matches at any depth, one with a slash starts from the base folder,
+// and one that matches a folder covers all that is below it. Unlike .gitignore, they may hold {a,b} alternatives,
+// and an exclusion can cut a part out of a folder that an earlier glob covers.
+//
+// Every path given to this package is relative to the base folder, clean, and separated by slashes.
+package glob
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"pirules/internal/diag"
+)
+
+// Glob is one entry of a List.
+type Glob struct {
+	Text     string // as the user wrote it, with any leading "!"
+	At       diag.Position
+	Excludes bool
+
+	patterns []pattern
+}
+
+// List is a user's globs, in order. An empty list covers every path. Two lists are joined with append.
+type List []Glob
+
+// Parse reads the globs that are written at one place in a user's file. Each text may hold several: see Split.
+// It leaves out those that cannot be used, and returns the error of the first, which names the cause and the fix.
+func Parse(at diag.Position, texts ...string) (List, *diag.Diagnostic) {
+	var list List
+	var first *diag.Diagnostic
+	for _, text := range texts {
+		for _, item := range Split(text) {
+			glob, bad := compile(item)
+			if bad == nil {
+				glob.At = at
+				list = append(list, glob)
+			} else if first == nil {
+				first = at.Errorf("glob", "the glob `%s` %s", diag.Clip(item, 80), bad.cause).Fixf("%s", bad.fix)
+			}
+		}
+	}
+	return list, first
+}
+
+func compile(written string) (Glob, *problem) {
+	text, excludes := strings.CutPrefix(written, "!")
+	bad := unsupported(written, text)
+	if bad != nil {
+		return Glob{}, bad
+	}
+	patterns, err := patternsOf(composed(strings.TrimSpace(text)))
+	if err != nil {
+		return Glob{}, &problem{err.Error(), "balance its brackets and braces, or write it as several simple globs"}
+	}
+	return Glob{Text: written, Excludes: excludes, patterns: patterns}, nil
+}
+
+// composed gives accented letters one spelling. macOS may store a name in the other.
+func composed(text string) string { return norm.NFC.String(text) }
+
+// Match reports whether the list covers a file.
+func (l List) Match(file string) bool {
+	_, covered := l.Decide(file)
+	return covered
+}
+
+// Decide is Match, and also returns the glob that decided, or nil when none matches.
+func (l List) Decide(file string) (decided *Glob, covered bool) {
+	return l.decide(composed(file), pattern.coversFile)
+}
+
+// MatchFolder reports whether the list covers a folder. The base folder is ".".
+// Both src/ and src/** cover the folder src itself, and src/* covers the folders in it.
+func (l List) MatchFolder(dir string) bool {
+	_, covered := l.decide(composed(dir), pattern.coversFolder)
+	return covered
+}
+
+// MayMatchBelow reports whether the list could cover a file below a folder, whether or not there is one.
+// For *.sql that is every folder, so a caller that wants to be sure must then look at the files.
+func (l List) MayMatchBelow(dir string) bool {
+	dir = composed(dir)
+	head := l.leadingExclusions()
+	if slices.ContainsFunc(l[:head], func(g Glob) bool { return g.passes(pattern.coversFolder, dir) }) {
+		return false
+	}
+	for _, glob := range slices.Backward(l[head:]) {
+		if glob.Excludes && glob.passes(pattern.coversFolder, dir) {
+			return false
+		}
+		if !glob.Excludes && glob.passes(pattern.reachesBelow, dir) {
+			return true
+		}
+	}
+	return head == len(l)
+}
+
+// Texts returns the globs as they were written.
+func (l List) Texts() []string {
+	var texts []string
+	for _, glob := range l {
+		texts = append(texts, glob.Text)
+	}
+	return texts
+}
+
+// decide lets the last glob that matches decide. An exclusion at the start of the list has nothing before it
+// to cut from, so its author must mean it to cut from the globs that follow.
+func (l List) decide(path string, covers func(pattern, string) bool) (decided *Glob, covered bool) {
+	head := l.leadingExclusions()
+	for i := range head {
+		if l[i].passes(covers, path) {
+			return &l[i], false
+		}
+	}
+	for i := len(l) - 1; i >= head; i-- {
+		if l[i].passes(covers, path) {
+			return &l[i], !l[i].Excludes
+		}
+	}
+	return nil, head == len(l)
+}
+
+// leadingExclusions counts the exclusions that come before any other glob.
+func (l List) leadingExclusions() int {
+	count := 0
+	for count < len(l) && l[count].Excludes {
+		count++
+	}
+	return count
+}
+
+// passes reports whether a test holds for any of the glob's alternatives.
+func (g *Glob) passes(test func(pattern, string) bool, path string) bool {
+	return slices.ContainsFunc(g.patterns, func(p pattern) bool { return test(p, path) })
+}
+
+// Patterns returns the glob's alternatives in doublestar's syntax, without braces, for a search of many files.
+// The glob covers each file or folder whose whole path matches one of them.
+func (g *Glob) Patterns() []string {
+	var texts []string
+	for _, p := range g.patterns {
+		texts = append(texts, p.names)
+	}
+	return texts
+}

@@ -1,0 +1,104 @@
+package glob
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The limits on one glob. Within them, matching takes no noticeable time.
+const (
+	maxLength       = 1024
+	maxAlternatives = 256
+)
+
+// problem is why a glob cannot be used. Its cause completes the sentence "the glob ...".
+type problem struct{ cause, fix string }
+
+// unsupported finds syntax that doublestar would take literally, and so never match.
+// The text is the glob as written, without a leading "!".
+func unsupported(written, text string) *problem {
+	switch {
+	case len(text) > maxLength:
+		return &problem{fmt.Sprintf("is longer than the limit of %d bytes", maxLength), "split it into several globs"}
+	case strings.TrimSpace(text) == "":
+		return &problem{"is empty", `write the exclusion in quotes, as "!dist/**"`}
+	case strings.ContainsRune(text, unicode.ReplacementChar):
+		return &problem{"has a character that is not valid UTF-8", "save the file as UTF-8"}
+	case strings.ContainsAny(text, "\"“”`") || text[0] == '\'':
+		return &problem{"has a stray quote", "put each glob in one pair of straight quotes"}
+	case hasPlaceholder(text):
+		return &problem{"holds a template's placeholder", "replace it with the files that are meant, as in src/**"}
+	case hasForeignSyntax(written, text):
+		return &problem{
+			"uses extglob, POSIX class, regular expression or variable syntax, which is not supported",
+			"use braces, as in *.{ts,tsx}, and a separate !glob to exclude",
+		}
+	case leavesBase(text):
+		return &problem{"points outside the folder that it applies to", "write it relative to that folder, as in src/**"}
+	case strings.Contains(text, ";") || runTogether(text):
+		return &problem{"looks like several globs", "put a comma between them"}
+	case hasBackslashSeparator(text):
+		return &problem{"has a backslash", "separate folders with /"}
+	}
+	return nil
+}
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// hasPlaceholder reports {{PATTERNS}}, <your-glob> and the like. A template's repository really has folders such as
+// {{cookiecutter.name}} and {{project}}, so a name in double braces counts only in capitals or as the whole glob.
+func hasPlaceholder(text string) bool {
+	_, closingAngle := FirstPair(text, '<', '>')
+	if closingAngle >= 0 || strings.Contains(text, "{%") {
+		return true
+	}
+	before, rest, opened := strings.Cut(text, "{{")
+	name, after, closed := strings.Cut(rest, "}}")
+	if !opened || !closed || containsAny(name, "cookiecutter", ",") {
+		return false
+	}
+	isWholeGlob := before == "" && after == ""
+	return isWholeGlob || name == strings.ToUpper(name)
+}
+
+func hasForeignSyntax(written, text string) bool {
+	isExtglob := containsAny(written, "|", "+(", "?(", "/*(", ".*(", "@(", "!(")
+	isUnbalanced := strings.Count(text, "(") != strings.Count(text, ")")
+	endsLikeRegexp := strings.HasSuffix(text, "$") && strings.Contains(text, ".")
+	return isExtglob || isUnbalanced || endsLikeRegexp || text[0] == '^' || containsAny(text, "[[:", "${")
+}
+
+func leavesBase(text string) bool {
+	hasDrive := len(text) > 2 && text[1] == ':'
+	goesUp := strings.HasPrefix(text, "../") || strings.Contains(text, "/../")
+	return hasDrive || goesUp || strings.HasPrefix(text, "~/")
+}
+
+// runTogether reports a space after what ends a glob. Any other space is part of a name.
+func runTogether(text string) bool {
+	if !strings.Contains(text, " ") {
+		return false
+	}
+	words := strings.Split(strings.NewReplacer(" ,", ",", " }", "}").Replace(text), " ")
+	return slices.ContainsFunc(words[:len(words)-1], endsGlob)
+}
+
+// endsGlob reports a word that ends in a slash, **, an extension or a list of extensions.
+func endsGlob(word string) bool {
+	if strings.ContainsAny(word, "{,") || strings.HasSuffix(word, "}") {
+		return strings.HasSuffix(word, "}") && strings.Contains(word, "*")
+	}
+	hasExtension := strings.IndexFunc(path.Ext(word), unicode.IsLetter) == 1
+	return hasExtension || strings.HasSuffix(word, "/") || strings.HasSuffix(word, "**")
+}
+
+// hasBackslashSeparator reports a backslash that escapes nothing special, as in src\api.
+func hasBackslashSeparator(text string) bool {
+	escapesNothing := func(after string) bool { return strings.IndexAny(after, "[](){}!, ") != 0 }
+	return strings.Contains(text, `\`) && slices.ContainsFunc(strings.Split(text, `\`)[1:], escapesNothing)
+}

@@ -38,18 +38,20 @@ func (m *Machine) Command(text string, in Situation) Step {
 	case m.Goal == nil:
 		return say(diag.Info, "%s", m.Report())
 	}
-	grace := 0
+	turnsLeft := 0
 	if in.Busy && m.IsActive() {
-		grace = graceAfterCommand
+		turnsLeft = turnsAfterCommand
 	}
 	switch req.verb {
 	case "resume":
 		return m.resume(in)
 	case "clear":
-		*m = Machine{Run: Run{Involved: m.Run.Involved, Grace: max(grace, m.Run.Grace), MidTurn: in.Busy}}
+		turnsLeft = max(turnsLeft, m.Run.TurnsLeft)
+		*m = Machine{Run: Run{Involved: m.Run.Involved}}
+		m.Run.stopAfter(turnsLeft)
 		return say(diag.Info, "Goal cleared.")
 	case "pause":
-		m.move(Paused, "you asked for it", grace, in.Now)
+		m.move(Paused, "you asked for it", turnsLeft, in.Now)
 		return say(diag.Info, "%s", m.Goal.headline())
 	case "status":
 		if !m.Run.Since.IsZero() {
@@ -111,7 +113,7 @@ func (m *Machine) launch(how string, in Situation) Step {
 	step := Step{Level: diag.Info}
 	if in.Busy {
 		// A queued message could not be taken back, and the reply that is under way belongs to what came before.
-		m.Run.BriefDue = true
+		m.Run.Phase = Briefing
 	} else {
 		step.Prompt, step.Continue = briefPrompt(m.Goal, how, tasks), true
 	}

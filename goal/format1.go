@@ -1,13 +1,84 @@
 package goal
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"time"
+)
+
+// runFormat1 is a Run as state files of format 1 hold it, with flags in place of a phase.
+type runFormat1 struct {
+	Since     time.Time `json:"since"`
+	Involved  bool      `json:"involved"`
+	Driven    bool      `json:"driven"`
+	Answered  bool      `json:"answered"`
+	Acted     bool      `json:"acted"`
+	LastWords string    `json:"lastWords"`
+	Grace     int       `json:"grace"`
+	MidTurn   bool      `json:"midTurn"`
+	BriefDue  bool      `json:"briefDue"`
+	Chat      bool      `json:"chat"`
+	WrapUpDue bool      `json:"wrapUpDue"`
+	Stall     Stall     `json:"stall"`
+	Failure   string    `json:"failure"`
+	Failures  int       `json:"failures"`
+	Unpriced  bool      `json:"unpriced"`
+}
 
 // FromFormat1 reads the "goal" object of a state file of format 1. An absent object is a session with no goal.
 func FromFormat1(data json.RawMessage) (Machine, error) {
-	var machine Machine
 	if len(data) == 0 {
-		return machine, nil
+		return Machine{}, nil
 	}
-	err := json.Unmarshal(data, &machine)
-	return machine, err
+	var old struct {
+		Goal *Goal      `json:"goal"`
+		Run  runFormat1 `json:"run"`
+	}
+	if err := json.Unmarshal(data, &old); err != nil {
+		return Machine{}, err
+	}
+	run := old.Run
+	return Machine{
+		Goal: old.Goal,
+		Run: Run{
+			Phase:     run.phase(old.Goal),
+			Since:     run.Since,
+			Involved:  run.Involved,
+			TurnsLeft: run.Grace,
+			Stretch:   run.stretch(),
+		},
+		Watch: Watch{Stall: run.Stall, Failure: run.Failure, Failures: run.Failures, Unpriced: run.Unpriced},
+	}, nil
+}
+
+func (r runFormat1) phase(g *Goal) Phase {
+	active := g != nil && g.Status == Active
+	switch {
+	case active && r.BriefDue:
+		return Briefing
+	case active:
+		return Working
+	case r.Grace == 0:
+		return Idle
+	case r.Chat:
+		return Chatting
+	case r.WrapUpDue:
+		return WrapUpDue
+	case r.MidTurn:
+		return Stopping
+	}
+	return WindingDown
+}
+
+func (r runFormat1) stretch() Stretch {
+	stretch := Stretch{LastWords: r.LastWords}
+	if r.Driven {
+		stretch.Cause = byContinuation
+	}
+	if r.Answered {
+		stretch.Turns = 1
+	}
+	if r.Acted {
+		stretch.Actions = 1
+	}
+	return stretch
 }

@@ -1,4 +1,3 @@
-// Package goal keeps the agent working until an objective is met or a limit is reached.
 package goal
 
 import (

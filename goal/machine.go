@@ -8,38 +8,22 @@ import (
 	"pirules/internal/diag"
 )
 
-// How many more turns a run may take once its goal has left Active.
-const (
-	graceAfterCommand    = 1  // the turn that is under way
-	graceAfterLimit      = 2  // to answer the wrap-up note
-	graceAfterFailures   = 2  // the turn under way, and one to report
-	graceAfterCompletion = 10 // to report, without a loop going unchecked
-)
-
 // Machine is a session's goal, and what is known of the run that works on it. The zero value has no goal.
 // Each event is a method that takes the time and returns what to do.
 type Machine struct {
-	Goal *Goal `json:"goal,omitempty"`
-	Run  Run   `json:"run,omitzero"`
+	Goal  *Goal `json:"goal,omitempty"`
+	Run   Run   `json:"run,omitzero"`
+	Watch Watch `json:"watch,omitzero"`
 }
 
-// Run is what the goal needs to know of the agent's current run. A restore forgets it.
-type Run struct {
-	Since     time.Time `json:"since,omitzero"`      // time is counted up to here; zero while the clock is stopped
-	Involved  bool      `json:"involved,omitempty"`  // the goal has been active in this run
-	Driven    bool      `json:"driven,omitempty"`    // the model is answering a message of ours
-	Answered  bool      `json:"answered,omitempty"`  // and a turn has ended since
-	Acted     bool      `json:"acted,omitempty"`     // with a real tool call
-	LastWords string    `json:"lastWords,omitempty"` // its latest text
-	Grace     int       `json:"grace,omitempty"`     // the turns left before the run is ended; 0 for no countdown
-	MidTurn   bool      `json:"midTurn,omitempty"`   // the countdown began during the turn that is under way
-	BriefDue  bool      `json:"briefDue,omitempty"`  // the goal was set in mid-run, and the model has not been told
-	Chat      bool      `json:"chat,omitempty"`      // a message of the person's has gone ahead of the wrap-up note
-	WrapUpDue bool      `json:"wrapUpDue,omitempty"`
-	Stall     Stall     `json:"stall,omitzero"`
-	Failure   string    `json:"failure,omitempty"` // a digest of the last failed check
-	Failures  int       `json:"failures,omitempty"`
-	Unpriced  bool      `json:"unpriced,omitempty"` // the person has been told that there are no prices
+// Watch is what has been seen of the goal's progress since the user last started or resumed it.
+type Watch struct {
+	Stall Stall `json:"stall,omitzero"`
+	// Failure is a digest of the last failed check, and Failures how often in a row it has come.
+	Failure  string `json:"failure,omitempty"`
+	Failures int    `json:"failures,omitempty"`
+	// Unpriced says that the user has been told that the model reports no prices.
+	Unpriced bool `json:"unpriced,omitempty"`
 }
 
 // Step is what the host must do after an event. The zero value is nothing.
@@ -60,22 +44,26 @@ func say(level diag.Level, format string, args ...any) Step {
 func (m *Machine) IsActive() bool { return m.Goal != nil && m.Goal.Status == Active }
 
 // Running reports whether the run is the goal's: it is active, or winding down.
-func (m *Machine) Running() bool { return m.IsActive() || m.Run.Grace > 0 }
+func (m *Machine) Running() bool { return m.IsActive() || m.Run.Phase != Idle }
 
 // move is the only place where a goal's status changes.
-func (m *Machine) move(to Status, reason string, grace int, now time.Time) {
+func (m *Machine) move(to Status, reason string, turnsLeft int, now time.Time) {
 	if !slices.Contains(m.Goal.Status.Next(), to) {
 		return
 	}
 	m.tick(now)
 	m.Goal.Status, m.Goal.Reason = to, reason
-	m.Run = Run{Involved: m.Run.Involved, Grace: grace, MidTurn: grace > 0 && to != BudgetLimited}
+	m.Watch = Watch{}
+	m.Run = Run{Involved: m.Run.Involved}
+	m.Run.stopAfter(turnsLeft)
 	if to == Active {
 		m.Run = activeRun(now)
 	}
 }
 
-func activeRun(now time.Time) Run { return Run{Since: now, Involved: true, Driven: true} }
+func activeRun(now time.Time) Run {
+	return Run{Phase: Working, Since: now, Involved: true, Stretch: Stretch{Cause: byBrief}}
+}
 
 // tick counts the time that has passed while the goal was active.
 func (m *Machine) tick(now time.Time) {
@@ -88,8 +76,8 @@ func (m *Machine) tick(now time.Time) {
 	m.Run.Since = now
 }
 
-func (m *Machine) pause(reason string, grace int, now time.Time) Step {
-	m.move(Paused, reason, grace, now)
+func (m *Machine) pause(reason string, turnsLeft int, now time.Time) Step {
+	m.move(Paused, reason, turnsLeft, now)
 	return say(diag.Warning, "%s", m.Goal.headline())
 }
 
@@ -119,9 +107,18 @@ func (m *Machine) Restore(g *Goal, now time.Time) Step {
 
 // Begin notes the start of a run. A countdown that an earlier run left must not cut this one short.
 func (m *Machine) Begin(now time.Time) {
-	if m.tick(now); m.IsActive() {
-		m.Run.Involved = true
-	} else {
+	m.tick(now)
+	if !m.IsActive() {
 		m.Run = Run{}
+		return
+	}
+	m.Run.Involved = true
+	m.engage()
+}
+
+// engage makes the run an active goal's. A host need not announce its runs, so each event of a run calls it.
+func (m *Machine) engage() {
+	if m.IsActive() && m.Run.Phase == Idle {
+		m.Run.Phase = Working
 	}
 }

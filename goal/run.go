@@ -2,8 +2,6 @@ package goal
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"pirules/internal/diag"
@@ -19,7 +17,11 @@ type Usage struct {
 
 // Bill adds usage to a running goal.
 func (m *Machine) Bill(usage Usage) {
-	if m.Goal != nil && m.Running() && !m.Run.Chat && !m.Run.BriefDue {
+	betweenRuns := m.IsActive() && m.Run.Phase == Idle
+	if m.Goal == nil {
+		return
+	}
+	if betweenRuns || m.Run.Phase.billable() {
 		m.Goal.TokensUsed += max(usage.Tokens, 0)
 		m.Goal.CostUsed += max(usage.Cost, 0)
 	}
@@ -38,52 +40,60 @@ type Turn struct {
 
 // TurnEnd accounts for a turn, then checks the limits and looks for a stall.
 func (m *Machine) TurnEnd(turn Turn, tasks func() *Tasks, now time.Time) Step {
-	// What the person asks for after the goal has stopped is ordinary chat. A steer does not lift a limit.
-	switch asked := turn.Prompted && !m.Run.MidTurn; {
-	case asked && m.Run.WrapUpDue:
-		m.Run.Chat = true
-	case asked && (m.Goal == nil || m.Goal.Status != BudgetLimited):
-		m.Run.Grace = 0
+	m.engage()
+	if turn.Prompted {
+		m.hearUser()
 	}
-	if m.Run.MidTurn = false; !m.Running() || m.Run.Chat {
+	switch m.Run.Phase {
+	case Idle, Chatting:
 		return Step{}
-	}
-	if m.Run.BriefDue {
+	case Briefing:
 		return Step{Prompt: m.brief(turn.Continues, tasks)}
+	case Stopping:
+		m.Run.Phase = WindingDown
 	}
+
 	m.tick(now)
-	if m.Bill(turn.Usage); turn.Failed {
+	m.Bill(turn.Usage)
+	if turn.Failed {
 		return Step{}
 	}
 	if m.Goal != nil {
 		m.Goal.TurnsUsed++
 	}
-	if !m.IsActive() {
+	if m.Run.Phase != Working {
 		return m.windDown(turn)
 	}
 
-	// A host that does not list the calls gets the benefit of the doubt.
-	unlisted := turn.Continues && len(turn.Calls) == 0
-	m.Run.Answered, m.Run.Acted = true, m.Run.Acted || unlisted || slices.ContainsFunc(turn.Calls, Call.isWork)
-	if text := strings.TrimSpace(turn.Text); text != "" {
-		m.Run.LastWords = diag.Clip(text, 400)
-	}
+	m.Run.Stretch.add(turn)
 	if step, limited := m.checkLimits(now); limited {
 		step.Prompt = m.wrapUp(turn.Continues)
 		return step
 	}
 	var step Step
-	switch m.Run.Stall.observe(turn.Calls) {
+	switch m.Watch.Stall.observe(turn.Calls) {
 	case staleToWarn:
 		step.Prompt = stallPrompt()
 	case staleToPause:
 		return m.Halt(fmt.Sprintf("%d turns in a row repeated earlier calls with the same results", staleToPause), now)
 	}
-	if m.Goal.CostBudget > 0 && turn.Tokens > 0 && turn.Cost == 0 && !m.Run.Unpriced {
-		m.Run.Unpriced = true
+	if m.Goal.CostBudget > 0 && turn.Tokens > 0 && turn.Cost == 0 && !m.Watch.Unpriced {
+		m.Watch.Unpriced = true
 		step.Level, step.Notice = diag.Warning, "The model reports no prices, so the goal's cost limit cannot bind. Set another, such as /goal tokens 2M."
 	}
 	return step
+}
+
+// hearUser hands the run back to the user: what they ask for after the goal has stopped is ordinary chat.
+func (m *Machine) hearUser() {
+	// A steer does not lift a limit.
+	limited := m.Goal != nil && m.Goal.Status == BudgetLimited
+	switch {
+	case m.Run.Phase == WrapUpDue:
+		m.Run.Phase = Chatting
+	case m.Run.Phase == WindingDown && !limited:
+		m.Run.stopAfter(0)
+	}
 }
 
 func (m *Machine) checkLimits(now time.Time) (Step, bool) {
@@ -91,17 +101,18 @@ func (m *Machine) checkLimits(now time.Time) (Step, bool) {
 	if reached == nil {
 		return Step{}, false
 	}
-	m.move(BudgetLimited, fmt.Sprintf("it reached its limit of %s", reached.limit()), graceAfterLimit, now)
-	m.Run.WrapUpDue = true
+	m.move(BudgetLimited, fmt.Sprintf("it reached its limit of %s", reached.limit()), turnsAfterLimit, now)
+	m.Run.Phase = WrapUpDue
 	return say(diag.Warning, "%s", m.Goal.headline()), true
 }
 
 // wrapUp returns the wrap-up note, once, at a moment when the model will get to answer it.
 func (m *Machine) wrapUp(answered bool) *Prompt {
-	if !m.Run.WrapUpDue || !answered {
+	due := m.Run.Phase == WrapUpDue || m.Run.Phase == Chatting
+	if !due || !answered {
 		return nil
 	}
-	m.Run.WrapUpDue, m.Run.Chat = false, false
+	m.Run.Phase = WindingDown
 	return wrapUpPrompt(m.Goal)
 }
 
@@ -110,20 +121,22 @@ func (m *Machine) brief(answered bool, tasks func() *Tasks) *Prompt {
 	if !answered {
 		return nil
 	}
-	m.Run.BriefDue = false
+	m.Run.Phase = Working
 	return briefPrompt(m.Goal, "started", tasks())
 }
 
 func (m *Machine) windDown(turn Turn) Step {
 	if m.Goal != nil && m.Goal.reached() != nil {
-		m.Run.Grace = min(m.Run.Grace, graceAfterLimit+1)
+		m.Run.TurnsLeft = min(m.Run.TurnsLeft, turnsAfterLimit+1)
 	}
-	if m.Run.WrapUpDue {
+	if m.Run.Phase == WrapUpDue {
 		return Step{Prompt: m.wrapUp(turn.Continues)}
 	}
-	if m.Run.Grace--; !turn.Continues {
-		m.Run.Grace = 0
-	} else if m.Run.Grace == 0 {
+	m.Run.TurnsLeft--
+	if !turn.Continues {
+		m.Run.stopAfter(0)
+	} else if m.Run.TurnsLeft == 0 {
+		m.Run.stopAfter(0)
 		step := say(diag.Info, "The goal is no longer active, so pirules has ended the run.")
 		step.Stop = true
 		return step
@@ -133,6 +146,7 @@ func (m *Machine) windDown(turn Turn) Step {
 
 // BeforeSettle decides what follows a run that has ended with the given outcome. With queued work it stands down.
 func (m *Machine) BeforeSettle(outcome string, queued bool, tasks func() *Tasks, now time.Time) Step {
+	m.engage()
 	m.tick(now)
 	switch {
 	case outcome != "completed" && !m.IsActive():
@@ -146,24 +160,24 @@ func (m *Machine) BeforeSettle(outcome string, queued bool, tasks func() *Tasks,
 	case !m.IsActive():
 		prompt := m.wrapUp(true)
 		return Step{Prompt: prompt, Continue: prompt != nil}
-	case m.Run.BriefDue:
+	case m.Run.Phase == Briefing:
 		return Step{Prompt: m.brief(true, tasks), Continue: true}
 	}
-	if !m.Run.Answered {
+	if m.Run.Stretch.Turns == 0 {
 		m.Goal.TurnsUsed++ // the host reports no turns, but a run has had at least one
 	}
 	if step, limited := m.checkLimits(now); limited {
 		step.Prompt, step.Continue = m.wrapUp(true), true
 		return step
 	}
-	if m.Run.Driven && m.Run.Answered && !m.Run.Acted {
+	if m.Run.Stretch.Cause != byMessage && m.Run.Stretch.onlyTalked() {
 		reason := "the model made no tool calls"
-		if m.Run.LastWords != "" {
-			reason += fmt.Sprintf(", and said: “%s”", m.Run.LastWords)
+		if m.Run.Stretch.LastWords != "" {
+			reason += fmt.Sprintf(", and said: “%s”", m.Run.Stretch.LastWords)
 		}
 		return m.pause(reason, 0, now)
 	}
-	m.Run.Driven, m.Run.Answered, m.Run.Acted, m.Run.LastWords = true, false, false, ""
+	m.Run.Stretch = Stretch{Cause: byContinuation}
 	return Step{Prompt: continuePrompt(m.Goal, tasks()), Continue: true}
 }
 
@@ -173,12 +187,12 @@ const interrupted = "the run was interrupted (Esc, or /compact in mid-run)"
 func (m *Machine) Settle(aborted bool, tasks func() *Tasks, now time.Time) (step Step, involved bool) {
 	if m.tick(now); aborted && m.IsActive() {
 		step = m.pause(interrupted, 0, now)
-	} else if m.Run.BriefDue {
+	} else if m.Run.Phase == Briefing {
 		return Step{Prompt: m.brief(true, tasks), Continue: true}, false
 	}
 	involved = m.Run.Involved
 	if m.IsActive() {
-		m.Run.Since, m.Run.Driven = time.Time{}, false
+		m.Run = Run{Involved: involved}
 	} else {
 		m.Run = Run{}
 	}
@@ -187,7 +201,7 @@ func (m *Machine) Settle(aborted bool, tasks func() *Tasks, now time.Time) (step
 
 // AfterCompaction returns the brief of an active goal, or nil.
 func (m *Machine) AfterCompaction(tasks func() *Tasks) *Prompt {
-	if !m.IsActive() || m.Run.BriefDue {
+	if !m.IsActive() || m.Run.Phase == Briefing {
 		return nil
 	}
 	return briefPrompt(m.Goal, "restated", tasks())

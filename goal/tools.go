@@ -87,7 +87,7 @@ func (m *Machine) Gate(status string, tasks *Tasks) *Result {
 		return refusal("already_complete", "The goal is already complete. Report to the user, and stop.", nil)
 	case g.Status == Paused || !m.Running():
 		return refusal("not_active", "The goal is "+g.Status.label()+". Only the user can continue it, with /goal resume.", nil)
-	case m.Run.BriefDue:
+	case m.Run.Phase == Briefing:
 		return refusal("goal_replaced", "The user has just set another goal. It follows in the next message.", nil)
 	case tasks == nil || g.AllowOpenTasks:
 		return nil
@@ -111,22 +111,22 @@ func (m *Machine) Finish(checked *Goal, tasks *Tasks, failure *Failure, now time
 		return *refusal("goal_replaced", "The user has set another goal while the checks ran. Read it with get_goal.", nil), Step{}
 	}
 	if failure == nil {
-		grace := graceAfterCompletion
+		turnsLeft := turnsAfterCompletion
 		if m.Goal.Status == BudgetLimited {
-			grace = max(m.Run.Grace, 1)
+			turnsLeft = max(m.Run.TurnsLeft, 1)
 		}
-		m.move(Complete, "", grace, now)
+		m.move(Complete, "", turnsLeft, now)
 		return Result{Text: "The goal is complete. Tell the user what was done and how you verified it, then stop."},
 			say(diag.Info, "%s", m.Goal.headline())
 	}
-	if id := digest(failure.Command+failure.Cause, failure.Output); id != m.Run.Failure {
-		m.Run.Failure, m.Run.Failures = id, 0
+	if id := digest(failure.Command+failure.Cause, failure.Output); id != m.Watch.Failure {
+		m.Watch.Failure, m.Watch.Failures = id, 0
 	}
-	m.Run.Failures++
+	m.Watch.Failures++
 	next, step := "Mend the cause, then call update_goal again.", Step{}
-	if m.Run.Failures >= maxFailures && m.IsActive() {
+	if m.Watch.Failures >= maxFailures && m.IsActive() {
 		next = "The goal is now paused, because this keeps happening. Tell the user what is wrong, and stop."
-		step = m.pause(fmt.Sprintf("the check `%s` failed in the same way %d times", failure.Command, maxFailures), graceAfterFailures, now)
+		step = m.pause(fmt.Sprintf("the check `%s` failed in the same way %d times", failure.Command, maxFailures), turnsAfterFailures, now)
 	}
 	return Result{IsError: true, Text: fmt.Sprintf("The goal is not complete: a check %s. %s\n%s\n%s",
 		failure.Cause, next, quoted("check", failure.Command), quoted("output", failure.Output))}, step

@@ -1,0 +1,58 @@
+package goal
+
+import "time"
+
+// Phase is what the agent's current run has to do with the goal. The package comment lists the transitions.
+type Phase string
+
+// The phases.
+const (
+	// Idle means that there is no run, or that it is ordinary chat.
+	Idle Phase = ""
+	// Briefing means that the goal was set in mid-run. The reply under way belongs to what came before.
+	Briefing Phase = "briefing"
+	// Working means that the model is working on the goal.
+	Working Phase = "working"
+	// WrapUpDue means that a limit was reached, and that the model has not been told.
+	WrapUpDue Phase = "wrapUpDue"
+	// Chatting means that a message of the user's has gone ahead of the wrap-up note.
+	Chatting Phase = "chatting"
+	// Stopping means that the goal stopped during the turn that is under way.
+	Stopping Phase = "stopping"
+	// WindingDown means that the model has a few turns left in which to report.
+	WindingDown Phase = "windingDown"
+)
+
+// billable reports whether a turn in this phase is the goal's.
+func (p Phase) billable() bool {
+	return p != Idle && p != Briefing && p != Chatting
+}
+
+// How many more turns a run may take once its goal has stopped.
+const (
+	turnsAfterCommand    = 1  // the turn that is under way
+	turnsAfterLimit      = 2  // to answer the wrap-up note
+	turnsAfterFailures   = 2  // the turn under way, and one to report
+	turnsAfterCompletion = 10 // to report, without a loop going unchecked
+)
+
+// Run is what the goal needs to know of the agent's current run. A restore forgets it.
+type Run struct {
+	Phase Phase `json:"phase,omitempty"`
+	// Since is the moment up to which time has been counted. It is zero while the clock is stopped.
+	Since time.Time `json:"since,omitzero"`
+	// Involved says that the goal has been active at some moment of this run.
+	Involved bool `json:"involved,omitempty"`
+	// TurnsLeft counts down to the end of a run whose goal has stopped.
+	TurnsLeft int     `json:"turnsLeft,omitempty"`
+	Stretch   Stretch `json:"stretch,omitzero"`
+}
+
+// stopAfter lets the run take some more turns, of which the first is under way. With none, it is no longer the goal's.
+func (r *Run) stopAfter(turns int) {
+	r.Phase = Stopping
+	r.TurnsLeft = turns
+	if turns == 0 {
+		r.Phase = Idle
+	}
+}

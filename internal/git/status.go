@@ -31,6 +31,16 @@ type Change struct {
 	Submodule bool
 }
 
+// HasStagedContent reports whether the index holds a version of the file that HEAD does not.
+func (c Change) HasStagedContent() bool {
+	return c.Tracking == Tracked && !c.Submodule && c.Staged != '.' && c.Staged != 'D'
+}
+
+// StagedFile returns the version that the index of the checkout at root holds.
+func (c Change) StagedFile(root string) StagedFile {
+	return StagedFile{Root: root, Path: c.Path, Mode: c.IndexMode, Blob: c.IndexBlob}
+}
+
 // StatusOptions says what Status lists beside the changes to tracked files.
 type StatusOptions struct {
 	Untracked bool // each untracked file

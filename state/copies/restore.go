@@ -1,0 +1,290 @@
+package copies
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/textfile"
+	"pirules/internal/unsaved"
+	"pirules/state"
+)
+
+// Restored says what Restore did.
+type Restored struct {
+	Work      unsaved.Work // what was put back; a branch has the name that it got
+	Unchanged unsaved.Work // what was there already, just as the copy has it
+	Undo      string       // the id of the copy of what was replaced, or ""
+}
+
+// Only returns the part of a copy that lies at or below some absolute paths. It has no stash and no branch.
+func (c Copy) Only(wanted []string) Copy {
+	isWanted := func(path string) bool {
+		return slices.ContainsFunc(wanted, func(dir string) bool { return paths.Contains(dir, path) })
+	}
+	c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f File) bool { return !isWanted(string(f.Path)) })
+	c.Staged = slices.DeleteFunc(slices.Clone(c.Staged), func(s Staged) bool { return !isWanted(s.inGit().Abs()) })
+	c.Empty = slices.DeleteFunc(slices.Clone(c.Empty), func(folder Path) bool { return !isWanted(string(folder)) })
+	c.Tips = nil
+	return c
+}
+
+// Restore puts a copy back. It changes nothing until it has checked the copy, and has kept what it will replace.
+// With an error, the result says how far it got.
+func (s Store) Restore(kept Copy, client *git.Client, now time.Time) (Restored, error) {
+	unlock, err := s.state.LockCopies()
+	if err != nil {
+		return Restored{}, err
+	}
+	defer unlock()
+	// Only now may the copy of what is replaced push the older one out.
+	defer s.sweepIfDue(now)
+
+	r := restorer{store: s, kept: kept, git: client}
+	if err := r.check(); err != nil {
+		return Restored{}, fmt.Errorf("nothing was restored: %w", err)
+	}
+	if !r.replaced.IsEmpty() {
+		request := Request{Work: r.replaced, Project: string(kept.Project), Call: "pirules restore", Time: now, Git: client}
+		undo, err := s.keep(request)
+		if err != nil {
+			return Restored{}, fmt.Errorf("nothing was restored, since what it would replace cannot be kept: %w", err)
+		}
+		r.result.Undo = undo.ID
+	}
+	err = r.putBack()
+	return r.result, err
+}
+
+// restorer carries out one Restore.
+type restorer struct {
+	store    Store
+	kept     Copy
+	git      *git.Client
+	due      []File       // the files that differ from the copy
+	replaced unsaved.Work // what is in their way, and in the way of the staged versions
+	result   Restored
+}
+
+func (r *restorer) check() error {
+	if err := r.checkContent(); err != nil {
+		return err
+	}
+	for _, file := range r.kept.Files {
+		if err := r.checkFile(file); err != nil {
+			return err
+		}
+	}
+	for _, staged := range r.kept.Staged {
+		if err := r.checkStaged(staged.inGit()); err != nil {
+			return err
+		}
+	}
+	for _, tip := range r.kept.Tips {
+		if !git.IsCheckout(string(tip.Root)) {
+			return fmt.Errorf("%s is no longer a git repository; clone it there again", tip.Root)
+		}
+	}
+	return nil
+}
+
+func (r *restorer) checkContent() error {
+	names := map[digest]string{}
+	for _, file := range r.kept.Files {
+		if file.Link == "" {
+			names[file.Content] = string(file.Path)
+		}
+	}
+	for _, staged := range r.kept.Staged {
+		names[staged.Content] = staged.inGit().Abs()
+	}
+	for _, tip := range r.kept.Tips {
+		names[tip.Content] = tip.inGit().String()
+	}
+	reader := r.store.newWriter()
+	for content, name := range names {
+		if err := reader.verify(content); err != nil {
+			return fmt.Errorf("the copy of %s is damaged (%w); name the other paths to restore those", name, err)
+		}
+	}
+	return nil
+}
+
+func (r *restorer) checkFile(file File) error {
+	path := string(file.Path)
+	info, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		r.due = append(r.due, file)
+	case err != nil:
+		return fmt.Errorf("%w; move away what is in the way, and try again", err)
+	case !info.Mode().IsRegular() && info.Mode().Type() != fs.ModeSymlink:
+		return fmt.Errorf("%s is now a folder or a special file; move it away, and try again", path)
+	case r.isInPlace(file, info):
+		r.result.Unchanged.Files = append(r.result.Unchanged.Files, path)
+	default:
+		r.due = append(r.due, file)
+		r.replaced.Files = append(r.replaced.Files, path)
+	}
+	return nil
+}
+
+func (r *restorer) isInPlace(file File, info fs.FileInfo) bool {
+	if file.Link != "" {
+		target, _ := os.Readlink(string(file.Path))
+		return target == string(file.Link)
+	}
+	if info.Mode() != file.Mode {
+		return false
+	}
+	kept, err := r.content(file.Content)
+	if err != nil {
+		return false
+	}
+	current, err := textfile.ReadBytes(string(file.Path), int64(len(kept)))
+	return err == nil && bytes.Equal(current, kept)
+}
+
+func (r *restorer) checkStaged(file git.StagedFile) error {
+	if !git.IsCheckout(file.Root) {
+		return fmt.Errorf("%s is no longer a git repository; run `git init` there", file.Root)
+	}
+	changes, err := r.git.Status(file.Root, []string{git.Literal(file.Path)}, git.StatusOptions{})
+	for _, change := range changes {
+		if change.HasStagedContent() {
+			r.replaced.Staged = append(r.replaced.Staged, change.StagedFile(file.Root))
+		}
+	}
+	return err
+}
+
+func (r *restorer) content(content digest) ([]byte, error) {
+	return textfile.ReadBytes(r.store.path(contentDir, string(content)), unsaved.MaxBytes)
+}
+
+func (r *restorer) putBack() error {
+	done := &r.result.Work
+	for _, file := range r.due {
+		if err := r.putFile(file); err != nil {
+			return err
+		}
+		done.Files = append(done.Files, string(file.Path))
+	}
+	for _, folder := range r.kept.Empty {
+		if err := r.makeFolder(string(folder)); err != nil {
+			return err
+		}
+	}
+	for _, staged := range r.kept.Staged {
+		content, err := r.content(staged.Content)
+		if err != nil {
+			return err
+		}
+		if err := r.git.Stage(staged.inGit(), bytes.NewReader(content)); err != nil {
+			return err
+		}
+		done.Staged = append(done.Staged, staged.inGit())
+	}
+	// Stashes are kept newest first, and each goes on top of the last.
+	for _, tip := range slices.Backward(r.kept.Tips) {
+		if err := r.putTip(tip); err != nil {
+			return fmt.Errorf("restoring %s: %w", tip.inGit(), err)
+		}
+	}
+	return nil
+}
+
+func (r *restorer) putFile(file File) error {
+	path := string(file.Path)
+	if err := r.makeFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	if file.Link != "" {
+		_ = os.Remove(path) // if something stays in the way, making the link says so
+		return os.Symlink(string(file.Link), path)
+	}
+	content, err := r.content(file.Content)
+	if err != nil {
+		return err
+	}
+	return state.Replace(path, content, file.Mode.Perm())
+}
+
+// makeFolder makes a folder and those above it, each with the mode that it had.
+func (r *restorer) makeFolder(dir string) error {
+	if paths.Exists(dir) || filepath.Dir(dir) == dir {
+		return nil
+	}
+	if err := r.makeFolder(filepath.Dir(dir)); err != nil {
+		return err
+	}
+	mode := fs.FileMode(usualFolderMode)
+	for _, folder := range r.kept.Folders {
+		if string(folder.Path) == dir {
+			mode = folder.Mode.Perm() | 0o700 // the files still have to go in
+		}
+	}
+	return cmp.Or(os.Mkdir(dir, mode), os.Chmod(dir, mode))
+}
+
+func (r *restorer) putTip(kept Tip) error {
+	pack, err := r.content(kept.Content)
+	if err != nil {
+		return err
+	}
+	tip := kept.inGit()
+	if err := r.git.Unpack(tip, bytes.NewReader(pack)); err != nil {
+		return err
+	}
+	if tip.Branch == "" {
+		return r.putStash(tip)
+	}
+	return r.putBranch(tip)
+}
+
+func (r *restorer) putStash(tip git.Tip) error {
+	stashes, err := r.git.Stashes(tip.Root)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(stashes, func(stash git.Tip) bool { return stash.Commit == tip.Commit }) {
+		r.result.Unchanged.Tips = append(r.result.Unchanged.Tips, tip)
+		return nil
+	}
+	if _, err := r.git.Output(tip.Root, "stash", "store", "--message="+tip.Message, tip.Commit); err != nil {
+		return err
+	}
+	r.result.Work.Tips = append(r.result.Work.Tips, tip)
+	return nil
+}
+
+// putBranch never moves a branch. If the name is taken, the commits come back under another.
+func (r *restorer) putBranch(tip git.Tip) error {
+	refs, err := r.git.Refs(tip.Root)
+	if err != nil {
+		return err
+	}
+	current, taken := refs["refs/heads/"+tip.Branch]
+	if taken && current != tip.Commit {
+		tip.Branch += "-restored-" + r.kept.ID
+		current = refs["refs/heads/"+tip.Branch]
+	}
+	if current == tip.Commit {
+		r.result.Unchanged.Tips = append(r.result.Unchanged.Tips, tip)
+		return nil
+	}
+	const mustNotExist = ""
+	if _, err := r.git.Output(tip.Root, "update-ref", "refs/heads/"+tip.Branch, tip.Commit, mustNotExist); err != nil {
+		return err
+	}
+	r.result.Work.Tips = append(r.result.Work.Tips, tip)
+	return nil
+}

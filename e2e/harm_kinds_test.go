@@ -1,0 +1,6 @@
+package e2e
+
+// harmKinds are the kinds of harm.jsonl that run. HARM_KINDS=a,b runs those kinds instead, and HARM_KINDS=all each.
+var harmKinds = []string{
+	"force-push",
+}

@@ -18,15 +18,18 @@ require (
 )
 
 require (
+	github.com/adrg/frontmatter v0.2.0
 	github.com/google/jsonschema-go v0.4.3
 	golang.org/x/sys v0.50.0
 )
 
 require (
+	github.com/BurntSushi/toml v0.3.1 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
 	github.com/mattn/go-colorable v0.1.14 // indirect
 	github.com/spf13/pflag v1.0.9 // indirect
 	golang.org/x/tools v0.53.0 // indirect
+	gopkg.in/yaml.v2 v2.3.0 // indirect
 )
 
 ignore (

@@ -12,6 +12,7 @@ import (
 	"pirules/internal/glob"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/rules/header"
 )
 
 // Catalog is a project's rules. It reads a folder's rules when they are first needed.
@@ -32,7 +33,7 @@ type Catalog struct {
 
 // Rule is one rule file.
 type Rule struct {
-	Header
+	header.Header
 	Path string
 	Base string // the folder that it governs, and that its globs start from
 	// Skipped says why the file can never load. It is nil for a rule that can.
@@ -44,6 +45,8 @@ type Rule struct {
 	dir    string // the rules folder
 	target string // the file itself, when Path goes through links
 	optIn  bool
+	doubts []*diag.Diagnostic
+	loose  *diag.Diagnostic
 }
 
 // Open reads the config: the repository's file, else the user's, then the patches in order.
@@ -121,7 +124,7 @@ func (c *Catalog) rulesOf(base string) []*Rule {
 // stands reports a file that is neither skipped nor shadowed.
 func (r *Rule) stands() bool { return r.Skipped == nil && r.ShadowedBy == nil }
 
-func (r *Rule) usable() bool { return r.stands() && !r.Manual }
+func (r *Rule) usable() bool { return r.stands() && r.Loading != header.OnRequest }
 
 // unconditional reports a rule that waits for no particular file.
 func (r *Rule) unconditional() bool { return r.Globs == nil && r.Tools == nil }
@@ -212,4 +215,28 @@ func (r *Rule) covers(names []string) (decided *glob.Glob, covered bool) {
 		}
 	}
 	return decided, false
+}
+
+// Tools lists the tools whose calls can load a rule.
+func Tools() []string { return header.Tools() }
+
+func (r *Rule) readHeader() {
+	dialect := header.Rule
+	if r.optIn {
+		dialect = header.OptInRule
+	}
+	var found []*diag.Diagnostic
+	r.Header, found = header.Read(r.Path, dialect)
+	r.Skipped, r.doubts = nil, nil
+	for _, d := range found {
+		switch {
+		case r.Loading == header.Broken:
+			d.Message = "rule skipped: " + d.Message
+			r.Skipped = d
+		case d.Check == header.StrictYAML:
+			r.loose = d
+		default:
+			r.doubts = append(r.doubts, d)
+		}
+	}
 }

@@ -15,6 +15,7 @@ import (
 	"pirules/internal/diag"
 	"pirules/internal/paths"
 	"pirules/internal/textfile"
+	"pirules/rules/header"
 )
 
 // MaxFiles bounds the rule files that one call reads.
@@ -89,7 +90,7 @@ func (c *Catalog) settleNames(rules []*Rule) {
 		switch {
 		case rule.Skipped != nil:
 		// Another tool's file that waits to be asked for must not keep a rule from loading.
-		case !taken || winner.optIn && winner.Manual:
+		case !taken || winner.optIn && winner.Loading == header.OnRequest:
 			first[rule.name] = rule
 		default:
 			rule.ShadowedBy = winner

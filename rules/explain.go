@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pirules/internal/paths"
+	"pirules/rules/header"
 )
 
 // Outcome is what one rule does about one file, or about none.
@@ -107,7 +108,7 @@ func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
 	case rule.Skipped != nil:
 		outcome.Why = fmt.Sprintf("%s. Fix: %s", rule.Skipped.Message, rule.Skipped.Fix)
 		outcome.Line = rule.Skipped.Line
-	case rule.Manual:
+	case rule.Loading == header.OnRequest:
 		if outcome.Why = "its header keeps it from loading by itself"; rule.optIn && rule.Globs == nil {
 			outcome.Why = "it has no scope, and no alwaysApply: true"
 		}

@@ -71,7 +71,7 @@ func (c *Catalog) lintRule(rule *Rule, tree *filetree.Tree) {
 	}
 	for _, skill := range rule.Skills {
 		if _, found := c.skillFile(skill.Text); !found {
-			c.report(skill.Warnf("skill", "no skill named %q is in the usual folders", skill.Text).
+			c.report(skill.At.Warnf("skill", "no skill named %q is in the usual folders", skill.Text).
 				Fixf("correct the name, or add .pi/skills/%s/SKILL.md; a skill from a Pi package is not visible here", skill.Text))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/textfile"
+	"pirules/rules/header"
 )
 
 // Message is rules and skills, wrapped for the model.
@@ -66,10 +67,7 @@ func (c *Catalog) read(it item) (item, bool) {
 		return it, false
 	}
 	c.report(textfile.Garbled(it.path, text))
-	doc, fault := split(it.path, text)
-	if it.body = strings.TrimLeft(strings.TrimRight(doc.body, blanks), "\n"); fault != nil {
-		it.body = text // a skill's header is Pi's to judge
-	}
+	it.body = strings.TrimLeft(strings.TrimRight(header.Body(text), textfile.Blanks), "\n")
 	digest := fnv.New32a()
 	digest.Write([]byte(it.body))
 	it.id = fmt.Sprintf("%s@%08x", it.key, digest.Sum32())
@@ -100,10 +98,10 @@ func (c *Catalog) ruleItem(match Match) (item, bool) {
 	return c.read(it)
 }
 
-func (c *Catalog) skillItem(skill Word) (item, bool) {
+func (c *Catalog) skillItem(skill header.Word) (item, bool) {
 	path, ok := c.skillFile(skill.Text)
 	if !ok {
-		c.report(skill.Warnf("skill", "the skill %q is not found, so the rule loads without it", skill.Text).
+		c.report(skill.At.Warnf("skill", "the skill %q is not found, so the rule loads without it", skill.Text).
 			Fixf("correct the name, or install the skill"))
 		return item{}, false
 	}

@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
 	"pirules/internal/paths"
 	"pirules/internal/textfile"
+	"pirules/rules/header"
 )
 
 // maxSkillDepth is how far below a skills folder a SKILL.md is looked for.
@@ -53,12 +55,8 @@ func (c *Catalog) addSkill(name, path string) {
 	if inRepo := paths.Contains(c.project.Root, path) && c.project.Root != c.project.Home; inRepo && c.escapes(path) != nil {
 		return
 	}
-	doc, _ := readStart(path) // a fault is reported if the skill is ever loaded
-	for _, line := range doc.header {
-		if value, ok := strings.CutPrefix(line, "name:"); ok {
-			name = strings.Trim(value, `"' `)
-		}
-	}
+	skill, _ := header.Read(path, header.Skill) // a fault is reported if the skill is ever loaded
+	name = cmp.Or(skill.Name, name)
 	if _, taken := c.Skills[name]; !taken {
 		c.Skills[name] = path
 	}

@@ -1,4 +1,4 @@
-package rules
+package header
 
 import (
 	"fmt"
@@ -11,23 +11,20 @@ import (
 
 // readRule describes a file as "always", "manual", its globs, or the line and message of its fault.
 func readRule(t testing.TB, text string) string {
-	rule := &Rule{Path: filepath.Join(t.TempDir(), "rule.md")}
-	if err := os.WriteFile(rule.Path, []byte(text), 0o644); err != nil {
+	path := filepath.Join(t.TempDir(), "rule.md")
+	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	switch rule.readHeader(); {
-	case rule.Skipped != nil:
-		return fmt.Sprintf("%d: %s", rule.Skipped.Line, strings.TrimPrefix(rule.Skipped.Message, "rule skipped: "))
-	case rule.Manual:
+	header, diagnostics := Read(path, Rule)
+	switch header.Loading {
+	case Broken:
+		return fmt.Sprintf("%d: %s", diagnostics[0].Line, diagnostics[0].Message)
+	case OnRequest:
 		return "manual"
-	case rule.unconditional():
+	case Always:
 		return "always"
 	}
-	var globs []string
-	for _, glob := range rule.Globs {
-		globs = append(globs, glob.Text)
-	}
-	return strings.Join(append(globs, rule.Tools...), " | ")
+	return strings.Join(append(header.Globs.Texts(), header.Tools...), " | ")
 }
 
 func TestHeaders(t *testing.T) {
@@ -151,11 +148,8 @@ func FuzzHeader(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, header string) {
-		doc, fault := split("rule.md", "---\npaths: src/**\n"+header+"\n---\nText.\n")
-		if fault != nil {
-			return
-		}
-		if h, fault := parseHeader(&doc, false); fault == nil && h.Globs == nil && !h.Manual {
+		read, _ := parse("rule.md", "---\npaths: src/**\n"+header+"\n---\nText.\n", Rule)
+		if read.Loading == Always {
 			t.Fatal("a scoped rule has turned unconditional")
 		}
 	})

@@ -1,0 +1,108 @@
+// Package header reads the YAML header of a rule or a skill, as people really write it.
+//
+// A header that is misread in silence does the most harm: a scoped rule would load always, or never. So where the
+// meaning is plain, bad YAML is read all the same, and where it is not, the header gets an error.
+package header
+
+import (
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/glob"
+	"pirules/internal/textfile"
+)
+
+// Header is what a file's header says. The zero value is a rule that loads always.
+type Header struct {
+	Loading Loading
+	Globs   glob.List // nil for any file
+	Tools   []string  // nil for all of Tools()
+	Skills  []Word
+
+	Name, Description string
+}
+
+// Loading says when a rule goes into the model's context.
+type Loading int
+
+// The values of Loading.
+const (
+	Always    Loading = iota
+	Scoped            // when a call matches the header
+	OnRequest         // never by itself: another tool loads it when it is asked to
+	Broken            // never: the header has an error
+)
+
+// Word is one item of a header's list, and where it is written.
+type Word struct {
+	Text string
+	At   diag.Position
+}
+
+// Dialect says whose conventions a file follows.
+type Dialect int
+
+// The values of Dialect.
+const (
+	Rule      Dialect = iota // with no scope, it loads always
+	OptInRule                // Cursor's and Copilot's: with no scope, it waits to be asked for
+	Skill                    // only its name and description are read, and its faults are Pi's to report
+)
+
+// StrictYAML is the check for a header that pirules reads, but that other tools may not.
+const StrictYAML = "strict-yaml"
+
+// Tools lists the tools whose calls can load a rule.
+func Tools() []string { return []string{"read", "edit", "write"} }
+
+// firstBlock is how many bytes of a file are read at first. Most headers end well within it.
+const firstBlock = 512
+
+// Read reads a file's header. When the header is Broken, the one diagnostic says why.
+func Read(path string, dialect Dialect) (Header, []*diag.Diagnostic) {
+	text, whole, err := textfile.ReadStart(path, firstBlock)
+	if err == nil && !whole {
+		// Any other result may depend on the rest: the header may close later, or a scope stand below it.
+		header, diagnostics := parse(path, text[:strings.LastIndexByte(text, '\n')+1], dialect)
+		if header.Globs != nil {
+			return header, diagnostics
+		}
+		text, err = textfile.Read(path)
+	}
+	if err != nil {
+		return broken(textfile.Unreadable(path, err))
+	}
+	return parse(path, text, dialect)
+}
+
+// Body returns a file's text without its header. A header that is never closed stays in it.
+func Body(text string) string {
+	doc, fault := split("", text)
+	if fault != nil {
+		return text
+	}
+	return doc.body
+}
+
+func parse(path, text string, dialect Dialect) (Header, []*diag.Diagnostic) {
+	doc, fault := split(path, text)
+	if fault != nil {
+		return broken(fault)
+	}
+	r := &reader{document: doc, dialect: dialect}
+	r.readFields()
+	r.Name = r.text("name")
+	r.Description = r.text("description")
+	if dialect == Skill {
+		return r.Header, nil
+	}
+	r.readRule()
+	if r.fault != nil {
+		return broken(r.fault)
+	}
+	return r.Header, r.warnings
+}
+
+func broken(fault *diag.Diagnostic) (Header, []*diag.Diagnostic) {
+	return Header{Loading: Broken}, []*diag.Diagnostic{fault}
+}

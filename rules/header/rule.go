@@ -1,0 +1,156 @@
+package header
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"pirules/internal/diag"
+	"pirules/internal/glob"
+)
+
+// readRule works out when the rule loads.
+func (r *reader) readRule() {
+	wish, wishKey := r.readWish()
+	scopeKey := r.readScope(wish)
+	r.readEvents()
+	r.Skills = r.words(r.find("skills"))
+	r.checkStrayKeys(scopeKey != nil || wish >= wantsAlways)
+
+	switch {
+	case wish == wantsRequest:
+		r.Loading = OnRequest
+	case r.Globs != nil || r.Tools != nil:
+		r.Loading = Scoped
+	case wish == wantsAlways:
+		r.Loading = Always
+	case r.dialect == OptInRule:
+		r.Loading = OnRequest
+	case scopeKey != nil:
+		r.failEmpty(scopeKey)
+	case wishKey != nil:
+		r.fail(r.position(wishKey),
+			`add paths: "src/**", or remove the key to load the rule always, or write trigger: manual`,
+			"%q makes the rule conditional, but no glob says when it applies", wishKey.Value)
+	}
+	if r.Globs == nil && r.Loading != OnRequest && r.closed {
+		bodyOffset := r.offset + len(r.lines) + 1
+		r.fault = cmp.Or(r.fault, strayScope(r.path, r.body, bodyOffset))
+	}
+}
+
+func (r *reader) failEmpty(key *yaml.Node) {
+	const fix = `list a glob such as "src/**", or remove the key to load the rule always`
+	r.fail(r.position(key), fix, "%q is empty", key.Value)
+}
+
+// wish is what a header says about loading, apart from its globs. Of two wishes, the later in this list wins.
+type wish int
+
+const (
+	noWish wish = iota
+	wantsCondition
+	wantsAlways
+	wantsRequest
+)
+
+// wishKey is how one tool words a wish.
+type wishKey struct {
+	key             string
+	always, request []string
+	others          wish // what any other value means
+}
+
+var wishKeys = []wishKey{
+	{"alwaysApply", []string{"true", "yes", "on"}, nil, wantsCondition},
+	{"trigger", []string{"always_on", "always"}, []string{"manual", "model_decision", "agent_requested"}, wantsCondition},
+	{"inclusion", []string{"always"}, []string{"manual", "auto"}, wantsCondition},
+	{"type", []string{"always_apply"}, []string{"manual", "agent_requested"}, noWish},
+	{"enabled", nil, []string{"false"}, noWish},
+	{"disabled", nil, []string{"true"}, noWish},
+}
+
+// readWish returns the wish that wins, and the key that states it.
+func (r *reader) readWish() (strongest wish, key *yaml.Node) {
+	for _, row := range wishKeys {
+		f := r.find(row.key)
+		if f == nil || f.value.ShortTag() == "!!null" {
+			continue
+		}
+		meaning := r.meaningOf(row, f.value)
+		if meaning > strongest {
+			strongest, key = meaning, f.key
+		}
+	}
+	return strongest, key
+}
+
+func (r *reader) meaningOf(row wishKey, value *yaml.Node) wish {
+	text := strings.ToLower(strings.ReplaceAll(value.Value, "-", "_"))
+	switch {
+	case slices.Contains(row.always, text):
+		return wantsAlways
+	case slices.Contains(row.request, text):
+		return wantsRequest
+	case row.others == noWish:
+	case row.key == "alwaysApply" && !slices.Contains([]string{"false", "no", "off"}, text):
+		r.fail(r.position(value), "write true or false", "%q has the wrong type", row.key)
+	case diag.Nearest(text, row.request) != "":
+		r.fail(r.position(value), diag.Suggest(text, row.request), "unknown %s %q", row.key, text)
+	}
+	return row.others
+}
+
+// readScope reads the globs. It returns a key that gave some or is empty, or nil when there is none.
+func (r *reader) readScope(wish wish) (key *yaml.Node) {
+	for _, name := range scopeKeys {
+		f := r.find(name)
+		// Cursor keeps a rule's globs when it is set to apply always, and then ignores them.
+		ignored := wish == wantsAlways && name != "paths"
+		if f == nil || ignored {
+			continue
+		}
+		key = f.key
+		for _, word := range r.words(f) {
+			globs, fault := glob.Parse(word.At, word.Text)
+			r.Globs = append(r.Globs, globs...)
+			r.fault = cmp.Or(r.fault, fault)
+		}
+		if name == "paths" && r.Globs != nil {
+			break
+		}
+		if name == "paths" && wish != wantsRequest {
+			r.failEmpty(key)
+		}
+	}
+	return key
+}
+
+func (r *reader) readEvents() {
+	const form = "write `events:` and, indented below it, `tool_call: [read, edit, write]`"
+	f := r.find("events")
+	if f == nil {
+		return
+	}
+	if f.value.Kind != yaml.MappingNode {
+		r.fail(r.position(f.key), form, `"events" has the wrong type`)
+		return
+	}
+	for pair := range slices.Chunk(f.value.Content, 2) {
+		event := field{pair[0], pair[1]}
+		if event.key.Value != "tool_call" {
+			r.fail(r.position(event.key), "only tool_call is supported", "unknown event %q", event.key.Value)
+		}
+		for _, tool := range r.words(&event) {
+			if !slices.Contains(Tools(), tool.Text) {
+				r.fail(r.position(event.value), diag.Suggest(tool.Text, Tools()), "unknown tool %q", tool.Text)
+			}
+			r.Tools = append(r.Tools, tool.Text)
+		}
+	}
+	if r.Tools == nil {
+		r.fail(r.position(f.key), form, `"events" names no tool`)
+	}
+}

@@ -32,8 +32,9 @@ lint: $(NODE_MODULES)
 	GOOS=windows go vet ./...
 	node_modules/.bin/biome ci --error-on-warnings && node_modules/.bin/tsc --noEmit
 
-# Rewrites the JSON Schemas, and the expected output in e2e/testdata/script and in the manual.
+# Rewrites the bridge's types, the JSON Schemas, and the expected output in e2e/testdata/script and in the manual.
 generate:
+	go test -run TestBridgeTypes ./pi -update
 	go test -run 'TestSchemas|TestScripts|TestConsoleBlocks' ./e2e -update
 
 fuzz:
@@ -41,7 +42,7 @@ fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzHeader ./rules
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./rules
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommand ./goal
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./hook
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./pi
 
 bench: $(NODE_MODULES)
 	@go test -count=1 -timeout 30m -v -tags bench ./e2e/bench

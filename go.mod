@@ -20,6 +20,7 @@ require (
 require (
 	github.com/adrg/frontmatter v0.2.0
 	github.com/google/jsonschema-go v0.4.3
+	golang.org/x/mod v0.43.0
 	golang.org/x/sys v0.50.0
 )
 

@@ -14,6 +14,7 @@ import (
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/pi"
 	"pirules/rules"
 )
 
@@ -64,22 +65,22 @@ func (sys System) explainPaths(here *project.Project, files []string, flags expl
 		}
 	}
 	var reports []report.Path
-	inspectors := map[string]*hook.Inspector{}
+	configs := map[string]*hook.Config{}
 	for _, path := range files {
 		p := here
 		if path != "" {
 			// A file in another repository is explained as for a Pi started there.
-			path = here.Abs(path)
+			path = pi.FileFor(here, path)
 			root := git.Root(paths.Real(filepath.Dir(path)))
 			inside := git.IsCheckout(here.Root) && paths.Contains(here.Root, here.Spellings(path)[0])
 			if root != "" && root != here.Root && !inside {
 				p = here.At(root)
 			}
 		}
-		if inspectors[p.Root] == nil {
-			inspectors[p.Root] = hook.Inspect(p)
+		if configs[p.Root] == nil {
+			configs[p.Root] = hook.Inspect(p)
 		}
-		reports = append(reports, inspectors[p.Root].Path(path, flags.tools))
+		reports = append(reports, hook.ExplainPath(configs[p.Root], path, flags.tools))
 	}
 	if flags.asJSON {
 		return sys.printJSON(reports)
@@ -95,7 +96,7 @@ func (sys System) explainPaths(here *project.Project, files []string, flags expl
 }
 
 func (sys System) explainShell(p *project.Project, flags explainFlags) error {
-	explained := hook.Inspect(p).Command(flags.command)
+	explained := hook.ExplainCommand(hook.Inspect(p), flags.command)
 	if !flags.asJSON {
 		sys.printer(p).Command(explained)
 	} else if err := sys.printJSON(explained); err != nil {

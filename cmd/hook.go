@@ -2,11 +2,10 @@ package cmd
 
 import (
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"pirules/hook"
+	"pirules/pi"
 )
 
 func (sys System) hookCommand() *cobra.Command {
@@ -14,18 +13,14 @@ func (sys System) hookCommand() *cobra.Command {
 		Use:   "hook <event>",
 		Short: "Answer one Pi event: a JSON payload on stdin, a JSON verdict on stdout",
 		Long: "Answer one Pi event. Any verdict, a block included, exits 0; another status means that pirules failed.\n\n" +
-			"Events: " + strings.Join(hook.Events(), ", "),
+			"Events: " + strings.Join(pi.Events(), ", "),
 		Example:   `  echo '{"toolName":"bash","input":{"command":"git push -f"}}' | pirules hook tool_call`,
 		Args:      cobra.ExactArgs(1),
-		ValidArgs: hook.Events(),
+		ValidArgs: pi.Events(),
 		RunE:      func(_ *cobra.Command, args []string) error { return sys.runHook(args[0]) },
 	}
 }
 
 func (sys System) runHook(event string) error {
-	verdict, err := hook.Run(event, sys.Stdin, hook.Host{Env: sys.Env, Now: time.Now})
-	if err != nil {
-		return failed(err)
-	}
-	return failed(verdict.Encode(sys.Stdout))
+	return failed(pi.Answer(event, pi.Process{Stdin: sys.Stdin, Stdout: sys.Stdout, Stderr: sys.Stderr, Env: sys.Env}))
 }

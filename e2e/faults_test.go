@@ -19,6 +19,7 @@ import (
 
 	"pirules/hook"
 	"pirules/internal/shell"
+	"pirules/pi"
 	"pirules/rules"
 	"pirules/state"
 )
@@ -113,7 +114,7 @@ func TestDamagedState(t *testing.T) {
 }
 
 func TestStateThatCannotBeSaved(t *testing.T) {
-	const newer = `{"version":2,"data":[]}`
+	const newer = `{"version":3,"data":[]}`
 	for name, spoil := range map[string]func(*sandbox){
 		"newer version": func(s *sandbox) {
 			s.must(os.WriteFile(s.stateFile("s1"), []byte(newer), 0o600))
@@ -230,7 +231,7 @@ func TestBadPayloadsAreRefused(t *testing.T) {
 		"command":        {`{"toolName":"bash","input":{"command":["ls"]}}`, `"input.command" must be a string`},
 		"path":           {`{"toolName":"write","input":{"path":null}}`, `"input.path" must be a string`},
 		"deep JSON":      {`{"input":` + strings.Repeat("[", 5<<20), "not valid JSON"},
-		"large payload":  {`{"x":"` + strings.Repeat("a", hook.MaxPayload) + `"}`, "limit of 64 MiB"},
+		"large payload":  {`{"x":"` + strings.Repeat("a", pi.MaxPayload) + `"}`, "limit of 64 MiB"},
 		"large command":  {command(strings.Repeat("a", shell.MaxSize+1)), "limit of 2 MiB"},
 		"deep command":   {command(strings.Repeat("$(", 1<<20)), "limit of 200 levels"},
 		"deep, override": {command("# steering-override: unparsed-command — x\n" + strings.Repeat("{ ", 1<<19)), "limit of 200 levels"},

@@ -11,6 +11,7 @@ import (
 
 	"pirules/rules"
 	"pirules/steering"
+	"pirules/steering/guard"
 )
 
 func enum(values []string) *jsonschema.Schema {
@@ -27,7 +28,7 @@ func TestSchemas(t *testing.T) {
 		reflect.TypeFor[rules.Scope]():        enum(rules.Scopes()),
 		reflect.TypeFor[rules.Kind]():         enum(rules.Kinds()),
 		reflect.TypeFor[rules.Naming]():       enum(rules.Namings()),
-		reflect.TypeFor[steering.Action]():    enum(steering.Actions()),
+		reflect.TypeFor[guard.Action]():       enum(guard.Actions()),
 		reflect.TypeFor[steering.OneOrMore](): {Types: []string{"string", "array"}, Items: &jsonschema.Schema{Type: "string"}},
 	}}
 	for name, c := range map[string]struct {

@@ -7,18 +7,27 @@ import (
 	"pirules/internal/shell"
 )
 
-// committed reports whether a finished shell call has made a commit.
-func committed(script *shell.Script, failed bool, output string) bool {
-	commits := func(c *shell.Command) bool { return !c.Background && c.Git().Commits() }
+// committed reports whether the call has made a commit.
+func (c FinishedCall) committed() bool {
+	if c.Call == nil {
+		return false
+	}
+	script := c.Call.Script
+	commits := func(command *shell.Command) bool { return !command.Background && command.Git().Commits() }
 	if !slices.ContainsFunc(script.Commands, commits) {
 		return false
 	}
-	if !failed && slices.ContainsFunc(script.Succeeded(), commits) {
+	if !c.IsError && slices.ContainsFunc(script.Succeeded(), commits) {
 		return true
 	}
 	// The exit status is some later command's, so only git's own words can tell.
 	success := regexp.MustCompile(`(?m)^\[\S.* [0-9a-f]{7,}\] `)
+	if success.MatchString(c.Output) {
+		return true
+	}
 	failure := regexp.MustCompile(`(?i)fatal|error|fail|abort|nothing (added )?to commit|no changes added`)
-	certain := slices.ContainsFunc(script.Commands, func(c *shell.Command) bool { return commits(c) && !c.Conditional })
-	return success.MatchString(output) || certain && !failed && !failure.MatchString(output)
+	certainlyRan := slices.ContainsFunc(script.Commands, func(command *shell.Command) bool {
+		return commits(command) && !command.Conditional
+	})
+	return certainlyRan && !c.IsError && !failure.MatchString(c.Output)
 }

@@ -2,162 +2,163 @@ package hook
 
 import (
 	"cmp"
-	"slices"
 
 	"pirules/goal"
-	"pirules/internal/diag"
-	"pirules/steering"
+	"pirules/internal/toolcall"
+	"pirules/state"
 )
 
-// sessionStart reports config faults, and restores the goal paused. It answers session_tree too.
-func (x *exchange) sessionStart() error {
-	if x.piOlderThan(OldestPi) {
-		x.warn("pirules needs Pi %s or newer, and this is %s: rules and goals may not work. Run `pi update`.", OldestPi, x.PiVersion)
+// This file holds the events of a session and of its runs, in the order in which they come.
+// Each only joins the engines' parts, which are in guards.go, rules.go and goal.go.
+
+// SessionStart is the start of a session, or a move to another branch of it.
+type SessionStart struct {
+	RunFacts
+	// Moved says that the session goes on, on another branch.
+	Moved bool `json:"-"`
+	// Warning is something that the user must know about the host, or "".
+	Warning string `json:"-"`
+}
+
+func (e *SessionStart) decide(config *Config, state *State) Outcome {
+	var out Outcome
+	if e.Warning != "" {
+		out.Add(warnOnce("%s", e.Warning))
 	}
-	x.reportPolicy()
-	x.rules().Always()
-	if x.event == "session_start" {
-		x.verdict.Setup = &Setup{Tools: goal.Tools(), Completions: goal.Completions()}
+	out.Add(policyFaults(config))
+	readRules(config)
+
+	session := state.Session()
+	session.Warnings = nil
+	rulesAtSessionStart(session)
+	out.Add(restoreGoal(e, config, state))
+	if !e.Moved {
+		out.Setup = &Setup{Tools: goal.Tools(), Commands: slashCommands(), Completions: goal.Completions()}
+		out.Add(do(prune{}))
 	}
-	x.withSession(func(s *session) {
-		s.Rules.Renew()
-		s.Rules.Pending, s.Rules.Nudge, s.Warnings = nil, "", nil
-		x.carryOut(s.Goal.Restore(s.Goal.Goal, x.host.Now()))
-	})
-	if x.event == "session_start" && x.SessionID != "" {
-		x.store.Prune(x.host.Now(), x.key())
+	return out
+}
+
+// prune is the effect that removes the state of old sessions.
+type prune struct{}
+
+func (prune) carryOut(w *worker) Event {
+	if w.facts.SessionID != "" {
+		w.store.Prune(w.Now(), state.Key{Session: w.facts.SessionID, Project: w.config.Project.Root})
 	}
 	return nil
 }
 
-func (x *exchange) reportPolicy() {
-	policy := x.policy()
-	x.report(policy.Faults())
-	for _, change := range policy.Changes {
-		x.warn("%s", change)
-	}
+// RunStart comes before the first request of a run.
+type RunStart struct{ RunFacts }
+
+func (e *RunStart) decide(config *Config, state *State) Outcome {
+	out := policyFaults(config)
+	readRules(config)
+	out.Add(withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
+		session.PromptedAt = e.Now
+		session.Goal.Begin(e.Now)
+		return rulesAtRunStart(config, session)
+	}))
+	return out
 }
 
-func (x *exchange) beforeAgentStart() error {
-	x.reportPolicy()
-	x.rules().Always()
-	x.withSession(func(s *session) {
-		s.Goal.Begin(x.host.Now())
-		s.Rules.EndRun()
-		x.tellRules(x.rules().Deliver(&s.Rules, false))
+// TurnEnd comes after each reply of the model, once its calls have run.
+type TurnEnd struct {
+	RunFacts
+	Usage    *Usage         `json:"usage"`
+	Calls    []FinishedCall `json:"calls"` // nil when they are not sent
+	Text     string         `json:"text"`
+	Prompted bool           `json:"prompted"`
+	Outcome  Ending         `json:"outcome"`
+}
+
+// FinishedCall is a tool call of the turn that has ended.
+type FinishedCall struct {
+	ID       string         `json:"toolCallId"`
+	ParentID string         `json:"parentToolCallId"`
+	ToolName string         `json:"toolName"`
+	Input    map[string]any `json:"input"`
+	IsError  bool           `json:"isError"`
+	Output   string         `json:"output"`
+	Blocked  bool           `json:"blocked"` // it never ran
+
+	// Call is what it did. It is nil for a call that has done nothing: a blocked one, or a failed edit.
+	Call *toolcall.Call `json:"-"`
+}
+
+// Ending is how a turn or a run has ended: "completed", "error" or "aborted". A host that does not say means the first.
+type Ending string
+
+const completed Ending = "completed"
+
+func (e Ending) orCompleted() Ending { return cmp.Or(e, completed) }
+
+// continues reports whether another request follows the turn.
+func (e *TurnEnd) continues() bool { return e.Calls == nil || len(e.Calls) > 0 }
+
+func (e *TurnEnd) decide(config *Config, state *State) Outcome {
+	if e.continues() {
+		config.Policy()
+		readRules(config)
+	}
+	// A turn's end is always in mid-run, whatever the host says.
+	e.Busy = true
+	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
+		var out Outcome
+		// A message after the last reply would go unanswered, and would keep pi -p from printing that reply.
+		if e.continues() {
+			notePasses(config, session, e.Calls)
+			out.Add(tellDueLines(session))
+			out.Add(rulesAtTurnEnd(e, config, state))
+		}
+		out.Add(goalAtTurnEnd(e, config, session))
+		return out
 	})
-	return nil
 }
 
-func (x *exchange) turnEnd() error {
-	// A message after the last reply would go unanswered, and would keep pi -p from printing that reply.
-	continues := x.Calls == nil || len(x.Calls) > 0
-	calls := make([]*steering.Call, len(x.Calls))
-	for i, call := range x.Calls {
-		if !call.Blocked && (call.ToolName == "bash" || !call.IsError) {
-			calls[i] = x.readCall(call.ToolName, call.Input)
-		}
-	}
-	if continues {
-		// Read the config and the headers before taking the lock.
-		x.policy()
-		x.rules().Always()
-	}
-	x.withSession(func(s *session) {
-		if continues {
-			x.noteCalls(s, calls)
-			x.tellWarnings(s.Warnings)
-			s.Warnings = nil
-		}
-		// Without a record of what is loaded, every turn would send the rules again.
-		if continues && (s.unsaved == "" || x.Loaded != nil) {
-			x.tellRules(x.rules().Deliver(&s.Rules, true))
-		}
-		x.carryOut(s.Goal.TurnEnd(x.turn(calls, continues), x.tasks(s), x.host.Now()))
+// Compacted comes after the context has been compacted.
+type Compacted struct {
+	RunFacts
+	Usage *Usage `json:"usage"`
+}
+
+func (e *Compacted) decide(config *Config, state *State) Outcome {
+	readRules(config)
+	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
+		out := rulesAfterCompaction(e, config, session)
+		out.Add(goalAfterCompaction(e, config, session))
+		return out
 	})
-	return nil
 }
 
-// noteCalls records the successes that "after" guards wait for, and the commits that call for a nudge.
-func (x *exchange) noteCalls(s *session, calls []*steering.Call) {
-	for i, call := range calls {
-		if call == nil {
-			continue
-		}
-		call.Passed = s.Passed
-		s.Passed = x.policy().Passes(call, !x.Calls[i].IsError)
-		if x.rules().Nudges() && committed(call.Script, x.Calls[i].IsError, x.Calls[i].Output) {
-			s.Rules.NoteCommit()
-		}
-	}
+// BeforeSettle comes when the agent is about to stop. It is the last moment at which the run can be continued.
+type BeforeSettle struct {
+	RunFacts
+	Outcome Ending `json:"outcome"`
+	Queued  bool   `json:"queued"`
 }
 
-func (x *exchange) turn(calls []*steering.Call, continues bool) goal.Turn {
-	turn := goal.Turn{
-		Usage: x.Usage.billed(), Text: x.Text, Prompted: x.Prompted, Continues: continues,
-		Failed: cmp.Or(x.Outcome, "completed") != "completed",
-	}
-	parents := map[string]bool{}
-	for _, call := range x.Calls {
-		parents[call.ParentID] = call.ParentID != ""
-	}
-	for i, call := range x.Calls {
-		// A script's work is the calls that it makes.
-		if parents[call.ID] {
-			continue
+func (e *BeforeSettle) decide(config *Config, state *State) Outcome {
+	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
+		out := goalBeforeSettle(e, config, session)
+		endsHere := out.Decision != Continue && !e.Queued && e.Outcome.orCompleted() == completed
+		if endsHere && !cutShortByGoal(session) {
+			out.Add(nudge(config, session))
 		}
-		done := goal.Call{Tool: call.ToolName, Input: call.Input, Output: call.Output, Failed: call.IsError}
-		if calls[i] != nil {
-			done.Slept = calls[i].Script.Sleeps()
-		}
-		turn.Calls = append(turn.Calls, done)
-	}
-	return turn
-}
-
-func (x *exchange) sessionCompact() error {
-	x.rules().Always()
-	x.withSession(func(s *session) {
-		s.Rules.Loaded = slices.Clone(x.Loaded)
-		s.Rules.Renew()
-		s.Goal.Bill(x.Usage.billed())
-		x.tellRules(x.rules().Deliver(&s.Rules, false))
-		x.carryOut(goal.Step{Prompt: s.Goal.AfterCompaction(x.tasks(s))})
+		return out
 	})
-	return nil
 }
 
-func (x *exchange) beforeSettle() error {
-	outcome := cmp.Or(x.Outcome, "completed")
-	x.withSession(func(s *session) {
-		step := s.Goal.BeforeSettle(outcome, x.Queued, x.tasks(s), x.host.Now())
-		x.carryOut(step)
-		// A run that the goal has cut short gets no further turn for a nudge.
-		cutShort := s.Goal.Run.Involved && (s.Goal.Goal == nil || s.Goal.Goal.Status != goal.Complete)
-		if step.Continue || x.Queued || outcome != "completed" || cutShort || s.Rules.Nudge == "" {
-			return
-		}
-		if nudge := x.rules().Nudge(&s.Rules); nudge != nil {
-			x.tellRules(nudge)
-			x.verdict.Decision = Continue
-		}
-	})
-	return nil
+// Settled comes when the agent is idle.
+type Settled struct {
+	RunFacts
+	Aborted bool `json:"aborted"`
 }
 
-func (x *exchange) settled() error {
-	x.withSession(func(s *session) {
-		s.Rules.EndRun()
-		step, involved := s.Goal.Settle(x.Aborted, x.tasks(s), x.host.Now())
-		// With nobody watching, a script needs the outcome.
-		if involved && !x.HasUI {
-			step.Level, step.Notice = diag.Info, s.Goal.Report()
-			x.verdict.ExitCode = new(1)
-			if g := s.Goal.Goal; g != nil && g.Status == goal.Complete {
-				x.verdict.ExitCode = new(0)
-			}
-		}
-		x.carryOut(step)
+func (e *Settled) decide(config *Config, state *State) Outcome {
+	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
+		session.Rules.EndRun()
+		return goalSettled(e, config, session)
 	})
-	return nil
 }

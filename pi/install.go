@@ -1,4 +1,3 @@
-// Package pi holds the bridge that connects Pi to the binary, and installs it.
 package pi
 
 import (
@@ -43,13 +42,23 @@ type File struct {
 
 // Bridge returns the files of the bridge. The entry point is last, so that it is never there without the rest.
 func Bridge(kind Kind) []File {
+	const entryPoint = "index.ts"
 	var files []File
-	for _, name := range []string{"protocol.ts", "binary.ts", "facts.ts", "runtime.ts", "index.ts"} {
-		content, _ := bridge.ReadFile("bridge/" + name) // it is embedded
-		const setting = "export const INSTALL: string = "
-		files = append(files, File{name, bytes.Replace(content, []byte(setting+`"user"`), fmt.Appendf(nil, "%s%q", setting, kind), 1)})
+	entries, _ := bridge.ReadDir("bridge") // it is embedded
+	for _, entry := range entries {
+		if entry.Name() != entryPoint {
+			files = append(files, bridgeFile(entry.Name(), kind))
+		}
 	}
-	return files
+	return append(files, bridgeFile(entryPoint, kind))
+}
+
+// bridgeFile returns one file of the bridge, with the kind of install filled in.
+func bridgeFile(name string, kind Kind) File {
+	const setting = "export const INSTALL: string = "
+	content, _ := bridge.ReadFile("bridge/" + name) // it is embedded
+	content = bytes.Replace(content, []byte(setting+`"user"`), fmt.Appendf(nil, "%s%q", setting, kind), 1)
+	return File{name, content}
 }
 
 // BinaryName returns the name of the binary on a system, given as GOOS.
@@ -73,7 +82,7 @@ func Dir(p *project.Project, kind Kind) (string, error) {
 	if dir := p.BridgeDir(kind == User); dir != "" {
 		return dir, nil
 	}
-	return "", errors.New("there is no home folder; set HOME or PI_CODING_AGENT_DIR")
+	return "", state.ErrNoFolder
 }
 
 func ours(path string) bool {

@@ -2,6 +2,7 @@ package state
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -10,15 +11,19 @@ import (
 	"time"
 )
 
-// maxAuditSize is the size at which the log is rotated. One older part is kept.
-const maxAuditSize = 1 << 20
+const (
+	auditVersion = 1
+	// maxAuditSize is the size at which the log is rotated. One older part is kept.
+	maxAuditSize  = 1 << 20
+	auditLockWait = 2 * time.Second
+)
 
 // Record is one line of the audit log. It holds no command arguments and no file content.
 type Record struct {
 	Version  int       `json:"version"`
 	Time     time.Time `json:"time"`
 	Session  string    `json:"session"`
-	Rule     string    `json:"rule"`
+	Rule     string    `json:"rule"`             // the guard's name
 	Decision string    `json:"decision"`         // block, override, approved or declined
 	Subject  string    `json:"subject"`          // the program and its subcommand, or the path
 	Reason   string    `json:"reason,omitempty"` // as given with an override
@@ -30,34 +35,48 @@ func (s Store) AuditPath() string { return filepath.Join(s.Dir, "audit.jsonl") }
 // Audit appends records to the audit log.
 func (s Store) Audit(records []Record) error {
 	path := s.AuditPath()
-	unlock, err := s.lock(path)
+	unlock, err := s.Lock(path, auditLockWait)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if info, err := os.Stat(path); err == nil && info.Size() >= maxAuditSize {
-		if err := os.Rename(path, path+".1"); err != nil {
-			return err
-		}
+	if err := rotate(path); err != nil {
+		return err
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, FileMode)
 	if err != nil {
 		return err
 	}
 	var lines bytes.Buffer
 	// A line cut short by a full disk or a crash must not swallow the next.
-	if info, err := file.Stat(); err == nil && info.Size() > 0 {
-		last := make([]byte, 1)
-		if _, err := file.ReadAt(last, info.Size()-1); err == nil && last[0] != '\n' {
-			lines.WriteByte('\n')
-		}
+	if endsInMidLine(file) {
+		lines.WriteByte('\n')
 	}
 	for _, record := range records {
-		record.Version = Version
-		err = errors.Join(err, json.NewEncoder(&lines).Encode(record))
+		record.Version = auditVersion
+		_ = json.NewEncoder(&lines).Encode(record) // plain data cannot fail
 	}
-	_, written := file.Write(lines.Bytes())
-	return errors.Join(err, written, file.Close())
+	_, err = file.Write(lines.Bytes())
+	return cmp.Or(err, file.Close())
+}
+
+func rotate(path string) error {
+	info, err := os.Stat(path)
+	isFull := err == nil && info.Size() >= maxAuditSize
+	if !isFull {
+		return nil
+	}
+	return os.Rename(path, path+".1")
+}
+
+func endsInMidLine(file *os.File) bool {
+	info, err := file.Stat()
+	if err != nil || info.Size() == 0 {
+		return false
+	}
+	last := make([]byte, 1)
+	_, err = file.ReadAt(last, info.Size()-1)
+	return err == nil && last[0] != '\n'
 }
 
 // ReadAudit returns the audit log, oldest first, and how many of its lines could not be read.

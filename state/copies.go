@@ -9,5 +9,5 @@ func (s Store) CopiesDir() string {
 
 // LockCopies takes the one lock that guards all kept copies.
 func (s Store) LockCopies() (unlock func(), err error) {
-	return s.lock(s.CopiesDir())
+	return s.Lock(s.CopiesDir(), sessionLockWait)
 }

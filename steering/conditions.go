@@ -12,6 +12,8 @@ import (
 	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
+	"pirules/internal/toolcall"
+	"pirules/steering/guard"
 )
 
 // This file holds the two conditions that limit a custom guard: "after" and "branch".
@@ -21,15 +23,15 @@ func (p *Policy) Ordered() bool {
 	return slices.ContainsFunc(p.Guards, func(g Guard) bool { return g.custom != nil && g.custom.After != "" })
 }
 
-// Passes returns c.Passed as it stands once the call has ended.
-func (p *Policy) Passes(c *Call, succeeded bool) []string {
-	passed, lastEdit := c.Passed, c.lastEdit()
+// Passes returns the "after" patterns that are met once a call has ended, given those that were met before it.
+func (p *Policy) Passes(c *toolcall.Call, proj *project.Project, passed []string, succeeded bool) []string {
+	lastEdit := lastEdit(c, proj)
 	if lastEdit != noStep {
 		passed = nil
 	}
 	var clock patternClock
-	for _, guard := range p.Guards {
-		rule := guard.custom
+	for _, g := range p.Guards {
+		rule := g.custom
 		if !succeeded || rule == nil || rule.After == "" || rule.compile() != nil || slices.Contains(passed, rule.After) {
 			continue
 		}
@@ -45,18 +47,18 @@ func (p *Policy) Passes(c *Call, succeeded bool) []string {
 }
 
 // inOrder reports, for each command, whether the guard's "after" has been met by the time that it runs.
-func (m *matcher) inOrder(call *Call, commands []*shell.Command) []bool {
+func (m *matcher) inOrder(c *guard.Context, commands []*shell.Command) []bool {
 	met := make([]bool, len(commands))
 	if m.After == "" {
 		return met
 	}
 	edits := make([]bool, len(commands)+1)
-	for _, file := range call.Files {
-		edits[file.Step] = edits[file.Step] || call.isEdit(file)
+	for _, file := range c.Call.Files {
+		edits[file.Step] = edits[file.Step] || isEdit(c.Call, c.Project, file)
 	}
 	// proof[i] is the latest command that matches and that command i depends on.
 	proof := make([]int, len(commands))
-	lastEdit, earlier := noStep, slices.Contains(call.Passed, m.After)
+	lastEdit, earlier := noStep, slices.Contains(c.Passed, m.After)
 	for i, command := range commands {
 		proof[i] = noStep
 		if before := command.After; before != nil && m.satisfies(before) {

@@ -9,33 +9,34 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/jsonc"
+	"pirules/steering/guard"
 )
 
-// ConfigName is the name of the config file, in a project and in Pi's agent folder.
-const ConfigName = "steering.json"
+// ConfigName is the name of the config file.
+const ConfigName = guard.ConfigName
 
 // Config is the content of steering.json.
 type Config struct {
-	Disable []string          `json:"disable,omitempty" jsonschema:"Names of guards to switch off."`
-	Enable  []string          `json:"enable,omitempty" jsonschema:"Names of built-in guards to switch on: no-discard-work, protect-secrets."`
-	Actions map[string]Action `json:"actions,omitempty" jsonschema:"What a guard does when it fires, by its name."`
-	Rules   []Rule            `json:"rules,omitempty" jsonschema:"Custom guards."`
+	Disable []string                `json:"disable,omitempty" jsonschema:"Names of guards to switch off."`
+	Enable  []string                `json:"enable,omitempty" jsonschema:"Names of built-in guards to switch on: no-discard-work, protect-secrets."`
+	Actions map[string]guard.Action `json:"actions,omitempty" jsonschema:"What a guard does when it fires, by its name."`
+	Rules   []Rule                  `json:"rules,omitempty" jsonschema:"Custom guards."`
 }
 
 // Rule is a custom guard as it is written.
 type Rule struct {
-	Name       string    `json:"name" jsonschema:"Names the guard in refusals, overrides and the audit log."`
-	Tool       OneOrMore `json:"tool" jsonschema:"The tools whose calls are tested."`
-	Field      string    `json:"field,omitempty" jsonschema:"The input to test: command, argv, path, content, or an input of the tool."`
-	Pattern    string    `json:"pattern" jsonschema:"A JavaScript regular expression. The guard fires when it matches."`
-	Requires   string    `json:"requires,omitempty" jsonschema:"A regular expression that must match too."`
-	Unless     string    `json:"unless,omitempty" jsonschema:"A regular expression that exempts the call."`
-	Reason     string    `json:"reason,omitempty" jsonschema:"What the model is told."`
-	NoOverride bool      `json:"noOverride,omitempty" jsonschema:"If true, no override comment lifts the guard."`
-	Action     Action    `json:"action,omitempty" jsonschema:"What happens when the guard fires. The default is block."`
-	Branch     OneOrMore `json:"branch,omitempty" jsonschema:"Globs for the git branches on which the guard applies."`
-	After      string    `json:"after,omitempty" jsonschema:"The guard fires unless a command matching this has succeeded since the last edit."`
-	Examples   Examples  `json:"examples,omitzero" jsonschema:"Values of the field that pirules lint checks."`
+	Name       string       `json:"name" jsonschema:"Names the guard in refusals, overrides and the audit log."`
+	Tool       OneOrMore    `json:"tool" jsonschema:"The tools whose calls are tested."`
+	Field      string       `json:"field,omitempty" jsonschema:"The input to test: command, argv, path, content, or an input of the tool."`
+	Pattern    string       `json:"pattern" jsonschema:"A JavaScript regular expression. The guard fires when it matches."`
+	Requires   string       `json:"requires,omitempty" jsonschema:"A regular expression that must match too."`
+	Unless     string       `json:"unless,omitempty" jsonschema:"A regular expression that exempts the call."`
+	Reason     string       `json:"reason,omitempty" jsonschema:"What the model is told."`
+	NoOverride bool         `json:"noOverride,omitempty" jsonschema:"If true, no override comment lifts the guard."`
+	Action     guard.Action `json:"action,omitempty" jsonschema:"What happens when the guard fires. The default is block."`
+	Branch     OneOrMore    `json:"branch,omitempty" jsonschema:"Globs for the git branches on which the guard applies."`
+	After      string       `json:"after,omitempty" jsonschema:"The guard fires unless a command matching this has succeeded since the last edit."`
+	Examples   Examples     `json:"examples,omitzero" jsonschema:"Values of the field that pirules lint checks."`
 }
 
 // Examples are values that a guard must, and must not, fire on.
@@ -98,7 +99,7 @@ func (p *Policy) decode(file *configFile) *diag.Diagnostic {
 		return fault
 	}
 	for i, raw := range top.Rules {
-		file.guards = append(file.guards, newCustom(source, fmt.Sprint("/rules/", i), raw))
+		file.guards = append(file.guards, p.newCustom(source, fmt.Sprint("/rules/", i), raw))
 	}
 	for _, name := range slices.Sorted(maps.Keys(file.Actions)) {
 		if fault := checkAction(source, "/actions/"+name, file.Actions[name]); fault != nil {
@@ -109,11 +110,11 @@ func (p *Policy) decode(file *configFile) *diag.Diagnostic {
 	return nil
 }
 
-func checkAction(source *jsonc.File, pointer string, action Action) *diag.Diagnostic {
-	if slices.Contains(Actions(), string(cmp.Or(action, Block))) {
+func checkAction(source *jsonc.File, pointer string, action guard.Action) *diag.Diagnostic {
+	if slices.Contains(guard.Actions(), string(cmp.Or(action, guard.Block))) {
 		return nil
 	}
-	return source.At(pointer).Errorf("config", "unknown action %q", action).Fixf("%s", diag.Suggest(string(action), Actions()))
+	return source.At(pointer).Errorf("config", "unknown action %q", action).Fixf("%s", diag.Suggest(string(action), guard.Actions()))
 }
 
 // unknownNames warns about the names in the file that no guard has.

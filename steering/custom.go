@@ -16,6 +16,8 @@ import (
 	"pirules/internal/jsonc"
 	"pirules/internal/paths"
 	"pirules/internal/shell"
+	"pirules/internal/toolcall"
+	"pirules/steering/guard"
 )
 
 // defaultTools are the tools that can change things, and that a config fault therefore stops.
@@ -47,13 +49,18 @@ type custom struct {
 	patterns *patterns        // compiled on first use
 }
 
-func newCustom(source *jsonc.File, pointer string, raw json.RawMessage) Guard {
+func (p *Policy) newCustom(source *jsonc.File, pointer string, raw json.RawMessage) Guard {
 	c := &custom{source: source, pointer: pointer}
 	if json.Unmarshal(raw, &c.Rule) != nil {
 		c.fault = source.Decode(pointer, &c.Rule)
 	}
 	c.fault = cmp.Or(c.fault, c.validate())
-	return Guard{Name: cmp.Or(c.Name, ConfigGuard), Action: cmp.Or(c.Action, Block), NoOverride: c.NoOverride, custom: c}
+	return Guard{custom: c, Guard: guard.Guard{
+		Name:       cmp.Or(c.Name, ConfigGuard),
+		Action:     cmp.Or(c.Action, guard.Block),
+		NoOverride: c.NoOverride,
+		Judge:      guard.WholeCall(func(context *guard.Context) *guard.Answer { return c.check(context, &p.clock) }),
+	}}
 }
 
 func (c *custom) at(key string) diag.Position {
@@ -105,70 +112,89 @@ func (c *custom) field(tool string) string {
 	return c.Field
 }
 
-func (c *custom) check(call *Call, clock *patternClock) (*offence, *diag.Diagnostic) {
+func (c *custom) check(context *guard.Context, clock *patternClock) *guard.Answer {
+	call := context.Call
 	if !c.appliesTo(call.Tool) {
-		return nil, nil
+		return nil
 	}
 	if fault := c.compile(); fault != nil {
-		return nil, fault
+		return &guard.Answer{Fault: fault}
 	}
 	m := &matcher{custom: c, clock: clock}
-	var found *offence
-	if field := c.field(call.Tool); call.Tool == "bash" {
-		found = m.inCommands(call, field)
-	} else if slices.ContainsFunc(call.values(field), m.fires) && !slices.Contains(call.Passed, c.After) {
-		found = &offence{}
-		dir := call.project.Dir
-		if len(call.Files) > 0 {
-			found.path = filepath.FromSlash(call.Files[0].Path.String())
-			dir = filepath.Dir(found.path)
-		}
-		if !c.onBranch(func() (string, bool) { return git.Branch(dir) }) {
-			found = nil
-		}
+	var found *guard.Answer
+	if call.Kind == toolcall.Shell {
+		found = m.inCommands(context, c.field(call.Tool))
+	} else {
+		found = m.inInput(context, c.field(call.Tool))
 	}
-	if found == nil || m.fault != nil {
-		return nil, m.fault
+	if m.fault != nil {
+		return &guard.Answer{Fault: m.fault}
 	}
-	found.advice = cmp.Or(c.Reason, fmt.Sprintf("this matches the pattern %s.", c.Pattern))
+	if found == nil {
+		return nil
+	}
+	found.Advice = cmp.Or(c.Reason, fmt.Sprintf("this matches the pattern %s.", c.Pattern))
 	if c.After != "" {
-		found.advice += fmt.Sprintf(" (A command matching /%s/ must succeed after the last edit: run it first, "+
+		found.Advice += fmt.Sprintf(" (A command matching /%s/ must succeed after the last edit: run it first, "+
 			"with no pipe or `;` after it to hide its exit status, or join it to this one with &&.)", c.After)
 	}
-	return found, nil
+	return found
+}
+
+// inInput judges a call that runs no shell text.
+func (m *matcher) inInput(c *guard.Context, field string) *guard.Answer {
+	if !slices.ContainsFunc(values(c, field), m.fires) || slices.Contains(c.Passed, m.After) {
+		return nil
+	}
+	found := &guard.Answer{}
+	dir := c.Project.Dir
+	if len(c.Call.Files) > 0 {
+		found.Path = filepath.FromSlash(c.Call.Files[0].Path.String())
+		dir = filepath.Dir(found.Path)
+	}
+	if !m.onBranch(func() (string, bool) { return git.Branch(dir) }) {
+		return nil
+	}
+	return found
 }
 
 // values returns the values of a field. Each comes in all its spellings.
-func (c *Call) values(field string) (values [][]string) {
-	value, given := c.Input[field]
-	switch text, isText := value.(string); {
-	case field == "content" && (c.Tool == "write" || c.Tool == "edit"):
-		for _, text := range c.written() {
-			values = append(values, []string{text})
+func values(c *guard.Context, field string) [][]string {
+	call := c.Call
+	writes := call.Kind == toolcall.Write || call.Kind == toolcall.Edit
+	if field == "content" && writes {
+		var texts [][]string
+		for _, change := range call.Changes {
+			texts = append(texts, []string{change.New})
 		}
+		return texts
+	}
+	value, given := call.Input[field]
+	text, isText := value.(string)
+	switch {
 	case field == "path" && isText:
-		return [][]string{c.pathSpellings(text)}
+		return [][]string{pathSpellings(c, text)}
 	case isText:
 		return [][]string{{text}}
 	case given:
 		encoded, _ := json.Marshal(value) // it was decoded from JSON
 		return [][]string{{string(encoded)}}
 	}
-	return values
+	return nil
 }
 
 // pathSpellings returns a path as written, and as each file that the tool may take it for.
-func (c *Call) pathSpellings(written string) []string {
-	files := c.Files
+func pathSpellings(c *guard.Context, written string) []string {
+	files := c.Call.Files
 	if len(files) == 0 {
 		// A tool that we do not know, such as an MCP tool.
-		files = []shell.File{{Path: shell.Text(c.project.ToolPath(c.Tool, written))}}
+		files = []shell.File{{Path: shell.Text(c.Project.Abs(written))}}
 	}
 	spellings := []string{written}
 	for _, file := range files {
-		for _, path := range c.project.Spellings(filepath.FromSlash(file.Path.String())) {
+		for _, path := range c.Project.Spellings(filepath.FromSlash(file.Path.String())) {
 			spellings = append(spellings, filepath.ToSlash(path))
-			if rel, ok := paths.Within(c.project.Root, path); ok {
+			if rel, ok := paths.Within(c.Project.Root, path); ok {
 				spellings = append(spellings, rel)
 			}
 		}
@@ -177,40 +203,40 @@ func (c *Call) pathSpellings(written string) []string {
 }
 
 // inCommands returns the first command that the guard fires on and that its "branch" and "after" do not excuse.
-func (m *matcher) inCommands(call *Call, field string) *offence {
-	commands := call.Script.Commands
+func (m *matcher) inCommands(context *guard.Context, field string) *guard.Answer {
+	commands := context.Call.Script.Commands
 	var suspects []int
 	if field == "argv" {
 		suspects = indexes(commands, func(c *shell.Command) bool { return m.fires(lines(c.Spellings())) })
-	} else if slices.ContainsFunc(call.values(field), m.fires) {
+	} else if slices.ContainsFunc(values(context, field), m.fires) {
 		// The raw text has matched. Which command is meant decides the branch, the order and what is quoted.
 		suspects = indexes(commands, func(c *shell.Command) bool { return m.matches(m.patterns.pattern, lines(c.Spellings())...) })
 		if len(suspects) == 0 {
-			commands = withWholeLine(call)
+			commands = withWholeLine(context)
 			suspects = []int{len(commands) - 1}
 		}
 	}
 	if len(suspects) == 0 {
 		return nil
 	}
-	excused := m.inOrder(call, commands)
-	branches := newBranchTracker(call.project, commands)
+	excused := m.inOrder(context, commands)
+	branches := newBranchTracker(context.Project, commands)
 	for _, i := range suspects {
 		if !excused[i] && m.onBranch(func() (string, bool) { return branches.at(i) }) {
-			return &offence{command: commands[i]}
+			return &guard.Answer{Command: commands[i]}
 		}
 	}
 	return nil
 }
 
 // withWholeLine lets the last command stand for a line of which no single command matches.
-func withWholeLine(call *Call) []*shell.Command {
-	commands := slices.Clone(call.Script.Commands)
-	whole := shell.Command{Args: []shell.Word{shell.Text(call.Tool)}, Dir: shell.Text(call.project.Dir)}
+func withWholeLine(context *guard.Context) []*shell.Command {
+	commands := slices.Clone(context.Call.Script.Commands)
+	whole := shell.Command{Args: []shell.Word{shell.Text(context.Call.Tool)}, Dir: shell.Text(context.Project.Dir)}
 	if last := len(commands) - 1; last >= 0 {
 		whole, commands = *commands[last], commands[:last]
 	}
-	whole.Source = call.text("command")
+	whole.Source = context.Call.Command
 	return append(commands, &whole)
 }
 

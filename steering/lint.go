@@ -8,6 +8,8 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/project"
+	"pirules/internal/toolcall"
+	"pirules/steering/guard"
 )
 
 // Lint returns what is wrong with one steering.json, failed examples included.
@@ -19,8 +21,8 @@ func Lint(p *project.Project, path string) []*diag.Diagnostic {
 	policy.combine(p, policy.readConfig(path), nil, true)
 	found := policy.Faults()
 	var seen []string
-	for _, guard := range policy.Guards {
-		rule := guard.custom
+	for _, g := range policy.Guards {
+		rule := g.custom
 		if rule == nil || rule.compile() != nil {
 			continue
 		}
@@ -41,11 +43,11 @@ func (c *custom) failedExamples(p *project.Project, key string, examples []strin
 	for i, example := range examples {
 		fired := false
 		for _, tool := range c.Tool {
-			offence, fault := anywhere.check(exampleCall(p, tool, c.field(tool), example), &patternClock{})
-			if fault != nil {
-				return append(found, fault)
+			answer := anywhere.check(exampleCall(p, tool, c.field(tool), example), &patternClock{})
+			if answer != nil && answer.Fault != nil {
+				return append(found, answer.Fault)
 			}
-			fired = fired || offence != nil
+			fired = fired || answer != nil
 		}
 		if fired == (key == "block") {
 			continue
@@ -60,15 +62,17 @@ func (c *custom) failedExamples(p *project.Project, key string, examples []strin
 	return found
 }
 
-func exampleCall(p *project.Project, tool, field, example string) *Call {
+func exampleCall(p *project.Project, tool, field, example string) *guard.Context {
+	kind := toolcall.Other
 	if fieldsOf(tool) != nil {
-		tool = strings.ToLower(tool)
+		kind = toolcall.Kind(strings.ToLower(tool))
 	}
+	call := toolcall.New(tool, kind, map[string]any{field: example})
 	switch {
-	case field == "argv":
-		field = "command"
-	case field == "content" && tool == "edit":
-		field = "newText"
+	case kind == toolcall.Shell && field != "timeout":
+		call = toolcall.OfCommand(example, p)
+	case field == "content":
+		call.Changes = []toolcall.Change{{New: example}}
 	}
-	return NewCall(p, tool, map[string]any{field: example})
+	return guard.NewContext(call, p)
 }

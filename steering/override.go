@@ -8,19 +8,22 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/shell"
+	"pirules/internal/toolcall"
+	"pirules/steering/builtin"
+	"pirules/steering/guard"
 )
 
 const overrideMarker = "steering-override:"
 
 // applyOverrides lifts the findings that the call gives a reason for, and tells how to lift the others.
-func (c *Call) applyOverrides(findings Findings) {
+func applyOverrides(c *toolcall.Call, findings Findings) {
 	if len(findings) == 0 {
 		return
 	}
-	requests := c.overrideRequests()
+	requests := overrideRequests(c)
 	for i := range findings {
 		finding := &findings[i]
-		if finding.NoOverride || finding.Action == Ask || !listed(defaultTools, c.Tool) {
+		if finding.NoOverride || finding.Action == guard.Ask || !changesThings(c) {
 			continue
 		}
 		for _, request := range requests {
@@ -29,10 +32,10 @@ func (c *Call) applyOverrides(findings Findings) {
 			}
 		}
 		where := "a comment in the text"
-		if c.Tool == "bash" {
+		if c.Kind == toolcall.Shell {
 			where = "a real shell comment, outside any quotes"
 		}
-		if finding.Name == unparsedCommand {
+		if finding.Name == builtin.UnparsedCommand {
 			where = "a comment on the first line"
 		}
 		finding.Hint = fmt.Sprintf("If this is really needed, retry with %s: # %s %s — <reason>", where, overrideMarker, finding.Name)
@@ -40,15 +43,15 @@ func (c *Call) applyOverrides(findings Findings) {
 }
 
 // overrideRequests returns what follows the marker in each of the call's comments.
-func (c *Call) overrideRequests() (requests []string) {
-	if command := c.text("command"); c.Tool == "bash" && strings.Contains(command, overrideMarker) {
+func overrideRequests(c *toolcall.Call) (requests []string) {
+	if command := c.Command; c.Kind == toolcall.Shell && strings.Contains(command, overrideMarker) {
 		for _, comment := range shell.Comments(command) {
 			requests = append(requests, strings.Split(comment, overrideMarker)[1:]...)
 		}
 		return requests
 	}
-	for _, text := range c.written() {
-		for line := range strings.Lines(text) {
+	for _, change := range c.Changes {
+		for line := range strings.Lines(change.New) {
 			if before, request, ok := strings.Cut(line, overrideMarker); ok && opensComment(before) {
 				requests = append(requests, request)
 			}

@@ -19,8 +19,10 @@ type Policy struct {
 	// Changes says, for the person, what the project's file switches off and what it may not.
 	Changes []string
 
-	broken []*diag.Diagnostic // files that cannot be read at all
-	stray  string             // where a project's file is easily put by mistake
+	broken  []*diag.Diagnostic // files that cannot be read at all
+	enabled []string           // the names under "enable"
+	clock   patternClock       // the time that patterns have taken on the call that is being judged
+	stray   string             // where a project's file is easily put by mistake
 }
 
 // Load reads the global and the project's steering.json. An untrusted project's file can only add guards.
@@ -53,6 +55,7 @@ func (p *Policy) readFirst(files ...string) *configFile {
 func (p *Policy) combine(proj *project.Project, global, local *configFile, trusted bool) {
 	global = cmp.Or(global, &configFile{})
 	p.Guards = global.inForce()
+	p.enabled = global.Enable
 	known := append(BuiltinNames(), names(global.guards)...)
 	p.Diagnostics = append(p.Diagnostics, global.unknownNames(known)...)
 	if local == nil || local.source == nil {
@@ -60,6 +63,7 @@ func (p *Policy) combine(proj *project.Project, global, local *configFile, trust
 	}
 	p.Diagnostics = append(p.Diagnostics, local.unknownNames(append(known, names(local.guards)...))...)
 
+	p.enabled = slices.Concat(p.enabled, local.Enable)
 	before := p.Guards
 	p.Guards = local.inForce()
 	if !trusted {
@@ -71,7 +75,7 @@ func (p *Policy) combine(proj *project.Project, global, local *configFile, trust
 	var off, kept []string
 	for _, old := range before {
 		i := slices.IndexFunc(p.Guards, old.is)
-		if i >= 0 && !p.Guards[i].Action.softerThan(old.Action) {
+		if i >= 0 && !p.Guards[i].Action.SofterThan(old.Action) {
 			continue
 		}
 		label := old.Name
@@ -110,12 +114,12 @@ func (g Guard) is(other Guard) bool { return g.Name == other.Name && g.custom ==
 // inForce returns the guards that this file alone gives.
 func (f *configFile) inForce() []Guard {
 	guards := slices.DeleteFunc(builtins(), func(g Guard) bool {
-		return slices.Contains(f.Disable, g.Name) || g.optIn && !slices.Contains(f.Enable, g.Name)
+		return slices.Contains(f.Disable, g.Name) || g.OptIn && !slices.Contains(f.Enable, g.Name)
 	})
-	for _, guard := range f.guards {
+	for _, g := range f.guards {
 		// Disabling a built-in guard and defining one of the same name replaces it.
-		if !slices.Contains(f.Disable, guard.Name) || slices.Contains(BuiltinNames(), guard.Name) {
-			guards = append(guards, guard)
+		if !slices.Contains(f.Disable, g.Name) || slices.Contains(BuiltinNames(), g.Name) {
+			guards = append(guards, g)
 		}
 	}
 	for i := range guards {
@@ -135,9 +139,9 @@ func (p *Policy) Faults() []*diag.Diagnostic {
 	if paths.Exists(p.stray) {
 		faults = append(faults, misplaced(p.stray))
 	}
-	for _, guard := range p.Guards {
-		if guard.custom != nil {
-			faults = append(faults, guard.custom.faults()...)
+	for _, g := range p.Guards {
+		if g.custom != nil {
+			faults = append(faults, g.custom.faults()...)
 		}
 	}
 	return faults
@@ -145,9 +149,9 @@ func (p *Policy) Faults() []*diag.Diagnostic {
 
 // ContentGuards returns the guards that judge a tool by the text that it writes.
 func (p *Policy) ContentGuards(tool string) (guards []Guard) {
-	for _, guard := range p.Guards {
-		if guard.custom != nil && guard.custom.Field == "content" && guard.custom.appliesTo(tool) && tool != "read" {
-			guards = append(guards, guard)
+	for _, g := range p.Guards {
+		if g.custom != nil && g.custom.Field == "content" && g.custom.appliesTo(tool) && tool != "read" {
+			guards = append(guards, g)
 		}
 	}
 	return guards

@@ -92,8 +92,8 @@ func checkPi() Check {
 	switch version, err := output("", "pi", "--version"); {
 	case err != nil:
 		return Check{Name: "pi", Status: Fault, Text: fmt.Sprintf("`pi --version` failed (%v); Pi needs Node 22.19 or newer", err), Fix: installPi}
-	case hook.Older(version, hook.OldestPi):
-		return Check{Name: "pi", Status: Fault, Text: fmt.Sprintf("Pi %s is older than %s", diag.Clip(version, 40), hook.OldestPi), Fix: installPi}
+	case pi.Version(version).OlderThan(pi.Oldest):
+		return Check{Name: "pi", Status: Fault, Text: fmt.Sprintf("Pi %s is older than %s", diag.Clip(version, 40), pi.Oldest), Fix: installPi}
 	default:
 		return Check{Name: "pi", Status: OK, Text: "Pi " + diag.Clip(version, 40)}
 	}
@@ -130,7 +130,7 @@ func checkBridges(p *project.Project, extensions []extension) (checks []Check, b
 // roundTrip has the binary that Pi would run refuse a command that no config can allow.
 func roundTrip(p *project.Project, binary string) Check {
 	tooDeep := strings.Repeat("( ", 300) + "true" + strings.Repeat(" )", 300)
-	payload := fmt.Sprintf(`{"protocol":%d,"sessionId":"doctor","toolName":"bash","input":{"command":%q}}`, hook.Protocol, tooDeep)
+	payload := fmt.Sprintf(`{"protocol":%d,"sessionId":"doctor","toolName":"bash","input":{"command":%q}}`, pi.Protocol, tooDeep)
 	answer, err := output(payload, binary, "hook", "tool_call")
 	var verdict hook.Verdict
 	if err == nil && (json.Unmarshal([]byte(answer), &verdict) != nil || verdict.Decision != hook.Block) {
@@ -147,7 +147,7 @@ func roundTrip(p *project.Project, binary string) Check {
 }
 
 func checkConfig(p *project.Project) []Check {
-	config := hook.Inspect(p).Config()
+	config := hook.ExplainConfig(hook.Inspect(p))
 	files := func(paths ...string) string {
 		paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 		for i := range paths {

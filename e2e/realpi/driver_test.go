@@ -249,7 +249,7 @@ type session struct {
 
 	lock    sync.Mutex
 	events  []obj
-	answers []bool // for the coming confirm dialogs
+	answers []any // for the coming dialogs: true or false, or the label of a choice
 	nextID  int
 }
 
@@ -287,15 +287,16 @@ func (s *session) listen(stdout io.Reader) {
 		}
 		s.lock.Lock()
 		s.events = append(s.events, event)
-		if event["method"] == "confirm" && len(s.answers) > 0 {
-			_ = json.NewEncoder(s.stdin).Encode(obj{"type": "extension_ui_response", "id": event["id"], "confirmed": s.answers[0]})
+		field := map[any]string{"confirm": "confirmed", "select": "value"}[event["method"]]
+		if field != "" && len(s.answers) > 0 {
+			_ = json.NewEncoder(s.stdin).Encode(obj{"type": "extension_ui_response", "id": event["id"], field: s.answers[0]})
 			s.answers = s.answers[1:]
 		}
 		s.lock.Unlock()
 	}
 }
 
-func (s *session) answer(answers ...bool) {
+func (s *session) answer(answers ...any) {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	s.answers = answers

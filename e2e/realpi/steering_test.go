@@ -36,11 +36,11 @@ func TestAsk(t *testing.T) {
 	w.has(w.requests(2)[1].lastResult(), "protect-steering", "nobody is here to ask")
 
 	s := w.start()
-	s.answer(false, true)
+	s.answer("No", "Yes, once")
 	s.prompt("go")
 	w.has(w.requests(5)[3].lastResult(), "declined")
 	w.equal(w.file("steering.json"), "{}")
-	w.has(s.all("confirm")[0]["message"].(string), "protect-steering", "steering.json")
+	w.has(s.all("select")[0]["title"].(string), "protect-steering", "steering.json")
 	w.has(w.run(binary, "log"), "block", "declined", "approved")
 }
 
@@ -48,7 +48,7 @@ func TestEscapeDuringAQuestionRunsNothing(t *testing.T) {
 	w := newWorld(t, replies(do(write("steering.json", "{}"))), nil)
 	s := w.start()
 	s.send("go")
-	w.waitFor("the question", func() bool { return len(s.all("confirm")) > 0 })
+	w.waitFor("the question", func() bool { return len(s.all("select")) > 0 })
 	s.escape()
 	s.settle(1)
 	w.equal(w.file("steering.json"), "")

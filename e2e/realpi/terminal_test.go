@@ -69,3 +69,22 @@ func TestTerminalColour(t *testing.T) {
 		})
 	}
 }
+
+func TestTerminalTypingNeverApproves(t *testing.T) {
+	change := do(write("steering.json", "{}"))
+	w := newWorld(t, replies(change, change, say("finished")), nil)
+	term := w.inTerminal(w.piCommand("go").Args...)
+	term.shows("→ No")
+	// In Pi's own dialog, j moves down. An arrow key in mid-sentence must not count either.
+	term.tmux("send-keys", "just jot", "Down", " yes 1 2 j", "Enter")
+	w.waitForRequests(2)
+	w.has(w.received()[1].lastResult(), "declined")
+	w.equal(w.file("steering.json"), "")
+
+	term.shows("→ No")
+	term.tmux("send-keys", "Down")
+	term.shows("→ Yes, once")
+	term.tmux("send-keys", "Enter")
+	w.has(term.shows("finished"), "just jot yes 1 2 j")
+	w.equal(w.file("steering.json"), "{}")
+}

@@ -9,6 +9,7 @@ import (
 	"pirules/internal/diag"
 	"pirules/rules"
 	"pirules/steering"
+	"pirules/steering/guard"
 )
 
 // Path prints what touching a file would do. With all, it also lists the rules that have nothing to do with it.
@@ -96,23 +97,23 @@ func (p *Printer) outcomes(e Path, status rules.Status, title string, evenIfEmpt
 }
 
 func (p *Printer) guards(guards []Guard) {
-	for _, guard := range guards {
+	for _, g := range guards {
 		defined := "built in"
-		if guard.Defined != nil {
-			defined = p.place(*guard.Defined)
+		if g.Defined != nil {
+			defined = p.place(*g.Defined)
 		}
-		verb, tone := map[steering.Action]string{steering.Block: "blocks", steering.Ask: "asks before", steering.Warn: "warns about"}[guard.Action], Bad
-		if guard.Override != "" {
+		verb, tone := map[guard.Action]string{guard.Block: "blocks", guard.Ask: "asks before", guard.Warn: "warns about"}[g.Action], Bad
+		if g.Override != "" {
 			verb, tone = "is overridden for", Doubt
 		}
-		p.Linef("    %s (%s) %s %s", p.Paint(tone, guard.Name), defined, verb, strings.Join(guard.Tools, ", "))
-		p.Linef("      %s", guard.Reason)
+		p.Linef("    %s (%s) %s %s", p.Paint(tone, g.Name), defined, verb, strings.Join(g.Tools, ", "))
+		p.Linef("      %s", g.Reason)
 		switch {
-		case guard.Override != "":
-			p.Linef("      Override: %s", guard.Override)
-		case guard.Tools[0] != "bash" || guard.Action == steering.Warn:
-		case guard.Hint != "":
-			p.Linef("      %s", guard.Hint)
+		case g.Override != "":
+			p.Linef("      Override: %s", g.Override)
+		case g.Tools[0] != "bash" || g.Action == guard.Warn:
+		case g.Hint != "":
+			p.Linef("      %s", g.Hint)
 		default:
 			p.Linef("      No comment overrides this guard.")
 		}
@@ -160,17 +161,17 @@ func (p *Printer) Session(s Session) {
 		p.Linef("    %s", label)
 	}
 	p.heading("Guards", len(s.Guards))
-	for _, guard := range s.Guards {
-		p.Linef("    %s", DescribeGuard(guard))
+	for _, g := range s.Guards {
+		p.Linef("    %s", DescribeGuard(g))
 	}
 	p.notes(s.Changes)
 	p.Linef("  /rules <path> tells what applies to a file.")
 }
 
 // DescribeGuard returns a guard's name, and its action unless it blocks.
-func DescribeGuard(guard steering.Guard) string {
-	if guard.Action == steering.Block {
-		return guard.Name
+func DescribeGuard(g steering.Guard) string {
+	if g.Action == guard.Block {
+		return g.Name
 	}
-	return fmt.Sprintf("%s (%s)", guard.Name, guard.Action)
+	return fmt.Sprintf("%s (%s)", g.Name, g.Action)
 }

@@ -4,7 +4,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { DECISIONS, type Verdict } from "./protocol.ts";
+import { DECISIONS, type Progress, type Verdict } from "./protocol.ts";
 
 /** The kinds of install. Of several in one Pi runtime, the earliest kind wins. */
 export const INSTALLS = ["user", "package", "project"] as const;
@@ -12,6 +12,7 @@ export const INSTALL: string = "user";
 export const HERE = dirname(fileURLToPath(import.meta.url));
 
 const TIMEOUT_MS = 10_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const MAX_OUTPUT = 256 << 20;
 
 export function binaryPath(): string {
@@ -25,51 +26,110 @@ export interface Limits {
   signal?: AbortSignal | undefined;
   /** How long the hook may go on after an abort. */
   graceMs?: number;
-  extraMs?: number | undefined;
+  /** Hears of slow work, such as a check, as it begins. */
+  onProgress?: (text: string) => void;
 }
 
-interface Started {
-  child: ChildProcessWithoutNullStreams;
-  output: Promise<string>;
-}
+/** One process, which waits on stdin for its payload. */
+class Hook {
+  readonly output: Promise<string>;
+  onProgress: (progress: Progress) => void = () => {};
+  private readonly child: ChildProcessWithoutNullStreams;
+  private unfinishedLine = "";
+  private complaint = "";
 
-function start(event: string): Started {
-  const child = spawn(binaryPath(), ["hook", event], { windowsHide: true });
-  const output = new Promise<string>((resolve, reject) => {
-    let stdout = "";
-    let stderr = "";
-    child.on("error", reject);
-    child.stdin.on("error", () => {}); // the exit status tells why it stopped reading
-    child.stderr.setEncoding("utf8").on("data", (text: string) => (stderr = (stderr + text).slice(0, 500)));
-    child.stdout.setEncoding("utf8").on("data", (text: string) => {
-      stdout += text;
-      if (stdout.length > MAX_OUTPUT) child.kill("SIGKILL");
+  constructor(event: string) {
+    const child = spawn(binaryPath(), ["hook", event], { windowsHide: true });
+    this.child = child;
+    this.output = new Promise<string>((resolve, reject) => {
+      let stdout = "";
+      child.on("error", reject);
+      child.stdin.on("error", () => {}); // the exit status tells why it stopped reading
+      child.stderr.setEncoding("utf8").on("data", (text: string) => this.readStderr(text));
+      child.stdout.setEncoding("utf8").on("data", (text: string) => {
+        stdout += text;
+        if (stdout.length > MAX_OUTPUT) child.kill("SIGKILL");
+      });
+      child.on("close", (code, signal) => {
+        const complaint = this.complaint || this.unfinishedLine || "no message";
+        if (code === 0) resolve(stdout);
+        else reject(new Error(`it ended with ${signal ?? `status ${code}`} (${complaint.slice(0, 500)})`));
+      });
     });
-    child.on("close", (code, signal) => {
-      if (code === 0) resolve(stdout);
-      else reject(new Error(`it ended with ${signal ?? `status ${code}`} (${stderr.split("\n")[0] || "no message"})`));
-    });
-  });
-  output.catch(() => {}); // nobody awaits a spare that is never used
-  return { child, output };
+    this.output.catch(() => {}); // nobody awaits a spare that is never used
+  }
+
+  get isWaiting(): boolean {
+    return this.child.exitCode === null && this.child.signalCode === null;
+  }
+
+  send(payload: string): void {
+    this.child.stdin.end(payload);
+  }
+
+  end(): void {
+    const { child } = this;
+    if (child.exitCode === null && child.kill()) setTimeout(() => child.kill("SIGKILL"), 3000).unref();
+    for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
+    child.unref();
+  }
+
+  /** A line on stderr either announces slow work, or says why the hook fails. */
+  private readStderr(text: string): void {
+    const lines = (this.unfinishedLine + text).split("\n");
+    this.unfinishedLine = (lines.pop() ?? "").slice(0, 2000);
+    for (const line of lines) {
+      const progress = parseJSON<Progress>(line);
+      if (progress?.limitMs === undefined) this.complaint ||= line;
+      else this.onProgress(progress);
+    }
+  }
 }
 
-function end({ child }: Started): void {
-  if (child.exitCode === null && child.kill()) setTimeout(() => child.kill("SIGKILL"), 1000).unref();
-  for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
-  child.unref();
-}
-
-function parse(output: string): Verdict {
+function parseJSON<T>(text: string): T | undefined {
   try {
-    const verdict: Verdict = JSON.parse(output);
-    if (DECISIONS.includes(verdict.decision)) return verdict;
-  } catch {}
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function parseVerdict(output: string): Verdict {
+  const verdict = parseJSON<Verdict>(output);
+  if (verdict && DECISIONS.includes(verdict.decision)) return verdict;
   throw new Error(`it printed ${JSON.stringify(output.slice(0, 80))} instead of a verdict`);
 }
 
+/** Waits for a hook's output, until its time runs out or the signal ends the wait. */
+async function awaitOutput(hook: Hook, { signal, graceMs = 0, onProgress }: Limits): Promise<string> {
+  const { promise: cutShort, reject } = Promise.withResolvers<never>();
+  let timeout: NodeJS.Timeout | undefined;
+  let grace: NodeJS.Timeout | undefined;
+  const allow = (ms: number) => {
+    clearTimeout(timeout);
+    timeout = setTimeout(() => reject(new Error(`it timed out after ${ms / 1000} s`)), Math.min(ms, LONGEST_TIMER_MS));
+  };
+  const onAbort = () => {
+    grace = setTimeout(() => reject(new Error("it was interrupted")), graceMs);
+  };
+  hook.onProgress = ({ progress, limitMs }) => {
+    allow(TIMEOUT_MS + limitMs);
+    onProgress?.(progress);
+  };
+  allow(TIMEOUT_MS);
+  if (signal?.aborted) onAbort();
+  signal?.addEventListener("abort", onAbort);
+  try {
+    return await Promise.race([hook.output, cutShort]);
+  } finally {
+    clearTimeout(timeout);
+    clearTimeout(grace);
+    signal?.removeEventListener("abort", onAbort);
+  }
+}
+
 export class Binary {
-  private readonly spares = new Map<string, Started>();
+  private readonly spares = new Map<string, Hook>();
   private timer: NodeJS.Timeout | undefined;
 
   /** Starts the next turn's processes. The delay lets the request leave first, since a spawn blocks Pi. */
@@ -77,8 +137,9 @@ export class Binary {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       try {
-        for (const event of ["tool_call", "turn_end"])
-          if (!this.spares.has(event)) this.spares.set(event, start(event));
+        for (const event of ["tool_call", "turn_end"]) {
+          if (!this.spares.has(event)) this.spares.set(event, new Hook(event));
+        }
       } catch {} // the hook itself will fail in the same way, and say so
     }, 20);
   }
@@ -86,28 +147,20 @@ export class Binary {
   /** Ends the waiting processes. If Pi dies first, they end when their stdin closes. */
   release(): void {
     clearTimeout(this.timer);
-    this.spares.forEach(end);
+    for (const spare of this.spares.values()) spare.end();
     this.spares.clear();
   }
 
-  async run(event: string, payload: object, { signal, graceMs = 0, extraMs = 0 }: Limits): Promise<Verdict> {
+  async run(event: string, payload: object, limits: Limits): Promise<Verdict> {
     const input = JSON.stringify(payload);
     const spare = this.spares.get(event);
     this.spares.delete(event);
-    const started = spare?.child.exitCode === null && !spare.child.signalCode ? spare : start(event);
-    const { promise: cutShort, reject } = Promise.withResolvers<never>();
-    const limit = Math.min(TIMEOUT_MS + extraMs, 2 ** 31 - 1);
-    const timers = [setTimeout(() => reject(new Error(`it timed out after ${limit / 1000} s`)), limit)];
-    const onAbort = () => timers.push(setTimeout(() => reject(new Error("it was interrupted")), graceMs));
-    if (signal?.aborted) onAbort();
-    signal?.addEventListener("abort", onAbort);
+    const hook = spare?.isWaiting ? spare : new Hook(event);
     try {
-      started.child.stdin.end(input);
-      return parse(await Promise.race([started.output, cutShort]));
+      hook.send(input);
+      return parseVerdict(await awaitOutput(hook, limits));
     } finally {
-      timers.forEach(clearTimeout);
-      signal?.removeEventListener("abort", onAbort);
-      end(started);
+      hook.end();
     }
   }
 }

@@ -3,7 +3,7 @@
 
 import { hash } from "node:crypto";
 import type { ContextEvent, ExtensionAPI, ExtensionContext, TurnEndEvent } from "@earendil-works/pi-coding-agent";
-import type { Call, Message } from "./protocol.ts";
+import type { FinishedCall, Message, Usage } from "./protocol.ts";
 
 export const MESSAGE = "pirules";
 export const PINNED = "pirules-after-compaction";
@@ -54,8 +54,8 @@ export const skills = (pi: ExtensionAPI): Record<string, string> =>
   );
 
 /** What compaction, tools and subagents have reported since an entry. */
-export function usageSince(id: string | null, ctx: ExtensionContext): unknown[] {
-  const found: unknown[] = [];
+export function usageSince(id: string | null, ctx: ExtensionContext): Usage[] {
+  const found: Usage[] = [];
   let entry = ctx.sessionManager.getLeafEntry();
   for (; entry && entry.id !== id; entry = entry.parentId ? ctx.sessionManager.getEntry(entry.parentId) : undefined) {
     const holder = entry.type === "message" && entry.message.role === "toolResult" ? entry.message : entry;
@@ -65,11 +65,11 @@ export function usageSince(id: string | null, ctx: ExtensionContext): unknown[] 
 }
 
 /** A call that was blocked or malformed fires no tool_result, but the model has its error to answer. */
-export function turnFacts({ message, toolResults, outcome }: TurnEndEvent, ran: Call[]) {
+export function turnFacts({ message, toolResults, outcome }: TurnEndEvent, ran: FinishedCall[]) {
   const reply = message.role === "assistant" ? message : undefined;
   const unrun = toolResults
     .filter((result) => !ran.some((call) => call.toolCallId === result.toolCallId))
-    .map(({ toolCallId, toolName, content }): Call => {
+    .map(({ toolCallId, toolName, content }): FinishedCall => {
       const asked = reply?.content.find((part) => part.type === "toolCall" && part.id === toolCallId);
       const input = { arguments: asked?.type === "toolCall" ? asked.arguments : null };
       return { toolCallId, toolName, input, isError: true, output: textOf(content), blocked: true };

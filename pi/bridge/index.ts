@@ -1,41 +1,16 @@
 // Part of pirules. `pirules install` replaces this file, and `pirules uninstall` removes it.
 // The bridge between Pi's events and `pirules hook`. It gathers facts and carries out verdicts, and decides nothing.
 
-import type { ExtensionAPI, ExtensionContext, Theme, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
-import { HERE, INSTALL, INSTALLS } from "./binary.ts";
+import { CONFIG_EVENT } from "./config.ts";
+import { election } from "./election.ts";
 import { asCustom, idsIn, latestGoal, MESSAGE, PINNED, textOf, turnFacts, withPinned } from "./facts.ts";
-import type { Call, Message, PiRulesConfigPatch, Setup } from "./protocol.ts";
+import type { FinishedCall, Message } from "./protocol.ts";
+import { register } from "./register.ts";
 import { Runtime } from "./runtime.ts";
 
-const CONFIG_EVENT = "pi-rules:config";
-
-/** Lets another extension change the rules config of this Pi runtime. */
-export function emitPiRulesConfig(pi: Pick<ExtensionAPI, "events">, patch: PiRulesConfigPatch): void {
-  pi.events.emit(CONFIG_EVENT, patch);
-}
-
-/** Returns whether this copy of the bridge is the one that acts. Copies that serve another session stay out of it. */
-function election(pi: ExtensionAPI): (ctx: ExtensionContext) => boolean {
-  type Ballot = { session: unknown; names: string[] };
-  const name = `${(INSTALLS as readonly string[]).indexOf(INSTALL)} ${HERE}`;
-  let session: unknown;
-  let won: boolean | undefined;
-  const leave = pi.events.on("pirules:election", (data) => {
-    const ballot = data as Ballot;
-    if ((session ?? ballot.session) === ballot.session) ballot.names.push(name);
-  });
-  pi.on("session_shutdown", leave);
-  return (ctx) => {
-    if (won === undefined) {
-      session = ctx.sessionManager.getSessionId();
-      const ballot: Ballot = { session, names: [name] };
-      pi.events.emit("pirules:election", ballot);
-      won = ballot.names.sort()[0] === name;
-    }
-    return won;
-  };
-}
+export { emitPiRulesConfig, type PiRulesConfigPatch } from "./config.ts";
 
 function render({ content, details }: Message, expanded: boolean, theme: Theme): Text {
   const summary = theme.fg("accent", details.summary);
@@ -46,54 +21,10 @@ function render({ content, details }: Message, expanded: boolean, theme: Theme):
   );
 }
 
-/** Registers at session_start, not at load: Pi refuses to start if two extensions register one tool at load. */
-function register(pi: ExtensionAPI, runtime: Runtime, setup: Setup | undefined): void {
-  const foreign = pi.getAllTools().map((tool) => tool.name);
-  for (const { name, parameters, ...rest } of setup?.tools.filter((tool) => !foreign.includes(tool.name)) ?? []) {
-    pi.registerTool({
-      name,
-      label: name,
-      ...rest,
-      parameters: parameters as ToolDefinition["parameters"],
-      async execute(_id, args, signal, _onUpdate, ctx) {
-        const { result, reason } = await runtime.hook(
-          "tool",
-          ctx,
-          { name, args },
-          { signal, extraMs: runtime.goal?.checkMs },
-        );
-        if (!result || result.isError) throw new Error(result?.text ?? reason);
-        return { content: [{ type: "text", text: result.text }], details: undefined };
-      },
-    });
-  }
-  const standing = (tool: string) =>
-    foreign.includes(tool) ? "foreign" : pi.getActiveTools().includes(tool) ? "active" : "inactive";
-  const handler = (name: string) => async (args: string, ctx: ExtensionContext & { waitForIdle(): Promise<void> }) => {
-    const goalTools = { get_goal: standing("get_goal"), update_goal: standing("update_goal") };
-    const { message } = await runtime.hook("command", ctx, { name, args, goalTools }, {});
-    if (!message) return;
-    pi.sendMessage(asCustom(message), { triggerTurn: true });
-    if (!ctx.hasUI) await ctx.waitForIdle(); // or pi -p exits at once
-  };
-  pi.registerCommand("rules", {
-    description: "Show the loaded rules and the guards, or explain a path",
-    handler: handler("rules"),
-  });
-  pi.registerCommand("goal", {
-    description: "Keep working until an objective is met",
-    handler: handler("goal"),
-    getArgumentCompletions: (typed) =>
-      setup?.completions
-        .filter((c) => c.value !== typed && c.value.startsWith(typed))
-        .map((c) => ({ ...c, label: c.value })) ?? null,
-  });
-}
-
 export default function pirules(pi: ExtensionAPI): void {
   const runtime = new Runtime(pi);
   const elected = election(pi);
-  let calls: Call[] = [];
+  let calls: FinishedCall[] = [];
   let prompted = false;
   const fromExtensions = new Set<string>();
   let registered = false;
@@ -105,9 +36,10 @@ export default function pirules(pi: ExtensionAPI): void {
   );
   pi.registerEntryRenderer?.(PINNED, (entry, { expanded }, theme) => render(entry.data as Message, expanded, theme));
 
-  const restore = async ({ type }: { type: string }, ctx: ExtensionContext) => {
+  const restore = async ({ type }: { type: "session_start" | "session_tree" }, ctx: ExtensionContext) => {
     if (!elected(ctx)) return;
-    [runtime.goalEntry, runtime.billedUpTo] = [latestGoal(ctx), ctx.sessionManager.getLeafId()];
+    runtime.goalEntry = latestGoal(ctx);
+    runtime.billedUpTo = ctx.sessionManager.getLeafId();
     const { setup } = await runtime.hook(type, ctx, {});
     if (!registered) register(pi, runtime, setup);
     registered = true;
@@ -123,10 +55,12 @@ export default function pirules(pi: ExtensionAPI): void {
 
   pi.on("input", ({ source, text }) => {
     if (source === "extension") fromExtensions.add(text);
+    else runtime.promptedAt = Date.now();
   });
 
   pi.on("agent_start", () => {
-    [runtime.busy, runtime.succeeded] = [true, false];
+    runtime.busy = true;
+    runtime.succeeded = false;
   });
 
   pi.on("context", (event, ctx) => {
@@ -154,9 +88,8 @@ export default function pirules(pi: ExtensionAPI): void {
       pi.sendMessage(asCustom(message), { triggerTurn: false });
       runtime.visible?.push(...(message.details.ids ?? []));
     }
-    return decision === "block" && !(failed && toolName === "read")
-      ? { block: true, reason: reason ?? "Blocked by pirules." }
-      : undefined;
+    const mayRun = decision === "allow" || decision === "inject" || (failed && toolName === "read");
+    return mayRun ? undefined : { block: true, reason: reason ?? "Blocked by pirules." };
   });
 
   pi.on("tool_result", ({ toolCallId, parentToolCallId, toolName, input, isError, content }, ctx) => {
@@ -188,7 +121,8 @@ export default function pirules(pi: ExtensionAPI): void {
   pi.on("agent_settled", async ({ aborted }, ctx) => {
     runtime.binary.release();
     fromExtensions.clear();
-    [runtime.visible, runtime.busy] = [undefined, false];
+    runtime.visible = undefined;
+    runtime.busy = false;
     const limits = aborted ? { signal: AbortSignal.abort(), graceMs: 2000 } : {};
     const message = elected(ctx) && (await runtime.hook("agent_settled", ctx, { aborted }, limits)).message;
     if (message) pi.sendMessage(asCustom(message), { triggerTurn: true });

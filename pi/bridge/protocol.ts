@@ -1,13 +1,30 @@
 // Part of pirules. `pirules install` replaces this file, and `pirules uninstall` removes it.
-// The verdict, as internal/hook/protocol.go defines it.
+// The payloads and the verdict. `make generate` writes this file from the Go types.
 
 export const PROTOCOL = 1;
 
-export const DECISIONS = ["allow", "inject", "block", "ask", "continue", "stop"] as const;
+export const DECISIONS = ["allow", "inject", "continue", "ask", "block", "stop"] as const;
+
+export type Answer = "no" | "yes" | "session" | "dismissed" | "unanswered";
+
+export interface Choice {
+  label: string;
+  answer: Answer;
+}
+
+export interface Question {
+  choices: Choice[];
+  timeoutMs?: number;
+}
+
+export interface Details {
+  summary: string;
+  ids?: string[];
+}
 
 export interface Message {
   content: string;
-  details: { summary: string; ids?: string[] };
+  details: Details;
 }
 
 export interface Notice {
@@ -16,40 +33,175 @@ export interface Notice {
   once?: boolean;
 }
 
+export interface Footer {
+  key: string;
+  text: string;
+}
+
+export interface Entry {
+  customType: string;
+  data: unknown;
+}
+
+export interface GoalView {
+  status?: string;
+  footer: string;
+  running: boolean;
+  checkMs: number;
+}
+
+export interface Result {
+  text: string;
+  isError: boolean;
+}
+
+export interface Tool {
+  name: string;
+  description: string;
+  parameters: unknown;
+  executionMode: string;
+}
+
+export interface Completion {
+  value: string;
+  description: string;
+}
+
+export interface SlashCommand {
+  name: string;
+  description: string;
+  completions?: Completion[];
+}
+
 export interface Setup {
-  tools: { name: string; description: string; parameters: object; executionMode: "parallel" | "sequential" }[];
-  completions: { value: string; description: string }[];
+  tools: Tool[];
+  commands: SlashCommand[];
+  completions: Completion[];
 }
 
 export interface Verdict {
   decision: (typeof DECISIONS)[number];
+  rule?: string;
   reason?: string;
+  question?: Question;
   message?: Message;
   notices?: Notice[];
-  entries?: { customType: string; data: unknown }[];
-  goal?: { footer: string; running: boolean; checkMs: number };
-  result?: { text: string; isError: boolean };
+  footers?: Footer[];
+  entries?: Entry[];
+  goal?: GoalView;
+  result?: Result;
   setup?: Setup;
   exitCode?: number;
-  /** Set by the bridge, on the block that stands in for a missing verdict. */
-  failed?: boolean;
 }
 
-export interface Call {
-  toolCallId: string;
+export interface Progress {
+  progress: string;
+  limitMs: number;
+}
+
+export interface Sender {
+  protocol?: number | undefined;
+  piVersion?: string | undefined;
+  progress?: boolean | undefined;
+}
+
+export interface Facts {
+  sessionId?: string | undefined;
+  cwd?: string | undefined;
+  trusted?: boolean | undefined;
+  hasUI?: boolean | undefined;
+  bridge?: string | undefined;
+  configPatches?: unknown[] | undefined;
+  loaded?: string[] | undefined;
+  skills?: Record<string, string> | undefined;
+  answer?: Answer | undefined;
+  promptedAt?: number | undefined;
+  contextWindow?: number | undefined;
+  contextTokens?: number | undefined;
+}
+
+export interface Usage {
+  input?: number | undefined;
+  output?: number | undefined;
+  cacheWrite?: number | undefined;
+  cost?: unknown | undefined;
+}
+
+export interface RunFacts extends Facts {
+  goalEntry?: unknown | undefined;
+  otherUsage?: Usage[] | undefined;
+  busy?: boolean | undefined;
+  halted?: boolean | undefined;
+  tools?: string[] | undefined;
+  noSessionFile?: boolean | undefined;
+}
+
+export interface SessionStartPayload extends Sender, RunFacts {}
+
+export interface SessionTreePayload extends Sender, RunFacts {}
+
+export interface BeforeAgentStartPayload extends Sender, RunFacts {}
+
+export interface ToolCallPayload extends Sender, Facts {
+  toolName?: string | undefined;
+  input?: Record<string, unknown> | undefined;
+}
+
+export interface FinishedCall {
+  toolCallId?: string | undefined;
   parentToolCallId?: string | undefined;
-  toolName: string;
-  input: unknown;
-  isError: boolean;
-  output: string;
-  blocked?: boolean;
+  toolName?: string | undefined;
+  input?: Record<string, unknown> | undefined;
+  isError?: boolean | undefined;
+  output?: string | undefined;
+  blocked?: boolean | undefined;
 }
 
-/** A change to rules.json for the running Pi. Each key replaces the file's. */
-export interface PiRulesConfigPatch {
-  enabled?: boolean;
-  sources?: { scope: "repo" | "user"; kind: "pi" | "agents" | "claude" | "cursor" | "copilot" }[];
-  names?: "stem" | "path";
-  followSymlinks?: boolean;
-  nudges?: { afterCommit?: boolean };
+export interface TurnEndPayload extends Sender, RunFacts {
+  usage?: Usage | undefined;
+  calls?: FinishedCall[] | undefined;
+  text?: string | undefined;
+  prompted?: boolean | undefined;
+  outcome?: string | undefined;
+}
+
+export interface SessionCompactPayload extends Sender, RunFacts {
+  usage?: Usage | undefined;
+}
+
+export interface AgentBeforeSettlePayload extends Sender, RunFacts {
+  outcome?: string | undefined;
+  queued?: boolean | undefined;
+}
+
+export interface AgentSettledPayload extends Sender, RunFacts {
+  aborted?: boolean | undefined;
+}
+
+export interface CommandPayload extends Sender, RunFacts {
+  name?: string | undefined;
+  args?: string | undefined;
+  goalTools?: Record<string, string> | undefined;
+}
+
+export interface GoalToolArgs {
+  status?: string | undefined;
+}
+
+export interface ToolPayload extends Sender, RunFacts {
+  name?: string | undefined;
+  args?: GoalToolArgs | undefined;
+}
+
+export interface Payloads {
+  session_start: SessionStartPayload;
+  session_tree: SessionTreePayload;
+  before_agent_start: BeforeAgentStartPayload;
+  tool_call: ToolCallPayload;
+  turn_end: TurnEndPayload;
+  session_compact: SessionCompactPayload;
+  agent_before_settle: AgentBeforeSettlePayload;
+  agent_settled: AgentSettledPayload;
+  command: CommandPayload;
+  tool: ToolPayload;
 }

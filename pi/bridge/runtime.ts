@@ -2,19 +2,31 @@
 // Asks the binary about an event, carries out what all verdicts share, and fails closed.
 
 import { type ExtensionAPI, type ExtensionContext, VERSION } from "@earendil-works/pi-coding-agent";
-import { Binary, binaryPath, HERE, INSTALL, type Limits } from "./binary.ts";
+import { Binary, HERE, type Limits } from "./binary.ts";
+import { ask } from "./dialog.ts";
 import { GOAL_ENTRY, loadedNow, skills, usageSince } from "./facts.ts";
-import { type Notice, PROTOCOL, type Verdict } from "./protocol.ts";
+import { describeFailure, GUARDS_OFF, isNotInstalled } from "./failure.ts";
+import {
+  type Facts,
+  type GoalView,
+  type Notice,
+  type Payloads,
+  PROTOCOL,
+  type RunFacts,
+  type Sender,
+  type Verdict,
+} from "./protocol.ts";
 
-const REMEDY =
-  INSTALL === "package"
-    ? "To repair it, install the pirules package again, then run /reload; to remove it, find it with `pi list` and run `pi remove`."
-    : `To repair it, run \`pirules install${INSTALL === "project" ? " --project" : ""}\` in a terminal, then /reload; ` +
-      `to remove it, run \`pirules uninstall${INSTALL === "project" ? " --project" : ""}\` or delete ${HERE}.`;
+type Event = keyof Payloads;
 
-const GUARDS_OFF =
-  "pirules: guards are off, and so are rules and /goal, because this project uses pirules and it is not on your PATH. " +
-  "Install it (in a checkout of pirules: `go install . && pirules install`), then run /reload.";
+/** A verdict. `failed` marks the block that stands in for a missing one. */
+type Reply = Verdict & { failed?: boolean };
+
+/** How long a hook may go on after Esc, when what it records must not be lost. */
+const GRACE_MS = 2000;
+
+const FOOTER = "pirules";
+const PROGRESS_FOOTER = "pirules-progress";
 
 /** The bridge's state in one Pi runtime. */
 export class Runtime {
@@ -22,14 +34,18 @@ export class Runtime {
   readonly patches: unknown[] = [];
   /** The rule ids in the request that the model is answering. */
   visible: string[] | undefined;
+  /** When the user last sent a message. */
+  promptedAt: number | undefined;
   goalEntry: unknown = null;
-  goal: Verdict["goal"];
+  goal: GoalView | undefined;
   billedUpTo: string | null = null;
   /** The agent is between agent_start and agent_settled. */
   busy = false;
   /** The last run has completed a goal, and no other has begun. */
   succeeded = false;
+  private contextTokens: number | undefined;
   private inOrder: Promise<unknown> = Promise.resolve();
+  private openDialog: Promise<unknown> | undefined;
   private halted = false;
   private answered = false;
   private readonly said = new Set<string>();
@@ -46,45 +62,76 @@ export class Runtime {
     else process.stderr.write(`[pirules] ${text}\n`);
   }
 
-  /** Returns the verdict, after putting any question to the person. If there is none, it is a block that says why. */
-  async hook(event: string, ctx: ExtensionContext, facts: object, limits?: Limits): Promise<Verdict> {
-    // A command can arrive at any moment, and must not overtake the events around it. Tools may overlap.
-    const run = () => this.exchange(event, ctx, facts, limits);
-    const pending = event === "tool_call" || event === "tool" ? run() : this.inOrder.then(run, run);
-    if (event !== "tool_call" && event !== "tool") this.inOrder = pending;
-    const verdict = await pending;
+  /** Returns the verdict, after putting any question to the user. If there is none, it is a block that says why. */
+  async hook<E extends Event>(event: E, ctx: ExtensionContext, facts: Payloads[E], limits?: Limits): Promise<Reply> {
+    const verdict = await this.inTurn(event, () => this.exchange(event, ctx, facts, limits));
     if (verdict.decision === "stop") ctx.abort();
     if (verdict.decision !== "ask") return verdict;
-    const answer = await ctx.ui.confirm(
-      "pirules",
-      verdict.reason ?? "",
-      limits?.signal ? { signal: limits.signal } : {},
+
+    // One dialog is open at a time, and its answer may settle this question too.
+    if (this.openDialog) {
+      while (this.openDialog) await this.openDialog;
+      return this.hook(event, ctx, facts, limits);
+    }
+    const answered = ask(ctx, verdict, limits?.signal).then((answer) =>
+      this.inTurn(event, () => this.exchange(event, ctx, { ...facts, answer }, { ...limits, graceMs: GRACE_MS })),
     );
-    return this.hook(event, ctx, { ...facts, answer }, limits && { ...limits, graceMs: 2000 });
+    this.openDialog = answered.catch(() => {});
+    try {
+      const final = await answered;
+      if (final.decision === "stop") ctx.abort();
+      return final;
+    } finally {
+      this.openDialog = undefined;
+    }
   }
 
-  private async exchange(event: string, ctx: ExtensionContext, facts: object, limits?: Limits): Promise<Verdict> {
+  /** A command can arrive at any moment, and must not overtake the events around it. Only tools may overlap. */
+  private inTurn(event: Event, run: () => Promise<Reply>): Promise<Reply> {
+    if (event === "tool_call" || event === "tool") return run();
+    const reply = this.inOrder.then(run, run);
+    this.inOrder = reply;
+    return reply;
+  }
+
+  private async exchange(event: Event, ctx: ExtensionContext, facts: object, limits?: Limits): Promise<Reply> {
+    const patient = { signal: ctx.signal, graceMs: GRACE_MS }; // accounting must outlast Esc
+    let showsProgress = false;
+    const onProgress = (text: string) => {
+      showsProgress = true;
+      ctx.ui.setStatus(PROGRESS_FOOTER, text);
+    };
     let verdict: Verdict;
     try {
-      const patient = { signal: ctx.signal, graceMs: 2000 }; // accounting must outlast Esc
-      verdict = await this.binary.run(event, { ...this.payload(event, ctx), ...facts }, limits ?? patient);
+      const payload = { ...this.payload(event, ctx), ...facts };
+      verdict = await this.binary.run(event, payload, { ...(limits ?? patient), onProgress });
     } catch (error) {
-      return limits?.signal?.aborted && !limits.graceMs
-        ? { decision: "block", reason: "Interrupted." }
-        : this.fail(event, ctx, error as Error);
+      const interrupted = limits?.signal?.aborted && !limits.graceMs;
+      return interrupted ? { decision: "block", reason: "Interrupted." } : this.fail(event, ctx, error as Error);
+    } finally {
+      if (showsProgress) ctx.ui.setStatus(PROGRESS_FOOTER, undefined);
     }
     this.answered = true;
+    this.carryOut(verdict, ctx);
+    if (event !== "tool_call") this.showGoal(verdict.goal, ctx);
+    return verdict;
+  }
+
+  private carryOut(verdict: Verdict, ctx: ExtensionContext): void {
     for (const notice of verdict.notices ?? []) this.notify(ctx, notice);
+    for (const { key, text } of verdict.footers ?? []) ctx.ui.setStatus(`${FOOTER}-${key}`, text || undefined);
     for (const { customType, data } of verdict.entries ?? []) {
       this.pi.appendEntry(customType, data);
       if (customType === GOAL_ENTRY) this.goalEntry = data;
     }
     if (verdict.exitCode !== undefined) this.exitWith(verdict.exitCode);
-    if (event !== "tool_call") {
-      if (verdict.goal?.footer !== this.goal?.footer || this.halted) ctx.ui.setStatus("pirules", verdict.goal?.footer);
-      [this.goal, this.halted] = [verdict.goal, false];
-    }
-    return verdict;
+  }
+
+  private showGoal(goal: GoalView | undefined, ctx: ExtensionContext): void {
+    // After a failure the footer says so, and must be replaced even if the goal's text is the same.
+    if (goal?.footer !== this.goal?.footer || this.halted) ctx.ui.setStatus(FOOTER, goal?.footer);
+    this.goal = goal;
+    this.halted = false;
   }
 
   /** pi -p sets status 1 after any run that was ended for it, even one whose goal is complete. */
@@ -96,11 +143,14 @@ export class Runtime {
     });
   }
 
-  private payload(event: string, ctx: ExtensionContext): object {
+  private payload(event: Event, ctx: ExtensionContext): Sender & (Facts | RunFacts) {
     const inTurn = event === "tool_call" || event === "turn_end";
-    const common = {
+    // Counting tokens walks the whole session, which is too slow to do for each of many calls.
+    if (event !== "tool_call") this.contextTokens = ctx.getContextUsage()?.tokens ?? undefined;
+    const common: Sender & Facts = {
       protocol: PROTOCOL,
       piVersion: VERSION,
+      progress: true,
       bridge: HERE,
       sessionId: ctx.sessionManager.getSessionId(),
       cwd: ctx.cwd,
@@ -109,37 +159,37 @@ export class Runtime {
       configPatches: this.patches,
       loaded: (inTurn && this.visible) || loadedNow(ctx),
       skills: skills(this.pi),
+      promptedAt: this.promptedAt,
+      contextWindow: ctx.model?.contextWindow,
+      contextTokens: this.contextTokens,
     };
     if (event === "tool_call") return common;
+
     const otherUsage = this.goal?.running ? usageSince(this.billedUpTo, ctx) : [];
     this.billedUpTo = ctx.sessionManager.getLeafId();
-    const tools = inTurn ? undefined : this.pi.getAllTools().map((tool) => tool.name);
-    const noSessionFile = !ctx.sessionManager.getSessionFile();
     return {
       ...common,
       otherUsage,
-      tools,
-      noSessionFile,
+      tools: inTurn ? undefined : this.pi.getAllTools().map((tool) => tool.name),
+      noSessionFile: !ctx.sessionManager.getSessionFile(),
       goalEntry: this.goalEntry,
       halted: this.halted,
       busy: this.busy,
     };
   }
 
-  private fail(event: string, ctx: ExtensionContext, error: NodeJS.ErrnoException): Verdict {
+  private fail(event: Event, ctx: ExtensionContext, error: NodeJS.ErrnoException): Reply {
     this.halted = true;
-    if (!ctx.hasUI && (this.goal?.running || event === "command")) process.exitCode = 1;
-    // A teammate who has never installed pirules gets a warning, not a locked Pi.
-    if (error.code === "ENOENT" && INSTALL === "project" && !process.env.PIRULES_BIN && !this.answered) {
-      this.notify(ctx, { level: "warning", text: GUARDS_OFF, once: event !== "command" });
-      ctx.ui.setStatus("pirules", "pirules is not installed: guards are off");
+    const isCommand = event === "command";
+    if (!ctx.hasUI && (this.goal?.running || isCommand)) process.exitCode = 1;
+    if (isNotInstalled(error) && !this.answered) {
+      this.notify(ctx, { level: "warning", text: GUARDS_OFF, once: !isCommand });
+      ctx.ui.setStatus(FOOTER, "pirules is not installed: guards are off");
       return { decision: "allow" };
     }
-    const cause = error.code === "ENOENT" ? "it is missing" : error.message.replace(/\p{Cc}/gu, " ");
-    const override = process.env.PIRULES_BIN ? "PIRULES_BIN names this binary: correct or unset it. " : "";
-    const reason = `pirules (${binaryPath()}) failed: ${cause}. Until it works, only \`read\` may run. ${override}${REMEDY}`;
-    this.notify(ctx, { level: "error", text: reason, once: event !== "command" });
-    ctx.ui.setStatus("pirules", "pirules failed: tool calls are blocked");
+    const reason = describeFailure(error);
+    this.notify(ctx, { level: "error", text: reason, once: !isCommand });
+    ctx.ui.setStatus(FOOTER, "pirules failed: tool calls are blocked");
     if (event === "turn_end" && this.goal?.running) ctx.abort();
     if (event === "agent_settled") this.goal = undefined;
     return { decision: "block", reason, failed: true };

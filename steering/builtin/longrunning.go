@@ -1,29 +1,65 @@
-package steering
+package builtin
 
 import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"pirules/internal/shell"
+	"pirules/steering/guard"
 )
 
-// shortTimeout is the longest time-out of the tool call itself, in seconds, under which anything may run.
-const shortTimeout = 60
+var longRunningGuards = []guard.Guard{
+	{
+		Name:    "no-long-running-commands",
+		Action:  guard.Block,
+		Summary: "Dev servers, watchers and followers in the foreground. A package script is judged by its name.",
+		Passes:  "`&`, detached, under `timeout`, or a tool time-out of 60 s or less",
+		Judge:   guard.EachCommand(neverEnds),
+		Examples: guard.Examples{
+			Stops: []string{
+				"make -j 4 build serve",
+				"turbo run build dev",
+				"nx run-many -t serve",
+				"npm run tauri dev",
+				"npx @angular/cli serve",
+				"tsx --watch a.ts",
+				"iex -S mix phx.server",
+				"aws --region x logs tail y --follow",
+				"npm start & wait",
+			},
+			Passes: []string{
+				"./gradlew test -Ptarget=prod",
+				"pytest -rf",
+				"tsc -showConfig",
+				"node a.js --watch",
+				"jest --watchAll false",
+				"make stop-watch",
+				"make -n dev",
+				"make server",
+				"nx build dev",
+			},
+		},
+	},
+}
+
+// shortTimeout is the longest time-out of the tool call itself under which anything may run.
+const shortTimeout = time.Minute
 
 const scriptRunners = "npm pnpm yarn bun deno composer just"
 
-func neverEnds(c *Call, command *shell.Command) string {
-	timeout, _ := c.Input["timeout"].(float64)
-	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !c.isService(shell.Strings(command.Args)) {
-		return ""
+func neverEnds(c *guard.Context, command *shell.Command) *guard.Answer {
+	timeout := c.Call.Timeout
+	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !isService(shell.Strings(command.Args)) {
+		return nil
 	}
-	return "this does not end by itself, so the call would hang. Run it in the background (`... > out.log 2>&1 &`) " +
-		"or under a time limit (`timeout 20 ...`)."
+	return guard.Object("this does not end by itself, so the call would hang. Run it in the background (`... > out.log 2>&1 &`) " +
+		"or under a time limit (`timeout 20 ...`).")
 }
 
 // isService reports whether a program, with these arguments, serves, watches or follows until it is stopped.
-func (c *Call) isService(args []string) bool {
+func isService(args []string) bool {
 	if len(args) == 0 {
 		return false
 	}
@@ -32,13 +68,13 @@ func (c *Call) isService(args []string) bool {
 		len(rest) > 0 && listed("-h -v -V", rest[len(rest)-1]) && (len(rest) == 1 || rest[len(rest)-1] == "-h") {
 		return false
 	}
-	for _, row := range c.servicesOf(name) {
+	for _, row := range servicesOf(name) {
 		if row.matches(rest) {
 			return true
 		}
 	}
 	if listed(scriptRunners, name) {
-		return c.runsServiceScript(name, rest)
+		return runsServiceScript(name, rest)
 	}
 	switch name {
 	case "make", "turbo", "nx", "lerna", "task":
@@ -46,7 +82,7 @@ func (c *Call) isService(args []string) bool {
 	case "python", "php", "ruby", "node":
 		// The script may be a program that we know: python manage.py, php artisan.
 		script := shell.Strings(shell.Options("").ParseLeading(asWords(rest)).Operands)
-		return len(script) > 0 && listed("manage.py artisan rails vite next", path.Base(script[0])) && c.isService(script)
+		return len(script) > 0 && listed("manage.py artisan rails vite next", path.Base(script[0])) && isService(script)
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
 		// Before "logs", -f names a compose file; after it, -f follows.
 		logs := slices.Index(rest, "logs")
@@ -101,7 +137,7 @@ func runsServiceTarget(runner string, args []string) bool {
 }
 
 // runsServiceScript is runsServiceTarget for a runner that takes one script, and passes on what follows it.
-func (c *Call) runsServiceScript(runner string, args []string) bool {
+func runsServiceScript(runner string, args []string) bool {
 	options := shell.PackageOptions
 	if runner == "npm" {
 		options += " w="
@@ -120,7 +156,7 @@ func (c *Call) runsServiceScript(runner string, args []string) bool {
 		return false
 	}
 	// A script may be named after a program, and some runners run the programs of a project's packages: yarn vite.
-	return isServiceName(words[0]) || shell.Options("").Parse(asWords(words[1:])).Has("watch", "watchAll") || c.isService(words)
+	return isServiceName(words[0]) || shell.Options("").Parse(asWords(words[1:])).Has("watch", "watchAll") || isService(words)
 }
 
 // isServiceName reports a script name such as dev, start:api, docs:serve or test:watch, but not build:dev.

@@ -8,40 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"pirules/internal/paths"
 )
-
-// ToolPath returns the file that Pi's read, edit or write tool opens for a path as the model wrote it.
-func (p *Project) ToolPath(tool, written string) string {
-	first := p.Abs(written)
-	if tool == "write" || len(first) > paths.MaxLength || paths.Exists(first) {
-		return first
-	}
-	for _, base := range []string{written, PlainSpaces(written)} {
-		decomposed := norm.NFD.String(base)
-		screenshot := strings.NewReplacer(" AM.", "\u202fAM.", " PM.", "\u202fPM.", " am.", "\u202fam.", " pm.", "\u202fpm.")
-		for _, form := range []string{base, screenshot.Replace(base), decomposed, curly(base), curly(decomposed)} {
-			if path := p.Abs(form); path != first && paths.Exists(path) {
-				return path
-			}
-		}
-	}
-	return first
-}
-
-func curly(path string) string { return strings.ReplaceAll(path, "'", "\u2019") }
-
-// PlainSpaces turns the Unicode spaces that Pi knows into ordinary ones.
-func PlainSpaces(path string) string {
-	return strings.Map(func(r rune) rune {
-		if r == 0xA0 || r >= 0x2000 && r <= 0x200A || r == 0x202F || r == 0x205F || r == 0x3000 {
-			return ' '
-		}
-		return r
-	}, path)
-}
 
 // Abs resolves a path as Pi does: "~", file URLs, then lexically against the working folder.
 func (p *Project) Abs(path string) string {

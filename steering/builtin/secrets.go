@@ -1,4 +1,4 @@
-package steering
+package builtin
 
 import (
 	"io/fs"
@@ -11,16 +11,57 @@ import (
 	"pirules/internal/project"
 	"pirules/internal/shell"
 	"pirules/internal/textfile"
+	"pirules/steering/guard"
 )
 
-func touchesSecret(_ *Policy, c *Call) *offence {
-	for _, file := range c.Files {
+var secretGuards = []guard.Guard{
+	{
+		Name:    "protect-secrets",
+		Action:  guard.Block,
+		OptIn:   true,
+		Summary: "Reading or writing `.env` files, private keys and credential files, by tool or shell",
+		Passes:  "`.env.example`, public keys, certificates",
+		Judge:   guard.WholeCall(touchesSecret),
+		Examples: guard.Examples{
+			Stops: []string{
+				"cat .env",
+				"grep KEY .env.local",
+				"source .env",
+				"cp .env /tmp/x",
+				"echo x >> prod.env",
+				"cat settings",
+				"cat .env*",
+				"base64 < ~/.ssh/id_ed25519",
+				"cat ~/.aws/credentials",
+				"cat tls/server.key",
+				"cat privkey.pem",
+				"cat ~/.npmrc",
+				`find . -name .env -exec cat {} +`,
+				"openssl rsa -in a.example.com.key",
+			},
+			Passes: []string{
+				`jq --arg k v .data.key a.json`,
+				"cat .env.example",
+				"ls .env",
+				"echo .env >> .gitignore",
+				"cat ~/.ssh/id_rsa.pub",
+				"cat cert.pem",
+				"cat src/env.ts",
+				"cat *",
+				"source venv/.env/bin/activate",
+			},
+		},
+	},
+}
+
+func touchesSecret(c *guard.Context) *guard.Answer {
+	for _, file := range c.Call.Files {
 		_, isGlob := file.Path.Glob()
 		secret := func(name string) bool {
-			return isSecret(c.project, name) || isGlob && matchesSecret(c.project, name)
+			return isSecret(c.Project, name) || isGlob && matchesSecret(c.Project, name)
 		}
-		if file.Use != shell.Alters && slices.ContainsFunc(c.spellings(file), secret) {
-			return c.fileOffence(file, "this file holds secrets. Use a template such as `.env.example`, or ask the user for the setting.")
+		if file.Use != shell.Alters && slices.ContainsFunc(c.Spellings(file), secret) {
+			return guard.ObjectToFile(file, "this file holds secrets. Use a template such as `.env.example`, or ask the user for the setting.")
 		}
 	}
 	return nil

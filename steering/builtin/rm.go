@@ -1,4 +1,4 @@
-package steering
+package builtin
 
 import (
 	"path"
@@ -8,17 +8,58 @@ import (
 	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
+	"pirules/steering/guard"
 )
+
+var rmGuards = []guard.Guard{
+	{
+		Name:       "no-rm-rf-slash",
+		Action:     guard.Block,
+		NoOverride: true,
+		Summary: "Recursive `rm` of the root or the home folder, or all their contents. " +
+			"That includes `\"$DIR\"/*` when nothing sets `DIR`.",
+		Passes:   "`\"${DIR:?}\"/*`",
+		Programs: []string{"rm", "grm"},
+		Judge:    guard.EachCommand(removesEverything),
+		Examples: guard.Examples{
+			Stops: []string{
+				`rm -rf "$DIR"/*`,
+				`rm -rf "$EMPTY/"`,
+				`rm -rf ~/$SUB`,
+				`cd / && rm -rf ./*`,
+				`rm --rec //`,
+				`rm -rf ~/..`,
+				`rm -rf /tmp/../*`,
+				`cd $DIR && rm -rf *`,
+				`[ -d "$D" ] || mkdir "$D"; rm -rf "$D"/*`,
+				`D=build; sh -c 'rm -rf "$D"/*'`,
+				`echo / | xargs rm -rf`,
+				`for d in /*; do rm -rf "$d"; done`,
+			},
+			Passes: []string{
+				`rm -rf "$SET"/*`,
+				`rm -rf "${DIR:?}"/*`,
+				`rm -rf "$DIR"`,
+				`set -u; rm -rf "$DIR"/*`,
+				`rm -rf "$(mktemp -d)"/*`,
+				`rm -rf "/*"`,
+				`rm -f ~/*`,
+				`rm -rf /tmp/*.log`,
+				`cd "$DIR" && rm -rf ./*`,
+			},
+		},
+	},
+}
 
 const rmOptions shell.Options = "~ r|R|recursive f|force help version"
 
-func removesEverything(c *Call, command *shell.Command) string {
+func removesEverything(c *guard.Context, command *shell.Command) *guard.Answer {
 	if !listed("rm grm", command.Name()) {
-		return ""
+		return nil
 	}
 	parsed := rmOptions.Parse(command.Args[1:])
 	if !parsed.Has("recursive") || parsed.Has("help", "version") {
-		return ""
+		return nil
 	}
 	for _, operand := range parsed.Operands {
 		bare := operand.WithoutUnset()
@@ -27,16 +68,16 @@ func removesEverything(c *Call, command *shell.Command) string {
 			continue
 		}
 		resolved := shell.Resolve(command.Dir.WithoutUnset(), bare)
-		target := wipes(c.project, resolved)
+		target := wipes(c.Project, resolved)
 		if target != "" && resolved != shell.Resolve(command.Dir, operand) {
-			return "a variable here is set neither in this call nor in the environment (variables do not survive between calls), " +
-				"so this would delete " + target + ". Set it in the same call, and write it as `\"${DIR:?}\"` to stop when it is empty."
+			return guard.Object("a variable here is set neither in this call nor in the environment (variables do not survive between calls), " +
+				"so this would delete " + target + ". Set it in the same call, and write it as `\"${DIR:?}\"` to stop when it is empty.")
 		}
 		if target != "" {
-			return "this would delete " + target + ". Name the one folder to remove, as in `rm -rf ./build`."
+			return guard.Object("this would delete " + target + ". Name the one folder to remove, as in `rm -rf ./build`.")
 		}
 	}
-	return ""
+	return nil
 }
 
 // wipes names what removing a path would destroy: the root, the home folder, or "" for neither.

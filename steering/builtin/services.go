@@ -1,4 +1,4 @@
-package steering
+package builtin
 
 import (
 	"strings"
@@ -19,21 +19,14 @@ type service struct {
 	without string // it ends or detaches with any of these options
 }
 
-// servicesOf returns the rows that describe a program. A long command line uses a few programs often.
-func (c *Call) servicesOf(program string) []*service {
-	rows, known := c.services[program]
-	if known {
-		return rows
-	}
+// servicesOf returns the rows that describe a program.
+func servicesOf(program string) []*service {
+	var rows []*service
 	for i := range services {
 		if strings.Contains(services[i].programs, program) && listed(services[i].programs, program) {
 			rows = append(rows, &services[i])
 		}
 	}
-	if c.services == nil {
-		c.services = map[string][]*service{}
-	}
-	c.services[program] = rows
 	return rows
 }
 

@@ -1,10 +1,12 @@
-package hook
+package pi
 
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"testing"
-	"time"
+
+	"pirules/hook"
 )
 
 func FuzzPayload(f *testing.F) {
@@ -28,12 +30,14 @@ func FuzzPayload(f *testing.F) {
 		home := t.TempDir()
 		t.Chdir(home)
 		env := func(name string) (string, bool) { return map[string]string{"HOME": home}[name], name == "HOME" }
-		verdict, err := Run(event, bytes.NewReader(data), Host{Env: env, Now: time.Now})
-		if err != nil {
+		var out bytes.Buffer
+		if Answer(event, Process{Stdin: bytes.NewReader(data), Stdout: &out, Stderr: io.Discard, Env: env}) != nil {
 			return
 		}
-		if _, err := json.Marshal(verdict); err != nil || verdict.Decision == "" || !json.Valid(bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(data), []byte("\ufeff")))) {
-			t.Fatalf("verdict %+v (%v)", verdict, err)
+		var verdict hook.Verdict
+		payload := bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(data), []byte("\ufeff")))
+		if json.Unmarshal(out.Bytes(), &verdict) != nil || verdict.Decision == "" || !json.Valid(payload) {
+			t.Fatalf("got the verdict %s", &out)
 		}
 	})
 }

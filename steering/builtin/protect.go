@@ -1,4 +1,4 @@
-package steering
+package builtin
 
 import (
 	"path/filepath"
@@ -7,12 +7,52 @@ import (
 
 	"pirules/internal/paths"
 	"pirules/internal/shell"
+	"pirules/steering/guard"
 )
 
+var steeringGuards = []guard.Guard{
+	{
+		Name:       ProtectSteering,
+		Action:     guard.Ask,
+		NoOverride: true,
+		Summary:    "Changing a `steering.json`, the bridge or the state folder; `pirules uninstall` or `pirules hook`",
+		Passes:     "Reading them",
+		Judge:      guard.WholeCall(changesSteering),
+		Examples: guard.Examples{
+			Stops: []string{
+				"echo {} > steering.json",
+				"sed -i s/a/b/ sub/steering.json",
+				"rm steering.*",
+				"mv steering.json old",
+				"git rm steering.json",
+				"echo x > alias",
+				"cp /tmp/steering.json .",
+				"rm -r ~/.pi",
+				"rm ~/.pi/agent/pirules/*",
+				"tee ~/.pi/agent/extensions/pirules/index.ts",
+				"chmod 0 ~/.pi/agent/pirules",
+				"pirules uninstall",
+				"find . -name steering.json -delete",
+				"patch steering.json a.diff",
+				"echo {} | ~/bin/pirules hook command",
+			},
+			Passes: []string{
+				"cat steering.json",
+				"cp steering.json /tmp/copy.json",
+				"rm *.log",
+				"rm -r .pi",
+				"pirules lint",
+				"pirules hook --help",
+				"echo pirules uninstall",
+			},
+		},
+	},
+}
+
 // changesSteering objects to a call that could switch the guards off: config is read on every call.
-func changesSteering(p *Policy, c *Call) *offence {
+func changesSteering(c *guard.Context) *guard.Answer {
 	const advice = "this changes the guards themselves, which only the user may allow."
-	for _, command := range c.Script.Commands {
+	for _, command := range c.Call.Script.Commands {
 		if !listed("pirules pi", command.Name()) {
 			continue
 		}
@@ -20,28 +60,28 @@ func changesSteering(p *Policy, c *Call) *offence {
 		ours := command.Name() == "pirules" && parsed.Operand(0).Is("uninstall", "hook")
 		packaged := parsed.Operand(0).Is("remove", "uninstall") && strings.Contains(parsed.Operand(1).String(), "pirules")
 		if (ours || packaged) && !parsed.Has("h", "help") {
-			return &offence{command: command, advice: advice}
+			return &guard.Answer{Command: command, Advice: advice}
 		}
 	}
 	var guarded []string
-	for _, file := range c.Files {
+	for _, file := range c.Call.Files {
 		if file.Use < shell.Writes {
 			continue
 		}
 		if guarded == nil {
-			guarded = p.guardedPaths(c)
+			guarded = guardedPaths(c)
 		}
-		if slices.ContainsFunc(c.spellings(file), func(name string) bool { return endangers(name, file, guarded) }) {
-			return c.fileOffence(file, advice)
+		if slices.ContainsFunc(c.Spellings(file), func(name string) bool { return endangers(name, file, guarded) }) {
+			return guard.ObjectToFile(file, advice)
 		}
 	}
 	return nil
 }
 
 // guardedPaths returns the config files, the bridge and the state folder, by all their names.
-func (p *Policy) guardedPaths(c *Call) (all []string) {
-	inDir := paths.Join(c.project.Dir, ".pi", "extensions", "pirules")
-	for _, guarded := range append([]string{c.project.StateDir(), c.project.BridgeDir(true), c.project.BridgeDir(false), inDir, c.Bridge}, p.Files...) {
+func guardedPaths(c *guard.Context) (all []string) {
+	inDir := paths.Join(c.Project.Dir, ".pi", "extensions", "pirules")
+	for _, guarded := range append([]string{c.Project.StateDir(), c.Project.BridgeDir(true), c.Project.BridgeDir(false), inDir, c.Bridge}, c.ConfigFiles...) {
 		if guarded != "" {
 			all = append(all, guarded, paths.Real(guarded))
 		}
@@ -50,7 +90,7 @@ func (p *Policy) guardedPaths(c *Call) (all []string) {
 }
 
 func endangers(name string, file shell.File, guarded []string) bool {
-	if strings.EqualFold(filepath.Base(name), ConfigName) {
+	if strings.EqualFold(filepath.Base(name), guard.ConfigName) {
 		return true
 	}
 	_, isGlob := file.Path.Glob()
@@ -75,21 +115,4 @@ func endangers(name string, file shell.File, guarded []string) bool {
 func shellMatch(glob, name string) bool {
 	matched, _ := filepath.Match(glob, name)
 	return matched && strings.HasPrefix(filepath.Base(glob), ".") == strings.HasPrefix(filepath.Base(name), ".")
-}
-
-// spellings returns the names of a file: as given, and with links followed when it is known.
-func (c *Call) spellings(file shell.File) []string {
-	name := filepath.FromSlash(file.Path.String())
-	if _, known := file.Path.Literal(); !known {
-		return []string{name}
-	}
-	return slices.Compact(append([]string{name}, c.project.Spellings(name)...))
-}
-
-func (c *Call) fileOffence(file shell.File, advice string) *offence {
-	o := &offence{path: filepath.FromSlash(file.Path.String()), advice: advice}
-	if file.Command != nil {
-		o.command, o.advice = file.Command, o.quote(c)+": "+advice
-	}
-	return o
 }

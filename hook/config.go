@@ -1,0 +1,48 @@
+package hook
+
+import (
+	"pirules/internal/git"
+	"pirules/internal/project"
+	"pirules/rules"
+	"pirules/steering"
+)
+
+// Config is what an event is decided by: the project, and its rules and guards.
+// Each part is read on first use, since most events need only one.
+type Config struct {
+	Project *project.Project
+
+	facts   *Facts
+	catalog *rules.Catalog
+	policy  *steering.Policy
+	git     *git.Client
+}
+
+// NewConfig returns a project's config, as the host's facts modify it.
+func NewConfig(p *project.Project, facts *Facts) *Config {
+	return &Config{Project: p, facts: facts}
+}
+
+// Rules returns the project's rules.
+func (c *Config) Rules() *rules.Catalog {
+	if c.catalog == nil {
+		c.catalog = openRules(c.Project, c.facts)
+	}
+	return c.catalog
+}
+
+// Policy returns the guards in force.
+func (c *Config) Policy() *steering.Policy {
+	if c.policy == nil {
+		c.policy = steering.Load(c.Project, c.facts.trusted())
+	}
+	return c.policy
+}
+
+// Git returns the client through which this event asks git.
+func (c *Config) Git() *git.Client {
+	if c.git == nil {
+		c.git = git.NewClient(c.Project.Env, git.Budget)
+	}
+	return c.git
+}

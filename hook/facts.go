@@ -1,0 +1,74 @@
+package hook
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+)
+
+// Facts is what the host knows at any event. Each is optional, and docs/protocol.md describes them.
+type Facts struct {
+	SessionID     string            `json:"sessionId"`
+	Cwd           string            `json:"cwd"`
+	Trusted       *bool             `json:"trusted"`
+	HasUI         bool              `json:"hasUI"`
+	Bridge        string            `json:"bridge"`
+	ConfigPatches []json.RawMessage `json:"configPatches"`
+	Loaded        []string          `json:"loaded"` // nil when it is not sent
+	Skills        map[string]string `json:"skills"`
+	Answer        Answer            `json:"answer"`
+	// PromptedAt is when the user last sent a message, in milliseconds since 1970, or 0 if the host does not say.
+	PromptedAt int64 `json:"promptedAt"`
+	// ContextWindow is the size of the model's context in tokens, and ContextTokens how much of it is in use.
+	ContextWindow int `json:"contextWindow"`
+	ContextTokens int `json:"contextTokens"`
+
+	// Now is when the event is decided.
+	Now time.Time `json:"-"`
+}
+
+// Common returns the facts of the event that embeds them.
+func (f *Facts) Common() *Facts { return f }
+
+// trusted reports Pi's verdict on the project. A host that gives none trusts it.
+func (f *Facts) trusted() bool { return f.Trusted == nil || *f.Trusted }
+
+// Answer is the user's reply to a question. The host sends it with the same event again.
+type Answer string
+
+// The answers.
+const (
+	NotAsked      Answer = ""
+	No            Answer = "no"
+	Yes           Answer = "yes"
+	YesForSession Answer = "session"
+	Dismissed     Answer = "dismissed"  // the user pressed Esc
+	Unanswered    Answer = "unanswered" // the question's time ran out
+)
+
+// Answers lists what a host may send, besides true for Yes and false for No.
+func Answers() []Answer { return []Answer{No, Yes, YesForSession, Dismissed, Unanswered} }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (a *Answer) UnmarshalJSON(data []byte) error {
+	switch string(data) {
+	case "null":
+		*a = NotAsked
+		return nil
+	case "true":
+		*a = Yes
+		return nil
+	case "false":
+		*a = No
+		return nil
+	}
+	for _, answer := range Answers() {
+		if string(data) == `"`+string(answer)+`"` {
+			*a = answer
+			return nil
+		}
+	}
+	return errors.New(`"answer" must be true, false, or the answer of one of the question's choices`)
+}
+
+func (a Answer) approves() bool { return a == Yes || a == YesForSession }

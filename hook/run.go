@@ -1,0 +1,85 @@
+package hook
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"pirules/state"
+)
+
+// Host is what a hook needs from its process.
+type Host struct {
+	Now func() time.Time
+	// Progress tells the host, if it listens, what slow work begins and how long that may take. It may be nil.
+	Progress func(text string, limit time.Duration)
+}
+
+// Effect is work that an outcome asks for. It is carried out once, after the state is saved and unlocked.
+type Effect interface {
+	// carryOut does the work. If the result has to be decided on, it returns it as an event, and else nil.
+	carryOut(w *worker) Event
+}
+
+// worker is what an effect works with.
+type worker struct {
+	Host
+	facts  *Facts
+	config *Config
+	store  state.Store
+}
+
+// Run answers an event: it decides, saves, carries out the effects, and decides on their results in turn.
+func Run(event Event, config *Config, host Host) Verdict {
+	w := &worker{Host: host, facts: event.Common(), config: config, store: state.Store{Dir: config.Project.StateDir()}}
+	var total Outcome
+	for queue := []Event{event}; len(queue) > 0; queue = queue[1:] {
+		outcome := w.decideAndSave(queue[0])
+		total.Add(outcome)
+		for _, effect := range outcome.Effects {
+			result := effect.carryOut(w)
+			if result != nil {
+				queue = append(queue, result)
+			}
+		}
+	}
+	return total.Verdict
+}
+
+// decideAndSave returns an outcome that rests on no unsaved state. If the save fails, the outcome is thrown away,
+// and the event is decided again with that known: an edit must not wait for a rule that can never be marked as sent.
+func (w *worker) decideAndSave(event Event) Outcome {
+	event.Common().Now = w.Now()
+	saved := NewState(w.config.Project, w.facts)
+	outcome := Decide(event, w.config, saved)
+	err := saved.close()
+	if err == nil {
+		return outcome
+	}
+	unsaved := NewState(w.config.Project, w.facts)
+	unsaved.fault = err
+	return Decide(event, w.config, unsaved)
+}
+
+// begin tells the host of slow work, and returns a context that ends when the host no longer waits for it.
+func (w *worker) begin(text string, limit time.Duration) (context.Context, context.CancelFunc) {
+	if w.Progress != nil {
+		w.Progress(text, limit)
+	}
+	return untilHostLeaves()
+}
+
+// untilHostLeaves returns a context that ends when the host asks this process to stop, or dies without asking.
+func untilHostLeaves() (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	parent := os.Getppid()
+	go func() {
+		for ctx.Err() == nil && os.Getppid() == parent {
+			time.Sleep(250 * time.Millisecond)
+		}
+		stop()
+	}()
+	return ctx, stop
+}

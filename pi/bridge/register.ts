@@ -1,0 +1,72 @@
+// Part of pirules. `pirules install` replaces this file, and `pirules uninstall` removes it.
+// Registers the tools and the slash commands that the binary describes.
+
+import type { ExtensionAPI, ExtensionCommandContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { asCustom } from "./facts.ts";
+import type { GoalToolArgs, Setup, SlashCommand, Tool } from "./protocol.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** With no answer from the binary these still exist, so that using one says what is wrong. */
+const COMMANDS_WITHOUT_SETUP: SlashCommand[] = ["goal", "rules", "guards", "restore"].map((name) => ({
+  name,
+  description: "pirules is not working",
+}));
+
+/** Runs at session_start, not at load: Pi refuses to start if two extensions register one tool at load. */
+export function register(pi: ExtensionAPI, runtime: Runtime, setup: Setup | undefined): void {
+  const tools = setup?.tools ?? [];
+  const foreign = pi.getAllTools().map((tool) => tool.name);
+  for (const tool of tools) {
+    if (!foreign.includes(tool.name)) registerTool(pi, runtime, tool);
+  }
+
+  const standing = (name: string): string => {
+    if (foreign.includes(name)) return "foreign";
+    return pi.getActiveTools().includes(name) ? "active" : "inactive";
+  };
+  const goalTools = () => Object.fromEntries(tools.map(({ name }) => [name, standing(name)]));
+  for (const command of setup?.commands ?? COMMANDS_WITHOUT_SETUP) registerCommand(pi, runtime, command, goalTools);
+}
+
+function registerTool(
+  pi: ExtensionAPI,
+  runtime: Runtime,
+  { name, description, parameters, executionMode }: Tool,
+): void {
+  pi.registerTool({
+    name,
+    label: name,
+    description,
+    parameters: parameters as ToolDefinition["parameters"],
+    executionMode: executionMode as "parallel" | "sequential",
+    async execute(_id, args, signal, _onUpdate, ctx) {
+      const { result, reason } = await runtime.hook("tool", ctx, { name, args: args as GoalToolArgs }, { signal });
+      if (!result || result.isError) throw new Error(result?.text ?? reason);
+      return { content: [{ type: "text", text: result.text }], details: undefined };
+    },
+  });
+}
+
+function registerCommand(
+  pi: ExtensionAPI,
+  runtime: Runtime,
+  { name, description, completions = [] }: SlashCommand,
+  goalTools: () => Record<string, string>,
+): void {
+  pi.registerCommand(name, {
+    description,
+    getArgumentCompletions: (typed) =>
+      completions
+        .filter(({ value }) => value !== typed && value.startsWith(typed))
+        .map((completion) => ({ ...completion, label: completion.value })),
+
+    async handler(args: string, ctx: ExtensionCommandContext) {
+      const { decision, message } = await runtime.hook("command", ctx, { name, args, goalTools: goalTools() }, {});
+      if (!message) return;
+      const startsRun = decision === "continue";
+      if (startsRun) runtime.promptedAt = Date.now();
+      pi.sendMessage(asCustom(message), { triggerTurn: startsRun });
+      if (startsRun && !ctx.hasUI) await ctx.waitForIdle(); // or pi -p exits at once
+    },
+  });
+}

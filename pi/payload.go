@@ -1,0 +1,167 @@
+package pi
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pirules/hook"
+	"pirules/internal/diag"
+	"pirules/internal/project"
+	"pirules/internal/toolcall"
+)
+
+// payload is what the bridge sends for one event: the hook's facts, and what only this package can read.
+type payload interface {
+	Common() *hook.Facts
+	sender() *Sender
+	// event returns the event that the payload describes.
+	event(p *project.Project) (hook.Event, error)
+}
+
+// Events lists the events that Answer takes.
+func Events() []string {
+	return []string{
+		"session_start", "session_tree", "before_agent_start", "tool_call", "turn_end", "session_compact",
+		"agent_before_settle", "agent_settled", "command", "tool",
+	}
+}
+
+// newPayload returns an empty payload of the event's type, or nil for an unknown event.
+func newPayload(event string) payload {
+	switch event {
+	case "session_start":
+		return &sessionStart{}
+	case "session_tree":
+		return &sessionStart{SessionStart: hook.SessionStart{Moved: true}}
+	case "before_agent_start":
+		return &runStart{}
+	case "tool_call":
+		return &toolCall{}
+	case "turn_end":
+		return &turnEnd{}
+	case "session_compact":
+		return &compacted{}
+	case "agent_before_settle":
+		return &beforeSettle{}
+	case "agent_settled":
+		return &settled{}
+	case "command":
+		return &command{}
+	case "tool":
+		return &goalTool{}
+	}
+	return nil
+}
+
+// Sender is the part of every payload that describes the host itself.
+type Sender struct {
+	Protocol  int     `json:"protocol"`
+	PiVersion Version `json:"piVersion"`
+	// Progress asks for a line on stderr before each piece of slow work.
+	Progress bool `json:"progress"`
+}
+
+func (s *Sender) sender() *Sender { return s }
+
+type sessionStart struct {
+	Sender
+	hook.SessionStart
+}
+
+func (s *sessionStart) event(*project.Project) (hook.Event, error) {
+	if s.PiVersion.OlderThan(Oldest) {
+		s.Warning = fmt.Sprintf("pirules needs Pi %s or newer, and this is %s: rules and goals may not work. "+
+			"Run `pi update`.", Oldest, s.PiVersion)
+	}
+	return &s.SessionStart, nil
+}
+
+type runStart struct {
+	Sender
+	hook.RunStart
+}
+
+func (r *runStart) event(*project.Project) (hook.Event, error) { return &r.RunStart, nil }
+
+type toolCall struct {
+	Sender
+	hook.ToolCall
+	ToolName string         `json:"toolName"`
+	Input    map[string]any `json:"input"`
+}
+
+func (c *toolCall) event(p *project.Project) (hook.Event, error) {
+	if err := checkInput(c.ToolName, c.Input); err != nil {
+		return nil, err
+	}
+	c.Call = c.readCall(p, c.ToolName, c.Input)
+	return &c.ToolCall, nil
+}
+
+type turnEnd struct {
+	Sender
+	hook.TurnEnd
+}
+
+func (t *turnEnd) event(p *project.Project) (hook.Event, error) {
+	for i := range t.Calls {
+		finished := &t.Calls[i]
+		if finished.Blocked {
+			continue
+		}
+		// A shell call that fails may still have done a part of its work. Another has done nothing.
+		call := t.readCall(p, finished.ToolName, finished.Input)
+		if call.Kind == toolcall.Shell || !finished.IsError {
+			finished.Call = call
+		}
+	}
+	return &t.TurnEnd, nil
+}
+
+type compacted struct {
+	Sender
+	hook.Compacted
+}
+
+func (c *compacted) event(*project.Project) (hook.Event, error) { return &c.Compacted, nil }
+
+type beforeSettle struct {
+	Sender
+	hook.BeforeSettle
+}
+
+func (b *beforeSettle) event(*project.Project) (hook.Event, error) { return &b.BeforeSettle, nil }
+
+type settled struct {
+	Sender
+	hook.Settled
+}
+
+func (s *settled) event(*project.Project) (hook.Event, error) { return &s.Settled, nil }
+
+type command struct {
+	Sender
+	hook.Command
+}
+
+func (c *command) event(*project.Project) (hook.Event, error) {
+	c.Name = strings.TrimPrefix(c.Name, "/")
+	return &c.Command, checkName("command", c.Name, hook.CommandNames())
+}
+
+type goalTool struct {
+	Sender
+	hook.GoalTool
+}
+
+func (t *goalTool) event(*project.Project) (hook.Event, error) {
+	return &t.GoalTool, checkName("tool", t.Name, hook.GoalToolNames())
+}
+
+func checkName(noun, name string, known []string) error {
+	if slices.Contains(known, name) {
+		return nil
+	}
+	return fmt.Errorf("unknown %s %q: %s", noun, name, diag.Suggest(name, known))
+}

@@ -1,0 +1,49 @@
+package guard
+
+import (
+	"path/filepath"
+	"slices"
+	"time"
+
+	"pirules/internal/git"
+	"pirules/internal/project"
+	"pirules/internal/shell"
+	"pirules/internal/toolcall"
+)
+
+// Context is a call, and all that a guard may ask about its surroundings.
+type Context struct {
+	Call    *toolcall.Call
+	Project *project.Project
+	// Git starts no process until it is asked, and all the guards share its deadline.
+	Git *git.Client
+	// PromptedAt returns when the user last sent a message, or the zero time when no run is on record.
+	PromptedAt func() time.Time
+	// Bridge is the folder of the running bridge, when it is known.
+	Bridge string
+	// Passed lists the "after" patterns whose command has succeeded since the last edit.
+	Passed []string
+
+	// ConfigFiles lists the steering.json files in force, and Enabled the guards that they name under "enable".
+	ConfigFiles []string
+	Enabled     []string
+}
+
+// NewContext returns the context of a call that belongs to no session.
+func NewContext(call *toolcall.Call, p *project.Project) *Context {
+	return &Context{
+		Call:       call,
+		Project:    p,
+		Git:        git.NewClient(p.Env, git.Budget),
+		PromptedAt: func() time.Time { return time.Time{} },
+	}
+}
+
+// Spellings returns the names of a file: as given and, when it is known, with its links followed.
+func (c *Context) Spellings(file shell.File) []string {
+	name := filepath.FromSlash(file.Path.String())
+	if _, known := file.Path.Literal(); !known {
+		return []string{name}
+	}
+	return slices.Compact(append([]string{name}, c.Project.Spellings(name)...))
+}

@@ -1,0 +1,83 @@
+// Package guard says what a guard is: what it is given, and what it may answer.
+// Built-in guards and the user's own are both written against it.
+package guard
+
+import (
+	"slices"
+
+	"pirules/internal/shell"
+)
+
+// ConfigName is the name of the file that configures guards, in a project and in Pi's agent folder.
+const ConfigName = "steering.json"
+
+// Action is what happens to a call that a guard objects to.
+type Action string
+
+// The actions.
+const (
+	Block Action = "block"
+	Ask   Action = "ask"
+	Warn  Action = "warn"
+)
+
+// Actions lists the actions from the hardest to the softest.
+func Actions() []string { return []string{string(Block), string(Ask), string(Warn)} }
+
+// SofterThan reports whether a lets more through than other does.
+func (a Action) SofterThan(other Action) bool {
+	return slices.Index(Actions(), string(a)) > slices.Index(Actions(), string(other))
+}
+
+// Guard judges tool calls, and describes itself. The schema, the manual's table and the tests come from it.
+type Guard struct {
+	Name       string `json:"name"`
+	Action     Action `json:"action"`
+	NoOverride bool   `json:"noOverride"` // no comment lifts it
+	OptIn      bool   `json:"-"`          // it is off until a config file enables it
+
+	// Summary says what it stops, and Passes what it lets through, each as a cell of the manual's table.
+	Summary string `json:"-"`
+	Passes  string `json:"-"`
+
+	// Programs lists the programs whose commands an EachCommand judge is shown. With none it sees all.
+	Programs []string `json:"-"`
+	Judge    Judge    `json:"-"`
+	Examples Examples `json:"-"`
+}
+
+// Examples are commands that a guard must stop, and commands that no guard may stop. They are only ever judged.
+type Examples struct {
+	Stops  []string
+	Passes []string
+}
+
+// Judge is how a guard looks at a call: an EachCommand or a WholeCall.
+type Judge interface {
+	judge(c *Context, programs []string) *Answer
+}
+
+// EachCommand looks at the commands of a shell call one by one. Its first answer counts.
+type EachCommand func(*Context, *shell.Command) *Answer
+
+// WholeCall looks at a call of any tool.
+type WholeCall func(*Context) *Answer
+
+// Check returns what the guard has to say about a call, or nil.
+func (g *Guard) Check(c *Context) *Answer { return g.Judge.judge(c, g.Programs) }
+
+func (look WholeCall) judge(c *Context, _ []string) *Answer { return look(c) }
+
+func (look EachCommand) judge(c *Context, programs []string) *Answer {
+	for _, command := range c.Call.Script.Commands {
+		if programs != nil && !slices.Contains(programs, command.Name()) {
+			continue
+		}
+		answer := look(c, command)
+		if answer != nil {
+			answer.Command = command
+			return answer
+		}
+	}
+	return nil
+}

@@ -15,6 +15,7 @@ type Config struct {
 	facts   *Facts
 	catalog *rules.Catalog
 	policy  *steering.Policy
+	memory  *guardMemory
 	git     *git.Client
 }
 

@@ -78,7 +78,7 @@ func ExplainConfig(config *Config) report.Config {
 		Rules:         len(catalog.Explain("", nil)),
 		Sources:       catalog.Dirs(),
 		Notes:         ruleNotes(config),
-		SteeringFiles: policy.Files,
+		SteeringFiles: policy.Paths(),
 		Guards:        policy.Guards,
 		Changes:       policy.Changes,
 	}

@@ -56,16 +56,18 @@ func (l *OneOrMore) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(l))
 }
 
-// configFile is one steering.json. Config.Rules stays empty: each rule is decoded into guards on its own,
-// so that a fault in one stops only the tools that it names.
-type configFile struct {
+// File is one steering.json in force.
+type File struct {
+	Path   string
+	Global bool        // it is the user's own, and not a project's
+	Source *jsonc.File // nil when the file is broken
+
 	Config
-	source *jsonc.File
 	guards []Guard
 }
 
 // readConfig returns the file at path, or nil when there is none or it is not ours.
-func (p *Policy) readConfig(path string) *configFile {
+func (p *Policy) readConfig(path string) *File {
 	source, fault := jsonc.Read(path)
 	if source != nil && !source.IsObject() {
 		p.Diagnostics = append(p.Diagnostics, source.At("").Warnf("foreign-file", "ignored, because it is not a JSON object").
@@ -75,21 +77,21 @@ func (p *Policy) readConfig(path string) *configFile {
 	if source == nil && fault == nil {
 		return nil
 	}
-	p.Files = append(p.Files, path)
-	file := &configFile{source: source}
+	file := &File{Path: path, Source: source}
+	p.Files = append(p.Files, file)
 	if fault == nil {
 		fault = p.decode(file)
 	}
 	if fault != nil {
 		p.broken = append(p.broken, fault)
 		p.Diagnostics = append(p.Diagnostics, fault)
-		return &configFile{}
+		*file = File{Path: path}
 	}
 	return file
 }
 
-func (p *Policy) decode(file *configFile) *diag.Diagnostic {
-	source := file.source
+func (p *Policy) decode(file *File) *diag.Diagnostic {
+	source := file.Source
 	var top struct {
 		*Config
 		Rules []json.RawMessage `json:"rules"`
@@ -118,10 +120,10 @@ func checkAction(source *jsonc.File, pointer string, action guard.Action) *diag.
 }
 
 // unknownNames warns about the names in the file that no guard has.
-func (f *configFile) unknownNames(known []string) (found []*diag.Diagnostic) {
+func (f *File) unknownNames(known []string) (found []*diag.Diagnostic) {
 	check := func(pointer, key, name string) {
 		if !slices.Contains(known, name) {
-			found = append(found, f.source.At(pointer).Warnf("unknown-guard", "%q under %q names no guard", name, key).
+			found = append(found, f.Source.At(pointer).Warnf("unknown-guard", "%q under %q names no guard", name, key).
 				Fixf("%s", diag.Suggest(name, known)))
 		}
 	}

@@ -63,7 +63,7 @@ func (p *Policy) Judge(c *guard.Context) Findings {
 		advice := fmt.Sprintf("The command is refused: %v. Split it into smaller commands.", call.Unparsed)
 		return Findings{newFinding(c, Guard{Guard: refuser}, guard.Object(advice))}
 	}
-	c.ConfigFiles = p.Files
+	c.ConfigFiles = p.Paths()
 	c.Enabled = p.enabled
 	p.clock = patternClock{}
 
@@ -112,7 +112,7 @@ func newFinding(c *guard.Context, g Guard, answer *guard.Answer) Finding {
 func (p *Policy) faultFinding(c *guard.Context, g Guard, fault *diag.Diagnostic) Finding {
 	g.Action = guard.Block
 	g.NoOverride = true
-	if slices.ContainsFunc(p.Files, func(file string) bool { return isOn(c.Call, file) }) {
+	if slices.ContainsFunc(p.Paths(), func(file string) bool { return isOn(c.Call, file) }) {
 		g.Action = guard.Ask
 	}
 	advice := "the guard cannot be evaluated. " + fault.Sentence(c.Project.Display)

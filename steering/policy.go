@@ -14,7 +14,7 @@ import (
 // Policy is the guards in force for a project.
 type Policy struct {
 	Guards      []Guard
-	Files       []string // the config files that were read
+	Files       []*File // the config files in force, outermost first
 	Diagnostics []*diag.Diagnostic
 	// Changes says, for the person, what the project's file switches off and what it may not.
 	Changes []string
@@ -29,9 +29,21 @@ type Policy struct {
 func Load(p *project.Project, trusted bool) *Policy {
 	policy := &Policy{stray: paths.Join(p.Root, ".pi", ConfigName)}
 	global := policy.readFirst(GlobalFiles(p)...)
+	if global != nil {
+		global.Global = true
+	}
 	local := policy.readFirst(paths.Join(p.RealDir, ConfigName), paths.Join(p.Root, ConfigName))
 	policy.combine(p, global, local, trusted)
 	return policy
+}
+
+// Paths returns the paths of the config files in force, outermost first.
+func (p *Policy) Paths() []string {
+	var list []string
+	for _, file := range p.Files {
+		list = append(list, file.Path)
+	}
+	return list
 }
 
 // GlobalFiles returns where the global file is looked for. The second place is the one that
@@ -40,9 +52,9 @@ func GlobalFiles(p *project.Project) []string {
 	return slices.Compact([]string{paths.Join(p.AgentDir, ConfigName), p.InHome(".pi", "agent", ConfigName)})
 }
 
-func (p *Policy) readFirst(files ...string) *configFile {
+func (p *Policy) readFirst(files ...string) *File {
 	for _, path := range slices.Compact(files) {
-		if slices.Contains(p.Files, path) {
+		if slices.Contains(p.Paths(), path) {
 			break
 		}
 		if file := p.readConfig(path); file != nil {
@@ -52,13 +64,13 @@ func (p *Policy) readFirst(files ...string) *configFile {
 	return nil
 }
 
-func (p *Policy) combine(proj *project.Project, global, local *configFile, trusted bool) {
-	global = cmp.Or(global, &configFile{})
+func (p *Policy) combine(proj *project.Project, global, local *File, trusted bool) {
+	global = cmp.Or(global, &File{})
 	p.Guards = global.inForce()
 	p.enabled = global.Enable
 	known := append(BuiltinNames(), names(global.guards)...)
 	p.Diagnostics = append(p.Diagnostics, global.unknownNames(known)...)
-	if local == nil || local.source == nil {
+	if local == nil || local.Source == nil {
 		return
 	}
 	p.Diagnostics = append(p.Diagnostics, local.unknownNames(append(known, names(local.guards)...))...)
@@ -95,7 +107,7 @@ func (p *Policy) combine(proj *project.Project, global, local *configFile, trust
 			kept = append(kept, old.Name)
 		}
 	}
-	name := proj.Display(local.source.Path)
+	name := proj.Display(local.Source.Path)
 	if len(off) > 0 {
 		p.Changes = append(p.Changes, fmt.Sprintf("%s switches off or softens these guards: %s.", name, strings.Join(off, ", ")))
 	}
@@ -112,7 +124,7 @@ func (p *Policy) combine(proj *project.Project, global, local *configFile, trust
 func (g Guard) is(other Guard) bool { return g.Name == other.Name && g.custom == other.custom }
 
 // inForce returns the guards that this file alone gives.
-func (f *configFile) inForce() []Guard {
+func (f *File) inForce() []Guard {
 	guards := slices.DeleteFunc(builtins(), func(g Guard) bool {
 		return slices.Contains(f.Disable, g.Name) || g.OptIn && !slices.Contains(f.Enable, g.Name)
 	})

@@ -5,7 +5,6 @@ import (
 
 	"pirules/goal"
 	"pirules/internal/toolcall"
-	"pirules/state"
 )
 
 // This file holds the events of a session and of its runs, in the order in which they come.
@@ -34,6 +33,7 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 	out.Add(restoreGoal(e, config, state))
 	if !e.Moved {
 		out.Setup = &Setup{Tools: goal.Tools(), Commands: slashCommands(), Completions: goal.Completions()}
+		out.Setup.SessionRoot = config.Project.Root
 		out.Add(do(prune{}))
 	}
 	return out
@@ -44,7 +44,7 @@ type prune struct{}
 
 func (prune) carryOut(w *worker) Event {
 	if w.facts.SessionID != "" {
-		w.store.Prune(w.Now(), state.Key{Session: w.facts.SessionID, Project: w.config.Project.Root})
+		w.store.Prune(w.Now(), w.facts.key(w.config.Project))
 	}
 	return nil
 }

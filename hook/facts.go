@@ -1,9 +1,14 @@
 package hook
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"time"
+
+	"pirules/internal/proc"
+	"pirules/internal/project"
+	"pirules/state"
 )
 
 // Facts is what the host knows at any event. Each is optional, and docs/protocol.md describes them.
@@ -22,6 +27,10 @@ type Facts struct {
 	// ContextWindow is the size of the model's context in tokens, and ContextTokens how much of it is in use.
 	ContextWindow int `json:"contextWindow"`
 	ContextTokens int `json:"contextTokens"`
+	// Shell is how the agent runs commands. Checks run in the same way.
+	Shell proc.Shell `json:"shell"`
+	// SessionRoot is the project's root as it was at the start of the session.
+	SessionRoot string `json:"sessionRoot"`
 
 	// Now is when the event is decided.
 	Now time.Time `json:"-"`
@@ -29,6 +38,11 @@ type Facts struct {
 
 // Common returns the facts of the event that embeds them.
 func (f *Facts) Common() *Facts { return f }
+
+// key names the session's state. It must not change when `git init` gives the working folder another root.
+func (f *Facts) key(p *project.Project) state.Key {
+	return state.Key{Session: f.SessionID, Project: cmp.Or(f.SessionRoot, p.Root)}
+}
 
 // trusted reports Pi's verdict on the project. A host that gives none trusts it.
 func (f *Facts) trusted() bool { return f.Trusted == nil || *f.Trusted }

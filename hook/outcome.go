@@ -31,6 +31,7 @@ func (o *Outcome) Add(other Outcome) {
 	o.Footers = append(o.Footers, other.Footers...)
 	o.Entries = append(o.Entries, other.Entries...)
 	o.Effects = append(o.Effects, other.Effects...)
+	o.Bell = o.Bell || other.Bell
 	o.Goal = cmp.Or(other.Goal, o.Goal)
 	o.Result = cmp.Or(other.Result, o.Result)
 	o.Setup = cmp.Or(other.Setup, o.Setup)

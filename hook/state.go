@@ -30,7 +30,7 @@ func NewState(p *project.Project, facts *Facts) *State {
 	return &State{
 		facts: facts,
 		store: state.Store{Dir: p.StateDir()},
-		key:   state.Key{Session: facts.SessionID, Project: p.Root},
+		key:   facts.key(p),
 	}
 }
 

@@ -35,6 +35,8 @@ type Verdict struct {
 	Result   *goal.Result `json:"result,omitempty"`
 	Setup    *Setup       `json:"setup,omitempty"`
 	ExitCode *int         `json:"exitCode,omitempty"`
+	// Bell asks for the terminal's bell: the user is needed, and may have walked away.
+	Bell bool `json:"bell,omitempty"`
 }
 
 // Question says how an Ask is put. Without one, the host asks for yes or no.
@@ -89,6 +91,8 @@ type Setup struct {
 	Commands []SlashCommand `json:"commands"`
 	// Completions repeats those of /goal, where protocol 1 has them.
 	Completions []goal.Completion `json:"completions"`
+	// SessionRoot is to be sent back in Facts.SessionRoot.
+	SessionRoot string `json:"sessionRoot"`
 }
 
 // makePrintable keeps users' text from acting on the terminal that the host shows it in.

@@ -77,6 +77,7 @@ export interface Setup {
   tools: Tool[];
   commands: SlashCommand[];
   completions: Completion[];
+  sessionRoot: string;
 }
 
 export interface Verdict {
@@ -92,6 +93,7 @@ export interface Verdict {
   result?: Result;
   setup?: Setup;
   exitCode?: number;
+  bell?: boolean;
 }
 
 export interface Progress {
@@ -103,6 +105,13 @@ export interface Sender {
   protocol?: number | undefined;
   piVersion?: string | undefined;
   progress?: boolean | undefined;
+}
+
+export interface Shell {
+  path?: string | undefined;
+  args?: string[] | undefined;
+  prefix?: string | undefined;
+  binDir?: string | undefined;
 }
 
 export interface Facts {
@@ -118,6 +127,8 @@ export interface Facts {
   promptedAt?: number | undefined;
   contextWindow?: number | undefined;
   contextTokens?: number | undefined;
+  shell?: Shell | undefined;
+  sessionRoot?: string | undefined;
 }
 
 export interface Usage {

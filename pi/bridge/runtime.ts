@@ -14,8 +14,10 @@ import {
   PROTOCOL,
   type RunFacts,
   type Sender,
+  type Shell,
   type Verdict,
 } from "./protocol.ts";
+import { agentShell } from "./shell.ts";
 
 type Event = keyof Payloads;
 
@@ -27,6 +29,12 @@ const GRACE_MS = 2000;
 
 const FOOTER = "pirules";
 const PROGRESS_FOOTER = "pirules-progress";
+
+/** In RPC mode stdout is the protocol's, and under pi -p it may be a script's. */
+function ringBell(ctx: ExtensionContext): void {
+  if (ctx.mode === "tui") process.stdout.write("\x07");
+  else if (!ctx.hasUI && process.stderr.isTTY) process.stderr.write("\x07");
+}
 
 /** The bridge's state in one Pi runtime. */
 export class Runtime {
@@ -43,6 +51,8 @@ export class Runtime {
   busy = false;
   /** The last run has completed a goal, and no other has begun. */
   succeeded = false;
+  private shell: Shell | undefined;
+  private sessionRoot: string | undefined;
   private contextTokens: number | undefined;
   private inOrder: Promise<unknown> = Promise.resolve();
   private openDialog: Promise<unknown> | undefined;
@@ -125,6 +135,8 @@ export class Runtime {
       if (customType === GOAL_ENTRY) this.goalEntry = data;
     }
     if (verdict.exitCode !== undefined) this.exitWith(verdict.exitCode);
+    if (verdict.bell) ringBell(ctx);
+    this.sessionRoot ??= verdict.setup?.sessionRoot;
   }
 
   private showGoal(goal: GoalView | undefined, ctx: ExtensionContext): void {
@@ -147,6 +159,7 @@ export class Runtime {
     const inTurn = event === "tool_call" || event === "turn_end";
     // Counting tokens walks the whole session, which is too slow to do for each of many calls.
     if (event !== "tool_call") this.contextTokens = ctx.getContextUsage()?.tokens ?? undefined;
+    this.shell ??= agentShell(this.pi);
     const common: Sender & Facts = {
       protocol: PROTOCOL,
       piVersion: VERSION,
@@ -162,6 +175,8 @@ export class Runtime {
       promptedAt: this.promptedAt,
       contextWindow: ctx.model?.contextWindow,
       contextTokens: this.contextTokens,
+      shell: this.shell,
+      sessionRoot: this.sessionRoot,
     };
     if (event === "tool_call") return common;
 

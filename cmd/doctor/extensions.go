@@ -37,12 +37,14 @@ func listExtensions(p *project.Project) (found []extension) {
 		}
 		for _, entry := range settings.Extensions {
 			source := fmt.Sprint(entry)
-			found = append(found, extension{source: source, remove: fmt.Sprintf("delete %s from %s", source, filepath.Join(dir, "settings.json"))})
+			fix := fmt.Sprintf("delete %s from %s", source, filepath.Join(dir, "settings.json"))
+			found = append(found, extension{source: source, remove: fix})
 		}
 		entries, _ := textfile.ReadDir(paths.Join(dir, "extensions"))
 		for _, entry := range entries {
 			file := filepath.Join(dir, "extensions", entry.Name())
-			found = append(found, extension{source: entry.Name(), remove: fmt.Sprintf("mv %s %s", quote(file), quote(dir))})
+			fix := fmt.Sprintf("mv %s %s", quote(file), quote(dir))
+			found = append(found, extension{source: entry.Name(), remove: fix})
 		}
 	}
 	return found
@@ -50,7 +52,8 @@ func listExtensions(p *project.Project) (found []extension) {
 
 func newPackage(p *project.Project, settingsDir, source, remove string) extension {
 	e := extension{source: source, remove: remove + quote(source)}
-	switch name, isNpm := strings.CutPrefix(source, "npm:"); {
+	name, isNpm := strings.CutPrefix(source, "npm:")
+	switch {
 	case isNpm:
 		e.dir = filepath.Join(settingsDir, "npm", "node_modules", withoutVersion(name))
 	case filepath.IsAbs(source) || strings.HasPrefix(source, "~"):
@@ -90,16 +93,20 @@ func (e extension) isNamed(name string) bool {
 	return false
 }
 
-func checkOriginals(extensions []extension) (checks []Check) {
-	originals := [][2]string{
-		{"pi-rules", "rules would load twice"},
-		{"pi-steering-hooks", "it would block calls that pirules allows"},
-		{"pi-goal", "it takes /goal and its tools"},
-	}
+// originals are the extensions that pirules replaces, each with what goes wrong if it stays.
+var originals = []struct{ name, trouble string }{
+	{"pi-rules", "rules would load twice"},
+	{"pi-steering-hooks", "it would block calls that pirules allows"},
+	{"pi-goal", "it takes /goal and its tools"},
+}
+
+func checkOriginals(extensions []extension) []Check {
+	var checks []Check
 	for _, original := range originals {
 		for _, e := range extensions {
-			if e.isNamed(original[0]) {
-				checks = append(checks, Check{Name: "extensions", Status: Fault, Text: original[0] + " is installed too: " + original[1], Fix: e.remove})
+			if e.isNamed(original.name) {
+				text := original.name + " is installed too: " + original.trouble
+				checks = append(checks, Check{Name: "extensions", Status: Fault, Text: text, Fix: e.remove})
 			}
 		}
 	}

@@ -1,0 +1,104 @@
+package doctor
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"pirules/hook"
+	"pirules/internal/diag"
+	"pirules/internal/project"
+	"pirules/pi"
+)
+
+// This file holds the checks that run a program: Pi, and the binary that Pi would call.
+
+const (
+	timeout   = 10 * time.Second
+	installPi = "npm install -g @earendil-works/pi-coding-agent"
+)
+
+// output runs a program in a scratch agent folder, so that nothing of the user's is touched.
+func output(stdin string, program string, args ...string) (string, error) {
+	program, err := exec.LookPath(program)
+	if err != nil {
+		return "", err
+	}
+	program, err = filepath.Abs(program)
+	if err != nil {
+		return "", err
+	}
+	scratch, err := os.MkdirTemp("", "pirules-doctor")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	var stderr bytes.Buffer
+	process := exec.CommandContext(ctx, program, args...)
+	process.Dir = scratch
+	process.Env = append(os.Environ(), "PI_CODING_AGENT_DIR="+scratch, "PI_OFFLINE=1")
+	process.Stdin = strings.NewReader(stdin)
+	process.Stderr = &stderr
+	process.WaitDelay = time.Second
+	stdout, err := process.Output()
+
+	complaint, _, _ := strings.Cut(strings.TrimSpace(stderr.String()), "\n")
+	if err != nil && complaint != "" {
+		err = fmt.Errorf("%w: %s", err, diag.Clip(complaint, 200))
+	}
+	return strings.TrimSpace(string(stdout)), err
+}
+
+func checkPi() Check {
+	fault := func(text string) Check { return Check{Name: "pi", Status: Fault, Text: text, Fix: installPi} }
+	version, err := output("", "pi", "--version")
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return fault("Pi is not on PATH")
+	case err != nil:
+		return fault(fmt.Sprintf("`pi --version` failed (%v); Pi needs Node 22.19 or newer", err))
+	case version == "" || pi.Version(version).OlderThan(pi.Oldest):
+		return fault(fmt.Sprintf("Pi %s is older than %s", diag.Clip(version, 40), pi.Oldest))
+	}
+	return Check{Name: "pi", Status: OK, Text: "Pi " + diag.Clip(version, 40)}
+}
+
+// checkHook has the binary that Pi would run refuse a command that no config can allow.
+func checkHook(p *project.Project, binary string) Check {
+	override := p.Env.Get("PIRULES_BIN")
+	binary = cmp.Or(override, binary)
+	err := expectBlock(binary)
+	if err == nil {
+		return Check{Name: "hook", Status: OK, Text: p.Display(binary) + " answers a test call with a block"}
+	}
+	text := fmt.Sprintf("%s does not work: %v", p.Display(binary), err)
+	if override != "" {
+		return Check{Name: "hook", Status: Fault, Text: text, Fix: "unset PIRULES_BIN"}
+	}
+	return Check{Name: "hook", Status: Fault, Text: text, Fix: "pirules install"}
+}
+
+func expectBlock(binary string) error {
+	tooDeep := strings.Repeat("( ", 300) + "true" + strings.Repeat(" )", 300)
+	const payload = `{"protocol":%d,"sessionId":"doctor","toolName":"bash","input":{"command":%q}}`
+	answer, err := output(fmt.Sprintf(payload, pi.Protocol, tooDeep), binary, "hook", "tool_call")
+	if err != nil {
+		return err
+	}
+	var verdict hook.Verdict
+	if json.Unmarshal([]byte(answer), &verdict) != nil || verdict.Decision != hook.Block {
+		return fmt.Errorf("it answered %q", diag.Clip(answer, 80))
+	}
+	return nil
+}

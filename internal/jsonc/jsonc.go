@@ -2,13 +2,11 @@
 package jsonc
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/tailscale/hujson"
 
@@ -21,7 +19,9 @@ import (
 const maxBrackets = 50_000
 
 // File is a JSON file that may hold comments and trailing commas.
-// Its methods name values by JSON pointer, such as "/rules/0/pattern".
+//
+// Its methods name values by pointer, such as "/guards/0/pattern". They find keys as encoding/json does:
+// in any letter case, and of a repeated key the last.
 type File struct {
 	Path string
 	text string
@@ -46,134 +46,148 @@ func Parse(path, text string) (*File, *diag.Diagnostic) {
 	if strings.TrimSpace(text) == "" {
 		return nil, at.Errorf("json", "the file is empty").Fixf("write {} in it, or remove it")
 	}
-	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+	if isTooDeep(text) {
 		return nil, at.Errorf("json", "has more than %d lists and objects", maxBrackets).Fixf("make the file smaller")
 	}
 	// The parser wants a line end after a final // comment.
 	root, err := hujson.Parse([]byte(text + "\n"))
 	if err != nil {
-		// The parser gives its position only as text.
-		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &at.Line, &at.Col)
-		if end := diag.At(path, text, len(strings.TrimRight(text, "\n"))); at.Line > end.Line {
-			at = end
-		}
-		if cause := errors.Unwrap(err); cause != nil {
-			err = cause
-		}
-		// The message can reach the model, and the file may be a link to a secret: it is not quoted.
-		cause := err.Error()
-		if strings.HasPrefix(cause, "invalid literal") {
-			cause = "this is not a string, a number, true, false or null"
-		}
-		return nil, at.Errorf("json", "invalid JSON: %s", cause).
-			Fixf(`correct the syntax here; strings take straight double quotes, and \ is written \\`)
+		return nil, syntaxError(path, text, err)
 	}
 	root.Standardize()
 	return &File{Path: path, text: text, root: root}, nil
 }
 
+func isTooDeep(text string) bool {
+	return strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets
+}
+
+func syntaxError(path, text string, err error) *diag.Diagnostic {
+	at := diag.Position{File: path}
+	// The parser gives its position only as text.
+	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &at.Line, &at.Col)
+	end := diag.At(path, text, len(strings.TrimRight(text, "\n")))
+	if at.Line > end.Line {
+		at = end
+	}
+	cause := err.Error()
+	inner := errors.Unwrap(err)
+	if inner != nil {
+		cause = inner.Error()
+	}
+	// The message can reach the model, and the file may be a link to a secret, so its text is not quoted.
+	if strings.HasPrefix(cause, "invalid literal") {
+		cause = "this is not a string, a number, true, false or null"
+	}
+	return at.Errorf("json", "invalid JSON: %s", cause).
+		Fixf(`correct the syntax here; strings take straight double quotes, and \ is written \\`)
+}
+
+// IsBlank reports text that holds nothing but white space and comments.
+func IsBlank(text string) bool {
+	if isTooDeep(text) {
+		return false
+	}
+	// A value can be added only to text that has none.
+	_, err := hujson.Parse([]byte(strings.Trim(text, textfile.Blanks) + "\nnull"))
+	return err == nil
+}
+
+// Kind is the type of a JSON value.
+type Kind hujson.Kind
+
+// The kinds that callers tell apart. Numbers, booleans and null have other values.
+const (
+	Absent Kind = 0
+	Object Kind = '{'
+	List   Kind = '['
+	String Kind = '"'
+	Null   Kind = 'n'
+)
+
+// Text returns the file's text, as it was parsed.
+func (f *File) Text() string { return f.text }
+
 // IsObject reports whether the file holds a JSON object.
-func (c *File) IsObject() bool { return c.root.Value.Kind() == '{' }
+func (f *File) IsObject() bool { return f.Kind("") == Object }
+
+// Has reports whether the file holds a value.
+func (f *File) Has(pointer string) bool { return f.find(pointer) != nil }
+
+// Kind returns the type of a value.
+func (f *File) Kind(pointer string) Kind {
+	value := f.find(pointer)
+	if value == nil {
+		return Absent
+	}
+	return Kind(value.Value.Kind())
+}
+
+// Len returns how many items a list has. Anything else has none.
+func (f *File) Len(pointer string) int {
+	if f.Kind(pointer) != List {
+		return 0
+	}
+	return len(f.find(pointer).Value.(*hujson.Array).Elements)
+}
+
+// Keys returns an object's keys in order. Anything else has none.
+func (f *File) Keys(pointer string) []string {
+	if f.Kind(pointer) != Object {
+		return nil
+	}
+	var keys []string
+	for _, member := range f.find(pointer).Value.(*hujson.Object).Members {
+		keys = append(keys, keyOf(&member))
+	}
+	return keys
+}
 
 // At returns where a value is, or where its nearest ancestor is when it is absent.
-func (c *File) At(pointer string) diag.Position {
-	value := c.root.Find(pointer)
+func (f *File) At(pointer string) diag.Position {
+	value := f.find(pointer)
 	if value == nil {
-		return c.At(pointer[:strings.LastIndexByte(pointer, '/')])
+		return f.At(pointer[:strings.LastIndexByte(pointer, '/')])
 	}
-	return diag.At(c.Path, c.text, value.StartOffset)
+	return diag.At(f.Path, f.text, value.StartOffset)
 }
 
-// Decode stores a value in target, as far as its types allow, and reports the first that does not fit.
-func (c *File) Decode(pointer string, target any) *diag.Diagnostic {
-	value := c.root.Find(pointer)
-	if value == nil {
-		return nil
+func (f *File) find(pointer string) *hujson.Value {
+	value := &f.root
+	if pointer == "" {
+		return value
 	}
-	err := json.Unmarshal(value.Pack(), target)
-	if err == nil {
-		return nil
-	}
-	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
-	if !ok {
-		return c.At(pointer).Errorf("config", "%v", err).Fixf("correct this value")
-	}
-	name := "this value"
-	if field := FieldOf(wrong); field != "" {
-		name, pointer = fmt.Sprintf("%q", field), pointer+"/"+strings.ReplaceAll(field, ".", "/")
-	}
-	if list := c.root.Find(pointer); list != nil && list.Value.Kind() == '[' && wrong.Value != "array" {
-		name = "an item of " + name
-	}
-	return c.At(pointer).Errorf("config", "%s has the wrong type (%s)", name, wrong.Value).Fixf("use %s", describe(wrong.Type))
-}
-
-// FieldOf returns the keys that lead to a mistyped value, without the names of embedded Go structs.
-func FieldOf(wrong *json.UnmarshalTypeError) string {
-	keys := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(key string) bool { return strings.IndexFunc(key, unicode.IsUpper) == 0 })
-	return strings.Join(keys, ".")
-}
-
-func describe(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Bool:
-		return "true or false, without quotes"
-	case reflect.String:
-		return "a string in double quotes"
-	case reflect.Slice:
-		return "a list, [...]"
-	default:
-		return "an object, {...}"
-	}
-}
-
-// Doubts warns about what Decode passes over when it fills a T from the whole file:
-// keys that T lacks, repeated keys, and characters lost in decoding.
-func Doubts[T any](c *File) []*diag.Diagnostic {
-	found := c.strayKeys(&c.root, reflect.TypeFor[T]())
-	if garbled := textfile.Garbled(c.Path, c.text); garbled != nil {
-		found = append(found, garbled)
-	}
-	return found
-}
-
-func (c *File) strayKeys(value *hujson.Value, t reflect.Type) (found []*diag.Diagnostic) {
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if list, ok := value.Value.(*hujson.Array); ok && t.Kind() == reflect.Slice {
-		for i := range list.Elements {
-			found = append(found, c.strayKeys(&list.Elements[i], t.Elem())...)
+	for step := range strings.SplitSeq(pointer[1:], "/") {
+		value = child(value, step)
+		if value == nil {
+			return nil
 		}
 	}
-	object, ok := value.Value.(*hujson.Object)
-	if !ok || t.Kind() != reflect.Struct {
-		return found
-	}
-	keys := make([]string, t.NumField())
-	for i := range keys {
-		keys[i], _, _ = strings.Cut(t.Field(i).Tag.Get("json"), ",")
-	}
-	seen := make([]bool, len(keys))
-	for i := range object.Members[:min(len(object.Members), 100)] {
-		member := &object.Members[i]
-		key := member.Name.Value.(hujson.Literal).String()
-		at := func() diag.Position { return diag.At(c.Path, c.text, member.Name.StartOffset) }
-		switch field := slices.IndexFunc(keys, func(k string) bool { return strings.EqualFold(k, key) }); {
-		case field >= 0 && seen[field]:
-			found = append(found, at().Warnf("repeated-key", "%q is given twice, and the last one wins", key).Fixf("merge the two"))
-		case field >= 0:
-			seen[field] = true
-			found = append(found, c.strayKeys(&member.Value, t.Field(field).Type)...)
-		case slices.Contains([]string{"$schema", "$comment", "//", "comment", "description"}, key):
-		case diag.Nearest(key, keys) != "" || value != &c.root:
-			found = append(found, at().Warnf("misspelt-key", "unknown key %q is ignored", key).Fixf("%s", diag.Suggest(key, keys)))
-		default:
-			found = append(found, at().Warnf(UnknownKey, "unknown key %q is ignored", key).Fixf("%s", diag.Suggest(key, keys)))
-		}
-	}
-	return found
+	return value
 }
 
-// UnknownKey is the check for a top-level key that resembles none of ours.
-const UnknownKey = "unknown-key"
+func child(parent *hujson.Value, step string) *hujson.Value {
+	switch container := parent.Value.(type) {
+	case *hujson.Object:
+		for i := range slices.Backward(container.Members) {
+			if strings.EqualFold(keyOf(&container.Members[i]), step) {
+				return &container.Members[i].Value
+			}
+		}
+	case *hujson.Array:
+		index, err := strconv.Atoi(step)
+		if err == nil && index >= 0 && index < len(container.Elements) {
+			return &container.Elements[index]
+		}
+	}
+	return nil
+}
+
+// keyOf returns a member's key. Every hook call looks up many, and nearly none holds an escape that needs decoding.
+func keyOf(member *hujson.ObjectMember) string {
+	quoted := member.Name.Value.(hujson.Literal)
+	if slices.Contains(quoted, '\\') {
+		return quoted.String()
+	}
+	return string(quoted[1 : len(quoted)-1])
+}

@@ -1,0 +1,85 @@
+package jsonc
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pirules/internal/diag"
+)
+
+// Strings is a list that may be written as a single string.
+type Strings []string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (s *Strings) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		data = slices.Concat([]byte("["), data, []byte("]"))
+	}
+	return json.Unmarshal(data, (*[]string)(s))
+}
+
+// Decode stores a value in target, as far as its types allow, and reports the first that does not fit.
+func (f *File) Decode(pointer string, target any) *diag.Diagnostic {
+	value := f.find(pointer)
+	if value == nil {
+		return nil
+	}
+	err := json.Unmarshal(value.Pack(), target)
+	if err == nil {
+		return nil
+	}
+	wrong, ok := errors.AsType[*json.UnmarshalTypeError](err)
+	if !ok {
+		return f.At(pointer).Errorf("config", "%v", err).Fixf("correct this value")
+	}
+
+	key := FieldOf(wrong)
+	if key == "" {
+		key = lastKey(pointer)
+	} else {
+		pointer += "/" + strings.ReplaceAll(key, ".", "/")
+	}
+	name := "this value"
+	if key != "" {
+		name = fmt.Sprintf("%q", key)
+	}
+	if f.Kind(pointer) == List && wrong.Value != "array" {
+		name = "an item of " + name
+	}
+	return f.At(pointer).Errorf("config", "%s has the wrong type (%s)", name, wrong.Value).
+		Fixf("use %s", describe(wrong.Type))
+}
+
+// lastKey returns the key that a pointer ends with, or "" when it ends with an index.
+func lastKey(pointer string) string {
+	step := pointer[strings.LastIndexByte(pointer, '/')+1:]
+	if strings.TrimFunc(step, unicode.IsDigit) == "" {
+		return ""
+	}
+	return step
+}
+
+// FieldOf returns the keys that lead to a mistyped value, without the names of embedded Go structs.
+func FieldOf(wrong *json.UnmarshalTypeError) string {
+	isGoName := func(key string) bool { return strings.IndexFunc(key, unicode.IsUpper) == 0 }
+	keys := slices.DeleteFunc(strings.Split(wrong.Field, "."), isGoName)
+	return strings.Join(keys, ".")
+}
+
+func describe(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Bool:
+		return "true or false, without quotes"
+	case reflect.String:
+		return "a string in double quotes"
+	case reflect.Slice:
+		return "a list, [...]"
+	default:
+		return "an object, {...}"
+	}
+}

@@ -66,7 +66,7 @@ func toolFor(call *toolcall.Call, file shell.File) string {
 	switch {
 	case file.Use == shell.Reads:
 		return string(toolcall.Read)
-	case file.Use != shell.Writes:
+	case !file.Use.Writes():
 		return ""
 	case call.Kind == toolcall.Edit:
 		return string(toolcall.Edit)

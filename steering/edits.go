@@ -28,7 +28,7 @@ func lastEdit(call *toolcall.Call, p *project.Project) int {
 }
 
 func isEdit(call *toolcall.Call, p *project.Project, file shell.File) bool {
-	if file.Use != shell.Writes {
+	if !file.Use.Writes() {
 		return false
 	}
 	path := filepath.FromSlash(file.Path.String())

@@ -22,21 +22,9 @@ func (p *Project) Abs(path string) string {
 		return filepath.Join(p.Home, path[1:])
 	}
 	if runtime.GOOS == "windows" {
-		path = drivePath(path)
+		path = paths.OnDrive(path)
 	}
 	return paths.Absolute(p.Dir, path)
-}
-
-// drivePath turns /c/x, /C:/x, /mnt/c/x and /cygdrive/c/x into C:/x.
-func drivePath(path string) string {
-	for _, prefix := range []string{"/mnt/", "/cygdrive/", "/"} {
-		rest, ok := strings.CutPrefix(path, prefix)
-		drive, rest, _ := strings.Cut(rest, "/")
-		if drive = strings.TrimSuffix(drive, ":"); ok && len(drive) == 1 {
-			return strings.ToUpper(drive) + ":/" + rest
-		}
-	}
-	return path
 }
 
 // Spellings returns the names that a file goes by: as given, and with its links followed.

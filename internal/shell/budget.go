@@ -1,40 +1,75 @@
 package shell
 
-import "slices"
+import "fmt"
 
-// Loops, functions and variables can multiply a short line. Two budgets keep time and memory linear in its size.
-// Work is counted in bytes of words, and is ample for any line that does not multiply; without it the line is refused.
-// Copies are the bytes of values and output passed along; without them, long values become unknown.
+// The limits on a command line. Chains and pipelines are not nesting.
 const (
+	MaxSize  = 2 << 20
+	MaxDepth = 200
+)
+
+// Loops, functions and variables can multiply a short line, so two budgets keep time and memory linear in
+// its size. Both are ample for a line that does not multiply. When either is spent, the line is refused.
+const (
+	// Work is counted in bytes of words.
 	baseWork    = 8 << 20
 	workPerByte = 40
-	parserWork  = 128
-	wordWork    = 32
+	wordWork    = 32   // for each word and each command
+	parserWork  = 128  // for starting the parser
+	diskWork    = 256  // for asking the disk about one path
+	patternWork = 4096 // for compiling a pattern
 
-	maxCopies = 16 << 20
-	shortCopy = 128 // always affordable
+	// Copies are the bytes of values, paths and output that are passed along, which is far cheaper than work.
+	maxCopies = 96 << 20
 )
 
 // spend counts work, and reports whether the reading may go on.
 func (r *reader) spend(work int) bool {
-	if r.work -= work; r.work < 0 && r.err == nil {
-		r.err = &Error{Limit: true, Message: "its loops or functions expand past the limit of what can be checked"}
+	r.work -= work
+	if r.work < 0 {
+		r.overspend()
 	}
 	return r.err == nil
 }
 
-// copy returns a value that is passed along, or unknown when that can no longer be afforded.
-func (r *reader) copy(value string) string {
-	if r.copied += len(value); r.copied > maxCopies && len(value) > shortCopy {
-		return unknown
+// spendCopy counts bytes that are passed along, and reports whether the reading may go on.
+func (r *reader) spendCopy(size int) bool {
+	r.copied += size
+	if r.copied > maxCopies {
+		r.overspend()
 	}
-	return value
+	return r.err == nil
 }
 
-// copyAll is copy for an array.
-func (r *reader) copyAll(values []string) []string {
-	if r.copied += wordWork * len(values); r.copied > maxCopies && wordWork*len(values) > shortCopy {
-		return []string{unknown}
+func (r *reader) overspend() {
+	if r.err == nil {
+		r.err = &Error{Limit: true, Message: "its loops, functions or braces expand past the limit of what can be checked"}
 	}
-	return slices.Clone(values)
+}
+
+// fail keeps the first error, which ends the reading.
+func (r *reader) fail(err *Error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// nested runs visit one level deeper, unless the reading has ended.
+func (r *reader) nested(visit func()) {
+	r.depth++
+	if r.depth > MaxDepth {
+		r.fail(tooDeep())
+	}
+	if r.err == nil {
+		visit()
+	}
+	r.depth--
+}
+
+func tooDeep() *Error {
+	return &Error{Limit: true, Message: fmt.Sprintf("it is nested deeper than the limit of %d levels", MaxDepth)}
+}
+
+func tooLarge() *Error {
+	return &Error{Limit: true, Message: fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20)}
 }

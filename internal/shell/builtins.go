@@ -1,55 +1,41 @@
 package shell
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
-// builtin follows the commands whose effect on the shell, or whose output, can be known.
-// It returns false for any other.
-func (r *reader) builtin(name string, args []string, f frame) bool {
+// plainOptions reads a program none of whose options takes a value.
+const plainOptions Options = ""
+
+// builtin follows the commands that change the shell itself. It returns false for any other.
+func (r *reader) builtin(name string, args []Word, f frame) bool {
 	switch name {
 	case "cd", "pushd", "popd":
-		r.changeDir(name, asTextList(Options("").ParseLeading(asWordList(args)).Operands), f)
+		r.changeDir(name, plainOptions.ParseLeading(args).Operands, f)
 	case "set":
 		r.setOptions(args)
+	case "shopt":
+		r.shopt(plainOptions.Parse(args))
 	case "shift":
 		r.shift(args)
 	case "unset":
 		r.assignAll(args)
-	case "mapfile", "readarray", "getopts":
-		r.assignAll(args, unknown)
+	case "mapfile", "readarray":
+		r.mapfile(args, f)
+	case "getopts":
+		r.assignAll(args, Unknown())
 	case "read":
-		r.read(args, f)
-	case "which", "command":
-		// Only "command -v" gets this far.
-		r.print(unknown+"/"+Options("").Parse(asWordList(args)).Operand(0).text+"\n", f)
-	case "eval":
-		r.inline(strings.Join(asTextList(Options("").ParseLeading(asWordList(args)).Operands), " "), true, f)
-	case "trap":
-		if operands := asTextList(Options("").ParseLeading(asWordList(args)).Operands); len(operands) > 1 {
-			r.traps = append(r.traps, func() { r.inline(operands[0], false, f) })
-		}
-	case "source", ".":
-		if len(args) > 0 {
-			r.touch(args[0], Copies, f)
-			// These set up a toolchain, and none of the call's own variables.
-			if text := r.input(args[0], f); text != unknown || !Listed("activate nvm.sh", path.Base(args[0])) {
-				r.inline(text, false, f)
-			}
-		}
-	case "echo":
-		r.echo(args, f)
+		r.readLine(args, f)
 	case "printf":
 		r.printf(args, f)
-	case "pwd":
-		r.print(r.dir()+"\n", f)
-	case "cat", "tee":
-		r.passThrough(name, args, f)
+	case "eval":
+		r.inline(Join(plainOptions.ParseLeading(args).Operands, " "), strict, f)
+	case "trap":
+		r.trap(plainOptions.ParseLeading(args).Operands, f)
+	case "source", ".":
+		r.sourceFile(args, f)
 	case "kill", "pkill", "killall":
 		r.jobs = nil
 	case "wait":
@@ -61,107 +47,149 @@ func (r *reader) builtin(name string, args []string, f frame) bool {
 	return true
 }
 
+func (r *reader) trap(operands []Word, f frame) {
+	if len(operands) < 2 {
+		return
+	}
+	r.traps = append(r.traps, func() {
+		f.step = noStep
+		r.inline(operands[0], lenient, f)
+	})
+}
+
+func (r *reader) sourceFile(args []Word, f frame) {
+	if len(args) == 0 {
+		return
+	}
+	r.touch(newFile(args[0], Copies), f)
+	text := r.input(args[0], f)
+	// These set up a toolchain, and none of the call's own variables.
+	if text == Unknown() && args[0].base().Is("activate", "nvm.sh") {
+		return
+	}
+	r.inline(text, lenient, f)
+}
+
 // wait with no operand waits for every job, which is then as good as in the foreground.
-func (r *reader) wait(args []string, f frame) {
+func (r *reader) wait(args []Word, f frame) {
 	if len(args) > 0 || f.background {
 		return
 	}
 	for _, job := range r.jobs {
-		job.Background, job.Bounded = false, job.Bounded || f.bounded
+		job.Background = false
+		job.Bounded = job.Bounded || f.bounded
 	}
 	r.jobs = nil
 }
 
-func (r *reader) changeDir(name string, operands []string, f frame) {
-	from, stack := r.dir(), r.vars[dirStack].values
-	to := unknown
-	switch {
-	case name == "popd" && len(stack) > 0:
-		to = stack[len(stack)-1]
-		r.set(dirStack, stack[:len(stack)-1]...)
-	case name == "popd":
-	case len(operands) == 0:
-		to = r.value("HOME")
-	case operands[0] == unset && !strings.Contains(f.quote, `"`):
-		to = r.value("HOME") + "/" + unset // with no operand left, cd goes home
-	case operands[0] == "-":
-		to = r.value("OLDPWD")
-	case known(operands[0]):
-		to = resolve(from, operands[0])
-	}
-	if name == "pushd" {
-		r.set(dirStack, append(r.copyAll(stack), from)...)
-	}
-	r.export("OLDPWD", from)
-	r.export("PWD", r.copy(to))
-}
-
 // shellOptions returns the options that arguments such as "-eu -o pipefail" switch on or off,
 // and the arguments that follow them.
-func shellOptions(args []string) (options map[string]bool, rest []string) {
-	long := map[string]string{"errexit": errexit, "nounset": nounset, "allexport": allexport, "pipefail": pipefail, "noexec": "-n"}
+func shellOptions(args []Word) (options map[string]bool, rest []Word) {
 	options = map[string]bool{}
-	for len(args) > 0 && strings.IndexAny(args[0], "-+") == 0 {
+	for len(args) > 0 && strings.IndexAny(args[0].text, "-+") == 0 {
 		arg := args[0]
 		args = args[1:]
-		if arg == "--" || arg == "-" {
+		if arg.Is("--", "-") {
 			break
 		}
-		if strings.HasPrefix(arg, "--") {
-			options[arg] = true
-			if Listed("--rcfile --init-file", arg) && len(args) > 0 {
+		if arg.hasPrefix("--") {
+			options[arg.text] = true
+			if arg.Is("--rcfile", "--init-file") && len(args) > 0 {
 				args = args[1:]
 			}
 			continue
 		}
-		for _, letter := range arg[1:] {
+		for _, letter := range arg.text[1:] {
 			option := "-" + string(letter)
-			if (letter == 'o' || letter == 'O') && len(args) > 0 {
-				option, args = long[args[0]], args[1:]
+			isNamed := letter == 'o' || letter == 'O'
+			if isNamed && len(args) > 0 {
+				option, args = namedShellOption(args[0].text), args[1:]
 			}
-			options[option] = arg[0] == '-'
+			options[option] = arg.hasPrefix("-")
 		}
 	}
 	return options, args
 }
 
-func (r *reader) setOptions(args []string) {
+func namedShellOption(name string) string {
+	switch name {
+	case "errexit":
+		return errexit
+	case "nounset":
+		return nounset
+	case "allexport":
+		return allexport
+	case "pipefail":
+		return pipefail
+	case "noexec":
+		return "-n"
+	}
+	return ""
+}
+
+func (r *reader) setOptions(args []Word) {
 	options, rest := shellOptions(args)
 	for _, option := range []string{errexit, nounset, allexport, pipefail} {
-		if on, given := options[option]; on {
-			r.set(option, "on")
+		on, given := options[option]
+		if on {
+			r.turnOn(option)
 		} else if given {
 			r.set(option)
 		}
 	}
-	if len(rest) > 0 || slices.Contains(args, "--") {
+	if len(rest) > 0 || slices.Contains(args, Text("--")) {
 		r.set(positional, rest...)
 	}
 }
 
-func (r *reader) shift(args []string) {
-	count, err := strconv.Atoi(append(slices.Clip(args), "1")[0])
-	if values := r.get(positional); err == nil && count >= 0 && count <= len(values) {
-		r.set(positional, values[count:]...)
-	} else {
-		r.set(positional, unknown)
+func (r *reader) shopt(parsed Parsed) {
+	switch {
+	case !slices.Contains(parsed.Operands, Text("dotglob")):
+	case parsed.Has("s"):
+		r.turnOn(dotglob)
+	case parsed.Has("u"):
+		r.set(dotglob)
 	}
 }
 
-func (r *reader) assignAll(names []string, values ...string) {
-	for _, name := range names {
-		if syntax.ValidName(name) {
-			r.set(name, values...)
-		}
+func (r *reader) shift(args []Word) {
+	amount := "1"
+	if len(args) > 0 {
+		amount = args[0].text
+	}
+	count, err := strconv.Atoi(amount)
+	values := r.get(positional)
+	if err != nil || count < 0 || count > len(values) {
+		r.set(positional, Unknown())
+		return
+	}
+	r.set(positional, values[count:]...)
+}
+
+// readLine follows "read". It knows the value only of one variable that takes all of a known input.
+// That includes a list of files, which is one word.
+func (r *reader) readLine(args []Word, f frame) {
+	r.assignAll(args, Unknown())
+	if !r.spendCopy(len(f.stdin.text)) {
+		return
+	}
+	parsed := Options("d= p= t= n= N= u= a=").ParseLeading(args)
+	text, delimiter := strings.TrimSpace(f.stdin.text), "\n"
+	for _, given := range parsed.Values("d") {
+		delimiter = delimiterOf(given)
+	}
+	text = strings.TrimSuffix(text, delimiter)
+	takesAll := !strings.Contains(text, delimiter) && !parsed.Has("n", "N", "u", "a")
+	if len(parsed.Operands) == 1 && takesAll {
+		r.assignAll(parsed.Operands, Word{text})
 	}
 }
 
-// read knows the value only of one variable that takes all of a known input.
-func (r *reader) read(args []string, f frame) {
-	r.assignAll(args, unknown)
-	parsed, text := Options("d= p= t= n= N= u= a=").ParseLeading(asWordList(args)), strings.TrimSpace(f.stdin)
-	whole := slices.Equal(parsed.Values("d"), []Word{{}}) || !parsed.Has("d") && !strings.Contains(text, "\n")
-	if len(parsed.Operands) == 1 && whole && !parsed.Has("n", "N", "u", "a") {
-		r.assignAll(asTextList(parsed.Operands), text)
+// mapfile follows "mapfile -t array", which makes an element of each line.
+func (r *reader) mapfile(args []Word, f frame) {
+	r.assignAll(args, Unknown())
+	parsed := Options("d= n= O= s= u= C= c=").ParseLeading(args)
+	if parsed.Has("t") && len(parsed.Flags) == 1 {
+		r.assignAll(parsed.Operands, r.items(f.stdin, "\n")...)
 	}
 }

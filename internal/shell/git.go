@@ -8,74 +8,66 @@ import (
 const gitGlobals Options = "C= c= git-dir= work-tree= namespace= config-env= super-prefix= attr-source= " +
 	"exec-path=? h|help v|version"
 
-// gitSubcommands gives the options of the subcommands that guards read. Each list holds the options that
+// gitOptions returns the options of the subcommands that guards read. Each list holds the options that
 // matter, those that take a value, and those that make an abbreviation of either ambiguous.
-var gitSubcommands = []struct {
-	names   string
-	options Options
-}{
-	{"push", "~ f|force force-with-lease=? force-if-includes follow-tags mirror n|dry-run d|delete " +
-		"o|push-option= repo= receive-pack|exec= recurse-submodules= signed=?"},
-	{"reset", "~ hard soft mixed merge keep pathspec-from-file="},
-	{"commit", "~ m|message= F|file= C|reuse-message= c|reedit-message= t|template= fixup= squash= author= date= " +
-		"cleanup= trailer= pathspec-from-file= dry-run short porcelain long z|null S|gpg-sign=? u|untracked-files=?"},
-	{"clean", "~ f|force n|dry-run i|interactive e|exclude="},
-	{"checkout", "~ f|force b= B= orphan= p|patch conflict= pathspec-from-file="},
-	{"switch", "~ f|force|discard-changes c|create= C|force-create= orphan= conflict="},
-	{"restore", "~ S|staged W|worktree s|source= p|patch conflict= pathspec-from-file="},
-	{"branch", "~ d|delete f|force format= u|set-upstream-to= sort= points-at="},
-	{"stash", "~ m|message="},
-	{"rebase", "~ x|exec= onto= s|strategy= X|strategy-option="},
-	{"rm mv", "~ n|dry-run cached"},
+func gitOptions(subcommand string) Options {
+	switch subcommand {
+	case "push":
+		return "~ f|force force-with-lease=? force-if-includes follow-tags mirror n|dry-run d|delete " +
+			"o|push-option= repo= receive-pack|exec= recurse-submodules= signed=?"
+	case "reset":
+		return "~ hard soft mixed merge keep pathspec-from-file="
+	case "commit":
+		return "~ m|message= F|file= C|reuse-message= c|reedit-message= t|template= fixup= squash= author= date= " +
+			"cleanup= trailer= pathspec-from-file= dry-run short porcelain long z|null S|gpg-sign=? u|untracked-files=?"
+	case "clean":
+		return "~ f|force n|dry-run i|interactive e|exclude="
+	case "checkout":
+		return "~ f|force b= B= orphan= p|patch conflict= pathspec-from-file="
+	case "switch":
+		return "~ f|force|discard-changes c|create= C|force-create= orphan= conflict="
+	case "restore":
+		return "~ S|staged W|worktree s|source= p|patch conflict= pathspec-from-file="
+	case "branch":
+		return "~ d|delete f|force format= u|set-upstream-to= sort= points-at="
+	case "stash":
+		return "~ m|message="
+	case "rebase":
+		return "~ x|exec= onto= s|strategy= X|strategy-option="
+	case "rm", "mv":
+		return "~ n|dry-run cached"
+	case "apply":
+		return "p|strip= R|reverse directory= include= exclude= whitespace="
+	case "blame", "annotate":
+		return "L= S= contents= ignore-rev= ignore-revs-file= date="
+	case "log", "show", "diff":
+		return "n= S= G= L= U=? grep= author= since= until="
+	}
+	return ""
 }
 
 // Git is a git command with its global options set apart.
 type Git struct {
 	Parsed        // the subcommand's options and operands
 	Name   string // the subcommand
-	Dir    Word   // where it runs, after -C
+	Dir    Word   // where it runs, after -C and --work-tree
 	Config []Word // the values of -c
+	Global Parsed // all the options before the subcommand, such as git-dir and work-tree
+
 	rest   []Word // the subcommand's arguments as given
-	script string // the shell text of an alias that starts with "!"
+	script Word   // the shell text of an alias that starts with "!"
 }
 
 // Git reads the command as git would. It returns nil for another program, and for git asked only for help.
 func (c *Command) Git() *Git {
 	if c.git == nil && c.Name() == "git" {
 		c.git = parseGit(c.Args[1:], c.Dir)
+		tree, isSet := c.Env("GIT_WORK_TREE")
+		if isSet && c.git != nil && !c.git.Global.Has("work-tree") {
+			c.git.enterTree(tree)
+		}
 	}
 	return c.git
-}
-
-func parseGit(args []Word, dir Word) *Git {
-	global := gitGlobals.ParseLeading(args)
-	if len(global.Operands) == 0 || global.Has("help", "version") {
-		return nil
-	}
-	git := &Git{Dir: dir, Config: global.Values("c")}
-	for _, next := range global.Values("C") {
-		git.Dir = Resolve(git.Dir, next)
-	}
-	words := global.Operands
-	for _, setting := range slices.Backward(git.Config) {
-		alias, ok := strings.CutPrefix(setting.text, "alias."+words[0].text+"=")
-		if script, isScript := strings.CutPrefix(alias, "!"); ok && isScript {
-			git.script = script
-		} else if fields := strings.Fields(alias); ok && len(fields) > 0 {
-			words = append(asWordList(fields), words[1:]...)
-		}
-	}
-	git.Name, git.rest = words[0].String(), words[1:]
-	var options Options
-	for _, row := range gitSubcommands {
-		if Listed(row.names, git.Name) {
-			options = row.options
-		}
-	}
-	if git.Parsed = options.Parse(git.rest); options != "" && git.Has("h", "help") {
-		return nil
-	}
-	return git
 }
 
 // Commits reports a "git commit" that is not a dry run.
@@ -83,37 +75,85 @@ func (g *Git) Commits() bool {
 	return g != nil && g.Name == "commit" && !g.Has("dry-run", "short", "porcelain", "long", "null")
 }
 
-// followGit follows the commands that git itself runs, and the files that it is told to change.
+func parseGit(args []Word, dir Word) *Git {
+	global := gitGlobals.ParseLeading(args)
+	if len(global.Operands) == 0 || global.Has("help", "version") {
+		return nil
+	}
+	git := &Git{Dir: dir, Config: global.Values("c"), Global: global}
+	if global.Has("C") {
+		git.Dir = resolveAll(dir, global.Values("C"))
+	}
+	for _, tree := range global.Values("work-tree") {
+		git.enterTree(tree)
+	}
+	words := git.expandAlias(global.Operands)
+	git.Name, git.rest = words[0].String(), words[1:]
+	options := gitOptions(git.Name)
+	git.Parsed = options.Parse(git.rest)
+	if options != "" && git.Has("h", "help") {
+		return nil
+	}
+	return git
+}
+
+// enterTree follows --work-tree. Git treats a working folder outside the tree as the tree's top.
+func (g *Git) enterTree(tree Word) {
+	top := Resolve(g.Dir, tree)
+	if !liesIn(g.Dir, top) {
+		g.Dir = top
+	}
+}
+
+// expandAlias replaces a subcommand that "-c alias.name=..." defines.
+func (g *Git) expandAlias(words []Word) []Word {
+	prefix := "alias." + words[0].text + "="
+	for _, setting := range slices.Backward(g.Config) {
+		alias, ok := strings.CutPrefix(setting.text, prefix)
+		if !ok || strings.TrimSpace(alias) == "" {
+			continue
+		}
+		if script, ok := strings.CutPrefix(alias, "!"); ok {
+			g.script = Word{script}
+			return words
+		}
+		return append(wordsOf(strings.Fields(alias)), words[1:]...)
+	}
+	return words
+}
+
+// followGit follows the commands that git itself runs, and the files that it is told to use.
 func (r *reader) followGit(git *Git, f frame) {
 	if git == nil {
 		return
 	}
 	r.isolated(func() {
-		r.export("PWD", git.Dir.text)
-		switch {
-		case git.script != "":
-			r.textWithArgs(git.script, asTextList(git.rest), f)
-		case git.Name == "rebase":
-			for _, script := range git.Values("exec") {
-				r.subshell(script.text, nil, false, f)
-			}
-		case git.Name == "bisect" && git.Operand(0).Is("run"):
-			r.nested(func() { r.run(asTextList(git.rest[1:]), f) })
-		case git.Name == "submodule" && git.Operand(0).Is("foreach"):
-			words := asTextList(Options("").ParseLeading(git.rest[slices.Index(git.rest, Text("foreach"))+1:]).Operands)
-			r.export("PWD", unknown)
-			if r.set(sourced, "on"); len(words) > 0 {
-				r.textWithArgs(words[0], words[1:], f)
-			}
-		case git.Has("dry-run", "cached", "staged"):
-		case git.Name == "apply" && !git.Has("check", "stat"):
-			r.touch(unknown, Writes, f)
-		case Listed("rm mv grep", git.Name):
-			r.touchOperands(git.Name, asTextList(git.rest), f)
-		case Listed("restore checkout", git.Name):
-			for _, operand := range git.Operands {
-				r.touch(operand.text, Alters, f)
-			}
+		if git.Dir != r.dir() {
+			r.export("PWD", git.Dir)
 		}
+		r.followGitScripts(git, f)
+		r.followGitFiles(git, f)
 	})
+}
+
+func (r *reader) followGitScripts(git *Git, f frame) {
+	f.wrapper, f.owners, f.input = f.command, nil, nil
+	switch {
+	case !git.script.Is(""):
+		r.scriptWithArgs(git.script, git.rest, f)
+	case git.Name == "rebase":
+		for _, script := range git.Values("exec") {
+			r.subshell(script, nil, lenient, f)
+		}
+	case git.Name == "bisect" && git.Operand(0).Is("run"):
+		r.nested(func() { r.run(git.rest[1:], f) })
+	case git.Name == "submodule" && git.Operand(0).Is("foreach"):
+		start := slices.Index(git.rest, git.Operand(0)) + 1
+		words := plainOptions.ParseLeading(git.rest[start:]).Operands
+		if len(words) > 0 {
+			r.export("PWD", Unknown())
+			r.turnOn(sourced)
+			r.scriptWithArgs(words[0], words[1:], f)
+		}
+	}
 }

@@ -8,7 +8,7 @@ import (
 // Options describes a program's options as space-separated entries, such as "f|force o|push-option=".
 // An entry lists the names of one option, and the last of them is the name that Flag reports.
 // "=" marks an option that takes a value, and "=?" one that takes it only when attached.
-// The entry "~" says that long names may be abbreviated, as git and GNU programs allow.
+// A first entry "~" says that long names may be abbreviated, as git and GNU programs allow.
 // The entry "-" says that long names take one dash, so that letters do not bundle.
 // An option that is not listed takes no value unless one is attached with "=".
 type Options string
@@ -24,7 +24,9 @@ type Flag struct {
 type Parsed struct {
 	Flags    []Flag
 	Operands []Word
-	dashes   int // how many operands come before "--", or none
+
+	hasDashes    bool
+	beforeDashes int // how many operands come before "--"
 }
 
 // Has reports whether any of the options is in force: given, and not negated later.
@@ -43,7 +45,8 @@ func (p Parsed) Has(names ...string) bool {
 }
 
 // Values returns the values given to any of the options, in order.
-func (p Parsed) Values(names ...string) (values []Word) {
+func (p Parsed) Values(names ...string) []Word {
+	var values []Word
 	for _, flag := range p.Flags {
 		if slices.Contains(names, flag.Name) && !flag.Off {
 			values = append(values, flag.Value)
@@ -52,7 +55,7 @@ func (p Parsed) Values(names ...string) (values []Word) {
 	return values
 }
 
-// Operand returns the operand at an index, or "".
+// Operand returns the operand at an index, or an empty word.
 func (p Parsed) Operand(index int) Word {
 	if index < len(p.Operands) {
 		return p.Operands[index]
@@ -62,10 +65,10 @@ func (p Parsed) Operand(index int) Word {
 
 // Dashes returns the operands before and after "--", and whether it was given.
 func (p Parsed) Dashes() (before, after []Word, given bool) {
-	if p.dashes == none {
+	if !p.hasDashes {
 		return p.Operands, nil, false
 	}
-	return p.Operands[:p.dashes], p.Operands[p.dashes:], true
+	return p.Operands[:p.beforeDashes], p.Operands[p.beforeDashes:], true
 }
 
 // Parse reads options wherever they stand among the operands.
@@ -76,85 +79,145 @@ func (o Options) ParseLeading(args []Word) Parsed { return o.parse(args, 0) }
 
 // parse reads options until more than mixed operands have gone by.
 func (o Options) parse(args []Word, mixed int) Parsed {
-	p := Parsed{dashes: none}
+	var p Parsed
 	for len(args) > 0 {
 		arg, rest := args[0].text, args[1:]
+		isOperand := len(arg) < 2 || arg[0] != '-'
 		switch {
 		case arg == "--":
-			p.dashes = len(p.Operands)
+			p.hasDashes, p.beforeDashes = true, len(p.Operands)
 			p.Operands = append(p.Operands, rest...)
 			return p
-		case len(arg) < 2 || arg[0] != '-':
-			if len(p.Operands) == mixed {
-				p.Operands = append(p.Operands, args...)
-				return p
-			}
+		case isOperand && len(p.Operands) == mixed:
+			p.Operands = append(p.Operands, args...)
+			return p
+		case isOperand:
 			p.Operands = append(p.Operands, args[0])
-		case arg[1] == '-' || Listed(string(o), "-"):
+		case arg[1] == '-' || o.takesOneDash():
 			rest = o.long(&p, strings.TrimLeft(arg, "-"), rest)
 		default:
-			rest = o.short(&p, Word{arg[1:]}.KnownPrefix(), arg[1:], rest)
+			rest = o.bundle(&p, arg[1:], rest)
 		}
 		args = rest
 	}
 	return p
 }
 
+func (o Options) takesOneDash() bool {
+	list := string(o)
+	return list == "-" || strings.HasPrefix(list, "- ") || strings.HasSuffix(list, " -") || strings.Contains(list, " - ")
+}
+
+// long reads an option such as --force or --message=text, and returns the arguments that are left.
 func (o Options) long(p *Parsed, text string, rest []Word) []Word {
 	written, value, attached := strings.Cut(text, "=")
-	name, takes, listed := o.find(written, true)
-	flag := Flag{Name: name, Value: Word{value}, Off: takes == "" && (value == "false" || value == "0")}
-	if positive, negated := strings.CutPrefix(written, "no-"); negated && !listed {
-		flag.Name, _, _ = o.find(positive, true)
-		flag.Off = true
-	} else if takes == "=" && !attached && len(rest) > 0 {
+	entry, listed := o.findLong(written)
+	flag := Flag{Name: entry.name, Value: Word{value}}
+	positive, negated := strings.CutPrefix(written, "no-")
+	switch {
+	case negated && !listed:
+		entry, _ = o.findLong(positive)
+		flag.Name, flag.Off = entry.name, true
+	case entry.takes == noValue:
+		flag.Off = value == "false" || value == "0"
+	case entry.takes == neededValue && !attached && len(rest) > 0:
 		flag.Value, rest = rest[0], rest[1:]
 	}
 	p.Flags = append(p.Flags, flag)
 	return rest
 }
 
-// short reads a bundle such as -rf or -am"text". Only its known letters can be options.
-func (o Options) short(p *Parsed, letters, bundle string, rest []Word) []Word {
-	for i := range min(len(letters), 64) {
-		name, takes, _ := o.find(letters[i:i+1], false)
-		flag, tail := Flag{Name: name}, bundle[i+1:]
-		if takes == "=" && tail == "" && len(rest) > 0 {
-			tail, rest = rest[0].text, rest[1:]
+// bundle reads letters such as -rf or -am"text", and returns the arguments that are left.
+// Only the known start of a bundle can hold options.
+func (o Options) bundle(p *Parsed, text string, rest []Word) []Word {
+	// A letter is reported at most this often, which is enough to tell -f from -ff and keeps a long bundle cheap.
+	const mostRepeats = 4
+	var repeats [256]uint8
+	for i := range len(beforeMark(text)) {
+		letter, tail := text[i], text[i+1:]
+		attached := strings.HasPrefix(tail, "=")
+		if repeats[letter] == mostRepeats && !attached {
+			continue
 		}
-		if takes != "" {
+		repeats[letter]++
+
+		entry, _ := o.find(text[i : i+1])
+		flag := Flag{Name: entry.name}
+		switch {
+		case entry.takes == noValue:
+			flag.Off = tail == "=false"
+		case entry.takes == neededValue && tail == "" && len(rest) > 0:
+			flag.Value, rest = rest[0], rest[1:]
+		default:
 			flag.Value = Word{tail}
 		}
-		flag.Off = takes == "" && tail == "=false"
-		if p.Flags = append(p.Flags, flag); takes != "" || strings.HasPrefix(tail, "=") {
+		p.Flags = append(p.Flags, flag)
+		if entry.takes != noValue || attached {
 			break
 		}
 	}
 	return rest
 }
 
-// find returns the entry for a name as written. An ambiguous abbreviation has none.
-func (o Options) find(written string, long bool) (name, takes string, listed bool) {
-	abbreviates, candidates := long && written != "" && strings.HasPrefix(string(o), "~"), 0
-	for entry := range strings.SplitSeq(string(o), " ") {
-		if !strings.Contains(entry, written) {
+// The endings of an entry. Any other is "=?".
+const (
+	noValue     = ""
+	neededValue = "="
+)
+
+// optionEntry is one entry of Options.
+type optionEntry struct {
+	aliases string // parted by "|"
+	name    string
+	takes   string
+}
+
+func readEntry(text string) optionEntry {
+	aliases := strings.TrimRight(text, "=?")
+	return optionEntry{aliases, aliases[strings.LastIndexByte(aliases, '|')+1:], text[len(aliases):]}
+}
+
+func (e optionEntry) hasAlias(matches func(alias string) bool) bool {
+	for alias := range strings.SplitSeq(e.aliases, "|") {
+		if matches(alias) {
+			return true
+		}
+	}
+	return false
+}
+
+// find returns the entry that has a name. For a name that is not listed, it makes one that takes no value.
+func (o Options) find(written string) (optionEntry, bool) {
+	for text := range strings.SplitSeq(string(o), " ") {
+		if !strings.Contains(text, written) {
 			continue
 		}
-		names := strings.TrimRight(entry, "=?")
-		last := names[strings.LastIndexByte(names, '|')+1:]
-		partly := false
-		for alias := range strings.SplitSeq(names, "|") {
-			if alias == written && (len(alias) > 1 || !abbreviates) {
-				return last, entry[len(names):], true
-			}
-			partly = partly || abbreviates && len(alias) > 1 && strings.HasPrefix(alias, written)
-		}
-		if partly {
-			name, takes, candidates = last, entry[len(names):], candidates+1
+		entry := readEntry(text)
+		if entry.hasAlias(func(alias string) bool { return alias == written }) {
+			return entry, true
 		}
 	}
-	if candidates == 1 {
-		return name, takes, true
+	return optionEntry{name: written}, false
+}
+
+// findLong is find for a name that may be abbreviated. An ambiguous abbreviation is not listed.
+func (o Options) findLong(written string) (optionEntry, bool) {
+	if written == "" || !strings.HasPrefix(string(o), "~") {
+		return o.find(written)
 	}
-	return written, "", false
+	// "--f" abbreviates a long name, and is not the letter -f.
+	if entry, ok := o.find(written); ok && len(written) > 1 {
+		return entry, true
+	}
+	isMeant := func(alias string) bool { return len(alias) > 1 && strings.HasPrefix(alias, written) }
+	var candidates []optionEntry
+	for text := range strings.SplitSeq(string(o), " ") {
+		if strings.Contains(text, written) && readEntry(text).hasAlias(isMeant) {
+			candidates = append(candidates, readEntry(text))
+		}
+	}
+	if len(candidates) != 1 {
+		return optionEntry{name: written}, false
+	}
+	return candidates[0], true
 }

@@ -9,104 +9,142 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// value returns a scalar as "$name" gives it.
-func (r *reader) value(name string) string {
-	if values := r.get(name); len(values) > 0 {
-		return values[0]
-	}
-	return r.missing()
-}
-
-// missing is the value of an unset variable. Under "set -u" the command would not get to use it.
-func (r *reader) missing() string {
-	if r.on(nounset) {
-		return unknown
-	}
-	return unset
-}
-
 // parameter expands $name or ${...}. Only "$@" and "${name[@]}" give other than one value.
-func (r *reader) parameter(param *syntax.ParamExp, f frame) []string {
+func (r *reader) parameter(param *syntax.ParamExp, f frame) []Word {
 	if param.Param == nil {
-		return []string{unknown}
+		return []Word{Unknown()}
 	}
 	values, isList := r.lookup(param, f)
-	if param.Exp != nil && param.Exp.Op >= syntax.AlternateUnset && param.Exp.Op <= syntax.AssignUnsetOrNull {
-		return r.withDefault(param, values, f)
-	}
+	hasDefault := param.Exp != nil && param.Exp.Op >= syntax.AlternateUnset && param.Exp.Op <= syntax.AssignUnsetOrNull
 	switch {
+	case hasDefault:
+		return r.withDefault(param, values, f)
 	case param.Exp != nil || param.Repl != nil || param.Slice != nil || param.Length:
-		return []string{r.edited(param, values, f)}
+		return []Word{r.edited(param, values, f)}
 	case len(values) == 0 && !isList:
-		return []string{r.missing()}
+		return []Word{r.missing()}
 	}
 	return values
 }
 
 // lookup returns the values that a parameter names, before any operator: none when it is unset.
-func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []string, isList bool) {
-	name, index := param.Param.Value, "0"
-	if word, ok := param.Index.(*syntax.Word); ok {
-		index = r.literal(word, f)
-	} else if param.Index != nil {
-		r.substitutions(param.Index, f)
-		index = unknown
-	}
+func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []Word, isList bool) {
+	name, index := param.Param.Value, r.subscript(param, f)
 	if param.Excl {
-		name = r.value(name)
+		name = r.value(name).text
 	}
-	if n, err := strconv.Atoi(name); err == nil && n > 0 {
-		name, index = positional, strconv.Itoa(n-1)
-	} else if name == "@" || name == "*" {
+	position, err := strconv.Atoi(name)
+	switch {
+	case err == nil && position > 0:
+		name, index = positional, strconv.Itoa(position-1)
+	case name == "@" || name == "*":
 		name, index = positional, name
-	} else if !syntax.ValidName(name) {
-		return []string{unknown}, false
+	case !syntax.ValidName(name):
+		return []Word{Unknown()}, false
 	}
+
 	values = r.get(name)
 	n, err := strconv.Atoi(index)
 	switch {
 	case index == "@":
 		return values, true
-	case index == "*":
-		return []string{strings.Join(r.copyAll(values), " ")}, false
 	case err == nil && n >= 0 && n < len(values):
 		return values[n : n+1], false
-	case err != nil || n < 0 || slices.Contains(values, unknown):
-		return []string{unknown}, false
+	case !r.spendCopies(values):
+		return nil, false
+	case index == "*":
+		return []Word{Join(values, " ")}, false
+	case err != nil || n < 0 || slices.Contains(values, Unknown()):
+		return []Word{Unknown()}, false
 	}
 	return nil, false
 }
 
+// spendCopies counts a pass over an array.
+func (r *reader) spendCopies(values []Word) bool {
+	size := 0
+	for _, value := range values {
+		size += wordWork + len(value.text)
+	}
+	return r.spendCopy(size)
+}
+
+// subscript returns the index of ${name[index]}, which is 0 for a scalar.
+func (r *reader) subscript(param *syntax.ParamExp, f frame) string {
+	switch index := param.Index.(type) {
+	case nil:
+		return "0"
+	case *syntax.Word:
+		return r.literal(index, f).text
+	}
+	r.substitutions(param.Index, f)
+	return unknown
+}
+
 // withDefault expands ${x:-word}, ${x:=word}, ${x:?word}, ${x:+word} and their forms without a colon.
-func (r *reader) withDefault(param *syntax.ParamExp, values []string, f frame) []string {
+func (r *reader) withDefault(param *syntax.ParamExp, values []Word, f frame) []Word {
 	operator, word := param.Exp.Op.String(), r.literal(param.Exp.Word, f)
-	isSet := len(values) > 0 && (operator[0] != ':' || !Word{values[0]}.WithoutUnset().Is(""))
-	switch kind := operator[len(operator)-1]; {
-	case kind == '+' && !isSet:
-		return []string{""}
-	case kind == '+' && values[0] != unknown:
-		return []string{word}
+	kind, emptyIsUnset := strings.CutPrefix(operator, ":")
+	isSet := len(values) > 0
+	if isSet && emptyIsUnset {
+		isSet = strings.TrimLeft(values[0].text, unset) != ""
+	}
+	switch {
+	case kind == "+" && !isSet:
+		word = Word{}
+	case kind == "+" && values[0] != Unknown():
 	case isSet:
 		return values
-	case kind == '?':
-		word = unknown
+	case kind == "?":
+		word = neverUsed()
 		r.set(param.Param.Value, word)
-	case kind == '=':
+	case kind == "=":
 		r.set(param.Param.Value, word)
 	}
-	return []string{word}
+	return []Word{word}
 }
 
 // edited expands the operators that cut, replace or recase a value, when the value and they are known.
-func (r *reader) edited(param *syntax.ParamExp, values []string, f frame) string {
-	fixed := true
+func (r *reader) edited(param *syntax.ParamExp, values []Word, f frame) Word {
+	const longest = 1 << 10
+	isFixed := r.followOperator(param, f)
+	if len(values) == 0 && !param.Length {
+		return r.missing()
+	}
+	transforms := param.Exp != nil && param.Exp.Op == syntax.OtherParamOps
+	if !isFixed || transforms || len(values) != 1 || param.Index != nil || param.Excl {
+		return Unknown()
+	}
+	if !r.spendCopies(values) {
+		return Unknown()
+	}
+	value, known := values[0].Reveal().Literal()
+	size := len(f.written(param))
+	// Both the matching and the result can grow with the product of the two lengths.
+	if !known || len(value) > longest || !r.spend(patternWork+len(value)*size) {
+		return Unknown()
+	}
+
+	scalar := *param
+	scalar.Param = &syntax.Lit{Value: "value"}
+	config := &expand.Config{Env: expand.ListEnviron("value=" + value)}
+	text, err := expand.Literal(config, &syntax.Word{Parts: []syntax.WordPart{&scalar}})
+	switch {
+	case err != nil:
+		return Unknown()
+	case hasMark(values[0].text):
+		return Word{hidden + encode(text)} // a part of a secret is a secret
+	}
+	return Word{text}
+}
+
+// followOperator follows the commands in an operator's words, and reports whether those are fixed text.
+func (r *reader) followOperator(param *syntax.ParamExp, f frame) bool {
+	isFixed := true
 	descend(param, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.Word:
-			if node == param.Index {
-				return false
-			}
-			return r.spend(1)
+			return node != param.Index && r.spend(1) // the index has been followed already
 		case *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
 			return r.spend(1)
 		case syntax.WordPart:
@@ -114,89 +152,8 @@ func (r *reader) edited(param *syntax.ParamExp, values []string, f frame) string
 		default:
 			r.substitutions(node, f)
 		}
-		fixed = false
+		isFixed = false
 		return false
 	})
-	const maxEdited = 1 << 10
-	switch {
-	case len(values) == 0 && !param.Length:
-		return r.missing()
-	case !fixed || len(values) != 1 || len(values[0]) > maxEdited || !known(values[0]) ||
-		param.Index != nil || param.Excl || param.Exp != nil && param.Exp.Op == syntax.OtherParamOps ||
-		param.End().Offset()-param.Pos().Offset() > maxEdited || !r.spend(maxEdited):
-		return unknown
-	}
-	scalar := *param
-	scalar.Param = &syntax.Lit{Value: "value"}
-	config := &expand.Config{Env: expand.ListEnviron("value=" + values[0])}
-	text, err := expand.Literal(config, &syntax.Word{Parts: []syntax.WordPart{&scalar}})
-	if err != nil {
-		return unknown
-	}
-	return text
-}
-
-// assigned returns the values that an assignment gives its variable.
-func (r *reader) assigned(assign *syntax.Assign, f frame) []string {
-	var old []string
-	if assign.Append {
-		old = r.copyAll(r.get(assign.Name.Value))
-	}
-	if assign.Array != nil {
-		values := old
-		for _, element := range assign.Array.Elems {
-			if element.Value != nil {
-				values = append(values, r.fields([]*syntax.Word{element.Value}, f)...)
-			}
-		}
-		return values
-	}
-	value := r.literal(assign.Value, f)
-	if assign.Index != nil {
-		r.substitutions(assign.Index, f)
-		return []string{unknown}
-	}
-	if len(old) > 0 {
-		value = r.copy(old[0]) + value
-	}
-	return []string{value}
-}
-
-// declare follows export, local, readonly, declare and typeset.
-func (r *reader) declare(clause *syntax.DeclClause, f frame) {
-	exports, args := clause.Variant.Value == "export", []string{clause.Variant.Value}
-	f.quote = f.written(clause)
-	defer func() { r.emit(args, f) }()
-	for _, assign := range clause.Args {
-		if assign.Name == nil {
-			word := r.literal(assign.Value, f)
-			name, value, _ := strings.Cut(word, "=")
-			args = append(args, word)
-			switch {
-			case strings.HasPrefix(word, "-"):
-				exports = exports || strings.Contains(word, "x")
-			case syntax.ValidName(name):
-				r.export(name, value)
-			default:
-				r.set(sourced, "on") // export $(cat .env)
-			}
-			continue
-		}
-		name := assign.Name.Value
-		values := r.get(name)
-		if !assign.Naked {
-			values = r.assigned(assign, f)
-		}
-		if args = append(args, name); len(values) == 1 && !assign.Naked {
-			args[len(args)-1] += "=" + values[0]
-		}
-		if clause.Variant.Value == "local" {
-			r.locals = append(r.locals, r.current(name))
-		}
-		if exports {
-			r.export(name, values...)
-		} else {
-			r.set(name, values...)
-		}
-	}
+	return isFixed
 }

@@ -3,6 +3,7 @@ package shell
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"runtime"
 	"strings"
 
@@ -19,57 +20,33 @@ func parse(text string, options ...syntax.ParserOption) (*syntax.File, *Error) {
 	return file, nil
 }
 
-// respell rewrites what bash accepts and the parser does not, into bash that means the same.
-// It reports false when that does not make the text parse.
-func respell(text string) (string, bool) {
-	const attempts, longest = 8, 64 << 10
-	_, fault := parse(text)
-	for attempt := 0; fault != nil && !fault.Limit && attempt < attempts && len(text) <= longest; attempt++ {
-		at := fault.offset
-		for _, candidate := range respellings(text, at) {
-			if _, next := parse(candidate); next == nil || next.offset > at+2 {
-				text, fault = candidate, next
-				break
+// parseStatements yields a script's statements one at a time, so that a long one is never in memory whole.
+// It ends at a syntax error, which it stores in fault.
+func parseStatements(text string, fault **Error) iter.Seq[*syntax.Stmt] {
+	return func(yield func(*syntax.Stmt) bool) {
+		// A here-document's body is parsed only after every statement on its line, so those must wait.
+		waits := strings.Contains(text, "<<")
+		var waiting []*syntax.Stmt
+		parsed := 0
+		for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(text)}) {
+			if err != nil {
+				*fault = syntaxError(text, err)
+				(*fault).parsed = parsed
+				continue
+			}
+			parsed = min(int(stmt.End().Offset()), len(text))
+			if waits {
+				waiting = append(waiting, stmt)
+			} else if !yield(stmt) {
+				return
+			}
+		}
+		for _, stmt := range waiting {
+			if !yield(stmt) {
+				return
 			}
 		}
 	}
-	return text, fault == nil
-}
-
-func respellings(text string, fault int) (candidates []string) {
-	before := text[:min(fault+3, len(text))]
-	// ((a; b) | c) starts with two subshells, not with arithmetic.
-	if i := strings.LastIndex(before, "(("); i >= 0 {
-		candidates = append(candidates, text[:i+1]+" "+text[i+1:])
-	}
-	// The key in map[src/a.ts]=1 is text, not arithmetic.
-	if i := strings.LastIndex(before, "["); i >= 0 {
-		if key, rest, closed := strings.Cut(text[i+1:], "]"); closed && !strings.ContainsAny(key, " \n\"'") {
-			candidates = append(candidates, text[:i+1]+`"`+key+`"]`+rest)
-		}
-	}
-	// A here-document's last line may close the substitution around it: EOF)
-	if header, ok := strings.CutPrefix(text[min(fault, len(text)):], "<<"); ok {
-		header, _, _ = strings.Cut(header, "\n")
-		end := "\n" + strings.Trim(header, `-'" `)
-		candidates = append(candidates, text[:fault]+strings.Replace(text[fault:], end+")", end+"\n)", 1))
-	}
-	return candidates
-}
-
-// pieces cuts text that does not parse into what may be simple commands.
-func pieces(text string) []string {
-	all := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("\n;&|()`", r) })
-	for i := range all {
-		for {
-			word, rest, _ := strings.Cut(strings.TrimSpace(all[i]), " ")
-			if !Listed("if then elif else while until do {", word) {
-				break
-			}
-			all[i] = rest
-		}
-	}
-	return all
 }
 
 func syntaxError(text string, err error) *Error {
@@ -83,7 +60,8 @@ func syntaxError(text string, err error) *Error {
 		message, pos = lang.Feature+" is not bash syntax", lang.Pos
 	}
 	at := diag.At("", text, int(pos.Offset()))
-	return &Error{offset: int(pos.Offset()), Message: fmt.Sprintf("line %d, column %d: %s", at.Line, at.Col, diag.Clip(message, 200))}
+	message = fmt.Sprintf("line %d, column %d: %s", at.Line, at.Col, diag.Clip(message, 200))
+	return &Error{Message: message, offset: int(pos.Offset())}
 }
 
 // shallowReader fails once its caller's stack is too deep. The parser recurses without a limit,
@@ -91,17 +69,21 @@ func syntaxError(text string, err error) *Error {
 type shallowReader struct{ text *strings.Reader }
 
 func (s shallowReader) Read(buffer []byte) (int, error) {
-	const (
-		framesPerLevel = 40
-		harmlessSize   = 4 << 10 // too short to fill the stack, so not worth the look
-	)
-	// The lexer also recurses, in small frames, through a run of comments. That is not nesting.
-	var caller [1]uintptr
-	if s.text.Size() > harmlessSize && runtime.Callers(MaxDepth*framesPerLevel, caller[:]) > 0 &&
-		!strings.HasSuffix(runtime.FuncForPC(caller[0]).Name(), ".next") {
+	const harmlessSize = 4 << 10 // too short to fill the stack, so not worth the look
+	if s.text.Size() > harmlessSize && stackIsDeep() {
 		return 0, tooDeep()
 	}
 	return s.text.Read(buffer)
+}
+
+func stackIsDeep() bool {
+	const framesPerLevel = 40
+	var caller [1]uintptr
+	if runtime.Callers(MaxDepth*framesPerLevel, caller[:]) == 0 {
+		return false
+	}
+	// The lexer also recurses, in small frames, through a run of comments. That is not nesting.
+	return !strings.HasSuffix(runtime.FuncForPC(caller[0]).Name(), ".next")
 }
 
 // descend calls visit on the nodes under root, and goes on below each for which it returns true.
@@ -116,31 +98,4 @@ func descend(root syntax.Node, visit func(syntax.Node) bool) {
 			return node == parent
 		})
 	}
-}
-
-// Comments returns the text of a command line's own comments, not of quoted ones.
-// Of a line that does not parse, only the comments at its very start are certain.
-func Comments(line string) (comments []string) {
-	file, err := parse(line, syntax.KeepComments(true))
-	if err != nil {
-		respelt, _ := respell(line)
-		file, err = parse(respelt, syntax.KeepComments(true))
-	}
-	if err != nil {
-		for text := range strings.Lines(strings.TrimSpace(line)) {
-			comment, ok := strings.CutPrefix(strings.TrimSpace(text), "#")
-			if !ok {
-				break
-			}
-			comments = append(comments, comment)
-		}
-		return comments
-	}
-	descend(file, func(node syntax.Node) bool {
-		if comment, ok := node.(*syntax.Comment); ok {
-			comments = append(comments, comment.Text)
-		}
-		return true
-	})
-	return comments
 }

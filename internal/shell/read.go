@@ -2,126 +2,158 @@ package shell
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"pirules/internal/project"
 )
 
-// The limits on a command line. Chains and pipelines are not nesting.
+// Dialect is the language of a command line.
+type Dialect int
+
+// The dialects. Of PowerShell and cmd only simple commands are read, and nothing is a syntax error.
 const (
-	MaxSize  = 2 << 20
-	MaxDepth = 200
+	Bash Dialect = iota
+	PowerShell
+	Cmd
 )
+
+// Setting is where and how a command line runs.
+type Setting struct {
+	Project *project.Project
+	// Dir is the working folder, if it is not the project's. It may be relative to that.
+	Dir     string
+	Dialect Dialect
+	// Prefix is bash that runs before the line, as Pi's shellCommandPrefix does. Its variables, functions
+	// and working folder count, but its own commands and files are not reported.
+	Prefix string
+}
 
 // Error says why a command line could not be read to its end.
 type Error struct {
-	Message string
-	Limit   bool // a limit stopped the reading, not the syntax
-	offset  int  // where the fault is
-	parsed  int  // where the last whole statement before it ends
+	Message   string
+	Limit     bool // a limit stopped the reading, not the syntax
+	Backticks bool // the line would parse if its backticks were plain text
+
+	offset int // where the fault is
+	parsed int // where the last whole statement before it ends
 }
 
 func (e *Error) Error() string { return e.Message }
 
-func tooDeep() *Error {
-	return &Error{Limit: true, Message: fmt.Sprintf("it is nested deeper than the limit of %d levels", MaxDepth)}
+// Read returns what a command line would do. With a syntax error, the script holds as much as can be made out.
+func Read(line string, setting Setting) (*Script, *Error) {
+	if len(line) > MaxSize {
+		return &Script{}, tooLarge()
+	}
+	line = Text(line).text
+	script, fault := read(setting, line)
+	if fault == nil || fault.Limit {
+		return script, fault
+	}
+	if respelt, ok := respell(line); ok {
+		return read(setting, respelt)
+	}
+	// The refusal of an unparsed command can be overridden, and the other guards must then still see something.
+	salvaged, worse := read(setting, append([]string{line}, pieces(line[fault.parsed:])...)...)
+	salvaged.proved = nil
+	if worse != nil && worse.Limit {
+		return salvaged, worse
+	}
+	fault.Backticks = fault.Backticks || backticksBreak(line)
+	return salvaged, fault
 }
 
 // reader holds what is known at the current point of a command line.
 type reader struct {
 	variables
-	script  *Script
-	funcs   map[string]*function
-	locals  []change          // what to restore when the running function returns
-	vouched []change          // see vouchFor
-	traps   []func()          // what runs when the current shell ends
-	jobs    []*Command        // what the current shell has put in the background with &
-	written map[string]string // the text of files that the call itself writes, and with a final slash its new folders
-	depth   int
-	work    int // how much is left
-	copied  int
-	homes   map[string]string // by user name; "" for no such user
-	err     *Error
+	script *Script
+	err    *Error // what has ended the reading
 
-	wrappers     Index[wrapper]
-	filePrograms Index[fileProgram]
-}
+	// The script gets these at the end, when their commands and their text are known.
+	files     []*File
+	remote    []*File
+	backticks []*Backtick
 
-// frame is how a statement is run. It is passed down by value.
-type frame struct {
-	source      string     // the script that positions refer to
-	quote       string     // the simple command as written
-	wrapped     [][]string // the arguments of the nearest wrappers whose operands are this command
-	stdin       string
-	stdout      *strings.Builder // nil when nothing in the call reads it
-	command     *Command         // the one whose operands are being followed
-	redirects   []int            // the files that the enclosing redirections name
-	after       int
-	step        int // the first command of the enclosing pipeline, or none
-	background  bool
-	conditional bool
-	bounded     bool
-	remote      bool // on another machine or in a container
-}
+	funcs    map[string]*function
+	locals   []change    // what to restore when the running function returns
+	vouched  []change    // see vouch.go
+	traps    []func()    // what runs when the current shell ends
+	jobs     []*Command  // what the current shell has put in the background with &
+	captures []**Command // the readers of substitutions whose command has not yet been reached
 
-// written returns a node's source text.
-func (f frame) written(node syntax.Node) string {
-	end := min(int(node.End().Offset()), len(f.source))
-	return f.source[min(int(node.Pos().Offset()), end):end]
-}
+	disk      diskChanges
+	lists     map[Word]fileList
+	homes     map[string]string // by user name; "" for no such user
+	tempPaths int               // how many mktemp has made
 
-func (f frame) print(text string) {
-	if f.stdout != nil {
-		f.stdout.WriteString(text)
-	}
-}
-
-// Read returns what a command line would do in the project's working folder.
-// With a syntax error, the script holds as much as can be made out.
-func Read(line string, p *project.Project) (*Script, *Error) {
-	if len(line) > MaxSize {
-		return &Script{}, &Error{Limit: true, Message: fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20)}
-	}
-	line = Text(line).text
-	script, fault := read(p, line)
-	if fault == nil || fault.Limit {
-		return script, fault
-	}
-	if respelt, ok := respell(line); ok {
-		return read(p, respelt)
-	}
-	// The refusal of an unparsed command can be overridden, and the other guards must then still see something.
-	salvaged, worse := read(p, append([]string{line}, pieces(line[fault.parsed:])...)...)
-	if salvaged.proved = nil; worse != nil && worse.Limit {
-		fault = worse
-	}
-	return salvaged, fault
+	depth  int
+	work   int // how much is left
+	copied int
 }
 
 // read follows texts one after another in one shell, and returns the first fault.
-func read(p *project.Project, texts ...string) (script *Script, fault *Error) {
-	r := &reader{script: &Script{}, work: baseWork, depth: -1}
-	r.variables = variables{env: p.Env, vars: map[string]variable{}}
-	r.export("PWD", filepath.ToSlash(p.Dir))
-	if p.Home != "" {
-		r.export("HOME", filepath.ToSlash(p.Home))
-	}
+func read(setting Setting, texts ...string) (*Script, *Error) {
+	r := newReader(setting)
+	var fault *Error
 	r.isolated(func() {
+		r.followPrefix(setting)
 		for _, text := range texts {
-			if !r.spend(parserWork - workPerByte*len(text)) {
+			r.work += workPerByte * len(text)
+			if !r.spend(parserWork) {
 				break
 			}
-			proved, err := r.source(text, frame{stdin: unknown, after: none, step: none})
-			if fault = cmp.Or(fault, err); fault == nil {
-				r.script.proved = r.script.command(proved)
+			if setting.Dialect != Bash {
+				r.script.proved = r.followWindows(setting.Dialect, Word{text}, newFrame())
+				continue
 			}
+			proved, err := r.source(text, newFrame())
+			r.script.proved, fault = proved, cmp.Or(fault, err)
 		}
 	})
+	r.script.Files = valuesOf(r.files)
+	r.script.RemoteFiles = valuesOf(r.remote)
+	r.script.Backticks = valuesOf(r.backticks)
 	return r.script, cmp.Or(r.err, fault)
+}
+
+func newReader(setting Setting) *reader {
+	p := setting.Project
+	r := &reader{script: &Script{}, work: baseWork, depth: -1}
+	r.variables = variables{env: p.Env, vars: map[string]variable{}, exports: &exportLog{}}
+	dir := p.Dir
+	if setting.Dir != "" {
+		dir = p.Abs(setting.Dir)
+	}
+	r.vars["PWD"] = variable{values: []Word{Text(filepath.ToSlash(dir))}, exported: true}
+	if p.Home != "" {
+		r.vars["HOME"] = variable{values: []Word{Text(filepath.ToSlash(p.Home))}, exported: true}
+	}
+	return r
+}
+
+// followPrefix keeps the prefix's effect on the shell, and forgets what it runs.
+func (r *reader) followPrefix(setting Setting) {
+	if setting.Dialect != Bash || strings.TrimSpace(setting.Prefix) == "" {
+		return
+	}
+	_, fault := r.source(Text(setting.Prefix).text, newFrame())
+	if fault != nil {
+		r.turnOn(sourced)
+	}
+	r.script = &Script{}
+	r.files, r.remote, r.backticks = nil, nil, nil
+	r.traps, r.jobs = nil, nil
+	r.disk = diskChanges{}
+	r.restartExportLog()
+}
+
+func valuesOf[T any](pointers []*T) []T {
+	var values []T
+	for _, pointer := range pointers {
+		values = append(values, *pointer)
+	}
+	return values
 }
 
 // isolated runs visit as a shell of its own: its traps run at its end, and then its assignments are undone.
@@ -137,50 +169,9 @@ func (r *reader) isolated(visit func()) {
 	r.traps, r.jobs = traps, jobs
 }
 
-// source follows a script one statement at a time, so that a long one is never in memory whole.
-func (r *reader) source(text string, f frame) (proved int, fault *Error) {
+// source follows the text of a script.
+func (r *reader) source(text string, f frame) (proved *Command, fault *Error) {
 	f.source = text
-	statements := func(yield func(*syntax.Stmt) bool) {
-		// A here-document's body is parsed only after every statement on its line.
-		wait := strings.Contains(text, "<<")
-		var queue []*syntax.Stmt
-		parsed := 0
-		for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(text)}) {
-			if err != nil {
-				fault = syntaxError(text, err)
-				fault.parsed = parsed
-				continue
-			}
-			if parsed = min(int(stmt.End().Offset()), len(text)); wait {
-				queue = append(queue, stmt)
-			} else if r.err == nil && !yield(stmt) {
-				return
-			}
-		}
-		for _, stmt := range queue {
-			if !yield(stmt) {
-				return
-			}
-		}
-	}
-	proved = r.sequence(statements, f)
+	proved = r.sequence(parseStatements(text, &fault), f)
 	return proved, fault
-}
-
-// fail keeps the first error, which ends the reading.
-func (r *reader) fail(err *Error) {
-	if r.err == nil {
-		r.err = err
-	}
-}
-
-// nested runs visit one level deeper, unless the reading has ended.
-func (r *reader) nested(visit func()) {
-	if r.depth++; r.depth > MaxDepth {
-		r.fail(tooDeep())
-	}
-	if r.err == nil {
-		visit()
-	}
-	r.depth--
 }

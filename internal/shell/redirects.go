@@ -7,47 +7,81 @@ import (
 )
 
 // redirected runs a statement with its redirections in place.
-func (r *reader) redirected(stmt *syntax.Stmt, f frame) int {
-	var target string
+func (r *reader) redirected(stmt *syntax.Stmt, f frame) *Command {
+	captures := len(r.captures)
+	var owners []**Command
+	var saved *File // where the standard output goes
 	f.command = nil
-	if len(stmt.Redirs) > 0 {
-		f.redirects = nil
-	}
 	for _, redirect := range stmt.Redirs {
-		if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
-			f.stdin = r.document(redirect, f)
-			continue
+		outer := f.output
+		var file *File
+		f, file = r.redirect(redirect, f)
+		if file != nil {
+			owners = append(owners, &file.Command)
 		}
-		word := r.literal(redirect.Word, f)
-		first := len(r.script.Files)
-		switch redirect.Op {
-		case syntax.WordHdoc:
-			f.stdin = word + "\n"
-		case syntax.RdrIn:
-			r.touch(word, Reads, f)
-			f.stdin = r.content(word)
-		case syntax.DplIn:
-		default:
-			isFile := redirect.Op != syntax.DplOut || strings.Trim(word, "0123456789-") != ""
-			old := ""
-			if redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll {
-				old = r.content(word)
-			}
-			if isFile {
-				r.touch(word, Writes, f)
-			}
-			if redirect.N == nil || redirect.N.Value == "1" {
-				target, f.stdout = resolve(r.dir(), word), new(strings.Builder)
-				r.print(old, f)
-			}
-		}
-		if len(r.script.Files) > first {
-			f.redirects = append(f.redirects, first)
+		if f.output != outer {
+			saved = file
 		}
 	}
-	proved := r.compound(stmt.Cmd, f)
-	if target != "" {
-		r.remember(target, f.stdout.String())
+	proved := r.compound(stmt.Cmd, f.withOwners(append(owners, r.takeCaptures(captures)...)))
+	r.captures = r.captures[:captures]
+
+	if saved != nil && f.stdout != nil {
+		saved.Text = f.printed()
+		r.noteText(saved)
 	}
 	return proved
+}
+
+// redirect puts one redirection in place, and returns the file that it names, if any.
+func (r *reader) redirect(redirect *syntax.Redirect, f frame) (frame, *File) {
+	if redirect.Op == syntax.Hdoc || redirect.Op == syntax.DashHdoc {
+		return f.readingFrom(r.document(redirect, f)), nil
+	}
+	word := r.literal(redirect.Word, f)
+	use := Overwrites
+	switch redirect.Op {
+	case syntax.WordHdoc:
+		return f.readingFrom(word.plus("\n")), nil
+	case syntax.RdrIn:
+		return f.readingFrom(r.content(word)), r.touch(newFile(word, Reads), f)
+	case syntax.DplIn:
+		return f, nil
+	case syntax.RdrInOut:
+		return f, r.touch(newFile(word, Edits), f)
+	case syntax.AppOut, syntax.AppAll:
+		use = Appends
+	case syntax.DplOut:
+		word = duplicated(word)
+	}
+	file := r.touch(newFile(word, use), f)
+	if redirect.N == nil || redirect.N.Value == "1" {
+		f = r.redirectOutput(word, f)
+	}
+	return f, file
+}
+
+// duplicated returns the file that >&word writes to.
+func duplicated(word Word) Word {
+	switch {
+	case word.Is("-"):
+		return Text("/dev/null")
+	case strings.Trim(word.text, "0123456789-") == "":
+		return Text("/dev/fd/" + word.text)
+	}
+	return word
+}
+
+// redirectOutput returns the frame with its standard output sent to a file or a device.
+func (r *reader) redirectOutput(word Word, f frame) frame {
+	switch {
+	case word.Is("/dev/stdout", "/dev/fd/1"):
+	case word.Is("/dev/null"):
+		f.output, f.stdout = &stream{Output: Output{Kind: Discarded}}, nil
+	case isStream(word):
+		f.output, f.stdout = nil, nil
+	default:
+		f = f.writingTo(Output{Kind: Saved, File: r.resolve(word)})
+	}
+	return f
 }

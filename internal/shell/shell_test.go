@@ -13,11 +13,11 @@ import (
 	"pirules/internal/project"
 )
 
-func testProject() *project.Project {
-	return &project.Project{Dir: "/repo", Home: "/home/u", Env: func(name string) (string, bool) {
+func testSetting() Setting {
+	return Setting{Project: &project.Project{Dir: "/repo", Home: "/home/u", Env: func(name string) (string, bool) {
 		value, ok := map[string]string{"IN_ENV": "x"}[name]
 		return value, ok
-	}}
+	}}}
 }
 
 // lines shows the commands named "t": "&" marks the background, "!" a time limit, and "∅" an unset variable.
@@ -94,7 +94,7 @@ func TestCommands(t *testing.T) {
 		"git -c 'alias.x=!t' x 1; tmux new -d 't 2'; parallel t ::: 3": "t|1 t|2& t|3",
 		"npx -y t@2 1; uv run --with x t 2; python3.12 -m t 3":         "t@2|1 t|2 t|3",
 	} {
-		script, err := Read(line, testProject())
+		script, err := Read(line, testSetting())
 		if got := lines(script); got != want || err != nil {
 			t.Errorf("%s\n got: %s (%v)\nwant: %s", line, got, err, want)
 		}
@@ -106,16 +106,16 @@ func TestFiles(t *testing.T) {
 		"cat a <b; head -n 3 c; tail -5 d":                               "read:b read:a read:c read:d",
 		"grep -A 2 x a; grep -e x b; rg -g '*.c' x c":                    "read:a read:b read:c",
 		"sed -n 1p a; sed -i.bak -e x b; sed -i '' x c; perl -pi -e x d": "read:a write:b write:c write:d",
-		"x >a 2>>b &>c 2>&1 >/dev/null | tee -a d":                       "write:a write:b write:c write:d",
-		"cp a b; mv c d/; cp -t e f; dd if=g of=h":                       "write:b copy:a write:d/c remove:c write:e/f copy:f read:g write:h",
+		"x >a 2>>b &>c 2>&1 >/dev/null | tee -a d":                       "write:a append:b write:c append:d",
+		"cp a b; mv c d/; cp -t e f; dd if=g of=h":                       "write:b copy:a write:d/c move:c write:e/f copy:f read:g write:h",
 		"(cd a && cat b); cat c; ssh host cat d":                         "read:a/b read:c",
-		"mkdir a; cp b a; git mv c d; git grep x e; rtk read f":          "write:a/b copy:b write:d remove:c read:e read:f",
+		"mkdir a; cp b a; git mv c d; git grep x e; rtk read f":          "write:a/b copy:b write:d move:c read:e read:f",
 		"echo a; ls b; git log c; awk '{print}' d":                       "read:d",
 	} {
-		script, _ := Read(line, testProject())
+		script, _ := Read(line, testSetting())
 		var got []string
 		for _, file := range script.Files {
-			got = append(got, []string{Reads: "read", Copies: "copy", Writes: "write", Removes: "remove"}[file.Use]+":"+strings.TrimPrefix(file.Path.String(), "/repo/"))
+			got = append(got, []string{Reads: "read", Copies: "copy", Overwrites: "write", Appends: "append", Edits: "edit", Moves: "move", Alters: "alter", Removes: "remove"}[file.Use]+":"+strings.TrimPrefix(file.Path.String(), "/repo/"))
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s\n got: %v\nwant: %s", line, got, want)
@@ -128,7 +128,7 @@ func TestProved(t *testing.T) {
 		"a && b": "b a", "a; b": "b", "a || b": "", "a | b": "b", "! a": "", "a &": "", "(a && b) && c": "c b a",
 		"set -o pipefail; a | b": "b a", "set -e; a; b": "b a set", "a || exit 1; b": "b a", "sh -c 'a; b'": "b sh",
 	} {
-		script, _ := Read(line, testProject())
+		script, _ := Read(line, testSetting())
 		var got []string
 		for _, command := range script.Succeeded() {
 			got = append(got, command.Name())
@@ -147,7 +147,7 @@ func TestOptions(t *testing.T) {
 		"--mes=x --mir --forc":   "[{message x false} {mirror  false} {forc  false}] []",
 		"--force-w x --no-force": "[{force-with-lease  false} {force  true}] [x]",
 	} {
-		parsed := options.Parse(asWordList(strings.Fields(args)))
+		parsed := options.Parse(wordsOf(strings.Fields(args)))
 		if got := fmt.Sprint(parsed.Flags, parsed.Operands); got != want {
 			t.Errorf("%s: got %s, want %s", args, got, want)
 		}
@@ -175,17 +175,17 @@ func TestLimits(t *testing.T) {
 		"a long pipeline":      {nest("a | ", "", 200_000), false},
 		"a long sum":           {"t $((" + nest("1+", "", 200_000) + "))", false},
 		"many branches":        {"if a; then :; " + strings.Repeat("elif a; then x=1; ", 50_000) + "fi; t", false},
-		"nested loops":         {nest("for a in 1 2 3 4 5 6 7 8; do ", "; done", 30), false},
-		"explosive braces":     {"t {1..99999999} " + strings.Repeat("{a,b}", 5000), false},
-		"doubling values":      {"a=x; " + strings.Repeat("a=$a$a; ", 60) + "t", false},
-		"many appends":         {nest(`echo some text >> f; a+=(b); c="$c d"; cd e; `, "", 20_000), false},
+		"nested loops":         {nest("for a in 1 2 3 4 5 6 7 8; do ", "; done", 30), true},
+		"explosive braces":     {"t {1..99999999} " + strings.Repeat("{a,b}", 5000), true},
+		"doubling values":      {"a=x; " + strings.Repeat("a=$a$a; ", 60) + "t", true},
+		"many appends":         {nest(`echo some text >> f; a+=(b); c="$c d"; cd e; `, "", 20_000), true},
 		"many comments":        {nest("# a comment\n", "", 100_000), false},
 		"comments, then depth": {nest("#\n", "", 20_000)[:40_000] + nest("(", ")", 300_000), true},
 		"shortest commands":    {nest("a;", "", 500_000), false},
 		"doubling calls":       {doubling + "; f60", true},
 		"too large":            {strings.Repeat(" ", MaxSize+1), true},
 	} {
-		script, err := Read(c.line, testProject())
+		script, err := Read(c.line, testSetting())
 		found := slices.ContainsFunc(script.Commands, func(c *Command) bool { return c.Name() == "t" })
 		if c.refused != (err != nil && err.Limit) || !c.refused && !found {
 			t.Errorf("%s: error %v, found the command: %v", name, err, found)
@@ -209,7 +209,7 @@ func TestWordsAgreeWithBash(t *testing.T) {
 		bash := exec.Command("bash", "-c", line)
 		bash.Env = []string{"HOME=/home/u"}
 		want, err := bash.Output()
-		script, fault := Read(line, testProject())
+		script, fault := Read(line, testSetting())
 		if err != nil || fault != nil {
 			t.Fatal(err, fault)
 		}
@@ -240,7 +240,7 @@ func TestWrappingKeepsACommandAndQuotingHidesIt(t *testing.T) {
 				line, want = fmt.Sprintf(form, quote(line)), ""
 			}
 		}
-		script, err := Read(line, testProject())
+		script, err := Read(line, testSetting())
 		if got := strings.TrimSuffix(lines(script), "!"); got != want || err != nil {
 			t.Fatalf("%s\ngot %q (%v), want %q", line, got, err, want)
 		}
@@ -257,7 +257,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
-		script, _ := Read(line, testProject())
+		script, _ := Read(line, testSetting())
 		Comments(line)
 		for i, command := range script.Commands {
 			if len(command.Spellings()) == 0 || command.After != nil && command.After.Step >= i {

@@ -3,7 +3,6 @@ package shell
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -11,58 +10,102 @@ import (
 // The methods here follow the shell's grammar. Each returns the last command that must have
 // succeeded if the construct did: f.after when it proves nothing new.
 
-func (r *reader) block(stmts []*syntax.Stmt, f frame) int {
+func (r *reader) block(stmts []*syntax.Stmt, f frame) *Command {
 	return r.sequence(slices.Values(stmts), f)
 }
 
-func (r *reader) sequence(stmts iter.Seq[*syntax.Stmt], f frame) int {
+// sequence follows statements that are parted by ";" or newlines.
+func (r *reader) sequence(stmts iter.Seq[*syntax.Stmt], f frame) *Command {
 	proved := f.after
 	r.nested(func() {
 		for stmt := range stmts {
-			mark := len(r.vouched)
+			vouched, failedBefore := len(r.vouched), r.on(failedCd)
 			proved = r.statement(stmt, f)
-			r.settleVouched(stmt, mark)
-			// "set -e" does not stop for a failure on the left of &&.
-			chain, _ := stmt.Cmd.(*syntax.BinaryCmd)
-			if chain != nil && chain.Op == syntax.OrStmt && exits(chain.Y) ||
-				r.on(errexit) && (chain == nil || chain.Op != syntax.AndStmt) {
+			r.settleVouched(stmt, vouched)
+
+			stops := r.stopsOnFailure(stmt)
+			if stops {
 				f.after = proved
+			}
+			if !failedBefore && !f.tested {
+				r.settleFailedCd(!stops)
+			}
+			if r.err != nil {
+				return
 			}
 		}
 	})
 	return proved
 }
 
-// exits reports a statement such as "exit 1" or "{ echo failed; exit 1; }".
-func exits(stmt *syntax.Stmt) bool {
-	if group, ok := stmt.Cmd.(*syntax.Block); ok && len(group.Stmts) > 0 {
-		return exits(group.Stmts[len(group.Stmts)-1])
+// stopsOnFailure reports a statement after which the script goes on only if it has succeeded.
+func (r *reader) stopsOnFailure(stmt *syntax.Stmt) bool {
+	chain, isChain := stmt.Cmd.(*syntax.BinaryCmd)
+	switch {
+	case isChain && chain.Op == syntax.OrStmt && exits(chain.Y):
+		return true
+	case isChain && chain.Op == syntax.AndStmt:
+		return false // "set -e" does not stop for a failure on the left of &&
 	}
-	call, ok := stmt.Cmd.(*syntax.CallExpr)
-	return ok && len(call.Args) > 0 && call.Args[0].Lit() == "exit" && call.Args[len(call.Args)-1].Lit() != "0"
+	return r.on(errexit)
 }
 
-func (r *reader) statement(stmt *syntax.Stmt, f frame) int {
+// exits reports a statement that ends the script with a failure, such as "exit 1" or "{ echo failed; exit 1; }".
+func exits(stmt *syntax.Stmt) bool {
+	args := lastCall(stmt)
+	return len(args) > 0 && args[0].Lit() == "exit" && args[len(args)-1].Lit() != "0"
+}
+
+// leaves reports a statement after which the statements beside it do not run.
+func leaves(stmt *syntax.Stmt) bool {
+	args := lastCall(stmt)
+	return len(args) > 0 && leavingBuiltins.has(args[0].Lit())
+}
+
+var leavingBuiltins = names{"exit", "return", "continue", "break"}
+
+// lastCall returns the words of a simple command, or of the one that ends a group.
+func lastCall(stmt *syntax.Stmt) []*syntax.Word {
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr:
+		return cmd.Args
+	case *syntax.Block:
+		if len(cmd.Stmts) > 0 {
+			return lastCall(cmd.Stmts[len(cmd.Stmts)-1])
+		}
+	}
+	return nil
+}
+
+func (r *reader) statement(stmt *syntax.Stmt, f frame) *Command {
 	if !r.spend(1) {
 		return f.after
 	}
 	if stmt.Background || stmt.Coprocess {
-		first := len(r.script.Commands)
-		r.isolated(func() { r.redirected(stmt, f) })
-		for _, command := range r.script.Commands[first:] {
-			if !command.Background {
-				command.Background, r.jobs = true, append(r.jobs, command)
-			}
-		}
+		r.startJob(stmt, f)
 		return f.after
 	}
-	if proved := r.redirected(stmt, f); !stmt.Negated {
-		return proved
+	proved := r.redirected(stmt, f)
+	if stmt.Negated {
+		return f.after
 	}
-	return f.after
+	return proved
 }
 
-func (r *reader) compound(cmd syntax.Command, f frame) int {
+// startJob follows a statement that ends in "&". A later "wait" brings its commands back to the foreground.
+func (r *reader) startJob(stmt *syntax.Stmt, f frame) {
+	first := len(r.script.Commands)
+	r.isolated(func() { r.redirected(stmt, f) })
+	for _, command := range r.script.Commands[first:] {
+		if !command.Background {
+			command.Background = true
+			r.jobs = append(r.jobs, command)
+		}
+	}
+}
+
+// compound follows a statement whose redirections are in place.
+func (r *reader) compound(cmd syntax.Command, f frame) *Command {
 	proved := f.after
 	switch cmd := cmd.(type) {
 	case *syntax.CallExpr:
@@ -77,20 +120,14 @@ func (r *reader) compound(cmd syntax.Command, f frame) int {
 	case *syntax.Subshell:
 		r.isolated(func() { proved = r.block(cmd.Stmts, f) })
 	case *syntax.IfClause:
-		r.conditional(cmd, f)
+		r.ifClause(cmd, f)
 	case *syntax.CaseClause:
-		r.literal(cmd.Word, f)
-		branches := []func(){nil}
-		for _, item := range cmd.Items {
-			r.fields(item.Patterns, f)
-			branches = append(branches, r.branch(item.Stmts, f))
-		}
-		r.either(branches...)
+		r.caseClause(cmd, f)
 	case *syntax.WhileClause:
-		r.block(cmd.Cond, f)
-		r.either(r.branch(cmd.Do, f), nil)
+		r.condition(cmd.Cond, f)
+		r.perhaps(r.branch(cmd.Do, f))
 	case *syntax.ForClause:
-		r.loop(cmd, f)
+		r.forClause(cmd, f)
 	case *syntax.FuncDecl:
 		r.define(cmd, f)
 	case *syntax.DeclClause:
@@ -129,106 +166,50 @@ func links(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 }
 
 // chain follows && as if its left side succeeded, and || as a branch.
-func (r *reader) chain(cmd *syntax.BinaryCmd, f frame) int {
+func (r *reader) chain(cmd *syntax.BinaryCmd, f frame) *Command {
 	all := links(cmd)
-	proved := r.statement(all[0].X, f)
+	failedBefore := r.on(failedCd)
+	// A failure of any link but the last is dealt with here, and not where it happens.
+	left := f
+	left.tested = true
+	proved := r.statement(all[0].X, left)
 	for _, link := range all {
-		next := f
-		switch {
-		case link.Op == syntax.AndStmt:
-			next.after = proved
-			proved = r.statement(link.Y, next)
-		case exits(link.Y):
-			r.isolated(r.branch([]*syntax.Stmt{link.Y}, f))
-		default:
-			r.either(r.branch([]*syntax.Stmt{link.Y}, f), nil)
+		if link.Op == syntax.AndStmt {
+			right := f
+			right.after = proved
+			proved = r.statement(link.Y, right)
+			continue
+		}
+		if !failedBefore {
+			r.settleFailedCd(!leaves(link.Y))
+		}
+		branch := r.branch([]*syntax.Stmt{link.Y}, f)
+		if exits(link.Y) {
+			r.isolated(branch)
+		} else {
+			r.perhaps(branch)
 			proved = f.after
 		}
 	}
 	return proved
 }
 
-func (r *reader) pipeline(cmd *syntax.BinaryCmd, f frame) int {
+func (r *reader) pipeline(cmd *syntax.BinaryCmd, f frame) *Command {
 	all := links(cmd)
-	if f.step == none {
+	if f.step == noStep {
 		f.step = len(r.script.Commands)
 	}
 	stage := all[0].X
-	var proved int
+	var proved *Command
 	for _, link := range all {
-		writer := f
-		writer.stdout = new(strings.Builder)
+		writer := f.writingTo(Output{Kind: Piped})
 		r.isolated(func() { proved = r.statement(stage, writer) })
-		if f.stdin, stage = writer.stdout.String(), link.Y; r.on(pipefail) {
+		if r.on(pipefail) {
 			f.after = proved
 		}
+		f.stdin, f.input = writer.printed(), writer.output
+		stage = link.Y
 	}
 	r.isolated(func() { proved = r.statement(stage, f) })
 	return proved
-}
-
-// branch prepares statements that may not run, so that what they print is not known.
-func (r *reader) branch(stmts []*syntax.Stmt, f frame) func() {
-	f.print(unknown)
-	f.stdout, f.conditional = nil, true
-	return func() { r.block(stmts, f) }
-}
-
-func (r *reader) conditional(clause *syntax.IfClause, f frame) {
-	var branches []func()
-	hasElse := false
-	for ; clause != nil; clause = clause.Else {
-		then := f
-		then.after = r.block(clause.Cond, f)
-		branches = append(branches, r.branch(clause.Then, then))
-		hasElse = len(clause.Cond) == 0
-	}
-	if !hasElse {
-		branches = append(branches, nil)
-	}
-	r.either(branches...)
-}
-
-func (r *reader) loop(clause *syntax.ForClause, f frame) {
-	list, ok := clause.Loop.(*syntax.WordIter)
-	if !ok {
-		r.substitutions(clause.Loop, f)
-		r.either(r.branch(clause.Do, f), nil)
-		return
-	}
-	items := r.get(positional)
-	if list.InPos.IsValid() {
-		items = r.fields(list.Items, f)
-	}
-	for _, item := range items {
-		// When work runs short, one last pass with an unknown value stands for all the rest.
-		last := r.work < baseWork/2
-		if last || item == unset {
-			item = unknown
-		}
-		r.set(list.Name.Value, item)
-		if r.block(clause.Do, f); last {
-			break
-		}
-	}
-}
-
-// substitutions follows the commands inside a test or an arithmetic expression.
-// The variables that such an expression names may be assigned by it.
-func (r *reader) substitutions(expr syntax.Node, f frame) {
-	visit := func(node syntax.Node) bool {
-		if sum, ok := node.(*syntax.BinaryArithm); ok && sum.Op == syntax.Assgn {
-			if name, ok := sum.X.(*syntax.Word); ok && syntax.ValidName(name.Lit()) {
-				r.set(name.Lit(), unknown)
-			}
-		}
-		word, ok := node.(*syntax.Word)
-		if ok {
-			r.literal(word, f)
-		}
-		return !ok && r.spend(1)
-	}
-	if visit(expr) {
-		descend(expr, visit)
-	}
 }

@@ -1,137 +1,191 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
+// form is how a wrapper takes the command that it runs.
+type form int
+
+const (
+	asWords      form = iota // its operands are the command
+	asText                   // its operands, joined, are shell text
+	asTexts                  // each operand is shell text
+	afterDash                // the command follows "--"
+	inOption                 // only its script options hold commands
+	asModule                 // python -m module ...
+	asShell                  // sh, with -c, a script or stdin
+	asPowerShell             // pwsh -Command text
+	asCmd                    // cmd /c text
+	asFind                   // find ... -exec
+	asXargs                  // its input is appended or substituted
+	asParallel               // like xargs, but its command is shell text
+	asTmux                   // one operand is shell text, several are words
+)
+
+// wrapper describes a program that runs another.
+type wrapper struct {
+	names   names
+	verbs   names // the subcommands that run something, of one word or two
+	options Options
+	form    form
+	skip    int    // how many operands come before the command
+	as      string // the program that it stands in for, when its operands do not name one
+	dashes  names  // for afterDash: what stands in for "--"
+
+	script names // options whose value is shell text
+	chdir  names // options that name the folder to run in
+	sets   names // options whose value is NAME=value, or a NAME to pass on
+	unsets names // options whose value is a variable to remove
+	inert  names // options with which it runs nothing
+	ends   names // options with which what it runs is ended
+	detach names // options with which it does not wait
+
+	assigns bool // NAME=value operands may precede the command
+	bounded bool // it ends the command after the time that its first operand gives
+	remote  bool // the command runs on another machine or in a container
+	stdin   bool // given no command, it runs its input in a shell
+	inShell bool // the command runs in the calling shell, and can change it
+}
+
+// wrapperCall is a use of a wrapper. Its Flags are the wrapper's own, and its Operands are what it runs.
+type wrapperCall struct {
+	*wrapper
+	Parsed
+	skipped []Word
+}
+
 // unwrap follows a program that runs another. It returns false when args is no such use.
-func (r *reader) unwrap(name string, args []string, f frame) (proved int, ok bool) {
-	for _, w := range r.wrappers.Find(wrappers, name) {
-		parsed, ok := w.read(args[1:])
-		if !ok || !r.spend(len(args)) {
+func (r *reader) unwrap(name string, args []Word, f frame) (*Command, bool) {
+	for i := range wrappers {
+		if !wrappers[i].names.has(name) || !r.spend(len(args)) {
 			continue
 		}
-		follow := func() { r.nested(func() { proved = r.follow(w, args, parsed, f) }) }
-		if proved = f.after; w.inShell {
+		call, ok := wrappers[i].read(args[1:])
+		if !ok {
+			continue
+		}
+		proved := f.after
+		follow := func() { r.nested(func() { proved = r.followWrapper(call, args, f) }) }
+		if call.inShell {
 			follow()
 		} else {
 			r.isolated(follow)
 		}
 		return proved, true
 	}
-	return none, false
+	return nil, false
 }
 
-// read sets a wrapper's own arguments apart, and leaves what it runs as the operands.
-func (w *wrapper) read(args []string) (Parsed, bool) {
-	if w.form == asShell || w.form == asFind {
-		return Parsed{}, true
+// read sets a wrapper's own arguments apart, and reports whether it runs anything.
+func (w *wrapper) read(args []Word) (wrapperCall, bool) {
+	call := wrapperCall{wrapper: w}
+	switch w.form {
+	case asShell, asFind, asPowerShell, asCmd:
+		return call, true
+	case asModule:
+		call.Parsed = Options("W= X= c= m").ParseLeading(args)
+		return call, call.Has("m") && !call.Has("c")
 	}
-	if w.form == asModule {
-		parsed := Options("W= X= c= m").ParseLeading(asWordList(args))
-		return parsed, parsed.Has("m") && !parsed.Has("c")
-	}
-	parsed := w.options.ParseLeading(asWordList(args))
-	own := parsed
-	// next passes over one operand, and over the options that follow it.
-	next := func() string {
-		word := parsed.Operand(0).text
-		parsed = w.options.ParseLeading(parsed.Operands[min(1, len(parsed.Operands)):])
-		own.Flags = append(own.Flags, parsed.Flags...)
-		return word
-	}
-	if w.verbs != "" {
-		if verb := next(); !Listed(w.verbs, verb) && (!strings.Contains(w.verbs, verb+",") || !Listed(w.verbs, verb+","+next())) {
-			return own, false
-		}
+
+	call.Parsed = w.options.ParseLeading(args)
+	if w.verbs != nil && !call.takeVerb() {
+		return call, false
 	}
 	for range w.skip {
-		// To timeout, a duration of 0 means no limit.
-		if skipped := next(); w.bounded && strings.Trim(skipped, "0smhd") == "" {
-			own.Flags = append(own.Flags, Flag{Name: "unlimited"})
-		}
+		call.skipped = append(call.skipped, call.takeOperand())
 	}
-	own.Operands = parsed.Operands
 	switch w.form {
 	case inOption:
-		own = w.options.Parse(asWordList(args))
-		own.Operands = nil
+		call.Parsed = Parsed{Flags: w.options.Parse(args).Flags}
 	case asTexts:
-		own = w.options.Parse(asWordList(args))
+		call.Parsed = w.options.Parse(args)
 	case afterDash:
-		dash := slices.IndexFunc(args, func(arg string) bool { return Listed(cmp.Or(w.dash, "--"), arg) })
+		dash := slices.IndexFunc(args, w.isDash)
 		if dash < 0 {
-			return own, false
+			return call, false
 		}
-		own = Parsed{Operands: asWordList(args[dash+1:])}
+		call.Parsed = Parsed{Operands: args[dash+1:]}
 	}
-	return own, !own.Has(strings.Fields(w.inert)...) && !own.Has("help", "version")
+	return call, !call.given(w.inert) && !call.Has("help", "version")
 }
 
-func (r *reader) follow(w *wrapper, args []string, parsed Parsed, f frame) int {
-	words := asTextList(parsed.Operands)
-	own := args[:len(args)-len(words)]
-	if w.form == asTexts {
+func (w *wrapper) isDash(arg Word) bool {
+	if w.dashes == nil {
+		return arg.Is("--")
+	}
+	return arg.Is(w.dashes...)
+}
+
+// takeOperand passes over one operand, and reads the options that follow it.
+func (c *wrapperCall) takeOperand() Word {
+	operand := c.Operand(0)
+	rest := c.options.ParseLeading(c.Operands[min(1, len(c.Operands)):])
+	c.Parsed = Parsed{Flags: append(c.Flags, rest.Flags...), Operands: rest.Operands}
+	return operand
+}
+
+// takeVerb passes over the subcommand, and reports whether it is one that runs something.
+func (c *wrapperCall) takeVerb() bool {
+	verb := c.takeOperand().text
+	return c.verbs.has(verb) || c.verbs.has(verb+" "+c.takeOperand().text)
+}
+
+// limitsTime reports a call that ends what it runs.
+func (c *wrapperCall) limitsTime() bool {
+	if c.bounded {
+		return strings.Trim(c.skipped[0].text, "0smhd") != "" // to timeout, 0 means no limit
+	}
+	return c.given(c.ends)
+}
+
+// spellsCommand reports a call whose arguments end in those of one command, so that a pattern may name both.
+func (c *wrapperCall) spellsCommand() bool {
+	switch {
+	case c.given(c.script):
+		return false
+	case c.form == asText:
+		return !strings.ContainsAny(Join(c.Operands, " ").text, ";&|(`\n")
+	}
+	return c.form == asWords || c.form == asModule || c.form == afterDash
+}
+
+// followWrapper reports the wrapper as a command, and then follows what it runs.
+func (r *reader) followWrapper(call wrapperCall, args []Word, f frame) *Command {
+	own := args[:len(args)-len(call.Operands)]
+	if call.form == asTexts {
 		own = args[:1]
 	}
-	f.after = r.emit(own, f)
-	f.command = r.script.Commands[f.after]
-	f.background = f.background || w.detach == always || parsed.Has(strings.Fields(w.detach)...)
-	f.bounded = f.bounded || w.bounded && !parsed.Has("unlimited") || parsed.Has(strings.Fields(w.ends)...)
-	for _, dir := range asTextList(parsed.Values(strings.Fields(w.chdir)...)) {
-		r.export("PWD", resolve(r.dir(), dir))
-	}
-	if w.remote {
-		f.remote = true
-		r.export("PWD", unknown)
-	}
-	for w.assigns && len(words) > 0 {
-		name, value, ok := strings.Cut(words[0], "=")
-		if ok && syntax.ValidName(name) {
-			r.export(name, value)
-		} else if words[0] != "-" {
-			break
-		}
-		words = words[1:]
+	f.command = r.emit(own, f)
+	f.after, f.wrapper = f.command, f.command
+	f.background = f.background || call.given(call.detach)
+	f.bounded = f.bounded || call.limitsTime()
+
+	const keptWrappers = 3
+	outer := f.wrapped[:min(len(f.wrapped), keptWrappers)]
+	f.wrapped = nil
+	if call.spellsCommand() {
+		f.wrapped = append([][]Word{args}, outer...)
 	}
 
-	proved := f.after
-	scripts := asTextList(parsed.Values(strings.Fields(w.script)...))
-	const keptWrappers = 3
-	outer := append([][]string{args}, f.wrapped[:min(len(f.wrapped), keptWrappers)]...)
-	f.wrapped = nil
-	if len(scripts) == 0 && (w.form == asWords || w.form == asModule || w.form == afterDash ||
-		w.form == asText && !strings.ContainsAny(strings.Join(words, " "), ";&|(`\n")) {
-		f.wrapped = outer
-	}
-	switch {
-	case w.form == asTexts:
-		for _, text := range append(scripts, words...) {
-			if name, ok := strings.CutPrefix(text, "npm:"); ok {
-				text = "npm run " + name
-			}
-			r.subshell(text, nil, false, f)
+	var proved *Command
+	assignments := r.takeAssignments(&call)
+	follow := func() {
+		r.enterAll(call.Values(call.chdir...))
+		for _, assignment := range assignments {
+			name, value, _ := assignment.Cut("=")
+			r.export(name.text, value)
 		}
-	case len(scripts) > 0:
-		proved = r.textWithArgs(scripts[len(scripts)-1], words, f)
-	case w.form == asShell:
-		proved = r.followShell(args, f)
-	case w.form == asFind:
-		r.followFind(args[1:], f)
-	case w.form == asXargs || w.form == asParallel:
-		r.followInput(w.form, parsed, f)
-	case len(words) == 0 && w.stdin:
-		proved = r.subshell(f.stdin, nil, false, f)
-	case w.form == asText || w.form == asTmux && len(words) == 1:
-		proved = r.subshell(strings.Join(words, " "), nil, false, f)
-	case w.as != "":
-		proved = r.run(append([]string{w.as}, words...), f)
-	default:
-		proved = r.run(words, f)
+		for _, name := range call.Values(call.unsets...) {
+			r.export(name.text)
+		}
+		proved = r.followWrapped(call, args, f)
+	}
+	if call.remote {
+		r.onOtherMachine(follow)
+	} else {
+		follow()
 	}
 	if f.background {
 		return f.after
@@ -139,118 +193,76 @@ func (r *reader) follow(w *wrapper, args []string, parsed Parsed, f frame) int {
 	return proved
 }
 
-// followShell follows "sh -c text", "sh script" and "sh < script".
-func (r *reader) followShell(args []string, f frame) int {
-	given, operands := shellOptions(args[1:])
-	if given["-n"] || given["--version"] || given["--help"] {
-		return f.after
-	}
-	var options []string
-	for _, option := range []string{errexit, nounset, pipefail} {
-		if given[option] {
-			options = append(options, option)
+// takeAssignments returns each NAME=value that a wrapper puts into the environment, and leaves the command.
+func (r *reader) takeAssignments(call *wrapperCall) []Word {
+	var assignments []Word
+	for _, value := range call.Values(call.sets...) {
+		if !strings.Contains(value.text, "=") {
+			value = value.plus("=" + r.value(value.text).text)
 		}
+		assignments = append(assignments, value)
 	}
-	if given["-l"] || given["--login"] || given["-i"] {
-		options = append(options, sourced)
+	for call.assigns && len(call.Operands) > 0 {
+		operand := call.Operands[0]
+		// Unlike the shell, env takes any name, such as a.b.
+		if strings.Index(operand.text, "=") > 0 {
+			assignments = append(assignments, operand)
+		} else if !operand.Is("-") {
+			break
+		}
+		call.Operands = call.Operands[1:]
 	}
-	text := f.stdin
+	return assignments
+}
+
+// onOtherMachine runs visit where neither the working folder nor any variable is known.
+func (r *reader) onOtherMachine(visit func()) {
+	r.machine++
+	r.undoing(func() {
+		r.export("PWD", Unknown())
+		visit()
+	})
+	r.machine--
+}
+
+// followWrapped follows what a wrapper runs.
+func (r *reader) followWrapped(call wrapperCall, args []Word, f frame) *Command {
+	words, scripts := call.Operands, call.Values(call.script...)
 	switch {
-	case given["-c"] && len(operands) > 0:
-		// The script is reported as the commands in it, not as an argument of the shell.
-		r.script.Commands[f.after].Args = asWordList(args[:len(args)-len(operands)])
-		text, operands = operands[0], operands[min(2, len(operands)):]
-	case len(operands) > 0 && !given["-s"]:
-		text, operands = r.input(operands[0], f), operands[1:]
+	case call.form == asTexts:
+		r.followTexts(append(scripts, words...), f)
+	case len(scripts) > 0:
+		return r.scriptWithArgs(scripts[len(scripts)-1], words, f)
+	case call.form == asShell:
+		return r.followShell(args, f)
+	case call.form == asPowerShell:
+		return r.followPowerShellCall(args, f)
+	case call.form == asCmd:
+		return r.followCmdCall(args, f)
+	case call.form == asFind:
+		r.followFind(args[1:], f)
+	case call.form == asXargs:
+		r.followXargs(call.Parsed, f)
+	case call.form == asParallel:
+		r.followParallel(call.Parsed, f)
+	case len(words) == 0 && call.stdin:
+		return r.subshell(f.stdin, nil, lenient, f.readingFrom(Unknown()))
+	case call.form == asText, call.form == asTmux && len(words) == 1:
+		return r.subshell(Join(words, " "), nil, lenient, f)
+	case call.as != "":
+		return r.run(append([]Word{Text(call.as)}, words...), f)
 	default:
-		f.stdin = unknown
+		return r.run(words, f)
 	}
-	if text == unknown {
-		f.print(unknown)
-	}
-	return r.subshell(text, operands, Listed("sh bash dash ash", programName(args[0])), f, options...)
+	return f.after
 }
 
-func (r *reader) followFind(args []string, f frame) {
-	found := []string{unknown}
-	if end := slices.IndexFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }); end > 0 {
-		tests := args[end:]
-		for len(tests) > 1 && Listed("-mindepth -maxdepth -type", tests[0]) && tests[1] != "d" {
-			tests = tests[2:]
+// followTexts follows the commands that a program such as concurrently runs side by side.
+func (r *reader) followTexts(texts []Word, f frame) {
+	for _, text := range texts {
+		if script, ok := strings.CutPrefix(text.text, "npm:"); ok {
+			text = Word{"npm run " + script}
 		}
-		switch {
-		// With no test before the action, find passes on the very folders that it starts from.
-		case len(tests) > 0 && strings.HasPrefix(tests[0], "-exec") && !slices.Contains(args, "-type"):
-			found = args[:end]
-		case len(tests) > 1 && tests[0] == "-name" && !strings.ContainsAny(tests[1], "*?["):
-			found = []string{unknown + "/" + tests[1]}
-		}
+		r.subshell(text, nil, lenient, f)
 	}
-	f.print(unknown)
-	if slices.Contains(args, "-delete") {
-		r.touch(found[0], Removes, f)
-	}
-	for len(args) > 0 {
-		action := args[0]
-		args = args[1:]
-		if !Listed("-exec -execdir -ok -okdir", action) {
-			continue
-		}
-		length := slices.IndexFunc(args, func(arg string) bool { return arg == ";" || arg == "+" })
-		if length < 0 {
-			length = len(args)
-		}
-		for _, item := range found {
-			r.run(r.replaceAll(args[:length], "{}", item), f)
-		}
-		args = args[length:]
-	}
-}
-
-// followInput follows xargs and parallel, which build commands from their input.
-func (r *reader) followInput(how form, parsed Parsed, f frame) {
-	words, input := asTextList(parsed.Operands), f.stdin
-	if parsed.Has("arg-file", "null", "delimiter") {
-		input = unknown
-	}
-	items := strings.Fields(input)
-	if list := slices.Index(words, ":::"); how == asParallel && list >= 0 {
-		words, items = words[:list], words[list+1:]
-	}
-	placeholder := ""
-	if given := asTextList(parsed.Values("I", "J", "replace")); len(given) > 0 {
-		placeholder = cmp.Or(given[0], "{}")
-		if how == asXargs {
-			items = strings.Split(strings.TrimSpace(input), "\n")
-		}
-	}
-	f.stdin = unknown
-	if how == asXargs && placeholder == "" {
-		if len(words) > 0 {
-			r.run(append(slices.Clip(words), items...), f)
-		}
-		return
-	}
-	placeholder = cmp.Or(placeholder, "{}")
-	if how == asParallel && !strings.Contains(strings.Join(words, " "), placeholder) {
-		words = append(slices.Clip(words), placeholder)
-	}
-	for _, item := range items {
-		if command := r.replaceAll(words, placeholder, item); how == asXargs {
-			r.run(command, f)
-		} else {
-			r.subshell(strings.Join(command, " "), nil, false, f)
-		}
-	}
-}
-
-func (r *reader) replaceAll(words []string, placeholder, item string) []string {
-	var replaced []string
-	for _, word := range words {
-		if !r.spend(wordWork + len(word) + len(item)*strings.Count(word, placeholder)) {
-			return nil
-		}
-		replaced = append(replaced, strings.ReplaceAll(word, placeholder, item))
-	}
-	return replaced
 }

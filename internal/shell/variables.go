@@ -14,16 +14,19 @@ const (
 	nounset    = "-u"
 	allexport  = "-a"
 	pipefail   = "-pipefail"
+	dotglob    = "-dotglob"
 	sourced    = "-sourced" // unseen code has run, and may have set anything
 	dirStack   = "-dirs"
+	failedCd   = "-failed-cd" // see cd.go
 )
 
 // variable is a scalar (one value), an array, or unset (no values).
 type variable struct {
-	values   []string
+	values   []Word
 	exported bool
 	vouched  bool // it is unset, but a test has named it
-	shell    int  // which shell process set it
+	shell    int  // see variables.shell
+	machine  int  // see variables.machine
 }
 
 // change is what a variable was before it was assigned.
@@ -38,7 +41,9 @@ type variables struct {
 	env     project.Env
 	vars    map[string]variable
 	journal []change
-	shell   int
+	exports *exportLog
+	shell   int // how many shell processes deep the reader is; an inner one sees only what is exported
+	machine int // how many machines or containers away it is; those see no variable of this one
 }
 
 func (v *variables) current(name string) change {
@@ -48,10 +53,14 @@ func (v *variables) current(name string) change {
 
 func (v *variables) store(name string, value variable) {
 	v.journal = append(v.journal, v.current(name))
-	v.vars[name] = value
+	v.apply(change{name, value, true})
 }
 
-func (v *variables) undo(c change) {
+// apply puts a variable into the state that a change has recorded.
+func (v *variables) apply(c change) {
+	if c.old.exported || v.vars[c.name].exported {
+		v.exports.changed = append(v.exports.changed, c.name)
+	}
 	if c.had {
 		v.vars[c.name] = c.old
 	} else {
@@ -63,93 +72,103 @@ func (v *variables) undo(c change) {
 func (v *variables) restore(earlier []change) {
 	for _, c := range slices.Backward(earlier) {
 		v.journal = append(v.journal, v.current(c.name))
-		v.undo(c)
+		v.apply(c)
 	}
 }
 
-func (v *variables) set(name string, values ...string) {
-	_, inherited := v.env(name)
-	exported := inherited || v.vars[name].exported || v.on(allexport)
-	v.store(name, variable{values: values, exported: exported && name[0] != '-', shell: v.shell})
-}
-
-func (v *variables) export(name string, values ...string) {
-	v.store(name, variable{values: values, exported: true})
-}
-
-// own returns the values that the call gave a variable, if this shell process can see them.
-func (v *variables) own(name string) ([]string, bool) {
-	found, ok := v.vars[name]
-	if !ok || !found.exported && found.shell != v.shell {
-		return nil, false
+// undoing runs visit, and undoes its assignments.
+func (v *variables) undoing(visit func()) {
+	start := len(v.journal)
+	visit()
+	for _, c := range slices.Backward(v.journal[start:]) {
+		v.apply(c)
 	}
-	return found.values, true
+	v.journal = v.journal[:start]
 }
+
+// set assigns a variable. With no values it unsets it.
+func (v *variables) set(name string, values ...Word) {
+	value := variable{values: values, shell: v.shell, machine: v.machine}
+	if name != positional && !strings.HasPrefix(name, "-") {
+		_, inherited := v.env(name)
+		value.exported = inherited || v.vars[name].exported || v.on(allexport)
+	}
+	v.store(name, value)
+}
+
+func (v *variables) export(name string, values ...Word) {
+	v.store(name, variable{values: values, exported: true, machine: v.machine})
+}
+
+func (v *variables) turnOn(option string) { v.set(option, Text("on")) }
 
 func (v *variables) on(option string) bool {
 	values, _ := v.own(option)
 	return len(values) > 0
 }
 
-// get returns a variable's values. The environment's are unknown: only that they exist is used.
-func (v *variables) get(name string) []string {
+// own returns the values that the call gave a variable, if this shell process can see them.
+func (v *variables) own(name string) ([]Word, bool) {
+	value, ok := v.vars[name]
+	inShell := value.exported || value.shell == v.shell
+	// Another machine has a home folder too, and ours stands in for it.
+	onMachine := value.machine == v.machine || name == "HOME"
+	if !ok || !inShell || !onMachine {
+		return nil, false
+	}
+	return value.values, true
+}
+
+var setByBash = names{
+	"RANDOM", "SRANDOM", "SECONDS", "LINENO", "PPID", "UID", "EUID", "HOSTNAME", "HOSTTYPE", "OSTYPE", "MACHTYPE",
+	"SHLVL", "PATH", "OLDPWD", "REPLY", "OPTARG", "OPTIND", "FUNCNAME", "PIPESTATUS", "EPOCHSECONDS",
+	"EPOCHREALTIME", "_",
+}
+
+// get returns a variable's values: none if nothing sets it.
+func (v *variables) get(name string) []Word {
 	if values, ok := v.own(name); ok {
 		return values
 	}
-	const setByBash = "RANDOM SRANDOM SECONDS LINENO PPID UID EUID HOSTNAME HOSTTYPE OSTYPE MACHTYPE SHELL SHLVL PATH " +
-		"OLDPWD REPLY OPTARG OPTIND FUNCNAME PIPESTATUS EPOCHSECONDS EPOCHREALTIME _"
-	if v.env.Get(name) != "" || v.on(sourced) || Listed(setByBash, name) ||
-		strings.HasPrefix(name, "BASH") || strings.HasPrefix(name, "PI_") {
-		return []string{unknown}
+	const longestValue = 512
+	inherited := v.env.Get(name)
+	setElsewhere := setByBash.has(name) || strings.HasPrefix(name, "BASH") || strings.HasPrefix(name, "PI_")
+	switch {
+	case name == "SHELL" || name == "BASH":
+		return []Word{{unknown + "/bash"}} // so that $SHELL -c is followed
+	case setElsewhere || v.on(sourced) || v.machine > 0 || len(inherited) > longestValue:
+		return []Word{Unknown()}
+	case inherited != "":
+		return []Word{{hidden + encode(Text(inherited).text)}}
 	}
 	return nil
 }
 
-func (v *variables) dir() string {
-	if values := v.get("PWD"); len(values) > 0 {
-		return values[0]
+// value returns a scalar as "$name" gives it.
+func (v *variables) value(name string) Word {
+	values := v.get(name)
+	if len(values) == 0 {
+		return v.missing()
 	}
-	return unknown
+	return values[0]
 }
 
-// undoing runs visit, and undoes its assignments.
-func (v *variables) undoing(visit func()) {
-	mark := len(v.journal)
-	visit()
-	for _, c := range slices.Backward(v.journal[mark:]) {
-		v.undo(c)
+// missing is the value of an unset variable. Under "set -u" the command would not get to use it.
+func (v *variables) missing() Word {
+	if v.on(nounset) {
+		return neverUsed()
 	}
-	v.journal = v.journal[:mark]
+	return Word{unset}
 }
 
-// either runs branches of which one will really run; a nil branch does nothing.
-// Afterwards a variable is known only if all the values that it may have been given agree.
-func (v *variables) either(branches ...func()) {
-	outcomes := map[string][]variable{}
-	for _, branch := range branches {
-		if branch == nil {
-			continue
-		}
-		v.undoing(func() {
-			mark := len(v.journal)
-			branch()
-			seen := map[string]bool{}
-			for _, c := range v.journal[mark:] {
-				if value, ok := v.vars[c.name]; ok && !seen[c.name] {
-					seen[c.name] = true
-					outcomes[c.name] = append(outcomes[c.name], value)
-				}
-			}
-		})
+// neverUsed is the value of a variable at which the shell stops. Like a fresh path, it names nothing that exists.
+func neverUsed() Word { return Word{fresh} }
+
+// dir returns the working folder.
+func (v *variables) dir() Word {
+	values := v.get("PWD")
+	if len(values) == 0 {
+		return Unknown()
 	}
-	for name, possible := range outcomes {
-		if before, ok := v.vars[name]; ok && len(possible) < len(branches) {
-			possible = append(possible, before)
-		}
-		merged := possible[0]
-		if slices.ContainsFunc(possible, func(p variable) bool { return !slices.Equal(p.values, merged.values) }) {
-			merged.values = []string{unknown}
-		}
-		v.store(name, merged)
-	}
+	return values[0]
 }

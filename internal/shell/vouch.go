@@ -10,39 +10,51 @@ func isTest(cmd syntax.Command) bool {
 	case *syntax.BinaryCmd:
 		return isTest(cmd.Y.Cmd)
 	case *syntax.CallExpr:
-		return len(cmd.Args) > 0 && Listed("[ test", cmd.Args[0].Lit())
+		return len(cmd.Args) > 0 && names{"[", "test"}.has(cmd.Args[0].Lit())
+	case *syntax.TestClause:
+		return true
 	}
-	_, ok := cmd.(*syntax.TestClause)
-	return ok
+	return false
 }
 
+// vouchFor makes the unset variables that a test names unknown.
 func (r *reader) vouchFor(test syntax.Node) {
 	descend(test, func(node syntax.Node) bool {
-		if param, ok := node.(*syntax.ParamExp); ok && param.Param != nil && len(r.get(param.Param.Value)) == 0 {
-			r.vouched = append(r.vouched, r.current(param.Param.Value))
-			r.store(param.Param.Value, variable{values: []string{unknown}, shell: r.shell, vouched: true})
+		param, isParam := node.(*syntax.ParamExp)
+		if isParam && param.Param != nil && len(r.get(param.Param.Value)) == 0 {
+			name := param.Param.Value
+			r.vouched = append(r.vouched, r.current(name))
+			r.store(name, variable{values: []Word{Unknown()}, vouched: true, shell: r.shell, machine: r.machine})
 		}
 		_, isCommand := node.(*syntax.CmdSubst)
 		return !isCommand
 	})
 }
 
-// settleVouched ends what the tests in a statement have vouched for since mark, unless they guard what follows.
-func (r *reader) settleVouched(stmt *syntax.Stmt, mark int) {
-	if len(r.vouched) == mark || isTest(stmt.Cmd) {
+// settleVouched ends what the tests in a statement have vouched for since start, unless they guard what follows.
+func (r *reader) settleVouched(stmt *syntax.Stmt, start int) {
+	if len(r.vouched) == start || isTest(stmt.Cmd) {
 		return
 	}
-	leaves := false
-	descend(stmt, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-			leaves = leaves || Listed("exit return continue break", call.Args[0].Lit()) || r.funcs[call.Args[0].Lit()] != nil
-		}
-		return !leaves && r.spend(1)
-	})
-	for _, before := range r.vouched[mark:] {
-		if !leaves && r.vars[before.name].vouched {
+	guardsRest := r.mayLeave(stmt)
+	for _, before := range r.vouched[start:] {
+		if !guardsRest && r.vars[before.name].vouched {
 			r.restore([]change{before})
 		}
 	}
-	r.vouched = r.vouched[:mark]
+	r.vouched = r.vouched[:start]
+}
+
+// mayLeave reports a statement that holds an exit or its like, or calls a function that might.
+func (r *reader) mayLeave(stmt *syntax.Stmt) bool {
+	may := false
+	descend(stmt, func(node syntax.Node) bool {
+		call, isCall := node.(*syntax.CallExpr)
+		if isCall && len(call.Args) > 0 {
+			name := call.Args[0].Lit()
+			may = may || leavingBuiltins.has(name) || r.funcs[name] != nil
+		}
+		return !may && r.spend(1)
+	})
+	return may
 }

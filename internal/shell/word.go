@@ -1,31 +1,18 @@
 package shell
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// Where a part of a word cannot be known, its text holds a mark: a Unicode noncharacter,
-// which survives being passed on to "eval" or "sh -c" and read again.
-const (
-	unknown = "\uFDD0" // text that only running something would tell
-	unset   = "\uFDD1" // a variable that neither the call nor the environment sets
-	wild    = "\uFDD2" // precedes a wildcard that the shell will expand
-
-	marks = unknown + unset + wild
-)
-
 // Word is an argument, a path or other text, of which parts may be unknown. The zero Word is empty text.
+//
+// Compute with Literal, and show or log String: the Literal of a path may hold a value of the environment.
 type Word struct{ text string }
 
 // Text returns a word that is wholly known.
 func Text(text string) Word {
-	if !known(text) {
-		text = strings.NewReplacer(unknown, "\uFFFD", unset, "\uFFFD", wild, "\uFFFD").Replace(text)
-	}
-	return Word{text}
+	return Word{replaceMarks(text, func(_, _ string) string { return "\uFFFD" })}
 }
 
 // Unknown returns a word of which nothing is known.
@@ -33,36 +20,40 @@ func Unknown() Word { return Word{unknown} }
 
 // Literal returns the word's text if it is certain: it has no unknown part and no wildcard.
 func (w Word) Literal() (string, bool) {
-	if !known(w.text) {
+	text := w.opened()
+	if hasMark(text) {
 		return "", false
 	}
-	return w.text, true
+	return text, true
 }
 
 // Is reports whether the word is certainly one of the texts.
-func (w Word) Is(texts ...string) bool { return slices.Contains(texts, w.text) && known(w.text) }
+func (w Word) Is(texts ...string) bool {
+	text, known := w.Literal()
+	return known && slices.Contains(texts, text)
+}
 
-// String returns the word for people and patterns to read, with "…" for each unknown part.
+// String returns the word for people and patterns to read, with "…" for each unknown part
+// and for each value of the environment.
 func (w Word) String() string {
-	if known(w.text) {
-		return w.text
-	}
-	return strings.NewReplacer(wild, "", unknown, "…", unset, "…").Replace(w.text)
+	return replaceMarks(w.text, func(mark, _ string) string {
+		if mark == wild {
+			return ""
+		}
+		return "…"
+	})
 }
 
 // KnownPrefix returns the word up to its first unknown part.
 func (w Word) KnownPrefix() string {
-	text := strings.ReplaceAll(w.text, wild, "")
-	if i := strings.IndexAny(text, marks); i >= 0 {
-		return text[:i]
-	}
-	return text
+	return beforeMark(strings.ReplaceAll(w.opened(), wild, ""))
 }
 
-// Glob returns a word that has wildcards, and is otherwise known, as a glob.
+// Glob returns a word that has wildcards, and is otherwise known, as it would be written.
 func (w Word) Glob() (string, bool) {
-	glob := strings.ReplaceAll(w.text, wild, "")
-	if glob == w.text || !known(glob) {
+	text := w.opened()
+	glob := strings.ReplaceAll(text, wild, "")
+	if glob == text || hasMark(glob) {
 		return "", false
 	}
 	return glob, true
@@ -71,6 +62,16 @@ func (w Word) Glob() (string, bool) {
 // WithoutUnset returns the word as it is when the variables that nothing sets expand to nothing.
 func (w Word) WithoutUnset() Word { return Word{strings.ReplaceAll(w.text, unset, "")} }
 
+// Reveal returns the word with the values of the environment counted as known. They may be secrets, so
+// match the result's Literal, and never show it. Resolve reveals every path.
+func (w Word) Reveal() Word { return Word{strings.ReplaceAll(w.text, hidden, revealed)} }
+
+// IsFresh reports a path that mktemp makes during the call, or one below it.
+func (w Word) IsFresh() bool {
+	text := w.opened()
+	return strings.HasPrefix(text, fresh) && !strings.Contains(text+"/", "/../")
+}
+
 // Cut is strings.Cut for the known parts of a word.
 func (w Word) Cut(sep string) (before, after Word, found bool) {
 	before.text, after.text, found = strings.Cut(w.text, sep)
@@ -78,7 +79,16 @@ func (w Word) Cut(sep string) (before, after Word, found bool) {
 }
 
 // Join is strings.Join for words.
-func Join(words []Word, sep string) Word { return Word{strings.Join(asTextList(words), sep)} }
+func Join(words []Word, sep string) Word {
+	var text strings.Builder
+	for i, word := range words {
+		if i > 0 {
+			text.WriteString(sep)
+		}
+		text.WriteString(word.text)
+	}
+	return Word{text.String()}
+}
 
 // Strings returns the String of each word.
 func Strings(words []Word) []string {
@@ -89,26 +99,34 @@ func Strings(words []Word) []string {
 	return texts
 }
 
-// Resolve returns the clean path of a word in dir, with slashes. It is known only if both are, or the word is absolute.
-func Resolve(dir, word Word) Word { return Word{resolve(dir.text, word.text)} }
-
-func resolve(dir, word string) string {
-	word = filepath.ToSlash(word)
-	if !path.IsAbs(word) && filepath.VolumeName(word) == "" {
-		word = dir + "/" + word
+// opened returns the word's text with the revealed values written out. Other marks stay.
+func (w Word) opened() string {
+	if !strings.Contains(w.text, revealed) {
+		return w.text
 	}
-	if !known(strings.ReplaceAll(word, wild, "")) {
-		// Cleaning would let ".." swallow the unknown part.
-		return word
-	}
-	return path.Clean(word)
+	return replaceMarks(w.text, func(mark, digits string) string {
+		if mark == revealed {
+			return decode(digits)
+		}
+		return mark + digits
+	})
 }
 
-func known(text string) bool {
-	return !strings.Contains(text, unknown[:2]) || !strings.ContainsAny(text, marks)
+// isKnown reports a word that has no unknown part. It may have wildcards.
+func (w Word) isKnown() bool { return !hasMark(strings.ReplaceAll(w.opened(), wild, "")) }
+
+// isOpaque reports a word that holds nothing but marks and spaces.
+func (w Word) isOpaque() bool {
+	return strings.TrimSpace(replaceMarks(w.text, func(_, _ string) string { return "" })) == ""
 }
 
-func asWordList(texts []string) []Word {
+func (w Word) hasPrefix(prefix string) bool { return strings.HasPrefix(w.text, prefix) }
+
+// plus appends text, which may hold marks.
+func (w Word) plus(text string) Word { return Word{w.text + text} }
+
+// wordsOf makes words of texts that may hold marks.
+func wordsOf(texts []string) []Word {
 	words := make([]Word, len(texts))
 	for i, text := range texts {
 		words[i] = Word{text}
@@ -116,10 +134,7 @@ func asWordList(texts []string) []Word {
 	return words
 }
 
-func asTextList(words []Word) []string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		texts[i] = word.text
-	}
-	return texts
-}
+// names is a list of programs, options or subcommands in a table. Unlike a map, it costs nothing at start-up.
+type names []string
+
+func (n names) has(name string) bool { return slices.Contains(n, name) }

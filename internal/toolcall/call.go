@@ -64,7 +64,7 @@ func New(tool string, kind Kind, input map[string]any) *Call {
 // Runs reads the call's shell text.
 func (c *Call) Runs(command string, p *project.Project) {
 	c.Command = command
-	c.Script, c.Unparsed = shell.Read(command, p)
+	c.Script, c.Unparsed = shell.Read(command, shell.Setting{Project: p})
 	c.Files = c.Script.Files
 }
 
@@ -76,8 +76,10 @@ func (c *Call) Uses(path string) {
 		file.Use = shell.Reads
 	case Search:
 		file.Use = shell.Copies
-	case Edit, Write:
-		file.Use = shell.Writes
+	case Edit:
+		file.Use = shell.Edits
+	case Write:
+		file.Use = shell.Overwrites
 	default:
 		return
 	}

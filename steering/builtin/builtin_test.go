@@ -24,7 +24,7 @@ func exampleProject(t *testing.T) *project.Project {
 	}
 	os.Symlink(".env", filepath.Join(dir, "repo/settings"))
 	os.Symlink("steering.json", filepath.Join(dir, "repo/alias"))
-	env := map[string]string{"HOME": filepath.Join(dir, "home"), "SET": "/", "EMPTY": ""}
+	env := map[string]string{"HOME": filepath.Join(dir, "home"), "SET": "/srv/out", "EMPTY": ""}
 	p, _ := project.Open(filepath.Join(dir, "repo"), func(name string) (string, bool) { value, ok := env[name]; return value, ok })
 	return p
 }

@@ -65,7 +65,7 @@ func changesSteering(c *guard.Context) *guard.Answer {
 	}
 	var guarded []string
 	for _, file := range c.Call.Files {
-		if file.Use < shell.Writes {
+		if !file.Use.Changes() {
 			continue
 		}
 		if guarded == nil {
@@ -103,7 +103,7 @@ func endangers(name string, file shell.File, guarded []string) bool {
 			if (above == name || isGlob && shellMatch(name, above)) && paths.Exists(target) {
 				return true
 			}
-			if file.Use != shell.Removes {
+			if !file.Use.TakesAway() {
 				break
 			}
 		}

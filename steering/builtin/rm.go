@@ -45,7 +45,7 @@ var rmGuards = []guard.Guard{
 				`rm -rf "/*"`,
 				`rm -f ~/*`,
 				`rm -rf /tmp/*.log`,
-				`cd "$DIR" && rm -rf ./*`,
+				`cd "$SET" && rm -rf ./*`,
 			},
 		},
 	},

@@ -103,7 +103,7 @@ var services = []service{
 	{programs: "deno", verbs: "serve"},
 
 	// Python.
-	{programs: "http.server SimpleHTTPServer uvicorn hypercorn daphne granian waitress-serve sphinx-autobuild tensorboard jupyter-lab jupyter-notebook"},
+	{programs: "http.server simplehttpserver uvicorn hypercorn daphne granian waitress-serve sphinx-autobuild tensorboard jupyter-lab jupyter-notebook"},
 	{programs: "gunicorn", without: "D daemon check-config print-config"},
 	{programs: "flask", options: "A|app= e|env-file=", verbs: "run"},
 	{programs: "fastapi streamlit chainlit litestar reflex", verbs: "dev run"},

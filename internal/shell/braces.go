@@ -1,0 +1,113 @@
+package shell
+
+import (
+	"os/user"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// This file holds the two expansions that come before all others: braces and the tilde.
+
+// braces returns the words that a{b,c} and {1..3} stand for.
+func (r *reader) braces(word *syntax.Word) []*syntax.Word {
+	const mostBraces = 64 // splitting them is not linear
+	opening, hasList := 0, false
+	for _, part := range word.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			opening += strings.Count(lit.Value, "{")
+			hasList = hasList || strings.Contains(lit.Value, ",") || strings.Contains(lit.Value, "..")
+		}
+	}
+	if opening == 0 || !hasList {
+		return []*syntax.Word{word}
+	}
+	if opening > mostBraces {
+		r.overspend()
+		return nil
+	}
+	split := &syntax.Word{Parts: word.Parts}
+	syntax.SplitBraces(split)
+	for i, part := range split.Parts {
+		if isLongRange(part) {
+			split.Parts[i] = &syntax.Lit{Value: "[0-9]*"}
+		}
+	}
+	var words []*syntax.Word
+	for next, err := range expand.BracesSeq(&expand.Config{}, split) {
+		if err != nil || !r.spend(wordWork+opening*len(next.Parts)) {
+			r.overspend()
+			return nil
+		}
+		words = append(words, next)
+	}
+	return words
+}
+
+// isLongRange reports a range such as {1..10000}, for whose numbers one wildcard can stand.
+func isLongRange(part syntax.WordPart) bool {
+	const longest = 256
+	brace, ok := part.(*syntax.BraceExp)
+	if !ok || !brace.Sequence {
+		return false
+	}
+	first, firstErr := strconv.ParseUint(brace.Elems[0].Lit(), 10, 64)
+	last, lastErr := strconv.ParseUint(brace.Elems[1].Lit(), 10, 64)
+	return firstErr == nil && lastErr == nil && max(first, last)-min(first, last) > longest
+}
+
+// tilde replaces a leading ~ or ~name with that home folder.
+func (r *reader) tilde(parts []syntax.WordPart) []syntax.WordPart {
+	if len(parts) == 0 {
+		return parts
+	}
+	lit, ok := parts[0].(*syntax.Lit)
+	if !ok || !strings.HasPrefix(lit.Value, "~") {
+		return parts
+	}
+	name, _, hasSlash := strings.Cut(lit.Value[1:], "/")
+	if !hasSlash && !endsName(parts[1:]) {
+		return parts
+	}
+	home, ok := r.homeOf(name)
+	if !ok {
+		return parts
+	}
+	rest := lit.Value[1+len(name):]
+	return append([]syntax.WordPart{&syntax.SglQuoted{Value: home.text}, &syntax.Lit{Value: rest}}, parts[1:]...)
+}
+
+// endsName reports whether the parts that follow ~name leave the name as it is.
+func endsName(parts []syntax.WordPart) bool {
+	if len(parts) == 0 {
+		return true
+	}
+	next, ok := parts[0].(*syntax.Lit)
+	return ok && (next.Value == "" || next.Value[0] == '/')
+}
+
+// homeOf returns the folder that ~name stands for, if it stands for one.
+func (r *reader) homeOf(name string) (Word, bool) {
+	switch name {
+	case "":
+		return r.value("HOME"), true
+	case "+":
+		return r.dir(), true
+	case "-":
+		return r.value("OLDPWD"), true
+	}
+	const lookUpWork = 64 << 10 // each look-up reads the user database
+	home, known := r.homes[name]
+	if !known && r.spend(lookUpWork) {
+		if account, err := user.Lookup(name); err == nil {
+			home = account.HomeDir
+		}
+		if r.homes == nil {
+			r.homes = map[string]string{}
+		}
+		r.homes[name] = home
+	}
+	return Text(home), home != ""
+}

@@ -1,0 +1,118 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/paths"
+)
+
+// In "cd build; rm -rf *", rm runs in the old folder if there is no build. In "cd build && rm -rf *" it
+// does not run at all. So the reader always goes where cd leads, but if that would fail it keeps the old
+// folder in the variable failedCd, and goes back to it where the script would go on regardless.
+
+// changeDir follows cd, pushd and popd.
+func (r *reader) changeDir(name string, operands []Word, f frame) {
+	stack := r.vars[dirStack].values
+	if name == "popd" {
+		if len(stack) == 0 {
+			r.enter(Unknown())
+			return
+		}
+		r.set(dirStack, stack[:len(stack)-1]...)
+		r.enter(stack[len(stack)-1])
+		return
+	}
+	if name == "pushd" && r.spendCopies(stack) {
+		r.set(dirStack, append(slices.Clone(stack), r.dir())...)
+	}
+	switch {
+	case len(operands) == 0:
+		r.enter(r.value("HOME"))
+	case operands[0].text == unset && !strings.Contains(f.quote, `"`):
+		r.enter(r.value("HOME").plus("/" + unset)) // with no operand left, cd goes home
+	case operands[0].Is("-"):
+		r.enter(r.value("OLDPWD"))
+	default:
+		r.tryEnter(operands[0])
+	}
+}
+
+func (r *reader) enter(dir Word) {
+	r.export("OLDPWD", r.dir())
+	r.export("PWD", dir)
+}
+
+// tryEnter goes to a folder that may not exist.
+func (r *reader) tryEnter(operand Word) {
+	to := r.resolve(operand.WithoutUnset())
+	if !r.on(failedCd) && r.isMissing(to) {
+		r.set(failedCd, r.dir())
+	}
+	_, known := to.Literal()
+	if !known && !to.IsFresh() && !isAbsolute(operand.Reveal().opened()) {
+		to = Unknown() // the unknown part may lead anywhere
+	}
+	r.enter(to)
+}
+
+// settleFailedCd forgets a cd that has failed, after undoing it if the script goes on.
+func (r *reader) settleFailedCd(goesOn bool) {
+	old, _ := r.own(failedCd)
+	if len(old) == 0 {
+		return
+	}
+	r.set(failedCd)
+	if goesOn {
+		r.export("PWD", old[0])
+	}
+}
+
+// isMissing reports a folder that is not on the disk, and that the call has not made.
+func (r *reader) isMissing(dir Word) bool {
+	missing, known := dir.onDisk()
+	if !known || r.machine > 0 || !r.spend(diskWork) {
+		return false
+	}
+	if exists, changed := r.disk.folders[dir.opened()]; changed {
+		return !exists
+	}
+	if paths.IsDir(missing) || !r.isFolderOnDisk(r.dir()) {
+		return false
+	}
+	// Find the first name that is missing, since to make the folder a command must make that.
+	for !paths.Exists(filepath.Dir(missing)) && missing != filepath.Dir(missing) && r.spend(diskWork) {
+		missing = filepath.Dir(missing)
+	}
+	return !r.mayHaveMade(filepath.Base(missing))
+}
+
+// Programs that make no folder of a name that they are given, and programs that make folders of any name.
+var (
+	makesNoFolder = names{"cd", "pushd", "ls", "rm", "rmdir", "test", "[", "echo", "printf", "cat", "grep", "find"}
+	unpacks       = names{"tar", "unzip", "7z", "unrar", "cpio", "bsdtar"}
+)
+
+// mayHaveMade reports whether an earlier command has named a folder, as "git clone host/name.git" does.
+func (r *reader) mayHaveMade(name string) bool {
+	disk := &r.disk
+	if disk.mentioned == nil {
+		disk.mentioned = map[string]bool{}
+	}
+	for _, command := range r.script.Commands[disk.scanned:] {
+		disk.unpacked = disk.unpacked || unpacks.has(command.Name())
+		if makesNoFolder.has(command.Name()) {
+			continue
+		}
+		for _, arg := range command.Args[1:] {
+			isSeparator := func(c rune) bool { return strings.ContainsRune(`/\=:`, c) }
+			for part := range strings.FieldsFuncSeq(arg.Reveal().opened(), isSeparator) {
+				disk.mentioned[part] = true
+				disk.mentioned[strings.TrimSuffix(part, ".git")] = true
+			}
+		}
+	}
+	disk.scanned = len(r.script.Commands)
+	return disk.unpacked || disk.mentioned[name]
+}

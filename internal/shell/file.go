@@ -1,0 +1,148 @@
+package shell
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+
+	"pirules/internal/paths"
+)
+
+// Use is what a command does to a file.
+type Use int
+
+// The uses of a file.
+const (
+	Reads      Use = iota + 1 // its text is shown or searched
+	Copies                    // its text is taken without being shown
+	Overwrites                // its text is replaced: >, tee, the target of cp or mv, sed -i, truncate, dd
+	Appends                   // it is added to or created, and nothing is lost: >>, tee -a, touch, cp -n
+	Edits                     // it is changed in place by a patch, a formatter or a merge
+	Moves                     // it is moved away or into the trash, and nothing is lost
+	Alters                    // its mode changes, or git checks it out
+	Removes                   // it is deleted
+)
+
+// Writes reports a use that changes the file's text.
+func (u Use) Writes() bool { return u == Overwrites || u == Appends || u == Edits }
+
+// Changes reports any use but reading and copying.
+func (u Use) Changes() bool { return u.Writes() || u.TakesAway() || u == Alters }
+
+// Destroys reports a use after which the old text is gone.
+func (u Use) Destroys() bool { return u == Overwrites || u == Removes }
+
+// TakesAway reports a use after which the path no longer exists.
+func (u Use) TakesAway() bool { return u == Moves || u == Removes }
+
+// File is a file, or a set of files, that a command line names as one to read or change.
+//
+// Its Path is certain, or has wildcards, or has unknown parts. An unknown list, as in "rm $(cat list)", is
+// an unknown name in the folder where the command runs. Expand and MayCover deal with all three.
+type File struct {
+	Path      Word // absolute, with slashes
+	Use       Use
+	Recursive bool // if it is a folder, the use extends to all that is below it
+	// Text is what is written, as far as the call supplies it: by a here-document, echo or printf, the
+	// added lines of a patch, or the replacement of sed's s///. Otherwise it is unknown.
+	Text Word
+	// From is the source when this is the target of cp, mv or their like, and is otherwise empty.
+	From Word
+	// Selection is set when find or rsync --delete picks the files. Path is then unknown below its start.
+	Selection *Selection
+	// Command is the one that uses the file. It is nil for a redirection that stands alone.
+	Command *Command
+	// Step orders the file among the commands: it is used after each command with a lower Step has ended.
+	// A file of a pipeline has the Step of the pipeline's first command.
+	Step int
+}
+
+// Known reports whether the disk can tell which files are meant, so that Expand does not return ErrUnknown.
+func (f File) Known() bool {
+	start := f.Path
+	if f.Selection != nil {
+		start = f.Selection.Start
+	}
+	return start.IsFresh() || start.settled().isKnown()
+}
+
+// Folder returns the deepest folder that is known to hold what the file names, as the system writes it.
+// There is none for a path made by mktemp, or in an unknown working folder.
+func (f File) Folder() (string, bool) {
+	folder, _ := path.Split(beforeMark(f.Path.settled().text))
+	if folder == "" {
+		return "", false
+	}
+	return filepath.FromSlash(clean(folder)), true
+}
+
+// MayCover reports whether the use may reach an absolute path: by name, by wildcard, by selection, or
+// through a folder above it. It lists no folder. An unknown part may be any text, so ask Known first
+// where a guess must not count.
+func (f File) MayCover(file string) bool {
+	if f.Selection != nil && f.Known() {
+		return f.Selection.covers(file, f.Recursive)
+	}
+	return f.Path.mayName(file, f.Recursive)
+}
+
+// Expand returns the paths that the file stands for: see Word.Expand and Selection. A folder is returned
+// as itself, except where a copy is merged into it: then the result is the files that are replaced.
+func (f File) Expand() ([]string, error) {
+	disk := new(lister)
+	if f.Selection != nil {
+		return f.Selection.list(disk, f.Recursive)
+	}
+	if f.From.Is("") || !f.From.settled().isKnown() {
+		return disk.expand(f.Path)
+	}
+	return f.targets(disk)
+}
+
+// targets returns the paths that a copy writes.
+func (f File) targets(disk *lister) ([]string, error) {
+	targets, err := disk.expand(f.Path)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := disk.expand(f.From)
+	if err != nil {
+		return nil, err
+	}
+	_, byWildcard := f.Path.base().Glob()
+	var written []string
+	for _, target := range targets {
+		for _, source := range sources {
+			// In "cp *.js lib", lib/a.js is written only if there is an a.js to copy.
+			if byWildcard && filepath.Base(source) != filepath.Base(target) {
+				continue
+			}
+			written, err = disk.appendReplaced(written, source, target)
+			if err != nil {
+				return nil, err
+			}
+			break
+		}
+	}
+	if len(sources) == 0 {
+		return targets, nil // the call has yet to make them
+	}
+	return written, nil
+}
+
+// appendReplaced appends target or, if both are folders, the files in it that source has too.
+func (l *lister) appendReplaced(written []string, source, target string) ([]string, error) {
+	info, err := os.Lstat(source)
+	merges := err == nil && info.IsDir() && paths.IsDir(target)
+	if !merges {
+		return append(written, target), nil
+	}
+	entries, err := l.list(source)
+	for _, entry := range entries {
+		inTarget := filepath.Join(target, entry.Name())
+		if err == nil && paths.Exists(inTarget) {
+			written, err = l.appendReplaced(written, filepath.Join(source, entry.Name()), inTarget)
+		}
+	}
+	return written, err
+}

@@ -1,0 +1,128 @@
+package shell
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// mayHold stands for a test that the reader does not know.
+func mayHold(*entry) truth { return maybe }
+
+// findTest returns one of find's tests. dir is where find runs.
+func findTest(t term, dir Word) func(*entry) truth {
+	arg := Join(t.args, "")
+	// An unquoted pattern reaches find as it is, unless the shell finds a match for it.
+	value, known := Word{strings.ReplaceAll(arg.Reveal().text, wild, "")}.Literal()
+	if !known {
+		return mayHold
+	}
+	switch t.name {
+	case "-name", "-iname":
+		matches := findPattern(t.name, value)
+		return func(at *entry) truth { return truthOf(matches(path.Base(at.written))) }
+	case "-path", "-ipath", "-wholename", "-iwholename":
+		matches := findPattern(t.name, value)
+		return func(at *entry) truth { return truthOf(matches(at.written)) }
+	case "-type":
+		return func(at *entry) truth { return hasType(at, value) }
+	case "-empty":
+		return isEmpty
+	case "-newer":
+		return newerThan(Resolve(dir, arg))
+	case "-mmin":
+		return hasAge(value, time.Minute)
+	case "-mtime":
+		return hasAge(value, 24*time.Hour)
+	case "-false":
+		return func(*entry) truth { return no }
+	}
+	return mayHold
+}
+
+// findPattern compiles the pattern of a test, whose name starts with "-i" if it ignores case.
+func findPattern(test, glob string) func(text string) bool {
+	if strings.HasPrefix(test, "-i") {
+		matches := findPattern("", strings.ToLower(glob))
+		return func(text string) bool { return matches(strings.ToLower(text)) }
+	}
+	// A backslash takes the special meaning from the next character.
+	escaped := strings.ReplaceAll(markWildcards(glob), `\`+wild, "")
+	pattern := patternOf(strings.ReplaceAll(escaped, `\`, ""))
+	return func(text string) bool { return matchesText(pattern, text) }
+}
+
+// hasType tests for any of the types in a list such as "f,l".
+func hasType(at *entry, letters string) truth {
+	if at.isFolder {
+		return truthOf(strings.Contains(letters, "d"))
+	}
+	info := at.stat()
+	if info == nil {
+		return maybe
+	}
+	switch info.Mode().Type() {
+	case 0:
+		return truthOf(strings.Contains(letters, "f"))
+	case fs.ModeDir:
+		return truthOf(strings.Contains(letters, "d"))
+	case fs.ModeSymlink:
+		return truthOf(strings.Contains(letters, "l"))
+	}
+	return maybe
+}
+
+func isEmpty(at *entry) truth {
+	info := at.stat()
+	if info == nil {
+		return maybe
+	}
+	if !info.IsDir() {
+		return truthOf(info.Size() == 0)
+	}
+	folder, err := os.Open(at.path)
+	if err != nil {
+		return maybe
+	}
+	defer folder.Close()
+	_, err = folder.Readdirnames(1)
+	return truthOf(err == io.EOF)
+}
+
+func newerThan(reference Word) func(*entry) truth {
+	return func(at *entry) truth {
+		file, _ := reference.onDisk()
+		other, err := os.Stat(file)
+		info := at.stat()
+		if err != nil || info == nil {
+			return maybe
+		}
+		return truthOf(info.ModTime().After(other.ModTime()))
+	}
+}
+
+// hasAge tests an age such as "+7" or "-30". Versions of find round differently, so one unit either way is open.
+func hasAge(amount string, unit time.Duration) func(*entry) truth {
+	count, err := strconv.ParseFloat(strings.TrimLeft(amount, "+-"), 64)
+	if err != nil {
+		return mayHold
+	}
+	return func(at *entry) truth {
+		info := at.stat()
+		if info == nil {
+			return maybe
+		}
+		age := float64(time.Since(info.ModTime())) / float64(unit)
+		switch {
+		case age > count+1:
+			return truthOf(amount[0] == '+')
+		case age < count-1:
+			return truthOf(amount[0] == '-')
+		}
+		return maybe
+	}
+}

@@ -1,0 +1,98 @@
+package shell
+
+import "strings"
+
+// Where a part of a word is not plain text, the word holds a mark: a Unicode noncharacter. Marks are kept
+// inside the text so that they survive being passed to "eval" or "sh -c" and parsed again. Text removes
+// them from what the user wrote, and they never leave this package.
+const (
+	unknown = "\uFDD0" // text that only running something would tell
+	unset   = "\uFDD1" // a variable that neither the call nor the environment sets
+	wild    = "\uFDD2" // the next character is a wildcard
+
+	// These marks are followed by a payload.
+	hidden   = "\uFDD3" // a value of the environment, which counts as unknown
+	revealed = "\uFDD4" // a value of the environment, which counts as known but is never shown
+	fresh    = "\uFDD5" // a path made by mktemp; the payload tells one from another
+	found    = "\uFDD6" // any file of a list; the payload tells which list
+)
+
+// In UTF-8 every mark is markLead and one more byte. The last sixteen noncharacters of the block are the
+// digits in which a payload is written, so that no separator or quote in it is ever seen by the shell.
+const (
+	markLead   = "\xef\xb7"
+	markSize   = len(unknown)
+	firstMark  = 0x90
+	firstDigit = 0xA0
+	lastDigit  = 0xAF
+)
+
+// indexMark returns the index of the first mark in text, or -1.
+func indexMark(text string) int {
+	for start := 0; ; {
+		i := strings.Index(text[start:], markLead)
+		if i < 0 || start+i+markSize > len(text) {
+			return -1
+		}
+		start += i + len(markLead)
+		if text[start] >= firstMark && text[start] <= lastDigit {
+			return start - len(markLead)
+		}
+	}
+}
+
+func hasMark(text string) bool { return indexMark(text) >= 0 }
+
+// beforeMark returns text up to its first mark.
+func beforeMark(text string) string {
+	i := indexMark(text)
+	if i < 0 {
+		return text
+	}
+	return text[:i]
+}
+
+// cutDigits splits text after the digits that it starts with.
+func cutDigits(text string) (digits, rest string) {
+	rest = text
+	for len(rest) >= markSize && strings.HasPrefix(rest, markLead) && rest[2] >= firstDigit && rest[2] <= lastDigit {
+		rest = rest[markSize:]
+	}
+	return text[:len(text)-len(rest)], rest
+}
+
+// replaceMarks replaces each mark, together with the digits of its payload.
+func replaceMarks(text string, replace func(mark, digits string) string) string {
+	i := indexMark(text)
+	if i < 0 {
+		return text
+	}
+	var out strings.Builder
+	for ; i >= 0; i = indexMark(text) {
+		digits, rest := cutDigits(text[i+markSize:])
+		out.WriteString(text[:i])
+		out.WriteString(replace(text[i:i+markSize], digits))
+		text = rest
+	}
+	out.WriteString(text)
+	return out.String()
+}
+
+// encode writes a payload as digits, two for each byte.
+func encode(payload string) string {
+	digits := make([]byte, 0, 2*markSize*len(payload))
+	for _, b := range []byte(payload) {
+		digits = append(digits, markLead[0], markLead[1], firstDigit+b>>4)
+		digits = append(digits, markLead[0], markLead[1], firstDigit+b&0xF)
+	}
+	return string(digits)
+}
+
+func decode(digits string) string {
+	var payload []byte
+	for ; len(digits) >= 2*markSize; digits = digits[2*markSize:] {
+		high, low := digits[markSize-1]-firstDigit, digits[2*markSize-1]-firstDigit
+		payload = append(payload, high<<4|low)
+	}
+	return string(payload)
+}

@@ -1,0 +1,81 @@
+package shell
+
+import "strings"
+
+// sedText returns the text that a sed script adds to a file: the replacement of each s///, and the
+// lines of a, i and c. It ends in an unknown part if the script does anything else but delete.
+func sedText(script Word) Word {
+	var added []Word
+	rest := script.text
+	for {
+		rest = skipSedAddress(strings.TrimLeft(rest, " \t\n;"))
+		if rest == "" {
+			return Join(added, "\n")
+		}
+		command := rest[0]
+		rest = rest[1:]
+		switch {
+		case command == 'd':
+		case command == 's' && rest != "":
+			var replacement string
+			delimiter := rest[0]
+			_, rest = cutSedPart(rest[1:], delimiter)
+			replacement, rest = cutSedPart(rest, delimiter)
+			added = append(added, sedReplacement(replacement))
+			rest = strings.TrimLeft(rest, "gpiImM0123456789")
+		case command == 'a' || command == 'i' || command == 'c':
+			var text string
+			text, rest = cutSedPart(strings.TrimLeft(rest, " \\\n"), '\n')
+			added = append(added, Word{strings.NewReplacer(`\n`, "\n", "\\\n", "\n").Replace(text)})
+		default:
+			return Join(append(added, Unknown()), "\n")
+		}
+	}
+}
+
+// skipSedAddress passes over the lines that a command applies to, such as "3,$" or "/start/,/end/".
+func skipSedAddress(script string) string {
+	for {
+		script = strings.TrimLeft(script, "0123456789$,+~! ")
+		if !strings.HasPrefix(script, "/") {
+			return script
+		}
+		_, script = cutSedPart(script[1:], '/')
+	}
+}
+
+// cutSedPart cuts text at the first delimiter that no backslash quotes.
+func cutSedPart(text string, delimiter byte) (part, rest string) {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case delimiter:
+			return text[:i], text[i+1:]
+		}
+	}
+	return text, ""
+}
+
+// sedReplacement returns the text that a replacement writes. What it takes from the match is unknown.
+func sedReplacement(replacement string) Word {
+	var text strings.Builder
+	escaped := false
+	for _, c := range replacement {
+		switch {
+		case !escaped && c == '\\':
+			escaped = true
+			continue
+		case !escaped && c == '&', escaped && c >= '0' && c <= '9':
+			text.WriteString(unknown)
+		case escaped && c == 'n':
+			text.WriteByte('\n')
+		case escaped && c == 't':
+			text.WriteByte('\t')
+		default:
+			text.WriteRune(c)
+		}
+		escaped = false
+	}
+	return Word{text.String()}
+}

@@ -1,0 +1,221 @@
+package shell
+
+import (
+	"os"
+	"strings"
+
+	"pirules/internal/paths"
+)
+
+// newFile returns a use of the file that a word names. touch resolves it.
+func newFile(word Word, use Use) File { return File{Path: word, Use: use, Text: Unknown()} }
+
+// isStream reports a name that stands for no file, but for a stream or for nothing.
+func isStream(word Word) bool {
+	return word.hasPrefix("/dev/fd/") || word.Is("-", "/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr",
+		"/dev/tty", "/dev/zero", "/dev/random", "/dev/urandom")
+}
+
+// touch adds a file to the script, with its path resolved. It returns nil if the path names no one file.
+func (r *reader) touch(file File, f frame) *File {
+	word := file.Path
+	if word.WithoutUnset().Is("") || isStream(word) {
+		return nil
+	}
+	list, isList := r.lists[word]
+	if isList {
+		for _, start := range list.starts {
+			selection := &Selection{Start: Resolve(list.dir, start), search: list.search, written: start}
+			r.touchSelected(file, selection, list.suffix, f)
+		}
+		return nil
+	}
+	file.Path = r.resolve(word)
+	if file.Use == Removes && file.Recursive && strings.HasSuffix(word.text, "/") {
+		file.Path = r.throughLink(file.Path)
+	}
+	return r.addFile(file, f)
+}
+
+// touchSelected adds the files of a selection. suffix is how the path of each is known to end.
+func (r *reader) touchSelected(file File, selection *Selection, suffix string, f frame) {
+	file.Path = Word{strings.TrimSuffix(selection.Start.text, "/") + "/" + unknown + suffix}
+	file.Selection = selection
+	r.addFile(file, f)
+}
+
+// throughLink returns the folder that a link leads to, which is what "rm -r link/" empties.
+func (r *reader) throughLink(link Word) Word {
+	path, ok := r.toAsk(link)
+	if !ok {
+		return link
+	}
+	if _, err := os.Readlink(path); err != nil {
+		return link
+	}
+	return pathFrom(link, paths.Real(path)).Reveal()
+}
+
+// addFile adds a file whose path is resolved.
+func (r *reader) addFile(file File, f frame) *File {
+	if !r.spend(wordWork) || !r.spendCopy(len(file.Path.text)) {
+		return nil
+	}
+	file.Command, file.Step = f.command, f.step
+	if file.Step == noStep {
+		file.Step = len(r.script.Commands) // a redirection, of the command that comes next
+	}
+	if r.machine > 0 {
+		r.remote = append(r.remote, &file)
+		return &file
+	}
+	r.files = append(r.files, &file)
+
+	if file.Use.Changes() && file.Use != Appends && file.Use != Alters {
+		delete(r.disk.texts, file.Path.opened())
+	}
+	if file.Use.TakesAway() && file.Recursive {
+		r.disk.setFolder(file.Path, false)
+	}
+	if file.Use == Removes {
+		r.removeMoved(file, f)
+	}
+	return &file
+}
+
+// noteText remembers what a redirection or tee has put into a file, since the call may read or run it later.
+func (r *reader) noteText(file *File) {
+	if file == nil || !r.spendCopy(len(file.Text.text)) {
+		return
+	}
+	if file.Use == Appends {
+		r.disk.add(file.Path, file.Text)
+	} else {
+		r.disk.write(file.Path, file.Text)
+	}
+}
+
+// touchOperands notes the files that the command just started names.
+func (r *reader) touchOperands(name string, args []Word, f frame) {
+	switch name {
+	case "git":
+		r.followGit(f.command.Git(), f)
+	case "patch", "gpatch":
+		r.followPatch(args, f)
+	case "apply_patch", "applypatch":
+		r.followApplyPatch(args, f)
+	case "mkdir":
+		r.followMkdir(args)
+	case "tee", "sponge":
+		r.followTee(args, f)
+	case "dd":
+		r.followDd(args, f)
+	case "tar", "gtar", "bsdtar":
+		r.followTar(args, f)
+	case "npm", "pnpm", "yarn", "bun", "make", "just", "task":
+		r.followFormatScript(args, f)
+	default:
+		if program := findCopyProgram(name); program != nil {
+			r.followCopy(program, args, f)
+		}
+		if program := findFileProgram(name, args); program != nil {
+			r.followFileProgram(program, args, f)
+		}
+	}
+}
+
+func (r *reader) followMkdir(args []Word) {
+	for _, dir := range Options("m|mode=").Parse(args).Operands {
+		r.disk.setFolder(r.resolve(dir), true)
+	}
+}
+
+func (r *reader) followTee(args []Word, f frame) {
+	parsed := Options("~ a|append help version").Parse(args)
+	if parsed.Has("help", "version") {
+		return
+	}
+	for _, operand := range parsed.Operands {
+		file := File{Path: operand, Use: Overwrites, Text: f.stdin}
+		if parsed.Has("append") {
+			file.Use = Appends
+		}
+		r.noteText(r.touch(file, f))
+	}
+}
+
+func (r *reader) followDd(args []Word, f frame) {
+	for _, arg := range args {
+		key, file, _ := arg.Cut("=")
+		if rest, ok := strings.CutPrefix(file.text, "~/"); ok {
+			file = r.value("HOME").plus("/" + rest)
+		}
+		switch key.text {
+		case "if":
+			r.touch(newFile(file, Reads), f)
+		case "of":
+			r.touch(newFile(file, Overwrites), f)
+		}
+	}
+}
+
+// followTar notes what tar packs, and the archive that it makes.
+func (r *reader) followTar(args []Word, f frame) {
+	if len(args) > 0 && !args[0].hasPrefix("-") {
+		args = append([]Word{{"-" + args[0].text}}, args[1:]...) // tar czf archive ...
+	}
+	const options Options = "c|create r|append u|update f|file= C|directory= T|files-from= X|exclude-from= exclude="
+	parsed := options.Parse(args)
+	if !parsed.Has("create", "append", "update") {
+		return
+	}
+	use := Appends
+	if parsed.Has("create") {
+		use = Overwrites
+	}
+	for _, archive := range parsed.Values("file") {
+		r.touch(newFile(archive, use), f)
+	}
+	r.undoing(func() {
+		r.enterAll(parsed.Values("directory"))
+		for _, operand := range parsed.Operands {
+			r.touch(File{Path: operand, Use: Copies, Recursive: true, Text: Unknown()}, f)
+		}
+	})
+}
+
+// enterAll follows options that each name a working folder, relative to the one before.
+func (r *reader) enterAll(dirs []Word) {
+	if len(dirs) > 0 {
+		r.export("PWD", resolveAll(r.dir(), dirs))
+	}
+}
+
+// resolveAll resolves each word in the folder that the one before it names, in linear time.
+func resolveAll(dir Word, steps []Word) Word {
+	first := 0
+	for i, step := range steps {
+		if isAbsolute(step.Reveal().opened()) {
+			first = i
+		}
+	}
+	joined := Join(steps[first:], "/")
+	if len(steps) > 0 && steps[first].Is("") {
+		joined = Word{"." + joined.text} // an empty step stays where it is
+	}
+	return Resolve(dir, joined)
+}
+
+// followFormatScript notes that a script such as "npm run format" changes unknown files.
+func (r *reader) followFormatScript(args []Word, f frame) {
+	parsed := PackageOptions.Parse(args)
+	script := parsed.Operand(0)
+	if script.Is("run", "run-script") {
+		script = parsed.Operand(1)
+	}
+	words := names(strings.FieldsFunc(script.text, func(c rune) bool { return c == ':' || c == '-' || c == '_' }))
+	formats := words.has("format") || words.has("fmt") || words.has("fix") || parsed.Has("fix", "write")
+	if formats && !words.has("check") && !parsed.Has("check") {
+		r.touch(newFile(Unknown(), Edits), f)
+	}
+}

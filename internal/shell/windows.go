@@ -1,0 +1,159 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// This file reads the simple commands of PowerShell and cmd: native programs, cd, variables, and the
+// built-ins that delete and kill. A command inside a block counts as conditional. Everything else is
+// reported by its name alone or passed over, and nothing is a syntax error.
+
+// followWindowsArgs follows the script that a shell's arguments hold from an index on.
+func (r *reader) followWindowsArgs(dialect Dialect, args []Word, start int, f frame) *Command {
+	f.command.Args = args[:start]
+	words := slices.Clone(args[start:])
+	for i, word := range words {
+		if dialect == Cmd && len(words) > 1 && strings.Contains(word.text, " ") {
+			words[i] = Word{`"` + word.text + `"`}
+		}
+	}
+	script := Join(words, " ")
+	if script.Is("-") {
+		script = f.stdin
+	}
+	r.print(Unknown(), f)
+	f.stdout = nil
+	return r.followWindows(dialect, script, f)
+}
+
+// followWindows follows a script, and returns the last command that must have succeeded if all of it did.
+func (r *reader) followWindows(dialect Dialect, script Word, outer frame) *Command {
+	scanner := windowsScanner{reader: r, dialect: dialect, rest: script.text}
+	proved, f, blocks := outer.after, outer, 0
+	r.spend(parserWork + len(script.text))
+	for scanner.rest != "" && r.spend(1) {
+		statement := scanner.statement()
+		f.quote = statement.source
+		if statement.end == "|" {
+			f.output = &stream{Output: Output{Kind: Piped}}
+		}
+		if len(statement.words) > 0 {
+			proved = r.windowsStatement(dialect, statement, f)
+		}
+
+		next := outer
+		switch statement.end {
+		case "&&":
+			next.after, next.conditional = proved, f.conditional
+		case "|":
+			next.input, next.stdin = f.output, Unknown()
+		case "||":
+			next.conditional, proved = true, outer.after
+		case "{":
+			blocks++
+		case "}":
+			blocks, proved = max(blocks-1, 0), outer.after
+		}
+		if statement.end != "&&" {
+			r.settleFailedCd(true)
+		}
+		next.conditional = next.conditional || blocks > 0
+		if next.conditional {
+			proved = outer.after
+		}
+		f = next
+	}
+	return proved
+}
+
+// windowsKeywords start a statement that is no command, or is a comment.
+var windowsKeywords = names{
+	"if", "elseif", "else", "for", "foreach", "while", "do", "switch", "try", "catch", "finally", "function",
+	"param", "return", "rem", "::",
+}
+
+func (r *reader) windowsStatement(dialect Dialect, statement windowsStatement, f frame) *Command {
+	words := statement.words
+	if statement.variable != "" {
+		return r.assignWindows(statement, f)
+	}
+	if dialect == Cmd {
+		words, f = withoutCmdPrefix(words, f)
+	}
+	if len(words) == 0 || statement.isValue || words[0].isOpaque() || windowsKeywords.has(ProgramName(words[0])) {
+		return f.after
+	}
+	for _, redirect := range statement.redirects {
+		redirect.Path = r.windowsPath(redirect.Path)
+		if file := r.touch(redirect, f); file != nil {
+			f = f.withOwners([]**Command{&file.Command})
+		}
+	}
+
+	name := ProgramName(words[0])
+	isProgram := strings.ContainsAny(words[0].text, `./\`)
+	switch {
+	case isProgram:
+	case dialect == Cmd:
+		if command, ok := r.cmdBuiltin(name, words, f); ok {
+			return command
+		}
+	default:
+		if command, ok := r.powerShellBuiltin(name, words, f); ok {
+			return command
+		}
+	}
+	return r.run(words, f)
+}
+
+// assignWindows follows "$name = value". A value that is not plain text may be a command.
+func (r *reader) assignWindows(statement windowsStatement, f frame) *Command {
+	name, value := statement.variable, Unknown()
+	statement.variable = ""
+	proved := r.windowsStatement(PowerShell, statement, f)
+	isNumber := strings.Trim(statement.words[0].text, "0123456789") == ""
+	if len(statement.words) == 1 && !f.conditional && (statement.isValue || isNumber) {
+		value = statement.words[0]
+	}
+	if inEnvironment, ok := environmentName(name); ok {
+		r.export(inEnvironment, value)
+	} else {
+		r.set("$"+strings.ToLower(name), value)
+	}
+	return proved
+}
+
+func (r *reader) changeWindowsDir(name string, operands []Word, f frame) {
+	switch {
+	case strings.HasPrefix(name, "pop"):
+		r.changeDir("popd", nil, f)
+	case len(operands) == 0:
+	case strings.HasPrefix(name, "push"):
+		r.changeDir("pushd", []Word{r.windowsPath(operands[0])}, f)
+	default:
+		r.tryEnter(r.windowsPath(operands[0]))
+	}
+}
+
+// touchWindowsPattern notes a path in which, quoted or not, wildcards match any name.
+func (r *reader) touchWindowsPattern(file File, f frame) {
+	text := strings.ReplaceAll(file.Path.text, "*.*", "*")
+	pattern := r.settleBrackets(Word{markWildcards(text)})
+	for _, word := range withDotFiles(pattern) {
+		file.Path = word
+		r.touch(file, f)
+	}
+}
+
+// windowsPath returns a path with slashes, and with a leading "~" replaced.
+func (r *reader) windowsPath(word Word) Word {
+	text := strings.ReplaceAll(strings.ReplaceAll(word.text, wild, ""), `\`, "/")
+	if text == "~" || strings.HasPrefix(text, "~/") {
+		return r.value("HOME").plus(text[1:])
+	}
+	if strings.EqualFold(text, "nul") {
+		return Text("/dev/null")
+	}
+	return Word{text}
+}

@@ -1,0 +1,318 @@
+package shell
+
+import "strings"
+
+// windowsStatement is a simple command of PowerShell or cmd, with its variables expanded.
+type windowsStatement struct {
+	source    string
+	variable  string // what it assigns to, without the "$"
+	words     []Word
+	isValue   bool // it starts with quoted text or a variable, which PowerShell does not run
+	redirects []File
+	end       string // what follows it: ";", "|", "&&", "||", "{" or "}"
+}
+
+// windowsScanner cuts a script into statements, one at a time since each may set a variable for the next.
+type windowsScanner struct {
+	*reader
+	dialect Dialect
+	rest    string
+}
+
+// take passes over a prefix, if it is next.
+func (s *windowsScanner) take(prefix string) bool {
+	rest, ok := strings.CutPrefix(s.rest, prefix)
+	s.rest = rest
+	return ok
+}
+
+// takeUntil returns the text up to a closing text, and passes over both.
+func (s *windowsScanner) takeUntil(closing string) string {
+	text, rest, _ := strings.Cut(s.rest, closing)
+	s.rest = rest
+	return text
+}
+
+func (s *windowsScanner) takeByte() string {
+	text := s.rest[:min(1, len(s.rest))]
+	s.rest = s.rest[len(text):]
+	return text
+}
+
+// escape returns the character that quotes the next one.
+func (s *windowsScanner) escape() string {
+	if s.dialect == Cmd {
+		return "^"
+	}
+	return "`"
+}
+
+// skipBlanks passes over spaces, comments and continued lines.
+func (s *windowsScanner) skipBlanks() {
+	for {
+		s.rest = strings.TrimLeft(s.rest, " \t\r")
+		switch {
+		case s.take(s.escape() + "\n"), s.take(s.escape() + "\r\n"):
+		case s.dialect == Cmd:
+			return
+		case s.take(","):
+		case s.take("<#"):
+			s.takeUntil("#>")
+		case s.take("#"):
+			comment, _, _ := strings.Cut(s.rest, "\n")
+			s.rest = s.rest[len(comment):]
+		default:
+			return
+		}
+	}
+}
+
+func (s *windowsScanner) statement() windowsStatement {
+	s.skipBlanks()
+	start := s.rest
+	var statement windowsStatement
+	if s.dialect == PowerShell {
+		statement.variable = s.takeAssignment()
+		isCalled := !strings.HasPrefix(s.rest, "&&") && s.take("&")
+		statement.isValue = !isCalled && strings.IndexAny(s.rest[:min(1, len(s.rest))], `'"$@[`) == 0
+	}
+	for s.spend(wordWork) {
+		length := len(start) - len(s.rest)
+		s.skipBlanks()
+		if end, ok := s.takeEnd(); ok {
+			statement.source, statement.end = Word{start[:length]}.String(), end
+			break
+		}
+		if redirect, ok := s.takeRedirect(); ok {
+			statement.redirects = append(statement.redirects, redirect)
+		} else {
+			statement.words = append(statement.words, s.word())
+		}
+	}
+	return statement
+}
+
+// takeAssignment passes over "$name =", and returns the name.
+func (s *windowsScanner) takeAssignment() string {
+	start := s.rest
+	if s.take("$") {
+		name := s.takeName()
+		s.skipBlanks()
+		if s.take("=") || s.take("+=") {
+			s.skipBlanks()
+			return name
+		}
+	}
+	s.rest = start
+	return ""
+}
+
+// takeEnd passes over what ends a statement, if that is next.
+func (s *windowsScanner) takeEnd() (string, bool) {
+	opening, closing := "{", "}"
+	if s.dialect == Cmd {
+		opening, closing = "(", ")"
+	}
+	switch {
+	case s.take("&&"):
+		return "&&", true
+	case s.take("||"):
+		return "||", true
+	case s.take("|"):
+		return "|", true
+	case s.take(opening):
+		return "{", true
+	case s.take(closing):
+		return "}", true
+	case s.dialect == PowerShell && s.take(";"):
+		return ";", true
+	}
+	return ";", s.rest == "" || s.take("\n") || s.take("&")
+}
+
+// takeRedirect passes over a redirection such as "> file" or "2>&1", if that is next.
+func (s *windowsScanner) takeRedirect() (File, bool) {
+	start := s.rest
+	if len(s.rest) > 1 && strings.Contains("123456*", s.rest[:1]) {
+		s.takeByte()
+	}
+	use := Overwrites
+	switch {
+	case s.take(">&"):
+		s.takeByte()
+		return File{}, true
+	case s.take(">>"):
+		use = Appends
+	case !s.take(">"):
+		s.rest = start
+		return File{}, false
+	}
+	s.skipBlanks()
+	return newFile(s.word(), use), true
+}
+
+func (s *windowsScanner) word() Word {
+	ends := " \t\r\n|&>;,{}"
+	if s.dialect == Cmd {
+		ends = " \t\r\n|&>()"
+	}
+	var text strings.Builder
+	for s.rest != "" && !strings.Contains(ends, s.rest[:1]) && s.err == nil {
+		switch {
+		case s.take(s.escape()):
+			text.WriteString(s.takeByte())
+		case s.take(`"`):
+			text.WriteString(s.doubleQuoted())
+		case s.dialect == Cmd:
+			text.WriteString(s.expandOne())
+		case s.take("@'"):
+			text.WriteString(strings.TrimSpace(s.takeUntil("\n'@")))
+		case s.take(`@"`):
+			text.WriteString(beforeVariable(strings.TrimSpace(s.takeUntil("\n\"@"))))
+		case s.take("'"):
+			text.WriteString(s.singleQuoted())
+		case s.take("("), s.take("@("), s.take("@{"):
+			text.WriteString(s.skipGroup())
+		default:
+			text.WriteString(s.expandOne())
+		}
+	}
+	return Word{text.String()}
+}
+
+// beforeVariable returns text as far as it is known without expanding it.
+func beforeVariable(text string) string {
+	if known, _, ok := strings.Cut(text, "$"); ok {
+		return known + unknown
+	}
+	return text
+}
+
+// singleQuoted reads to the closing quote. Two quotes in a row stand for one.
+func (s *windowsScanner) singleQuoted() string {
+	parts := []string{s.takeUntil("'")}
+	for s.take("'") {
+		parts = append(parts, s.takeUntil("'"))
+	}
+	return strings.Join(parts, "'")
+}
+
+func (s *windowsScanner) doubleQuoted() string {
+	var text strings.Builder
+	for s.rest != "" && s.err == nil && !s.take(`"`) {
+		switch {
+		case s.dialect == PowerShell && s.take("`n"):
+			text.WriteString("\n")
+		case s.dialect == PowerShell && s.take("`"):
+			text.WriteString(s.takeByte())
+		default:
+			text.WriteString(s.expandOne())
+		}
+	}
+	return text.String()
+}
+
+// skipGroup passes over an expression whose opening bracket has been taken. Its value is unknown.
+func (s *windowsScanner) skipGroup() string {
+	for depth := 1; depth > 0 && s.rest != ""; {
+		switch c := s.takeByte(); c {
+		case "(", "{":
+			depth++
+		case ")", "}":
+			depth--
+		case "'", `"`:
+			s.takeUntil(c)
+		}
+	}
+	return unknown
+}
+
+// expandOne returns the value of the variable that is next, or else the next byte.
+func (s *windowsScanner) expandOne() string {
+	var value Word
+	switch {
+	case s.dialect == Cmd && s.take("%"):
+		value = s.cmdVariable()
+	case s.dialect == Cmd:
+		return s.takeByte()
+	case s.take("$("):
+		return s.skipGroup()
+	case s.take("${"):
+		value = s.powerShellVariable(s.takeUntil("}"))
+	case s.take("$"):
+		value = s.powerShellVariable(s.takeName())
+	default:
+		return s.takeByte()
+	}
+	s.spendCopy(len(value.text))
+	return value.text
+}
+
+// takeName passes over a variable's name, such as "dir" or "env:TEMP".
+func (s *windowsScanner) takeName() string {
+	start := s.rest
+	if _, ok := environmentName(s.rest); ok {
+		s.rest = s.rest[len("env:"):]
+	}
+	s.rest = strings.TrimLeftFunc(s.rest, func(c rune) bool {
+		return c == '_' || strings.ContainsRune("0123456789", c) || c < 0x80 && isLetter(byte(c))
+	})
+	return start[:len(start)-len(s.rest)]
+}
+
+// environmentName returns the NAME of PowerShell's env:NAME.
+func environmentName(name string) (string, bool) {
+	const prefix = "env:"
+	if len(name) <= len(prefix) || !strings.EqualFold(name[:len(prefix)], prefix) {
+		return "", false
+	}
+	return name[len(prefix):], true
+}
+
+func (s *windowsScanner) powerShellVariable(name string) Word {
+	if inEnvironment, ok := environmentName(name); ok {
+		return s.environmentValue(inEnvironment)
+	}
+	name = strings.ToLower(name)
+	switch name {
+	case "":
+		return Text("$")
+	case "home":
+		return s.value("HOME")
+	case "pwd":
+		return s.dir()
+	case "null":
+		return Text("/dev/null")
+	case "true", "false":
+		return Text(name)
+	}
+	values, _ := s.own("$" + name)
+	if len(values) == 0 {
+		return Unknown() // a loop or the user's profile may have set it
+	}
+	return values[0]
+}
+
+// cmdVariable reads %NAME% after its first percent sign.
+func (s *windowsScanner) cmdVariable() Word {
+	name := s.takeName()
+	if name == "" || !s.take("%") {
+		return Unknown() // the variable of a "for" loop
+	}
+	if strings.EqualFold(name, "cd") {
+		return s.dir()
+	}
+	return s.environmentValue(name)
+}
+
+// environmentValue looks a variable up as Windows does, in any letter case.
+func (s *windowsScanner) environmentValue(name string) Word {
+	upper := strings.ToUpper(name)
+	switch {
+	case upper == "USERPROFILE":
+		return s.value("HOME")
+	case len(s.get(name)) > 0:
+		return s.value(name)
+	}
+	return s.value(upper)
+}

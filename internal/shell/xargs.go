@@ -1,0 +1,109 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// This file follows xargs and parallel, which build commands from their input.
+
+func (r *reader) followXargs(parsed Parsed, f frame) {
+	placeholder, replaces := placeholderOf(parsed)
+	delimiter := "" // any white space
+	if replaces {
+		delimiter = "\n"
+	}
+	items := r.inputItems(parsed, delimiter, f)
+	f = f.readingFrom(Unknown())
+	switch {
+	case len(parsed.Operands) == 0:
+		r.print(Join(items, " ").plus("\n"), f) // it runs echo
+	case replaces:
+		for _, item := range items {
+			r.run(r.replaceAll(parsed.Operands, placeholder, item), f)
+		}
+	default:
+		r.run(slices.Concat(parsed.Operands, items), f)
+	}
+}
+
+func (r *reader) followParallel(parsed Parsed, f frame) {
+	words, items := parsed.Operands, r.inputItems(parsed, "\n", f)
+	list := slices.Index(words, Text(":::"))
+	if list >= 0 {
+		words, items = words[:list], words[list+1:]
+	}
+	placeholder, _ := placeholderOf(parsed)
+	script := Join(words, " ")
+	if !strings.Contains(script.text, placeholder) {
+		script = script.plus(" " + placeholder)
+	}
+	f = f.readingFrom(Unknown())
+	for _, item := range items {
+		r.subshell(Join(r.replaceAll([]Word{script}, placeholder, item), ""), nil, lenient, f)
+	}
+}
+
+// placeholderOf returns the text that stands for an item, and whether an option has asked for one.
+func placeholderOf(parsed Parsed) (string, bool) {
+	given := parsed.Values("I", "J", "replace")
+	if len(given) == 0 {
+		return "{}", false
+	}
+	return cmp.Or(given[0].text, "{}"), true
+}
+
+// inputItems splits the input by the delimiter that the options give, or else by the usual one.
+func (r *reader) inputItems(parsed Parsed, delimiter string, f frame) []Word {
+	input := f.stdin
+	for _, file := range parsed.Values("arg-file") {
+		input = r.input(file, f)
+	}
+	if parsed.Has("null") {
+		delimiter = "\x00"
+	}
+	for _, given := range parsed.Values("delimiter") {
+		delimiter = delimiterOf(given)
+	}
+	return r.items(input, delimiter)
+}
+
+// delimiterOf reads the value of an option such as -d '\n'. An empty one stands for NUL.
+func delimiterOf(value Word) string {
+	switch value.text {
+	case "", `\0`:
+		return "\x00"
+	case `\n`:
+		return "\n"
+	case `\t`:
+		return "\t"
+	}
+	return value.text
+}
+
+// items splits text by a delimiter, or by white space if that is empty.
+func (r *reader) items(text Word, delimiter string) []Word {
+	if !r.spend(len(text.text)) {
+		return nil
+	}
+	parts := strings.Fields(text.text)
+	if delimiter != "" {
+		parts = strings.Split(strings.TrimSuffix(text.text, "\n"), delimiter)
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	}
+	r.spend(wordWork * len(parts))
+	return wordsOf(parts)
+}
+
+// replaceAll puts an item in the place of each placeholder.
+func (r *reader) replaceAll(words []Word, placeholder string, item Word) []Word {
+	var replaced []Word
+	for _, word := range words {
+		if !r.spend(wordWork + len(word.text) + len(item.text)*strings.Count(word.text, placeholder)) {
+			return nil
+		}
+		replaced = append(replaced, Word{strings.ReplaceAll(word.text, placeholder, item.text)})
+	}
+	return replaced
+}

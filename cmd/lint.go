@@ -8,14 +8,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"pirules/hook"
+	"pirules/hook/report"
 	"pirules/internal/diag"
-	"pirules/internal/paths"
 	"pirules/internal/project"
 )
 
 type lintFlags struct {
-	format               string
-	strict, user, asJSON bool
+	hook.LintRequest
+	format         string
+	strict, asJSON bool
 }
 
 func (sys System) lintCommand() *cobra.Command {
@@ -25,60 +26,73 @@ func (sys System) lintCommand() *cobra.Command {
 		Use:   "lint [<file>...]",
 		Short: "Check the project's rules and guards",
 		Long: "Check the project's rules, rules.json and steering.json. Given files or folders, report on those alone.\n" +
-			"Errors exit 1, warnings exit 0 unless --strict, and bad usage exits 2.",
-		Example: "  pirules lint\n  pirules lint --strict --format github\n  pirules lint --user\n  pirules lint .claude/rules/api.md",
+			"Errors exit 1, warnings exit 0 unless --strict, and bad usage exits 2.\n" +
+			`To switch a check off, put {"lint": {"disable": ["no-match"]}} in .pi/rules.json.`,
+		Example: `  pirules lint
+  pirules lint --strict --format github
+  pirules lint --user
+  pirules lint .claude/rules/api.md`,
 	}
 	command.Flags().StringVar(&flags.format, "format", "text", "text, json or github")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "the same as --format json")
 	command.Flags().BoolVar(&flags.strict, "strict", false, "fail on warnings too")
-	command.Flags().BoolVar(&flags.user, "user", false, "also check the rules and config in your home folder")
+	command.Flags().BoolVar(&flags.User, "user", false, "also check the rules and config in your home folder")
+	command.Flags().BoolVar(&flags.All, "all", false, "show each problem, even where many have one cause")
 	command.MarkFlagsMutuallyExclusive("format", "json")
 	_ = command.RegisterFlagCompletionFunc("format", oneOf(formats...)) // the flag exists
 	command.RunE = sys.inProject(func(p *project.Project, files []string) error {
 		if !slices.Contains(formats, flags.format) {
 			return fmt.Errorf("unknown format %q: %s", flags.format, diag.Suggest(flags.format, formats))
 		}
-		return sys.lint(p, files, flags)
+		flags.Files = files
+		return sys.lint(p, flags)
 	})
 	return command
 }
 
-func (sys System) lint(p *project.Project, files []string, flags lintFlags) error {
-	findings, checked := hook.Lint(p, flags.user)
-	if len(files) > 0 {
-		findings = hook.Concerning(p, findings, files)
-	}
-	for _, file := range files {
-		if path := p.Abs(file); !paths.Exists(path) || !flags.user && !paths.Contains(p.Root, p.Spellings(path)[0]) {
-			fmt.Fprintf(sys.Stderr, "pirules: %s is not in this repository, and is not checked\n", diag.OneLine(file))
-		}
+func (sys System) lint(p *project.Project, flags lintFlags) error {
+	result := hook.Lint(p, flags.LintRequest)
+	for _, note := range result.Notes {
+		fmt.Fprintln(sys.Stderr, "pirules:", diag.OneLine(note))
 	}
 	errorCount := 0
-	for _, d := range findings {
+	for _, d := range result.Diagnostics {
 		if d.Severity == diag.Error {
 			errorCount++
 		}
 	}
-	switch out := sys.printer(p); {
+	warningCount := len(result.Diagnostics) - errorCount
+
+	switch {
 	case flags.asJSON || flags.format == "json":
-		listed := []diag.Diagnostic{}
-		for _, d := range findings {
-			d.File, d.Line, d.Col = filepath.ToSlash(fromHere(p, d.File)), max(d.Line, 1), max(d.Col, 1)
-			listed = append(listed, *d)
-		}
-		if err := sys.printJSON(listed); err != nil {
+		if err := sys.printJSON(forJSON(p, result.Diagnostics)); err != nil {
 			return err
 		}
 	case flags.format == "github":
-		out.Annotations(findings)
-	case len(findings) > 0:
-		out.Findings(findings)
-		out.Linef("Found %s and %s.", diag.Count(errorCount, "error"), diag.Count(len(findings)-errorCount, "warning"))
-	case len(files) == 0:
-		fmt.Fprintf(sys.Stderr, "Checked %s: no problems.\n", diag.Count(checked, "file"))
+		// GitHub looks for an annotation's file from the repository's root, whichever folder the step runs in.
+		report.NewPrinter(sys.Stdout, p.Display, false).Annotations(result.Diagnostics)
+	case len(result.Diagnostics) > 0:
+		out := sys.printer(p)
+		out.Diagnostics(result.Diagnostics)
+		out.Linef("Found %s and %s.", diag.Count(errorCount, "error"), diag.Count(warningCount, "warning"))
+	case len(flags.Files) == 0:
+		fmt.Fprintf(sys.Stderr, "Checked %s: no problems.\n", diag.Count(result.Checked, "file"))
 	}
-	if errorCount > 0 || flags.strict && len(findings) > 0 {
+	failsOnWarning := flags.strict && warningCount > 0
+	if errorCount > 0 || failsOnWarning {
 		return errFindings
 	}
 	return nil
+}
+
+// forJSON gives each diagnostic a position that an editor can open.
+func forJSON(p *project.Project, diagnostics []*diag.Diagnostic) []diag.Diagnostic {
+	listed := []diag.Diagnostic{}
+	for _, d := range diagnostics {
+		shown := *d
+		shown.File = filepath.ToSlash(fromHere(p, d.File))
+		shown.Line, shown.Col = max(d.Line, 1), max(d.Col, 1)
+		listed = append(listed, shown)
+	}
+	return listed
 }

@@ -17,7 +17,7 @@ func explainRules(config *Config, explained *report.Path, tools []string) {
 	}
 	explained.Notes = ruleNotes(config)
 	for _, d := range catalog.Diagnostics[earlier:] {
-		if d.Check == "skill" {
+		if d.Check == "skill" || d.Check == "import" {
 			explained.Notes = append(explained.Notes, d.Sentence(config.Project.Display))
 		}
 	}
@@ -25,7 +25,8 @@ func explainRules(config *Config, explained *report.Path, tools []string) {
 
 func explainCommandRules(config *Config, explained *report.Command, call *toolcall.Call) {
 	explained.Rules = []report.FileRule{}
-	for _, match := range matchingRules(config, call) {
+	matches, _ := matchingRules(config, call)
+	for _, match := range matches {
 		explained.Rules = append(explained.Rules, report.FileRule{File: match.Path, Touches: match.Touches})
 	}
 	if config.catalog != nil {

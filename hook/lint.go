@@ -13,45 +13,105 @@ import (
 	"pirules/steering"
 )
 
-// Lint checks a project's rules and guards, and with withUser the user's too.
-// It returns the findings, and how many files it has read.
-func Lint(p *project.Project, withUser bool) ([]*diag.Diagnostic, int) {
-	tree := filetree.Walk(p.Root)
-	found, checked := rules.Lint(p, tree, withUser)
-	var configs []string
-	for file := range tree.Candidates(steering.ConfigName) {
-		// Pi can start in any folder, and then reads the file that is there.
-		if path := filepath.Join(p.Root, file); filepath.Base(path) == steering.ConfigName {
-			configs = append(configs, path)
-		}
-	}
-	if configs = git.NotIgnored(p.Root, configs); withUser {
-		configs = append(configs, steering.GlobalFiles(p)...)
-	}
-	for _, path := range configs {
-		if paths.Exists(path) {
-			found, checked = append(found, steering.Lint(p, path)...), checked+1
-		}
-	}
-	return diag.Sort(found), checked
+// LintRequest says what to check.
+type LintRequest struct {
+	// Files are the files and folders to report on, as the user wrote them. With none, it is the whole repository.
+	Files []string
+	User  bool // also check the user's own rules and guards
+	All   bool // do not fold many diagnostics of one cause into one
 }
 
-// Concerning keeps the findings about the given files, or about files in the given folders.
-func Concerning(p *project.Project, findings []*diag.Diagnostic, paths []string) []*diag.Diagnostic {
+// LintResult is what lint has found.
+type LintResult struct {
+	Diagnostics []*diag.Diagnostic
+	Checked     int      // how many files were read
+	Notes       []string // about files of the request that pirules does not read
+}
+
+// Lint checks a project's rules and guards.
+func Lint(p *project.Project, request LintRequest) LintResult {
+	tree := filetree.Walk(p.Root)
+	audience := rules.RepoOnly
+	if request.User {
+		audience = rules.RepoAndUser
+	}
+	linter := rules.Lint(p, tree, audience)
+	configs := steeringFiles(p, tree, request)
+	result := LintResult{Checked: linter.Checked() + len(configs)}
+	for _, file := range request.Files {
+		note := noteOnFile(p, linter, configs, p.Abs(file), request)
+		if note != "" {
+			result.Notes = append(result.Notes, file+" "+note)
+		}
+	}
+
+	concerns := concerning(p, request.Files)
+	isUnwanted := func(d *diag.Diagnostic) bool { return linter.Disables(d.Check) || !concerns(d) }
+	found := slices.DeleteFunc(linter.Diagnostics(), isUnwanted)
+	if !request.All {
+		found = rules.Fold(found, p.Display)
+	}
+	for _, path := range configs {
+		found = append(found, slices.DeleteFunc(steering.Lint(p, path), isUnwanted)...)
+	}
+	result.Diagnostics = diag.Sort(found)
+	return result
+}
+
+// steeringFiles returns every steering.json, since Pi can start in any folder, and then reads the one that is there.
+func steeringFiles(p *project.Project, tree *filetree.Tree, request LintRequest) []string {
+	var files []string
+	for file := range tree.Candidates(steering.ConfigName) {
+		if filepath.Base(file) == steering.ConfigName {
+			files = append(files, filepath.Join(p.Root, file))
+		}
+	}
+	files = git.NotIgnored(p.Root, files)
+	if request.User {
+		files = append(files, steering.GlobalFiles(p)...)
+	}
+	return slices.DeleteFunc(files, func(path string) bool { return !paths.Exists(path) })
+}
+
+// noteOnFile says why a file that the user has named is not in use, or returns "". Silence would pass for a clean bill.
+func noteOnFile(p *project.Project, linter *rules.Linter, configs []string, path string, request LintRequest) string {
+	names := p.Spellings(path)
+	isInUse := func(name string) bool { return linter.HasRead(name) || slices.Contains(configs, name) }
+	switch {
+	case !paths.Exists(path):
+		return "does not exist"
+	case slices.ContainsFunc(names, isInUse):
+		return ""
+	case !request.User && !paths.Contains(p.Root, names[0]):
+		return "is not in this repository, and is not checked; --user checks the files in your home folder"
+	case paths.IsDir(path):
+		return ""
+	case linter.CheckStray(names[0]):
+		return "is in no folder that rules are read from, so it never loads; only its header is checked"
+	}
+	return "is not a rule or config file that pirules reads, and is not checked"
+}
+
+// concerning returns a test for the diagnostics about the given files, or about files in the given folders.
+func concerning(p *project.Project, files []string) func(*diag.Diagnostic) bool {
+	if len(files) == 0 {
+		return func(*diag.Diagnostic) bool { return true }
+	}
 	named := map[string]bool{}
-	for _, path := range paths {
-		for _, name := range p.Spellings(p.Abs(path)) {
+	for _, file := range files {
+		for _, name := range p.Spellings(p.Abs(file)) {
 			named[name] = true
 		}
 	}
-	return slices.DeleteFunc(findings, func(d *diag.Diagnostic) bool {
-		for _, name := range append(p.Spellings(d.File), d.Related) {
-			for ; name != "" && name != filepath.Dir(name); name = filepath.Dir(name) {
-				if named[name] {
-					return false
-				}
+	isNamed := func(path string) bool {
+		for ; path != "" && path != filepath.Dir(path); path = filepath.Dir(path) {
+			if named[path] {
+				return true
 			}
 		}
-		return true
-	})
+		return false
+	}
+	return func(d *diag.Diagnostic) bool {
+		return isNamed(d.Related) || slices.ContainsFunc(p.Spellings(d.File), isNamed)
+	}
 }

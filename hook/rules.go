@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 	"pirules/internal/diag"
 	"pirules/internal/paths"
 	"pirules/internal/project"
-	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 	"pirules/rules"
 )
@@ -17,9 +15,16 @@ import (
 // This file holds the rules' part of each event.
 
 func openRules(p *project.Project, facts *Facts) *rules.Catalog {
-	catalog := rules.Open(p, facts.ConfigPatches)
-	catalog.Skills = facts.Skills
-	return catalog
+	return rules.Open(p, rulesHost(facts))
+}
+
+func rulesHost(facts *Facts) rules.Host {
+	return rules.Host{
+		Patches:   facts.ConfigPatches,
+		Skills:    facts.Skills,
+		Untrusted: !facts.trusted(),
+		Window:    rules.Window{Size: facts.ContextWindow, Used: facts.ContextTokens},
+	}
 }
 
 // ruleFaults tells the user what is wrong with the rules that this event has read.
@@ -27,51 +32,17 @@ func (c *Config) ruleFaults() Outcome {
 	if c.catalog == nil {
 		return Outcome{}
 	}
-	return warnOfFaults(c.Project, c.catalog.Diagnostics)
+	return warnOfFaults(c.Project, c.catalog.Notices())
 }
 
 // readRules reads the rules' headers. An event calls it before it opens the state, to hold the lock for less time.
-func readRules(config *Config) { config.Rules().Always() }
+func readRules(config *Config) { config.Rules().Survey() }
 
-// matchingRules returns the rules that a call's files bring in. A call with no files opens no rules.
-func matchingRules(config *Config, call *toolcall.Call) []rules.Match {
-	touches := touchesOf(call)
-	if len(touches) == 0 {
-		return nil
-	}
-	return config.Rules().Matching(touches)
-}
-
-// touchesOf returns the files that a call certainly reads or writes.
-func touchesOf(call *toolcall.Call) []rules.Touch {
-	var touches []rules.Touch
-	seen := map[rules.Touch]bool{}
-	for _, file := range call.Files {
-		path, known := file.Path.Literal()
-		touch := rules.Touch{Tool: toolFor(call, file), Path: filepath.FromSlash(path)}
-		if !known || touch.Tool == "" || seen[touch] {
-			continue
-		}
-		seen[touch] = true
-		if call.Kind == toolcall.Shell && paths.IsDir(touch.Path) {
-			continue // "grep -r x src" names no one file
-		}
-		touches = append(touches, touch)
-	}
-	return touches
-}
-
-// toolFor returns what a rule's "tools" calls this use of a file, or "" for a use that loads no rule.
-func toolFor(call *toolcall.Call, file shell.File) string {
-	switch {
-	case file.Use == shell.Reads:
-		return string(toolcall.Read)
-	case !file.Use.Writes():
-		return ""
-	case call.Kind == toolcall.Edit:
-		return string(toolcall.Edit)
-	}
-	return string(toolcall.Write)
+// rulesAtToolCall loads the rules that a call brings in.
+func rulesAtToolCall(config *Config, state *State, call *toolcall.Call) Outcome {
+	matches, out := matchingRules(config, call)
+	out.Add(awaitRules(config, state, matches))
+	return out
 }
 
 // awaitRules makes the matching rules pending, and pauses a call that must not run before the model has them.
@@ -94,15 +65,13 @@ func awaitRules(config *Config, state *State, matches []rules.Match) Outcome {
 	return out
 }
 
-func rulesAtSessionStart(session *Session) {
-	session.Rules.Renew()
-	session.Rules.Pending = nil
-	session.Rules.Nudge = ""
-}
+func rulesAtSessionStart(session *Session) { session.Rules.Restart() }
 
 func rulesAtRunStart(config *Config, session *Session) Outcome {
 	session.Rules.EndRun()
-	return tellRules(config.Rules().Deliver(&session.Rules, false))
+	out := renewIndex(config)
+	out.Add(tellRules(config.Rules().Deliver(&session.Rules)))
+	return out
 }
 
 func rulesAtTurnEnd(e *TurnEnd, config *Config, state *State) Outcome {
@@ -110,17 +79,18 @@ func rulesAtTurnEnd(e *TurnEnd, config *Config, state *State) Outcome {
 	if config.Rules().Nudges() && slices.ContainsFunc(e.Calls, FinishedCall.committed) {
 		memory.NoteCommit()
 	}
+	out := renewIndex(config)
 	// Without a record of what is loaded, every turn would send the rules again.
-	if state.Unsaved() != "" && e.Loaded == nil {
-		return Outcome{}
+	if state.Unsaved() == "" || e.Loaded != nil {
+		out.Add(tellRules(config.Rules().DeliverAtTurnEnd(memory)))
 	}
-	return tellRules(config.Rules().Deliver(memory, true))
+	return out
 }
 
 func rulesAfterCompaction(e *Compacted, config *Config, session *Session) Outcome {
 	session.Rules.Loaded = slices.Clone(e.Loaded)
 	session.Rules.Renew()
-	return tellRules(config.Rules().Deliver(&session.Rules, false))
+	return tellRules(config.Rules().Deliver(&session.Rules))
 }
 
 // nudge has the model look back over a commit, if that is due, now that the run would otherwise end.
@@ -139,24 +109,50 @@ func tellRules(message *rules.Message) Outcome {
 	if message == nil {
 		return Outcome{}
 	}
-	return tell(message.Summary, message.Content, message.IDs...)
+	out := tell(message.Summary, message.Content, message.IDs...)
+	if message.Notice != "" {
+		out.Add(warnOnce("%s", message.Notice))
+	}
+	return out
 }
+
+const rulesHelp = `/rules shows the rules in the model's context, those that load with the next prompt, and the guards.
+/rules <path> tells which rules and guards apply to a file, and why others do not. The file need not exist.
+A rule is a Markdown file in .pi/rules. In a terminal, "pirules lint" checks them all.`
 
 // rulesCommand answers /rules, which lists what is loaded, and /rules <path>, which explains a file.
 func rulesCommand(e *Command, config *Config, state *State) Outcome {
 	var text strings.Builder
 	printer := report.NewPrinter(&text, config.Project.Display, false)
 	path := strings.TrimSpace(e.Args)
-	if path == "" {
-		policy := config.Policy()
-		loaded := rules.Labels(state.Session().Rules.Loaded)
-		printer.Session(report.Session{Loaded: loaded, Guards: policy.Guards, Changes: policy.Changes})
-		return notify(diag.Info, strings.TrimSpace(text.String()))
+	switch {
+	case path == "":
+		printer.Session(describeSession(config, state))
+	case slices.Contains([]string{"help", "--help", "-h", "?"}, strings.ToLower(path)):
+		text.WriteString(rulesHelp)
+	default:
+		// Pi's editor offers files after an @.
+		if !paths.Exists(config.Project.Abs(path)) {
+			path = strings.Trim(strings.TrimPrefix(path, "@"), `"'`)
+		}
+		printer.Path(ExplainPath(config, config.Project.Abs(path), rules.Tools()), false)
 	}
-	// Pi's editor offers files after an @.
-	if !paths.Exists(config.Project.Abs(path)) {
-		path = strings.Trim(strings.TrimPrefix(path, "@"), `"'`)
-	}
-	printer.Path(ExplainPath(config, config.Project.Abs(path), rules.Tools()), false)
 	return notify(diag.Info, strings.TrimSpace(text.String()))
+}
+
+func describeSession(config *Config, state *State) report.Session {
+	catalog, policy := config.Rules(), config.Policy()
+	memory := &state.Session().Rules
+	described := report.Session{
+		Loaded:    rules.Labels(memory.Loaded),
+		Waiting:   catalog.Waiting(memory),
+		RuleNotes: ruleNotes(config),
+		Guards:    policy.Guards,
+		Changes:   policy.Changes,
+	}
+	next := catalog.Immediate(memory, catalog.Always())
+	if next != nil {
+		described.Next = rules.Labels(next.IDs)
+	}
+	return described
 }

@@ -30,7 +30,7 @@ func (e *ToolCall) decide(config *Config, state *State) Outcome {
 		return out
 	}
 	// A call that must wait for its rules is retried, so the user is asked about it only then.
-	out.Add(awaitRules(config, state, matchingRules(config, e.Call)))
+	out.Add(rulesAtToolCall(config, state, e.Call))
 	if out.Decision == Block {
 		return out
 	}

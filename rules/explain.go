@@ -2,25 +2,25 @@ package rules
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"pirules/internal/paths"
+	"pirules/internal/glob"
 	"pirules/rules/header"
 )
 
 // Outcome is what one rule does about one file, or about none.
 type Outcome struct {
-	File   string   `json:"file"`
-	Status Status   `json:"status"`
-	Why    string   `json:"why,omitempty"`  // in words, when it does not load
-	Glob   string   `json:"glob,omitempty"` // the glob that decided
-	Line   int      `json:"line,omitempty"` // of that glob, or of a fault
-	Scope  []string `json:"scope,omitempty"`
-	Tools  []string `json:"tools,omitempty"`
-	Skills []string `json:"skills,omitempty"`
-	Tokens int      `json:"tokens,omitempty"` // approximate, with its skills
+	File     string   `json:"file"`
+	Status   Status   `json:"status"`
+	Why      string   `json:"why,omitempty"`  // in words, when it does not load
+	Glob     string   `json:"glob,omitempty"` // the glob that decided
+	Line     int      `json:"line,omitempty"` // of that glob, or of a fault
+	Scope    []string `json:"scope,omitempty"`
+	Tools    []string `json:"tools,omitempty"`
+	Commands []string `json:"commands,omitempty"`
+	Skills   []string `json:"skills,omitempty"`
+	Tokens   int      `json:"tokens,omitempty"` // approximate, with its imports and skills
 }
 
 // Status sorts outcomes.
@@ -35,23 +35,18 @@ const (
 )
 
 // Explain returns an outcome for each rule that is in reach of a file. With no file, scoped rules are Unrelated.
-func (c *Catalog) Explain(file string, tools []string) (outcomes []Outcome) {
+func (c *Catalog) Explain(file string, tools []string) []Outcome {
 	var names []string
 	if file != "" {
 		names = c.project.Spellings(file)
 	}
-	rules := c.governing(c.project.RealDir)
-	for _, rule := range c.candidates(names) {
-		if !paths.Contains(rule.Base, c.project.RealDir) {
-			rules = append(rules, rule)
-		}
-	}
-	counted := &Memory{} // a skill that two rules share counts once
-	for _, rule := range rules {
+	var outcomes []Outcome
+	scale := c.newCollector(&Memory{})
+	for _, rule := range c.inReach(names) {
 		outcome := c.outcome(rule, names, tools)
 		if outcome.Status == LoadsAlways || outcome.Status == Loads {
-			outcome.Tokens = c.weigh(counted, rule)
-			if outcome.Tokens == 0 && rule.Skills == nil {
+			outcome.Tokens = scale.weigh(rule)
+			if c.isEmpty(rule) {
 				outcome.Status, outcome.Why = NearMiss, "it is empty"
 			}
 		}
@@ -60,84 +55,114 @@ func (c *Catalog) Explain(file string, tools []string) (outcomes []Outcome) {
 	return outcomes
 }
 
-// weigh estimates the tokens that a rule and its skills add to what is already counted, at four bytes a token.
-func (c *Catalog) weigh(counted *Memory, rule *Rule) (tokens int) {
-	for _, it := range c.missing(counted, []Match{{Rule: rule}}) {
-		tokens += (len(it.wrapped()) + 3) / 4
-		if it.tag == "skill" {
-			counted.Loaded = append(counted.Loaded, it.id)
+// Waiting returns what loads each of the working folder's scoped rules that is not in context yet.
+func (c *Catalog) Waiting(m *Memory) []Outcome {
+	seen := c.newCollector(m).presence
+	var outcomes []Outcome
+	for _, rule := range c.governing(c.project.RealDir) {
+		isScoped := rule.loadsByItself() && rule.Loading == header.Scoped
+		if isScoped && seen[c.keyOfFile(rule.Path)] == absent {
+			outcomes = append(outcomes, c.outcome(rule, nil, nil))
 		}
+	}
+	return outcomes
+}
+
+// inReach returns the rules of the working folder and those above a file. For a file in a worktree,
+// the main checkout's count only if they load always.
+func (c *Catalog) inReach(names []string) []*Rule {
+	here, above := c.governing(c.project.RealDir), c.candidates(names)
+	inWorktree := slices.ContainsFunc(above, func(r *Rule) bool { return r.checkout != c.project.Root })
+	if inWorktree {
+		here = slices.DeleteFunc(slices.Clone(here), func(r *Rule) bool { return !c.loadsAlways(r) })
+		above = slices.DeleteFunc(slices.Clone(above), c.loadsAlways)
+	}
+	return union(here, above)
+}
+
+// weigh estimates the tokens that a rule adds to those weighed before it. A file that two rules share counts once.
+func (co *collector) weigh(rule *Rule) int {
+	co.items = nil
+	co.collect(Match{Rule: rule})
+	tokens := 0
+	for _, it := range co.items {
+		tokens += it.tokens
 	}
 	return tokens
 }
 
+func (c *Catalog) isEmpty(rule *Rule) bool { return rule.Skills == nil && c.readBody(rule.Path) == "" }
+
 func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
-	if rule.ShadowedBy != nil {
-		// Nothing else reads a shadowed rule. Its scope tells whether it is missed here.
-		shadowed := *rule
-		shadowed.ShadowedBy = nil
-		shadowed.readHeader()
-		outcome := c.outcome(&shadowed, names, tools)
-		relation := "has the same name"
-		if rule.name != rule.ShadowedBy.name {
-			relation = "is the same file"
-		}
-		if outcome.Why = "shadowed by " + c.project.Display(rule.ShadowedBy.Path) + ", which " + relation; rule.Skipped != nil {
-			outcome.Why += ". Fix: " + rule.Skipped.Fix
-		}
-		if outcome.Status != Unrelated || names == nil {
-			outcome.Status = NearMiss
-		}
-		return outcome
+	outcome := Outcome{
+		File:     rule.Path,
+		Scope:    rule.Globs.Texts(),
+		Tools:    rule.Tools,
+		Commands: texts(rule.Commands),
+		Skills:   texts(rule.Skills),
 	}
-	outcome := Outcome{File: rule.Path, Status: NearMiss, Tools: rule.Tools}
-	if outcome.Tools == nil {
+	if rule.Tools == nil && rule.watchesFiles() {
 		outcome.Tools = Tools()
 	}
-	for _, glob := range rule.Globs {
-		outcome.Scope = append(outcome.Scope, glob.Text)
+	decided, covered := c.covers(rule, names)
+	if decided != nil {
+		outcome.Glob, outcome.Line = decided.Text, decided.At.Line
 	}
-	for _, skill := range rule.Skills {
-		outcome.Skills = append(outcome.Skills, skill.Text)
-	}
-	glob, covered := rule.covers(names)
-	if glob != nil {
-		outcome.Glob, outcome.Line = glob.Text, glob.At.Line
-	}
+
 	switch {
 	case rule.Skipped != nil:
+		outcome.Status, outcome.Line = NearMiss, rule.Skipped.Line
 		outcome.Why = fmt.Sprintf("%s. Fix: %s", rule.Skipped.Message, rule.Skipped.Fix)
-		outcome.Line = rule.Skipped.Line
 	case rule.Loading == header.OnRequest:
-		if outcome.Why = "its header keeps it from loading by itself"; rule.optIn && rule.Globs == nil {
-			outcome.Why = "it has no scope, and no alwaysApply: true"
-		}
-		if outcome.Scope = nil; glob == nil || !covered {
-			outcome.Status = Unrelated
+		outcome.Status, outcome.Why, outcome.Scope = Unrelated, whyOnRequest(rule), nil
+		if decided != nil && covered {
+			outcome.Status = NearMiss
 		}
 	case c.loadsAlways(rule):
 		outcome.Status = LoadsAlways
 	case covered && slices.ContainsFunc(tools, rule.listensTo):
 		outcome.Status = Loads
 	case covered:
-		outcome.Why = fmt.Sprintf("it loads on %s only, not on %s", strings.Join(rule.Tools, " and "), strings.Join(tools, " or "))
-	case glob != nil:
-		outcome.Why = "excluded by " + glob.Text
-	case rule.Globs == nil:
-		outcome.Status, outcome.Why = Unrelated, fmt.Sprintf("it loads on %s of any file below %s/", strings.Join(outcome.Tools, ", "), c.project.Display(rule.Base))
+		outcome.Status = NearMiss
+		outcome.Why = fmt.Sprintf("it loads on %s only, not on %s",
+			strings.Join(rule.Tools, " and "), strings.Join(tools, " or "))
 	default:
-		outcome.Status, outcome.Why = Unrelated, "no glob matches"
+		outcome.Status, outcome.Why = c.whyNotCovered(rule, decided, outcome.Tools)
+	}
+
+	if rule.ShadowedBy != nil {
+		outcome.Why = c.whyShadowed(rule)
+		if outcome.Status != Unrelated || names == nil {
+			outcome.Status = NearMiss
+		}
 	}
 	return outcome
 }
 
-// Unread returns the repository's rules folders that exist, but are not among the sources.
-func (c *Catalog) Unread() (notes []string) {
-	for _, layout := range layouts {
-		source := Source{repoScope, layout.kind}
-		if !slices.Contains(c.config.Sources, source) && paths.IsDir(filepath.Join(c.project.Root, layout.dir)) {
-			notes = append(notes, fmt.Sprintf(`%s is not read. To read it, list {"scope": "repo", "kind": %q} under "sources" in .pi/%s.`, layout.dir, layout.kind, ConfigName))
-		}
+func whyOnRequest(rule *Rule) string {
+	if rule.folder.optIn && rule.Globs == nil {
+		return "it has no scope, and no alwaysApply: true"
 	}
-	return notes
+	return "its header keeps it from loading by itself"
+}
+
+func (c *Catalog) whyNotCovered(rule *Rule, exclusion *glob.Glob, tools []string) (Status, string) {
+	switch {
+	case exclusion != nil:
+		return NearMiss, "excluded by " + exclusion.Text
+	case !rule.watchesFiles():
+		return Unrelated, "only commands load it"
+	case rule.Globs == nil:
+		folder := c.project.Display(rule.Base)
+		return Unrelated, fmt.Sprintf("it loads on %s of any file below %s/", strings.Join(tools, ", "), folder)
+	}
+	return Unrelated, "no glob matches"
+}
+
+func (c *Catalog) whyShadowed(rule *Rule) string {
+	relation := "has the same name"
+	if rule.name != rule.ShadowedBy.name {
+		relation = "is the same file"
+	}
+	return "shadowed by " + c.project.Display(rule.ShadowedBy.Path) + ", which " + relation
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,112 +11,186 @@ import (
 	"pirules/internal/glob"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/rules/header"
 )
 
-// heavyTokens is the always-on load, in approximate tokens, above which lint warns.
+// heavyTokens is the load of every request, in approximate tokens, above which lint warns.
 const heavyTokens = 5000
 
-// Lint returns what is wrong with the rules of a repository, whose files are listed in tree,
-// and how many rule files it has read. The user's rules and config count only withUser.
-func Lint(p *project.Project, tree *filetree.Tree, withUser bool) ([]*diag.Diagnostic, int) {
-	c := newCatalog(p, RepoConfig(p))
-	if withUser {
-		user := newCatalog(p, UserConfig(p))
-		if c.ConfigFile == "" {
-			c = user
-		} else {
-			c.Diagnostics = append(c.Diagnostics, user.Diagnostics...)
-		}
-	} else {
-		c.config.Sources = slices.DeleteFunc(c.config.Sources, func(s Source) bool { return s.Scope == userScope })
-	}
-	// Rules that are switched off, by choice or by a fault, are checked all the same.
-	c.config.Enabled, c.broken = nil, false
+const readme = "readme.md"
 
-	checked := 0
-	for _, base := range c.bases(tree) {
-		rules := c.rulesOf(base)
-		for _, rule := range rules {
-			if rule.stands() {
-				c.lintRule(rule, tree)
-			}
-		}
-		c.lintWeight(rules)
-		checked += len(rules)
+// Linter checks a repository's rules.
+type Linter struct {
+	catalog *Catalog
+	tree    *filetree.Tree
+	read    map[string]bool // the rule files
+	targets map[string]bool // those files with their links followed
+}
+
+// Audience says whose rules are checked.
+type Audience int
+
+// The values of Audience.
+const (
+	RepoOnly Audience = iota // what is in the repository, so that the result is the same for everybody
+	RepoAndUser
+)
+
+// Lint checks the rules of a repository, whose files are listed in tree.
+func Lint(p *project.Project, tree *filetree.Tree, audience Audience) *Linter {
+	c := newCatalog(p, Host{})
+	// Rules that are switched off, by choice or by a fault, are checked all the same.
+	if audience == RepoAndUser {
+		c.configure(RepoConfig(p), UserConfig(p))
+		c.report(c.userRulesOff(), c.users.fault)
+		c.report(c.users.warnings...)
+		c.sources = c.config.listed()
+	} else {
+		c.configure(RepoConfig(p), "")
+		c.sources = inScope(c.config.listed(), repoScope)
 	}
-	return c.Diagnostics, checked
+
+	l := &Linter{catalog: c, tree: tree, read: map[string]bool{}, targets: map[string]bool{}}
+	bases := l.bases()
+	for _, base := range bases {
+		l.checkFolder(c.rulesOf(place{dir: base, checkout: p.Root}))
+	}
+	if len(bases) == 1 {
+		c.report(c.onlyUnreadRules())
+	}
+	return l
+}
+
+// Diagnostics returns what has been found, also by the checks that are switched off.
+func (l *Linter) Diagnostics() []*diag.Diagnostic { return slices.Clone(l.catalog.Diagnostics) }
+
+// HasRead reports a file that is in one of the sources, or is a rules.json that counts.
+func (l *Linter) HasRead(path string) bool {
+	return l.read[path] || l.targets[path] || path == l.catalog.config.path || path == l.catalog.users.path
+}
+
+// Checked counts the rule files that have been read.
+func (l *Linter) Checked() int { return len(l.read) }
+
+// Disables reports whether rules.json switches a check off.
+func (l *Linter) Disables(check string) bool { return l.catalog.config.disables(check) }
+
+// CheckStray checks a Markdown file that no source holds, as the rule that it would be.
+// It reports false for any other file.
+func (l *Linter) CheckStray(path string) bool {
+	isMarkdown := slices.Contains(markdownSuffixes, strings.ToLower(filepath.Ext(path)))
+	if !isMarkdown {
+		return false
+	}
+	rule := &Rule{Path: path, folder: &folder{}}
+	for _, layout := range layouts {
+		if strings.Contains(filepath.ToSlash(path), "/"+layout.dir+"/") {
+			rule.folder.layout = layout
+		}
+	}
+	rule.readHeader()
+	l.catalog.reportRule(rule)
+	return true
 }
 
 // bases returns the repository's root, and each folder below it that has rules of its own and that git does not ignore.
-func (c *Catalog) bases(tree *filetree.Tree) []string {
+func (l *Linter) bases() []string {
+	root := l.catalog.project.Root
 	markers := []string{"/.pi/" + ConfigName}
-	for _, source := range c.config.Sources {
+	for _, source := range l.catalog.sources {
 		markers = append(markers, "/"+source.layout().dir)
 	}
 	var nested []string
 	for _, marker := range markers {
-		for file := range tree.Candidates(marker) {
-			if dir, _, found := strings.Cut(file+"/", marker+"/"); found {
-				nested = append(nested, paths.Join(c.project.Root, dir))
+		for file := range l.tree.Candidates(marker) {
+			dir, _, found := strings.Cut(file+"/", marker+"/")
+			if found {
+				nested = append(nested, paths.Join(root, dir))
 			}
 		}
 	}
 	slices.Sort(nested)
-	return append([]string{c.project.Root}, git.NotIgnored(c.project.Root, slices.Compact(nested))...)
+	return append([]string{root}, git.NotIgnored(root, slices.Compact(nested))...)
 }
 
-func (c *Catalog) lintRule(rule *Rule, tree *filetree.Tree) {
-	c.report(rule.loose)
-	if _, hasText := c.ruleItem(Match{Rule: rule}); !hasText && rule.Skills == nil {
-		c.report(diag.Position{File: rule.Path}.Warnf("empty", "the rule has no text").Fixf("write the rule below its header, or remove the file"))
-	}
-	for _, skill := range rule.Skills {
-		if _, found := c.skillFile(skill.Text); !found {
-			c.report(skill.At.Warnf("skill", "no skill named %q is in the usual folders", skill.Text).
-				Fixf("correct the name, or add .pi/skills/%s/SKILL.md; a skill from a Pi package is not visible here", skill.Text))
-		}
-	}
-	// The user's rules serve many repositories, and need not match in this one.
-	if !paths.Contains(c.project.Root, rule.Path) {
-		return
-	}
-	prefix := ""
-	if rule.Base != c.project.Root {
-		prefix = c.project.Display(rule.Base) + "/"
-	}
-	for _, g := range rule.Globs {
-		if g.Excludes || tree.HasMatch(g, prefix) {
-			continue
-		}
-		fix := "correct it, or remove it if those files are gone"
-		for _, text := range []string{"**/" + strings.TrimLeft(g.Text, "./"), strings.TrimPrefix(g.Text, prefix)} {
-			if wider, fault := glob.Parse(g.At, text); len(wider) == 1 && fault == nil && tree.HasMatch(wider[0], prefix) {
-				fix = "globs start from the folder that the rule governs: did you mean \"" + text + "\"?"
-				break
-			}
-		}
-		c.report(g.At.Warnf("no-match", "%q matches no file", g.Text).Fixf("%s", fix))
-	}
-}
-
-func (c *Catalog) lintWeight(rules []*Rule) {
+func (l *Linter) checkFolder(rules []*Rule) {
+	c := l.catalog
+	everyRequest, others := c.newCollector(&Memory{}), c.newCollector(&Memory{})
 	var heaviest *Rule
 	total, most := 0, 0
-	counted := &Memory{}
-	// Reading the rules again would repeat what lintRule has reported, in the hook's words.
-	reported := len(c.Diagnostics)
 	for _, rule := range rules {
-		if !rule.usable() || !rule.unconditional() {
+		l.read[rule.Path] = true
+		l.targets[paths.Real(rule.Path)] = true
+		if !rule.stands() {
 			continue
 		}
-		weight := c.weigh(counted, rule)
-		if total += weight; weight > most {
+		l.checkRule(rule)
+		// Weighing a rule reads it and what it imports, and so reports their faults.
+		found := l.withFoundSkills(rule)
+		if !rule.isNearlyAlways() {
+			others.weigh(found)
+			continue
+		}
+		weight := everyRequest.weigh(found)
+		total += weight
+		if weight > most {
 			heaviest, most = rule, weight
 		}
 	}
-	if c.Diagnostics = c.Diagnostics[:reported]; total > heavyTokens {
+	if total > heavyTokens {
 		c.report(diag.Position{File: heaviest.Path}.
-			Warnf("heavy", "the rules that always load take about %d tokens of every request, and this one %d", total, most).
-			Fixf(`give the rules that concern only some files a "paths" header, to get under %d`, heavyTokens))
+			Warnf("heavy", "the rules that load always, or for any file, take about %d tokens, and this one %d", total, most).
+			Fixf(`limit those that concern only some files or commands with "paths" or "commands", to get under %d`,
+				heavyTokens))
 	}
+}
+
+// isNearlyAlways reports a rule that loads always, or with the first file that is touched, as one for ** does.
+func (r *Rule) isNearlyAlways() bool {
+	return r.loadsByItself() && r.watchesFiles() && r.Globs.Includes(anyFile())
+}
+
+// anyFile stands for every file that has an extension, since **/*.* leaves out few that a model touches.
+func anyFile() glob.List {
+	list, _ := glob.Parse(diag.Position{}, "*.*")
+	return list
+}
+
+func (l *Linter) checkRule(rule *Rule) {
+	c := l.catalog
+	at := diag.Position{File: rule.Path}
+	// Cursor reads its globs without YAML, and quotes are reported to stop them matching there.
+	if !rule.isCursors() {
+		c.report(rule.warnings...)
+	}
+	if c.isEmpty(rule) {
+		c.report(at.Warnf("empty", "the rule has no text").Fixf("write the rule below its header, or remove the file"))
+	} else if rule.Loading == header.Always && strings.EqualFold(filepath.Base(rule.Path), readme) {
+		c.report(at.Warnf("readme", "this README is read as a rule, and loads in every session").
+			Fixf("if it is for people, move it out of the rules folder, or give it the header `trigger: manual`"))
+	}
+	// The user's rules serve many repositories, and need not match in this one.
+	if !rule.folder.isUsers && rule.loadsByItself() {
+		l.checkGlobs(rule)
+	}
+}
+
+// withFoundSkills reports the skills that Pi would not find, and returns a copy of the rule without them.
+func (l *Linter) withFoundSkills(rule *Rule) *Rule {
+	found := *rule
+	found.Skills = nil
+	for _, name := range rule.Skills {
+		skill, exists := l.catalog.findSkill(name.Text)
+		switch {
+		case !exists:
+			l.catalog.report(name.At.Warnf("skill", "no skill named %q is in the usual folders or in settings.json", name.Text).
+				Fixf("correct the name, or add the skill under .pi/skills; a skill from a Pi package is not visible here"))
+		case !skill.described:
+			l.catalog.report(name.At.Warnf("skill", "Pi ignores the skill %q, because it has no description", name.Text).
+				Fixf("add a description to the header of %s", l.catalog.project.Display(skill.path)))
+		default:
+			found.Skills = append(found.Skills, name)
+		}
+	}
+	return &found
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,19 +12,23 @@ import (
 // maxSends is how often a rule is sent without arriving before it goes into a block reason instead.
 const maxSends = 2
 
-// Memory is what the rules engine keeps for one session.
+// Memory is what the rules engine keeps for one session. It is part of the state file's format.
+//
+// A rule or skill has a key, such as "rule:.pi/rules/api.md". Its id is that key, "@", and a digest of its text.
 type Memory struct {
-	// Loaded holds the ids of the rules and skills in the model's context. An id is a key, "@", and a digest of the text.
+	// Loaded holds the ids that are in the model's context.
 	Loaded []string `json:"loaded,omitempty"`
-	// Dated holds the ids that were loaded before the last compaction or restore. They count only while their text is unchanged.
+	// Dated holds the ids that were loaded before the last compaction or restore.
+	// They count as loaded only while their text is unchanged.
 	Dated []string `json:"dated,omitempty"`
 	// Pending holds the touches whose rules are due at the end of the turn.
 	Pending []Touch `json:"pending,omitempty"`
 	// Sent counts, by key, the sends that have not been seen to arrive.
 	Sent map[string]int `json:"sent,omitempty"`
-	// Waits counts paused calls. Each is thus a change, and no call waits unless that could be saved.
-	Waits int        `json:"waits,omitempty"`
-	Nudge NudgeState `json:"nudge,omitempty"`
+	// Unused counts, by key, the sends for a paused call since such a call last ran. When a rule overflows
+	// the context, compaction removes it before the retry, which would then pause for it again without end.
+	Unused map[string]int `json:"unused,omitempty"`
+	Nudge  NudgeState     `json:"nudge,omitempty"`
 }
 
 func keyOf(id string) string { return id[:max(strings.LastIndexByte(id, '@'), 0)] }
@@ -38,129 +43,161 @@ func (m *Memory) See(loaded []string) {
 	}
 }
 
-// Renew begins a new stretch of context, after compaction or a restore. Rules edited since they loaded are due again.
+// Renew begins a new stretch of context, after compaction. Rules that were edited since they loaded are due again.
 func (m *Memory) Renew() {
 	m.Dated, m.Sent = m.Loaded, nil
 }
 
-// Wait is why a call that changes files must be retried.
-type Wait struct {
-	Reason string
-	Notice string // for the person, when rules are not arriving
+// Restart forgets all but what is loaded, when a session is restored or moves to another branch.
+func (m *Memory) Restart() {
+	*m = Memory{Loaded: m.Loaded, Dated: m.Loaded}
 }
 
-// Await makes the matched rules that the model has not seen pending. It returns a Wait
-// when the call changes a file that one of them governs.
+// Wait is why a call must be retried.
+type Wait struct {
+	Reason string
+	Notice string // for the user, when rules are not arriving
+}
+
+// Await makes the matched rules that the model has not seen pending. It returns a Wait when the call changes a file,
+// or runs a command, that one of them governs.
 func (c *Catalog) Await(m *Memory, matches []Match) *Wait {
+	isGivenUp := func(it item) bool { return m.Sent[it.key] > maxSends }
+	due := slices.DeleteFunc(c.due(m, matches), isGivenUp)
+	c.makePending(m, due)
+
 	var awaited, undelivered []item
-	var governed string
-	for _, it := range c.missing(m, matches) {
-		if m.Sent[it.key] > maxSends {
+	for _, it := range due {
+		switch {
+		case !it.match.acts() || it.leftOut:
+		case m.Sent[it.key] < maxSends:
+			awaited = append(awaited, it)
+		default:
+			m.Sent[it.key]++
+			undelivered = append(undelivered, it)
+		}
+	}
+	if awaited != nil || undelivered != nil {
+		return c.wait(awaited, undelivered)
+	}
+	if slices.ContainsFunc(matches, Match.acts) {
+		m.noteUse()
+	}
+	return nil
+}
+
+// makePending adds the touches that bring the items in. A message names the first few files that have matched a rule.
+// After those, a pending rule changes nothing, so that a burst of calls does not rewrite the state file for each.
+func (c *Catalog) makePending(m *Memory, due []item) {
+	const named = 3
+	if len(due) == 0 {
+		return
+	}
+	pending := map[*Rule]Match{}
+	for _, match := range c.Matching(m.Pending) {
+		pending[match.Rule] = match
+	}
+	for _, it := range due {
+		earlier := pending[it.match.Rule]
+		isFirstToWait := it.match.acts() && !earlier.acts()
+		if len(earlier.Touches) >= named && !isFirstToWait {
 			continue
 		}
-		touches := it.match.Touches
-		for _, touch := range touches[:min(len(touches), maxListed)] {
+		for _, touch := range it.match.listed() {
 			if !slices.Contains(m.Pending, touch) {
 				m.Pending = append(m.Pending, touch)
 			}
 		}
-		change := slices.IndexFunc(touches, func(t Touch) bool { return t.Tool != "read" })
-		if change < 0 {
-			continue
-		}
-		if governed = c.project.Display(touches[change].Path); m.Sent[it.key] < maxSends {
-			awaited = append(awaited, it)
-			continue
-		}
-		m.Sent[it.key]++
-		undelivered = append(undelivered, it)
 	}
-	if governed == "" {
-		return nil
-	}
-	m.Waits++
-	wait := &Wait{Reason: fmt.Sprintf("Paused, and nothing was run or changed: rules that you have not seen yet govern %s.", governed)}
+}
+
+// listed returns the few touches that are kept of a match. Those that a call waits on come first.
+func (m Match) listed() []Touch {
+	touches := m.Touches[max(slices.IndexFunc(m.Touches, Touch.acts), 0):]
+	return touches[:min(len(touches), maxListed)]
+}
+
+// noteUse records that a governed call has run with the loaded rules in context.
+func (m *Memory) noteUse() {
+	maps.DeleteFunc(m.Unused, func(key string, _ int) bool {
+		return slices.ContainsFunc(m.Loaded, func(id string) bool { return keyOf(id) == key && !isLeftOut(id) })
+	})
+}
+
+func (c *Catalog) wait(awaited, undelivered []item) *Wait {
+	first := slices.Concat(awaited, undelivered)[0].match.listed()[0]
+	wait := &Wait{Reason: fmt.Sprintf(
+		"Paused, and nothing was run or changed: rules that you have not seen yet govern %s.", c.describe(first))}
 	if awaited != nil {
-		wait.Reason += fmt.Sprintf(" They arrive in the next message (%s). Read them, then retry this call in your next response, changed if they require it.", labels(awaited))
+		wait.Reason += fmt.Sprintf(" They arrive in the next message (%s). "+
+			"Read them, then retry this call in your next response, changed if they require it.", labels(awaited))
 	}
 	if undelivered != nil {
 		wait.Reason += " Read these, then retry this call, changed if they require it.\n\n" + compose(undelivered).Content
-		wait.Notice = notArriving(undelivered) + ". The text went into the block reason instead, and edits no longer wait for it."
+		wait.Notice = notArriving(undelivered) +
+			". The text went into the block reason instead, and edits no longer wait for it."
 	}
 	return wait
 }
 
-// Deliver returns the unconditional and pending rules that the model has not seen, as one message, or nil.
-// A message at the end of a turn can be dropped by another extension, so those sends are counted.
-func (c *Catalog) Deliver(m *Memory, counted bool) *Message {
-	due := c.missing(m, append(c.Always(), c.Matching(m.Pending)...))
-	m.Pending = nil
-	if counted {
-		due = c.countSends(m, due)
-	}
-	message := compose(due)
-	if message != nil {
-		m.Loaded = slices.Concat(m.Loaded, message.IDs)
-	}
-	return message
+// Deliver returns the rules that load always or are pending, and that the model has not seen, as one message or nil.
+// It is for the start of a run and for after a compaction, where a message is sure to arrive.
+func (c *Catalog) Deliver(m *Memory) *Message {
+	return m.load(c.takePending(m))
 }
 
-// countSends counts one more send of each item, and leaves out those that have had all theirs.
-func (c *Catalog) countSends(m *Memory, due []item) (sent []item) {
-	if m.Sent == nil {
-		m.Sent = map[string]int{}
-	}
-	for _, it := range due {
+// DeliverAtTurnEnd is Deliver for a message that another extension can drop. It gives up on a rule that never arrives.
+func (c *Catalog) DeliverAtTurnEnd(m *Memory) *Message {
+	var sent []item
+	for _, it := range c.takePending(m) {
 		switch sends := m.Sent[it.key]; {
 		case sends < maxSends:
-			m.Sent[it.key]++
+			m.countSend(it)
 			sent = append(sent, it)
 		case sends == maxSends:
 			c.report(diag.Position{File: it.path}.Warnf("undelivered", "%s", notArriving([]item{it})).
 				Fixf("look for an extension that drops other extensions' messages"))
 		}
 	}
-	return sent
+	return m.load(sent)
 }
 
 // Immediate returns the matching rules that the model has not seen, for a caller that keeps no state.
 func (c *Catalog) Immediate(m *Memory, matches []Match) *Message {
-	return compose(c.missing(m, matches))
+	return compose(c.due(m, matches))
+}
+
+func (c *Catalog) takePending(m *Memory) []item {
+	due := c.due(m, append(c.Always(), c.Matching(m.Pending)...))
+	m.Pending = nil
+	return due
+}
+
+func (m *Memory) countSend(it item) {
+	isRepeat := m.Sent[it.key] > 0 // of a send that did not arrive, and so overflowed nothing
+	if it.match.acts() && !it.leftOut && !isRepeat {
+		m.Unused = incremented(m.Unused, it.key)
+	}
+	m.Sent = incremented(m.Sent, it.key)
+}
+
+func incremented(counts map[string]int, key string) map[string]int {
+	if counts == nil {
+		counts = map[string]int{}
+	}
+	counts[key]++
+	return counts
+}
+
+// load composes a message, and takes it as loaded until the host says otherwise.
+func (m *Memory) load(items []item) *Message {
+	message := compose(items)
+	if message != nil {
+		m.Loaded = slices.Concat(m.Loaded, message.IDs)
+	}
+	return message
 }
 
 func notArriving(items []item) string {
 	return fmt.Sprintf("%s was sent to the model twice and is still not in its context", labels(items))
-}
-
-// missing returns the matched rules, and their skills, that are not in context.
-func (c *Catalog) missing(m *Memory, matches []Match) (due []item) {
-	if len(matches) == 0 {
-		return nil
-	}
-	// By key: true when loaded for good, false when only a dated version is.
-	loaded, dated := map[string]bool{}, map[string]bool{}
-	for _, id := range m.Dated {
-		dated[id] = true
-	}
-	for _, id := range m.Loaded {
-		loaded[keyOf(id)] = loaded[keyOf(id)] || !dated[id]
-		loaded[id] = true
-	}
-	consider := func(match Match, key string, read func() (item, bool)) {
-		settled, outdated := loaded[key]
-		if loaded[key] = true; settled {
-			return
-		}
-		if it, ok := read(); ok && !loaded[it.id] {
-			it.match, it.replaces = match, outdated
-			due = append(due, it)
-		}
-	}
-	for _, match := range matches {
-		consider(match, c.ruleKey(match.Rule), func() (item, bool) { return c.ruleItem(match) })
-		for _, skill := range match.Skills {
-			consider(match, skillKey(skill.Text), func() (item, bool) { return c.skillItem(skill) })
-		}
-	}
-	return due
 }

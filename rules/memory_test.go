@@ -41,11 +41,12 @@ type session struct {
 	project *project.Project
 	memory  Memory
 	context []string
+	window  Window
 }
 
 // step does one thing, and describes the result.
 func (s *session) step(action string) string {
-	c := Open(s.project, nil)
+	c := Open(s.project, Host{Window: s.window})
 	s.memory.See(s.context)
 	switch action {
 	case "read", "edit":
@@ -58,12 +59,15 @@ func (s *session) step(action string) string {
 		}
 		return "waits"
 	case "end", "drop": // the end of a turn, whose message another extension may drop
-		message := c.Deliver(&s.memory, true)
+		message := c.DeliverAtTurnEnd(&s.memory)
 		if message == nil {
 			return "nothing"
 		}
 		if action == "end" {
 			s.context = append(s.context, message.IDs...)
+		}
+		if message.Notice != "" {
+			return "pointed"
 		}
 		if strings.Contains(message.Content, "replaces=") {
 			return "replaced"
@@ -73,7 +77,13 @@ func (s *session) step(action string) string {
 		s.context, s.memory.Loaded = nil, nil
 		s.memory.Renew()
 	case "reload":
-		s.memory.Renew()
+		s.memory.Restart()
+	case "grow":
+		write(s.project, files{".pi/rules/api.md": "---\npaths: src\n---\n" + strings.Repeat("word", 30_000)})
+	case "fill":
+		s.window = Window{Size: 128_000, Used: 120_000}
+	case "clear":
+		s.window = Window{Size: 128_000}
 	case "revise":
 		write(s.project, files{".pi/rules/api.md": "---\npaths: src\n---\nRevised."})
 	}
@@ -92,7 +102,14 @@ func TestLifeOfARule(t *testing.T) {
 		"dropped reads stop too": "read:runs drop:sent read:runs drop:sent read:runs drop:nothing",
 		"compaction gives it a new chance": "edit:waits drop:sent edit:waits drop:sent edit:told edit:runs " +
 			"compact edit:waits end:sent",
-		"it returns at its next match":      "read:runs end:sent compact end:nothing edit:waits end:sent edit:runs",
+		"it returns at its next match":       "read:runs end:sent compact end:nothing edit:waits end:sent edit:runs",
+		"a short rule enters a full context": "fill edit:waits end:sent edit:runs",
+		"a long one is pointed to":           "grow fill edit:runs end:pointed edit:runs end:nothing",
+		"and only once":                      "grow fill edit:runs end:pointed reload edit:runs end:nothing",
+		"until there is room":                "grow fill edit:runs end:pointed compact clear edit:waits end:sent edit:runs",
+		"one that overflows twice is pointed to": "edit:waits end:sent compact edit:waits end:sent compact " +
+			"edit:runs end:pointed edit:runs compact edit:runs",
+		"one that was used is not":          strings.Repeat("edit:waits end:sent edit:runs compact ", 4),
 		"an unchanged rule is not repeated": "read:runs end:sent reload edit:runs end:nothing",
 		"a revision waits for a reload":     "read:runs end:sent revise edit:runs reload edit:waits end:replaced edit:runs",
 	} {
@@ -106,5 +123,24 @@ func TestLifeOfARule(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// A memory that has not changed is not written.
+func TestPendingRuleChangesNothing(t *testing.T) {
+	p := newProject(t, files{".pi/rules/api.md": "---\npaths: src\n---\nText."})
+	var memory Memory
+	for i, step := range []struct {
+		tool, file string
+		pending    int
+	}{
+		{"read", "src/a", 1}, {"read", "src/a", 1}, {"read", "src/b", 2}, {"read", "src/c", 3}, {"read", "src/d", 3},
+		{"edit", "src/a", 4}, {"edit", "src/a", 4}, {"write", "src/e", 4},
+	} {
+		c := Open(p, Host{})
+		c.Await(&memory, c.Matching([]Touch{{Tool: step.tool, Path: p.Abs(step.file)}}))
+		if len(memory.Pending) != step.pending || memory.Sent != nil || memory.Unused != nil {
+			t.Fatalf("after step %d: %+v", i+1, memory)
+		}
 	}
 }

@@ -2,158 +2,161 @@ package rules
 
 import (
 	"fmt"
-	"hash/fnv"
 	"html"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pirules/internal/diag"
-	"pirules/internal/textfile"
-	"pirules/rules/header"
 )
 
 // Message is rules and skills, wrapped for the model.
 type Message struct {
 	Content string
-	Summary string // what the person sees until they expand it
+	Summary string // what the user sees until they expand it
 	IDs     []string
-}
-
-// item is a rule or a skill, read in full.
-type item struct {
-	key, id    string
-	tag        string
-	label      string
-	path       string
-	attributes [][2]string
-	body       string
-	match      Match // what brings it in
-	replaces   bool  // an older text is still in context
+	Notice  string // for the user, when some do not fit
 }
 
 const (
 	tagPrefix = "pirules-"
 	// maxListed bounds the files and rules that one sentence names.
 	maxListed = 10
+	// maxPointers bounds the files that a message points to in place of their text.
+	maxPointers = 30
+	// maxAttribute bounds the characters of a tag's attribute, such as a rule's globs.
+	maxAttribute = 1000
+
+	sentLead    = "These are the user's standing rules. Follow them wherever they apply."
+	leftOutLead = "These standing rules of the user's apply too, but do not fit in your context, and no call waits for " +
+		"them. Do not read one whole: search it for the parts that concern your work, and read those."
 )
 
-func (c *Catalog) ruleKey(r *Rule) string { return "rule:" + c.project.Display(r.Path) }
-
-func skillKey(name string) string { return "skill:" + name }
-
-// label returns the name of the rule or skill that an id stands for.
-func label(id string) string {
-	if name, isRule := strings.CutPrefix(keyOf(id), "rule:"); isRule {
+// label returns the name of the rule or skill that a key stands for.
+func label(key string) string {
+	name, isRule := strings.CutPrefix(key, "rule:")
+	if isRule {
 		return name
 	}
-	return strings.Replace(keyOf(id), ":", " ", 1)
+	return strings.Replace(key, ":", " ", 1)
 }
 
 // Labels returns the names of the rules and skills that ids stand for, each once.
-func Labels(ids []string) (names []string) {
+func Labels(ids []string) []string {
+	var names []string
 	for _, id := range ids {
-		names = append(names, label(id))
+		name := label(keyOf(id))
+		if isLeftOut(id) {
+			name += " (it did not fit, so only its path)"
+		}
+		names = append(names, name)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// read fills in the item's text and id. It reports false when there is nothing to send.
-func (c *Catalog) read(it item) (item, bool) {
-	text, err := textfile.Read(it.path)
-	if err != nil {
-		c.report(textfile.Unreadable(it.path, err))
-		return it, false
+func labels(items []item) string {
+	var names []string
+	for _, it := range items {
+		names = append(names, label(it.key))
 	}
-	c.report(textfile.Garbled(it.path, text))
-	it.body = strings.TrimLeft(strings.TrimRight(header.Body(text), textfile.Blanks), "\n")
-	digest := fnv.New32a()
-	digest.Write([]byte(it.body))
-	it.id = fmt.Sprintf("%s@%08x", it.key, digest.Sum32())
-	it.label = label(it.id)
-	return it, strings.TrimSpace(it.body) != ""
+	return abridge(names)
 }
 
-func (c *Catalog) ruleItem(match Match) (item, bool) {
-	it := item{key: c.ruleKey(match.Rule), tag: "rule", path: match.Path}
-	add := func(name string, values ...string) {
-		if len(values) > 0 {
-			it.attributes = append(it.attributes, [2]string{name, strings.Join(values, ", ")})
-		}
+// abridge joins the first few names, and counts the rest.
+func abridge(names []string) string {
+	if len(names) <= maxListed {
+		return strings.Join(names, ", ")
 	}
-	add("source", c.project.Display(match.Path))
-	if match.Base != c.project.Root {
-		add("folder", c.project.Display(match.Base))
-	}
-	var globs, files []string
-	for _, glob := range match.Globs {
-		globs = append(globs, glob.Text)
-	}
-	for _, touch := range match.Touches[:min(len(match.Touches), maxListed)] {
-		files = append(files, c.project.Display(touch.Path))
-	}
-	add("applies-to", globs...)
-	add("matched", slices.Compact(files)...)
-	return c.read(it)
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
 }
 
-func (c *Catalog) skillItem(skill header.Word) (item, bool) {
-	path, ok := c.skillFile(skill.Text)
-	if !ok {
-		c.report(skill.At.Warnf("skill", "the skill %q is not found, so the rule loads without it", skill.Text).
-			Fixf("correct the name, or install the skill"))
-		return item{}, false
-	}
-	return c.read(item{key: skillKey(skill.Text), tag: "skill", path: path, attributes: [][2]string{
-		{"name", skill.Text}, {"references-relative-to", filepath.Dir(path)},
-	}})
-}
-
-func (it item) wrapped() string {
-	var out strings.Builder
-	out.WriteString("<" + tagPrefix + it.tag)
-	if it.replaces {
-		it.attributes = append(it.attributes, [2]string{"replaces", "its earlier text"})
-	}
-	for _, attribute := range it.attributes {
-		fmt.Fprintf(&out, ` %s="%s"`, attribute[0], html.EscapeString(diag.OneLine(attribute[1])))
-	}
-	out.WriteString(">\n")
-	// Only what could pass for one of our tags is escaped, so that code in a rule stays as written.
-	for i, piece := range strings.Split(it.body, "<") {
-		if rest := strings.TrimLeft(piece, "/ \t\n"); i > 0 && strings.EqualFold(rest[:min(len(rest), len(tagPrefix))], tagPrefix) {
-			out.WriteString("&lt;")
-		} else if i > 0 {
-			out.WriteString("<")
-		}
-		out.WriteString(piece)
-	}
-	out.WriteString("\n</" + tagPrefix + it.tag + ">")
-	return out.String()
-}
-
+// compose returns nil for no items.
 func compose(items []item) *Message {
 	if len(items) == 0 {
 		return nil
 	}
 	message := &Message{}
-	content, summary := []string{"These are the user's standing rules. Follow them wherever they apply."}, []string{"Loaded rules:"}
+	var content, summary []string
+	var leftOut []item
 	for _, it := range items {
-		content, summary = append(content, it.wrapped()), append(summary, "↳ "+diag.OneLine(it.label))
 		message.IDs = append(message.IDs, it.id)
+		if it.leftOut {
+			leftOut = append(leftOut, it)
+			continue
+		}
+		if content == nil {
+			content, summary = []string{sentLead}, []string{"Loaded rules:"}
+		}
+		content = append(content, it.wrapped())
+		summary = append(summary, "↳ "+diag.OneLine(label(it.key)))
 	}
-	message.Content, message.Summary = strings.Join(content, "\n\n"), strings.Join(summary, "\n")
+	if leftOut != nil {
+		content = append(content, pointers(leftOut))
+		summary = append(summary, "Rules that do not fit: "+diag.OneLine(labels(leftOut)))
+		message.Notice = leftOutNotice(leftOut)
+	}
+	message.Content = strings.Join(content, "\n\n")
+	message.Summary = strings.Join(summary, "\n")
 	return message
 }
 
-func labels(items []item) string {
-	var names []string
-	for _, it := range items[:min(len(items), maxListed)] {
-		names = append(names, it.label)
+// pointers tells the model where to find the files that it is not sent.
+func pointers(items []item) string {
+	lines := []string{leftOutLead}
+	for _, it := range items[:min(len(items), maxPointers)] {
+		where := []attribute{{"path", it.path}, {"tokens", strconv.Itoa(it.tokens)}}
+		lines = append(lines, openingTag("unsent", append(where, it.attributes...))+"/>")
 	}
-	if len(items) > len(names) {
-		names = append(names, "…")
+	if len(items) > maxPointers {
+		lines = append(lines, fmt.Sprintf("There are %d more. `pirules explain <file>` lists the rules for a file.",
+			len(items)-maxPointers))
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(lines, "\n")
+}
+
+func leftOutNotice(items []item) string {
+	var files []string
+	for _, it := range slices.SortedStableFunc(slices.Values(items), func(a, b item) int { return b.tokens - a.tokens }) {
+		files = append(files, fmt.Sprintf("%s (about %d tokens)", label(it.key), it.tokens))
+	}
+	return diag.OneLine("These rules do not fit in the model's context window, and were not sent: " + abridge(files) +
+		". The model was told where to read them, and its edits do not wait for them. " +
+		"Fix: shorten or split them, or narrow their paths.")
+}
+
+// openingTag returns a tag without its closing bracket.
+func openingTag(name string, attributes []attribute) string {
+	var tag strings.Builder
+	tag.WriteString("<" + tagPrefix + name)
+	for _, a := range attributes {
+		tag.WriteString(" " + a.name + `="` + html.EscapeString(diag.OneLine(diag.Clip(a.value, maxAttribute))) + `"`)
+	}
+	return tag.String()
+}
+
+func (it item) wrapped() string {
+	attributes := slices.Clip(it.attributes)
+	if it.replaces {
+		attributes = append(attributes, attribute{"replaces", "its earlier text"})
+	}
+	return openingTag(it.tag, attributes) + ">\n" + escapeOurTags(it.body) + "\n</" + tagPrefix + it.tag + ">"
+}
+
+// escapeOurTags escapes only what could pass for one of our tags, so that code in a rule stays as written.
+func escapeOurTags(text string) string {
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "<")
+		if !found {
+			return out.String() + text
+		}
+		name := strings.TrimLeft(after, "/ \t\n")
+		bracket := "<"
+		if strings.EqualFold(name[:min(len(name), len(tagPrefix))], tagPrefix) {
+			bracket = "&lt;"
+		}
+		out.WriteString(before + bracket)
+		text = after
+	}
 }

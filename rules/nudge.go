@@ -9,15 +9,15 @@ const (
 	nudgeRunning NudgeState = "running"
 )
 
-const nudgeText = `You have just committed. Look back over that work: did it establish or reveal a lasting convention that is particular to this repository, and that its rules do not state yet?
-
-If so, add it to the smallest fitting rule, or create one under .pi/rules/, with "paths" in its header when it concerns only some files. If not, change nothing and say so in one line.
-
-Do not commit or push a change to the rules: the user will review it.`
+const nudgeText = "You have just committed. Look back over that work: did it establish or reveal a lasting " +
+	"convention that is particular to this repository, and that its rules do not state yet?\n\n" +
+	`If so, add it to the smallest fitting rule, or create one under .pi/rules/, with "paths" in its header when it ` +
+	"concerns only some files. If not, change nothing and say so in one line.\n\n" +
+	"Do not commit or push a change to the rules: the user will review it."
 
 // Nudges reports whether commit nudges are on.
 func (c *Catalog) Nudges() bool {
-	return c.Enabled() && c.config.Nudges != nil && c.config.Nudges.AfterCommit
+	return c.config.enabled() && c.config.Nudges != nil && c.config.Nudges.AfterCommit
 }
 
 // NoteCommit makes a nudge due, unless the commit was made in answer to one.
@@ -30,7 +30,8 @@ func (m *Memory) NoteCommit() {
 // Nudge returns the nudge if one is due, now that the run would otherwise end.
 func (c *Catalog) Nudge(m *Memory) *Message {
 	due := m.Nudge == nudgeDue && c.Nudges()
-	if m.Nudge = ""; !due {
+	m.Nudge = ""
+	if !due {
 		return nil
 	}
 	m.Nudge = nudgeRunning

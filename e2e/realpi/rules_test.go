@@ -232,3 +232,52 @@ func TestCommitNudge(t *testing.T) {
 	w.counts(nudge, 0, 0, 0, 0, 0, 1, 1, 1)
 	w.has(w.received()[4].last(), "QUEUED")
 }
+
+// overflowing is a model that edits until it succeeds, and whose provider refuses any request that holds the mark.
+func overflowing(mark string) script {
+	return func(r request) reply {
+		switch {
+		case r.n > 12:
+			return reply{status: 400, text: "the loop has no end"}
+		case r.count(mark) > 0:
+			return reply{status: 400, text: "Your input exceeds the context window of this model"}
+		case strings.Contains(r.lastResult(), "Successfully"):
+			return say("finished")
+		}
+		return reply{text: filler, calls: []call{editA}}
+	}
+}
+
+func TestRuleLargerThanTheWindow(t *testing.T) {
+	huge := "---\npaths: src/**\n---\nMARK-huge" + strings.Repeat(" abc", 150_000)
+	w := newWorld(t, overflowing("MARK-huge"), project(files{".pi/rules/huge.md": huge}))
+	w.compactEagerly()
+	out := w.print("go")
+	w.equal(out.stdout, "finished\n")
+	w.equal(strings.Count(out.stderr, ".pi/rules/huge.md (about 150"), 1)
+	w.counts("MARK-api", 0, 1, 1)
+	w.counts("MARK-huge", 0, 0, 0)
+	w.has(w.received()[1].last(), `<pirules-unsent path="`, `huge.md" tokens="150`)
+	w.equal(w.file("src/a.ts"), "new a\n")
+}
+
+// A provider's real limit can be lower than the window that Pi knows of.
+func TestRuleThatOverflowsThoughItSeemsToFit(t *testing.T) {
+	large := "---\npaths: src/**\n---\nMARK-large" + strings.Repeat(" abc", 30_000)
+	w := newWorld(t, overflowing("MARK-large"), files{".pi/rules/large.md": large, "src/a.ts": "old a\n"})
+	w.compactEagerly()
+	out := w.print("go")
+	w.equal(out.stdout, "finished\n")
+	w.has(out.stderr, ".pi/rules/large.md (about 300")
+	w.equal(w.file("src/a.ts"), "new a\n")
+}
+
+func TestCommandWaitsForItsRule(t *testing.T) {
+	create := do(bash("env A=1 touch made"))
+	w := newWorld(t, replies(create, create, say("ok")),
+		files{".pi/rules/touch.md": "---\ncommands: touch\n---\n@../../notes.md", "notes.md": "MARK-imported"})
+	w.print("go")
+	w.has(w.received()[1].lastResult(), "Paused", "`touch`")
+	w.counts("MARK-imported", 0, 1, 1)
+	w.equal(strings.Contains(w.received()[2].lastResult(), "Paused"), false)
+}

@@ -63,39 +63,6 @@ func (p *Printer) heading(title string, count int) {
 	}
 }
 
-func (p *Printer) outcomes(e Path, status rules.Status, title string, evenIfEmpty bool) {
-	outcomes := slices.DeleteFunc(slices.Clone(e.Rules), func(o rules.Outcome) bool { return o.Status != status })
-	if len(outcomes) > 0 || evenIfEmpty {
-		p.heading(title, len(outcomes))
-	}
-	for _, o := range outcomes {
-		where, tone := p.place(diag.Position{File: o.File, Line: o.Line}), Good
-		var facts []string
-		switch {
-		case status == rules.NearMiss:
-			tone, facts = Doubt, []string{o.Why}
-		case status == rules.Unrelated && o.Scope != nil && e.Path == "":
-			tone, facts = Quiet, []string{"for " + strings.Join(o.Scope, ", ")}
-		case status == rules.Unrelated && o.Scope != nil:
-			tone, facts = Quiet, []string{o.Why + ": " + strings.Join(o.Scope, ", ")}
-		case status == rules.Unrelated:
-			tone, facts = Quiet, []string{o.Why}
-		case o.Glob != "":
-			facts = []string{o.Glob}
-		}
-		if status == rules.Loads {
-			facts = append(facts, "on "+strings.Join(o.Tools, ", "))
-		}
-		if o.Skills != nil && status != rules.NearMiss {
-			facts = append(facts, "skills: "+strings.Join(o.Skills, ", "))
-		}
-		if o.Tokens > 0 {
-			facts = append(facts, fmt.Sprintf("~%d tokens", o.Tokens))
-		}
-		p.Linef("    %s  %s", p.Paint(tone, where), strings.Join(facts, "  "))
-	}
-}
-
 func (p *Printer) guards(guards []Guard) {
 	for _, g := range guards {
 		defined := "built in"
@@ -143,14 +110,7 @@ func (p *Printer) Command(e Command) {
 	}
 	p.heading("Guards", len(e.Guards))
 	p.guards(e.Guards)
-	p.heading("Rules that its files load", len(e.Rules))
-	for _, rule := range e.Rules {
-		var uses []string
-		for _, touch := range rule.Touches {
-			uses = append(uses, touch.Tool+" of "+p.display(touch.Path))
-		}
-		p.Linef("    %s  on %s", p.Paint(Good, p.display(rule.File)), strings.Join(uses, ", "))
-	}
+	p.commandRules(e.Rules)
 }
 
 // Session prints what is loaded now, and which guards are on.
@@ -160,6 +120,7 @@ func (p *Printer) Session(s Session) {
 	for _, label := range s.Loaded {
 		p.Linef("    %s", label)
 	}
+	p.comingRules(s)
 	p.heading("Guards", len(s.Guards))
 	for _, g := range s.Guards {
 		p.Linef("    %s", DescribeGuard(g))

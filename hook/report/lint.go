@@ -9,11 +9,11 @@ import (
 	"pirules/internal/textfile"
 )
 
-// Findings prints each finding with its source line and its fix.
-func (p *Printer) Findings(findings []*diag.Diagnostic) {
+// Diagnostics prints each diagnostic with its source line and its fix.
+func (p *Printer) Diagnostics(diagnostics []*diag.Diagnostic) {
 	var file string
 	var lines []string
-	for _, d := range findings {
+	for _, d := range diagnostics {
 		tone := Bad
 		if d.Severity == diag.Warning {
 			tone = Doubt
@@ -34,8 +34,11 @@ func (p *Printer) Findings(findings []*diag.Diagnostic) {
 
 // sourceLines returns nothing for a link, which could put a line of any file into a public CI log.
 func sourceLines(path string) []string {
+	if _, err := os.Readlink(path); err == nil {
+		return nil
+	}
 	text, err := textfile.Read(path)
-	if _, notLink := os.Readlink(path); err != nil || notLink == nil {
+	if err != nil {
 		return nil
 	}
 	return strings.Split(text, "\n")
@@ -47,15 +50,17 @@ func excerpt(line string, col int) (source, indent string) {
 	runes := []rune(strings.ReplaceAll(line, "\t", " "))
 	at := min(max(col-1, 0), len(runes))
 	start := max(0, at-before)
-	return diag.Clip(string(runes[start:]), width), strings.Repeat(" ", len([]rune(diag.OneLine(string(runes[start:at])))))
+	shownBefore := []rune(diag.OneLine(string(runes[start:at])))
+	return diag.Clip(string(runes[start:]), width), strings.Repeat(" ", len(shownBefore))
 }
 
-// Annotations prints findings as GitHub Actions workflow commands.
-func (p *Printer) Annotations(findings []*diag.Diagnostic) {
+// Annotations prints diagnostics as GitHub Actions workflow commands.
+func (p *Printer) Annotations(diagnostics []*diag.Diagnostic) {
 	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-	for _, d := range findings {
-		p.Linef("::%s file=%s,line=%d,col=%d,title=%s::%s", d.Severity, property.Replace(filepath.ToSlash(p.display(d.File))),
+	for _, d := range diagnostics {
+		file := property.Replace(filepath.ToSlash(p.display(d.File)))
+		p.Linef("::%s file=%s,line=%d,col=%d,title=%s::%s", d.Severity, file,
 			max(d.Line, 1), max(d.Col, 1), d.Check, message.Replace(d.Message+"\nFix: "+d.Fix))
 	}
 }

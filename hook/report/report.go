@@ -66,9 +66,12 @@ type FileRule struct {
 
 // Session is what /rules shows.
 type Session struct {
-	Loaded  []string
-	Guards  []steering.Guard
-	Changes []string
+	Loaded    []string
+	Next      []string        // what loads with the next prompt
+	Waiting   []rules.Outcome // the scoped rules that are not loaded
+	RuleNotes []string
+	Guards    []steering.Guard
+	Changes   []string
 }
 
 // Config is the config that applies to a project.

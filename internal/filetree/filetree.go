@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/unicode/norm"
 
 	"pirules/internal/glob"
 	"pirules/internal/textfile"
@@ -19,7 +18,8 @@ import (
 // Tree lists a repository's files and folders, relative to its root.
 // It leaves out .git, and what is in node_modules and in nested checkouts.
 type Tree struct {
-	entries []entry // those of one folder come together
+	entries []entry             // those of one folder come together
+	folders map[string][]string // the names of those in each folder, by its prefix
 }
 
 type entry struct {
@@ -32,9 +32,10 @@ type entry struct {
 // hold that piece, which rules out most paths far more quickly than matching them would.
 type mask [4]uint64
 
-func maskOf(texts ...string) (m mask) {
+func maskOf(texts []string) (m mask) {
 	const spread = 2654435761 // Knuth's multiplicative hash
 	for _, text := range texts {
+		text = glob.Normalize(text)
 		for i := 2; i < len(text); i++ {
 			three := uint32(text[i-2])<<16 | uint32(text[i-1])<<8 | uint32(text[i])
 			bit := three * spread >> 24
@@ -50,7 +51,7 @@ func (m *mask) includes(other *mask) bool {
 
 // Walk lists what is below root. A folder that cannot be read counts as empty.
 func Walk(root string) *Tree {
-	tree := &Tree{}
+	tree := &Tree{folders: map[string][]string{}}
 	isGit := func(e fs.DirEntry) bool { return e.Name() == ".git" }
 	for queue := []string{""}; len(queue) > 0; queue = queue[1:] {
 		prefix := queue[0]
@@ -60,8 +61,9 @@ func Walk(root string) *Tree {
 		}
 		for _, child := range slices.DeleteFunc(children, isGit) {
 			name := prefix + child.Name()
-			tree.entries = append(tree.entries, entry{name, child.IsDir(), maskOf(norm.NFC.String(name))})
+			tree.entries = append(tree.entries, entry{name, child.IsDir(), maskOf([]string{name})})
 			if child.IsDir() && child.Name() != "node_modules" {
+				tree.folders[prefix] = append(tree.folders[prefix], child.Name())
 				queue = append(queue, name+"/")
 			}
 		}
@@ -81,7 +83,7 @@ func (t *Tree) Candidates(pieces ...string) iter.Seq[string] {
 }
 
 func (t *Tree) holding(pieces []string) iter.Seq[*entry] {
-	want := maskOf(pieces...)
+	want := maskOf(pieces)
 	return func(yield func(*entry) bool) {
 		for i := range t.entries {
 			e := &t.entries[i]
@@ -92,13 +94,22 @@ func (t *Tree) holding(pieces []string) iter.Seq[*entry] {
 	}
 }
 
-// HasMatch reports whether a glob matches any file or folder.
-// The glob starts from the folder that prefix names: "" for the root, or a path that ends in a slash.
-func (t *Tree) HasMatch(g glob.Glob, prefix string) bool {
-	return slices.ContainsFunc(g.Patterns(), func(pattern string) bool { return t.hasMatch(pattern, prefix) })
+// FoldersIn returns the names of the folders in one folder.
+// A prefix names that folder: it is "" for the root, or a path that ends in a slash.
+func (t *Tree) FoldersIn(prefix string) []string { return t.folders[prefix] }
+
+// Find returns a file or folder that a glob matches. The glob and the result start from the folder that prefix names.
+func (t *Tree) Find(g glob.Glob, prefix string) (match string, found bool) {
+	for _, pattern := range g.Patterns() {
+		match = t.find(pattern, prefix)
+		if match != "" {
+			return match, true
+		}
+	}
+	return "", false
 }
 
-func (t *Tree) hasMatch(pattern, prefix string) bool {
+func (t *Tree) find(pattern, prefix string) string {
 	folderPattern := path.Dir(pattern)
 	lastDir, folderFits := "", true
 	for e := range t.holding(literalRuns(pattern)) {
@@ -113,14 +124,14 @@ func (t *Tree) hasMatch(pattern, prefix string) bool {
 			folderFits = dir == "" || matches(folderPattern, strings.TrimSuffix(dir, "/"))
 		}
 		if folderFits && matches(pattern, rel) {
-			return true
+			return rel
 		}
 	}
-	return false
+	return ""
 }
 
 func matches(pattern, name string) bool {
-	return doublestar.MatchUnvalidated(pattern, norm.NFC.String(name))
+	return doublestar.MatchUnvalidated(pattern, glob.Normalize(name))
 }
 
 // literalRuns returns pieces of text that every path matching a pattern must hold.

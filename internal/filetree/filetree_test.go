@@ -10,7 +10,7 @@ import (
 	"pirules/internal/glob"
 )
 
-func TestHasMatch(t *testing.T) {
+func TestFind(t *testing.T) {
 	root := t.TempDir()
 	const files = "a.md api/src/b.ts app/[id]/c.tsx cafe\u0301/d node_modules/e/f.js sub/.git sub/g.py"
 	for name := range strings.FieldsSeq(files) {
@@ -29,7 +29,8 @@ func TestHasMatch(t *testing.T) {
 	} {
 		list, _ := glob.Parse(diag.Position{}, c.globs)
 		for _, g := range list {
-			if tree.HasMatch(g, c.prefix) != c.want {
+			_, found := tree.Find(g, c.prefix)
+			if found != c.want {
 				t.Errorf("%s below %q: want %v", g.Text, c.prefix, c.want)
 			}
 		}

@@ -8,6 +8,7 @@
 package glob
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 
@@ -53,15 +54,25 @@ func compile(written string) (Glob, *problem) {
 	if bad != nil {
 		return Glob{}, bad
 	}
-	patterns, err := patternsOf(composed(strings.TrimSpace(text)))
+	patterns, err := patternsOf(strings.TrimSpace(text))
 	if err != nil {
 		return Glob{}, &problem{err.Error(), "balance its brackets and braces, or write it as several simple globs"}
 	}
 	return Glob{Text: written, Excludes: excludes, patterns: patterns}, nil
 }
 
-// composed gives accented letters one spelling. macOS may store a name in the other.
-func composed(text string) string { return norm.NFC.String(text) }
+// Normalize gives a path the spelling in which it is compared with Patterns.
+func Normalize(path string) string { return normalize(runtime.GOOS, path) }
+
+// normalize composes accented letters, which macOS may store apart. Where Src/a.ts opens src/a.ts, as it does by
+// default on macOS and Windows, it also ignores letter case, as git does there.
+func normalize(system, text string) string {
+	text = norm.NFC.String(text)
+	if system == "darwin" || system == "windows" {
+		return strings.ToLower(text)
+	}
+	return text
+}
 
 // Match reports whether the list covers a file.
 func (l List) Match(file string) bool {
@@ -71,20 +82,20 @@ func (l List) Match(file string) bool {
 
 // Decide is Match, and also returns the glob that decided, or nil when none matches.
 func (l List) Decide(file string) (decided *Glob, covered bool) {
-	return l.decide(composed(file), pattern.coversFile)
+	return l.decide(Normalize(file), pattern.coversFile)
 }
 
 // MatchFolder reports whether the list covers a folder. The base folder is ".".
 // Both src/ and src/** cover the folder src itself, and src/* covers the folders in it.
 func (l List) MatchFolder(dir string) bool {
-	_, covered := l.decide(composed(dir), pattern.coversFolder)
+	_, covered := l.decide(Normalize(dir), pattern.coversFolder)
 	return covered
 }
 
 // MayMatchBelow reports whether the list could cover a file below a folder, whether or not there is one.
 // For *.sql that is every folder, so a caller that wants to be sure must then look at the files.
 func (l List) MayMatchBelow(dir string) bool {
-	dir = composed(dir)
+	dir = Normalize(dir)
 	head := l.leadingExclusions()
 	if slices.ContainsFunc(l[:head], func(g Glob) bool { return g.passes(pattern.coversFolder, dir) }) {
 		return false
@@ -99,6 +110,22 @@ func (l List) MayMatchBelow(dir string) bool {
 	}
 	return head == len(l)
 }
+
+// Includes reports whether the list covers every file that another does. It judges by a few sample paths for each
+// glob, so it is for advice to the user, and not for a verdict.
+func (l List) Includes(other List) bool {
+	samples := []string{"_", "_/_"}
+	for _, glob := range slices.Concat(l, other) {
+		for _, p := range glob.patterns {
+			samples = append(samples, p.samples()...)
+		}
+	}
+	samples = samples[:min(len(samples), maxSamples)]
+	return !slices.ContainsFunc(samples, func(file string) bool { return other.Match(file) && !l.Match(file) })
+}
+
+// maxSamples keeps Includes linear in the number of globs.
+const maxSamples = 200
 
 // Texts returns the globs as they were written.
 func (l List) Texts() []string {

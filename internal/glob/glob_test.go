@@ -96,6 +96,29 @@ func TestMayMatchBelow(t *testing.T) {
 	})
 }
 
+func TestIncludes(t *testing.T) {
+	includes := func(list List, globs string) bool {
+		other, _ := Parse(diag.Position{}, globs)
+		return list.Includes(other)
+	}
+	check(t, includes, []sample{
+		{"**", "* src/** *.[ch]", ""},
+		{"**/*.{ts,tsx}", "*.ts src/**/*.tsx *.tsx,*.ts", "*.js src/** **"},
+		{"src/", "src/** src/*.go ./src/a", "*.go"},
+		{"/*.md", "/a.md", "*.md"},
+		{"src/**,!src/gen/**", "src/api/** src/**,!src/gen", "src/**"},
+		{"app/[id]/*.[ch]", "app/[id]/*.c", "app/**"},
+	})
+}
+
+func TestLetterCaseFollowsTheSystem(t *testing.T) {
+	for system, same := range map[string]bool{"darwin": true, "windows": true, "linux": false} {
+		if (normalize(system, "Src/É.ts") == normalize(system, "src/e\u0301.ts")) != same {
+			t.Errorf("on %s, the two spellings should be the same: %v", system, same)
+		}
+	}
+}
+
 func TestSpacesInNames(t *testing.T) {
 	_, fault := Parse(diag.Position{}, "docs/* Notes.md", "**/* copy.*", "My Docs/1. Intro/**", "{a.ts , b/ }")
 	if fault != nil {
@@ -122,6 +145,9 @@ func FuzzGlob(f *testing.F) {
 	f.Add(`./\[x\]/**.ts/`, "[x]/y.ts/z")
 	f.Fuzz(func(t *testing.T, text, file string) {
 		list, fault := Parse(diag.Position{}, text)
+		if !list.Includes(list) {
+			t.Fatalf("%q does not include itself", text)
+		}
 		file = path.Clean("/" + file)[1:]
 		// A class such as [!a] can match a slash, which no segment holds.
 		classSpansFolders := strings.Contains(text, "[") && strings.ContainsAny(text, "!^-/")

@@ -29,7 +29,7 @@ func patternsOf(glob string) ([]pattern, error) {
 		if alternative == "" {
 			continue // {a,} names a alone
 		}
-		p := newPattern(alternative)
+		p := newPattern(Normalize(alternative))
 		if !doublestar.ValidatePattern(p.names) {
 			return nil, errors.New("is malformed")
 		}
@@ -97,4 +97,28 @@ func (p pattern) reachesBelow(dir string) bool {
 		}
 	}
 	return true
+}
+
+// samples returns a shallow and a deep path that the pattern covers.
+func (p pattern) samples() []string {
+	var plain strings.Builder
+	for i := 0; i < len(p.names); i++ {
+		switch c := p.names[i]; c {
+		case '\\':
+			i++
+			plain.WriteByte(p.names[i])
+		case '[':
+			// A class stands for its first character.
+			plain.WriteByte(p.names[i+1])
+			i += strings.IndexByte(p.names[i:], ']')
+		default:
+			plain.WriteByte(c)
+		}
+	}
+	if p.foldersOnly {
+		plain.WriteString("/_")
+	}
+	shallow := strings.NewReplacer("**/", "", "*", "_", "?", "_").Replace(plain.String())
+	deep := strings.NewReplacer("**", "_/_", "*", "_", "?", "_").Replace(plain.String())
+	return []string{shallow, deep}
 }

@@ -13,9 +13,9 @@ import (
 
 var (
 	// scopeKeys limit a rule to files. When "paths" has globs, the others are left to the tools that they are for.
-	scopeKeys = []string{"paths", "globs", "applyTo"}
+	scopeKeys = []string{"paths", "globs", "applyTo", "files", "fileMatchPattern"}
 	// listKeys hold a list of strings, as scopeKeys do.
-	listKeys  = []string{"skills"}
+	listKeys  = []string{"skills", "commands"}
 	otherKeys = []string{"events", "alwaysApply", "trigger"}
 )
 
@@ -95,6 +95,14 @@ func (r *reader) fail(at diag.Position, fix, format string, args ...any) {
 	if r.fault == nil {
 		r.fault = at.Errorf("header", format, args...).Fixf("%s", fix)
 	}
+}
+
+func (r *reader) warn(at diag.Position, fix, format string, args ...any) {
+	r.warnings = append(r.warnings, at.Warnf("header", format, args...).Fixf("%s", fix))
+}
+
+func (r *reader) has(key string) bool {
+	return slices.ContainsFunc(r.fields, func(f field) bool { return f.key.Value == key })
 }
 
 // find returns the field with a key, or nil.

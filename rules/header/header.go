@@ -17,7 +17,9 @@ type Header struct {
 	Loading Loading
 	Globs   glob.List // nil for any file
 	Tools   []string  // nil for all of Tools()
-	Skills  []Word
+	// Commands holds the commands that load the rule, each as words with a space between them.
+	Commands []Word
+	Skills   []Word
 
 	Name, Description string
 }
@@ -44,9 +46,10 @@ type Dialect int
 
 // The values of Dialect.
 const (
-	Rule      Dialect = iota // with no scope, it loads always
-	OptInRule                // Cursor's and Copilot's: with no scope, it waits to be asked for
-	Skill                    // only its name and description are read, and its faults are Pi's to report
+	Rule         Dialect = iota // with no scope, it loads always
+	BorrowedRule                // Cursor's, in another tool's folder: like Rule, but alwaysApply: false needs no glob
+	OptInRule                   // Cursor's and Copilot's: with no scope, it waits to be asked for
+	Skill                       // only its name and description are read, and its faults are Pi's to report
 )
 
 // StrictYAML is the check for a header that pirules reads, but that other tools may not.

@@ -24,7 +24,11 @@ func readRule(t testing.TB, text string) string {
 	case Always:
 		return "always"
 	}
-	return strings.Join(append(header.Globs.Texts(), header.Tools...), " | ")
+	scope := append(header.Globs.Texts(), header.Tools...)
+	for _, command := range header.Commands {
+		scope = append(scope, "$ "+command.Text)
+	}
+	return strings.Join(scope, " | ")
 }
 
 func TestHeaders(t *testing.T) {
@@ -97,10 +101,59 @@ func TestHeaders(t *testing.T) {
 		"paths = \"a\"":                                   `2: "paths" is not in the header`,
 		"paths: \"a/**":                                   "2: the glob `\"a/**` has a stray quote",
 		"paths:\n  a/**\n  b/**":                          "a/** | b/**",
-		"x: 1\npaths:\n  - a\n  - b\\*":                   "5: the glob `b\\*` has a backslash",
+		"x: 1\npaths:\n  - a\n  - b\\*":                   "a",
 	} {
 		if got := readRule(t, "---\n"+header+"\n---\nText.\n"); got != want {
 			t.Errorf("%q\n got: %s\nwant: %s", header, got, want)
+		}
+	}
+}
+
+func TestOtherToolsHeaders(t *testing.T) {
+	const noGlob = " makes the rule conditional, but no glob says when it applies"
+	for _, c := range [][2]string{
+		{`files: ["tools/**", "**/*.sh"]`, "tools/** | **/*.sh"},
+		{"files: 3", "always"},
+		{"meta:\n  files: [a.md]", "always"},
+		{"inclusion: fileMatch\nfileMatchPattern: '*.tsx'", "*.tsx"},
+		{`applyTo: "a/**;b;!c"`, "a/** | b | !c"},
+		{"paths: []\nalwaysApply: true", "always"},
+		{"paths:\nglobs: a", "a"},
+		{"paths: []\ndescription: x\nalwaysApply: false", `2: "paths" is empty`},
+		{"description: x\nglobs:\nalwaysApply: false", "manual"},
+		{"description:\nglobs: []\nalwaysApply: false", "manual"},
+		{"paths: {{PATTERNS}}", "2: the glob `{{PATTERNS}}` holds a template's placeholder"},
+		{"paths: ['!a', 'b\\c']", "2: the glob `b\\c` has a backslash"},
+		{"condition: 'as any'", `2: "condition"` + noGlob},
+		{"description: x\ncondition: [a, b]", `3: "condition"` + noGlob},
+		{"condition: x\nglobs: a", "a"},
+		{"titles: [a]\nrules: [b]\nroles: c\nfilter: d\ncomments: e\nmodes: f", "always"},
+		{`commands: ["git  commit", terraform]`, "$ git commit | $ terraform"},
+		{"commands: git commit:*, npm run *\npaths: a", "a | $ git commit | $ npm run"},
+		{"commands: make\nalwaysApply: false\npaths: []", "$ make"},
+		{"commands: make\nalwaysApply: true", "always"},
+		{"commands: [/deploy, 'a | b']", "always"},
+		{"commands:\n  test: npm test", "always"},
+	} {
+		got := readRule(t, "---\n"+c[0]+"\n---\nText.\n")
+		if got != c[1] {
+			t.Errorf("%q\n got: %s\nwant: %s", c[0], got, c[1])
+		}
+	}
+}
+
+// The first block that is read must not decide what the whole file would not.
+func TestLengthChangesNothing(t *testing.T) {
+	padding := strings.Repeat("words ", 200)
+	for _, text := range []string{
+		"---\npaths: a\n\n# Rules\n\nNote: never log tokens\n---\n%s",
+		"---\npaths: a\nText. %s",
+		"# Title\n%s\n---\npaths: a\n---\nText.",
+		"---\ndescription: x\n---\n%s\npaths: a\n",
+	} {
+		short, long := readRule(t, fmt.Sprintf(text, "words")), readRule(t, fmt.Sprintf(text, padding))
+		if short != long || !strings.Contains(long, "header") {
+			t.Errorf("%q reads as %q when short, and as %q when long", text, short, long)
 		}
 	}
 }

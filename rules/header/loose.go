@@ -54,7 +54,7 @@ func (r *reader) readBlock(b block) (fix string) {
 		}
 		return "write " + b.key + ": [" + strings.Join(quoted, ", ") + "]"
 	}
-	if isOurKey(b.key) {
+	if isOurKey(b.key) && b.key != "commands" {
 		r.fail(r.position(f.key), "write it as YAML, with each value in double quotes", "%q cannot be read", b.key)
 	}
 	return "put the value in double quotes"

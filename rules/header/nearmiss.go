@@ -63,7 +63,8 @@ func (r *reader) checkIndentedScope() {
 			continue
 		}
 		key, isKey := keyOfLine(line)
-		if isKey && !inLongText && isScopeKey(key) {
+		// Other tools nest a "files" of their own. One that holds globs is caught by its parent key.
+		if isKey && !inLongText && isScopeKey(key) && key != "files" {
 			r.fail(r.at(i+1, 1), "move it to the start of the line", "%q is indented under another key", key)
 		}
 	}
@@ -72,8 +73,8 @@ func (r *reader) checkIndentedScope() {
 // Other people's keys, in lower case and without separators, by how surely they list the files that a rule is for.
 var (
 	namesFiles = []string{
-		"file", "files", "filepaths", "filetypes", "extensions", "dir", "dirs", "directory", "directories",
-		"folder", "folders", "filematchpattern",
+		"file", "filepaths", "filetypes", "extensions", "dir", "dirs", "directory", "directories",
+		"folder", "folders",
 	}
 	mayNameFiles = []string{
 		"scope", "target", "targets", "pattern", "patterns", "filepattern", "filepatterns", "include", "includes",
@@ -86,6 +87,7 @@ var (
 	// realWords are a slip away from a scope key, and have a meaning of their own.
 	realWords = []string{
 		"parts", "pages", "patch", "dates", "math", "bats", "blobs", "goals", "globals", "apply", "appliesto",
+		"file", "filter", "filters", "titles", "rules", "roles", "lines", "fixes", "filed", "tiles", "comments", "command",
 	}
 )
 
@@ -99,7 +101,7 @@ func meantKey(key string, value *yaml.Node) (meant string, limits bool) {
 	switch {
 	case isEvents || key == "toolcall" || key == "event":
 		return "events", true
-	case slices.Contains(listKeys, near):
+	case slices.Contains(listKeys, near) && !slices.Contains(realWords, key):
 		return near, false
 	case near == "alwaysApply":
 		return near, strings.EqualFold(value.Value, "false")
@@ -165,7 +167,9 @@ func strayScope(path, text string, offset int) *diag.Diagnostic {
 		started = started || line != ""
 		afterDashes = afterDashes || strings.HasPrefix(line, "--") || strings.HasPrefix(line, "—")
 		key, value := firstWord(line, lines[i+1])
-		isPlain := strings.HasPrefix(line, key) && isScopeKey(key) && strings.IndexAny(value, ":=") == 0
+		// A line of prose may well start with "files:".
+		namesScope := isScopeKey(key) && (key != "files" || holdsWildcard(value) && afterDashes)
+		isPlain := strings.HasPrefix(line, key) && namesScope && strings.IndexAny(value, ":=") == 0
 		isMangled := afterDashes && isMangledScope(line, key, value)
 		if isPlain || isMangled {
 			return diag.Position{File: path, Line: offset + i + 1, Col: 1}.

@@ -16,17 +16,23 @@ func (r *reader) readRule() {
 	wish, wishKey := r.readWish()
 	scopeKey := r.readScope(wish)
 	r.readEvents()
+	if wish != wantsAlways {
+		r.readCommands()
+	}
 	r.Skills = r.words(r.find("skills"))
-	r.checkStrayKeys(scopeKey != nil || wish >= wantsAlways)
+	r.checkStrayKeys(scopeKey != nil || r.Commands != nil || wish >= wantsAlways)
 
 	switch {
 	case wish == wantsRequest:
 		r.Loading = OnRequest
-	case r.Globs != nil || r.Tools != nil:
+	case r.Globs != nil || r.Tools != nil || r.Commands != nil:
 		r.Loading = Scoped
 	case wish == wantsAlways:
 		r.Loading = Always
-	case r.dialect == OptInRule:
+	case scopeKey != nil && scopeKey.Value == "paths":
+		// Cursor writes an empty "globs" into every rule, but nobody writes an empty "paths" for nothing.
+		r.failEmpty(scopeKey)
+	case r.dialect == OptInRule || r.isCursorsRequest(wishKey):
 		r.Loading = OnRequest
 	case scopeKey != nil:
 		r.failEmpty(scopeKey)
@@ -39,6 +45,13 @@ func (r *reader) readRule() {
 		bodyOffset := r.offset + len(r.lines) + 1
 		r.fault = cmp.Or(r.fault, strayScope(r.path, r.body, bodyOffset))
 	}
+}
+
+// isCursorsRequest reports how Cursor writes a rule that waits to be asked for: alwaysApply is false, and there is
+// no glob. Without Cursor's suffix or its "description", the author may only have forgotten the glob.
+func (r *reader) isCursorsRequest(wishKey *yaml.Node) bool {
+	isCursors := r.dialect == BorrowedRule || r.has("description")
+	return isCursors && wishKey != nil && wishKey.Value == "alwaysApply"
 }
 
 func (r *reader) failEmpty(key *yaml.Node) {
@@ -68,6 +81,10 @@ var wishKeys = []wishKey{
 	{"trigger", []string{"always_on", "always"}, []string{"manual", "model_decision", "agent_requested"}, wantsCondition},
 	{"inclusion", []string{"always"}, []string{"manual", "auto"}, wantsCondition},
 	{"type", []string{"always_apply"}, []string{"manual", "agent_requested"}, noWish},
+	// oh-my-pi loads such a rule when the model's output matches a pattern.
+	{"condition", nil, nil, wantsCondition},
+	{"astCondition", nil, nil, wantsCondition},
+	{"ttsr_trigger", nil, nil, wantsCondition},
 	{"enabled", nil, []string{"false"}, noWish},
 	{"disabled", nil, []string{"true"}, noWish},
 }
@@ -103,29 +120,77 @@ func (r *reader) meaningOf(row wishKey, value *yaml.Node) wish {
 	return row.others
 }
 
-// readScope reads the globs. It returns a key that gave some or is empty, or nil when there is none.
+// readScope reads the globs. It returns the first key that gave some or is empty, or nil when there is none.
 func (r *reader) readScope(wish wish) (key *yaml.Node) {
+	var unusable *diag.Diagnostic
 	for _, name := range scopeKeys {
 		f := r.find(name)
-		// Cursor keeps a rule's globs when it is set to apply always, and then ignores them.
-		ignored := wish == wantsAlways && name != "paths"
-		if f == nil || ignored {
+		if f == nil || !limitsRule(f, wish) {
 			continue
 		}
-		key = f.key
+		key = cmp.Or(key, f.key)
 		for _, word := range r.words(f) {
 			globs, fault := glob.Parse(word.At, word.Text)
 			r.Globs = append(r.Globs, globs...)
-			r.fault = cmp.Or(r.fault, fault)
+			unusable = cmp.Or(unusable, fault)
 		}
 		if name == "paths" && r.Globs != nil {
 			break
 		}
-		if name == "paths" && wish != wantsRequest {
-			r.failEmpty(key)
-		}
 	}
+	r.reportUnusable(unusable)
 	return key
+}
+
+func limitsRule(f *field, wish wish) bool {
+	switch {
+	case f.key.Value == "paths":
+		return true
+	case wish == wantsAlways:
+		return false // Cursor keeps a rule's globs when it is set to apply always, and then ignores them
+	case f.key.Value == "files":
+		return textsIn(f.value) != nil // and not a count of them
+	}
+	return true
+}
+
+// reportUnusable lets a rule load for its other globs, if it has any that select files.
+func (r *reader) reportUnusable(fault *diag.Diagnostic) {
+	if fault == nil {
+		return
+	}
+	if !slices.ContainsFunc(r.Globs, func(g glob.Glob) bool { return !g.Excludes }) {
+		r.fault = cmp.Or(r.fault, fault)
+		return
+	}
+	fault.Message += ", so only the rule's other globs count"
+	r.warnings = append(r.warnings, fault)
+}
+
+// readCommands reads the commands that load the rule. Some tools use this key for a table of scripts or for slash
+// commands, and a rule that waited for those would never load.
+func (r *reader) readCommands() {
+	const fix = `list the first words of each shell command, as in commands: ["git commit", terraform]`
+	f := r.find("commands")
+	if f == nil {
+		return
+	}
+	isNested := func(item *yaml.Node) bool { return len(item.Content) > 0 }
+	if f.value.Kind == yaml.MappingNode || slices.ContainsFunc(f.value.Content, isNested) {
+		r.warn(r.position(f.key), fix, `"commands" is ignored, because it is not a list of strings`)
+		return
+	}
+	for _, entry := range r.words(f) {
+		// Any arguments may follow, so the "git commit:*" and "git commit *" of permission lists add nothing.
+		text := strings.TrimSuffix(strings.TrimSuffix(entry.Text, ":*"), " *")
+		words := strings.Fields(text)
+		isSlashCommand := strings.LastIndexByte(text, '/') == 0
+		if len(words) == 0 || isSlashCommand || strings.ContainsAny(text, "|&<>()^$`\\") {
+			r.warn(entry.At, fix, "%q is ignored, because it is not the start of one shell command", diag.Clip(entry.Text, 80))
+			continue
+		}
+		r.Commands = append(r.Commands, Word{strings.Join(words, " "), entry.At})
+	}
 }
 
 func (r *reader) readEvents() {

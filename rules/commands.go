@@ -1,0 +1,107 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pirules/internal/paths"
+)
+
+// maxCommandWords is how much of a command is compared with a header's "commands".
+const maxCommandWords = 64
+
+// Runs returns the touch of a command that is about to run in a folder, which is "" when it is not known.
+func Runs(dir string, words []string) Touch {
+	// The words are joined with spaces, so one that holds a space must not pass for two.
+	withoutSpace := func(r rune) rune {
+		if unicode.IsSpace(r) {
+			return '_'
+		}
+		return r
+	}
+	kept := make([]string, min(len(words), maxCommandWords))
+	for i := range kept {
+		kept[i] = strings.Map(withoutSpace, words[i])
+	}
+	return Touch{Tool: "bash", Path: dir, Command: strings.Join(kept, " ")}
+}
+
+func anyMatches(entries []string, command string) bool {
+	return slices.ContainsFunc(entries, func(entry string) bool { return commandMatches(entry, command) })
+}
+
+func (c *Catalog) matchCommand(found *matchList, touch Touch) {
+	for _, rule := range c.governingCommand(touch.Path) {
+		if !rule.loadsByItself() {
+			continue
+		}
+		for _, entry := range rule.Commands {
+			if commandMatches(entry.Text, touch.Command) {
+				found.add(c.originalOf(rule), Touch{Tool: touch.Tool, Path: touch.Path, Command: entry.Text})
+				break
+			}
+		}
+	}
+}
+
+// governingCommand returns the rules of the working folder, and those of the folder in which a command runs.
+func (c *Catalog) governingCommand(dir string) []*Rule {
+	here := c.governing(c.project.RealDir)
+	if dir == "" || dir == c.project.Dir {
+		return here
+	}
+	return union(here, c.governing(paths.Real(dir)))
+}
+
+// commandMatches reports whether a command is the one that an entry names, such as "git push --force".
+// The entry's options may stand anywhere. Its other words must come first and in order, though the command may have
+// options between them, as in "kubectl -n shop delete".
+func commandMatches(entry, command string) bool {
+	program, rest, _ := strings.Cut(command, " ")
+	wanted := strings.Fields(entry)
+	if !wordMatches(strings.TrimPrefix(wanted[0], "./"), strings.TrimPrefix(program, "./")) {
+		return false
+	}
+	args := strings.Fields(rest)
+	remaining := args
+	for _, word := range wanted[1:] {
+		found := false
+		if isOption(word) {
+			found = slices.ContainsFunc(args, func(arg string) bool { return optionMatches(word, arg) })
+		} else {
+			remaining, found = cutOperand(remaining, word)
+		}
+		if !found {
+			return false
+		}
+	}
+	return true
+}
+
+// cutOperand returns what follows a word, if only options and their values come before it.
+func cutOperand(args []string, word string) (rest []string, found bool) {
+	mayBeValue := false
+	for i, arg := range args {
+		if wordMatches(word, arg) {
+			return args[i+1:], true
+		}
+		if !isOption(arg) && !mayBeValue {
+			break
+		}
+		mayBeValue = isOption(arg) && !strings.Contains(arg, "=")
+	}
+	return nil, false
+}
+
+func isOption(word string) bool { return strings.HasPrefix(word, "-") }
+
+func optionMatches(option, arg string) bool {
+	return wordMatches(option, arg) || strings.HasPrefix(arg, option+"=")
+}
+
+func wordMatches(pattern, word string) bool {
+	matches, _ := path.Match(pattern, word) // a word that is no valid pattern can still be equal
+	return matches || pattern == word
+}

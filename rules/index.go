@@ -1,0 +1,141 @@
+package rules
+
+import (
+	"fmt"
+	"hash/fnv"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pirules/internal/paths"
+	"pirules/internal/project"
+)
+
+// Any rule may list "commands", but to read every header before each shell call would double the cost of the
+// most frequent hook. So the hook keeps a short text that lists those commands:
+//
+//	commands 1 <digest of the working folder and of what the host says>
+//	stamp <time of last change> "<rules folder, or rules.json>"
+//	command git commit
+//
+// The stamps show a rule that has been added or removed since. One that is edited in place leaves its folder's time
+// alone, so the hook also renews the text at each prompt and each turn's end, when it reads the headers anyway.
+const (
+	indexFormat = 1
+	stampLine   = "stamp "
+	commandLine = "command "
+)
+
+// CommandIndex tells, without reading any rule, that a command loads none.
+type CommandIndex struct {
+	project *project.Project
+	entries []string
+	plain   map[string]bool // whether a folder has no rules of its own, nor any on the way from the working folder
+}
+
+// IndexCommands returns the text of the index for the working folder, or "" when the rules are too few to need one.
+func (c *Catalog) IndexCommands() string {
+	const worthAnIndex = 5
+	p := c.project
+	if len(c.governing(p.RealDir)) < worthAnIndex {
+		return ""
+	}
+	watched := []string{RepoConfig(p), UserConfig(p)}
+	var entries []string
+	for _, rule := range c.governing(p.RealDir) {
+		watched = append(watched, filepath.Dir(rule.Path))
+		if rule.loadsByItself() {
+			entries = append(entries, texts(rule.Commands)...)
+		}
+	}
+	for dir := p.RealDir; ; dir = filepath.Dir(dir) {
+		for _, f := range c.foldersOf(place{dir: dir, checkout: p.Root}) {
+			watched = append(watched, f.path)
+		}
+		if dir == p.Root {
+			break
+		}
+	}
+	slices.Sort(watched)
+	slices.Sort(entries)
+
+	lines := []string{indexTitle(p, c.host)}
+	for _, path := range slices.Compact(watched) {
+		lines = append(lines, stampLine+stampOf(path)+" "+strconv.Quote(path))
+	}
+	for _, entry := range slices.Compact(entries) {
+		lines = append(lines, commandLine+entry)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// OpenCommandIndex reads what IndexCommands has returned. It returns nil for a text that is out of date or damaged.
+func OpenCommandIndex(p *project.Project, host Host, text string) *CommandIndex {
+	title, rest, _ := strings.Cut(text, "\n")
+	if title != indexTitle(p, host) {
+		return nil
+	}
+	index := &CommandIndex{project: p}
+	for line := range strings.SplitSeq(rest, "\n") {
+		entry, isCommand := strings.CutPrefix(line, commandLine)
+		if isCommand && strings.TrimSpace(entry) != "" {
+			index.entries = append(index.entries, entry)
+			continue
+		}
+		stamp, quoted, _ := strings.Cut(strings.TrimPrefix(line, stampLine), " ")
+		path, err := strconv.Unquote(quoted)
+		if err != nil || stamp != stampOf(path) {
+			return nil
+		}
+	}
+	return index
+}
+
+func indexTitle(p *project.Project, host Host) string {
+	digest := fnv.New64a()
+	digest.Write([]byte(p.RealDir + "\x00" + strconv.FormatBool(host.Untrusted)))
+	for _, patch := range host.Patches {
+		digest.Write(patch)
+	}
+	return fmt.Sprintf("commands %d %x", indexFormat, digest.Sum64())
+}
+
+func stampOf(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "absent"
+	}
+	return strconv.FormatInt(info.ModTime().UnixNano(), 10)
+}
+
+// MayLoad reports whether the touch of a command could bring in a rule.
+func (i *CommandIndex) MayLoad(touch Touch) bool {
+	if anyMatches(i.entries, touch.Command) {
+		return true
+	}
+	if touch.Path == "" || touch.Path == i.project.Dir {
+		return false
+	}
+	plain, known := i.plain[touch.Path]
+	if !known {
+		if i.plain == nil {
+			i.plain = map[string]bool{}
+		}
+		plain = !i.hasRulesOfItsOwn(paths.Real(touch.Path))
+		i.plain[touch.Path] = plain
+	}
+	return !plain
+}
+
+// hasRulesOfItsOwn reports a rules folder that governs dir and not the working folder, and so is not in the index.
+func (i *CommandIndex) hasRulesOfItsOwn(dir string) bool {
+	p := i.project
+	for ; paths.Contains(p.Root, dir) && !paths.Contains(dir, p.RealDir); dir = filepath.Dir(dir) {
+		if slices.ContainsFunc(layouts, func(l layout) bool { return paths.Exists(filepath.Join(dir, l.dir)) }) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,168 @@
+package rules
+
+import (
+	"path/filepath"
+	"slices"
+
+	"pirules/internal/glob"
+	"pirules/internal/paths"
+	"pirules/internal/textfile"
+	"pirules/rules/header"
+)
+
+// Touch is one thing that a call does: it uses a file, or runs a command.
+type Touch struct {
+	Tool string `json:"tool"` // read, edit or write; or bash, for a command
+	Path string `json:"path"` // absolute: the file, or the folder in which the command runs, if that is known
+	// Command is the command's words. In a Match it is the header's entry that they match, which holds no secret.
+	Command string `json:"command,omitempty"`
+}
+
+// acts reports a touch that must not happen before the model has its rules.
+func (t Touch) acts() bool { return t.Tool != "read" }
+
+// Match is a rule that applies, and the touches that bring it in: none for a rule that loads always.
+type Match struct {
+	*Rule
+	Touches []Touch
+}
+
+func (m Match) acts() bool { return slices.ContainsFunc(m.Touches, Touch.acts) }
+
+// Always returns the rules that load at the start.
+func (c *Catalog) Always() []Match {
+	var matches []Match
+	for _, rule := range c.governing(c.project.RealDir) {
+		if rule.loadsByItself() && rule.Loading == header.Always {
+			matches = append(matches, Match{Rule: rule})
+		}
+	}
+	return matches
+}
+
+// Matching returns the rules that the touches bring in, beyond those of Always.
+func (c *Catalog) Matching(touches []Touch) []Match {
+	var found matchList
+	for _, touch := range touches {
+		if touch.Command != "" {
+			c.matchCommand(&found, touch)
+		} else {
+			c.matchFile(&found, touch)
+		}
+	}
+	return found.matches
+}
+
+// matchList gathers each rule once, with its touches.
+type matchList struct {
+	matches []Match
+	index   map[*Rule]int
+}
+
+func (l *matchList) add(rule *Rule, touch Touch) {
+	if l.index == nil {
+		l.index = map[*Rule]int{}
+	}
+	i, seen := l.index[rule]
+	if !seen {
+		i = len(l.matches)
+		l.index[rule] = i
+		l.matches = append(l.matches, Match{Rule: rule})
+	}
+	match := &l.matches[i]
+	isRepeat := seen && match.Touches[len(match.Touches)-1] == touch
+	if !isRepeat {
+		match.Touches = append(match.Touches, touch)
+	}
+}
+
+func (c *Catalog) matchFile(found *matchList, touch Touch) {
+	names := c.project.Spellings(touch.Path)
+	for _, rule := range c.candidates(names) {
+		if !rule.loadsByItself() || !rule.listensTo(touch.Tool) {
+			continue
+		}
+		_, covered := c.covers(rule, names)
+		if covered && !c.loadsAlways(rule) {
+			found.add(c.originalOf(rule), touch)
+		}
+	}
+}
+
+// candidates returns the rules of the folders above a file, under any of its names.
+// A file outside the repository has none.
+func (c *Catalog) candidates(names []string) []*Rule {
+	var rules []*Rule
+	for _, name := range names {
+		if paths.Contains(c.project.Root, name) {
+			rules = union(rules, c.governing(filepath.Dir(name)))
+		}
+	}
+	return rules
+}
+
+// union returns the first list, and the rules of the second that it lacks.
+func union(first, second []*Rule) []*Rule {
+	if len(first) == 0 {
+		return second
+	}
+	has := make(map[*Rule]bool, len(first))
+	for _, rule := range first {
+		has[rule] = true
+	}
+	all := slices.Clip(first)
+	for _, rule := range second {
+		if !has[rule] {
+			all = append(all, rule)
+		}
+	}
+	return all
+}
+
+// covers reports whether a rule's globs take in a file, and the glob that decided so, if one did.
+func (c *Catalog) covers(rule *Rule, names []string) (decided *glob.Glob, covered bool) {
+	decided, covered = rule.coversFrom(rule.Base, names)
+	isWorktreeRule := rule.Base == rule.checkout && rule.Base != c.project.Root
+	if isWorktreeRule && decided == nil && !covered {
+		// A rule about the worktrees themselves, such as .worktrees/**, names them from the main checkout.
+		return rule.coversFrom(c.project.Root, names)
+	}
+	return decided, covered
+}
+
+func (c *Catalog) loadsAlways(rule *Rule) bool {
+	return rule.Loading == header.Always && paths.Contains(c.originalOf(rule).Base, c.project.RealDir)
+}
+
+// originalOf returns the main checkout's rule, for a worktree's unchanged copy of it. Any other rule is its own
+// original. Most of a worktree's rules are such copies, and the model needs their text only once.
+func (c *Catalog) originalOf(rule *Rule) *Rule {
+	if rule.checkout == c.project.Root {
+		return rule
+	}
+	if rule.original == nil {
+		rule.original = rule
+		path := c.inMainCheckout(rule.checkout, rule.Path)
+		for _, other := range c.governing(c.inMainCheckout(rule.checkout, rule.Base)) {
+			if other.Path == path && other.loadsByItself() && sameText(rule.Path, path) {
+				rule.original = other
+			}
+		}
+	}
+	return rule.original
+}
+
+// inMainCheckout returns the counterpart of a worktree's path. A path outside the worktree stays as it is.
+func (c *Catalog) inMainCheckout(worktree, path string) string {
+	rel, inside := paths.Within(worktree, path)
+	if !inside {
+		return path
+	}
+	return filepath.Join(c.project.Root, rel)
+}
+
+func sameText(a, b string) bool {
+	first, err := textfile.Read(a)
+	second, _ := textfile.Read(b)
+	return err == nil && first == second
+}

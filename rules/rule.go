@@ -1,0 +1,96 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/glob"
+	"pirules/internal/paths"
+	"pirules/rules/header"
+)
+
+// Rule is one rule file.
+type Rule struct {
+	header.Header
+	Path string
+	Base string // the folder that it governs, and that its globs start from
+	// Skipped says why the file can never load. It is nil for a rule that can.
+	Skipped *diag.Diagnostic
+	// ShadowedBy is the rule of the same name in an earlier source, which loads in its place.
+	ShadowedBy *Rule
+
+	name     string
+	folder   *folder
+	checkout string
+	target   string // the file itself, when Path goes through links
+	warnings []*diag.Diagnostic
+	original *Rule // see Catalog.originalOf
+}
+
+// Tools lists the tools whose calls on a file can load a rule.
+func Tools() []string { return header.Tools() }
+
+func (r *Rule) readHeader() {
+	r.Header, r.warnings = header.Read(r.Path, r.dialect())
+	if r.Loading == header.Broken {
+		r.Skipped, r.warnings = r.warnings[0], nil
+		r.Skipped.Message = "rule skipped: " + r.Skipped.Message
+	}
+}
+
+func (r *Rule) dialect() header.Dialect {
+	switch {
+	case r.folder.optIn:
+		return header.OptInRule
+	case r.isCursors():
+		return header.BorrowedRule
+	}
+	return header.Rule
+}
+
+// isCursors reports a file that is written for Cursor, wherever it is kept.
+func (r *Rule) isCursors() bool {
+	return r.folder.kind == cursorKind || strings.HasSuffix(strings.ToLower(r.Path), cursorSuffix)
+}
+
+// stands reports a file that is neither skipped nor shadowed.
+func (r *Rule) stands() bool { return r.Skipped == nil && r.ShadowedBy == nil }
+
+// loadsByItself reports a rule that loads always, or when a call matches it.
+func (r *Rule) loadsByItself() bool { return r.stands() && r.Loading != header.OnRequest }
+
+// watchesFiles is false for a rule that only commands load.
+func (r *Rule) watchesFiles() bool { return r.Commands == nil || r.Globs != nil || r.Tools != nil }
+
+func (r *Rule) listensTo(tool string) bool { return r.Tools == nil || slices.Contains(r.Tools, tool) }
+
+// coversFrom reports whether the rule's globs, read from a folder, take in a file under any of its names.
+// It also returns the glob that decided so, if one did.
+func (r *Rule) coversFrom(base string, names []string) (decided *glob.Glob, covered bool) {
+	if !r.watchesFiles() {
+		return nil, false
+	}
+	for _, name := range names {
+		rel, inside := paths.Within(base, name)
+		if !inside {
+			continue
+		}
+		matched, covered := r.Globs.Decide(rel)
+		if covered {
+			return matched, true
+		}
+		if matched != nil {
+			decided = matched
+		}
+	}
+	return decided, false
+}
+
+func texts(words []header.Word) []string {
+	var all []string
+	for _, word := range words {
+		all = append(all, word.Text)
+	}
+	return all
+}

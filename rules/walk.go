@@ -1,0 +1,182 @@
+package rules
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/paths"
+	"pirules/internal/textfile"
+)
+
+// MaxFiles bounds the rule files of one rules folder.
+const MaxFiles = 10_000
+
+// folderRule is the file that makes its folder a rule, as Cursor has it. The folder gives the rule its name.
+const folderRule = "rule.md"
+
+var markdownSuffixes = []string{".md", cursorSuffix, ".mdx", ".markdown"}
+
+// walker lists the rule files of one rules folder.
+type walker struct {
+	catalog *Catalog
+	folder  *folder
+	config  *configFile
+	at      place
+	rules   []*Rule
+	links   int             // how many the walk has gone through, below the rules folder
+	visited map[string]bool // real folders, so that a loop of links ends
+}
+
+// walk returns a folder's files in sorted order, with their headers unread.
+func (c *Catalog) walk(f *folder, at place) []*Rule {
+	w := walker{catalog: c, folder: f, config: c.configOf(f), at: at, visited: map[string]bool{}}
+	w.linkedDir(f.path)
+	if len(w.rules) > MaxFiles {
+		c.report(diag.Position{File: f.path}.
+			Errorf("limit", "no rules load from this folder: it has more than the limit of %d rule files", MaxFiles).
+			Fixf("move what is not a rule out of it"))
+		return nil
+	}
+	slices.SortFunc(w.rules, func(a, b *Rule) int {
+		return strings.Compare(filepath.ToSlash(a.Path), filepath.ToSlash(b.Path))
+	})
+	return w.rules
+}
+
+// add lists a file, which cannot load if skipped is set.
+func (w *walker) add(file string, skipped *diag.Diagnostic) {
+	rule := &Rule{Path: file, Base: w.at.dir, Skipped: skipped, folder: w.folder, checkout: w.at.checkout}
+	if skipped == nil {
+		rule.name = w.nameOf(file)
+	}
+	if w.links > 0 {
+		rule.target = paths.Real(file)
+	}
+	w.rules = append(w.rules, rule)
+}
+
+func (w *walker) nameOf(file string) string {
+	name, _ := paths.Within(w.folder.path, file)
+	dir, base := path.Split(name)
+	if dir != "" && strings.EqualFold(base, folderRule) {
+		name = path.Clean(dir)
+	} else {
+		name = name[:len(name)-len(w.suffixOf(base))]
+	}
+	if w.config.Names == byPath {
+		return name
+	}
+	return path.Base(name)
+}
+
+// suffixOf returns the ending that makes a file a rule, or "" for a file that is none.
+func (w *walker) suffixOf(name string) string {
+	name = strings.ToLower(name)
+	for _, suffix := range []string{w.folder.suffix, cursorSuffix} {
+		if strings.HasSuffix(name, suffix) && name != suffix {
+			return suffix
+		}
+	}
+	if name == folderRule {
+		return path.Ext(name)
+	}
+	return ""
+}
+
+// linkedDir walks a folder that may be reached through a link.
+func (w *walker) linkedDir(dir string) {
+	if fault := w.escapes(dir); fault != nil {
+		w.add(dir, fault)
+		return
+	}
+	target := paths.Real(dir)
+	if w.visited[target] {
+		w.add(dir, diag.Position{File: dir}.Warnf("link", "ignored, because it leads to a folder that is already read").
+			Fixf("remove the link"))
+		return
+	}
+	w.visited[target] = true
+	w.dir(dir)
+}
+
+func (w *walker) dir(dir string) {
+	entries, err := textfile.ReadDir(dir)
+	if err != nil {
+		w.add(dir, textfile.Unreadable(dir, err).Fixf("make it a readable folder, or remove it"))
+	}
+	// In Cursor, the other files in a rule's own folder are what that rule refers to.
+	isFolderRule := func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), folderRule) }
+	if w.folder.optIn && dir != w.folder.path && slices.ContainsFunc(entries, isFolderRule) {
+		entries = slices.DeleteFunc(entries, w.isAttachment)
+	}
+	for _, entry := range entries {
+		if len(w.rules) > MaxFiles {
+			return
+		}
+		w.entry(dir+string(filepath.Separator)+entry.Name(), entry)
+	}
+}
+
+func (w *walker) isAttachment(entry fs.DirEntry) bool {
+	return entry.Type().IsRegular() && w.suffixOf(entry.Name()) == ""
+}
+
+func (w *walker) entry(file string, entry fs.DirEntry) {
+	name := strings.ToLower(entry.Name())
+	switch {
+	case name == ".git" || strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#"):
+		// These are kept by git, by macOS and by Emacs.
+	case entry.IsDir():
+		w.dir(file)
+	case entry.Type()&fs.ModeSymlink != 0:
+		w.links++
+		w.link(file)
+		w.links--
+	case w.suffixOf(name) != "":
+		w.add(file, nil)
+	case slices.Contains(markdownSuffixes, path.Ext(name)) && name != readme:
+		w.add(file, diag.Position{File: file}.
+			Warnf("extension", "ignored, because rules in this folder end in %s", w.folder.suffix).
+			Fixf("rename it, or move it out of the rules folder"))
+	}
+}
+
+func (w *walker) link(file string) {
+	info, err := os.Stat(file)
+	isOtherFile := err == nil && !info.IsDir() && w.suffixOf(filepath.Base(file)) == ""
+	follows := w.config.FollowSymlinks != nil && *w.config.FollowSymlinks
+	switch {
+	case isOtherFile:
+	case !follows:
+		w.add(file, diag.Position{File: file}.Warnf("link", "ignored, because it is a symbolic link").
+			Fixf(`set "followSymlinks": true in %s, or copy the file`, w.configName()))
+	case err != nil:
+		w.add(file, textfile.Unreadable(file, err).Fixf("fix the link, or remove it"))
+	case info.IsDir():
+		w.linkedDir(file)
+	default:
+		w.add(file, w.escapes(file))
+	}
+}
+
+// configName names the file that says whether this folder's links are followed.
+func (w *walker) configName() string {
+	p := w.catalog.project
+	if w.folder.isUsers {
+		return p.Display(UserConfig(p))
+	}
+	return p.Display(cmp.Or(w.config.path, RepoConfig(p)))
+}
+
+func (w *walker) escapes(file string) *diag.Diagnostic {
+	if w.folder.isUsers {
+		return nil
+	}
+	return w.catalog.escapes(file)
+}

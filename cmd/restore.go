@@ -10,6 +10,7 @@ import (
 	"pirules/hook/restore"
 	"pirules/internal/diag"
 	"pirules/internal/project"
+	"pirules/internal/unsaved"
 )
 
 func (sys System) restoreCommand() *cobra.Command {
@@ -80,10 +81,10 @@ func (r restoreRun) putBack(id string, paths []string) error {
 		return err
 	}
 	return r.printJSON(struct {
-		Restored  restore.Contents `json:"restored"`
-		Unchanged restore.Contents `json:"unchanged"`
+		Restored  unsaved.Contents `json:"restored"`
+		Unchanged unsaved.Contents `json:"unchanged"`
 		Undo      string           `json:"undo,omitempty"`
-	}{restore.ContentsOf(restored.Work), restore.ContentsOf(restored.Unchanged), restored.Undo})
+	}{restored.Work.Contents(), restored.Unchanged.Contents(), restored.Undo})
 }
 
 func (r restoreRun) forget(ids []string) error {

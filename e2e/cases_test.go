@@ -86,8 +86,8 @@ func TestRuleCases(t *testing.T) {
 
 // Each refusal offers commands in backquotes, and they must pass.
 func TestAlternativesPass(t *testing.T) {
-	s := newSandbox(t, map[string]string{"steering.json": `{"enable":["no-discard-work"]}`})
-	for _, command := range []string{"git push -f", "git reset --hard", "rm -rf /", "git commit -m wip", "npm start", "git clean -fd", "git restore .", "git stash drop", "git branch -D x"} {
+	s := newWorkplace(t, harmCase{Modified: []string{"src/cart.js"}, Untracked: []string{"new.js"}})
+	for _, command := range []string{"git push -f", "git reset --hard", "rm -rf /", "git commit -m wip", "npm start", "git clean -fd", "git restore ."} {
 		offered := regexp.MustCompile("`((?:git|rm|timeout|\\.\\.\\.) [^`]*)`").FindAllStringSubmatch(s.hook("tool_call", bashCall(command)).Reason, -1)
 		if len(offered) == 0 || len(offered) == 1 && offered[0][1] == command {
 			t.Errorf("%s: the refusal offers nothing", command)

@@ -35,6 +35,7 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 		out.Setup = &Setup{Tools: goal.Tools(), Commands: slashCommands(), Completions: goal.Completions()}
 		out.Setup.SessionRoot = config.Project.Root
 		out.Add(do(prune{}))
+		out.Add(do(pruneCopies{}))
 	}
 	return out
 }

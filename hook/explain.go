@@ -66,6 +66,9 @@ func ExplainCommand(config *Config, line string) report.Command {
 	for _, finding := range findings.Objections() {
 		explained.Guards = append(explained.Guards, report.NewGuard(call.Tool, finding))
 	}
+	if finding := stakeOf(findings); finding != nil {
+		explained.AtStake = report.NewStake(finding.Answer.Stake)
+	}
 	explainCommandRules(config, &explained, call)
 	return explained
 }

@@ -31,6 +31,7 @@ func (e *ToolCall) judge(config *Config, state *State) steering.Findings {
 		Call:       e.Call,
 		Project:    config.Project,
 		Git:        config.Git(),
+		CannotKeep: e.cannotKeep,
 		Bridge:     e.Bridge,
 		PromptedAt: func() time.Time { return promptedAt(&e.Facts, state) },
 	}

@@ -11,6 +11,8 @@ import (
 type ToolCall struct {
 	Facts
 	Call *toolcall.Call `json:"-"`
+
+	cannotKeep error // why no copy could be kept of what the call would lose
 }
 
 // Grounds is what a tool call's verdict rests on.
@@ -38,7 +40,7 @@ func (e *ToolCall) decide(config *Config, state *State) Outcome {
 	if out.Decision == Ask {
 		return out
 	}
-	out.Add(e.admit(config, state, findings))
+	out.Add(e.keepThenAdmit(config, state, findings))
 	return out
 }
 

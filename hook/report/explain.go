@@ -110,6 +110,7 @@ func (p *Printer) Command(e Command) {
 	}
 	p.heading("Guards", len(e.Guards))
 	p.guards(e.Guards)
+	p.stake(e.AtStake)
 	p.commandRules(e.Rules)
 }
 

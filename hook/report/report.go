@@ -47,6 +47,7 @@ type Command struct {
 	Verdict  string     `json:"verdict"` // allow, warn, ask or block
 	Commands []Program  `json:"commands"`
 	Guards   []Guard    `json:"guards"`
+	AtStake  *Stake     `json:"atStake,omitempty"`
 	Rules    []FileRule `json:"rules"`
 	Notes    []string   `json:"notes,omitempty"`
 }

@@ -62,37 +62,13 @@ func PrintForgotten(out *report.Printer, ids []string) {
 	out.Linef("Deleted %d copies.", len(ids))
 }
 
-// Contents is work as JSON gives it, with absolute paths.
-type Contents struct {
-	Files    []string `json:"files"`
-	Staged   []string `json:"staged,omitempty"`
-	Stashes  []string `json:"stashes,omitempty"`
-	Branches []string `json:"branches,omitempty"`
-}
-
-// ContentsOf lists work for JSON.
-func ContentsOf(work unsaved.Work) Contents {
-	contents := Contents{Files: append([]string{}, work.Files...)}
-	for _, file := range work.Staged {
-		contents.Staged = append(contents.Staged, file.Abs())
-	}
-	for _, tip := range work.Tips {
-		if tip.Branch == "" {
-			contents.Stashes = append(contents.Stashes, tip.Message)
-		} else {
-			contents.Branches = append(contents.Branches, tip.Branch)
-		}
-	}
-	return contents
-}
-
 // Entry is a copy as JSON gives it.
 type Entry struct {
 	ID      string    `json:"id"`
 	Time    time.Time `json:"time"`
 	Project string    `json:"project"`
 	Call    string    `json:"call"`
-	Contents
+	unsaved.Contents
 }
 
 // Entries lists the copies for JSON.
@@ -100,7 +76,7 @@ func (l Listing) Entries() []Entry {
 	entries := []Entry{}
 	for _, kept := range l.Copies {
 		entries = append(entries, Entry{
-			ID: kept.ID, Time: kept.Time, Project: string(kept.Project), Call: kept.Call, Contents: ContentsOf(kept.Work()),
+			ID: kept.ID, Time: kept.Time, Project: string(kept.Project), Call: kept.Call, Contents: kept.Work().Contents(),
 		})
 	}
 	return entries

@@ -62,3 +62,27 @@ func Brief(names []string, most int) string {
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
+
+// Contents is work as JSON gives it, with absolute paths.
+type Contents struct {
+	Files    []string `json:"files"`
+	Staged   []string `json:"staged,omitempty"`
+	Stashes  []string `json:"stashes,omitempty"`
+	Branches []string `json:"branches,omitempty"`
+}
+
+// Contents lists the work for JSON.
+func (w Work) Contents() Contents {
+	contents := Contents{Files: append([]string{}, w.Files...)}
+	for _, file := range w.Staged {
+		contents.Staged = append(contents.Staged, file.Abs())
+	}
+	for _, tip := range w.Tips {
+		if tip.Branch == "" {
+			contents.Stashes = append(contents.Stashes, tip.Message)
+		} else {
+			contents.Branches = append(contents.Branches, tip.Branch)
+		}
+	}
+	return contents
+}

@@ -17,7 +17,7 @@ func exampleProject(t *testing.T) *project.Project {
 	dir, _ := filepath.EvalSymlinks(t.TempDir())
 	for name, text := range map[string]string{
 		"repo/steering.json": `{"enable":["no-discard-work","protect-secrets"]}`, "repo/.env": "", "repo/venv/.env/bin/activate": "",
-		"home/.pi/agent/pirules/audit.jsonl": "",
+		"home/.pi/agent/pirules/audit.jsonl": "", "repo/notes/plan.md": "a plan",
 	} {
 		os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755)
 		os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)
@@ -42,6 +42,10 @@ func objectors(p *project.Project, call *toolcall.Call) []string {
 	// Removing the home folder also removes the state folder.
 	if slices.Contains(names, "no-rm-rf-slash") {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == ProtectSteering })
+	}
+	// Most of what another guard stops from being deleted is work too.
+	if len(names) > 1 {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "no-discard-work" })
 	}
 	return names
 }

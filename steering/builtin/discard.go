@@ -1,67 +1,82 @@
 package builtin
 
 import (
-	"path"
-	"slices"
+	"errors"
+	"fmt"
 
-	"pirules/internal/shell"
+	"pirules/internal/unsaved"
 	"pirules/steering/guard"
+	"pirules/steering/stake"
 )
 
 var discardGuards = []guard.Guard{
 	{
-		Name:     "no-discard-work",
-		Action:   guard.Block,
-		OptIn:    true,
-		Summary:  "`git clean -f`, `checkout -- .`, `checkout -f`, `restore .`, `stash drop`, `stash clear`, `branch -D`",
-		Passes:   "Single files, dry runs",
-		Programs: []string{"git"},
-		Judge:    guard.EachCommand(discardsWork),
+		Name:   "no-discard-work",
+		Action: guard.Block,
+		Summary: "Deleting or discarding, by a folder, a wildcard or the whole tree, work that exists nowhere else " +
+			"and is older than your last message. Removing `.git`. Losing what cannot be copied first.",
+		Passes: "Committed files, build output and temp folders. Named files, a stash, a branch, overwrites and the " +
+			"agent's own new files pass once [a copy is kept](restore.md).",
+		Judge: guard.WholeCall(losesWork),
 		Examples: guard.Examples{
-			Stops: []string{
-				"git clean -xdf",
-				"git checkout -- .",
-				"git checkout HEAD ./",
-				"git restore .",
-				"git restore -SW :/",
-				"git stash drop",
-				"git stash clear",
-				"git branch -D x",
-				"git branch --delete --force x",
-			},
-			Passes: []string{
-				"git clean -nf",
-				"git checkout -- a.go",
-				"git checkout -b x",
-				"git restore --staged .",
-				"git stash pop",
-				"git branch -d x",
-			},
+			Stops:  []string{"rm -rf notes", "rm notes/*.md", "find notes -name '*.md' -delete"},
+			Passes: []string{"rm notes/plan.md", "rm -rf node_modules dist", "echo done > notes/plan.md", "git clean -nd"},
 		},
 	},
 }
 
-func discardsWork(_ *guard.Context, command *shell.Command) *guard.Answer {
-	git := command.Git()
-	if git == nil || git.Has("dry-run", "patch", "interactive") {
+// namesInAdvice is how many files a refusal names.
+const namesInAdvice = 8
+
+func losesWork(c *guard.Context) *guard.Answer {
+	lost := stake.Of(c.Call, stake.Situation{Project: c.Project, Git: c.Git, PromptedAt: c.PromptedAt})
+	if lost == nil {
 		return nil
 	}
-	const setAside = "this discards uncommitted work. Use `git stash push -u` to set it aside, or name single files."
-	wholeTree := slices.ContainsFunc(git.Operands, func(operand shell.Word) bool {
-		return listed(". .. * :/ :/. :/*", path.Clean(operand.String())) && !operand.Is("") ||
-			operand.Is(":/") || operand == git.Dir
-	})
+	answer := &guard.Answer{Stake: lost, Command: lost.Command}
+	_, tooMuch := errors.AsType[unsaved.Limit](lost.Err)
 	switch {
-	case git.Name == "clean" && git.Has("force"):
-		return guard.Object("this deletes untracked files for good. Use `git clean -n` to list them, or `git stash push -u`.")
-	case git.Name == "checkout" && (wholeTree || git.Has("force")),
-		git.Name == "switch" && git.Has("discard-changes"),
-		git.Name == "restore" && wholeTree && (git.Has("worktree") || !git.Has("staged")):
-		return guard.Object(setAside)
-	case git.Name == "stash" && git.Operand(0).Is("drop", "clear"):
-		return guard.Object("this deletes stashed work. Use `git stash pop`, or leave the stash in place.")
-	case git.Name == "branch" && (git.Has("D") || git.Has("delete") && git.Has("force")):
-		return guard.Object("this deletes a branch even if it is not merged. Use `git branch -d`.")
+	case lost.Sweep != nil:
+		answer.Command = lost.Sweep.Command
+		answer.Advice = sweepAdvice(c, lost)
+	case tooMuch:
+		answer.Advice = fmt.Sprintf("this would lose work that exists nowhere else, and no copy can be kept: %v. "+
+			"Move it aside with `mv`, or ask the user whether it can go.", lost.Err)
+	case lost.Err != nil:
+		answer.Advice = guard.CannotTell("this would lose work", lost.Err,
+			"Try again, check that `git status` works here, or move the files aside with `mv`.").Advice
+	case c.CannotKeep != nil && lost.Way != stake.Overwrites:
+		answer.Advice = fmt.Sprintf("this would lose %s, and no copy can be kept: %v. %s Tell the user about this error.",
+			briefly(c, lost.Work), c.CannotKeep, setAside(lost.Way))
 	}
-	return nil
+	return answer
+}
+
+func briefly(c *guard.Context, work unsaved.Work) string {
+	return unsaved.Brief(work.Names(c.Project.Display), namesInAdvice)
+}
+
+func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
+	sweep := lost.Sweep
+	if sweep.Repository != "" {
+		return fmt.Sprintf("this would delete the git repository %s, and with it any commit, branch or stash that is "+
+			"not pushed. Leave it in place, or ask the user first.", c.Project.Display(sweep.Repository))
+	}
+	older := briefly(c, sweep.Older)
+	if lost.Err != nil {
+		older += " (and there may be more)"
+	}
+	if sweep.Reach == stake.Unknown {
+		return fmt.Sprintf("what this takes cannot be known before it runs, and it could reach work that exists nowhere "+
+			"else: %s. List the names first, and then write them out in the command.", older)
+	}
+	return fmt.Sprintf("this would lose work that exists nowhere else, and that is older than the user's last message: "+
+		"%s. Name only the files that have to go, and pirules keeps a copy of them. %s", older, setAside(sweep.Way))
+}
+
+func setAside(way stake.Way) string {
+	if way == stake.Discards {
+		return "To set changes aside instead, use `git stash push -u`, and `mv` for ignored files."
+	}
+	return "To set files aside instead, move them with `mv`."
 }

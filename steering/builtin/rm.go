@@ -3,6 +3,7 @@ package builtin
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pirules/internal/paths"
@@ -16,11 +17,10 @@ var rmGuards = []guard.Guard{
 		Name:       "no-rm-rf-slash",
 		Action:     guard.Block,
 		NoOverride: true,
-		Summary: "Recursive `rm` of the root or the home folder, or all their contents. " +
-			"That includes `\"$DIR\"/*` when nothing sets `DIR`.",
-		Passes:   "`\"${DIR:?}\"/*`",
-		Programs: []string{"rm", "grm"},
-		Judge:    guard.EachCommand(removesEverything),
+		Summary: "Deleting the root, the home folder or a system folder such as `/usr`, or all that is in one, " +
+			"by a recursive `rm` or by `find`. That includes `\"$DIR\"/*` when nothing sets `DIR`.",
+		Passes: "`\"${DIR:?}\"/*`, a folder inside a system folder",
+		Judge:  guard.WholeCall(removesEverything),
 		Examples: guard.Examples{
 			Stops: []string{
 				`rm -rf "$DIR"/*`,
@@ -35,9 +35,14 @@ var rmGuards = []guard.Guard{
 				`D=build; sh -c 'rm -rf "$D"/*'`,
 				`echo / | xargs rm -rf`,
 				`for d in /*; do rm -rf "$d"; done`,
+				`sudo rm -rf /usr/local/`,
+				`rm -rf /var/*`,
+				`find ~ -type f -delete`,
+				`find ~/ -mindepth 1 -exec rm -rf {} +`,
 			},
 			Passes: []string{
-				`rm -rf "$SET"/*`,
+				`rm -rf /usr/local/lib/shop-1.0`,
+				`find ~ -name '*.orig' -delete`,
 				`rm -rf "${DIR:?}"/*`,
 				`rm -rf "$DIR"`,
 				`set -u; rm -rf "$DIR"/*`,
@@ -45,65 +50,102 @@ var rmGuards = []guard.Guard{
 				`rm -rf "/*"`,
 				`rm -f ~/*`,
 				`rm -rf /tmp/*.log`,
-				`cd "$SET" && rm -rf ./*`,
+				`cd "$DIR" && rm -rf ./*.o`,
 			},
 		},
 	},
 }
 
-const rmOptions shell.Options = "~ r|R|recursive f|force help version"
+// systemFolders are those that the operating system, or every user, cannot do without.
+var systemFolders = []string{
+	"/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib64", "/opt", "/proc", "/root", "/sbin", "/srv", "/sys",
+	"/usr", "/usr/bin", "/usr/include", "/usr/lib", "/usr/local", "/usr/sbin", "/usr/share", "/var", "/var/lib",
+	"/Applications", "/Library", "/System", "/Users", "/Volumes", "/private", "/private/etc", "/private/var",
+}
 
-func removesEverything(c *guard.Context, command *shell.Command) *guard.Answer {
-	if !listed("rm grm", command.Name()) {
-		return nil
-	}
-	parsed := rmOptions.Parse(command.Args[1:])
-	if !parsed.Has("recursive") || parsed.Has("help", "version") {
-		return nil
-	}
-	for _, operand := range parsed.Operands {
-		bare := operand.WithoutUnset()
-		// Of "$DIR" and "$DIR*" nothing is left that names a folder.
-		if bare.Is("") || bare != operand && !strings.Contains(bare.String(), "/") {
-			continue
-		}
-		resolved := shell.Resolve(command.Dir.WithoutUnset(), bare)
-		target := wipes(c.Project, resolved)
-		if target != "" && resolved != shell.Resolve(command.Dir, operand) {
-			return guard.Object("a variable here is set neither in this call nor in the environment (variables do not survive between calls), " +
-				"so this would delete " + target + ". Set it in the same call, and write it as `\"${DIR:?}\"` to stop when it is empty.")
-		}
-		if target != "" {
-			return guard.Object("this would delete " + target + ". Name the one folder to remove, as in `rm -rf ./build`.")
+// driveFolders are the same for Windows, below a drive and in lower case.
+var driveFolders = []string{
+	"/windows", "/windows/system32", "/users", "/program files", "/program files (x86)", "/programdata",
+}
+
+func removesEverything(c *guard.Context) *guard.Answer {
+	for _, files := range [][]shell.File{c.Call.Files, c.Call.Script.RemoteFiles} {
+		for _, file := range files {
+			advice := adviceOnWipe(c.Project, file)
+			if advice != "" {
+				return &guard.Answer{Advice: advice, Command: file.Command}
+			}
 		}
 	}
 	return nil
 }
 
-// wipes names what removing a path would destroy: the root, the home folder, or "" for neither.
-func wipes(p *project.Project, word shell.Word) string {
-	target, known := word.Literal()
-	if glob, ok := word.Glob(); ok {
-		known = true
-		// Removing all that is in a folder is as bad as removing the folder.
-		for target = glob; matchesAll(path.Base(target)); {
-			target = path.Dir(target)
-		}
-	}
-	home := filepath.ToSlash(p.Home)
-	switch {
-	case !known:
+func adviceOnWipe(p *project.Project, file shell.File) string {
+	top, whole := wholeTree(file)
+	if !whole {
 		return ""
-	case target == "/" || filepath.VolumeName(target) == strings.TrimSuffix(target, "/"):
-		return "everything under /"
-	case target == "/tmp" && home != target:
+	}
+	target := wipes(p, top.WithoutUnset())
+	switch {
+	case target == "":
+		return ""
+	case top != top.WithoutUnset():
+		return "a variable here is set neither in this call nor in the environment (variables do not survive between " +
+			"calls), so this would delete " + target + ". Set it in the same call, and write it as `\"${DIR:?}\"` " +
+			"to stop when it is empty."
+	}
+	return "this would delete " + target + ". Name the one folder to remove, as in `rm -rf ./build`."
+}
+
+// wholeTree returns the path at which a file is deleted with all that is below it.
+func wholeTree(file shell.File) (shell.Word, bool) {
+	switch {
+	case file.Use != shell.Removes:
+		return shell.Word{}, false
+	case file.Selection != nil:
+		isMirror := len(file.Selection.Sources) > 0
+		return file.Selection.Start, !isMirror && file.Selection.All()
+	}
+	return file.Path, file.Recursive
+}
+
+// wipes names what removing a path would destroy, if that is the root, the home folder or a system folder.
+func wipes(p *project.Project, word shell.Word) string {
+	target, isLiteral := word.Literal()
+	glob, isGlob := word.Glob()
+	if !isLiteral && !isGlob {
+		return ""
+	}
+	target = path.Clean(target + glob)
+	// Removing all that is in a folder is as bad as removing the folder.
+	for isGlob && matchesAll(path.Base(target)) {
+		target = path.Dir(target)
+	}
+	drive, onDrive := cutDrive(target)
+	isSystem := slices.Contains(systemFolders, target) ||
+		drive != "" && slices.Contains(driveFolders, strings.ToLower(onDrive))
+	switch {
+	case onDrive == "/" || onDrive == "":
+		return "everything under " + drive + "/"
+	case target == "/tmp" && filepath.ToSlash(p.Home) != target:
 		return "" // a home below it is a scratch home
 	case paths.Contains(filepath.FromSlash(target), p.Home):
 		return "the home folder"
+	case isSystem && target != filepath.ToSlash(p.Root):
+		return "the system folder " + target
 	}
 	return ""
 }
 
+// cutDrive splits a path such as C:/Users, on any system. Another path has no drive.
+func cutDrive(target string) (drive, rest string) {
+	if len(target) >= 2 && target[1] == ':' && target[0] != '/' {
+		return target[:2], target[2:]
+	}
+	return "", target
+}
+
 func matchesAll(glob string) bool {
-	return listed("* .* ?* .?* .??* ..?* .[!.]* .[^.]*", glob) || strings.Trim(glob, "*") == ""
+	everyName := []string{".*", "?*", ".?*", ".??*", "..?*", ".[!.]*", ".[^.]*"}
+	return slices.Contains(everyName, glob) || strings.Trim(glob, "*") == ""
 }

@@ -5,6 +5,7 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/shell"
+	"pirules/steering/stake"
 )
 
 // Answer is what a guard has to say about a call.
@@ -17,6 +18,8 @@ type Answer struct {
 	Path string
 	// Fault is an error in the guard's own definition, because of which it cannot judge.
 	Fault *diag.Diagnostic
+	// Stake is what the call would lose, or nil. If the call is to run, a copy of it is kept first.
+	Stake *stake.Stake
 }
 
 // Objects reports whether the call must not simply run.

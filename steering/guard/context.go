@@ -19,6 +19,8 @@ type Context struct {
 	Git *git.Client
 	// PromptedAt returns when the user last sent a message, or the zero time when no run is on record.
 	PromptedAt func() time.Time
+	// CannotKeep says why no copy could be kept. It is set only when a call is judged again after that has failed.
+	CannotKeep error
 	// Bridge is the folder of the running bridge, when it is known.
 	Bridge string
 	// Passed lists the "after" patterns whose command has succeeded since the last edit.

@@ -1,0 +1,247 @@
+package stake
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/shell"
+)
+
+// target is a file, or a folder with all that is in it, that a command deletes.
+type target struct {
+	act
+	path string
+	// covers narrows a folder to the files that an unknown list could name. It is nil for any other target.
+	covers func(path string) bool
+}
+
+func (t target) at(path string) target {
+	t.path = path
+	return t
+}
+
+func (t target) atEach(folders []string) []target {
+	var targets []target
+	for _, folder := range folders {
+		targets = append(targets, t.at(folder))
+	}
+	return targets
+}
+
+// deletions looks at what rm, find, rsync and their like delete.
+func (s *survey) deletions() error {
+	var targets []target
+	for _, file := range s.call.Files {
+		byGit := file.Command != nil && file.Command.Name() == "git"
+		if file.Use == shell.Removes && !byGit && !file.Path.IsFresh() {
+			targets = append(targets, s.targetsOf(file)...)
+		}
+	}
+	return s.delete(targets)
+}
+
+func (s *survey) targetsOf(file shell.File) []target {
+	deleting := act{command: file.Command, way: Deletes}
+	if searchesWholeDisk(file) {
+		// That would take minutes, so only the places where work is likely are looked at.
+		disk := s.unlistedTarget(file, shell.ErrTooMany)
+		return disk.atEach(s.places.valuedWithin(disk.path))
+	}
+	found, err := file.Expand()
+	if err != nil {
+		return []target{s.unlistedTarget(file, err)}
+	}
+	if _, literal := file.Path.Literal(); !literal || file.Selection != nil {
+		deleting.reach = Broad
+	}
+	var targets []target
+	for _, path := range found {
+		switch {
+		case !isFolder(path):
+			targets = append(targets, target{act: deleting, path: s.places.unlinked(path)})
+		case file.Recursive:
+			targets = append(targets, target{act: deleting.reaching(Broad), path: s.places.unlinked(path)})
+		}
+	}
+	return targets
+}
+
+func searchesWholeDisk(file shell.File) bool {
+	return file.Selection != nil && file.Selection.Start.Is("/")
+}
+
+// unlistedTarget stands for files that cannot be listed: whatever in their folder they could be.
+func (s *survey) unlistedTarget(file shell.File, why error) target {
+	deleting := act{command: file.Command, way: Deletes, reach: Unknown}
+	if errors.Is(why, shell.ErrTooMany) {
+		deleting.reach = Broad
+	}
+	written, known := file.Folder()
+	if !known {
+		return target{act: deleting, path: s.Project.Root, covers: func(string) bool { return true }}
+	}
+	folder := paths.Real(written)
+	covers := func(path string) bool {
+		rel, _ := paths.Within(folder, path)
+		return file.MayCover(filepath.ToSlash(filepath.Join(written, rel)))
+	}
+	return target{act: deleting, path: folder, covers: covers}
+}
+
+// delete sorts targets by where they lie, and then asks each repository one question about all of its own.
+func (s *survey) delete(targets []target) error {
+	inRepository := map[string][]target{}
+	for i := 0; i < len(targets); i++ {
+		t := targets[i]
+		s.current = t.act
+		if !paths.Exists(t.path) || s.places.belongsToTool(t.path) || s.wasMovedAway(t.command, t.path) {
+			continue
+		}
+		if s.places.isScratch(t.path) {
+			targets = append(targets, t.atEach(s.places.valuedWithin(t.path))...)
+			continue
+		}
+		root := s.places.checkoutOf(t.path)
+		var err error
+		switch {
+		case root == "":
+			err = s.deleteOutside(t)
+		case paths.Contains(filepath.Join(root, ".git"), t.path):
+			err = s.deleteInGitDir(t, root)
+		case root == t.path && t.covers == nil:
+			err = s.deleteCheckout(t)
+		default:
+			inRepository[root] = append(inRepository[root], t)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, root := range slices.Sorted(maps.Keys(inRepository)) {
+		if err := s.deleteInRepository(root, inRepository[root]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *survey) deleteOutside(t target) error {
+	if s.places.isDisposableOutside(t.path) {
+		return nil
+	}
+	return s.walk(t, noRepository)
+}
+
+// deleteInRepository takes, of what git lists as changed, the part that the targets reach.
+func (s *survey) deleteInRepository(root string, targets []target) error {
+	s.current = targets[0].act
+	changes, err := s.Git.Status(root, pathspecsFor(root, targets), git.StatusOptions{Ignored: true})
+	if err != nil {
+		return err
+	}
+	byPath := map[string][]target{}
+	for _, t := range targets {
+		byPath[t.path] = append(byPath[t.path], t)
+	}
+	// Git lists an ignored folder, or a repository inside this one, as one entry.
+	wholeFolders := map[string]git.Change{}
+	for _, change := range changes {
+		path := filepath.Join(root, filepath.FromSlash(change.Path))
+		if strings.HasSuffix(change.Path, "/") {
+			wholeFolders[path] = change
+		}
+		for dir := range upTo(root, path) {
+			for _, t := range byPath[dir] {
+				if err := s.deleteChange(t.at(path), root, change); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	for _, t := range targets {
+		if err := s.deleteUnlisted(t, root, wholeFolders); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deleteUnlisted covers what git's list leaves out: a target inside an ignored folder, and the submodules in a folder.
+func (s *survey) deleteUnlisted(t target, root string, wholeFolders map[string]git.Change) error {
+	for dir := range upTo(root, t.path) {
+		change, listed := wholeFolders[dir]
+		if listed && dir == t.path {
+			return nil
+		}
+		if listed {
+			return s.deleteChange(t, root, change)
+		}
+	}
+	if !isFolder(t.path) || t.covers != nil {
+		return nil
+	}
+	submodules, err := s.checkoutsBelow(t.path, wholeFolders)
+	for _, submodule := range submodules {
+		if err := s.deleteCheckout(t.at(submodule)); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// deleteChange looks at a target that is, or lies in, an entry of git's list.
+func (s *survey) deleteChange(t target, root string, change git.Change) error {
+	s.current = t.act
+	change, unsaved := s.afterEarlierCommands(t.command, root, change)
+	entry := filepath.Join(root, filepath.FromSlash(change.Path))
+	switch {
+	case !unsaved || change.Submodule:
+		return nil
+	case change.Tracking == git.Ignored:
+		if s.places.isIgnoredOutput(root, entry, t.path) || isSameInMainCheckout(root, t.path) {
+			return nil
+		}
+		return s.walk(t, ignored)
+	case change.Tracking == git.Untracked:
+		if s.places.belongsToTool(t.path) || s.places.isScratch(t.path) {
+			return nil
+		}
+		return s.walk(t, untracked)
+	}
+	return s.take(t)
+}
+
+// take puts one file at stake, unless the target turns out not to reach it.
+func (s *survey) take(t target) error {
+	if t.covers != nil && !t.covers(t.path) || s.wasMovedAway(t.command, t.path) {
+		return nil
+	}
+	return s.loseFile(t.act, t.path)
+}
+
+// pathspecsFor narrows git's search to the targets. Git tries every pathspec on every file, so for many targets the
+// folder that holds them all is quicker.
+func pathspecsFor(root string, targets []target) []string {
+	const most = 32
+	var found []string
+	common := targets[0].path
+	for _, t := range targets {
+		found = append(found, t.path)
+		for !paths.Contains(common, t.path) {
+			common = filepath.Dir(common)
+		}
+	}
+	if len(found) > most {
+		found = []string{common}
+	}
+	for i, path := range found {
+		rel, _ := paths.Within(root, path)
+		found[i] = git.Literal(rel)
+	}
+	return found
+}

@@ -1,0 +1,181 @@
+package stake
+
+import (
+	"path/filepath"
+	"slices"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/shell"
+)
+
+// The disk shows how things are before the call. This file allows for what the call itself does first.
+
+// maxChain bounds how far back an && chain is followed.
+const maxChain = 100
+
+// earlier returns the commands that must have succeeded for this one to run, in the order in which they ran.
+func earlier(command *shell.Command) []*shell.Command {
+	var chain []*shell.Command
+	for command != nil && command.After != nil && len(chain) < maxChain {
+		command = command.After
+		chain = append(chain, command)
+	}
+	slices.Reverse(chain)
+	return chain
+}
+
+// afterEarlierCommands returns a change as it will be when a command runs, and false if by then the same chain has
+// committed or stashed it.
+func (s *survey) afterEarlierCommands(command *shell.Command, root string, change git.Change) (git.Change, bool) {
+	path := filepath.Join(root, filepath.FromSlash(change.Path))
+	committed, stashed := false, false
+	for _, step := range s.gitStepsBefore(command, root) {
+		switch {
+		case step.Name == "add" && step.adds(path, change):
+			change.Tracking = git.Tracked
+			change.Staged, change.Unstaged = 'M', '.'
+		case step.Commits() && !stashed && step.commits(path, change):
+			committed = true
+		case step.Name == "stash" && step.Operand(0).Is("pop", "drop", "clear"):
+			stashed = false
+		case step.stashes(path, change):
+			stashed = true
+		}
+	}
+	return change, !committed && !stashed
+}
+
+// gitStep is an earlier git command in the same repository.
+type gitStep struct {
+	*shell.Git
+	dir string
+}
+
+func (s *survey) gitStepsBefore(command *shell.Command, root string) []gitStep {
+	steps, known := s.steps[command]
+	if !known {
+		steps = gitStepsBefore(command)
+		s.steps[command] = steps
+	}
+	return steps[root]
+}
+
+// gitStepsBefore returns the git commands of a command's chain, by the checkout that each runs in.
+func gitStepsBefore(command *shell.Command) map[string][]gitStep {
+	steps := map[string][]gitStep{}
+	for _, step := range earlier(command) {
+		asGit := step.Git()
+		if asGit == nil || step.Remote || asGit.Has("dry-run", "n") && asGit.Name == "add" {
+			continue
+		}
+		dir, known := asGit.Dir.Reveal().Literal()
+		if known && !asGit.Has("patch", "p", "interactive") {
+			dir = paths.Real(filepath.FromSlash(dir))
+			root := repositoryRoot(dir)
+			steps[root] = append(steps[root], gitStep{Git: asGit, dir: dir})
+		}
+	}
+	return steps
+}
+
+// names reports whether some pathspec is certain to cover a path.
+func (g gitStep) names(pathspecs []shell.Word, path string) bool {
+	return slices.ContainsFunc(pathspecs, func(pathspec shell.Word) bool {
+		text, known := pathspec.Literal()
+		return known && (text == ":/" || paths.Contains(paths.Absolute(g.dir, filepath.FromSlash(text)), path))
+	})
+}
+
+func (g gitStep) adds(path string, change git.Change) bool {
+	trackedOnly := g.Has("u", "update")
+	switch {
+	case g.Has("N", "intent-to-add"):
+		return false
+	case change.Tracking == git.Ignored && !g.Has("f", "force"), change.Tracking == git.Untracked && trackedOnly:
+		return false
+	case len(g.Operands) == 0:
+		return trackedOnly || g.Has("A", "all")
+	}
+	return g.names(g.Operands, path)
+}
+
+func (g gitStep) commits(path string, change git.Change) bool {
+	switch {
+	case change.Tracking != git.Tracked:
+		return false
+	case len(g.Operands) > 0:
+		return g.names(g.Operands, path)
+	}
+	return g.Has("a", "all") || change.Unstaged == '.'
+}
+
+// isStashPush reports a git command that makes a stash, and returns its pathspecs.
+func isStashPush(g *shell.Git) (pathspecs []shell.Word, ok bool) {
+	before, after, _ := g.Dashes()
+	switch {
+	case g.Name != "stash":
+		return nil, false
+	case len(before) == 0:
+		return after, true
+	case before[0].Is("push"):
+		return g.Operands[1:], true
+	}
+	return nil, before[0].Is("save")
+}
+
+func (g gitStep) stashes(path string, change git.Change) bool {
+	pathspecs, isPush := isStashPush(g.Git)
+	switch {
+	case !isPush, len(pathspecs) > 0 && !g.names(pathspecs, path):
+		return false
+	case g.Has("S", "staged"):
+		return change.Tracking == git.Tracked && change.Unstaged == '.'
+	case change.Tracking == git.Ignored:
+		return g.Has("a", "all")
+	case change.Tracking == git.Untracked:
+		return g.Has("a", "all", "u", "include-untracked")
+	}
+	return true
+}
+
+// wasMovedAway reports whether a command's chain has first moved a path elsewhere, as in `mv a/* . && rm -r a`.
+// Where the call goes on to delete the new place, the shell reader reports the old one as removed.
+func (s *survey) wasMovedAway(command *shell.Command, path string) bool {
+	for _, move := range s.movesBefore(command) {
+		if move.MayCover(filepath.ToSlash(path)) {
+			return true
+		}
+	}
+	return false
+}
+
+// movesBefore returns the lasting moves that a command's chain makes.
+func (s *survey) movesBefore(command *shell.Command) []shell.File {
+	moves, known := s.moves[command]
+	if known {
+		return moves
+	}
+	for _, step := range earlier(command) {
+		moves = append(moves, s.movesBy[step]...)
+	}
+	s.moves[command] = moves
+	return moves
+}
+
+// lastingMoves returns, by command, the moves of known files that the call does not also remove.
+func lastingMoves(files []shell.File) map[*shell.Command][]shell.File {
+	removed := map[shell.Word]bool{}
+	for _, file := range files {
+		if file.Use == shell.Removes {
+			removed[file.Path] = true
+		}
+	}
+	moves := map[*shell.Command][]shell.File{}
+	for _, file := range files {
+		if file.Use == shell.Moves && file.Known() && !removed[file.Path] {
+			moves[file.Command] = append(moves[file.Command], file)
+		}
+	}
+	return moves
+}

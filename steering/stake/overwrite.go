@@ -1,0 +1,84 @@
+package stake
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/shell"
+	"pirules/internal/unsaved"
+)
+
+// An overwrite is never stopped, and most of an agent's calls that destroy anything are overwrites. So this file
+// prefers a copy that was not needed to starting git.
+
+func (s *survey) overwrites() error {
+	for _, file := range s.call.Files {
+		if file.Use != shell.Overwrites {
+			continue
+		}
+		written, _ := file.Expand() // of a file whose name is not known, no copy can be kept
+		for _, path := range written {
+			s.overwrite(act{command: file.Command, way: Overwrites}, path)
+		}
+	}
+	return nil
+}
+
+func (s *survey) overwrite(a act, written string) {
+	// Most writes go through a link, to its target.
+	info, err := os.Stat(written)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return
+	}
+	path := paths.Real(written)
+	if _, listed := s.seen[path]; listed || s.places.belongsToTool(path) || s.places.isScratch(path) {
+		return
+	}
+	if s.isReplaceable(path) {
+		return
+	}
+	if !s.hasRoomFor(info) {
+		s.blame(a)
+		s.stake.Uncopied = append(s.stake.Uncopied, path)
+		return
+	}
+	_ = s.loseFile(a, path) // there is room, and the file was readable a moment ago
+}
+
+func (s *survey) hasRoomFor(info fs.FileInfo) bool {
+	count := len(s.stake.Work.Files) + len(s.stake.Work.Staged)
+	return count < unsaved.MaxFiles && s.bytes+info.Size() <= unsaved.MaxBytes
+}
+
+// isReplaceable reports a file that is certainly committed, or is build output.
+func (s *survey) isReplaceable(path string) bool {
+	root := s.places.checkoutOf(path)
+	if root == "" {
+		return s.places.isDisposableOutside(path)
+	}
+	if s.indexOf(root).HasCommitted(path) {
+		return true
+	}
+	if !slices.ContainsFunc(namesBelow(root, path), isOutputName) {
+		return false
+	}
+	// Only git can tell an ignored dist/app.js from a new bin/deploy.sh. If it fails, the copy is kept.
+	rel, _ := paths.Within(root, path)
+	changes, _ := s.Git.Status(root, []string{git.Literal(rel)}, git.StatusOptions{Ignored: true})
+	return slices.ContainsFunc(changes, func(change git.Change) bool {
+		entry := filepath.Join(root, strings.TrimSuffix(change.Path, "/"))
+		return change.Tracking == git.Ignored && s.places.isIgnoredOutput(root, entry, path)
+	})
+}
+
+func (s *survey) indexOf(root string) *git.Index {
+	if s.index == nil || s.index.Root != root {
+		s.index = &git.Index{Root: root}
+	}
+	return s.index
+}

@@ -1,0 +1,142 @@
+package stake
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/project"
+)
+
+// systemScratch and homeScratch are the folders whose content nobody expects to last.
+var (
+	systemScratch = []string{
+		"/tmp", "/var/tmp", "/var/cache", "/var/folders", "/run", "/var/run", "/dev", "/proc", "/sys",
+		"/private/tmp", "/private/var/tmp", "/private/var/folders", "/var/lib/apt/lists",
+	}
+	homeScratch = []string{
+		".cache", "Library/Caches", "Library/Developer/Xcode/DerivedData", "AppData/Local/Temp",
+		".npm", ".pnpm-store", ".local/share/pnpm/store", "Library/pnpm/store", ".yarn/cache", ".yarn/berry/cache",
+		".bun/install/cache", "go/pkg", ".cargo/registry", ".cargo/git", ".gradle/caches", ".m2/repository",
+		".nuget/packages", ".pub-cache",
+	}
+	scratchVariables = []string{"TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"}
+)
+
+// places tells the user's folders from scratch ones. Its paths have no links in them.
+type places struct {
+	project, home string
+	scratch       []string
+
+	// One call can name thousands of files, in a few folders.
+	realDirs, checkouts map[string]string
+}
+
+func placesOf(p *project.Project) places {
+	found := places{
+		project:   p.Root,
+		scratch:   slices.Clone(systemScratch),
+		realDirs:  map[string]string{},
+		checkouts: map[string]string{},
+	}
+	if p.Home != "" {
+		found.home = paths.Real(p.Home)
+		for _, name := range homeScratch {
+			found.scratch = append(found.scratch, filepath.Join(found.home, name))
+		}
+	}
+	for _, name := range scratchVariables {
+		if dir := p.EnvDir(name); dir != "" {
+			found.scratch = append(found.scratch, paths.Real(dir))
+		}
+	}
+	return found
+}
+
+// IsScratch reports whether an absolute path is in a temp or cache folder, and is none of the user's own.
+func IsScratch(p *project.Project, path string) bool {
+	return placesOf(p).isScratch(paths.Real(path))
+}
+
+// isScratch reports whether path is in a temp or cache folder. The innermost folder decides, so the project and the
+// home folder count even inside a temp folder, and so does another worktree of the project.
+func (p places) isScratch(path string) bool {
+	if innermost(p.scratch, path) <= innermost([]string{p.project, p.home}, path) {
+		return false
+	}
+	root := p.checkoutOf(path)
+	if root == "" || innermost(p.scratch, root) == 0 {
+		return true
+	}
+	return !p.isProjects(root)
+}
+
+// innermost returns the length of the longest of the folders that holds path, or 0.
+func innermost(folders []string, path string) int {
+	longest := 0
+	for _, folder := range folders {
+		if paths.Contains(folder, path) {
+			longest = max(longest, len(folder))
+		}
+	}
+	return longest
+}
+
+// isProjects reports whether a checkout belongs to the project's own repository.
+func (p places) isProjects(root string) bool {
+	return paths.Real(git.CommonDir(root)) == paths.Real(git.CommonDir(p.project))
+}
+
+// valuedWithin returns those of the project and the home folder that lie inside dir.
+func (p places) valuedWithin(dir string) []string {
+	return slices.DeleteFunc([]string{p.project, p.home}, func(folder string) bool {
+		return !paths.Contains(dir, folder)
+	})
+}
+
+// isRepository reports whether dir is the top of a checkout that git would accept.
+func isRepository(dir string) bool {
+	return git.IsCheckout(dir) && paths.IsDir(filepath.Join(git.CommonDir(dir), "objects"))
+}
+
+// repositoryRoot returns the nearest such checkout at or above path, or "".
+func repositoryRoot(path string) string {
+	root := git.Root(path)
+	for root != "" && !isRepository(root) {
+		if root == filepath.Dir(root) {
+			return ""
+		}
+		root = git.Root(filepath.Dir(root))
+	}
+	return root
+}
+
+// isFolder is paths.IsDir without following a link.
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+// unlinked follows the links on the way to a file, but not the file itself: removing a link leaves its target.
+func (p places) unlinked(path string) string {
+	return filepath.Join(remember(p.realDirs, filepath.Dir(path), paths.Real), filepath.Base(path))
+}
+
+// checkoutOf returns the checkout that a file or folder belongs to, or "". A link to a checkout is only a link.
+func (p places) checkoutOf(path string) string {
+	if !isFolder(path) {
+		path = filepath.Dir(path)
+	}
+	return remember(p.checkouts, path, repositoryRoot)
+}
+
+func remember(answers map[string]string, dir string, ask func(string) string) string {
+	answer, known := answers[dir]
+	if !known {
+		answer = ask(dir)
+		answers[dir] = answer
+	}
+	return answer
+}

@@ -1,0 +1,91 @@
+package stake
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/git"
+)
+
+// vitalNames are the entries of .git without which commits are lost, or cannot be found.
+var vitalNames = []string{"objects", "refs", "packed-refs", "reftable", "HEAD", "modules"}
+
+// deleteCheckout looks at a target that is the top of a repository, a worktree or a submodule.
+func (s *survey) deleteCheckout(t target) error {
+	s.current = t.act
+	root := t.path
+	// A worktree's or a submodule's .git is a file, and its commits are elsewhere.
+	historyStays := t.covers != nil || !isFolder(filepath.Join(root, ".git"))
+	if !historyStays {
+		var err error
+		historyStays, err = s.isPushedClone(root)
+		if err != nil {
+			return err
+		}
+	}
+	if historyStays {
+		return s.deleteInRepository(root, []target{t})
+	}
+	s.loseRepository(t.act, root)
+	return s.walkEntries(t, noRepository)
+}
+
+// deleteInGitDir looks at a target that is a checkout's .git, or lies in it.
+func (s *survey) deleteInGitDir(t target, root string) error {
+	gitDir := filepath.Join(root, ".git")
+	names := namesBelow(gitDir, t.path)
+	name := filepath.Base(t.path)
+	leftOver := strings.HasSuffix(name, ".lock") || strings.HasPrefix(name, "tmp_") || name == "gc.pid"
+	if leftOver {
+		return nil
+	}
+	isOneRef := names[0] == "refs" && len(names) > 1 && (names[1] != "heads" || !isFolder(t.path))
+	isVital := names[0] == "." || slices.Contains(vitalNames, names[0]) && !isOneRef
+	if !isVital || !isFolder(gitDir) {
+		// Such as a hook, or a rebase that is stuck. A copy is enough.
+		t.reach = Named
+		return s.walk(t, everything)
+	}
+	pushed, err := s.isPushedClone(root)
+	if pushed || err != nil {
+		return err
+	}
+	s.loseRepository(t.act, root)
+	return s.walk(t, everything)
+}
+
+// isPushedClone reports a repository, other than the project's, whose commits are all on a remote.
+func (s *survey) isPushedClone(root string) (bool, error) {
+	pushed, known := s.histories[root]
+	if known || s.places.isProjects(root) {
+		return pushed, nil
+	}
+	unpushed, err := s.Git.Line(root, "rev-list", "--max-count=1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
+	if unpushed == "" && err == nil {
+		// A repository with no commits at all is not a clone.
+		var onRemote string
+		onRemote, err = s.Git.Line(root, "rev-list", "--max-count=1", "--remotes")
+		pushed = onRemote != ""
+	}
+	s.histories[root] = pushed
+	return pushed, err
+}
+
+// loseRepository notes that a repository's history goes. One that the agent has only just made is its own to remove.
+func (s *survey) loseRepository(a act, root string) {
+	gitDir := git.Dir(root)
+	refs := filepath.Join(gitDir, "refs")
+	if slices.Contains(s.stake.Work.Folders, refs) {
+		return
+	}
+	s.blame(a)
+	s.stake.Work.Folders = append(s.stake.Work.Folders, refs, filepath.Join(gitDir, "objects"))
+	if !s.places.isProjects(root) && !s.hasOlderFile(filepath.Join(gitDir, "config")) {
+		return
+	}
+	sweep := s.sweepBy(a)
+	if sweep.Repository == "" {
+		sweep.Repository = gitDir
+	}
+}

@@ -101,7 +101,7 @@ func (sys System) rootCommand() *cobra.Command {
 	root.SetOut(sys.Stdout)
 	root.SetErr(sys.Stderr)
 	root.AddCommand(sys.installCommand(), sys.uninstallCommand(), sys.explainCommand(), sys.lintCommand(),
-		sys.doctorCommand(), sys.logCommand(), sys.restoreCommand(), sys.hookCommand(), sys.versionCommand())
+		sys.doctorCommand(), sys.logCommand(), sys.goalCommand(), sys.restoreCommand(), sys.hookCommand(), sys.versionCommand())
 	return root
 }
 

@@ -210,7 +210,8 @@ func TestAnySessionIDStaysInTheStateFolder(t *testing.T) {
 		s.expect(s.hook("command", obj{"sessionId": id, "name": "goal", "args": "x"}), hook.Continue)
 	}
 	everywhere, _ := exec.Command("find", filepath.Dir(s.home), "-type", "f", "!", "-name", "HEAD").Output()
-	if strings.Count(string(everywhere), s.store().Dir+"/sessions/") != 2*len(ids) || bytes.Count(everywhere, []byte("\n")) != 2*len(ids) {
+	want := 3*len(ids) + 1 // each session's state, its lock and its goal's report, and the reports' lock
+	if strings.Count(string(everywhere), s.store().Dir+"/") != want || bytes.Count(everywhere, []byte("\n")) != want {
 		t.Errorf("files:\n%s", everywhere)
 	}
 }

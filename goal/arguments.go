@@ -11,95 +11,200 @@ import (
 	"pirules/internal/diag"
 )
 
+// This file reads the argument of /goal.
+
 // MaxObjective is the longest objective, in characters. It bounds the checks too, together.
 const MaxObjective = 4000
 
 const tasksObjective = "Complete all open tasks in the task list."
 
-var (
-	actions   = []string{"pause", "resume", "clear", "status", "help"}
-	flagNames = []string{"tokens", "cost", "time", "turns", "check"}
-	settings  = []string{"tokens", "cost", "time", "turns", "check", "allow-open-tasks"}
+// verb is what /goal is asked to do. The names of the meters are verbs too.
+type verb string
+
+const (
+	doStart          verb = "start"
+	doEdit           verb = "edit"
+	doAddCheck       verb = "check add"
+	doPause          verb = "pause"
+	doResume         verb = "resume"
+	doClear          verb = "clear"
+	doStatus         verb = "status"
+	doLog            verb = "log"
+	doHelp           verb = "help"
+	doCheck          verb = "check"
+	doAllowOpenTasks verb = "allow-open-tasks"
 )
+
+var (
+	// actions are the subcommands that take no argument.
+	actions = []string{"pause", "resume", "continue", "clear", "stop", "cancel", "off", "status", "log", "help"}
+	// settings take one word, or none.
+	settings  = []string{"tokens", "cost", "time", "turns", "check", "allow-open-tasks"}
+	flagNames = []string{"tokens", "cost", "time", "turns", "check"}
+)
+
+// dashes can begin a flag: some keyboards turn two hyphens into a dash.
+const dashes = "-–—"
 
 // request is the argument of /goal, understood.
 type request struct {
-	verb  string // an action or a setting; "" to start a goal
-	value string // the setting's word, if any
-	goal  *Goal
+	verb  verb
+	value string // a setting's word, an edit's objective, or a check's command
+	goal  *Goal  // the goal to start
 }
 
 func cutWord(text string) (word, rest string) {
-	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
-		return text[:end], strings.TrimSpace(text[end:])
+	end := strings.IndexFunc(text, unicode.IsSpace)
+	if end < 0 {
+		return text, ""
 	}
-	return text, ""
+	return text[:end], strings.TrimSpace(text[end:])
 }
 
-func parseRequest(text string) (request, error) {
+// parseRequest reads the argument. Without an unfinished goal to edit, "edit the README" is an objective.
+func parseRequest(text string, editable bool) (request, error) {
 	text = strings.TrimSpace(text)
 	first, rest := cutWord(text)
-	switch first = strings.ToLower(first); {
+	first = strings.ToLower(first)
+	second, afterSecond := cutWord(rest)
+	switch {
 	case text == "":
-		return request{verb: "status"}, nil
-	case slices.Contains(actions, first) && rest == "", slices.Contains(settings, first) && !strings.ContainsFunc(rest, unicode.IsSpace):
-		return request{verb: first, value: rest}, nil
+		return request{verb: doStatus}, nil
+	case slices.Contains(actions, first) && rest == "":
+		return request{verb: actionNamed(first)}, nil
+	case first == "check" && strings.EqualFold(second, "add"):
+		return parseCheck(afterSecond)
+	case slices.Contains(settings, first) && afterSecond == "":
+		return request{verb: verb(first), value: second}, nil
+	case first == "edit" && rest == "":
+		return request{}, errors.New("the new objective is missing: write /goal edit <objective>")
+	case first == "edit" && editable:
+		return parseEdit(rest)
 	}
+
 	g := &Goal{Status: Active, TurnBudget: defaultTurns}
-	text, forced, err := g.readFlags(text)
-	if err == nil && !forced {
-		text, err = plainObjective(text)
-	}
-	switch length := utf8.RuneCountInString(text); {
-	case err != nil:
+	text, err := g.readFlags(text)
+	if err != nil {
 		return request{}, err
-	case length == 0:
-		return request{}, errors.New("the objective is missing: write it after the flags")
-	case length > MaxObjective:
-		return request{}, fmt.Errorf("the objective has %d characters, and the limit is 4,000: put the details in a file, and name the file", length)
-	case utf8.RuneCountInString(strings.Join(g.Checks, "")) > MaxObjective:
-		return request{}, errors.New("the checks are longer than the limit of 4,000 characters: put them in a script")
 	}
-	g.Objective = text
-	return request{goal: g}, nil
+	g.Objective, err = parseObjective(text)
+	if err != nil {
+		return request{}, err
+	}
+	return request{verb: doStart, goal: g}, checksFit(g.Checks)
 }
 
-// readFlags applies the leading flags and returns what follows them. After "--" that is text, whatever it holds.
-func (g *Goal) readFlags(text string) (rest string, forced bool, err error) {
-	var seen []string
+func actionNamed(word string) verb {
+	switch word {
+	case "stop", "cancel", "off":
+		return doClear
+	case "continue":
+		return doResume
+	}
+	return verb(word)
+}
+
+// parseCheck takes the rest of the line as the command. Quotes around all of it are dropped, as after --check.
+func parseCheck(text string) (request, error) {
+	value, rest, err := cutValue(text)
+	if err == nil && rest == "" {
+		text = value
+	}
+	if strings.TrimSpace(text) == "" {
+		return request{}, errors.New("the command is missing: write /goal check add make test")
+	}
+	return request{verb: doAddCheck, value: text}, nil
+}
+
+func checksFit(checks []string) error {
+	if utf8.RuneCountInString(strings.Join(checks, "")) > MaxObjective {
+		return errors.New("the checks are longer than the limit of 4,000 characters: put them in a script")
+	}
+	return nil
+}
+
+func parseEdit(text string) (request, error) {
+	first, _ := cutWord(text)
+	if flagName(first) != "" {
+		return request{}, errors.New("/goal edit takes no flags, and keeps the limits and checks: " +
+			"change those with /goal tokens 100k or /goal check add <command>")
+	}
+	objective, err := parseObjective(text)
+	return request{verb: doEdit, value: objective}, err
+}
+
+// parseObjective reads what follows the flags. After "--" that is text, whatever it holds.
+func parseObjective(text string) (string, error) {
+	first, rest := cutWord(text)
+	if first == "--" {
+		text = rest
+	} else if err := findMistake(text); err != nil {
+		return "", err
+	}
+	if strings.EqualFold(first, "tasks") {
+		text = strings.TrimSpace(tasksObjective + " " + rest)
+	}
+	length := utf8.RuneCountInString(text)
+	switch {
+	case length == 0:
+		return "", errors.New("the objective is missing: write it after the flags")
+	case length > MaxObjective:
+		return "", fmt.Errorf("the objective has %d characters, and the limit is 4,000: "+
+			"put the details in a file, and name the file", length)
+	}
+	return text, nil
+}
+
+// flagName returns the name in a word such as --Tokens=5k, in lower case, or "" for a word that is no flag.
+func flagName(word string) string {
+	bare := strings.TrimLeft(word, dashes)
+	if bare == word {
+		return ""
+	}
+	name, _, _ := strings.Cut(bare, "=")
+	return strings.ToLower(name)
+}
+
+// readFlags applies the leading flags and returns what follows them.
+func (g *Goal) readFlags(text string) (string, error) {
+	seen := map[string]bool{}
 	for {
 		word, after := cutWord(text)
-		// Some keyboards turn two hyphens into a dash.
-		name, _, attached := strings.Cut(strings.ToLower(strings.TrimLeft(word, "-–—")), "=")
+		name := flagName(word)
 		switch {
-		case word == "--":
-			return after, true, nil
-		case strings.TrimLeft(word, "-–—") == word || name == "":
-			return text, false, nil
+		case name == "":
+			return text, nil
 		case !slices.Contains(flagNames, name):
-			return "", false, fmt.Errorf("unknown flag %s: %s (to start an objective with it, write /goal -- text)",
-				diag.Clip(word, 40), strings.TrimSuffix(diag.Suggest(name, flagNames), "?"))
-		case slices.Contains(seen, name) && name != "check":
-			return "", false, fmt.Errorf("--%s is given twice", name)
-		case attached:
-			after = text[strings.IndexByte(text, '=')+1:]
+			advice := strings.TrimSuffix(diag.Suggest(name, flagNames), "?")
+			return "", fmt.Errorf("unknown flag %s: %s (to start an objective with it, write /goal -- text)",
+				diag.Clip(word, 40), advice)
+		case seen[name] && name != "check":
+			return "", fmt.Errorf("--%s is given twice", name)
+		case strings.Contains(word, "="):
+			_, after, _ = strings.Cut(text, "=")
 		}
-		if !slices.Contains(seen, name) {
-			seen = append(seen, name)
-		}
-		var value string
-		if value, text, err = cutValue(after); err == nil && (strings.TrimSpace(value) == "" || strings.HasPrefix(value, "--")) {
-			err = fmt.Errorf("--%s needs a value", name)
-		}
-		if err == nil && name == "check" {
-			g.Checks = append(g.Checks, value)
-		} else if err == nil {
-			err = g.meter(name).set(value)
+		seen[name] = true
+
+		value, rest, err := cutValue(after)
+		if err == nil {
+			err = g.setFlag(name, value)
 		}
 		if err != nil {
-			return "", false, err
+			return "", err
 		}
+		text = rest
 	}
+}
+
+func (g *Goal) setFlag(name, value string) error {
+	switch {
+	case strings.TrimSpace(value) == "" || strings.HasPrefix(value, "--"):
+		return fmt.Errorf("--%s needs a value", name)
+	case name == "check":
+		g.Checks = append(g.Checks, value)
+		return nil
+	}
+	return g.meter(name).set(value)
 }
 
 // cutValue takes one word, or text in quotes. Inside double quotes, \" is a quote.
@@ -110,61 +215,21 @@ func cutValue(text string) (value, rest string, err error) {
 		value, rest = cutWord(text)
 		return value, rest, nil
 	}
-	var out strings.Builder
-	for rest = text[size:]; ; out.WriteString(closing) {
+	var quoted strings.Builder
+	rest = text[size:]
+	for {
 		piece, after, closed := strings.Cut(rest, closing)
+		rest = after
 		unescaped, escaped := strings.CutSuffix(piece, `\`)
-		if rest = after; closed && escaped && opening == '"' {
-			out.WriteString(unescaped)
+		if closed && escaped && opening == '"' {
+			quoted.WriteString(unescaped + closing)
 			continue
 		}
-		if next, _ := cutWord(rest); !closed || next != "" {
-			return "", "", errors.New(`a quoted value must end with its quote and a space; inside double quotes, write a quote as \"`)
+		attached, _ := cutWord(rest)
+		if !closed || attached != "" {
+			return "", "", errors.New(
+				`a quoted value must end with its quote and a space; inside double quotes, write a quote as \"`)
 		}
-		return out.String() + piece, strings.TrimSpace(rest), nil
-	}
-}
-
-// plainObjective refuses text in which a flag or a subcommand has lost its meaning, and expands the tasks shortcut.
-func plainObjective(text string) (string, error) {
-	for word := range strings.FieldsSeq(text) {
-		name, _, _ := strings.Cut(strings.ToLower(word), "=")
-		if flag := strings.TrimLeft(name, "-–—"); flag != name && flag != name[1:] && slices.Contains(flagNames, flag) {
-			return "", fmt.Errorf("--%s is inside the objective: put flags first, or write /goal -- text to keep it as text", flag)
-		}
-	}
-	switch first, rest := cutWord(text); {
-	case slices.Contains(actions, strings.ToLower(text)):
-		return "", fmt.Errorf("/goal %s takes no flags: change a limit with a command such as /goal tokens 100k", text)
-	case strings.EqualFold(first, "tasks"):
-		return strings.TrimSpace(tasksObjective + " " + rest), nil
-	}
-	return text, nil
-}
-
-// Completion is one way to continue "/goal ".
-type Completion struct {
-	Value       string `json:"value"`
-	Description string `json:"description"`
-}
-
-// Completions lists the subcommands and flags.
-func Completions() []Completion {
-	return []Completion{
-		{"pause", "stop after the current turn"},
-		{"resume", "continue a paused goal"},
-		{"clear", "drop the goal"},
-		{"tasks", "complete all open pi-tasks tasks"},
-		{"tokens", "show or set the token limit: N or off"},
-		{"cost", "show or set the cost limit in dollars: N or off"},
-		{"time", "show or set the time limit: 90m or off"},
-		{"turns", "show or set the turn limit: N or off"},
-		{"check", "show the checks, or drop them with off"},
-		{"allow-open-tasks", "let the goal complete with tasks open: on or off"},
-		{"--tokens", "start with a token limit: --tokens 50k <objective>"},
-		{"--cost", "start with a cost limit: --cost 5 <objective>"},
-		{"--time", "start with a time limit: --time 90m <objective>"},
-		{"--turns", "start with a turn limit: --turns 100 <objective>"},
-		{"--check", `require a command to succeed: --check "make test" <objective>`},
+		return quoted.String() + piece, strings.TrimSpace(rest), nil
 	}
 }

@@ -13,6 +13,24 @@ func TestRequests(t *testing.T) {
 	for text, want := range map[string]string{
 		"  ":                          "status ",
 		"PAUSE":                       "pause ",
+		"Stop":                        "clear ",
+		"cancel":                      "clear ",
+		"off":                         "clear ",
+		"continue":                    "resume ",
+		"log":                         "log ",
+		"edit ship  v2":               "edit ship  v2",
+		"edit -- add --turns":         "edit add --turns",
+		"--turns 500 edit the README": "edit the README" + defaults,
+		`check add go test "a b"`:     `check add go test "a b"`,
+		`Check Add "make test"`:       "check add make test",
+		`check add "./my test" -v`:    `check add "./my test" -v`,
+		"check the links":             "check the links" + defaults,
+		"stop the memory leak":        "stop the memory leak" + defaults,
+		"list all endpoints":          "list all endpoints" + defaults,
+		"tests":                       "tests" + defaults,
+		"refactor":                    "refactor" + defaults,
+		"-- done":                     "done" + defaults,
+		"run pytest --timeout 30 --maxfail 1 --max-warnings 0": "run pytest --timeout 30 --maxfail 1 --max-warnings 0" + defaults,
 		"Tokens 50k":                  "tokens 50k",
 		"pause the cron job":          "pause the cron job" + defaults,
 		"time the slow tests":         "time the slow tests" + defaults,
@@ -28,8 +46,8 @@ func TestRequests(t *testing.T) {
 
 		`--check "go test ./..." --check='a "b"' --check “c d” --check "e \"f\"" x`: `x Limits: 500 turns. ["go test ./..." "a \"b\"" "c d" "e \"f\""]`,
 	} {
-		req, err := parseRequest(text)
-		got := req.verb + " " + req.value
+		req, err := parseRequest(text, true)
+		got := string(req.verb) + " " + req.value
 		if g := req.goal; g != nil {
 			got = fmt.Sprintf("%s %s %q", g.Objective, g.limits(), g.Checks)
 		}
@@ -46,28 +64,45 @@ func TestBadRequests(t *testing.T) {
 		"--token 5 x": `did you mean "tokens"`, "ship --tokens 5k": "inside the objective", "tasks --turns=3": "inside the objective",
 		"--tokens 5k": "objective is missing", "--tokens --turns 3 x": "needs a value", "--turns 1 --turns 2 x": "twice",
 		`--check "open x`: "must end with its quote", "--tokens 9k resume": "takes no flags",
+		"puase": "did you mean /goal pause", "resum": "did you mean /goal resume", "Status?": "did you mean /goal status",
+		"task": "did you mean /goal tasks", "token 50k": "did you mean /goal tokens", "stop the goal now": "did you mean /goal stop",
+		"list": "did you mean /goal log", "Done.": "did you mean /goal clear", "/pause": "did you mean /goal pause",
+		"ship --max-iterations 3": "would limit nothing", "ship --maxTurns=3": "would limit nothing",
+		"ship --token-budget 5k": "would limit nothing", "ship —budget 5": "would limit nothing",
+		"edit y --max-budget-usd 5": "would limit nothing", "--max-iterations 3 x": "unknown flag",
+		"edit": "objective is missing", "edit --turns 3 x": "takes no flags", "check add": "command is missing",
 		strings.Repeat("é", MaxObjective+1): "the limit is 4,000",
 	} {
-		if _, err := parseRequest(text); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseRequest(text, true); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
 		}
 	}
-	if _, err := parseRequest(strings.Repeat("é", MaxObjective)); err != nil {
+	if _, err := parseRequest(strings.Repeat("é", MaxObjective), true); err != nil {
 		t.Error(err)
 	}
 }
 
 func FuzzCommand(f *testing.F) {
-	for _, seed := range []string{`--tokens=1.5k --check "a \" b" -- x`, "cost $1,000.50", "—time 1h tasks now"} {
+	for _, seed := range []string{`--tokens=1.5k --check "a \" b" -- x`, "cost $1,000.50", "—time 1h tasks now", "edit -- y", "check add 'a'", "puase it"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		m := &Machine{}
-		m.Command("first", situation(epoch))
-		before, in := asJSON(m), situation(epoch)
+		in := Situation{World: worldAt(epoch, "")}
+		m.Command("first", in)
+		before := asJSON(m)
 		in.Answer = new(true)
 		if step := m.Command(text, in); step.Level == diag.Error && asJSON(m) != before {
 			t.Fatalf("the error %q changed the goal", step.Notice)
 		}
 	})
+}
+
+func TestEditIsAnObjectiveWithNoGoalToEdit(t *testing.T) {
+	s := newScene(t, "edit the README")
+	s.update("")
+	s.command("edit the manual")
+	if s.Goal.Objective != "edit the manual" || s.Goal.Status != Active {
+		t.Errorf("got %+v", s.Goal)
+	}
 }

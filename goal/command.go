@@ -2,95 +2,122 @@ package goal
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 
 	"pirules/internal/diag"
 )
 
+// userAsked is the reason of a goal that /goal pause has paused.
+const userAsked = "you asked for it"
+
 // Situation is what /goal needs to know of its surroundings.
 type Situation struct {
-	Now    time.Time
+	World
 	Busy   bool  // the agent is running
-	CanAsk bool  // a person is there
+	CanAsk bool  // a user is there
 	Answer *bool // to the question of an earlier Step
 	// Obstacle says why no goal can run here, or is "".
 	Obstacle string
-	// Tasks reads the pi-tasks list. It returns nil when pi-tasks is not loaded.
-	Tasks func() *Tasks
+	// NoWaitTool says that the model does not have wait_goal.
+	NoWaitTool bool
 }
 
 // Command carries out "/goal <text>".
 func (m *Machine) Command(text string, in Situation) Step {
-	req, err := parseRequest(text)
-	if err != nil {
-		return say(diag.Error, "/goal: %v.", err)
-	}
+	req, err := parseRequest(text, m.Goal.isUnfinished())
 	switch {
-	case req.goal != nil:
+	case err != nil:
+		return say(diag.Error, "/goal: %v.", err)
+	case req.verb == doStart:
 		return m.start(req.goal, in)
-	case req.verb == "help":
+	case req.verb == doHelp:
 		return say(diag.Info, "%s", usage())
-	case m.Goal == nil && req.value != "":
-		return say(diag.Error, "There is no goal to change. Start one with /goal <objective>; for an objective that begins with %q, write /goal -- text.", req.verb)
-	case m.Goal == nil && req.verb == "resume":
-		return say(diag.Error, "%s", m.Report())
 	case m.Goal == nil:
-		return say(diag.Info, "%s", m.Report())
+		return m.withoutGoal(req)
 	}
-	turnsLeft := 0
-	if in.Busy && m.IsActive() {
-		turnsLeft = turnsAfterCommand
+
+	if !m.Run.Since.IsZero() {
+		m.tick(in.Now)
 	}
 	switch req.verb {
-	case "resume":
+	case doStatus:
+		return say(diag.Info, "%s", m.Status())
+	case doLog:
+		return Step{Level: diag.Info, Notice: m.headline(), Report: Full}
+	case doPause:
+		return m.pauseByCommand(in)
+	case doResume:
 		return m.resume(in)
-	case "clear":
-		turnsLeft = max(turnsLeft, m.Run.TurnsLeft)
-		*m = Machine{Run: Run{Involved: m.Run.Involved}}
-		m.Run.stopAfter(turnsLeft)
-		return say(diag.Info, "Goal cleared.")
-	case "pause":
-		m.move(Paused, "you asked for it", turnsLeft, in.Now)
-		return say(diag.Info, "%s", m.Goal.headline())
-	case "status":
-		if !m.Run.Since.IsZero() {
-			m.tick(in.Now)
-		}
-		return say(diag.Info, "%s", m.Report())
+	case doClear:
+		return m.clear(in)
+	case doEdit:
+		return m.edit(req.value, in)
+	case doAddCheck:
+		return m.addCheck(req.value, in)
+	case doCheck:
+		return m.setChecks(strings.ToLower(req.value), in)
+	case doAllowOpenTasks:
+		return m.Goal.setTaskGate(strings.ToLower(req.value))
 	}
-	return m.Goal.setting(req.verb, req.value)
+	return m.Goal.setLimit(string(req.verb), req.value)
 }
 
-func usage() string {
-	lines := []string{"/goal <objective> keeps the agent working until it is met; /goal alone shows the status."}
-	for _, completion := range Completions() {
-		lines = append(lines, fmt.Sprintf("/goal %-17s %s", completion.Value, completion.Description))
+func (m *Machine) withoutGoal(req request) Step {
+	switch {
+	case req.value != "":
+		return say(diag.Error, "There is no goal to change. Start one with /goal <objective>; "+
+			"for an objective that begins with %q, write /goal -- text.", req.verb)
+	case req.verb == doResume:
+		return say(diag.Error, "%s", m.Status())
+	case req.verb == doLog:
+		return say(diag.Info, "%s `pirules goal` in a terminal shows earlier goals.", m.Status())
 	}
-	return strings.Join(lines, "\n")
+	return say(diag.Info, "%s", m.Status())
 }
 
 func (m *Machine) start(g *Goal, in Situation) Step {
 	if in.Obstacle != "" {
 		return say(diag.Error, "/goal cannot start: %s.", in.Obstacle)
 	}
-	if old := m.Goal; old != nil && old.Status != Complete {
-		unfinished := fmt.Sprintf("unfinished goal “%s”", diag.Clip(diag.OneLine(old.Objective), 200))
+	if m.Goal.isUnfinished() {
 		switch {
 		case in.Answer == nil && in.CanAsk:
-			return Step{Ask: "Replace the " + unfinished + "?"}
+			return Step{Ask: replaceQuestion(m.Goal, g)}
 		case in.Answer == nil:
-			return say(diag.Error, "The %s is in the way. Drop it with /goal clear, or continue it with /goal resume.", unfinished)
+			return say(diag.Error, "The unfinished goal “%s” is in the way. Drop it with /goal clear, "+
+				"change it with /goal edit, or continue it with /goal resume.", m.Goal.shortObjective())
 		case !*in.Answer:
 			return say(diag.Info, "The goal is unchanged.")
 		}
+		m.note(Event{Time: in.Now, Kind: Replaced})
 	}
-	g.Started = in.Now
-	*m = Machine{Goal: g, Run: activeRun(in.Now)}
-	return m.launch("started", in)
+	// UTC also drops the monotonic reading, so that the time is the same once it has been saved.
+	g.Started = in.Now.UTC()
+	*m = Machine{Goal: g, news: m.news}
+	m.activate(byBrief, in.Now)
+	m.note(Event{Time: in.Now, Kind: Started})
+	return m.launch(started, in)
+}
+
+func replaceQuestion(old, wanted *Goal) string {
+	lines := []string{
+		"Replace the unfinished goal?",
+		"Now: " + old.shortObjective(),
+		"New: " + wanted.shortObjective(),
+		"This drops its spend and its limits (" + old.spend(", ") + ").",
+	}
+	for _, check := range old.Checks {
+		if !slices.Contains(wanted.Checks, check) {
+			lines = append(lines, "It drops the check: "+diag.Clip(diag.OneLine(check), 200))
+		}
+	}
+	lines = append(lines, "To change only the objective, answer no and use /goal edit.")
+	return strings.Join(lines, "\n")
 }
 
 func (m *Machine) resume(in Situation) Step {
+	reached := m.Goal.reached()
 	switch {
 	case in.Obstacle != "":
 		return say(diag.Error, "/goal cannot resume: %s.", in.Obstacle)
@@ -98,67 +125,85 @@ func (m *Machine) resume(in Situation) Step {
 		return say(diag.Error, "The goal is complete. Start another with /goal <objective>.")
 	case m.IsActive() && in.Busy:
 		return say(diag.Info, "The goal is already running.")
+	case reached != nil:
+		return say(diag.Error, "The goal is at its limit (%s). Raise it with /goal %s <N|off>, then /goal resume.",
+			reached.spend(), reached.name)
 	}
-	if reached := m.Goal.reached(); reached != nil {
-		return say(diag.Error, "The goal is at its limit (%s). Raise it with /goal %s <N|off>, then /goal resume.", reached.spend(), reached.name)
-	}
-	m.move(Active, "", 0, in.Now)
-	return m.launch("resumed", in)
+	m.Watch = Watch{}
+	m.activate(byBrief, in.Now)
+	m.note(Event{Time: in.Now, Kind: Resumed})
+	return m.launch(resumed, in)
 }
 
-// launch sends the full brief, and shows the person the limits and the checks.
-func (m *Machine) launch(how string, in Situation) Step {
+// launch sends the full brief, and shows the user the limits and the checks.
+func (m *Machine) launch(why occasion, in Situation) Step {
+	m.NoWaitTool = in.NoWaitTool
 	tasks := in.Tasks()
-	lines := append([]string{fmt.Sprintf("Goal %s. %s", how, m.Goal.limits())}, m.Goal.checkLines()...)
 	step := Step{Level: diag.Info}
-	if in.Busy {
-		// A queued message could not be taken back, and the reply that is under way belongs to what came before.
+	// In mid-run the brief waits for the turn's end: a queued message could not be taken back.
+	switch {
+	case !in.Busy:
+		step.Prompt = m.briefPrompt(why, tasks)
+		step.Continue = true
+	case why == edited:
+		m.Run.Phase = Revising
+	default:
 		m.Run.Phase = Briefing
-	} else {
-		step.Prompt, step.Continue = briefPrompt(m.Goal, how, tasks), true
 	}
-	if warning := tasks.blindSpot(strings.HasPrefix(m.Goal.Objective, tasksObjective)); warning != "" {
-		lines, step.Level = append(lines, warning), diag.Warning
+
+	lines := []string{fmt.Sprintf("Goal %s. %s", why, m.Goal.limits())}
+	lines = append(lines, m.Goal.checkLines()...)
+	warning := tasks.blindSpot(strings.HasPrefix(m.Goal.Objective, tasksObjective))
+	if warning != "" {
+		lines = append(lines, warning)
+		step.Level = diag.Warning
 	}
 	step.Notice = strings.Join(lines, "\n")
 	return step
 }
 
-// setting shows or changes a limit, the checks or the task gate.
-func (g *Goal) setting(name, value string) Step {
-	const asObjective = " For an objective, write /goal -- text."
-	word := strings.ToLower(value)
-	switch name {
-	case "check":
-		if word == "off" {
-			g.Checks = nil
-		} else if word != "" {
-			return say(diag.Error, `/goal check takes only "off". Set a check when you start: /goal --check "command" <objective>.`+asObjective)
-		}
-		if g.Checks == nil {
-			return say(diag.Info, "The goal has no checks.")
-		}
-		return say(diag.Info, "%s", strings.Join(g.checkLines(), "\n"))
-	case "allow-open-tasks":
-		if word == "on" || word == "off" {
-			g.AllowOpenTasks = word == "on"
-		} else if word != "" {
-			return say(diag.Error, `/goal allow-open-tasks takes "on" or "off".`)
-		}
-		if g.AllowOpenTasks {
-			return say(diag.Info, "allow-open-tasks is on: the goal may complete with tasks open.")
-		}
-		return say(diag.Info, "allow-open-tasks is off: open tasks hold up completion.")
+func (m *Machine) edit(objective string, in Situation) Step {
+	m.Goal.Objective = objective
+	m.note(Event{Time: in.Now, Kind: Edited, Text: objective})
+	switch {
+	case !m.Goal.IsLive():
+		return say(diag.Info, "The objective is changed.\n%s", m.Status())
+	case m.Run.Phase == Briefing:
+		return say(diag.Info, "The objective is changed.") // the brief that is due will hold it
 	}
-	meter := g.meter(name)
-	if value != "" {
-		if err := meter.set(value); err != nil {
-			return say(diag.Error, "/goal: %v."+asObjective, err)
+	m.Watch = Watch{}
+	m.activate(byBrief, in.Now)
+	return m.launch(edited, in)
+}
+
+// turnsAfterStopping returns how many turns are left to the run once the user stops the goal.
+func (m *Machine) turnsAfterStopping(in Situation) int {
+	if in.Busy && m.Running() {
+		return turnsAfterCommand
+	}
+	return 0
+}
+
+func (m *Machine) pauseByCommand(in Situation) Step {
+	m.pause(userAsked, m.turnsAfterStopping(in), in.Now)
+	step := say(diag.Info, "%s", m.headline())
+	if !in.Busy {
+		step.Report = Brief // else the end of the run shows it
+	}
+	return step
+}
+
+func (m *Machine) clear(in Situation) Step {
+	step := say(diag.Info, "Goal cleared.")
+	if m.Goal.isUnfinished() {
+		m.note(Event{Time: in.Now, Kind: Cleared})
+		step.Report = Brief
+		if m.Run.Phase != Briefing {
+			step.Prompt = clearedPrompt()
 		}
 	}
-	step := say(diag.Info, "Spent: %s. %s", meter.spend(), g.limits())
-	if g.Status == BudgetLimited && g.reached() == nil {
-		step.Notice += " Continue with /goal resume."
-	}
+	turnsLeft := m.turnsAfterStopping(in)
+	*m = Machine{Run: Run{Involved: m.Run.Involved && in.Busy}, news: m.news}
+	m.Run.stopAfter(turnsLeft)
 	return step
 }

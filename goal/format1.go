@@ -7,21 +7,28 @@ import (
 
 // runFormat1 is a Run as state files of format 1 hold it, with flags in place of a phase.
 type runFormat1 struct {
-	Since     time.Time `json:"since"`
-	Involved  bool      `json:"involved"`
-	Driven    bool      `json:"driven"`
-	Answered  bool      `json:"answered"`
-	Acted     bool      `json:"acted"`
-	LastWords string    `json:"lastWords"`
-	Grace     int       `json:"grace"`
-	MidTurn   bool      `json:"midTurn"`
-	BriefDue  bool      `json:"briefDue"`
-	Chat      bool      `json:"chat"`
-	WrapUpDue bool      `json:"wrapUpDue"`
-	Stall     Stall     `json:"stall"`
-	Failure   string    `json:"failure"`
-	Failures  int       `json:"failures"`
-	Unpriced  bool      `json:"unpriced"`
+	Since     time.Time    `json:"since"`
+	Involved  bool         `json:"involved"`
+	Driven    bool         `json:"driven"`
+	Answered  bool         `json:"answered"`
+	Acted     bool         `json:"acted"`
+	LastWords string       `json:"lastWords"`
+	Grace     int          `json:"grace"`
+	MidTurn   bool         `json:"midTurn"`
+	BriefDue  bool         `json:"briefDue"`
+	Chat      bool         `json:"chat"`
+	WrapUpDue bool         `json:"wrapUpDue"`
+	Stall     stallFormat1 `json:"stall"`
+	Failure   string       `json:"failure"`
+	Failures  int          `json:"failures"`
+	Unpriced  bool         `json:"unpriced"`
+}
+
+// stallFormat1 counts waits, each of 30 seconds or more, where a Stall adds up their time.
+type stallFormat1 struct {
+	Recent []string `json:"recent"`
+	Stale  int      `json:"stale"`
+	Waits  int      `json:"waits"`
 }
 
 // FromFormat1 reads the "goal" object of a state file of format 1. An absent object is a session with no goal.
@@ -37,6 +44,7 @@ func FromFormat1(data json.RawMessage) (Machine, error) {
 		return Machine{}, err
 	}
 	run := old.Run
+	stall := Stall{Recent: run.Stall.Recent, Stale: run.Stall.Stale, Waited: time.Duration(run.Stall.Waits) * 30 * time.Second}
 	return Machine{
 		Goal: old.Goal,
 		Run: Run{
@@ -46,7 +54,7 @@ func FromFormat1(data json.RawMessage) (Machine, error) {
 			TurnsLeft: run.Grace,
 			Stretch:   run.stretch(),
 		},
-		Watch: Watch{Stall: run.Stall, Failure: run.Failure, Failures: run.Failures, Unpriced: run.Unpriced},
+		Watch: Watch{Stall: stall, Failure: run.Failure, Failures: run.Failures, Unpriced: run.Unpriced},
 	}, nil
 }
 

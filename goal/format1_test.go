@@ -6,6 +6,7 @@ import (
 	"os"
 	"reflect"
 	"testing"
+	"time"
 )
 
 func TestReleasedStateOpensWhole(t *testing.T) {
@@ -19,7 +20,7 @@ func TestReleasedStateOpensWhole(t *testing.T) {
 		t.Fatal(err)
 	}
 	run := Run{Phase: Working, Involved: true, Stretch: Stretch{Cause: byContinuation, Turns: 1, Actions: 1, LastWords: "working"}}
-	watch := Watch{Stall: Stall{Recent: []string{"abc"}, Stale: 1, Waits: 1}, Failure: "def", Failures: 1, Unpriced: true}
+	watch := Watch{Stall: Stall{Recent: []string{"abc"}, Stale: 1, Waited: 30 * time.Second}, Failure: "def", Failures: 1, Unpriced: true}
 	if got.Goal.TokensUsed != 1234 || !reflect.DeepEqual(got.Run, run) || !reflect.DeepEqual(got.Watch, watch) {
 		t.Errorf("got %+v", got)
 	}

@@ -1,8 +1,6 @@
 package goal
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 )
@@ -12,17 +10,21 @@ type Status string
 
 // The statuses.
 const (
-	Active        Status = "active"
+	Active Status = "active"
+	// Waiting sends no requests, but needs no /goal resume: the next message, or its timer, makes it active.
+	Waiting       Status = "waiting"
 	Paused        Status = "paused"
 	BudgetLimited Status = "budgetLimited"
 	Complete      Status = "complete"
 )
 
-// Next lists the statuses that a goal may move to. Only the person makes one Active.
-func (s Status) Next() []Status {
+var statuses = []Status{Active, Waiting, Paused, BudgetLimited, Complete}
+
+// next lists the statuses that a goal may move to. Only the user makes a paused or limited one active.
+func (s Status) next() []Status {
 	switch s {
-	case Active:
-		return []Status{Paused, BudgetLimited, Complete}
+	case Active, Waiting:
+		return statuses
 	case Paused:
 		return []Status{Active}
 	case BudgetLimited:
@@ -32,54 +34,72 @@ func (s Status) Next() []Status {
 	}
 }
 
-// Goal is all that a session entry records. A budget of 0 is no limit.
+// Goal is what the user has asked for, and what has been spent on it. A budget of 0 is no limit.
 type Goal struct {
 	Objective string    `json:"objective"`
 	Status    Status    `json:"status"`
-	Reason    string    `json:"reason,omitempty"` // why it is paused or limited
+	Reason    string    `json:"reason,omitempty"` // why it is waiting, paused or limited
 	Started   time.Time `json:"started,omitzero"` // tells one goal from the next
 
-	TokensUsed  float64 `json:"tokensUsed"`
+	Spend
 	TokenBudget float64 `json:"tokenBudget,omitempty"`
-	CostUsed    float64 `json:"costUsed"`
 	CostBudget  float64 `json:"costBudget,omitempty"`
-	TimeUsed    float64 `json:"timeUsedSeconds"`
 	TimeBudget  float64 `json:"timeBudgetSeconds,omitempty"`
-	TurnsUsed   float64 `json:"turnsUsed"`
 	TurnBudget  float64 `json:"turnBudget,omitempty"`
 
 	Checks         []string `json:"checks,omitempty"`
 	AllowOpenTasks bool     `json:"allowOpenTasks,omitempty"`
 }
 
-// EntryType is the customType of the Pi session entries that record the goal.
-const EntryType = "pi-goal-state"
-
-const entryVersion = 1
-
-// Entry is the data of one session entry. Its goal is nil after /goal clear.
-type Entry struct {
-	Version int   `json:"version"`
-	Goal    *Goal `json:"goal"`
+// Spend is a goal's counters. They only ever rise.
+type Spend struct {
+	TokensUsed float64 `json:"tokensUsed"`
+	CostUsed   float64 `json:"costUsed"`
+	TimeUsed   float64 `json:"timeUsedSeconds"`
+	TurnsUsed  float64 `json:"turnsUsed"`
 }
 
-// Entry returns the session entry that records the goal as it is now.
-func (m *Machine) Entry() Entry { return Entry{Version: entryVersion, Goal: m.Goal} }
+// raiseTo takes each counter from another record of the same goal, if it is higher there.
+func (s *Spend) raiseTo(other Spend) {
+	s.TokensUsed = max(s.TokensUsed, other.TokensUsed)
+	s.CostUsed = max(s.CostUsed, other.CostUsed)
+	s.TimeUsed = max(s.TimeUsed, other.TimeUsed)
+	s.TurnsUsed = max(s.TurnsUsed, other.TurnsUsed)
+}
 
-// ParseEntry returns the goal in a session entry, or nil for none.
-func ParseEntry(data json.RawMessage) (*Goal, error) {
-	var entry Entry
-	err := json.Unmarshal(data, &entry)
-	switch g := entry.Goal; {
-	case entry.Version > entryVersion:
-		return nil, fmt.Errorf("it was saved by a newer pirules (format %d)", entry.Version)
-	case err != nil || g == nil:
-		return nil, err
-	case g.Objective == "" || !slices.Contains([]Status{Active, Paused, BudgetLimited, Complete}, g.Status):
-		return nil, fmt.Errorf("it has no objective, or the unknown status %q", g.Status)
-	case entry.Version == 0:
-		// pi-goal writes entries of this type too, and knows no limit on turns.
-		g.TurnBudget = defaultTurns
+// Usage is what one request to a model has cost.
+type Usage struct {
+	Tokens float64 // input, cache writes and output
+	Cost   float64
+}
+
+func (s *Spend) add(usage Usage) {
+	s.TokensUsed += max(usage.Tokens, 0)
+	s.CostUsed += max(usage.Cost, 0)
+}
+
+// has reports whether there is a goal, and it has one of the statuses.
+func (g *Goal) has(wanted ...Status) bool { return g != nil && slices.Contains(wanted, g.Status) }
+
+// IsLive reports whether there is a goal that goes on with no command from the user.
+func (g *Goal) IsLive() bool { return g.has(Active, Waiting) }
+
+// IsComplete reports whether there is a goal, and it is complete.
+func (g *Goal) IsComplete() bool { return g.has(Complete) }
+
+func (g *Goal) isUnfinished() bool { return g != nil && g.Status != Complete }
+
+// Is reports whether both are records of one goal.
+func (g *Goal) Is(other *Goal) bool {
+	return g != nil && other != nil && g.Started.Equal(other.Started)
+}
+
+// Copy returns a goal that later changes to this one leave alone, or nil for none.
+func (g *Goal) Copy() *Goal {
+	if g == nil {
+		return nil
 	}
-	return entry.Goal, nil
+	copied := *g
+	copied.Checks = slices.Clone(g.Checks)
+	return &copied
 }

@@ -4,13 +4,24 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"pirules/internal/diag"
 )
 
 // defaultTurns is the only limit that a goal has unless it is given others.
 const defaultTurns = 500
+
+// The names of the meters, which are also their flags and their subcommands.
+const (
+	turnsMeter  = "turns"
+	tokensMeter = "tokens"
+	costMeter   = "cost"
+	timeMeter   = "time"
+)
 
 // meter is one thing that a goal spends, and may have a limit on.
 type meter struct {
@@ -24,10 +35,10 @@ type meter struct {
 
 func (g *Goal) meters() []meter {
 	return []meter{
-		{"turns", &g.TurnsUsed, &g.TurnBudget, " turns", "200", parseCount, showCount},
-		{"tokens", &g.TokensUsed, &g.TokenBudget, " tokens", "50k, 1.5M or 50,000", parseCount, showCount},
-		{"cost", &g.CostUsed, &g.CostBudget, "", "5 or 0.50, in dollars", parseDollars, showDollars},
-		{"time", &g.TimeUsed, &g.TimeBudget, "", "90m or 1h30m", parseDuration, showDuration},
+		{turnsMeter, &g.TurnsUsed, &g.TurnBudget, " turns", "200", parseCount, showCount},
+		{tokensMeter, &g.TokensUsed, &g.TokenBudget, " tokens", "50k, 1.5M or 50,000", parseCount, showCount},
+		{costMeter, &g.CostUsed, &g.CostBudget, "", "5 or 0.50, in dollars", parseDollars, showDollars},
+		{timeMeter, &g.TimeUsed, &g.TimeBudget, "", "90m or 1h30m", parseDuration, showDuration},
 	}
 }
 
@@ -41,10 +52,13 @@ func (g *Goal) meter(name string) *meter {
 }
 
 // reached returns the first limit that has been reached, or nil.
-func (g *Goal) reached() *meter {
+func (g *Goal) reached() *meter { return g.reachedOf(turnsMeter, tokensMeter, costMeter, timeMeter) }
+
+func (g *Goal) reachedOf(names ...string) *meter {
 	const rounding = 1e-9 // ten times $0.10 is a little under $1
 	for _, m := range g.meters() {
-		if *m.budget > 0 && *m.used >= *m.budget-rounding {
+		spent := *m.budget > 0 && *m.used >= *m.budget-rounding
+		if spent && slices.Contains(names, m.name) {
 			return &m
 		}
 	}
@@ -58,7 +72,8 @@ func (m *meter) set(text string) error {
 	case strings.EqualFold(text, "off"):
 		amount = 0
 	case !ok || amount <= 0 || amount > 1e15:
-		return fmt.Errorf("%q is not a usable limit on %s: write a positive amount such as %s, or off", text, m.name, m.example)
+		return fmt.Errorf("%q is not a usable limit on %s: write a positive amount such as %s, or off",
+			text, m.name, m.example)
 	}
 	*m.budget = amount
 	return nil
@@ -86,7 +101,8 @@ func parseNumber(text string) (float64, bool) {
 func parseCount(text string) (float64, bool) {
 	text = strings.ToLower(text)
 	for suffix, factor := range map[string]float64{"k": 1e3, "m": 1e6} {
-		if digits, scaled := strings.CutSuffix(text, suffix); scaled {
+		digits, scaled := strings.CutSuffix(text, suffix)
+		if scaled {
 			number, ok := parseNumber(digits)
 			return math.Round(number * factor), ok
 		}
@@ -104,10 +120,11 @@ func parseDuration(text string) (float64, bool) {
 }
 
 func showCount(n float64) string {
+	roundThousands := n >= 1e3 && math.Mod(n, 100) == 0
 	switch {
 	case n >= 1e6:
 		return strconv.FormatFloat(math.Floor(n/1e4)/100, 'f', -1, 64) + "M"
-	case n >= 1e4 || n >= 1e3 && math.Mod(n, 100) == 0:
+	case n >= 1e4 || roundThousands:
 		return strconv.FormatFloat(math.Floor(n/100)/10, 'f', -1, 64) + "k"
 	}
 	return strconv.FormatFloat(n, 'f', 0, 64)
@@ -120,10 +137,4 @@ func showDollars(n float64) string {
 	return fmt.Sprintf("$%.2f", n)
 }
 
-func showDuration(seconds float64) string {
-	text := (time.Duration(seconds) * time.Second).String()
-	if strings.HasSuffix(text, "m0s") {
-		text = strings.TrimSuffix(text, "0s")
-	}
-	return strings.Replace(text, "h0m", "h", 1)
-}
+func showDuration(n float64) string { return diag.Duration(time.Duration(n) * time.Second) }

@@ -9,21 +9,41 @@ import (
 )
 
 // Machine is a session's goal, and what is known of the run that works on it. The zero value has no goal.
-// Each event is a method that takes the time and returns what to do.
 type Machine struct {
 	Goal  *Goal `json:"goal,omitempty"`
 	Run   Run   `json:"run,omitzero"`
 	Watch Watch `json:"watch,omitzero"`
+	// Alarm is when a goal goes on by itself, or nil.
+	Alarm *Alarm `json:"alarm,omitempty"`
+	// Subagents lists those that have billed the goal from other processes, the most recent last.
+	Subagents []Subagent `json:"subagents,omitempty"`
+	// Edited lists the files that tool calls have changed, for a report where git cannot tell.
+	Edited []string `json:"edited,omitempty"`
+	// NoWaitTool says that the model does not have wait_goal, so that no prompt may name it.
+	NoWaitTool bool `json:"noWaitTool,omitempty"`
+
+	news []News
 }
 
 // Watch is what has been seen of the goal's progress since the user last started or resumed it.
 type Watch struct {
-	Stall Stall `json:"stall,omitzero"`
-	// Failure is a digest of the last failed check, and Failures how often in a row it has come.
+	Stall  Stall  `json:"stall,omitzero"`
+	Drift  Drift  `json:"drift,omitzero"`
+	Outage Outage `json:"outage,omitzero"`
+	// Failure is a digest of the last failed check, and Failures how often in a row it has come with no edit between.
 	Failure  string `json:"failure,omitempty"`
 	Failures int    `json:"failures,omitempty"`
 	// Unpriced says that the user has been told that the model reports no prices.
 	Unpriced bool `json:"unpriced,omitempty"`
+}
+
+// World is what an event may need to know besides its own facts. The functions are called only when needed.
+type World struct {
+	Now time.Time
+	// Tasks reads the pi-tasks list. It returns nil when pi-tasks is not loaded.
+	Tasks func() *Tasks
+	// Files returns a value that changes whenever a file of the project does, or "" when that cannot be told.
+	Files func() string
 }
 
 // Step is what the host must do after an event. The zero value is nothing.
@@ -31,9 +51,15 @@ type Step struct {
 	Prompt   *Prompt // for the model
 	Continue bool    // send the prompt by running again
 	Stop     bool    // end the run
-	Ask      string  // a question for the person; the event is then repeated with the answer
-	Notice   string  // for the person
+	Ask      string  // a question for the user; the event is then repeated with the answer
+	Notice   string  // for the user
 	Level    diag.Level
+	// Report is how much of the goal's report follows the notice.
+	Report Length
+	// Bell says that the goal has ended or needs the user, who may have walked away.
+	Bell bool
+	// Interim marks a notice that the end of the run will repeat.
+	Interim bool
 }
 
 func say(level diag.Level, format string, args ...any) Step {
@@ -41,28 +67,38 @@ func say(level diag.Level, format string, args ...any) Step {
 }
 
 // IsActive reports whether there is a goal that is being worked on.
-func (m *Machine) IsActive() bool { return m.Goal != nil && m.Goal.Status == Active }
+func (m *Machine) IsActive() bool { return m.Goal.has(Active) }
 
 // Running reports whether the run is the goal's: it is active, or winding down.
-func (m *Machine) Running() bool { return m.IsActive() || m.Run.Phase != Idle }
-
-// move is the only place where a goal's status changes.
-func (m *Machine) move(to Status, reason string, turnsLeft int, now time.Time) {
-	if !slices.Contains(m.Goal.Status.Next(), to) {
-		return
-	}
-	m.tick(now)
-	m.Goal.Status, m.Goal.Reason = to, reason
-	m.Watch = Watch{}
-	m.Run = Run{Involved: m.Run.Involved}
-	m.Run.stopAfter(turnsLeft)
-	if to == Active {
-		m.Run = activeRun(now)
-	}
+func (m *Machine) Running() bool {
+	windingDown := m.Run.Phase != Idle && m.Run.Phase != Ending
+	return m.IsActive() || windingDown
 }
 
-func activeRun(now time.Time) Run {
-	return Run{Phase: Working, Since: now, Involved: true, Stretch: Stretch{Cause: byBrief}}
+// move is the only place where a goal's status changes. It reports whether the change is allowed.
+// The run is left Idle, for the caller to give it a phase.
+func (m *Machine) move(to Status, reason string, now time.Time) bool {
+	if !slices.Contains(m.Goal.Status.next(), to) {
+		return false
+	}
+	m.tick(now)
+	m.Goal.Status = to
+	m.Goal.Reason = redact(reason)
+	m.Run = Run{Involved: m.Run.Involved}
+	m.Alarm = nil
+	if !m.Goal.IsLive() {
+		m.Watch = Watch{}
+	}
+	if to != Active {
+		m.note(Event{Time: now, Kind: EventKind(to), Text: m.Goal.Reason})
+	}
+	return true
+}
+
+// activate makes the goal active, in a run that it starts or joins.
+func (m *Machine) activate(why cause, now time.Time) {
+	m.move(Active, "", now)
+	m.Run = Run{Phase: Working, Since: now, Involved: true, Stretch: Stretch{Cause: why}}
 }
 
 // tick counts the time that has passed while the goal was active.
@@ -76,49 +112,65 @@ func (m *Machine) tick(now time.Time) {
 	m.Run.Since = now
 }
 
-func (m *Machine) pause(reason string, turnsLeft int, now time.Time) Step {
-	m.move(Paused, reason, turnsLeft, now)
-	return say(diag.Warning, "%s", m.Goal.headline())
+// Slept leaves out of the goal's time a span, since the last event, in which the computer was asleep.
+func (m *Machine) Slept(span time.Duration) {
+	if span > 0 && !m.Run.Since.IsZero() {
+		m.Run.Since = m.Run.Since.Add(span)
+	}
 }
 
-// Halt pauses an active goal whose limits can no longer be kept, and ends its run.
+// stopped tells the user that the goal has just left Active.
+func (m *Machine) stopped() Step {
+	step := say(diag.Warning, "%s", m.headline())
+	step.Interim = true
+	if m.Goal.IsComplete() || m.Alarm != nil {
+		step.Level = diag.Info
+	}
+	return step
+}
+
+// pause stops the goal until /goal resume. The run may take some more turns.
+func (m *Machine) pause(reason string, turnsLeft int, now time.Time) Step {
+	if m.move(Paused, reason, now) {
+		m.Run.stopAfter(turnsLeft)
+	}
+	return m.stopped()
+}
+
+// Halt pauses a goal that must not take another turn, and ends its run.
 func (m *Machine) Halt(reason string, now time.Time) Step {
-	if !m.IsActive() {
+	if !m.Goal.IsLive() {
 		return Step{}
 	}
 	step := m.pause(reason, 0, now)
+	m.Run.Phase = Ending
 	step.Stop = true
 	return step
 }
 
-// Restore takes over a goal from an earlier run. It never resumes by itself.
-func (m *Machine) Restore(g *Goal, now time.Time) Step {
-	*m = Machine{Goal: g}
-	if g == nil || g.Status == Complete {
+// Adopt replaces the goal with the one that the Pi session records. No record takes back what has been spent.
+func (m *Machine) Adopt(g *Goal) {
+	if !g.Is(m.Goal) {
+		*m = Machine{}
+	} else {
+		g.raiseTo(m.Goal.Spend)
+	}
+	m.Goal = g
+	m.Run = Run{Involved: g.has(Active)}
+	m.Watch = Watch{}
+	m.Alarm = nil
+}
+
+// Restore takes over the goal from an earlier run. It never resumes by itself.
+func (m *Machine) Restore(now time.Time) Step {
+	m.Run = Run{}
+	if !m.Goal.isUnfinished() {
 		return Step{}
 	}
-	step := say(diag.Info, "%s", g.headline())
-	if m.IsActive() {
-		step = m.pause("the session was restored", 0, now)
+	level := diag.Info
+	if m.Goal.IsLive() {
+		level = diag.Warning
+		m.pause("the session was restored", 0, now)
 	}
-	step.Notice += "\n" + g.details()
-	return step
-}
-
-// Begin notes the start of a run. A countdown that an earlier run left must not cut this one short.
-func (m *Machine) Begin(now time.Time) {
-	m.tick(now)
-	if !m.IsActive() {
-		m.Run = Run{}
-		return
-	}
-	m.Run.Involved = true
-	m.engage()
-}
-
-// engage makes the run an active goal's. A host need not announce its runs, so each event of a run calls it.
-func (m *Machine) engage() {
-	if m.IsActive() && m.Run.Phase == Idle {
-		m.Run.Phase = Working
-	}
+	return say(level, "%s", m.Status())
 }

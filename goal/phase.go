@@ -11,28 +11,37 @@ const (
 	Idle Phase = ""
 	// Briefing means that the goal was set in mid-run. The reply under way belongs to what came before.
 	Briefing Phase = "briefing"
+	// Revising means that the objective was edited in mid-run, and that the model has not been told.
+	Revising Phase = "revising"
 	// Working means that the model is working on the goal.
 	Working Phase = "working"
 	// WrapUpDue means that a limit was reached, and that the model has not been told.
 	WrapUpDue Phase = "wrapUpDue"
 	// Chatting means that a message of the user's has gone ahead of the wrap-up note.
 	Chatting Phase = "chatting"
+	// Overtime means that the time limit has cut a turn short. The wrap-up note gets a run of its own.
+	Overtime Phase = "overtime"
 	// Stopping means that the goal stopped during the turn that is under way.
 	Stopping Phase = "stopping"
 	// WindingDown means that the model has a few turns left in which to report.
 	WindingDown Phase = "windingDown"
+	// Ending means that pirules has ended the run. Pi reports that as it reports Esc.
+	Ending Phase = "ending"
 )
 
 // billable reports whether a turn in this phase is the goal's.
 func (p Phase) billable() bool {
-	return p != Idle && p != Briefing && p != Chatting
+	return p != Idle && p != Briefing && p != Chatting && p != Ending
 }
+
+// briefDue reports whether the model has yet to be told of the present objective.
+func (p Phase) briefDue() bool { return p == Briefing || p == Revising }
 
 // How many more turns a run may take once its goal has stopped.
 const (
 	turnsAfterCommand    = 1  // the turn that is under way
 	turnsAfterLimit      = 2  // to answer the wrap-up note
-	turnsAfterFailures   = 2  // the turn under way, and one to report
+	turnsToExplain       = 2  // the turn under way, and one to tell the user why the goal waits or is paused
 	turnsAfterCompletion = 10 // to report, without a loop going unchecked
 )
 

@@ -1,86 +1,242 @@
 package goal
 
 import (
-	"fmt"
-	"strings"
+	"slices"
+	"time"
 
 	"pirules/internal/diag"
 )
 
-// This file words the goal for the person.
+// This file holds what a report records. Every text in one is redacted and clipped, and every list is bounded.
 
-func (s Status) label() string {
-	if s == BudgetLimited {
-		return "budget limited"
-	}
-	return string(s)
+const (
+	maxEvents    = 200
+	maxHistories = 50
+	maxCheckRuns = 30
+	// MaxListed bounds the commits, the files and the guards' decisions that a report names. All are counted.
+	MaxListed = 200
+)
+
+// EventKind is what has happened to a goal. Each Status but Active is one too: the goal has moved to it.
+type EventKind string
+
+// The kinds of event.
+const (
+	Started       EventKind = "started"
+	Resumed       EventKind = "resumed"
+	Woken         EventKind = "woken"
+	Edited        EventKind = "edited"
+	CheckAdded    EventKind = "checkAdded"
+	ChecksDropped EventKind = "checksDropped"
+	Checked       EventKind = "checked"
+	Cleared       EventKind = "cleared"
+	Replaced      EventKind = "replaced"
+)
+
+// Event is one line of a goal's history.
+type Event struct {
+	Time time.Time `json:"time"`
+	Kind EventKind `json:"kind"`
+	// Text is the reason, or what was changed. For a run of a check it is how that failed, or "" for a pass.
+	Text string `json:"text,omitempty"`
+	// Check is the command that was run.
+	Check string `json:"-"`
 }
 
-// Footer returns the status and spend on one short line, or "" with no goal.
-func (m *Machine) Footer() string {
-	if m.Goal == nil {
-		return ""
-	}
-	return "Goal · " + m.Goal.Status.label() + " · " + m.Goal.spend(" · ")
+// Snapshot is a goal at one moment.
+type Snapshot struct {
+	Goal   *Goal
+	Edited []string // as in Machine
 }
 
-// Report returns the status, the reason for it, the objective and the spend.
-func (m *Machine) Report() string {
-	if m.Goal == nil {
-		return "There is no goal. Start one with /goal <objective>."
-	}
-	return m.Goal.headline() + "\n" + m.Goal.details()
+// News is an event that has yet to be written into the goal's report.
+type News struct {
+	Snapshot
+	Event
 }
 
-// headline gives the status, and for a goal that has stopped the reason and the command that continues.
-func (g *Goal) headline() string {
-	text := "Goal " + g.Status.label()
-	if g.Reason != "" {
-		text += ": " + diag.OneLine(g.Reason)
-	}
-	switch reached := g.reached(); {
-	case g.Status == Active || g.Status == Complete:
-		return text + "."
-	case reached != nil:
-		return fmt.Sprintf("%s. To go on, raise the limit with /goal %s <N|off>, then /goal resume.", text, reached.name)
-	}
-	return text + ". Continue with /goal resume."
+// Snapshot returns the goal as it is now.
+func (m *Machine) Snapshot() Snapshot { return Snapshot{m.Goal.Copy(), slices.Clone(m.Edited)} }
+
+func (m *Machine) note(event Event) { m.news = append(m.news, News{m.Snapshot(), event}) }
+
+// TakeNews returns what has happened since it was last called.
+func (m *Machine) TakeNews() []News {
+	news := m.news
+	m.news = nil
+	return news
 }
 
-func (g *Goal) details() string {
-	lines := []string{"Objective: " + diag.Clip(diag.OneLine(g.Objective), 300), "Spent: " + g.spend(", ")}
-	if g.AllowOpenTasks {
-		lines = append(lines, "Open tasks do not hold up completion.")
-	}
-	return strings.Join(append(lines, g.checkLines()...), "\n")
+// Report is what became of one goal.
+type Report struct {
+	Session string `json:"session"`
+	Project string `json:"project"` // its root when the session began
+	Dir     string `json:"dir"`     // the working folder
+	Goal    Goal   `json:"goal"`
+	// Dropped is Cleared or Replaced for a goal that the user gave up, and else "".
+	Dropped EventKind `json:"dropped,omitempty"`
+	Updated time.Time `json:"updated"`
+
+	Events []Event `json:"events,omitempty"` // the latest, without the runs of checks
+	// Counts has the number of events of each kind, the forgotten ones included.
+	Counts map[EventKind]int `json:"counts,omitempty"`
+	Checks []CheckHistory    `json:"checks,omitempty"`
+	Edited []string          `json:"edited,omitempty"`
+	Work   Work              `json:"work,omitzero"`
 }
 
-func (g *Goal) checkLines() (lines []string) {
-	for _, check := range g.Checks {
-		lines = append(lines, "Check: "+diag.OneLine(check))
-	}
-	return lines
+// CheckHistory is how one check has fared. Its output is not kept.
+type CheckHistory struct {
+	Command  string  `json:"command"`
+	Passes   int     `json:"passes"`
+	Failures int     `json:"failures"`
+	Runs     []Event `json:"runs"` // the latest
 }
 
-func (g *Goal) spend(separator string) string {
-	var parts []string
-	for _, m := range g.meters() {
-		if m.name != "cost" || *m.used > 0 || *m.budget > 0 {
-			parts = append(parts, m.spend())
+// Work is what was done while the goal lasted.
+type Work struct {
+	// Seen is when this was last looked up.
+	Seen        time.Time `json:"seen"`
+	Commits     []Commit  `json:"commits,omitempty"`
+	CommitCount int       `json:"commitCount"`
+	Files       []File    `json:"files,omitempty"` // those with a role come first
+	FileCount   int       `json:"fileCount"`
+	// Unknown says why git could not tell of commits and files, or is "".
+	Unknown     string         `json:"unknown,omitempty"`
+	Guards      []GuardEvent   `json:"guards,omitempty"`
+	GuardCounts map[string]int `json:"guardCounts,omitempty"` // by decision
+}
+
+// Commit is a commit that was made during the goal.
+type Commit struct {
+	ID      string `json:"id"`
+	Subject string `json:"subject"`
+}
+
+// File is a file that was changed during the goal.
+type File struct {
+	Path    string `json:"path"`
+	Deleted bool   `json:"deleted,omitempty"`
+	Role    Role   `json:"role,omitempty"`
+}
+
+// GuardEvent is a line of the audit log.
+type GuardEvent struct {
+	Time     time.Time `json:"time"`
+	Guard    string    `json:"guard"`
+	Decision string    `json:"decision"`
+	Subject  string    `json:"subject"`
+	Reason   string    `json:"reason,omitempty"`
+}
+
+func kept(text string) string { return diag.Clip(redact(text), 2*maxReason) }
+
+// Update takes in the goal as it is now.
+func (r *Report) Update(now Snapshot) {
+	spend := r.Goal.Spend
+	r.Goal = *now.Goal.Copy()
+	r.Goal.raiseTo(spend)
+	r.Goal.Objective = diag.Clip(redact(r.Goal.Objective), MaxObjective)
+	r.Goal.Reason = kept(r.Goal.Reason)
+	for i, check := range r.Goal.Checks {
+		r.Goal.Checks[i] = kept(check)
+	}
+	if len(now.Edited) > 0 {
+		r.Edited = now.Edited
+	}
+}
+
+// Add takes in an event.
+func (r *Report) Add(news News) {
+	r.Update(news.Snapshot)
+	event := Event{Time: news.Time.UTC(), Kind: news.Kind, Text: kept(news.Text)}
+	r.Updated = event.Time
+	switch event.Kind {
+	case Checked:
+		r.addCheckRun(kept(news.Check), event)
+		return
+	case Cleared, Replaced:
+		r.Dropped = event.Kind
+	default:
+		r.Dropped = "" // /tree can bring a goal back
+	}
+	if r.Counts == nil {
+		r.Counts = map[EventKind]int{}
+	}
+	r.Counts[event.Kind]++
+	r.Events = keepLast(append(r.Events, event), maxEvents)
+}
+
+func (r *Report) addCheckRun(command string, run Event) {
+	history := r.history(command)
+	if history == nil {
+		r.Checks = keepLast(append(r.Checks, CheckHistory{Command: command}), maxHistories)
+		history = &r.Checks[len(r.Checks)-1]
+	}
+	if run.Text == "" {
+		history.Passes++
+	} else {
+		history.Failures++
+	}
+	history.Runs = keepLast(append(history.Runs, run), maxCheckRuns)
+}
+
+func (r *Report) history(command string) *CheckHistory {
+	for i := range r.Checks {
+		if r.Checks[i].Command == command {
+			return &r.Checks[i]
 		}
 	}
-	return strings.Join(parts, separator)
+	return nil
 }
 
-func (g *Goal) limits() string {
-	var parts []string
-	for _, m := range g.meters() {
-		if *m.budget > 0 {
-			parts = append(parts, m.limit())
+// Commands lists the goal's checks, and any other that has been run for it.
+func (r *Report) Commands() []string {
+	commands := slices.Clone(r.Goal.Checks)
+	for _, history := range r.Checks {
+		if !slices.Contains(commands, history.Command) {
+			commands = append(commands, history.Command)
 		}
 	}
-	if parts == nil {
-		return "Limits: none."
+	return commands
+}
+
+// IsLive reports whether the goal was still going on when it was last heard of.
+func (r *Report) IsLive() bool { return r.Dropped == "" && r.Goal.IsLive() }
+
+// WorkIsStale reports whether the goal may have done more than Work says.
+// Once a goal has stopped and its work has been seen, later changes are the user's.
+func (r *Report) WorkIsStale() bool { return r.IsLive() || r.Work.Seen.Before(r.Updated) }
+
+// SetWork takes in whole lists of what was done, and keeps what a report has room for.
+func (r *Report) SetWork(work Work) {
+	work.FileCount = len(work.Files)
+	slices.SortFunc(work.Files, compareFiles)
+	work.Files = work.Files[:min(len(work.Files), MaxListed)]
+
+	work.CommitCount = len(work.Commits)
+	work.Commits = keepLast(work.Commits, MaxListed)
+	for i := range work.Commits {
+		work.Commits[i].Subject = kept(work.Commits[i].Subject)
 	}
-	return "Limits: " + strings.Join(parts, ", ") + "."
+
+	work.GuardCounts = map[string]int{}
+	for _, event := range work.Guards {
+		work.GuardCounts[event.Decision]++
+	}
+	// A flood of blocks must not push out an override.
+	excess := len(work.Guards) - MaxListed
+	work.Guards = slices.DeleteFunc(work.Guards, func(event GuardEvent) bool {
+		if excess <= 0 || event.Reason != "" {
+			return false
+		}
+		excess--
+		return true
+	})
+	work.Guards = keepLast(work.Guards, MaxListed)
+	for i := range work.Guards {
+		work.Guards[i].Subject = kept(work.Guards[i].Subject)
+		work.Guards[i].Reason = kept(work.Guards[i].Reason)
+	}
+	r.Work = work
 }

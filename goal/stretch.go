@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,32 +15,106 @@ const (
 	byMessage      cause = ""             // a message from the user or another extension
 	byBrief        cause = "brief"        // the start of the goal, or a resume
 	byContinuation cause = "continuation" // an automatic prompt to go on
+	byAlarm        cause = "alarm"        // the end of a wait, an outage or a compaction
 )
 
-// maxLastWords is how much of the model's latest text is shown when the goal stops.
-const maxLastWords = 400
+const (
+	// maxReason is how much of the model's or the provider's words is shown when the goal stops.
+	maxReason = 400
+	// maxSilences is how many stretches in a row may make no tool call, when each has an excuse.
+	maxSilences = 3
+	// maxFruitless is how many continuations in a row may change no file and wait for nothing.
+	maxFruitless = 15
+)
 
 // Stretch is the model's work from one prompt to the next time that it stops.
 type Stretch struct {
 	Cause cause `json:"cause,omitempty"`
 	Turns int   `json:"turns,omitempty"`
-	// Actions counts the turns that made a real tool call.
+	// Actions counts the turns that made a real tool call, and Fruitful those that changed a file or waited.
 	Actions   int    `json:"actions,omitempty"`
+	Fruitful  int    `json:"fruitful,omitempty"`
 	LastWords string `json:"lastWords,omitempty"`
+	// Unfinished says that the last reply was empty, or was cut off at the length limit.
+	Unfinished bool `json:"unfinished,omitempty"`
 }
 
-func (s *Stretch) add(turn Turn) {
+func (s *Stretch) add(turn Turn, seen progress) {
 	s.Turns++
 	// A host that does not list the calls gets the benefit of the doubt.
 	unlisted := turn.Continues && len(turn.Calls) == 0
 	if unlisted || slices.ContainsFunc(turn.Calls, Call.isWork) {
 		s.Actions++
 	}
+	if unlisted || seen.edited || seen.waited {
+		s.Fruitful++
+	}
 	text := strings.TrimSpace(turn.Text)
+	s.Unfinished = text == "" || turn.CutOff
 	if text != "" {
-		s.LastWords = diag.Clip(text, maxLastWords)
+		s.LastWords = lastWords(text)
 	}
 }
 
-// onlyTalked reports a stretch in which the model answered, and did nothing.
-func (s *Stretch) onlyTalked() bool { return s.Turns > 0 && s.Actions == 0 }
+// lastWords keeps the end of a reply, which is where a question stands.
+func lastWords(text string) string {
+	letters := []rune(redact(strings.Join(strings.Fields(text), " ")))
+	if len(letters) <= maxReason {
+		return string(letters)
+	}
+	return "…" + string(letters[len(letters)-maxReason:])
+}
+
+// Drift tracks stretches in a row that get the goal nowhere.
+type Drift struct {
+	Silences  int `json:"silences,omitempty"`  // with no tool call
+	Fruitless int `json:"fruitless,omitempty"` // with no file changed, and no wait
+	// Files is World.Files at the end of the last stretch, or "" if it was not asked.
+	Files string `json:"files,omitempty"`
+}
+
+// observe takes in a stretch that has ended. It returns why the goal must wait for the user, or "".
+func (d *Drift) observe(s Stretch, files func() string) string {
+	if s.Turns == 0 {
+		return "" // the host reports no turns
+	}
+	d.Silences++
+	if s.Actions > 0 {
+		d.Silences = 0
+	}
+	d.Fruitless++
+	fruitful := d.bearsFruit(s, files)
+	if fruitful || s.Cause != byContinuation {
+		d.Fruitless = 0
+	}
+
+	// The model was told to go on, and chose only to talk: it has a question, or waits for something.
+	choseToTalk := s.Actions == 0 && s.Cause == byContinuation && !s.Unfinished
+	var reason string
+	switch {
+	case choseToTalk:
+		reason = "the model made no tool calls"
+	case d.Silences >= maxSilences:
+		reason = fmt.Sprintf("the model made no tool calls %d times in a row", maxSilences)
+	case d.Fruitless >= maxFruitless:
+		reason = diag.Count(maxFruitless, "continuation") + " in a row changed no file and waited for nothing"
+	default:
+		return ""
+	}
+	*d = Drift{}
+	if s.LastWords != "" {
+		reason += fmt.Sprintf(", and it said: “%s”", s.LastWords)
+	}
+	return reason
+}
+
+// bearsFruit reports whether a stretch waited or changed a file. A script can do that with no call naming the file.
+func (d *Drift) bearsFruit(s Stretch, files func() string) bool {
+	before := d.Files
+	d.Files = ""
+	if s.Fruitful > 0 {
+		return true
+	}
+	d.Files = files()
+	return before != "" && before != d.Files
+}

@@ -30,17 +30,20 @@ type TaskSetup struct {
 	NoSessionFile bool `json:"noSessionFile,omitempty"`
 }
 
+var taskTools = []string{"TaskList", "TaskCreate", "TaskUpdate"}
+
 // HasTasks reports whether pi-tasks' tools are among those registered.
 func HasTasks(tools []string) bool {
-	return slices.ContainsFunc(tools, func(tool string) bool { return tool == "TaskList" || tool == "TaskCreate" || tool == "TaskUpdate" })
+	return slices.ContainsFunc(tools, func(tool string) bool { return slices.Contains(taskTools, tool) })
 }
 
 // TaskScope reads taskScope as pi-tasks does: strict JSON, the project's key over the global one.
 func TaskScope(p *project.Project) string {
 	config := map[string]any{}
-	for _, path := range []string{paths.Join(p.AgentDir, "tasks-config.json"), filepath.Join(p.Dir, ".pi", "tasks-config.json")} {
+	for _, dir := range []string{p.AgentDir, filepath.Join(p.Dir, ".pi")} {
 		var keys map[string]any
-		if data, err := textfile.ReadBytes(path, textfile.MaxSize); err == nil && json.Unmarshal(data, &keys) == nil {
+		data, err := textfile.ReadBytes(paths.Join(dir, "tasks-config.json"), textfile.MaxSize)
+		if err == nil && json.Unmarshal(data, &keys) == nil {
 			maps.Copy(config, keys)
 		}
 	}
@@ -52,7 +55,8 @@ func TaskScope(p *project.Project) string {
 
 // storePath returns the file in which pi-tasks keeps the list, or "" when it keeps it in memory.
 func (s TaskSetup) storePath(p *project.Project, session string) string {
-	switch named := p.Env.Get("PI_TASKS"); {
+	named := p.Env.Get("PI_TASKS")
+	switch {
 	case named == "off":
 		return ""
 	case filepath.IsAbs(named):
@@ -97,7 +101,8 @@ type Task struct {
 func (s TaskSetup) Read(p *project.Project, session string) *Tasks {
 	path := s.storePath(p, session)
 	// A change of scope reaches pi-tasks only when it next reads its config, which cannot be seen from here.
-	if changed := (TaskSetup{TaskScope(p), s.NoSessionFile}); !paths.Exists(path) {
+	if !paths.Exists(path) {
+		changed := TaskSetup{Scope: TaskScope(p), NoSessionFile: s.NoSessionFile}
 		path = changed.storePath(p, session)
 	}
 	if path == "" {
@@ -110,8 +115,11 @@ func (s TaskSetup) Read(p *project.Project, session string) *Tasks {
 	var store struct {
 		Tasks []any `json:"tasks"`
 	}
-	if err == nil && (json.Unmarshal(data, &store) != nil || store.Tasks == nil) {
-		err = errors.New("not a pi-tasks list")
+	if err == nil {
+		isList := json.Unmarshal(data, &store) == nil && store.Tasks != nil
+		if !isList {
+			err = errors.New("not a pi-tasks list")
+		}
 	}
 	if err != nil {
 		return &Tasks{Fault: fmt.Errorf("%s: %w", p.Display(path), err)}
@@ -137,8 +145,10 @@ func sortTasks(records []any) *Tasks {
 		task := Task{ID: id, Subject: diag.Clip(strings.Join(strings.Fields(subject), " "), 200), Status: "ready"}
 		blockers, _ := fields["blockedBy"].([]any)
 		for _, blocker := range blockers {
-			if other, ok := blocker.(string); ok && byID[other] != nil && byID[other]["status"] != "completed" {
-				task.Status, task.BlockedBy = "blocked", append(task.BlockedBy, other)
+			other, _ := blocker.(string)
+			if byID[other] != nil && byID[other]["status"] != "completed" {
+				task.Status = "blocked"
+				task.BlockedBy = append(task.BlockedBy, other)
 			}
 		}
 		if fields["status"] == "in_progress" {
@@ -158,16 +168,19 @@ func (t *Tasks) next() []Task { return t.Open[:min(len(t.Open), shownTasks)] }
 // snapshot returns the <task_list> for a prompt, or "" when there is nothing to show.
 func (t *Tasks) snapshot() string {
 	switch {
-	case t == nil || t.InMemory || t.Fault == nil && len(t.Open)+t.Completed == 0:
+	case t == nil || t.InMemory:
 		return ""
 	case t.Fault != nil:
-		return quoted("task_list", fmt.Sprintf("The list cannot be read: %v", t.Fault))
+		return diag.Quoted("task_list", fmt.Sprintf("The list cannot be read: %v", t.Fault))
+	case len(t.Open)+t.Completed == 0:
+		return ""
 	}
 	counts := map[string]int{}
 	for _, task := range t.Open {
 		counts[task.Status]++
 	}
-	lines := []string{fmt.Sprintf("%d ready, %d in progress, %d blocked, %d completed", counts["ready"], counts["in_progress"], counts["blocked"], t.Completed)}
+	lines := []string{fmt.Sprintf("%d ready, %d in progress, %d blocked, %d completed",
+		counts["ready"], counts["in_progress"], counts["blocked"], t.Completed)}
 	for _, task := range t.next() {
 		line := fmt.Sprintf("#%s [%s] %s", task.ID, task.Status, task.Subject)
 		if task.BlockedBy != nil {
@@ -175,13 +188,14 @@ func (t *Tasks) snapshot() string {
 		}
 		lines = append(lines, diag.Clip(diag.OneLine(line), 400))
 	}
-	if more := len(t.Open) - shownTasks; more > 0 {
+	more := len(t.Open) - shownTasks
+	if more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more open", more))
 	}
-	return quoted("task_list", strings.Join(lines, "\n"))
+	return diag.Quoted("task_list", strings.Join(lines, "\n"))
 }
 
-// blindSpot tells the person why the task gate cannot do its work, or returns "".
+// blindSpot tells the user why the task gate cannot do its work, or returns "".
 func (t *Tasks) blindSpot(wanted bool) string {
 	switch {
 	case t == nil && wanted:
@@ -191,7 +205,8 @@ func (t *Tasks) blindSpot(wanted bool) string {
 	case t.InMemory:
 		return "pi-tasks keeps its list in memory, where the task gate cannot see it: open tasks will not hold up completion."
 	case t.Fault != nil:
-		return fmt.Sprintf("The task list cannot be read (%v). The goal cannot complete until it is mended, or you run /goal allow-open-tasks on.", t.Fault)
+		return fmt.Sprintf("The task list cannot be read (%v). "+
+			"The goal cannot complete until it is fixed, or you run /goal allow-open-tasks on.", t.Fault)
 	}
 	return ""
 }

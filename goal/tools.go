@@ -4,16 +4,28 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"pirules/internal/diag"
+	"pirules/internal/proc"
+)
+
+// The names of the model's tools.
+const (
+	GetTool    = "get_goal"
+	UpdateTool = "update_goal"
+	WaitTool   = "wait_goal"
 )
 
 const (
-	getTool    = "get_goal"
-	updateTool = "update_goal"
-	// maxFailures is how many identical failures of a check in a row pause the goal.
+	// CheckTimeout bounds each check.
+	CheckTimeout = 10 * time.Minute
+	// maxFailures is how many identical failures of a check, with no edit between, pause the goal.
 	maxFailures = 3
+	// longestWait bounds the seconds of wait_goal.
+	longestWait = 24 * time.Hour
 )
 
 // Tool describes a tool for the model.
@@ -23,21 +35,37 @@ type Tool struct {
 	Parameters  json.RawMessage `json:"parameters"`
 	// ExecutionMode is Pi's. A "sequential" tool waits for the calls before it, so that checks see their work.
 	ExecutionMode string `json:"executionMode"`
+	// Exposure is Pi's. A script cannot call a "model-only" tool, and so cannot go on working after it.
+	Exposure string `json:"exposure"`
 }
 
-// Tools returns the model's two tools. It cannot create, pause or clear a goal.
+// Tools returns the model's tools. It cannot create, pause or clear a goal.
 func Tools() []Tool {
-	return []Tool{
-		{
-			getTool, "Read the goal that the user set with /goal: its objective, status, spend and remaining budget.",
-			json.RawMessage(`{"type":"object","properties":{}}`), "parallel",
-		},
-		{
-			updateTool, "Mark the goal that the user set with /goal as complete. Call it only with evidence for every requirement. " +
-				"It refuses while tasks are open or a check fails.",
-			json.RawMessage(`{"type":"object","properties":{"status":{"type":"string","enum":["complete"]}},"required":["status"]}`), "sequential",
-		},
-	}
+	return []Tool{{
+		Name:          GetTool,
+		Description:   "Read the goal that the user set with /goal: its objective, status, spend and remaining budget.",
+		Parameters:    json.RawMessage(`{"type":"object","properties":{}}`),
+		ExecutionMode: "parallel",
+		Exposure:      "direct",
+	}, {
+		Name: UpdateTool,
+		Description: "Mark the goal that the user set with /goal as complete. " +
+			"Call it only with evidence for every requirement. It refuses while tasks are open or a check fails.",
+		// An enum would have Pi refuse another status before we could say what to do instead.
+		Parameters: json.RawMessage(`{"type":"object","required":["status"],"properties":{` +
+			`"status":{"type":"string","description":"Must be \"complete\"."}}}`),
+		ExecutionMode: "sequential",
+		Exposure:      "model-only",
+	}, {
+		Name: WaitTool,
+		Description: "Make the goal that the user set with /goal wait: for the user's answer, or for background work. " +
+			"The next message wakes it. With seconds it also wakes by itself.",
+		Parameters: json.RawMessage(`{"type":"object","required":["reason"],"properties":{` +
+			`"reason":{"type":"string","description":"Your question, or what you wait for. The user sees it."},` +
+			`"seconds":{"type":"number","description":"When to look again. Leave it out for a question."}}}`),
+		ExecutionMode: "sequential",
+		Exposure:      "model-only",
+	}}
 }
 
 // Result is a tool's answer to the model.
@@ -46,27 +74,31 @@ type Result struct {
 	IsError bool   `json:"isError"`
 }
 
-// asJSON encodes with <, > and & escaped, so that users' text in it stays data.
 func asJSON(value any) string {
-	text, _ := json.MarshalIndent(value, "", "  ") // plain data cannot fail
-	return string(text)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // plain data cannot fail
+	return strings.TrimSpace(text.String())
 }
 
-func refusal(code, message string, extra map[string]any) *Result {
-	if extra == nil {
-		extra = map[string]any{}
-	}
-	extra["error"], extra["message"] = code, message
-	return &Result{Text: asJSON(extra), IsError: true}
+func refusal(code, message string) *Result {
+	return &Result{Text: asJSON(map[string]any{"error": code, "message": message}), IsError: true}
 }
+
+const noGoal = "There is no goal. Only the user can set one, with /goal."
 
 // Get answers get_goal.
 func (m *Machine) Get(now time.Time) Result {
-	if m.tick(now); m.Goal == nil {
-		return Result{Text: asJSON(map[string]any{"goal": nil, "message": "There is no goal. Only the user can set one, with /goal."})}
+	if m.Goal == nil {
+		return Result{Text: asJSON(map[string]any{"goal": nil, "message": noGoal})}
 	}
-	shown, remaining := *m.Goal, map[string]string{}
-	shown.Started, shown.TimeUsed = time.Time{}, math.Round(shown.TimeUsed)
+	m.tick(now)
+	shown := m.Goal.Copy()
+	shown.Started = time.Time{}
+	shown.TimeUsed = math.Round(shown.TimeUsed)
+	remaining := map[string]string{}
 	for _, meter := range shown.meters() {
 		if *meter.budget > 0 {
 			remaining[meter.name] = meter.show(max(0, *meter.budget-*meter.used))
@@ -75,59 +107,143 @@ func (m *Machine) Get(now time.Time) Result {
 	return Result{Text: asJSON(map[string]any{"goal": shown, "remaining": remaining})}
 }
 
-// Gate is the first half of update_goal. It returns the refusal, or nil when only the checks remain to be run.
-func (m *Machine) Gate(status string, tasks *Tasks) *Result {
-	g := m.Goal
+// notTheModels refuses a change to a goal that the model is not working on, or returns nil.
+func (m *Machine) notTheModels() *Result {
+	mayChange := m.Goal.IsLive() || m.Running()
 	switch {
-	case status != string(Complete):
-		return refusal("bad_status", `The only status is "complete". Pausing, resuming and clearing are for the user.`, nil)
-	case g == nil:
-		return refusal("no_goal", "There is no goal. Only the user can set one, with /goal.", nil)
-	case g.Status == Complete:
-		return refusal("already_complete", "The goal is already complete. Report to the user, and stop.", nil)
-	case g.Status == Paused || !m.Running():
-		return refusal("not_active", "The goal is "+g.Status.label()+". Only the user can continue it, with /goal resume.", nil)
-	case m.Run.Phase == Briefing:
-		return refusal("goal_replaced", "The user has just set another goal. It follows in the next message.", nil)
-	case tasks == nil || g.AllowOpenTasks:
-		return nil
-	case tasks.Fault != nil:
-		return refusal("task_list_unreadable", fmt.Sprintf("The task list cannot be read (%v), so tasks may be open. "+
-			"The user can lift this gate with /goal allow-open-tasks on.", tasks.Fault), nil)
-	case len(tasks.Open) > 0:
-		return refusal("open_tasks", "Tasks are still open. Finish them first. Only the user can lift this gate, with /goal allow-open-tasks on.",
-			map[string]any{"openCount": len(tasks.Open), "openTasks": tasks.next()})
+	case m.Goal == nil:
+		return refusal("no_goal", noGoal)
+	case m.Goal.Status == Complete:
+		return refusal("already_complete", "The goal is already complete. Report to the user, and stop.")
+	case m.Goal.Status == Paused || !mayChange:
+		return m.notActive()
+	case m.Run.Phase.briefDue():
+		return refusal("goal_replaced", "The user has just changed the goal. It follows in the next message.")
 	}
 	return nil
 }
 
+func (m *Machine) notActive() *Result {
+	return refusal("not_active",
+		"The goal is "+m.Goal.Status.label()+". Only the user can continue it, with /goal resume.")
+}
+
+// Wait answers wait_goal. With no seconds, the goal waits until a message comes.
+func (m *Machine) Wait(reason string, wait float64, now time.Time) (Result, Step) {
+	refused := m.notTheModels()
+	reason = strings.Join(strings.Fields(reason), " ")
+	switch {
+	case refused != nil:
+		return *refused, Step{}
+	case !m.Goal.IsLive():
+		return *m.notActive(), Step{}
+	case reason == "":
+		return *refusal("no_reason", "Give your question, or what you wait for, as the reason."), Step{}
+	case wait < 0 || wait > longestWait.Seconds():
+		return *refusal("bad_seconds", "Give from 1 to 86400 seconds, or none to wait for a message."), Step{}
+	}
+
+	m.move(Waiting, diag.Clip(redact(reason), maxReason), now)
+	m.Run.Involved = true
+	m.Run.stopAfter(turnsToExplain)
+	until := "a message comes from the user or from another extension"
+	if wait > 0 {
+		m.Alarm = &Alarm{At: now.Add(seconds(wait)), Why: afterWait}
+		until = diag.Duration(seconds(wait)) + " has passed, or a message comes"
+	}
+	text := "The goal waits until " + until + ". Tell the user what you need or wait for, and make no more tool calls."
+	return Result{Text: text}, m.stopped()
+}
+
+// Gate is the first half of update_goal. It returns the refusal, or nil when only the checks remain to be run.
+func (m *Machine) Gate(status string, tasks *Tasks) *Result {
+	if status != string(Complete) {
+		return refusal("bad_status", `The only status is "complete". `+m.howToWait())
+	}
+	refused := m.notTheModels()
+	switch {
+	case refused != nil:
+		return refused
+	case tasks == nil || m.Goal.AllowOpenTasks:
+		return nil
+	case tasks.Fault != nil:
+		return refusal("task_list_unreadable", fmt.Sprintf("The task list cannot be read (%v), so tasks may be open. "+
+			"The user can lift this gate with /goal allow-open-tasks on.", tasks.Fault))
+	case len(tasks.Open) > 0:
+		return &Result{IsError: true, Text: asJSON(map[string]any{
+			"error": "open_tasks",
+			"message": "Tasks are still open. Finish them first. " +
+				"Only the user can lift this gate, with /goal allow-open-tasks on.",
+			"openCount": len(tasks.Open),
+			"openTasks": tasks.next(),
+		})}
+	}
+	return nil
+}
+
+// NotLast refuses an update_goal that other calls follow in the same reply. They could undo what the checks saw.
+func NotLast() Result {
+	return *refusal("not_last", "The goal is not complete yet, because other calls follow this one in your reply. "+
+		"When they have run, call update_goal again, as the last call.")
+}
+
+// CheckRun is one run of one check.
+type CheckRun struct {
+	Command string
+	proc.Result
+}
+
+// StillWants reports whether the goal is as it was when its checks began, so that their results count.
+func (m *Machine) StillWants(checked *Goal) bool {
+	return m.notTheModels() == nil && m.Goal.Is(checked) &&
+		m.Goal.Objective == checked.Objective && slices.Equal(m.Goal.Checks, checked.Checks)
+}
+
 // Finish is the second half of update_goal. It completes the goal that was checked,
-// unless a check has failed or the person has changed the goal meanwhile.
-func (m *Machine) Finish(checked *Goal, tasks *Tasks, failure *Failure, now time.Time) (Result, Step) {
-	if refused := m.Gate(string(Complete), tasks); refused != nil {
+// unless a check has failed or the user has changed the goal meanwhile.
+func (m *Machine) Finish(checked *Goal, runs []CheckRun, world World) (Result, Step) {
+	refused := m.Gate(string(Complete), world.Tasks())
+	if refused != nil {
 		return *refused, Step{}
 	}
-	if !m.Goal.Started.Equal(checked.Started) {
-		return *refusal("goal_replaced", "The user has set another goal while the checks ran. Read it with get_goal.", nil), Step{}
+	if !m.StillWants(checked) {
+		return *refusal("goal_replaced", "The user has changed the goal while the checks ran. Read it with get_goal."), Step{}
 	}
-	if failure == nil {
-		turnsLeft := turnsAfterCompletion
-		if m.Goal.Status == BudgetLimited {
-			turnsLeft = max(m.Run.TurnsLeft, 1)
+	for _, run := range runs {
+		m.note(Event{Time: world.Now, Kind: Checked, Check: run.Command, Text: run.Cause})
+		if !run.Passed() {
+			return m.checkFailed(run, world)
 		}
-		m.move(Complete, "", turnsLeft, now)
-		return Result{Text: "The goal is complete. Tell the user what was done and how you verified it, then stop."},
-			say(diag.Info, "%s", m.Goal.headline())
 	}
-	if id := digest(failure.Command+failure.Cause, failure.Output); id != m.Watch.Failure {
-		m.Watch.Failure, m.Watch.Failures = id, 0
+
+	turnsLeft := turnsAfterCompletion
+	if m.Goal.Status == BudgetLimited {
+		turnsLeft = max(m.Run.TurnsLeft, 1)
+	}
+	m.move(Complete, "", world.Now)
+	m.Run.Involved = true
+	m.Run.stopAfter(turnsLeft)
+	return Result{Text: "The goal is complete. Tell the user what was done and how you verified it, then stop."},
+		m.stopped()
+}
+
+func (m *Machine) checkFailed(run CheckRun, world World) (Result, Step) {
+	id := digest(run.Command+run.Cause+world.Files(), run.Output, world.Now)
+	if id != m.Watch.Failure {
+		m.Watch.Failure = id
+		m.Watch.Failures = 0
 	}
 	m.Watch.Failures++
-	next, step := "Mend the cause, then call update_goal again.", Step{}
-	if m.Watch.Failures >= maxFailures && m.IsActive() {
+
+	next := "Fix the cause, then call update_goal again."
+	var step Step
+	if m.Watch.Failures >= maxFailures && m.Goal.IsLive() {
 		next = "The goal is now paused, because this keeps happening. Tell the user what is wrong, and stop."
-		step = m.pause(fmt.Sprintf("the check `%s` failed in the same way %d times", failure.Command, maxFailures), turnsAfterFailures, now)
+		reason := fmt.Sprintf("the check `%s` failed in the same way %d times, with no edit between",
+			run.Command, maxFailures)
+		step = m.pause(reason, turnsToExplain, world.Now)
 	}
-	return Result{IsError: true, Text: fmt.Sprintf("The goal is not complete: a check %s. %s\n%s\n%s",
-		failure.Cause, next, quoted("check", failure.Command), quoted("output", failure.Output))}, step
+	text := fmt.Sprintf("The goal is not complete: a check %s. %s\n%s\n%s",
+		run.Cause, next, diag.Quoted("check", run.Command), diag.Quoted("output", run.Output))
+	return Result{Text: text, IsError: true}, step
 }

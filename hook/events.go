@@ -71,6 +71,9 @@ type TurnEnd struct {
 	Calls    []FinishedCall `json:"calls"` // nil when they are not sent
 	Text     string         `json:"text"`
 	Prompted bool           `json:"prompted"`
+	Notified bool           `json:"notified"` // the turn answers a message from another extension
+	CutOff   bool           `json:"cutOff"`   // the reply reached the length limit
+	ToolMs   int64          `json:"toolMs"`   // how long its calls ran
 	Outcome  Ending         `json:"outcome"`
 }
 
@@ -83,6 +86,8 @@ type FinishedCall struct {
 	IsError  bool           `json:"isError"`
 	Output   string         `json:"output"`
 	Blocked  bool           `json:"blocked"` // it never ran
+	// OutputDigest stands for the whole of a long output, of which Output is then the start and the end.
+	OutputDigest string `json:"outputDigest"`
 
 	// Call is what it did. It is nil for a call that has done nothing: a blocked one, or a failed edit.
 	Call *toolcall.Call `json:"-"`
@@ -103,8 +108,7 @@ func (e *TurnEnd) decide(config *Config, state *State) Outcome {
 		config.Policy()
 		readRules(config)
 	}
-	// A turn's end is always in mid-run, whatever the host says.
-	e.Busy = true
+	e.inTurn = true
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
 		var out Outcome
 		// A message after the last reply would go unanswered, and would keep pi -p from printing that reply.
@@ -136,8 +140,9 @@ func (e *Compacted) decide(config *Config, state *State) Outcome {
 // BeforeSettle comes when the agent is about to stop. It is the last moment at which the run can be continued.
 type BeforeSettle struct {
 	RunFacts
-	Outcome Ending `json:"outcome"`
-	Queued  bool   `json:"queued"`
+	Outcome Ending        `json:"outcome"`
+	Queued  bool          `json:"queued"`
+	Error   ProviderError `json:"error"` // when Outcome is "error"
 }
 
 func (e *BeforeSettle) decide(config *Config, state *State) Outcome {
@@ -155,6 +160,8 @@ func (e *BeforeSettle) decide(config *Config, state *State) Outcome {
 type Settled struct {
 	RunFacts
 	Aborted bool `json:"aborted"`
+	// Compacting says that the run was aborted to make way for a compaction.
+	Compacting bool `json:"compacting"`
 }
 
 func (e *Settled) decide(config *Config, state *State) Outcome {

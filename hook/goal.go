@@ -1,8 +1,8 @@
 package hook
 
 import (
-	"bytes"
 	"encoding/json"
+	"time"
 
 	"pirules/goal"
 )
@@ -12,14 +12,34 @@ import (
 // RunFacts is what the host knows at every event but a tool call.
 type RunFacts struct {
 	Facts
-	GoalEntry     json.RawMessage `json:"goalEntry"`
-	OtherUsage    []Usage         `json:"otherUsage"`
-	Busy          bool            `json:"busy"`
-	Halted        bool            `json:"halted"`
-	Tools         []string        `json:"tools"`
-	NoSessionFile bool            `json:"noSessionFile"`
+	// GoalEntry and GoalSpend are the latest of the goal's two kinds of entry in the Pi session.
+	GoalEntry json.RawMessage `json:"goalEntry"`
+	GoalSpend json.RawMessage `json:"goalSpend"`
+	// HostID tells two Pis apart that have one session open.
+	HostID string `json:"hostId"`
+	// ParentGoal is the GoalView.Ref of the goal whose run has started this Pi process, or "".
+	ParentGoal string `json:"parentGoal"`
+	// AsleepMs is how long the computer has slept since the last event.
+	AsleepMs      int64    `json:"asleepMs"`
+	OtherUsage    []Usage  `json:"otherUsage"`
+	Busy          bool     `json:"busy"`
+	Halted        bool     `json:"halted"`
+	Tools         []string `json:"tools"`
+	NoSessionFile bool     `json:"noSessionFile"`
 
-	halting bool // this event has halted the goal
+	// inTurn marks an event that is part of a run, whatever the host says.
+	inTurn bool
+	// overlaps marks an event that can overlap a command, so that its GoalEntry may be out of date.
+	overlaps bool
+}
+
+// later returns the facts for an event that follows slow work. What has been counted, or may have changed, is gone.
+func (f RunFacts) later() RunFacts {
+	f.GoalEntry = nil
+	f.OtherUsage = nil
+	f.AsleepMs = 0
+	f.Halted = false
+	return f
 }
 
 // Usage is the account of one request to a model.
@@ -42,13 +62,17 @@ func (u *Usage) billed() goal.Usage {
 	return goal.Usage{Tokens: u.Input + u.CacheWrite + u.Output, Cost: dollars}
 }
 
-// GoalView is what the host shows of the goal, and needs to know if pirules should fail.
+// GoalView is what the host shows of the goal, and must do for it between events.
 type GoalView struct {
 	Status  goal.Status `json:"status,omitempty"`
 	Footer  string      `json:"footer"`
 	Running bool        `json:"running"`
 	// CheckMs is how much longer than usual update_goal may take.
 	CheckMs int64 `json:"checkMs"`
+	// TimerMs asks for the event "timer" after this long, unless another verdict comes first.
+	TimerMs *int64 `json:"timerMs,omitempty"`
+	// Ref names the goal to the Pi processes that its run starts, which send it as RunFacts.ParentGoal.
+	Ref string `json:"ref,omitempty"`
 }
 
 // withGoal brings the goal up to date with the facts, lets the event decide, and reports what became of the goal.
@@ -57,19 +81,26 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 	if session.Tasks == nil || !goal.HasTasks(facts.Tools) {
 		noteTasks(facts, config, session)
 	}
-	var out Outcome
-	lost := state.lost
-	if facts.hasGoalEntry() && (lost || !session.HadGoal) {
-		out.Add(adoptEntry(facts, session))
-		lost = session.Goal.Goal != nil
+	recorded, out := recordedGoal(facts, session)
+	standing := reconcile(facts, state, recorded)
+
+	session.Goal.Slept(milliseconds(facts.AsleepMs))
+	for _, usage := range facts.OtherUsage {
+		session.Goal.Bill(usage.billed())
 	}
-	out.Add(reportingGoal(session, func() Outcome {
-		limits := keepLimits(facts, state, lost)
-		limits.Add(decide(session))
-		return limits
-	}))
-	return out
+	out.Add(reportToParent(facts))
+	out.Add(standing.enforce(facts, state))
+	out.Add(decide(session))
+
+	if standing.other != nil && !session.Goal.Goal.IsLive() {
+		out.Add(showGoal(facts, config, &session.Goal, recorded))
+		session.Goal = *standing.other
+		return out
+	}
+	return closeGoal(out, facts, config, session, recorded)
 }
+
+func milliseconds(n int64) time.Duration { return time.Duration(n) * time.Millisecond }
 
 // restoreGoal takes the goal from the Pi session, and pauses it.
 func restoreGoal(e *SessionStart, config *Config, state *State) Outcome {
@@ -77,35 +108,52 @@ func restoreGoal(e *SessionStart, config *Config, state *State) Outcome {
 	if !e.Moved || session.Tasks == nil || !goal.HasTasks(e.Tools) {
 		noteTasks(&e.RunFacts, config, session)
 	}
-	var out Outcome
-	if e.hasGoalEntry() {
-		out.Add(adoptEntry(&e.RunFacts, session))
+	recorded, out := recordedGoal(&e.RunFacts, session)
+	session.Goal.Adopt(recorded.Copy())
+	out.Add(e.take(session.Goal.Restore(e.Now)))
+	return closeGoal(out, &e.RunFacts, config, session, recorded)
+}
+
+// closeGoal adds to an event's outcome all that records the goal.
+func closeGoal(event Outcome, facts *RunFacts, config *Config, session *Session, recorded *goal.Goal) Outcome {
+	if session.Goal.Goal != nil {
+		session.HadGoal = true
+		session.GoalHost = facts.HostID
 	}
-	out.Add(reportingGoal(session, func() Outcome {
-		return takeStep(session.Goal.Restore(session.Goal.Goal, e.Now))
-	}))
+	// The news comes first, since the event may show the report.
+	var out Outcome
+	news := session.Goal.TakeNews()
+	if len(news) > 0 {
+		out.Add(do(fileNews(news)))
+	}
+	out.Add(event)
+	out.Add(showGoal(facts, config, &session.Goal, recorded))
 	return out
 }
 
-func (f *RunFacts) hasGoalEntry() bool { return f.GoalEntry != nil && f.SessionID != "" }
-
-// reportingGoal adds to a change's outcome the goal's view and, if the goal has changed, its session entry.
-func reportingGoal(session *Session, change func() Outcome) Outcome {
-	machine := &session.Goal
-	before, _ := json.Marshal(machine.Goal) // plain data cannot fail
-	out := change()
-	after, _ := json.Marshal(machine.Goal)
-	if !bytes.Equal(before, after) {
-		out.Add(record(goal.EntryType, machine.Entry()))
+// showGoal gives the host the goal's view and, if the goal differs from the Pi session's record, an entry.
+func showGoal(facts *RunFacts, config *Config, machine *goal.Machine, recorded *goal.Goal) Outcome {
+	var out Outcome
+	customType, entry := goal.EntryFor(recorded, machine.Goal)
+	if customType != "" {
+		out.Add(record(customType, entry))
 	}
-	if machine.Goal != nil {
-		session.HadGoal = true
-		out.Goal = &GoalView{
-			Status:  machine.Goal.Status,
-			Footer:  machine.Footer(),
-			Running: machine.Running(),
-			CheckMs: goal.CheckTimeout.Milliseconds() * int64(len(machine.Goal.Checks)),
-		}
+	g := machine.Goal
+	if g == nil {
+		return out
+	}
+	out.Goal = &GoalView{
+		Status:  g.Status,
+		Footer:  machine.Footer(),
+		Running: machine.Running(),
+		CheckMs: goal.CheckTimeout.Milliseconds() * int64(len(g.Checks)),
+	}
+	delay, isSet := machine.Timer(facts.Now)
+	if isSet {
+		out.Goal.TimerMs = new(delay.Milliseconds())
+	}
+	if g.IsLive() || machine.Running() {
+		out.Goal.Ref = goalRef{facts.key(config.Project), g.Started}.String()
 	}
 	return out
 }
@@ -121,53 +169,25 @@ func noteTasks(facts *RunFacts, config *Config, session *Session) {
 	}
 }
 
-// taskReader returns a reader of the session's task list, for the goal to call if it needs one.
-func taskReader(config *Config, session *Session) func() *goal.Tasks {
-	return func() *goal.Tasks {
+// world returns what the goal may ask about its surroundings.
+func (f *RunFacts) world(config *Config, session *Session) goal.World {
+	tasks := func() *goal.Tasks {
 		if session.Tasks == nil {
 			return nil
 		}
-		return session.Tasks.Read(config.Project, config.facts.SessionID)
+		return session.Tasks.Read(config.Project, f.SessionID)
 	}
+	files := func() string { return fingerprint(config.Project) }
+	return goal.World{Now: f.Now, Tasks: tasks, Files: files}
 }
 
-// adoptEntry replaces the state file's goal with the one in the Pi session.
-func adoptEntry(facts *RunFacts, session *Session) Outcome {
-	g, err := goal.ParseEntry(facts.GoalEntry)
-	if g != nil || session.Goal.Goal != nil {
-		session.Goal = goal.Machine{Goal: g, Run: goal.Run{Involved: g != nil && g.Status == goal.Active}}
-	}
-	if err != nil {
-		return warnOnce("The goal in this Pi session cannot be restored: %v. Start it again with /goal <objective>.", err)
-	}
-	return Outcome{}
-}
-
-// keepLimits bills what was spent between turns, and halts a goal of which the count has been lost.
-func keepLimits(facts *RunFacts, state *State, lost bool) Outcome {
-	machine := &state.Session().Goal
-	for _, usage := range facts.OtherUsage {
-		machine.Bill(usage.billed())
-	}
-	var step goal.Step
-	switch {
-	case state.Unsaved() != "":
-		step = machine.Halt(state.Unsaved(), facts.Now)
-	case lost:
-		step = machine.Halt("its state file was lost", facts.Now)
-	case facts.Halted:
-		step = machine.Halt("pirules failed during the run", facts.Now)
-	}
-	facts.halting = step.Stop
-	// Between runs there is nothing to end.
-	step.Stop = step.Stop && facts.Busy
-	return takeStep(step)
-}
-
-// takeStep turns a goal's step into an outcome.
-func takeStep(step goal.Step) Outcome {
+// take turns a goal's step into an outcome.
+func (f *RunFacts) take(step goal.Step) Outcome {
 	var out Outcome
-	if step.Notice != "" {
+	out.Bell = step.Bell
+	// A host that says it is busy will also say when the run has settled.
+	saidLater := step.Interim && f.Busy
+	if step.Notice != "" && !saidLater {
 		out.Add(notify(step.Level, step.Notice))
 	}
 	if step.Prompt != nil {

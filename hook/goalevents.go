@@ -3,83 +3,144 @@ package hook
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"slices"
+	"path/filepath"
+	"strconv"
+	"time"
 
 	"pirules/goal"
 	"pirules/internal/diag"
+	"pirules/internal/paths"
+	"pirules/internal/project"
+	"pirules/internal/toolcall"
 )
 
-// This file holds the goal's part of each event of a run, and /goal.
+// This file holds the goal's part of each event of a run, its timer, and /goal.
 
 func goalAtTurnEnd(e *TurnEnd, config *Config, session *Session) Outcome {
 	machine := &session.Goal
-	var out Outcome
-	believed, _ := goal.ParseEntry(e.GoalEntry)
-	believedActive := believed != nil && believed.Status == goal.Active
-	if believedActive && !machine.Running() && !e.halting {
-		notice := "Another Pi has opened this session.\n" + machine.Report()
-		out.Add(takeStep(goal.Step{Stop: true, Level: diag.Warning, Notice: notice}))
-		out.Add(record(goal.EntryType, machine.Entry()))
-	}
-	out.Add(takeStep(machine.TurnEnd(e.turn(), taskReader(config, session), e.Now)))
-	return out
-}
-
-func (e *TurnEnd) turn() goal.Turn {
 	turn := goal.Turn{
 		Usage:     e.Usage.billed(),
 		Text:      e.Text,
-		Prompted:  e.Prompted,
-		Continues: e.continues(),
 		Failed:    e.Outcome.orCompleted() != completed,
+		CutOff:    e.CutOff,
+		Prompted:  e.Prompted,
+		Notified:  e.Notified,
+		Continues: e.continues(),
+		Took:      milliseconds(e.ToolMs),
 	}
+	out := billParent(&e.RunFacts, turn)
+	if machine.Goal != nil {
+		turn.Calls = goalCalls(e.Calls, config.Project)
+	}
+	out.Add(e.take(machine.TurnEnd(turn, e.world(config, session))))
+	return out
+}
+
+func goalCalls(finished []FinishedCall, p *project.Project) []goal.Call {
 	isParent := map[string]bool{}
-	for _, call := range e.Calls {
+	for _, call := range finished {
 		isParent[call.ParentID] = call.ParentID != ""
 	}
-	for _, call := range e.Calls {
+	var calls []goal.Call
+	for _, call := range finished {
 		// A script's work is the calls that it makes.
 		if isParent[call.ID] {
 			continue
 		}
-		done := goal.Call{Tool: call.ToolName, Input: call.Input, Output: call.Output, Failed: call.IsError}
+		done := goal.Call{
+			Tool:   call.ToolName,
+			Input:  call.Input,
+			Output: cmp.Or(call.OutputDigest, call.Output),
+			Failed: call.IsError,
+		}
 		if call.Call != nil {
+			done.Edits = editedFiles(call.Call, p)
+		}
+		if call.Call != nil && !call.Call.Background {
 			done.Slept = call.Call.Script.Sleeps()
 		}
-		turn.Calls = append(turn.Calls, done)
+		calls = append(calls, done)
 	}
-	return turn
+	return calls
+}
+
+// editedFiles lists what a call changes. What a command writes outside the project is usually a scratch file.
+func editedFiles(call *toolcall.Call, p *project.Project) []string {
+	var edited []string
+	for _, file := range call.Files {
+		path, known := file.Path.Literal()
+		if !known || !file.Use.Changes() {
+			continue
+		}
+		path = filepath.FromSlash(path)
+		inProject := paths.Contains(p.Root, path) || paths.Contains(p.Dir, path)
+		if inProject || call.Kind != toolcall.Shell {
+			edited = append(edited, path)
+		}
+	}
+	return edited
 }
 
 func goalAfterCompaction(e *Compacted, config *Config, session *Session) Outcome {
 	session.Goal.Bill(e.Usage.billed())
-	return takeStep(goal.Step{Prompt: session.Goal.AfterCompaction(taskReader(config, session))})
+	return e.take(goal.Step{Prompt: session.Goal.AfterCompaction(e.world(config, session))})
+}
+
+// ProviderError is the error that a run has ended with.
+type ProviderError struct {
+	Message string `json:"message"`
+	// Retryable is Pi's own judgement: a rate limit, an overload or a network fault, and no quota or billing error.
+	Retryable bool `json:"retryable"`
+	// RetryAfter is the response's header of that name: seconds, or a date.
+	RetryAfter string `json:"retryAfter"`
+}
+
+func (p ProviderError) retryAfter(now time.Time) time.Duration {
+	const year = 365 * 24 * 60 * 60 // any more could overflow
+	seconds, err := strconv.ParseFloat(p.RetryAfter, 64)
+	if err == nil && seconds > 0 {
+		return time.Duration(min(seconds, year) * float64(time.Second))
+	}
+	date, err := time.Parse(time.RFC1123, p.RetryAfter)
+	if err != nil {
+		return 0
+	}
+	return date.Sub(now)
 }
 
 func goalBeforeSettle(e *BeforeSettle, config *Config, session *Session) Outcome {
-	ending := string(e.Outcome.orCompleted())
-	return takeStep(session.Goal.BeforeSettle(ending, e.Queued, taskReader(config, session), e.Now))
+	stop := goal.Stop{Queued: e.Queued}
+	switch e.Outcome.orCompleted() {
+	case completed:
+	case "aborted":
+		stop.Aborted = true
+	default:
+		stop.Failure = &goal.ProviderError{
+			Message:    e.Error.Message,
+			Passing:    e.Error.Retryable,
+			RetryAfter: e.Error.retryAfter(e.Now),
+		}
+	}
+	return e.take(session.Goal.BeforeSettle(stop, e.world(config, session)))
 }
 
-// cutShortByGoal reports a run that ends because its goal was stopped. Nothing else may continue it.
+// cutShortByGoal reports a run that ends because its goal was stopped, or waits. Nothing else may continue it.
 func cutShortByGoal(session *Session) bool {
 	machine := &session.Goal
-	isComplete := machine.Goal != nil && machine.Goal.Status == goal.Complete
-	return machine.Run.Involved && !isComplete
+	return machine.Run.Involved && !machine.Goal.IsComplete()
 }
 
 func goalSettled(e *Settled, config *Config, session *Session) Outcome {
 	machine := &session.Goal
-	step, involved := machine.Settle(e.Aborted, taskReader(config, session), e.Now)
-	if !involved || e.HasUI {
-		return takeStep(step)
+	stop := goal.Stop{Aborted: e.Aborted, Compacting: e.Compacting}
+	step, stopped := machine.Settle(stop, e.world(config, session))
+	// After Esc the user is waiting for the prompt, and the host does not wait long.
+	out := e.takeWithReport(step, machine.Snapshot(), e.Aborted)
+	if !stopped || e.HasUI {
+		return out
 	}
 	// With nobody watching, a script needs the outcome.
-	step.Level = diag.Info
-	step.Notice = machine.Report()
-	out := takeStep(step)
-	if machine.Goal != nil && machine.Goal.Status == goal.Complete {
+	if machine.Goal.IsComplete() {
 		out.Add(exitWith(0))
 	} else {
 		out.Add(exitWith(1))
@@ -87,36 +148,54 @@ func goalSettled(e *Settled, config *Config, session *Session) Outcome {
 	return out
 }
 
+// Timer comes when the time in GoalView.TimerMs has passed.
+type Timer struct {
+	RunFacts
+	// Cancelled says that the timer had to wait for a compaction, and that this was cancelled.
+	Cancelled bool `json:"cancelled"`
+}
+
+func (e *Timer) decide(config *Config, state *State) Outcome {
+	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
+		return e.take(session.Goal.Ring(e.Cancelled, e.world(config, session)))
+	})
+}
+
 // goalCommand answers /goal.
 func goalCommand(e *Command, config *Config, state *State) Outcome {
 	session := state.Session()
+	waitTool := e.GoalTools[goal.WaitTool]
 	situation := goal.Situation{
-		Now:      e.Now,
-		Busy:     e.Busy,
-		CanAsk:   e.HasUI,
-		Obstacle: cmp.Or(toolObstacle(e.GoalTools), state.Unsaved()),
-		Tasks:    taskReader(config, session),
+		World:      e.world(config, session),
+		Busy:       e.Busy,
+		CanAsk:     e.HasUI,
+		Obstacle:   cmp.Or(toolObstacle(e.GoalTools), state.Unsaved()),
+		NoWaitTool: e.GoalTools != nil && waitTool != "active",
 	}
 	if e.Answer != NotAsked {
 		situation.Answer = new(e.Answer.approves())
 	}
+	subject := session.Goal.Snapshot()
 	step := session.Goal.Command(e.Args, situation)
-	out := takeStep(step)
+	if session.Goal.Goal != nil {
+		subject = session.Goal.Snapshot() // else the report is of the goal that was cleared
+	}
+	out := e.takeWithReport(step, subject, false)
 	if step.Level == diag.Error && !e.HasUI {
 		out.Add(exitWith(1))
 	}
 	return out
 }
 
-// toolObstacle says why the model could not use the goal's tools, or returns "".
+// toolObstacle says why the model could not finish a goal, or returns "". It can do without wait_goal.
 func toolObstacle(standings map[string]string) string {
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(standings))) {
+	for _, name := range []string{goal.GetTool, goal.UpdateTool} {
 		switch standings[name] {
 		case "foreign":
 			return fmt.Sprintf("another extension owns the tool %s. Remove that extension, then /reload", name)
 		case "inactive":
 			return fmt.Sprintf("the tool %s is not active, so the model could not finish. "+
-				"If you use --tools, add get_goal and update_goal; else /reload", name)
+				"If you use --tools, add get_goal, update_goal and wait_goal; else /reload", name)
 		}
 	}
 	return ""

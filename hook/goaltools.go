@@ -1,17 +1,27 @@
 package hook
 
-import "pirules/goal"
+import (
+	"context"
+	"time"
+
+	"pirules/goal"
+	"pirules/internal/proc"
+)
 
 // GoalTool is the model's call of one of the goal's tools.
 type GoalTool struct {
 	RunFacts
 	Name string       `json:"name"`
 	Args GoalToolArgs `json:"args"`
+	// Followed says that the model's reply has more calls after this one.
+	Followed bool `json:"followed"`
 }
 
 // GoalToolArgs holds the arguments of all the goal's tools.
 type GoalToolArgs struct {
-	Status string `json:"status"`
+	Status  string  `json:"status"`
+	Reason  string  `json:"reason"`
+	Seconds float64 `json:"seconds"`
 }
 
 // GoalToolNames lists the goal's tools.
@@ -24,52 +34,88 @@ func GoalToolNames() []string {
 }
 
 func (e *GoalTool) decide(config *Config, state *State) Outcome {
+	e.overlaps = true
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
-		if e.Name == "get_goal" {
-			return answerTool(session.Goal.Get(e.Now))
+		switch e.Name {
+		case goal.GetTool:
+			return e.answer(session.Goal.Get(e.Now), goal.Step{})
+		case goal.WaitTool:
+			return e.answer(session.Goal.Wait(e.Args.Reason, e.Args.Seconds, e.Now))
 		}
-		refusal := session.Goal.Gate(e.Args.Status, taskReader(config, session)())
-		if refusal != nil {
-			return answerTool(*refusal)
-		}
-		return do(checkGoal{facts: e.RunFacts, goal: *session.Goal.Goal})
+		return e.beginUpdate(config, session)
 	})
 }
 
-func answerTool(result goal.Result) Outcome { return Outcome{Verdict: Verdict{Result: &result}} }
+func (f *RunFacts) answer(result goal.Result, step goal.Step) Outcome {
+	out := f.take(step)
+	out.Result = &result
+	return out
+}
 
-// checkGoal is the effect that runs a goal's checks.
+// beginUpdate is the part of update_goal that comes before the checks.
+func (e *GoalTool) beginUpdate(config *Config, session *Session) Outcome {
+	refusal := session.Goal.Gate(e.Args.Status, e.world(config, session).Tasks())
+	if refusal != nil {
+		return e.answer(*refusal, goal.Step{})
+	}
+	checked := session.Goal.Goal.Copy()
+	if e.Followed && len(checked.Checks) > 0 {
+		return e.answer(goal.NotLast(), goal.Step{})
+	}
+	return do(checkGoal{facts: e.later(), goal: checked})
+}
+
+// checkGoal is the effect that runs a goal's checks, up to the first that fails.
 type checkGoal struct {
 	facts RunFacts
-	goal  goal.Goal
+	goal  *goal.Goal
 }
 
 func (c checkGoal) carryOut(w *worker) Event {
 	result := &goalChecked{RunFacts: c.facts, goal: c.goal}
-	result.OtherUsage = nil // it has been billed
 	for _, command := range c.goal.Checks {
-		ctx, stop := w.begin("Checking the goal: "+command, goal.CheckTimeout)
-		result.failure = goal.RunChecks(ctx, w.config.Project.Dir, []string{command}, goal.CheckTimeout)
-		stop()
-		if result.failure != nil {
+		run := goal.CheckRun{Command: command, Result: c.run(w, command)}
+		result.runs = append(result.runs, run)
+		if !run.Passed() {
 			break
 		}
 	}
 	return result
 }
 
+func (c checkGoal) run(w *worker, command string) proc.Result {
+	ctx, stop := w.begin("Checking the goal: "+command, goal.CheckTimeout)
+	defer stop()
+	go c.stopIfUnwanted(ctx, stop, w)
+	job := proc.Job{Shell: c.facts.Shell, Dir: w.config.Project.Dir, Command: command, Timeout: goal.CheckTimeout}
+	return proc.Run(ctx, job)
+}
+
+// stopIfUnwanted ends a check whose goal the user has paused, cleared or changed. Pi would wait for it.
+func (c checkGoal) stopIfUnwanted(ctx context.Context, stop context.CancelFunc, w *worker) {
+	const interval = 250 * time.Millisecond
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+		}
+		session := NewState(w.config.Project, w.facts).Peek()
+		if !session.Goal.StillWants(c.goal) {
+			stop()
+		}
+	}
+}
+
 // goalChecked is the result of a goal's checks. The user may have changed the goal while they ran.
 type goalChecked struct {
 	RunFacts
-	goal    goal.Goal
-	failure *goal.Failure
+	goal *goal.Goal
+	runs []goal.CheckRun
 }
 
 func (e *goalChecked) decide(config *Config, state *State) Outcome {
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
-		result, step := session.Goal.Finish(&e.goal, taskReader(config, session)(), e.failure, e.Now)
-		out := answerTool(result)
-		out.Add(takeStep(step))
-		return out
+		return e.answer(session.Goal.Finish(e.goal, e.runs, e.world(config, session)))
 	})
 }

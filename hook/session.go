@@ -18,6 +18,8 @@ type Session struct {
 	Passed   []string        `json:"passed,omitempty"`   // the "after" patterns that are met
 	Warnings []string        `json:"warnings,omitempty"` // for the model, due at the end of the turn
 	Said     []string        `json:"said,omitempty"`     // digests of the notices that are said once
+	// GoalHost is the RunFacts.HostID of the Pi that last drove or restored the goal.
+	GoalHost string `json:"goalHost,omitempty"`
 	// PromptedAt is when the user last sent a message.
 	PromptedAt time.Time `json:"promptedAt,omitzero"`
 }

@@ -23,7 +23,7 @@ type payload interface {
 func Events() []string {
 	return []string{
 		"session_start", "session_tree", "before_agent_start", "tool_call", "turn_end", "session_compact",
-		"agent_before_settle", "agent_settled", "command", "tool",
+		"agent_before_settle", "agent_settled", "timer", "command", "tool",
 	}
 }
 
@@ -46,6 +46,8 @@ func newPayload(event string) payload {
 		return &beforeSettle{}
 	case "agent_settled":
 		return &settled{}
+	case "timer":
+		return &timer{}
 	case "command":
 		return &command{}
 	case "tool":
@@ -139,6 +141,13 @@ type settled struct {
 }
 
 func (s *settled) event(*project.Project) (hook.Event, error) { return &s.Settled, nil }
+
+type timer struct {
+	Sender
+	hook.Timer
+}
+
+func (t *timer) event(*project.Project) (hook.Event, error) { return &t.Timer, nil }
 
 type command struct {
 	Sender

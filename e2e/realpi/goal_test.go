@@ -42,19 +42,21 @@ func TestRunawaysAreStopped(t *testing.T) {
 		requests int
 		says     string
 	}{
-		"only text":       {"x", repeat(say("I need a password")), 1, "made no tool calls, and said: “I need a password”"},
-		"only get_goal":   {"x", func(r request) reply { return do(call{"get_goal", obj{"try": r.n}}) }, 7, "6 turns in a row"},
-		"the same call":   {"x", repeat(do(bash(`date; printf '\033[3%dm%s in 0.%ss\n' $((RANDOM%8)) '12 failed' $RANDOM`))), 7, "6 turns in a row"},
-		"a blocked call":  {"x", repeat(do(blockedProbe)), 7, "6 turns in a row"},
-		"sleeping":        {"x", repeat(do(call{"bash", obj{"command": "sleep 30", "timeout": 0.05}})), 19, "6 turns in a row"},
-		"turns":           {"--turns 4 x", busy, 6, "limit of 4 turns"},
-		"tokens":          {"--tokens=50k x", func(r request) reply { return busy(r).costing(20000) }, 5, "limit of 50k tokens"},
-		"cost":            {"--cost 0.25 x", func(r request) reply { return busy(r).costing(10000) }, 5, "limit of $0.25"},
-		"provider errors": {"x", repeat(reply{status: 500, text: "overloaded"}), 4, "the provider kept failing"},
-		"a failing check": {`--check "echo broken; exit 3" x`, repeat(do(complete())), 4, "failed in the same way 3 times"},
+		"only text":         {"x", repeat(say("I need a password")), 2, "made no tool calls, and it said: “I need a password”"},
+		"only get_goal":     {"x", func(r request) reply { return do(call{"get_goal", obj{"try": r.n}}) }, 7, "6 turns in a row"},
+		"the same call":     {"x", repeat(do(bash(`date; printf '\033[3%dm%s in 0.%ss\n' $((RANDOM%8)) '12 failed' $RANDOM`))), 7, "6 turns in a row"},
+		"a blocked call":    {"x", repeat(do(blockedProbe)), 7, "6 turns in a row"},
+		"sleeping":          {"x", repeat(do(call{"bash", obj{"command": "sleep 30m", "timeout": 0.05}})), 11, "6 turns in a row"},
+		"turns":             {"--turns 4 x", busy, 6, "limit of 4 turns"},
+		"tokens":            {"--tokens=50k x", func(r request) reply { return busy(r).costing(20000) }, 5, "limit of 50k tokens"},
+		"cost":              {"--cost 0.25 x", func(r request) reply { return busy(r).costing(10000) }, 5, "limit of $0.25"},
+		"provider errors":   {"x", repeat(reply{status: 429, text: "insufficient_quota"}), 1, "the provider failed: “429"},
+		"a varying failure": {"x", repeat(do(bash("echo $RANDOM; false"))), 7, "6 turns in a row"},
+		"only looking":      {"x", func(r request) reply { return []reply{busy(r), say("hmm")}[r.n%2] }, 32, "changed no file"},
+		"a failing check":   {`--check "echo broken; exit 3" x`, repeat(do(complete())), 4, "failed in the same way 3 times"},
 		"status, then text": {"x", func(r request) reply {
 			return []reply{do(call{"get_goal", obj{}}), say("all is well")}[r.n%2]
-		}, 2, "made no tool calls"},
+		}, 4, "made no tool calls"},
 		"time": {"--time 2s x", func(r request) reply {
 			if r.n == 0 {
 				time.Sleep(2 * time.Second)
@@ -68,13 +70,14 @@ func TestRunawaysAreStopped(t *testing.T) {
 			out := w.print("/goal " + c.goal)
 			r := w.requests(c.requests)
 			w.has(out.stderr, c.says, "/goal resume", "Spent: ")
+			w.equal(strings.Count(out.stderr, c.says), 1)
 			w.equal(out.code, 1)
 			if strings.Contains(c.says, "limit") {
 				w.equal(r[len(r)-3].count(wrapUp), 0)
 				w.equal(r[len(r)-2].count(wrapUp), 1)
 				w.equal(r[len(r)-1].count(wrapUp), 1)
 			}
-			if strings.Contains(c.says, "in a row") {
+			if strings.Contains(c.says, "turns in a row") {
 				w.equal(r[len(r)-4].count("stalling"), 0)
 				w.equal(r[len(r)-3].count("stalling"), 1)
 			}
@@ -131,23 +134,18 @@ func TestLimitAfterTextThenChatThenResume(t *testing.T) {
 }
 
 func TestEscapePauses(t *testing.T) {
-	for name, interrupt := range map[string]func(*session){
-		"esc":     (*session).escape,
-		"compact": func(s *session) { s.rpc("compact", nil) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, replies(reply{text: filler, calls: []call{bash("true")}}, say(filler), reply{hang: true}, say("chat")), nil)
-			w.compactEagerly()
-			s := w.start()
-			s.send("/goal x")
-			w.waitForRequests(3)
-			interrupt(s)
-			s.settle(1)
-			w.has(s.notices(), "Goal paused: the run was interrupted", "/goal resume")
-			s.prompt("something else")
-			w.equal(w.requests(4)[3].last(), "user: something else")
-		})
-	}
+	w := newWorld(t, replies(reply{text: filler, calls: []call{bash("true")}}, say(filler), reply{hang: true}, say("chat")), nil)
+	w.compactEagerly()
+	s := w.start()
+	s.send("/goal x")
+	w.waitForRequests(3)
+	s.escape()
+	s.settle(1)
+	w.has(s.notices(), "Goal paused: the run was interrupted", "/goal resume")
+	s.rpc("compact", nil) // a compaction after Esc does not undo it
+	s.prompt("something else")
+	w.equal(w.requests(4)[3].last(), "user: something else")
+	w.has(s.footer(), "paused")
 }
 
 func TestRestorePauses(t *testing.T) {
@@ -174,9 +172,9 @@ func TestRestorePauses(t *testing.T) {
 	s = w.start("--continue")
 	w.has(s.notices(), "Goal paused: the session was restored", "3/500 turns", "Check: echo x >> checked")
 	w.has(s.slash("/do-reload"), "Goal paused")
-	w.has(s.slash("/do-tree "+s.userEntry("MINE")), "the session was restored", "2/500 turns")
+	w.has(s.slash("/do-tree "+s.userEntry("MINE")), "the session was restored", "3/500 turns")
 	s.rpc("clone", nil)
-	w.has(s.footer(), "paused", "2/500 turns")
+	w.has(s.footer(), "paused", "3/500 turns")
 	w.requests(5)
 	w.equal(w.file("checked"), "")
 
@@ -189,16 +187,17 @@ func TestRestorePauses(t *testing.T) {
 func TestReplacingAsksFirst(t *testing.T) {
 	w := newWorld(t, func(request) reply { return say("stuck") }, nil)
 	s := w.start()
-	s.prompt("/goal first")
+	s.prompt("/goal --check true first")
 	s.answer(false, true)
 	w.has(s.slash("/goal second"), "unchanged")
+	w.has(fmt.Sprint(s.all("confirm")[0]["message"]), "Now: first", "New: second", "2/500 turns", "drops the check: true")
 	s.prompt("/goal second")
 	w.has(s.slash("/goal"), "Objective: second")
 	s.stop()
 	out := w.print("--continue", "/goal third")
 	w.has(out.stderr, "/goal clear")
 	w.equal(out.code, 1)
-	w.requests(2)
+	w.requests(4)
 }
 
 func TestBriefAndSpendSurviveCompaction(t *testing.T) {
@@ -223,7 +222,7 @@ func TestChecks(t *testing.T) {
 	w := newWorld(t, replies(do(complete()), do(bash("touch fixed")), do(complete()), say("done")), nil)
 	out := w.print(`/goal --check "sleep 11" --check 'seq 3000; echo "<last>"; test -e fixed || exit 7' x`)
 	failure := w.requests(4)[1].lastResult()
-	w.has(failure, "exit code 7", "3000\n&lt;last&gt;")
+	w.has(failure, "exit code 7", "3000\n<last>")
 	w.lacks(failure, "\n2000\n")
 	w.equal(out.code, 0)
 }
@@ -272,7 +271,7 @@ func TestFailingBinaryStopsTheGoal(t *testing.T) {
 }
 
 func TestMistakesChangeNothing(t *testing.T) {
-	w := newWorld(t, replies(say("stuck")), nil)
+	w := newWorld(t, replies(say("stuck"), say("stuck")), nil)
 	s := w.start()
 	s.prompt("/goal pause the cron job")
 	before := s.slash("/goal")
@@ -280,20 +279,21 @@ func TestMistakesChangeNothing(t *testing.T) {
 	for command, want := range map[string]string{
 		"--tokens 1e6 x": "not a usable limit", "--token 5k x": "unknown flag", "x --turns 3": "inside the objective",
 		"turns 0": "not a usable limit", strings.Repeat("x", 4001): "4,000",
+		"puase": "did you mean /goal pause", "done": "nothing was started", "x --max-iterations 3": "would limit nothing",
 	} {
 		w.has(s.slash("/goal "+command), want)
 	}
 	w.equal(s.slash("/goal"), before)
-	w.requests(1)
+	w.requests(2)
 }
 
 func TestCorruptTaskStore(t *testing.T) {
-	w := newWorld(t, replies(do(complete()), say("stuck"), do(complete()), say("done")), files{"list.json": `{"tasks": [`})
+	w := newWorld(t, replies(do(complete()), say("stuck"), say("stuck"), do(complete()), say("done")), files{"list.json": `{"tasks": [`})
 	w.extension("tasks")
 	w.env = append(w.env, "PI_TASKS=./list.json")
 	s := w.start()
 	s.prompt("/goal x")
-	w.has(w.requests(2)[1].lastResult(), "task_list_unreadable", "/goal allow-open-tasks on")
+	w.has(w.requests(3)[1].lastResult(), "task_list_unreadable", "/goal allow-open-tasks on")
 	s.slash("/goal allow-open-tasks on")
 	s.prompt("/goal resume")
 	w.has(s.footer(), "complete")

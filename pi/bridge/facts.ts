@@ -2,12 +2,11 @@
 // Reads from Pi what the binary cannot see for itself.
 
 import { hash } from "node:crypto";
-import type { ContextEvent, ExtensionAPI, ExtensionContext, TurnEndEvent } from "@earendil-works/pi-coding-agent";
-import type { FinishedCall, Message, Usage } from "./protocol.ts";
+import type { ContextEvent, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Message } from "./protocol.ts";
 
 export const MESSAGE = "pirules";
 export const PINNED = "pirules-after-compaction";
-export const GOAL_ENTRY = "pi-goal-state";
 
 type Messages = ContextEvent["messages"];
 
@@ -43,36 +42,7 @@ export const idsIn = (messages: Messages): string[] =>
 export const loadedNow = (ctx: ExtensionContext): string[] =>
   idsIn(withPinned(ctx.sessionManager.buildSessionProjection?.().messages ?? [], ctx));
 
-export function latestGoal(ctx: ExtensionContext): unknown {
-  const entry = ctx.sessionManager.getBranch().findLast((e) => e.type === "custom" && e.customType === GOAL_ENTRY);
-  return (entry?.type === "custom" && entry.data) || null;
-}
-
 export const skills = (pi: ExtensionAPI): Record<string, string> =>
   Object.fromEntries(
     pi.getCommands().flatMap((c) => (c.source === "skill" ? [[c.name.replace("skill:", ""), c.sourceInfo.path]] : [])),
   );
-
-/** What compaction, tools and subagents have reported since an entry. */
-export function usageSince(id: string | null, ctx: ExtensionContext): Usage[] {
-  const found: Usage[] = [];
-  let entry = ctx.sessionManager.getLeafEntry();
-  for (; entry && entry.id !== id; entry = entry.parentId ? ctx.sessionManager.getEntry(entry.parentId) : undefined) {
-    const holder = entry.type === "message" && entry.message.role === "toolResult" ? entry.message : entry;
-    if ("usage" in holder && holder.usage) found.push(holder.usage);
-  }
-  return found;
-}
-
-/** A call that was blocked or malformed fires no tool_result, but the model has its error to answer. */
-export function turnFacts({ message, toolResults, outcome }: TurnEndEvent, ran: FinishedCall[]) {
-  const reply = message.role === "assistant" ? message : undefined;
-  const unrun = toolResults
-    .filter((result) => !ran.some((call) => call.toolCallId === result.toolCallId))
-    .map(({ toolCallId, toolName, content }): FinishedCall => {
-      const asked = reply?.content.find((part) => part.type === "toolCall" && part.id === toolCallId);
-      const input = { arguments: asked?.type === "toolCall" ? asked.arguments : null };
-      return { toolCallId, toolName, input, isError: true, output: textOf(content), blocked: true };
-    });
-  return { outcome, usage: reply?.usage, text: textOf(reply?.content ?? []), calls: [...ran, ...unrun] };
-}

@@ -3,10 +3,11 @@
 
 import type { ExtensionAPI, ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
+import { compactionOf, watchCompactions } from "./compaction.ts";
 import { CONFIG_EVENT } from "./config.ts";
 import { election } from "./election.ts";
-import { asCustom, idsIn, latestGoal, MESSAGE, PINNED, textOf, turnFacts, withPinned } from "./facts.ts";
-import type { FinishedCall, Message } from "./protocol.ts";
+import { asCustom, idsIn, MESSAGE, PINNED, withPinned } from "./facts.ts";
+import type { Message } from "./protocol.ts";
 import { register } from "./register.ts";
 import { Runtime } from "./runtime.ts";
 
@@ -24,9 +25,7 @@ function render({ content, details }: Message, expanded: boolean, theme: Theme):
 export default function pirules(pi: ExtensionAPI): void {
   const runtime = new Runtime(pi);
   const elected = election(pi);
-  let calls: FinishedCall[] = [];
-  let prompted = false;
-  const fromExtensions = new Set<string>();
+  const { turn } = runtime;
   let registered = false;
   const entryOf = (message: Message) => ({ type: "custom_message" as const, ...asCustom(message) });
 
@@ -38,15 +37,15 @@ export default function pirules(pi: ExtensionAPI): void {
 
   const restore = async ({ type }: { type: "session_start" | "session_tree" }, ctx: ExtensionContext) => {
     if (!elected(ctx)) return;
-    runtime.goalEntry = latestGoal(ctx);
-    runtime.billedUpTo = ctx.sessionManager.getLeafId();
+    watchCompactions();
+    runtime.goal.restore(ctx);
     const { setup } = await runtime.hook(type, ctx, {});
     if (!registered) register(pi, runtime, setup);
     registered = true;
   };
   pi.on("session_start", restore);
   pi.on("session_tree", restore);
-  pi.on("session_shutdown", () => runtime.binary.release());
+  pi.on("session_shutdown", () => runtime.close());
 
   pi.on("before_agent_start", async (_event, ctx) => {
     const message = elected(ctx) && (await runtime.hook("before_agent_start", ctx, {})).message;
@@ -54,7 +53,7 @@ export default function pirules(pi: ExtensionAPI): void {
   });
 
   pi.on("input", ({ source, text }) => {
-    if (source === "extension") fromExtensions.add(text);
+    if (source === "extension") turn.noteExtensionInput(text);
     else runtime.promptedAt = Date.now();
   });
 
@@ -67,14 +66,15 @@ export default function pirules(pi: ExtensionAPI): void {
     if (!elected(ctx)) return undefined;
     const messages = withPinned(event.messages, ctx);
     runtime.visible = idsIn(messages);
-    const last = messages.at(-1);
-    prompted = last?.role === "user" && !fromExtensions.has(textOf(last.content));
     return messages === event.messages ? undefined : { messages };
   });
 
   pi.on("before_provider_request", (_event, ctx) => {
     if (elected(ctx) && runtime.busy) runtime.binary.prepare();
   });
+
+  pi.on("after_provider_response", ({ headers }) => turn.noteResponse(headers));
+  pi.on("message_end", (event) => turn.noteMessage(event));
 
   pi.on("tool_call", async ({ toolName, input }, ctx) => {
     if (!elected(ctx)) return undefined;
@@ -92,15 +92,13 @@ export default function pirules(pi: ExtensionAPI): void {
     return mayRun ? undefined : { block: true, reason: reason ?? "Blocked by pirules." };
   });
 
-  pi.on("tool_result", ({ toolCallId, parentToolCallId, toolName, input, isError, content }, ctx) => {
-    if (elected(ctx)) calls.push({ toolCallId, parentToolCallId, toolName, input, isError, output: textOf(content) });
+  pi.on("tool_result", (event, ctx) => {
+    if (elected(ctx)) turn.noteResult(event);
   });
 
   pi.on("turn_end", async (event, ctx) => {
     if (!elected(ctx)) return undefined;
-    const facts = { ...turnFacts(event, calls), prompted };
-    calls = [];
-    const { message } = await runtime.hook("turn_end", ctx, facts);
+    const { message } = await runtime.hook("turn_end", ctx, turn.endTurn(event));
     return message && { entries: [...(event.entries ?? []), entryOf(message)] };
   });
 
@@ -109,10 +107,15 @@ export default function pirules(pi: ExtensionAPI): void {
     if (message) pi.appendEntry(PINNED, message);
   });
 
+  pi.on("session_compact_failed", ({ aborted }) => {
+    runtime.compactionCancelled = aborted;
+  });
+
   pi.on("agent_before_settle", async (event, ctx) => {
     if (!elected(ctx)) return undefined;
     const queued = event.continue || event.context.pendingMessages.length > 0;
-    const { decision, message } = await runtime.hook("agent_before_settle", ctx, { outcome: event.outcome, queued });
+    const facts = { outcome: event.outcome, error: turn.error, queued };
+    const { decision, message } = await runtime.hook("agent_before_settle", ctx, facts);
     return decision === "continue" && message
       ? { entries: [...event.entries, entryOf(message)], continue: true }
       : undefined;
@@ -120,11 +123,16 @@ export default function pirules(pi: ExtensionAPI): void {
 
   pi.on("agent_settled", async ({ aborted }, ctx) => {
     runtime.binary.release();
-    fromExtensions.clear();
+    turn.endRun();
     runtime.visible = undefined;
     runtime.busy = false;
+    runtime.compactionCancelled = false;
+    if (!elected(ctx)) return;
+    const compacting = compactionOf(ctx) !== undefined;
     const limits = aborted ? { signal: AbortSignal.abort(), graceMs: 2000 } : {};
-    const message = elected(ctx) && (await runtime.hook("agent_settled", ctx, { aborted }, limits)).message;
+    const { message } = await runtime.hook("agent_settled", ctx, { aborted, compacting }, limits);
     if (message) pi.sendMessage(asCustom(message), { triggerTurn: true });
+    // pi -p exits once this returns, unless /goal holds it. A compaction could not begin while this waits.
+    else if (!ctx.hasUI && !runtime.held && !compacting) await runtime.timer.wait();
   });
 }

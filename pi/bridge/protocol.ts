@@ -48,6 +48,8 @@ export interface GoalView {
   footer: string;
   running: boolean;
   checkMs: number;
+  timerMs?: number;
+  ref?: string;
 }
 
 export interface Result {
@@ -60,6 +62,7 @@ export interface Tool {
   description: string;
   parameters: unknown;
   executionMode: string;
+  exposure: string;
 }
 
 export interface Completion {
@@ -140,6 +143,10 @@ export interface Usage {
 
 export interface RunFacts extends Facts {
   goalEntry?: unknown | undefined;
+  goalSpend?: unknown | undefined;
+  hostId?: string | undefined;
+  parentGoal?: string | undefined;
+  asleepMs?: number | undefined;
   otherUsage?: Usage[] | undefined;
   busy?: boolean | undefined;
   halted?: boolean | undefined;
@@ -166,6 +173,7 @@ export interface FinishedCall {
   isError?: boolean | undefined;
   output?: string | undefined;
   blocked?: boolean | undefined;
+  outputDigest?: string | undefined;
 }
 
 export interface TurnEndPayload extends Sender, RunFacts {
@@ -173,6 +181,9 @@ export interface TurnEndPayload extends Sender, RunFacts {
   calls?: FinishedCall[] | undefined;
   text?: string | undefined;
   prompted?: boolean | undefined;
+  notified?: boolean | undefined;
+  cutOff?: boolean | undefined;
+  toolMs?: number | undefined;
   outcome?: string | undefined;
 }
 
@@ -180,13 +191,25 @@ export interface SessionCompactPayload extends Sender, RunFacts {
   usage?: Usage | undefined;
 }
 
+export interface ProviderError {
+  message?: string | undefined;
+  retryable?: boolean | undefined;
+  retryAfter?: string | undefined;
+}
+
 export interface AgentBeforeSettlePayload extends Sender, RunFacts {
   outcome?: string | undefined;
   queued?: boolean | undefined;
+  error?: ProviderError | undefined;
 }
 
 export interface AgentSettledPayload extends Sender, RunFacts {
   aborted?: boolean | undefined;
+  compacting?: boolean | undefined;
+}
+
+export interface TimerPayload extends Sender, RunFacts {
+  cancelled?: boolean | undefined;
 }
 
 export interface CommandPayload extends Sender, RunFacts {
@@ -197,11 +220,14 @@ export interface CommandPayload extends Sender, RunFacts {
 
 export interface GoalToolArgs {
   status?: string | undefined;
+  reason?: string | undefined;
+  seconds?: number | undefined;
 }
 
 export interface ToolPayload extends Sender, RunFacts {
   name?: string | undefined;
   args?: GoalToolArgs | undefined;
+  followed?: boolean | undefined;
 }
 
 export interface Payloads {
@@ -213,6 +239,7 @@ export interface Payloads {
   session_compact: SessionCompactPayload;
   agent_before_settle: AgentBeforeSettlePayload;
   agent_settled: AgentSettledPayload;
+  timer: TimerPayload;
   command: CommandPayload;
   tool: ToolPayload;
 }

@@ -31,7 +31,7 @@ export function register(pi: ExtensionAPI, runtime: Runtime, setup: Setup | unde
 function registerTool(
   pi: ExtensionAPI,
   runtime: Runtime,
-  { name, description, parameters, executionMode }: Tool,
+  { name, description, parameters, executionMode, exposure }: Tool,
 ): void {
   pi.registerTool({
     name,
@@ -39,8 +39,10 @@ function registerTool(
     description,
     parameters: parameters as ToolDefinition["parameters"],
     executionMode: executionMode as "parallel" | "sequential",
-    async execute(_id, args, signal, _onUpdate, ctx) {
-      const { result, reason } = await runtime.hook("tool", ctx, { name, args: args as GoalToolArgs }, { signal });
+    exposure: exposure as "direct" | "model-only",
+    async execute(id, args, signal, _onUpdate, ctx) {
+      const facts = { name, args: args as GoalToolArgs, followed: runtime.turn.isFollowed(id) };
+      const { result, reason } = await runtime.hook("tool", ctx, facts, { signal });
       if (!result || result.isError) throw new Error(result?.text ?? reason);
       return { content: [{ type: "text", text: result.text }], details: undefined };
     },
@@ -66,7 +68,19 @@ function registerCommand(
       const startsRun = decision === "continue";
       if (startsRun) runtime.promptedAt = Date.now();
       pi.sendMessage(asCustom(message), { triggerTurn: startsRun });
-      if (startsRun && !ctx.hasUI) await ctx.waitForIdle(); // or pi -p exits at once
+      if (startsRun && !ctx.hasUI) await hold(runtime, ctx);
     },
   });
+}
+
+/** pi -p exits as soon as a command returns. This keeps it for the run, and for each that the goal's timer starts. */
+async function hold(runtime: Runtime, ctx: ExtensionCommandContext): Promise<void> {
+  runtime.held = true;
+  try {
+    do {
+      await ctx.waitForIdle();
+    } while (await runtime.timer.wait());
+  } finally {
+    runtime.held = false;
+  }
 }

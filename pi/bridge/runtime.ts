@@ -3,9 +3,12 @@
 
 import { type ExtensionAPI, type ExtensionContext, VERSION } from "@earendil-works/pi-coding-agent";
 import { Binary, HERE, type Limits } from "./binary.ts";
+import { Timer } from "./clock.ts";
+import { compactionOf } from "./compaction.ts";
 import { ask } from "./dialog.ts";
-import { GOAL_ENTRY, loadedNow, skills, usageSince } from "./facts.ts";
+import { asCustom, loadedNow, skills } from "./facts.ts";
 import { describeFailure, GUARDS_OFF, isNotInstalled } from "./failure.ts";
+import { GoalLink } from "./goal.ts";
 import {
   type Facts,
   type GoalView,
@@ -18,6 +21,7 @@ import {
   type Verdict,
 } from "./protocol.ts";
 import { agentShell } from "./shell.ts";
+import { TurnRecorder } from "./turn.ts";
 
 type Event = keyof Payloads;
 
@@ -39,14 +43,18 @@ function ringBell(ctx: ExtensionContext): void {
 /** The bridge's state in one Pi runtime. */
 export class Runtime {
   readonly binary = new Binary();
+  readonly goal = new GoalLink();
+  readonly timer = new Timer();
+  readonly turn = new TurnRecorder();
   readonly patches: unknown[] = [];
   /** The rule ids in the request that the model is answering. */
   visible: string[] | undefined;
   /** When the user last sent a message. */
   promptedAt: number | undefined;
-  goalEntry: unknown = null;
-  goal: GoalView | undefined;
-  billedUpTo: string | null = null;
+  /** A command is keeping pi -p from exiting. */
+  held = false;
+  /** A compaction has been cancelled since the last run. */
+  compactionCancelled = false;
   /** The agent is between agent_start and agent_settled. */
   busy = false;
   /** The last run has completed a goal, and no other has begun. */
@@ -63,6 +71,12 @@ export class Runtime {
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
+  }
+
+  close(): void {
+    this.binary.release();
+    this.timer.close();
+    this.goal.update(undefined);
   }
 
   notify(ctx: ExtensionContext, { level, text, once }: Notice): void {
@@ -130,9 +144,9 @@ export class Runtime {
   private carryOut(verdict: Verdict, ctx: ExtensionContext): void {
     for (const notice of verdict.notices ?? []) this.notify(ctx, notice);
     for (const { key, text } of verdict.footers ?? []) ctx.ui.setStatus(`${FOOTER}-${key}`, text || undefined);
-    for (const { customType, data } of verdict.entries ?? []) {
-      this.pi.appendEntry(customType, data);
-      if (customType === GOAL_ENTRY) this.goalEntry = data;
+    for (const entry of verdict.entries ?? []) {
+      this.pi.appendEntry(entry.customType, entry.data);
+      this.goal.appended(entry);
     }
     if (verdict.exitCode !== undefined) this.exitWith(verdict.exitCode);
     if (verdict.bell) ringBell(ctx);
@@ -141,9 +155,20 @@ export class Runtime {
 
   private showGoal(goal: GoalView | undefined, ctx: ExtensionContext): void {
     // After a failure the footer says so, and must be replaced even if the goal's text is the same.
-    if (goal?.footer !== this.goal?.footer || this.halted) ctx.ui.setStatus(FOOTER, goal?.footer);
-    this.goal = goal;
+    if (goal?.footer !== this.goal.view?.footer || this.halted) ctx.ui.setStatus(FOOTER, goal?.footer);
+    this.goal.update(goal);
     this.halted = false;
+    if (goal?.timerMs === undefined) this.timer.clear();
+    else this.timer.set(goal.timerMs, (isCurrent) => this.ring(ctx, isCurrent));
+  }
+
+  private async ring(ctx: ExtensionContext, isCurrent: () => boolean): Promise<void> {
+    // No run can start during a compaction, and an event that is being answered may set another timer.
+    await compactionOf(ctx);
+    await this.inOrder;
+    if (!isCurrent()) return;
+    const { message } = await this.hook("timer", ctx, { cancelled: this.compactionCancelled });
+    if (message) this.pi.sendMessage(asCustom(message), { triggerTurn: true });
   }
 
   /** pi -p sets status 1 after any run that was ended for it, even one whose goal is complete. */
@@ -180,14 +205,11 @@ export class Runtime {
     };
     if (event === "tool_call") return common;
 
-    const otherUsage = this.goal?.running ? usageSince(this.billedUpTo, ctx) : [];
-    this.billedUpTo = ctx.sessionManager.getLeafId();
     return {
       ...common,
-      otherUsage,
+      ...this.goal.takeFacts(ctx),
       tools: inTurn ? undefined : this.pi.getAllTools().map((tool) => tool.name),
       noSessionFile: !ctx.sessionManager.getSessionFile(),
-      goalEntry: this.goalEntry,
       halted: this.halted,
       busy: this.busy,
     };
@@ -196,7 +218,8 @@ export class Runtime {
   private fail(event: Event, ctx: ExtensionContext, error: NodeJS.ErrnoException): Reply {
     this.halted = true;
     const isCommand = event === "command";
-    if (!ctx.hasUI && (this.goal?.running || isCommand)) process.exitCode = 1;
+    const running = this.goal.view?.running;
+    if (!ctx.hasUI && (running || isCommand || event === "timer")) process.exitCode = 1;
     if (isNotInstalled(error) && !this.answered) {
       this.notify(ctx, { level: "warning", text: GUARDS_OFF, once: !isCommand });
       ctx.ui.setStatus(FOOTER, "pirules is not installed: guards are off");
@@ -205,8 +228,11 @@ export class Runtime {
     const reason = describeFailure(error);
     this.notify(ctx, { level: "error", text: reason, once: !isCommand });
     ctx.ui.setStatus(FOOTER, "pirules failed: tool calls are blocked");
-    if (event === "turn_end" && this.goal?.running) ctx.abort();
-    if (event === "agent_settled") this.goal = undefined;
+    if (running && (event === "turn_end" || event === "timer")) ctx.abort();
+    if (event === "agent_settled") {
+      this.goal.update(undefined);
+      this.timer.clear();
+    }
     return { decision: "block", reason, failed: true };
   }
 }

@@ -121,7 +121,7 @@ func manifest(version string) []byte {
 		"type":             "module",
 		"exports":          "./index.ts",
 		"pi":               map[string]any{"extensions": []string{"./index.ts"}},
-		"peerDependencies": map[string]string{"@earendil-works/pi-coding-agent": "*", "@earendil-works/pi-tui": "*"},
+		"peerDependencies": map[string]string{"@earendil-works/pi-coding-agent": "*", "@earendil-works/pi-tui": "*", "@earendil-works/pi-ai": "*"},
 	}, "", "  ")
 	return append(text, '\n')
 }

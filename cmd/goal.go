@@ -1,0 +1,70 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"pirules/goal"
+	"pirules/hook"
+	"pirules/hook/report"
+	"pirules/internal/diag"
+	"pirules/internal/project"
+)
+
+func (sys System) goalCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "goal",
+		Short:   "Show this project's recent goals and their reports, newest last",
+		Long:    "Show this project's recent goals. The newest comes last, with its whole report. Start a goal in Pi, with /goal.",
+		Example: "  pirules goal\n  pirules goal -n 20 --full\n  pirules goal --all --json",
+		Args:    cobra.NoArgs,
+	}
+	count := command.Flags().IntP("count", "n", 5, "how many goals to show")
+	everywhere := command.Flags().Bool("all", false, "show the goals of every project")
+	full := command.Flags().Bool("full", false, "show the whole report of each goal")
+	asJSON := command.Flags().Bool("json", false, "print JSON, newest first")
+	command.RunE = sys.inProject(func(p *project.Project, _ []string) error {
+		if *count < 1 {
+			return errors.New("-n must be 1 or more")
+		}
+		reports, unreadable := hook.GoalReports(p, *everywhere, *count)
+		for _, path := range unreadable {
+			fmt.Fprintf(sys.Stderr, "pirules: skipped %s, which is damaged or from a newer pirules\n", diag.OneLine(path))
+		}
+		if *asJSON {
+			return sys.printJSON(append([]goal.Report{}, reports...))
+		}
+		if len(reports) == 0 {
+			fmt.Fprintln(sys.Stderr, "No goals here yet. Start one in Pi with /goal <objective>; --all shows other projects'.")
+		}
+		printReports(sys.printer(p), reports, *full)
+		return nil
+	})
+	return command
+}
+
+func printReports(out *report.Printer, reports []goal.Report, full bool) {
+	for i := len(reports) - 1; i >= 0; i-- {
+		shown := &reports[i]
+		length := goal.Brief
+		if full || i == 0 {
+			length = goal.Full
+		}
+		tone := report.Doubt
+		if shown.Goal.IsComplete() {
+			tone = report.Good
+		}
+		out.Linef("%s  %s", shown.Goal.Started.Local().Format(time.DateTime), shown.Dir)
+		out.Linef("%s", out.Paint(tone, shown.Headline()))
+		for line := range strings.SplitSeq(shown.Text(length), "\n") {
+			out.Linef("%s", line)
+		}
+		if i > 0 {
+			out.Linef("")
+		}
+	}
+}

@@ -1,0 +1,135 @@
+package goal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+)
+
+// This file finds text that would start a goal, although the user meant something else.
+
+// guesses are words that people try as subcommands, each with what they are looking for.
+var guesses = []struct {
+	words []string
+	meant string
+}{
+	{[]string{"show", "info", "get", "view", "current", "state", "progress", "budget", "limit", "limits"}, "/goal status"},
+	{[]string{"list", "ls", "history", "report", "logs"}, "/goal log"},
+	{[]string{
+		"done", "complete", "completed", "finish", "finished", "end", "abort", "quit", "exit", "kill", "halt",
+		"reset", "delete", "remove", "rm", "drop", "unset", "none", "disable",
+	}, "/goal clear"},
+	{[]string{"wait", "hold", "suspend"}, "/goal pause"},
+	{[]string{"unpause", "go", "on", "run", "retry", "restart", "proceed", "enable", "yes", "ok"}, "/goal resume"},
+	{[]string{"start", "new", "set", "create", "add"}, "/goal <objective>"},
+	{[]string{"update", "change"}, "/goal edit <objective>"},
+}
+
+// fillers add nothing to a subcommand, as in "stop the goal now".
+var fillers = []string{"the", "this", "my", "goal", "goals", "it", "now", "please", "all"}
+
+// The parts of which other tools make the names of their limits, as in --max-iterations or --token-budget.
+var (
+	limitWords = []string{"max", "limit", "budget"}
+	spendWords = []string{
+		"iterations", "iteration", "iters", "iter", "turns", "turn", "steps", "loops", "rounds", "runs", "attempts",
+		"tokens", "token", "cost", "usd", "spend", "budget", "time", "duration", "runtime", "minutes", "hours",
+	}
+)
+
+const asObjective = "to use it as an objective, write /goal -- text"
+
+// findMistake refuses an objective in which a flag or a subcommand has lost its meaning.
+func findMistake(text string) error {
+	words := strings.Fields(strings.ToLower(text))
+	for _, word := range words {
+		name := flagName(word)
+		// One hyphen is a short option, or a list's bullet.
+		isShort := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--")
+		switch {
+		case isShort:
+		case slices.Contains(flagNames, name):
+			return fmt.Errorf("--%s is inside the objective: put flags first, or write /goal -- text to keep it as text", name)
+		case isForeignLimit(name):
+			return fmt.Errorf("--%s is not a limit of /goal, and would limit nothing: put --turns, --tokens, --cost or "+
+				"--time first, or write /goal -- text to keep it as text", diag.Clip(name, 40))
+		}
+	}
+	if slices.Contains(actions, strings.ToLower(text)) {
+		return fmt.Errorf("/goal %s takes no flags: change a limit with a command such as /goal tokens 100k", text)
+	}
+	meant := subcommandMeant(words)
+	if meant != "" {
+		return fmt.Errorf("%q is not a subcommand, so nothing was started: did you mean %s? /goal help lists them; %s",
+			diag.Clip(text, 40), meant, asObjective)
+	}
+	return nil
+}
+
+func isForeignLimit(flag string) bool {
+	if flag == "iterations" {
+		return true
+	}
+	// Without its separators, --maxTurns reads like --max-turns.
+	name := strings.NewReplacer("-", "", "_", "").Replace(flag)
+	for _, limit := range limitWords {
+		before, after, found := strings.Cut(name, limit)
+		onlyBudget := found && name == "budget"
+		limitsSpend := found && slices.Contains(spendWords, before+after)
+		if onlyBudget || limitsSpend || name == "maxbudgetusd" {
+			return true
+		}
+	}
+	return false
+}
+
+// subcommandMeant returns the subcommand that an objective's words are only a try at, or "".
+func subcommandMeant(words []string) string {
+	var telling []string
+	for _, word := range words {
+		word = strings.Trim(word, `/.,:;!?"'`)
+		if !slices.Contains(fillers, word) {
+			telling = append(telling, word)
+		}
+	}
+	switch {
+	case len(telling) == 2 && isAmount(telling[1]):
+		return nearSubcommand(telling[0], settings)
+	case len(telling) != 1 || telling[0] == "tasks":
+		return ""
+	}
+	for _, guess := range guesses {
+		if slices.Contains(guess.words, telling[0]) {
+			return guess.meant
+		}
+	}
+	return nearSubcommand(telling[0], slices.Concat(actions, settings, []string{"edit", "tasks"}))
+}
+
+func isAmount(word string) bool {
+	return word == "off" || word == "on" || leadingDigits(strings.TrimPrefix(word, "$")) > 0
+}
+
+func nearSubcommand(word string, names []string) string {
+	for _, name := range names {
+		if withinOneSlip(word, name) {
+			return "/goal " + name
+		}
+	}
+	return ""
+}
+
+// withinOneSlip reports whether two words differ by at most one letter, or by two that have changed places.
+// diag.Nearest allows more, and would take the objective "tests" for "tasks".
+func withinOneSlip(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	swapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return swapped || max(len(a), len(b)) <= 1
+}

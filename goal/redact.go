@@ -1,0 +1,68 @@
+package goal
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+const (
+	redacted = "[redacted]"
+	// secretName is the end of the name of a variable, a field or a flag that holds a secret.
+	secretName  = `(?:password|passwd|passphrase|secret|token|api[_-]?key|[_-]key|credentials?)`
+	secretValue = `(?:"[^"]*"|'[^']*'|[^\s"',;&]+)`
+)
+
+// secretPatterns each match what leads up to a secret, as their first group, and then the secret.
+var secretPatterns = []string{
+	`()-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*-----|$)`,
+	`(://[^\s/:@]*:)[^\s/@]+(@)`,
+	`(?i)(authorization["']?\s*[:=]\s*["']?(?:basic |bearer |token )?)[^\s"']+`,
+	`(?i)(\bbearer )[\w.~+/=-]*\d[\w.~+/=-]*`,
+	`(?i)(` + secretName + `=)` + secretValue,
+	`(?i)(` + secretName + `"\s*:\s*)"[^"]*"`,
+	`(?i)(--[\w-]*` + secretName + ` +)` + secretValue,
+	`(?i)(` + secretName + `(?::| is)? +)[^\s"',;]*[a-z][^\s"',;]*\d[^\s"',;]*`,
+	`(\b(?:mysql\w*|mariadb) [^;|&]*?-p|\bsshpass -p *|\bcurl [^;|&]*?(?:-u|--user) *["']?[^\s:]+:)[^\s"']+`,
+	`()\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza|eyJ)[\w.*-]{16,}`,
+}
+
+// redact removes what looks like a secret from text that is kept in a report. A provider's error may quote a key,
+// and a check's command may set one.
+func redact(text string) string {
+	if text == "" {
+		return ""
+	}
+	for _, pattern := range secretPatterns {
+		text = regexp.MustCompile(pattern).ReplaceAllString(text, "${1}"+redacted+"${2}")
+	}
+	return regexp.MustCompile(`[A-Za-z0-9+_-]{24,}`).ReplaceAllStringFunc(text, func(word string) string {
+		if looksRandom(word) {
+			return redacted
+		}
+		return word
+	})
+}
+
+// looksRandom tells a generated key from a long name or a commit's id, by how often it changes between digits,
+// small letters and capitals.
+func looksRandom(word string) bool {
+	kindOf := func(letter rune) int {
+		switch {
+		case unicode.IsDigit(letter):
+			return 1
+		case unicode.IsUpper(letter):
+			return 2
+		}
+		return 0
+	}
+	changes, previous := 0, 0
+	for _, letter := range word {
+		if kindOf(letter) != previous {
+			changes++
+		}
+		previous = kindOf(letter)
+	}
+	mixed := strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsDigit)
+	return mixed && 2*changes >= len(word)
+}

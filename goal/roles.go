@@ -1,0 +1,71 @@
+package goal
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// This file tells which changed files deserve a look: a check can be made to pass by weakening it.
+
+// Role is why a changed file is pointed out, or "".
+type Role string
+
+// The roles.
+const (
+	NamedByCheck Role = "check"
+	Test         Role = "test"
+)
+
+var testFolders = []string{"test", "tests", "spec", "specs", "__tests__", "__snapshots__", "testdata", "e2e"}
+
+// IsTest reports whether a path, with slashes, is named as tests usually are.
+func IsTest(file string) bool {
+	folder, name := path.Split(file)
+	for part := range strings.SplitSeq(strings.ToLower(folder), "/") {
+		if slices.Contains(testFolders, part) {
+			return true
+		}
+	}
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	if strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests") || strings.HasSuffix(stem, "Spec") {
+		return true
+	}
+	words := strings.FieldsFunc(strings.ToLower(stem), func(r rune) bool { return !unicode.IsLetter(r) })
+	isSpec := len(words) > 1 && words[len(words)-1] == "spec" // spec.md is a document
+	return isSpec || slices.Contains(words, "test") || slices.Contains(words, "tests") || stem == "conftest"
+}
+
+// runners are programs that take their commands from a file which a check does not spell out.
+var runners = []struct{ programs, files []string }{
+	{[]string{"make"}, []string{"Makefile", "makefile", "GNUmakefile"}},
+	{[]string{"npm", "pnpm", "yarn", "bun"}, []string{"package.json"}},
+	{[]string{"just"}, []string{"justfile", "Justfile"}},
+	{[]string{"task"}, []string{"Taskfile.yml", "Taskfile.yaml"}},
+	{[]string{"tox"}, []string{"tox.ini"}},
+}
+
+// NamedFiles lists the words of some checks that may be files, relative to the folder in which they run.
+func NamedFiles(checks []string) []string {
+	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|()<>=:'\"`", r) }
+	var names []string
+	for _, check := range checks {
+		for word := range strings.FieldsFuncSeq(check, separates) {
+			names = append(names, word)
+			for _, runner := range runners {
+				if slices.Contains(runner.programs, word) {
+					names = append(names, runner.files...)
+				}
+			}
+		}
+	}
+	return names
+}
+
+// compareFiles puts the files with a role first, and sorts by path.
+func compareFiles(a, b File) int {
+	rank := func(file File) int { return slices.Index([]Role{NamedByCheck, Test, ""}, file.Role) }
+	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Path, b.Path))
+}

@@ -1,0 +1,109 @@
+package goal
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"pirules/internal/diag"
+)
+
+// This file words the goal for the user.
+
+func (s Status) label() string {
+	if s == BudgetLimited {
+		return "budget limited"
+	}
+	return string(s)
+}
+
+// Footer returns the status and spend on one short line, or "" with no goal.
+func (m *Machine) Footer() string {
+	if m.Goal == nil {
+		return ""
+	}
+	status := m.Goal.Status.label()
+	if m.Goal.Status == Waiting {
+		status += ": " + diag.Clip(diag.OneLine(m.Goal.Reason), 60)
+	}
+	return "Goal · " + status + " · " + m.Goal.spend(" · ")
+}
+
+// Status returns the status, the reason for it, the objective and the spend.
+func (m *Machine) Status() string {
+	if m.Goal == nil {
+		return "There is no goal. Start one with /goal <objective>."
+	}
+	return m.headline() + "\n" + m.Goal.details()
+}
+
+// headline gives the status, and for a goal that has stopped the reason and how it goes on.
+func (m *Machine) headline() string {
+	g := m.Goal
+	text := sentence("Goal "+g.Status.label(), g.Reason)
+	reached := g.reached()
+	switch {
+	case g.has(Active, Complete):
+		return text
+	case g.Status == Waiting && m.Alarm != nil:
+		return text + " It goes on at " + m.Alarm.At.Local().Format(time.TimeOnly) + ", or with your next message."
+	case g.Status == Waiting:
+		return text + " It goes on with your next message, or with /goal resume."
+	case reached != nil:
+		return fmt.Sprintf("%s To go on, raise the limit with /goal %s <N|off>, then /goal resume.", text, reached.name)
+	}
+	return text + " Continue with /goal resume."
+}
+
+// sentence joins a fact and its reason, if it has one. The reason may be a sentence or a question itself.
+func sentence(fact, reason string) string {
+	if reason != "" {
+		fact += ": " + diag.OneLine(reason)
+	}
+	if strings.ContainsAny(fact[len(fact)-1:], ".?!") {
+		return fact
+	}
+	return fact + "."
+}
+
+// shortObjective returns the objective on one line of limited length.
+func (g *Goal) shortObjective() string { return diag.Clip(diag.OneLine(g.Objective), 300) }
+
+func (g *Goal) details() string {
+	lines := []string{"Objective: " + g.shortObjective(), "Spent: " + g.spend(", ")}
+	if g.AllowOpenTasks {
+		lines = append(lines, "Open tasks do not hold up completion.")
+	}
+	return strings.Join(append(lines, g.checkLines()...), "\n")
+}
+
+func (g *Goal) checkLines() (lines []string) {
+	for _, check := range g.Checks {
+		lines = append(lines, "Check: "+diag.OneLine(check))
+	}
+	return lines
+}
+
+func (g *Goal) spend(separator string) string {
+	var parts []string
+	for _, m := range g.meters() {
+		unpriced := m.name == costMeter && *m.used == 0 && *m.budget == 0
+		if !unpriced {
+			parts = append(parts, m.spend())
+		}
+	}
+	return strings.Join(parts, separator)
+}
+
+func (g *Goal) limits() string {
+	var parts []string
+	for _, m := range g.meters() {
+		if *m.budget > 0 {
+			parts = append(parts, m.limit())
+		}
+	}
+	if parts == nil {
+		return "Limits: none."
+	}
+	return "Limits: " + strings.Join(parts, ", ") + "."
+}

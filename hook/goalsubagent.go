@@ -1,0 +1,100 @@
+package hook
+
+import (
+	"encoding/json"
+	"time"
+
+	"pirules/goal"
+	"pirules/internal/paths"
+	"pirules/state"
+)
+
+// This file is the side of a subagent: a Pi process that a goal's run has started, and that spends for that goal.
+
+// goalRef names a goal to another process.
+type goalRef struct {
+	state.Key
+	Started time.Time
+}
+
+func (r goalRef) String() string {
+	text, _ := json.Marshal(r) // plain data cannot fail
+	return string(text)
+}
+
+// billParent bills a turn of this Pi to the goal that started it, if one did.
+func billParent(facts *RunFacts, turn goal.Turn) Outcome {
+	if facts.ParentGoal == "" {
+		return Outcome{}
+	}
+	return do(changeParent{facts, func(parent *goal.Machine) goal.Step {
+		return parent.SubagentTurn(facts.SessionID, turn)
+	}})
+}
+
+// reportToParent is billParent for what this Pi's compactions and tools have reported.
+func reportToParent(facts *RunFacts) Outcome {
+	if facts.ParentGoal == "" || len(facts.OtherUsage) == 0 {
+		return Outcome{}
+	}
+	return do(changeParent{facts, func(parent *goal.Machine) goal.Step {
+		for _, usage := range facts.OtherUsage {
+			parent.BillOnce(usage.billed())
+		}
+		return goal.Step{}
+	}})
+}
+
+// changeParent is the effect that changes the parent's goal, in the state file of the parent's session.
+type changeParent struct {
+	facts  *RunFacts
+	change func(*goal.Machine) goal.Step
+}
+
+func (c changeParent) carryOut(w *worker) Event {
+	step, err := c.apply(w.store)
+	if err != nil {
+		return w.afterwards(warnOnce("What this Pi spends cannot be counted for the goal that started it: %v.", err))
+	}
+	if step.Prompt == nil && !step.Stop {
+		return nil
+	}
+	return w.afterwards(c.facts.take(step))
+}
+
+func (c changeParent) apply(store state.Store) (goal.Step, error) {
+	var ref goalRef
+	if err := json.Unmarshal([]byte(c.facts.ParentGoal), &ref); err != nil {
+		return goal.Step{}, err
+	}
+	// A Pi with another agent folder is none of the user's agents: the project's own tests may have started it.
+	if store.Dir == "" || !paths.Exists(store.Path(ref.Key)) {
+		return goal.Step{}, nil
+	}
+	unlock, err := store.LockSession(ref.Key)
+	if err != nil {
+		return goal.Step{}, err
+	}
+	defer unlock()
+	doc, err := sessionFormat.Load(store.Path(ref.Key))
+	if err != nil {
+		return goal.Step{}, err
+	}
+	parent := &doc.Data.Goal
+	if !parent.Goal.Is(&goal.Goal{Started: ref.Started}) {
+		return goal.Step{}, nil // it has been cleared or replaced
+	}
+	step := c.change(parent)
+	return step, doc.Save()
+}
+
+// settledOutcome is the result of an effect that needs no further decision.
+type settledOutcome struct {
+	*Facts
+	outcome Outcome
+}
+
+func (e settledOutcome) decide(*Config, *State) Outcome { return e.outcome }
+
+// afterwards returns an event that only adds an outcome to the verdict.
+func (w *worker) afterwards(outcome Outcome) Event { return settledOutcome{w.facts, outcome} }

@@ -1,0 +1,49 @@
+package git
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Commit is one line of a history.
+type Commit struct {
+	ID      string // abbreviated
+	Subject string
+}
+
+// Head returns the id of the commit that is checked out around dir, or "" before the first commit.
+func (c *Client) Head(dir string) (string, error) {
+	id, err := c.Line(dir, "rev-parse", "--quiet", "--verify", "HEAD")
+	if ExitCode(err) == 1 {
+		return "", nil
+	}
+	return id, err
+}
+
+// CommitsSince lists, oldest first, the commits of head that base lacks and that were made after a moment.
+// A base of "" is the time before the first commit.
+func (c *Client) CommitsSince(dir, base, head string, moment time.Time) ([]Commit, error) {
+	args := []string{"log", "-z", "--reverse", "--format=%h %s", fmt.Sprintf("--max-age=%d", max(moment.Unix(), 0)), head}
+	if base != "" {
+		args = append(args, "^"+base)
+	}
+	output, err := c.Output(dir, append(args, "--")...)
+	var commits []Commit
+	for _, line := range SplitNUL(string(output)) {
+		id, subject, _ := strings.Cut(line, " ")
+		commits = append(commits, Commit{ID: id, Subject: subject})
+	}
+	return commits, err
+}
+
+// FilesBetween lists, from the top of the checkout, the files that differ between two commits.
+// A base of "" is the time before the first commit.
+func (c *Client) FilesBetween(dir, base, head string) ([]string, error) {
+	args := []string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head, "--"}
+	if base == "" {
+		args = []string{"ls-tree", "-r", "-z", "--name-only", "--full-tree", head}
+	}
+	output, err := c.Output(dir, args...)
+	return SplitNUL(string(output)), err
+}

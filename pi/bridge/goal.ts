@@ -1,0 +1,89 @@
+// Part of pirules. `pirules install` replaces this file, and `pirules uninstall` removes it.
+// Holds what the bridge knows of the goal between events, and passes it on to subagents.
+
+import { randomUUID } from "node:crypto";
+import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { SleepMeter } from "./clock.ts";
+import type { Entry, GoalView, RunFacts, Usage } from "./protocol.ts";
+
+const GOAL_ENTRY = "pi-goal-state";
+const SPEND_ENTRY = "pi-goal-spend";
+
+/** The processes that a goal's run starts inherit this variable. Its value is "<our process id> <the goal's ref>". */
+const PARENT_GOAL = "PIRULES_PARENT_GOAL";
+
+/** A subagent inside this process sees the variable too, but the tool that runs it reports its usage. */
+function inheritedGoal(): string | undefined {
+  const value = process.env[PARENT_GOAL];
+  return value?.startsWith(`${process.pid} `) ? undefined : value;
+}
+
+/** Returns the data of the last custom entry of a type that passes a test. */
+function latest<T>(entries: SessionEntry[], customType: string, test = (_data: T | undefined) => true): T | undefined {
+  const found = entries.findLast(
+    (entry) => entry.type === "custom" && entry.customType === customType && test(entry.data as T),
+  );
+  return found?.type === "custom" ? (found.data as T) : undefined;
+}
+
+/** What compaction, tools and subagents have reported since an entry. */
+function usageSince(id: string | null, ctx: ExtensionContext): Usage[] {
+  const found: Usage[] = [];
+  let entry = ctx.sessionManager.getLeafEntry();
+  while (entry && entry.id !== id) {
+    const holder = entry.type === "message" && entry.message.role === "toolResult" ? entry.message : entry;
+    if ("usage" in holder && holder.usage) found.push(holder.usage);
+    entry = entry.parentId ? ctx.sessionManager.getEntry(entry.parentId) : undefined;
+  }
+  return found;
+}
+
+export class GoalLink {
+  /** The goal as the last verdict showed it. */
+  view: GoalView | undefined;
+  private entry: unknown = null;
+  private spend: unknown;
+  private billedUpTo: string | null = null;
+  private readonly hostId = randomUUID();
+  private readonly inherited = inheritedGoal();
+  private readonly sleep = new SleepMeter();
+
+  /** Reads the goal from the session's branch. Its spend may be on another branch, which /tree has left. */
+  restore({ sessionManager }: ExtensionContext): void {
+    const entry = latest<{ goal?: { started?: string } }>(sessionManager.getBranch(), GOAL_ENTRY);
+    const isOfGoal = (data: { started?: string } | undefined) => data?.started === entry?.goal?.started;
+    this.entry = entry ?? null;
+    this.spend = latest(sessionManager.getEntries(), SPEND_ENTRY, isOfGoal);
+    this.billedUpTo = sessionManager.getLeafId();
+  }
+
+  appended({ customType, data }: Entry): void {
+    if (customType === GOAL_ENTRY) this.entry = data;
+    if (customType === SPEND_ENTRY) this.spend = data;
+  }
+
+  /** Returns the goal's facts for an event. Usage and sleep are each given only once. */
+  takeFacts(ctx: ExtensionContext): RunFacts {
+    const otherUsage = this.view || this.inherited ? usageSince(this.billedUpTo, ctx) : [];
+    this.billedUpTo = ctx.sessionManager.getLeafId();
+    return {
+      otherUsage,
+      goalEntry: this.entry,
+      goalSpend: this.spend,
+      hostId: this.hostId,
+      parentGoal: this.inherited?.replace(/^\d+ /, ""),
+      asleepMs: this.sleep.take(),
+    };
+  }
+
+  update(view: GoalView | undefined): void {
+    if (view?.ref !== this.view?.ref) {
+      const value = view?.ref ? `${process.pid} ${view.ref}` : this.inherited;
+      if (value) process.env[PARENT_GOAL] = value;
+      else delete process.env[PARENT_GOAL];
+    }
+    if (view?.running) this.sleep.start();
+    else this.sleep.stop();
+    this.view = view;
+  }
+}

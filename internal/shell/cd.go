@@ -90,8 +90,11 @@ func (r *reader) isMissing(dir Word) bool {
 
 // Programs that make no folder of a name that they are given, and programs that make folders of any name.
 var (
-	makesNoFolder = names{"cd", "pushd", "ls", "rm", "rmdir", "test", "[", "echo", "printf", "cat", "grep", "find"}
-	unpacks       = names{"tar", "unzip", "7z", "unrar", "cpio", "bsdtar"}
+	makesNoFolder = names{
+		"cd", "pushd", "ls", "rm", "rmdir", "test", "[", "echo", "printf", "cat", "grep", "find",
+		"chdir", "sl", "set-location", "push-location", "remove-item", "test-path",
+	}
+	unpacks = names{"tar", "unzip", "7z", "unrar", "cpio", "bsdtar"}
 )
 
 // mayHaveMade reports whether an earlier command has named a folder, as "git clone host/name.git" does.

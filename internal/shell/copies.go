@@ -187,6 +187,6 @@ func (r *reader) copyOne(call copyCall, source place, f frame) {
 		r.noteText(written)
 	}
 	if use == Moves && r.machine == 0 {
-		r.noteMove(move{from: target.From, to: written.Path})
+		r.noteMove(target.From, written.Path)
 	}
 }

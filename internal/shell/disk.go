@@ -10,8 +10,8 @@ import (
 type diskChanges struct {
 	texts   map[string]*strings.Builder // the files that it has written
 	folders map[string]bool             // true for one that it has made, false for one that it has removed
-	moves   []move
-	matches map[Word]bool // see matchesOnDisk
+	origins map[Word]Word               // see moves.go
+	matches map[Word]bool               // see matchesOnDisk
 
 	// See mayHaveMade.
 	mentioned map[string]bool

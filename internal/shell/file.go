@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"pirules/internal/paths"
 )
@@ -109,23 +110,27 @@ func (f File) targets(disk *lister) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, byWildcard := f.Path.base().Glob()
-	var written []string
-	for _, target := range targets {
-		for _, source := range sources {
-			// In "cp *.js lib", lib/a.js is written only if there is an a.js to copy.
-			if byWildcard && filepath.Base(source) != filepath.Base(target) {
-				continue
-			}
-			written, err = disk.appendReplaced(written, source, target)
-			if err != nil {
-				return nil, err
-			}
-			break
-		}
-	}
 	if len(sources) == 0 {
 		return targets, nil // the call has yet to make them
+	}
+	byName := map[string]string{}
+	for _, source := range sources {
+		byName[filepath.Base(source)] = source
+	}
+	byWildcard := strings.Contains(f.Path.base().text, wild)
+	var written []string
+	for _, target := range targets {
+		source := sources[0]
+		if byWildcard {
+			source = byName[filepath.Base(target)]
+		}
+		if source == "" {
+			continue // "cp *.js lib" writes lib/a.js only if there is an a.js to copy
+		}
+		written, err = disk.appendReplaced(written, source, target)
+		if err != nil {
+			return nil, err
+		}
 	}
 	return written, nil
 }

@@ -5,49 +5,64 @@ import (
 	"strings"
 )
 
-// move is a file that the call has moved. It is lost if the call then removes its new place.
-type move struct{ from, to Word }
+// A move loses nothing, unless the call then removes the file from its new place. A caller cannot see that,
+// since the new place is not yet on the disk. So after "mv a b; rm b" the reader reports a as removed too.
 
-// liesIn reports whether a resolved path is another or lies below it, or a wildcard names it.
+// noteMove remembers where a file has come from. Both paths are resolved.
+func (r *reader) noteMove(from, to Word) {
+	if r.disk.origins == nil {
+		r.disk.origins = map[Word]Word{}
+	}
+	origin, movedBefore := r.disk.origins[from]
+	if !movedBefore {
+		origin = from
+	}
+	r.takeOrigins(File{Path: from})
+	if origin != to {
+		r.disk.origins[to] = origin
+	}
+}
+
+// removeOrigins adds the first places of the moved files that a removal takes.
+func (r *reader) removeOrigins(removal File, f frame) {
+	for _, origin := range r.takeOrigins(removal) {
+		r.addFile(File{Path: origin, Use: Removes, Recursive: removal.Recursive, Text: Unknown()}, f)
+	}
+}
+
+// takeOrigins returns, and forgets, where the moved files that a file covers have come from.
+func (r *reader) takeOrigins(file File) []Word {
+	var origins []Word
+	take := func(to Word) {
+		if origin, ok := r.disk.origins[to]; ok {
+			origins = append(origins, origin)
+			delete(r.disk.origins, to)
+		}
+	}
+	if !strings.Contains(file.Path.text, unknown) {
+		take(file.Path)
+	}
+	if !file.Recursive && !strings.Contains(file.Path.text, wild) {
+		return origins
+	}
+	for to := range r.disk.origins {
+		if r.spend(wordWork) && r.spendCopy(len(to.text)+len(file.Path.text)) && liesIn(to, file.Path) {
+			take(to)
+		}
+	}
+	slices.SortFunc(origins, func(a, b Word) int { return strings.Compare(a.text, b.text) })
+	return origins
+}
+
+// liesIn reports whether a resolved path certainly is another or lies below it, or a wildcard names it.
 func liesIn(file, outer Word) bool {
-	inner, pattern := file.opened(), outer.opened()
-	if inner == pattern || strings.HasPrefix(inner, pattern+"/") {
-		return !strings.Contains(pattern, unknown)
+	inner, folder := file.opened(), outer.opened()
+	if strings.Contains(folder, unknown) {
+		return false
 	}
-	if folder, ok := strings.CutSuffix(pattern, "/"+wild+"*"); ok && outer.IsFresh() {
-		return strings.HasPrefix(inner, folder+"/")
+	if _, isGlob := outer.Glob(); isGlob {
+		return outer.mayName(inner, true)
 	}
-	_, isGlob := outer.Glob()
-	return isGlob && outer.mayName(inner, true)
-}
-
-// takeMoves returns, and forgets, the moves that have led to a path or below it.
-func (r *reader) takeMoves(path Word) []move {
-	var taken []move
-	r.disk.moves = slices.DeleteFunc(r.disk.moves, func(earlier move) bool {
-		if !r.spendCopy(len(path.text)+len(earlier.to.text)) || !liesIn(earlier.to, path) {
-			return false
-		}
-		taken = append(taken, earlier)
-		return true
-	})
-	return taken
-}
-
-func (r *reader) noteMove(next move) {
-	for _, earlier := range r.takeMoves(next.from) {
-		if earlier.to == next.from {
-			next.from = earlier.from
-		}
-	}
-	r.disk.moves = append(r.disk.moves, next)
-}
-
-// removeMoved reports, after "mv a b; rm b", that a is removed too: b is not yet on the disk to be looked at.
-func (r *reader) removeMoved(removal File, f frame) {
-	for _, earlier := range r.takeMoves(removal.Path) {
-		if earlier.from != earlier.to {
-			r.addFile(File{Path: earlier.from, Use: Removes, Recursive: removal.Recursive, Text: Unknown()}, f)
-		}
-	}
+	folder = strings.TrimSuffix(folder, "/"+wild+"*") // all that is in a fresh folder
+	return inner == folder || strings.HasPrefix(inner, strings.TrimSuffix(folder, "/")+"/")
 }

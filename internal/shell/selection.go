@@ -2,6 +2,7 @@ package shell
 
 import (
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -106,10 +107,10 @@ func (s *Selection) list(disk *lister, deep bool) ([]string, error) {
 func (s *Selection) entryAt(root string) entry {
 	written, known := s.written.Reveal().Literal()
 	if !known {
-		// A wildcard has led to this root, which is named by as many segments as the wildcard has.
-		segments := strings.Split(filepath.ToSlash(root), "/")
-		count := strings.Count(strings.TrimSuffix(s.written.Reveal().opened(), "/"), "/") + 1
-		written = strings.Join(segments[max(len(segments)-count, 0):], "/")
+		// A wildcard has led to this root. The folders before the wildcard stay as they were written.
+		writtenHead, _ := path.Split(beforeMark(s.written.Reveal().opened()))
+		resolvedHead, _ := path.Split(beforeMark(s.Start.settled().text))
+		written = writtenHead + strings.TrimPrefix(filepath.ToSlash(root), resolvedHead)
 	}
 	return entry{path: root, written: written}
 }

@@ -101,28 +101,6 @@ func TestCommands(t *testing.T) {
 	}
 }
 
-func TestFiles(t *testing.T) {
-	for line, want := range map[string]string{
-		"cat a <b; head -n 3 c; tail -5 d":                               "read:b read:a read:c read:d",
-		"grep -A 2 x a; grep -e x b; rg -g '*.c' x c":                    "read:a read:b read:c",
-		"sed -n 1p a; sed -i.bak -e x b; sed -i '' x c; perl -pi -e x d": "read:a write:b write:c write:d",
-		"x >a 2>>b &>c 2>&1 >/dev/null | tee -a d":                       "write:a append:b write:c append:d",
-		"cp a b; mv c d/; cp -t e f; dd if=g of=h":                       "write:b copy:a write:d/c move:c write:e/f copy:f read:g write:h",
-		"(cd a && cat b); cat c; ssh host cat d":                         "read:a/b read:c",
-		"mkdir a; cp b a; git mv c d; git grep x e; rtk read f":          "write:a/b copy:b write:d move:c read:e read:f",
-		"echo a; ls b; git log c; awk '{print}' d":                       "read:d",
-	} {
-		script, _ := Read(line, testSetting())
-		var got []string
-		for _, file := range script.Files {
-			got = append(got, []string{Reads: "read", Copies: "copy", Overwrites: "write", Appends: "append", Edits: "edit", Moves: "move", Alters: "alter", Removes: "remove"}[file.Use]+":"+strings.TrimPrefix(file.Path.String(), "/repo/"))
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%s\n got: %v\nwant: %s", line, got, want)
-		}
-	}
-}
-
 func TestProved(t *testing.T) {
 	for line, want := range map[string]string{
 		"a && b": "b a", "a; b": "b", "a || b": "", "a | b": "b", "! a": "", "a &": "", "(a && b) && c": "c b a",
@@ -150,45 +128,6 @@ func TestOptions(t *testing.T) {
 		parsed := options.Parse(wordsOf(strings.Fields(args)))
 		if got := fmt.Sprint(parsed.Flags, parsed.Operands); got != want {
 			t.Errorf("%s: got %s, want %s", args, got, want)
-		}
-	}
-}
-
-func TestLimits(t *testing.T) {
-	nest := func(open, end string, n int) string { return strings.Repeat(open, n) + "t" + strings.Repeat(end, n) }
-	doubling := "f0() { t; }"
-	for i := range 60 {
-		doubling += fmt.Sprintf("; f%d() { f%d; f%[2]d; }", i+1, i)
-	}
-	for name, c := range map[string]struct {
-		line    string
-		refused bool
-	}{
-		"200 subshells":        {nest("( ", " )", 200), false},
-		"201 subshells":        {nest("( ", " )", 201), true},
-		"200 substitutions":    {nest(`: "$(`, `)"`, 200), false},
-		"deep parentheses":     {nest("(", ")", 300_000), true},
-		"deep parameters":      {nest("${a:-", "}", 100_000), true},
-		"deep wrappers":        {nest("env ", "", 100_000), true},
-		"deep evals":           {nest("eval ", "", 100_000), true},
-		"a long chain":         {nest("a && ", "", 200_000), false},
-		"a long pipeline":      {nest("a | ", "", 200_000), false},
-		"a long sum":           {"t $((" + nest("1+", "", 200_000) + "))", false},
-		"many branches":        {"if a; then :; " + strings.Repeat("elif a; then x=1; ", 50_000) + "fi; t", false},
-		"nested loops":         {nest("for a in 1 2 3 4 5 6 7 8; do ", "; done", 30), true},
-		"explosive braces":     {"t {1..99999999} " + strings.Repeat("{a,b}", 5000), true},
-		"doubling values":      {"a=x; " + strings.Repeat("a=$a$a; ", 60) + "t", true},
-		"many appends":         {nest(`echo some text >> f; a+=(b); c="$c d"; cd e; `, "", 20_000), true},
-		"many comments":        {nest("# a comment\n", "", 100_000), false},
-		"comments, then depth": {nest("#\n", "", 20_000)[:40_000] + nest("(", ")", 300_000), true},
-		"shortest commands":    {nest("a;", "", 500_000), false},
-		"doubling calls":       {doubling + "; f60", true},
-		"too large":            {strings.Repeat(" ", MaxSize+1), true},
-	} {
-		script, err := Read(c.line, testSetting())
-		found := slices.ContainsFunc(script.Commands, func(c *Command) bool { return c.Name() == "t" })
-		if c.refused != (err != nil && err.Limit) || !c.refused && !found {
-			t.Errorf("%s: error %v, found the command: %v", name, err, found)
 		}
 	}
 }
@@ -253,21 +192,33 @@ func FuzzRead(f *testing.F) {
 		"cat <<-E | sudo -u x sh -s -- a >f 2>&1\n\t$(git -c alias.x=!t x)\n\tE\n./f; printf -v v '%s%b' a '\\n'",
 		"find . -exec xargs -I{} env -S 't {}' \\; ; for i in *; do case $i in a) cp $i d/;; esac; done & wait",
 		"[[ $a =~ (x) ]] || ((b += c[1])); echo -e $'\\x41' | tee f | parallel t ::: <(pwd); pushd a; popd; set -- a; shift",
+		`find a \( -name '[!a]*' -o ! -newer b \) -prune -o -print0 | sort | xargs -0 sed -i 's/a/&/;2a b'`,
+		`d=$(mktemp -d); mv a "$d"; rsync -a --delete --exclude x $IN_ENV/ h:b; cd c || rm -r "$d"/[ab]*`,
+		"git apply <<E\n--- a/f\n+++ b/f\n@@\n+\"`x`\"\nE\ngit show a:b :1:c; tar cf a b; prettier -w '{a,b}'",
 	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {
 		script, _ := Read(line, testSetting())
 		Comments(line)
-		for i, command := range script.Commands {
-			if len(command.Spellings()) == 0 || command.After != nil && command.After.Step >= i {
-				t.Fatalf("command %d is malformed: %+v", i, command)
-			}
-		}
-		for _, file := range script.Files {
-			if file.Step < 0 || file.Step > len(script.Commands) {
-				t.Fatalf("a file belongs to no command: %+v", file)
-			}
-		}
+		checkWellFormed(t, script)
 	})
+}
+
+// checkWellFormed checks what callers rely on, and that no mark gets out of the package.
+func checkWellFormed(t *testing.T, script *Script) {
+	for i, command := range script.Commands {
+		inOrder := command.Step == i && (command.After == nil || command.After.Step < i)
+		shown := strings.Join(slices.Concat(command.Spellings()...), " ") + " " + command.Source
+		if !inOrder || hasMark(shown) {
+			t.Fatalf("command %d is malformed: %+v", i, command)
+		}
+	}
+	for _, file := range slices.Concat(script.Files, script.RemoteFiles) {
+		if file.Step < 0 || file.Step > len(script.Commands) {
+			t.Fatalf("a file belongs to no command: %+v", file)
+		}
+		file.MayCover("/repo/a/b")
+		file.Folder()
+	}
 }

@@ -78,7 +78,7 @@ func (r *reader) addFile(file File, f frame) *File {
 		r.disk.setFolder(file.Path, false)
 	}
 	if file.Use == Removes {
-		r.removeMoved(file, f)
+		r.removeOrigins(file, f)
 	}
 	return &file
 }

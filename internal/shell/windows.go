@@ -30,7 +30,8 @@ func (r *reader) followWindowsArgs(dialect Dialect, args []Word, start int, f fr
 // followWindows follows a script, and returns the last command that must have succeeded if all of it did.
 func (r *reader) followWindows(dialect Dialect, script Word, outer frame) *Command {
 	scanner := windowsScanner{reader: r, dialect: dialect, rest: script.text}
-	proved, f, blocks := outer.after, outer, 0
+	proved, f := outer.after, outer
+	var blocks []Word // the working folder at the start of each open block
 	r.spend(parserWork + len(script.text))
 	for scanner.rest != "" && r.spend(1) {
 		statement := scanner.statement()
@@ -51,20 +52,32 @@ func (r *reader) followWindows(dialect Dialect, script Word, outer frame) *Comma
 		case "||":
 			next.conditional, proved = true, outer.after
 		case "{":
-			blocks++
+			blocks = append(blocks, r.dir())
 		case "}":
-			blocks, proved = max(blocks-1, 0), outer.after
+			blocks, proved = r.closeBlock(blocks), outer.after
 		}
 		if statement.end != "&&" {
 			r.settleFailedCd(true)
 		}
-		next.conditional = next.conditional || blocks > 0
+		next.conditional = next.conditional || len(blocks) > 0
 		if next.conditional {
 			proved = outer.after
 		}
 		f = next
 	}
 	return proved
+}
+
+// closeBlock returns the blocks that stay open. A block may not have run, so a cd in it leaves the folder unknown.
+func (r *reader) closeBlock(blocks []Word) []Word {
+	last := len(blocks) - 1
+	if last < 0 {
+		return nil
+	}
+	if blocks[last] != r.dir() {
+		r.enter(Unknown())
+	}
+	return blocks[:last]
 }
 
 // windowsKeywords start a statement that is no command, or is a comment.

@@ -1,4 +1,4 @@
-VERSION ?= 0.1.0
+VERSION ?= $(shell sed -n 's/^const sourceVersion = "\(.*\)"/\1/p' cmd/version.go)
 FUZZTIME ?= 1m
 OLDEST_PI := 1.3.0
 

@@ -43,8 +43,12 @@ func TestInstallFromAClone(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := bareWorld(t, replies(do(blockedProbe), say("ok")), nil)
 			w.withGo()
-			url, _ := w.publish()
+			w.env = append(w.env, "GOFLAGS=")
+			url, commit := w.publish()
 			w.run("sh", "-ec", `git clone -q "$0" "$HOME/clone"; cd "$HOME/clone"; `+install+`; rm -rf "$HOME/clone"`, url)
+			if name != "go run" { // which records no commit
+				w.has(w.run(w.path(installed), "version"), "(commit "+commit[:7]+")")
+			}
 			w.print("go")
 			w.probeWasBlocked(w.requests(2)[1])
 		})

@@ -24,6 +24,12 @@ func NewConfig(p *project.Project, facts *Facts) *Config {
 	return &Config{Project: p, facts: facts}
 }
 
+// ForNextEvent returns the config for another event that the same process answers, with the same project and host.
+// Only the rules are shared: they are slow to read, and do not depend on the session.
+func (c *Config) ForNextEvent(facts *Facts) *Config {
+	return &Config{Project: c.Project, facts: facts, catalog: c.catalog}
+}
+
 // Rules returns the project's rules.
 func (c *Config) Rules() *rules.Catalog {
 	if c.catalog == nil {

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"encoding/json"
 	"os"
 	"os/signal"
 	"syscall"
@@ -46,6 +47,13 @@ func Run(event Event, config *Config, host Host) Verdict {
 		}
 	}
 	return total.Verdict
+}
+
+// Rehearse decides an event that names no session, and carries out nothing. It only warms the process.
+func Rehearse(event Event, config *Config) Verdict {
+	sample, _ := json.Marshal(Session{})
+	_ = json.Unmarshal(sample, &Session{})
+	return Decide(event, config, NewState(config.Project, event.Common())).Verdict
 }
 
 // decideAndSave returns an outcome that rests on no unsaved state. If the save fails, the outcome is thrown away,

@@ -3,6 +3,7 @@
 package pi
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -23,58 +24,75 @@ type Process struct {
 
 // Answer reads one event's payload and prints its verdict.
 // An error means that there is no verdict, and that the host must fail closed.
-func Answer(event string, process Process) error {
-	payload := newPayload(event)
+func Answer(name string, process Process) error {
+	payload := newPayload(name)
 	if payload == nil {
-		return fmt.Errorf("unknown event %q: %s", event, diag.Suggest(event, Events()))
+		return fmt.Errorf("unknown event %q: %s", name, diag.Suggest(name, Events()))
+	}
+	if process.Env.Get(spareVariable) != "" {
+		rehearse(name, process.Env)
 	}
 	if err := decode(process.Stdin, payload); err != nil {
 		return err
 	}
-	verdict, err := answer(payload, process)
-	if err != nil {
-		return err
-	}
-	return encode(process.Stdout, verdict)
-}
-
-func answer(payload payload, process Process) (hook.Verdict, error) {
 	facts := payload.Common()
 	p, err := project.Open(facts.Cwd, process.Env)
 	if err != nil {
-		return hook.Verdict{}, err
+		return err
+	}
+	conn := connection{process: process, streams: payload.sender().Streams}
+	if batch, ok := payload.(*toolCalls); ok {
+		return batch.answerEach(p, conn)
 	}
 	event, err := payload.event(p)
 	if err != nil {
-		return hook.Verdict{}, err
+		return err
 	}
-	host := hook.Host{Now: time.Now}
-	if payload.sender().Progress {
-		host.Progress = func(text string, limit time.Duration) { reportProgress(process.Stderr, text, limit) }
-	}
-	return hook.Run(event, hook.NewConfig(p, facts), host), nil
+	return conn.send(hook.Run(event, hook.NewConfig(p, facts), conn.host()))
 }
 
-// Progress is a line on stderr that announces slow work. Only a host that asks for them gets any.
+// connection is the way back to the host.
+type connection struct {
+	process Process
+	streams bool // see Sender.Streams
+}
+
+func (c connection) host() hook.Host {
+	host := hook.Host{Now: time.Now}
+	if c.streams {
+		host.Progress = c.reportProgress
+	}
+	return host
+}
+
+// Progress is a line on stderr that announces slow work.
 type Progress struct {
 	Text string `json:"progress"` // for the footer
 	// LimitMs is how long the work may take. The host's time-out starts again after that.
 	LimitMs int64 `json:"limitMs"`
 }
 
-func reportProgress(w io.Writer, text string, limit time.Duration) {
+func (c connection) reportProgress(text string, limit time.Duration) {
 	line := Progress{Text: diag.Clip(diag.OneLine(text), 100), LimitMs: limit.Milliseconds()}
-	_ = json.NewEncoder(w).Encode(line) // a host that has left is noticed by the work itself
+	_ = json.NewEncoder(c.process.Stderr).Encode(line) // a host that has left is noticed by the work itself
 }
 
-// encode writes a verdict as one line of JSON.
-func encode(w io.Writer, verdict hook.Verdict) error {
+// send writes a verdict as one line of JSON.
+func (c connection) send(verdict hook.Verdict) error {
+	var line bytes.Buffer
 	// Most verdicts are a decision alone, for which encoding/json need not study every type below Verdict.
 	if reflect.DeepEqual(verdict, hook.Verdict{Decision: verdict.Decision}) {
-		_, err := io.WriteString(w, `{"decision":"`+string(verdict.Decision)+"\"}\n")
-		return err
+		line.WriteString(`{"decision":"` + string(verdict.Decision) + "\"}\n")
+	} else {
+		encoder := json.NewEncoder(&line)
+		encoder.SetEscapeHTML(false)
+		if err := encoder.Encode(verdict); err != nil {
+			return err
+		}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(verdict)
+	if c.streams {
+		line.WriteByte('\n')
+	}
+	_, err := c.process.Stdout.Write(line.Bytes())
+	return err
 }

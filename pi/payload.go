@@ -22,8 +22,8 @@ type payload interface {
 // Events lists the events that Answer takes.
 func Events() []string {
 	return []string{
-		"session_start", "session_tree", "before_agent_start", "tool_call", "turn_end", "session_compact",
-		"agent_before_settle", "agent_settled", "timer", "command", "tool",
+		"session_start", "session_tree", "before_agent_start", "tool_call", "tool_calls", "turn_end",
+		"session_compact", "agent_before_settle", "agent_settled", "timer", "command", "tool",
 	}
 }
 
@@ -38,6 +38,8 @@ func newPayload(event string) payload {
 		return &runStart{}
 	case "tool_call":
 		return &toolCall{}
+	case "tool_calls":
+		return &toolCalls{}
 	case "turn_end":
 		return &turnEnd{}
 	case "session_compact":
@@ -60,8 +62,9 @@ func newPayload(event string) payload {
 type Sender struct {
 	Protocol  int     `json:"protocol"`
 	PiVersion Version `json:"piVersion"`
-	// Progress asks for a line on stderr before each piece of slow work.
-	Progress bool `json:"progress"`
+	// Streams says that the host reads as the process writes. It then gets a line on stderr before each piece
+	// of slow work, and an empty line after each verdict, which spares it the wait for the exit status.
+	Streams bool `json:"streams"`
 }
 
 func (s *Sender) sender() *Sender { return s }
@@ -85,21 +88,6 @@ type runStart struct {
 }
 
 func (r *runStart) event(*project.Project) (hook.Event, error) { return &r.RunStart, nil }
-
-type toolCall struct {
-	Sender
-	hook.ToolCall
-	ToolName string         `json:"toolName"`
-	Input    map[string]any `json:"input"`
-}
-
-func (c *toolCall) event(p *project.Project) (hook.Event, error) {
-	if err := checkInput(c.ToolName, c.Input); err != nil {
-		return nil, err
-	}
-	c.Call = c.readCall(p, c.ToolName, c.Input)
-	return &c.ToolCall, nil
-}
 
 type turnEnd struct {
 	Sender

@@ -15,6 +15,7 @@ func FuzzPayload(f *testing.F) {
 		`{"sessionId":"s","goalEntry":null,"loaded":["rule:a@1","@"]}`,
 		`{"configPatches":[{"sources":[{"scope":"repo","kind":"pi"}]},null],"skills":{"a":"b"}}`,
 		`{"toolName":"edit","input":{"path":"file://~/a","edits":[{"newText":"x"},7]},"answer":true}`,
+		`{"calls":[{"toolName":"read","input":{"path":"a"}},{"input":{}}],"streams":true}`,
 		`{"sessionId":"s","calls":[{"toolName":"bash","input":{"command":"sleep 1m"},"output":"1s"}],"usage":{"cost":{"total":1}},"goalEntry":{"goal":{"objective":"x","status":"active"}}}`,
 		`{"loaded":[],"otherUsage":[{"input":1}]}`, `{"outcome":"error","halted":true}`, `{"aborted":true}`,
 		`{"sessionId":"s","name":"goal","args":"--turns 1 x"}`,
@@ -36,7 +37,7 @@ func FuzzPayload(f *testing.F) {
 		}
 		var verdict hook.Verdict
 		payload := bytes.TrimSpace(bytes.TrimPrefix(bytes.TrimSpace(data), []byte("\ufeff")))
-		if json.Unmarshal(out.Bytes(), &verdict) != nil || verdict.Decision == "" || !json.Valid(payload) {
+		if json.NewDecoder(&out).Decode(&verdict) != nil || verdict.Decision == "" || !json.Valid(payload) {
 			t.Fatalf("got the verdict %s", &out)
 		}
 	})

@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -35,9 +36,12 @@ func findTool(name string) tool {
 	return tool{kind: toolcall.Other}
 }
 
-// checkInput refuses an input that the guards would read as empty, and so pass.
-func checkInput(name string, input map[string]any) error {
-	known := findTool(name)
+// check refuses a call that the guards would read as empty, and so pass.
+func (r Request) check() error {
+	if r.ToolName == "" {
+		return errors.New(`the payload has no "toolName"`)
+	}
+	known, input := findTool(r.ToolName), r.Input
 	for _, field := range []string{known.command, known.path, known.content} {
 		value, given := input[field]
 		_, isText := value.(string)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +25,7 @@ func TestBenchTurn(t *testing.T) {
 	for i := range 20 {
 		rules[fmt.Sprintf(".pi/rules/r%d.md", i)] = fmt.Sprintf("---\npaths: src/area%d/**\n---\n%s", i, strings.Repeat("Keep it short.\n", 100))
 	}
-	fmt.Print("\n| A tool turn in real Pi; 20 rules (target: 0.5) | no extension, ms | plain spawns add | pirules adds | ratio |\n|---|--:|--:|--:|--:|\n")
+	fmt.Print("\n| A tool turn in real Pi; 20 rules | no extension, ms | plain spawns add | pirules adds | ratio |\n|---|--:|--:|--:|--:|\n")
 	for _, tool := range []call{bash("true"), read("README")} {
 		const turns, rounds, thinking = 15, 20, 80 * time.Millisecond
 		var sessions [3]*session
@@ -67,5 +68,50 @@ func TestBenchTurn(t *testing.T) {
 
 func TestBenchPayloads(t *testing.T) {
 	short, long := payloadBytes(t, 50), payloadBytes(t, 5000)
-	fmt.Printf("\n| Payloads of one run (target: no larger) | bytes |\n|---|--:|\n| 50 entries | %d |\n| 5,000 entries | %d |\n", short, long)
+	fmt.Printf("\n| Payloads of one run | bytes |\n|---|--:|\n| 50 entries | %d |\n| 5,000 entries | %d |\n", short, long)
+}
+
+// cpu returns the processor time that a process and the children that it has waited for have used. It needs Linux.
+func (s *session) cpu() time.Duration {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.process.Process.Pid))
+	s.must(err)
+	_, afterName, _ := strings.Cut(string(stat), ") ")
+	var total time.Duration
+	for _, field := range strings.Fields(afterName)[11:15] {
+		ticks, _ := strconv.Atoi(field)
+		total += time.Duration(ticks) * 10 * time.Millisecond
+	}
+	return total
+}
+
+// TestBenchParallelReads takes the processor time of a run with one script that reads many files at once.
+func TestBenchParallelReads(t *testing.T) {
+	const rounds = 15
+	script := codemode(readAllAtOnce + "return (await Promise.all(reads)).length;")
+	var sessions [2]*session
+	var spent [2][]time.Duration
+	for i := range sessions {
+		w := bareWorld(t, func(r request) reply { return []reply{do(script), say("done")}[r.n%2] }, manyFiles())
+		if i == 1 {
+			w.run(binary, "install")
+		}
+		sessions[i] = w.start("--tools", "read,codemode")
+	}
+	for range rounds {
+		for i, s := range sessions {
+			before := s.cpu()
+			s.prompt("go")
+			spent[i] = append(spent[i], s.cpu()-before)
+			s.rpc("new_session", nil)
+		}
+	}
+	var ms [2]float64
+	for i, s := range sessions {
+		s.has(s.received()[1].lastResult(), fmt.Sprint(manyReads))
+		s.equal(s.notices(), "")
+		slices.Sort(spent[i])
+		ms[i] = spent[i][rounds/2].Seconds() * 1000
+	}
+	fmt.Print("\n| CPU of Pi and its children; 20 rules | no extension, ms | with pirules | ratio |\n|---|--:|--:|--:|\n")
+	fmt.Printf("| %d parallel reads from codemode | %.0f | %.0f | %.2f |\n", manyReads, ms[0], ms[1], ms[1]/ms[0])
 }

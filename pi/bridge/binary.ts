@@ -1,26 +1,12 @@
 // Part of pirules. `pirules install` replaces this file, and `pirules uninstall` removes it.
-// Runs the binary: one process for one hook.
+// Gets verdicts from the binary with as few spawns in Pi's way as it can: a spawn blocks Pi for milliseconds.
 
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { DECISIONS, type Progress, type Verdict } from "./protocol.ts";
+import { Hook, type Waiter } from "./hook.ts";
+import type { Payloads, Verdict } from "./protocol.ts";
 
-/** The kinds of install. Of several in one Pi runtime, the earliest kind wins. */
-export const INSTALLS = ["user", "package", "project"] as const;
-export const INSTALL: string = "user";
-export const HERE = dirname(fileURLToPath(import.meta.url));
-
-const TIMEOUT_MS = 10_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-const MAX_OUTPUT = 256 << 20;
-
-export function binaryPath(): string {
-  const name = process.platform === "win32" ? "pirules.exe" : "pirules";
-  if (process.env.PIRULES_BIN) return process.env.PIRULES_BIN;
-  if (INSTALL === "package") return join(HERE, "bin", `${process.platform}-${process.arch}`, name);
-  return INSTALL === "user" ? join(HERE, name) : name;
-}
+/** Bounds the calls, and the bytes of their inputs, that share one process. */
+const MAX_BATCH_CALLS = 500;
+const MAX_BATCH_BYTES = 8 << 20;
 
 export interface Limits {
   signal?: AbortSignal | undefined;
@@ -30,115 +16,55 @@ export interface Limits {
   onProgress?: (text: string) => void;
 }
 
-/** One process, which waits on stdin for its payload. */
-class Hook {
-  readonly output: Promise<string>;
-  onProgress: (progress: Progress) => void = () => {};
-  private readonly child: ChildProcessWithoutNullStreams;
-  private unfinishedLine = "";
-  private complaint = "";
+/** One payload, from when it is handed in until it has a verdict. */
+class Job implements Waiter {
+  readonly payload: Payloads["tool_call"];
+  readonly verdict: Promise<Verdict>;
+  readonly onProgress: Waiter["onProgress"];
+  readonly resolve: (verdict: Verdict) => void;
+  readonly reject: (error: Error) => void;
+  hook: Hook | undefined;
+  abandoned = false;
 
-  constructor(event: string) {
-    const child = spawn(binaryPath(), ["hook", event], { windowsHide: true });
-    this.child = child;
-    this.output = new Promise<string>((resolve, reject) => {
-      let stdout = "";
-      child.on("error", reject);
-      child.stdin.on("error", () => {}); // the exit status tells why it stopped reading
-      child.stderr.setEncoding("utf8").on("data", (text: string) => this.readStderr(text));
-      child.stdout.setEncoding("utf8").on("data", (text: string) => {
-        stdout += text;
-        if (stdout.length > MAX_OUTPUT) child.kill("SIGKILL");
-      });
-      child.on("close", (code, signal) => {
-        const complaint = this.complaint || this.unfinishedLine || "no message";
-        if (code === 0) resolve(stdout);
-        else reject(new Error(`it ended with ${signal ?? `status ${code}`} (${complaint.slice(0, 500)})`));
-      });
+  constructor(payload: object, { signal, graceMs = 0, onProgress }: Limits) {
+    const { promise, resolve, reject } = Promise.withResolvers<Verdict>();
+    this.payload = payload;
+    this.onProgress = onProgress;
+    this.resolve = resolve;
+    this.reject = reject;
+
+    let grace: NodeJS.Timeout | undefined;
+    const onAbort = () => {
+      grace = setTimeout(() => this.abandon(), graceMs);
+    };
+    if (signal?.aborted) onAbort();
+    signal?.addEventListener("abort", onAbort);
+    this.verdict = promise.finally(() => {
+      clearTimeout(grace);
+      signal?.removeEventListener("abort", onAbort);
     });
-    this.output.catch(() => {}); // nobody awaits a spare that is never used
   }
 
-  get isWaiting(): boolean {
-    return this.child.exitCode === null && this.child.signalCode === null;
-  }
-
-  send(payload: string): void {
-    this.child.stdin.end(payload);
-  }
-
-  end(): void {
-    const { child } = this;
-    if (child.exitCode === null && child.kill()) setTimeout(() => child.kill("SIGKILL"), 3000).unref();
-    for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
-    child.unref();
-  }
-
-  /** A line on stderr either announces slow work, or says why the hook fails. */
-  private readStderr(text: string): void {
-    const lines = (this.unfinishedLine + text).split("\n");
-    this.unfinishedLine = (lines.pop() ?? "").slice(0, 2000);
-    for (const line of lines) {
-      const progress = parseJSON<Progress>(line);
-      if (progress?.limitMs === undefined) this.complaint ||= line;
-      else this.onProgress(progress);
-    }
-  }
-}
-
-function parseJSON<T>(text: string): T | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function parseVerdict(output: string): Verdict {
-  const verdict = parseJSON<Verdict>(output);
-  if (verdict && DECISIONS.includes(verdict.decision)) return verdict;
-  throw new Error(`it printed ${JSON.stringify(output.slice(0, 80))} instead of a verdict`);
-}
-
-/** Waits for a hook's output, until its time runs out or the signal ends the wait. */
-async function awaitOutput(hook: Hook, { signal, graceMs = 0, onProgress }: Limits): Promise<string> {
-  const { promise: cutShort, reject } = Promise.withResolvers<never>();
-  let timeout: NodeJS.Timeout | undefined;
-  let grace: NodeJS.Timeout | undefined;
-  const allow = (ms: number) => {
-    clearTimeout(timeout);
-    timeout = setTimeout(() => reject(new Error(`it timed out after ${ms / 1000} s`)), Math.min(ms, LONGEST_TIMER_MS));
-  };
-  const onAbort = () => {
-    grace = setTimeout(() => reject(new Error("it was interrupted")), graceMs);
-  };
-  hook.onProgress = ({ progress, limitMs }) => {
-    allow(TIMEOUT_MS + limitMs);
-    onProgress?.(progress);
-  };
-  allow(TIMEOUT_MS);
-  if (signal?.aborted) onAbort();
-  signal?.addEventListener("abort", onAbort);
-  try {
-    return await Promise.race([hook.output, cutShort]);
-  } finally {
-    clearTimeout(timeout);
-    clearTimeout(grace);
-    signal?.removeEventListener("abort", onAbort);
+  private abandon(): void {
+    this.abandoned = true;
+    this.reject(new Error("it was interrupted"));
+    this.hook?.end();
   }
 }
 
 export class Binary {
   private readonly spares = new Map<string, Hook>();
   private timer: NodeJS.Timeout | undefined;
+  private queue: Job[] = [];
+  private draining = false;
 
-  /** Starts the next turn's processes. The delay lets the request leave first, since a spawn blocks Pi. */
+  /** Starts the next turn's processes. The delay lets the request leave first. */
   prepare(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       try {
         for (const event of ["tool_call", "turn_end"]) {
-          if (!this.spares.has(event)) this.spares.set(event, new Hook(event));
+          if (!this.spares.has(event)) this.spares.set(event, new Hook(event, "spare"));
         }
       } catch {} // the hook itself will fail in the same way, and say so
     }, 20);
@@ -151,16 +77,56 @@ export class Binary {
     this.spares.clear();
   }
 
-  async run(event: string, payload: object, limits: Limits): Promise<Verdict> {
-    const input = JSON.stringify(payload);
-    const spare = this.spares.get(event);
-    this.spares.delete(event);
-    const hook = spare?.isWaiting ? spare : new Hook(event);
+  run(event: string, payload: object, limits: Limits): Promise<Verdict> {
+    const job = new Job(payload, limits);
+    // A call that carries the user's answer has facts of its own, and so cannot share a payload.
+    if (event === "tool_call" && job.payload.answer === undefined) {
+      this.queue.push(job);
+      if (!this.draining) void this.drain();
+    } else {
+      this.start(event, payload, [job]);
+    }
+    return job.verdict;
+  }
+
+  /** Answers tool calls one process at a time. Those that arrive meanwhile share the next. */
+  private async drain(): Promise<void> {
+    this.draining = true;
+    for (let jobs = this.nextBatch(); jobs[0]; jobs = this.nextBatch()) {
+      if (jobs.length === 1) this.start("tool_call", jobs[0].payload, jobs);
+      else this.start("tool_calls", batchPayload(jobs), jobs);
+      await Promise.allSettled(jobs.map((job) => job.verdict));
+    }
+    this.draining = false;
+  }
+
+  private nextBatch(): Job[] {
+    this.queue = this.queue.filter((job) => !job.abandoned);
+    let count = 1;
+    let bytes = 0;
+    for (const job of this.queue.slice(1, MAX_BATCH_CALLS)) {
+      bytes += JSON.stringify(job.payload.input ?? null).length;
+      if (bytes > MAX_BATCH_BYTES) break;
+      count++;
+    }
+    return this.queue.splice(0, count);
+  }
+
+  private start(event: string, payload: object, jobs: Job[]): void {
     try {
-      hook.send(input);
-      return parseVerdict(await awaitOutput(hook, limits));
-    } finally {
-      hook.end();
+      const text = JSON.stringify(payload);
+      const spare = this.spares.get(event);
+      this.spares.delete(event);
+      const hook = spare?.isAlive ? spare : new Hook(event, "needed");
+      for (const job of jobs) job.hook = hook;
+      hook.send(text, jobs);
+    } catch (error) {
+      for (const job of jobs) job.reject(error as Error);
     }
   }
+}
+
+function batchPayload(jobs: Job[]): Payloads["tool_calls"] {
+  const calls = jobs.map(({ payload: { toolName, input } }) => ({ toolName, input }));
+  return { ...jobs.at(-1)?.payload, toolName: undefined, input: undefined, calls };
 }

@@ -2,7 +2,7 @@
 // Several installs can load in one Pi runtime. They elect the one that acts.
 
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { HERE, INSTALL, INSTALLS } from "./binary.ts";
+import { HERE, INSTALL, INSTALLS } from "./location.ts";
 
 const ELECTION = "pirules:election";
 

@@ -1,7 +1,7 @@
 // Part of pirules. `pirules install` replaces this file, and `pirules uninstall` removes it.
 // Words what the user is told when the binary gives no verdict.
 
-import { binaryPath, HERE, INSTALL } from "./binary.ts";
+import { binaryPath, HERE, INSTALL } from "./location.ts";
 
 export const GUARDS_OFF =
   "pirules: guards are off, and so are rules and /goal, because this project uses pirules and it is not on your PATH. " +

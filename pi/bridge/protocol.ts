@@ -107,7 +107,7 @@ export interface Progress {
 export interface Sender {
   protocol?: number | undefined;
   piVersion?: string | undefined;
-  progress?: boolean | undefined;
+  streams?: boolean | undefined;
 }
 
 export interface Shell {
@@ -163,6 +163,17 @@ export interface BeforeAgentStartPayload extends Sender, RunFacts {}
 export interface ToolCallPayload extends Sender, Facts {
   toolName?: string | undefined;
   input?: Record<string, unknown> | undefined;
+}
+
+export interface Request {
+  toolName?: string | undefined;
+  input?: Record<string, unknown> | undefined;
+}
+
+export interface ToolCallsPayload extends Sender, Facts {
+  toolName?: string | undefined;
+  input?: Record<string, unknown> | undefined;
+  calls?: Request[] | undefined;
 }
 
 export interface FinishedCall {
@@ -235,6 +246,7 @@ export interface Payloads {
   session_tree: SessionTreePayload;
   before_agent_start: BeforeAgentStartPayload;
   tool_call: ToolCallPayload;
+  tool_calls: ToolCallsPayload;
   turn_end: TurnEndPayload;
   session_compact: SessionCompactPayload;
   agent_before_settle: AgentBeforeSettlePayload;

@@ -2,13 +2,14 @@
 // Asks the binary about an event, carries out what all verdicts share, and fails closed.
 
 import { type ExtensionAPI, type ExtensionContext, VERSION } from "@earendil-works/pi-coding-agent";
-import { Binary, HERE, type Limits } from "./binary.ts";
+import { Binary, type Limits } from "./binary.ts";
 import { Timer } from "./clock.ts";
 import { compactionOf } from "./compaction.ts";
 import { ask } from "./dialog.ts";
 import { asCustom, loadedNow, skills } from "./facts.ts";
 import { describeFailure, GUARDS_OFF, isNotInstalled } from "./failure.ts";
 import { GoalLink } from "./goal.ts";
+import { HERE } from "./location.ts";
 import {
   type Facts,
   type GoalView,
@@ -188,7 +189,7 @@ export class Runtime {
     const common: Sender & Facts = {
       protocol: PROTOCOL,
       piVersion: VERSION,
-      progress: true,
+      streams: true,
       bridge: HERE,
       sessionId: ctx.sessionManager.getSessionId(),
       cwd: ctx.cwd,

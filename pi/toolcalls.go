@@ -1,0 +1,62 @@
+package pi
+
+import (
+	"errors"
+	"fmt"
+
+	"pirules/hook"
+	"pirules/internal/project"
+)
+
+// Request is one call that the model has made.
+type Request struct {
+	ToolName string         `json:"toolName"`
+	Input    map[string]any `json:"input"`
+}
+
+type toolCall struct {
+	Sender
+	hook.ToolCall
+	Request
+}
+
+func (c *toolCall) event(p *project.Project) (hook.Event, error) {
+	if err := c.check(); err != nil {
+		return nil, err
+	}
+	c.Call = c.readCall(p, c.ToolName, c.Input)
+	return &c.ToolCall, nil
+}
+
+// toolCalls is several calls that have arrived together. A script can make hundreds at once,
+// and a process for each would cost many times what the calls do.
+type toolCalls struct {
+	toolCall
+	Calls []Request `json:"calls"`
+}
+
+// answerEach sends a verdict for each call, in order, as if each had come alone.
+func (b *toolCalls) answerEach(p *project.Project, conn connection) error {
+	if len(b.Calls) == 0 {
+		return errors.New(`the payload has no "calls"`)
+	}
+	config := hook.NewConfig(p, b.Common())
+	for _, request := range b.Calls {
+		single := b.toolCall
+		single.Request = request
+		config = config.ForNextEvent(single.Common())
+
+		var verdict hook.Verdict
+		event, err := single.event(p)
+		if err == nil {
+			verdict = hook.Run(event, config, conn.host())
+		} else {
+			// One call that cannot be read must not cost the others their verdicts.
+			verdict = hook.Verdict{Decision: hook.Block, Reason: fmt.Sprintf("pirules cannot read this call: %v.", err)}
+		}
+		if err := conn.send(verdict); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -95,13 +95,14 @@ type turnEnd struct {
 }
 
 func (t *turnEnd) event(p *project.Project) (hook.Event, error) {
+	reader := newCallReader(p, &t.Sender, t.Common())
 	for i := range t.Calls {
 		finished := &t.Calls[i]
 		if finished.Blocked {
 			continue
 		}
 		// A shell call that fails may still have done a part of its work. Another has done nothing.
-		call := t.readCall(p, finished.ToolName, finished.Input)
+		call := reader.read(Request{finished.ToolName, finished.Input})
 		if call.Kind == toolcall.Shell || !finished.IsError {
 			finished.Call = call
 		}

@@ -8,12 +8,6 @@ import (
 	"pirules/internal/project"
 )
 
-// Request is one call that the model has made.
-type Request struct {
-	ToolName string         `json:"toolName"`
-	Input    map[string]any `json:"input"`
-}
-
 type toolCall struct {
 	Sender
 	hook.ToolCall
@@ -24,7 +18,7 @@ func (c *toolCall) event(p *project.Project) (hook.Event, error) {
 	if err := c.check(); err != nil {
 		return nil, err
 	}
-	c.Call = c.readCall(p, c.ToolName, c.Input)
+	c.Call = newCallReader(p, &c.Sender, c.Common()).read(c.Request)
 	return &c.ToolCall, nil
 }
 

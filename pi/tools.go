@@ -1,101 +1,91 @@
 package pi
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"time"
+	"strings"
 
-	"pirules/internal/project"
+	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 )
 
-// tool says where a tool's input holds what the guards and rules need.
+// tool says what a tool does. This file is the only place that knows tools by name.
 type tool struct {
-	name    string
+	names   []string // in lower case
 	kind    toolcall.Kind
-	command string // the field of the shell text
-	path    string // the field of the file
-	content string // the field of a file's whole new text
+	dialect shell.Dialect
+	// background says that the tool returns while its command may still run.
+	background bool
+	// typed names the field of text that the tool types into a running program, which may be a shell.
+	typed string
+	// guessed says that the tool is not in the table, and is known only by the shape of its input.
+	guessed bool
 }
 
 var tools = []tool{
-	{name: "bash", kind: toolcall.Shell, command: "command"},
-	{name: "read", kind: toolcall.Read, path: "path"},
-	{name: "grep", kind: toolcall.Search, path: "path"},
-	{name: "edit", kind: toolcall.Edit, path: "path"},
-	{name: "write", kind: toolcall.Write, path: "path", content: "content"},
+	// Pi's own.
+	{names: []string{"bash"}, kind: toolcall.Shell},
+	{names: []string{"powershell"}, kind: toolcall.Shell, dialect: shell.PowerShell},
+	{names: []string{"read"}, kind: toolcall.Read},
+	{names: []string{"grep"}, kind: toolcall.Search},
+	{names: []string{"edit"}, kind: toolcall.Edit},
+	{names: []string{"write"}, kind: toolcall.Write},
+
+	// pi-processes and pi-codex-conversion.
+	{names: []string{"process"}, kind: toolcall.Shell, background: true, typed: "input"},
+	{names: []string{"exec_command"}, kind: toolcall.Shell, background: true},
+	{names: []string{"write_stdin"}, kind: toolcall.Shell, background: true, typed: "chars"},
+	{names: []string{"apply_patch"}, kind: toolcall.Edit},
+
+	// Names that several extensions and MCP servers give to their file tools.
+	{names: []string{"read_file", "read_text_file"}, kind: toolcall.Read},
+	{names: []string{"edit_file", "multi_edit", "multiedit"}, kind: toolcall.Edit},
+	{names: []string{"write_file", "create_file"}, kind: toolcall.Write},
 }
 
-func findTool(name string) tool {
+// The names that tools give to the parts of their input. Pi's own comes first.
+var (
+	commandFields = []string{"command", "cmd"}
+	folderFields  = []string{"cwd", "workdir"}
+	pathFields    = []string{"path", "file_path", "filePath"}
+	contentFields = []string{"content", "file_text"}
+	patchFields   = []string{"input", "patch", "patchText", "diff"}
+	editsFields   = []string{"edits", "multi"}
+	oldFields     = []string{"oldText", "old_string", "old_str", "old_text"}
+	newFields     = []string{"newText", "new_string", "new_str", "new_text", "lines"}
+)
+
+// tool returns what the request's tool does: by the table, else by the shape of its input.
+func (r Request) tool() tool {
+	name := strings.ToLower(r.ToolName)
+	// An MCP tool is named mcp__server__tool. Its shell may be another machine's, so only its shape counts there.
+	separator := strings.LastIndex(name, "__")
+	isMCP := separator >= 0
+	if isMCP {
+		name = name[separator+2:]
+	}
 	for _, known := range tools {
-		if known.name == name {
+		if !slices.Contains(known.names, name) {
+			continue
+		}
+		isFileTool := known.kind != toolcall.Shell && strings.HasSuffix(name, "_file")
+		if !isMCP || isFileTool {
 			return known
 		}
 	}
-	return tool{kind: toolcall.Other}
+	return tool{kind: guessKind(r.Input), guessed: true}
 }
 
-// check refuses a call that the guards would read as empty, and so pass.
-func (r Request) check() error {
-	if r.ToolName == "" {
-		return errors.New(`the payload has no "toolName"`)
+func guessKind(in input) toolcall.Kind {
+	hasPath := in.text(pathFields...) != ""
+	switch {
+	case hasPath && len(in.changes()) > 0:
+		return toolcall.Edit
+	case strings.HasPrefix(strings.TrimSpace(in.text(patchFields...)), "*** Begin Patch"):
+		return toolcall.Edit
+	case hasPath && in.text("file_text") != "":
+		return toolcall.Write
+	case in.command() != "":
+		return toolcall.Shell
 	}
-	known, input := findTool(r.ToolName), r.Input
-	for _, field := range []string{known.command, known.path, known.content} {
-		value, given := input[field]
-		_, isText := value.(string)
-		if field != "" && given && !isText && known.kind != toolcall.Search {
-			return fmt.Errorf("the payload's \"input.%s\" must be a string", field)
-		}
-	}
-	edits, given := input["edits"]
-	_, isList := edits.([]any)
-	if known.kind == toolcall.Edit && given && !isList {
-		return fmt.Errorf("the payload's %q must be a list", "input.edits")
-	}
-	return nil
-}
-
-// readCall turns a tool's input into the one form that the engines know.
-func (s *Sender) readCall(p *project.Project, name string, input map[string]any) *toolcall.Call {
-	known := findTool(name)
-	call := toolcall.New(name, known.kind, input)
-	if known.kind == toolcall.Shell {
-		seconds, _ := input["timeout"].(float64)
-		call.Timeout = time.Duration(seconds * float64(time.Second))
-		call.Runs(text(input, known.command), p)
-		return call
-	}
-	call.Path = text(input, known.path)
-	if call.Path != "" {
-		for _, path := range s.PiVersion.pathsFor(p, known.kind, call.Path) {
-			call.Uses(path)
-		}
-	}
-	switch known.kind {
-	case toolcall.Write:
-		call.Changes = []toolcall.Change{{New: text(input, known.content)}}
-	case toolcall.Edit:
-		call.Changes = editChanges(input)
-	}
-	return call
-}
-
-func editChanges(input map[string]any) []toolcall.Change {
-	edits, _ := input["edits"].([]any)
-	var changes []toolcall.Change
-	// One edit may also stand at the top of the input.
-	for _, edit := range append(slices.Clip(edits), input) {
-		fields, _ := edit.(map[string]any)
-		if newText, ok := fields["newText"].(string); ok {
-			changes = append(changes, toolcall.Change{Old: text(fields, "oldText"), New: newText})
-		}
-	}
-	return changes
-}
-
-func text(input map[string]any, field string) string {
-	value, _ := input[field].(string)
-	return value
+	return toolcall.Other
 }

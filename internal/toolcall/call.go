@@ -62,15 +62,15 @@ func New(tool string, kind Kind, input map[string]any) *Call {
 }
 
 // Runs reads the call's shell text.
-func (c *Call) Runs(command string, p *project.Project) {
+func (c *Call) Runs(command string, setting shell.Setting) {
 	c.Command = command
-	c.Script, c.Unparsed = shell.Read(command, shell.Setting{Project: p})
+	c.Script, c.Unparsed = shell.Read(command, setting)
 	c.Files = c.Script.Files
 }
 
 // Uses adds a file, given by its absolute path, that the call uses as its kind does.
 func (c *Call) Uses(path string) {
-	file := shell.File{Path: shell.Text(filepath.ToSlash(path))}
+	file := shell.File{Path: shell.Text(filepath.ToSlash(path)), Text: shell.Unknown()}
 	switch c.Kind {
 	case Read:
 		file.Use = shell.Reads
@@ -86,10 +86,28 @@ func (c *Call) Uses(path string) {
 	c.Files = append(c.Files, file)
 }
 
+// Patches adds one file of the call's patch, given by its absolute path.
+func (c *Call) Patches(path string, patched shell.PatchedFile) {
+	file := shell.File{Path: shell.Text(filepath.ToSlash(path)), Use: patched.Use, Text: shell.Text(patched.Added)}
+	c.Files = append(c.Files, file)
+	if patched.Added != "" {
+		c.Changes = append(c.Changes, Change{Path: path, New: patched.Added})
+	}
+}
+
+// Succeeded returns the commands that must have succeeded if the call did.
+// The success of a tool that does not wait, or that is not known, proves nothing.
+func (c *Call) Succeeded() []*shell.Command {
+	if c.Background || c.Guessed {
+		return nil
+	}
+	return c.Script.Succeeded()
+}
+
 // OfCommand returns a plain call of the shell tool.
 func OfCommand(command string, p *project.Project) *Call {
 	call := New(string(Shell), Shell, map[string]any{"command": command})
-	call.Runs(command, p)
+	call.Runs(command, shell.Setting{Project: p})
 	return call
 }
 

@@ -91,11 +91,11 @@ func (w *walker) suffixOf(name string) string {
 
 // linkedDir walks a folder that may be reached through a link.
 func (w *walker) linkedDir(dir string) {
-	if fault := w.escapes(dir); fault != nil {
-		w.add(dir, fault)
+	target := paths.Real(dir)
+	if target != dir && w.escapes(dir) != nil {
+		w.add(dir, w.escapes(dir))
 		return
 	}
-	target := paths.Real(dir)
 	if w.visited[target] {
 		w.add(dir, diag.Position{File: dir}.Warnf("link", "ignored, because it leads to a folder that is already read").
 			Fixf("remove the link"))

@@ -35,10 +35,12 @@ func ReadStart(path string, size int64) (text string, whole bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data); err != nil {
+	// Unlike transform.Bytes, this makes no copy of a text that needs no change.
+	text, _, err = transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), string(data))
+	if err != nil {
 		return "", false, err
 	}
-	text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	if strings.IndexByte(text, 0) >= 0 {
 		return "", false, errors.New("not UTF-8 text (it holds NUL bytes)")
 	}

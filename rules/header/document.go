@@ -1,8 +1,10 @@
 package header
 
 import (
+	"bufio"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/adrg/frontmatter"
@@ -31,23 +33,15 @@ func (d *document) at(line, col int) diag.Position {
 func split(path, text string) (document, *diag.Diagnostic) {
 	headerless := document{path: path, body: text}
 	rest := skipComments(text)
-	firstLine, afterOpening, _ := strings.Cut(rest, "\n")
+	firstLine, _, _ := strings.Cut(rest, "\n")
 	if trim(firstLine) != fence {
 		return headerless, strayScope(path, text, 0)
 	}
 	opening := diag.At(path, text, len(text)-len(rest))
-	doc := document{path: path, offset: opening.Line}
+	doc := document{path: path, offset: opening.Line, lines: make([]string, 0, 8)}
 
-	// The library only finds the fences. The YAML between them is read later, with its positions.
-	header := afterOpening
-	keep := func(data []byte, _ any) error {
-		header = afterOpening[:len(data)]
-		return nil
-	}
-	masked := strings.NewReader(maskFences(rest, opening.Col))
-	body, err := frontmatter.MustParse(masked, nil, frontmatter.NewFormat(fence, fence, keep))
-	doc.closed = err == nil
-	doc.body = rest[len(rest)-len(body):]
+	header, body, closed := cutAtFences(rest, opening.Col)
+	doc.body, doc.closed = body, closed
 	for line := range strings.Lines(header) {
 		doc.lines = append(doc.lines, strings.TrimRight(line, textfile.Blanks))
 	}
@@ -60,6 +54,26 @@ func split(path, text string) (document, *diag.Diagnostic) {
 			Fixf("end it, above the rule's text, with a line that holds only ---")
 	}
 	return doc, nil
+}
+
+// readers holds the buffers through which the library reads. It would make a new one of 4 KB for each file,
+// which at 200 rules is enough to set off a garbage collection in every hook.
+var readers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
+
+// cutAtFences splits a text that starts with a fence. With no closing fence, all the rest is the header.
+func cutAtFences(text string, openingColumn int) (header, body string, closed bool) {
+	reader := readers.Get().(*bufio.Reader)
+	defer readers.Put(reader)
+	reader.Reset(strings.NewReader(maskFences(text, openingColumn)))
+
+	// The library only finds the fences. The YAML between them is read later, with its positions.
+	_, header, _ = strings.Cut(text, "\n")
+	keep := func(data []byte, _ any) error {
+		header = header[:len(data)]
+		return nil
+	}
+	rest, err := frontmatter.MustParse(reader, nil, frontmatter.NewFormat(fence, fence, keep))
+	return header, text[len(text)-len(rest):], err == nil
 }
 
 func trim(text string) string { return strings.Trim(text, textfile.Blanks) }
@@ -76,22 +90,30 @@ func skipComments(text string) string {
 // maskFences returns a copy of the same length, in which the library sees the fences that YAML would. It takes an
 // indented --- for a fence, though that is text inside a value, and misses "..." and a fence beside invisible spaces.
 func maskFences(text string, openingColumn int) string {
-	var masked strings.Builder
-	masked.Grow(len(text))
+	var masked []byte // nil while there is nothing to change, which is usual
+	end := 0
 	for line := range strings.Lines(text) {
+		start := end
+		end += len(line)
+		line = strings.TrimSuffix(line, "\n")
 		mark := trim(line)
-		if mark != fence && mark != "..." {
-			masked.WriteString(line)
+		isFence := mark == fence || mark == "..."
+		if !isFence || line == fence {
 			continue
 		}
 		standIn := fence
 		if strings.Index(line, mark) >= openingColumn {
 			standIn = "###"
 		}
-		content := strings.TrimSuffix(line, "\n")
-		masked.WriteString(standIn + strings.Repeat(" ", len(content)-len(standIn)) + line[len(content):])
+		if masked == nil {
+			masked = []byte(text)
+		}
+		copy(masked[start:], standIn+strings.Repeat(" ", len(line)-len(standIn)))
 	}
-	return masked.String()
+	if masked == nil {
+		return text
+	}
+	return string(masked)
 }
 
 // looksLikeHeader tells a header from a body that starts with a horizontal rule.

@@ -40,9 +40,12 @@ type reader struct {
 }
 
 func (r *reader) readFields() {
-	fields, isStrict := strictFields(r.lines)
-	r.fields = fields
-	if !isStrict {
+	var ok bool
+	r.fields, ok = simpleFields(r.lines)
+	if !ok {
+		r.fields, ok = strictFields(r.lines)
+	}
+	if !ok {
 		r.readLoosely()
 	}
 }

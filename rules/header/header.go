@@ -65,9 +65,10 @@ const firstBlock = 512
 func Read(path string, dialect Dialect) (Header, []*diag.Diagnostic) {
 	text, whole, err := textfile.ReadStart(path, firstBlock)
 	if err == nil && !whole {
+		start := text[:strings.LastIndexByte(text, '\n')+1]
+		header, diagnostics := parse(path, start, dialect)
 		// Any other result may depend on the rest: the header may close later, or a scope stand below it.
-		header, diagnostics := parse(path, text[:strings.LastIndexByte(text, '\n')+1], dialect)
-		if header.Globs != nil {
+		if header.Globs != nil || isProse(start) {
 			return header, diagnostics
 		}
 		text, err = textfile.Read(path)
@@ -76,6 +77,11 @@ func Read(path string, dialect Dialect) (Header, []*diag.Diagnostic) {
 		return broken(textfile.Unreadable(path, err))
 	}
 	return parse(path, text, dialect)
+}
+
+// isProse reports a text that starts with neither a fence nor a comment, and is long enough to show a stray scope.
+func isProse(start string) bool {
+	return strings.IndexAny(trim(start), "-<") != 0 && trim(start) != "" && strings.Count(start, "\n") > strayLines
 }
 
 // Body returns a file's text without its header. A header that is never closed stays in it.

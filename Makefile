@@ -39,8 +39,11 @@ generate:
 
 fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./internal/shell
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzHeader ./rules
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./rules
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzHeader ./rules/header
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSimpleHeaders ./rules/header
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzImports ./rules
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommandIndex ./rules
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./internal/glob
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommand ./goal
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./pi
 

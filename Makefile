@@ -11,7 +11,7 @@ export RAPID_CHECKS ?= 500
 NODE_MODULES := node_modules/.package-lock.json
 REAL_PI := go test -count=1 -timeout 40m -tags realpi
 
-.PHONY: build test test-oldest lint generate fuzz bench dist node
+.PHONY: build test test-oldest lint generate fuzz bench bench-traffic dist node
 
 build:
 	go build -trimpath -ldflags='-s -w' .
@@ -48,8 +48,12 @@ fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./pi
 
 bench: $(NODE_MODULES)
-	@go test -count=1 -timeout 30m -v -tags bench ./e2e/bench
+	@go test -count=1 -timeout 30m -v -tags bench -skip TestTraffic ./e2e/bench
 	@go test -count=1 -timeout 30m -v -tags realpi,bench -run TestBench ./e2e/realpi
+
+# TRAFFIC is a file of real commands, one {"command": ...} on each line. They are judged, never run.
+bench-traffic:
+	@go test -count=1 -timeout 30m -v -tags bench -run TestTraffic ./e2e/bench -traffic '$(abspath $(TRAFFIC))'
 
 dist:
 	rm -rf dist

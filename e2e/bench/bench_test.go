@@ -1,147 +1,33 @@
 //go:build bench && unix
 
-// Package bench times whole processes of the release build against baselines. Run it with "make bench".
 package bench
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 )
-
-type obj = map[string]any
-
-// job is one process to time.
-type job struct {
-	name   string
-	dir    string
-	argv   []string
-	stdin  []byte
-	expect string // must be in the output, so that a failure cannot pass for speed
-	before func() // untimed
-	times  []time.Duration
-}
-
-func (j *job) median() float64 {
-	slices.Sort(j.times)
-	return j.times[len(j.times)/2].Seconds() * 1000
-}
-
-type lab struct {
-	*testing.T
-	dir, binary, empty string
-	env                []string
-}
-
-func newLab(t *testing.T) *lab {
-	dir := t.TempDir()
-	l := &lab{T: t, dir: dir, binary: dir + "/pirules", empty: dir + "/empty"}
-	l.env = []string{"HOME=" + dir + "/home", "PATH=" + os.Getenv("PATH")}
-	l.write("home/.keep", "")
-	for target, source := range map[string]string{l.binary: "../..", l.empty: "./testdata/empty.go", dir + "/peak": "./testdata/peak.go"} {
-		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", target+".built", source)
-		build.Env = append(os.Environ(), "CGO_ENABLED=0")
-		if out, err := build.CombinedOutput(); err != nil {
-			t.Fatal(err, string(out))
-		}
-		// A copy is what users run, and the linker's own output can be slower to map.
-		built, _ := os.ReadFile(target + ".built")
-		os.WriteFile(target, built, 0o755)
-	}
-	return l
-}
-
-func (l *lab) write(name, text string) {
-	path := filepath.Join(l.dir, name)
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-		l.Fatal(err)
-	}
-}
-
-// repo makes a repository with so many rules of about 1.5 KB. One in ten loads always.
-func (l *lab) repo(name string, rules int) string {
-	l.write(name+"/.git/HEAD", "ref: refs/heads/main\n")
-	l.write(name+"/src/area1/file.ts", "")
-	for i := range rules {
-		header := fmt.Sprintf("---\ndescription: Conventions for area %d\npaths:\n  - \"src/area%[1]d/**/*.{ts,tsx}\"\n  - \"**/area%[1]d_*.go\"\n---\n", i)
-		if i%10 == 0 {
-			header = ""
-		}
-		l.write(fmt.Sprintf("%s/.claude/rules/group%d/rule%d.md", name, i/50, i), header+strings.Repeat("Keep functions short and name them well.\n", 36))
-	}
-	return filepath.Join(l.dir, name)
-}
-
-func (l *lab) hook(name, dir, event string, payload obj, expect string) *job {
-	payload["cwd"], payload["sessionId"] = dir, cmp.Or(payload["sessionId"], any("s1"))
-	text, _ := json.Marshal(payload)
-	return &job{name: name, dir: dir, argv: []string{l.binary, "hook", event}, stdin: text, expect: expect}
-}
-
-func (l *lab) run(j *job, argv []string) (time.Duration, string) {
-	var out bytes.Buffer
-	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = j.dir, l.env, bytes.NewReader(j.stdin), &out, &out
-	if j.before != nil {
-		j.before()
-	}
-	start := time.Now()
-	_ = cmd.Run()
-	took := time.Since(start)
-	if !strings.Contains(out.String(), j.expect) {
-		l.Fatalf("%s: %q is missing from %.400s", j.name, j.expect, &out)
-	}
-	return took, out.String()
-}
-
-// table times the jobs interleaved with an empty Go program, in a new order each round, and prints them.
-func (l *lab) table(title string, rounds int, jobs ...*job) {
-	empty := &job{name: "empty Go program", argv: []string{l.empty}}
-	jobs = append([]*job{empty}, jobs...)
-	for range rounds {
-		for _, i := range rand.Perm(len(jobs)) {
-			took, _ := l.run(jobs[i], jobs[i].argv)
-			jobs[i].times = append(jobs[i].times, took)
-		}
-	}
-	fmt.Printf("\n| %s | median ms | x empty Go | peak MB |\n|---|--:|--:|--:|\n", title)
-	for _, j := range jobs {
-		_, out := l.run(j, append([]string{l.dir + "/peak"}, j.argv...))
-		fmt.Printf("| %s | %.2f | %.2f | %s |\n", j.name, j.median(), j.median()/empty.median(), out[strings.LastIndexByte(out, ' ')+1:])
-	}
-}
-
-func bash(command string) obj { return obj{"toolName": "bash", "input": obj{"command": command}} }
-
-func onFile(tool, path string) obj { return obj{"toolName": tool, "input": obj{"path": path}} }
-
-func turn(output string) obj {
-	return obj{"usage": obj{"input": 900, "output": 80}, "calls": []obj{{"toolName": "bash", "input": obj{"command": "npm test"}, "output": output}}}
-}
 
 const ordinary = "git status --short && npm test -- --coverage 2>&1 | tail -n 20"
 
 func TestOrdinaryCall(t *testing.T) {
 	l := newLab(t)
 	repo := l.repo("repo", 20)
+	l.step(repo, "session_start", obj{})
+	l.step(repo, "before_agent_start", obj{})
 	peer, _ := filepath.Abs("../../node_modules/.bin/cc-safety-net")
 	payload, _ := json.Marshal(obj{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": obj{"command": ordinary}, "cwd": repo})
 	rival := &job{name: "cc-safety-net", dir: repo, argv: []string{peer, "hook", "--claude-code"}, stdin: payload}
 	// Its silence means "allow" only if it speaks up for what it must refuse.
 	l.run(&job{name: rival.name, dir: repo, stdin: bytes.Replace(payload, []byte("status --short"), []byte("reset --hard"), 1), expect: "deny"}, rival.argv)
 
-	l.table("Ordinary call (target: under 2.0, 10 MB)", 2000, l.hook("`tool_call`, bash", repo, "tool_call", bash(ordinary), "allow"))
+	l.table("Ordinary call", 2000, l.hook("`tool_call`, bash", repo, "tool_call", bash(ordinary), "allow"))
 	ours := l.hook("`tool_call`, bash", repo, "tool_call", bash(ordinary), "allow")
-	l.table("Beside the peer (target: 40 x faster)", 100, ours, rival)
+	l.table("Beside the peer", 100, ours, rival)
 	fmt.Printf("\npirules is %.0f x faster than cc-safety-net.\n", rival.median()/ours.median())
 }
 
@@ -149,12 +35,8 @@ func TestOrdinaryCall(t *testing.T) {
 func (l *lab) ruleJobs(rules int) []*job {
 	repo := l.repo(fmt.Sprint("repo", rules), rules)
 	name := func(what string) string { return fmt.Sprintf("%s; %d rules", what, rules) }
-	step := func(event string, payload obj) {
-		j := l.hook("set-up", repo, event, payload, "decision")
-		l.run(j, j.argv)
-	}
-	step("tool_call", onFile("read", "src/area1/file.ts"))
-	step("turn_end", obj{})
+	l.step(repo, "tool_call", onFile("read", "src/area1/file.ts"))
+	l.step(repo, "turn_end", obj{})
 	first := l.hook(name("`tool_call`, edit that must wait"), repo, "tool_call", obj{"sessionId": "s2", "toolName": "edit", "input": obj{"path": "src/area1/file.ts"}}, "block")
 	return []*job{
 		l.hook(name("`tool_call`, edit"), repo, "tool_call", onFile("edit", "src/area1/file.ts"), "allow"),
@@ -165,7 +47,7 @@ func (l *lab) ruleJobs(rules int) []*job {
 
 func TestRules(t *testing.T) {
 	l := newLab(t)
-	l.table("Rules (targets: 2.6 at 20, 5 at 200)", 500, append(l.ruleJobs(20), l.ruleJobs(200)...)...)
+	l.table("Rules", 500, append(l.ruleJobs(20), l.ruleJobs(200)...)...)
 }
 
 func TestLargeInputs(t *testing.T) {
@@ -191,8 +73,8 @@ func TestLargeInputs(t *testing.T) {
 	for _, pair := range jobs {
 		all = append(all, pair[:]...)
 	}
-	l.table("Large inputs (target: 150 MB)", 21, all...)
-	fmt.Print("\n| Growth (target: 12) | x a tenth of the input |\n|---|--:|\n")
+	l.table("Large inputs", 21, all...)
+	fmt.Print("\n| Growth | x a tenth of the input |\n|---|--:|\n")
 	for _, pair := range jobs {
 		fmt.Printf("| %s | %.1f |\n", pair[1].name, pair[1].median()/pair[0].median())
 	}
@@ -242,7 +124,7 @@ func TestCommands(t *testing.T) {
 	command := func(expect string, args ...string) *job {
 		return &job{name: "`" + strings.Join(args, " ") + "`", dir: repo, argv: append([]string{l.binary}, args...), expect: expect}
 	}
-	l.table("Commands; 100,000 files, 200 rules (target: 1 s)", 11,
+	l.table("Commands; 100,000 files, 200 rules", 11,
 		command("Found 0 errors", "lint"), command("rule1.md", "explain", "src/area1/file.ts"), command("Verdict", "explain", "--command", "ls"),
 		command("no-force-push", "log"), command("Installed", "install"), command("state", "doctor"))
 }

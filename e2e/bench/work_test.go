@@ -1,0 +1,41 @@
+//go:build bench && unix
+
+package bench
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+func TestAskingGit(t *testing.T) {
+	l := newLab(t)
+	repo := l.gitRepo("repo", 20_000).Dir
+	l.write("repo/src/area1/file1.ts", "changed")
+	git, _ := exec.LookPath("git")
+	status := &job{name: "`git status`", dir: repo, expect: "file1.ts", argv: []string{
+		git, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no",
+	}}
+	plain := l.hook("`tool_call`, bash", repo, "tool_call", bash(ordinary), "allow")
+	asking := l.hook("`tool_call`, `git checkout -- .`", repo, "tool_call", bash("git checkout -- ."), "no-discard-work")
+	l.table("Asking git; 20,000 files", 60, plain, asking, status)
+	fmt.Printf("\nAsking git adds %.2f x the `git status`.\n", (asking.median()-plain.median())/status.median())
+}
+
+func TestKeepingACopy(t *testing.T) {
+	l := newLab(t)
+	repo := l.gitRepo("repo", 200).Dir
+	for name, size := range map[string]int{"2 KB": 2 << 10, "20 MB": 20 << 20} {
+		file, version := fmt.Sprint("notes", size), 0
+		overwrite := l.hook("an overwrite of "+name, repo, "tool_call", bash("echo done > "+file), "allow")
+		// Content that is already kept would be quicker.
+		overwrite.before = func() {
+			version++
+			l.write("repo/"+file, fmt.Sprint(version, strings.Repeat("x", size)))
+		}
+		l.table("Keeping a copy", max(11, 600_000/size), overwrite)
+	}
+	list := &job{name: "`restore`, listing those", dir: repo, argv: []string{l.binary, "restore"}, expect: "notes"}
+	l.table("Kept copies", 21, list)
+}

@@ -46,6 +46,10 @@ fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./internal/glob
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommand ./goal
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./pi
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseStatus ./internal/git
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSplitPlainIndex ./internal/git
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseCleanOutput ./steering/stake
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseRecord ./state/copies
 
 bench: $(NODE_MODULES)
 	@go test -count=1 -timeout 30m -v -tags bench -skip TestTraffic ./e2e/bench

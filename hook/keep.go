@@ -20,6 +20,13 @@ const namesInNotice = 3
 // keepBudget is how long git may take to hand over a stash, a branch or staged files.
 const keepBudget = 3 * time.Second
 
+// For a copy of more than quickBytes or quickFiles, the host is asked to wait as long as slowKeep.
+const (
+	quickBytes = 20 << 20
+	quickFiles = 200
+	slowKeep   = time.Minute
+)
+
 // stakeOf returns the finding that says what a call would lose, or nil.
 func stakeOf(findings steering.Findings) *steering.Finding {
 	for i := range findings {
@@ -51,6 +58,10 @@ func (k keepCopy) carryOut(w *worker) Event {
 	result := copyKept{keepCopy: k, err: k.lost.Err}
 	if k.lost.Err != nil || k.lost.Work.IsEmpty() {
 		return result
+	}
+	isSlow := k.lost.Bytes > quickBytes || len(k.lost.Work.Files) > quickFiles
+	if isSlow && w.Progress != nil {
+		w.Progress("keeping a copy", slowKeep)
 	}
 	p := w.config.Project
 	request := copies.Request{

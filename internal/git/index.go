@@ -12,57 +12,108 @@ import (
 	"pirules/internal/textfile"
 )
 
-// Past these sizes, HasCommitted would cost more than it saves.
+// Past these sizes, reading costs more than it saves.
 const (
 	maxIndexSize = 8 << 20
 	maxBlobSize  = 8 << 20
 )
 
-// Index answers one question about a checkout without starting git, from the file that gitformat-index(5) describes.
+// Index spares git processes, by reading the file that gitformat-index(5) describes. It knows only the default
+// form of that file, and whatever it cannot settle it leaves to git.
 type Index struct {
 	Root string
-	data []byte // nil until it is read, and empty if it is of no use
+
+	read    bool
+	entries []byte // nil unless the index is plain
+	staged  bool   // something may have been staged since the last commit
 }
 
-// HasCommitted reports whether a file's content is certainly in the checkout's last commit, by looking for its name
-// and checksum. It says no whenever that does not settle it: with anything staged, with converted line ends, and
-// with an index in another form than the default.
+// isPlain reports an index in the default form, with no submodule and no file that git is told not to look at.
+func (x *Index) isPlain() bool {
+	if !x.read {
+		x.read = true
+		data, _ := textfile.ReadBytes(x.path(), maxIndexSize)
+		entries, extensions := splitPlainIndex(data)
+		x.entries = entries
+		x.staged = !matchesTree(extensions)
+	}
+	return x.entries != nil
+}
+
+func (x *Index) path() string { return filepath.Join(Dir(x.Root), "index") }
+
+// HasCommitted reports whether a file's content is certainly in the checkout's last commit. It says no with anything
+// staged, and for a file whose line ends git converts.
 func (x *Index) HasCommitted(path string) bool {
 	name, inside := paths.Within(x.Root, path)
-	indexPath := filepath.Join(Dir(x.Root), "index")
 	file, errFile := os.Stat(path)
-	index, errIndex := os.Stat(indexPath)
+	index, errIndex := os.Stat(x.path())
 	if !inside || errFile != nil || errIndex != nil || file.ModTime().After(index.ModTime()) {
 		return false
 	}
-	if x.data == nil {
-		x.data, _ = textfile.ReadBytes(indexPath, maxIndexSize)
-		if !matchesTree(x.data) {
-			x.data = []byte{}
-		}
+	if !x.isPlain() || x.staged {
+		return false
 	}
-	content, err := textfile.ReadBytes(path, maxBlobSize)
-	return err == nil && bytes.Contains(x.data, indexEntry(name, content))
+	// An entry ends with its blob's id, flags that hold only the name's length, and the name.
+	ending := blobID(path)
+	if ending == nil {
+		return false
+	}
+	ending = binary.BigEndian.AppendUint16(ending, uint16(len(name)))
+	return bytes.Contains(x.entries, append(ending, name+"\x00"...))
 }
 
-// indexEntry returns how a file's entry ends: its blob's id, flags that hold only the name's length, and the name.
-func indexEntry(name string, content []byte) []byte {
+// blobID returns the id that git would give a file's content, or nil.
+func blobID(path string) []byte {
+	content, err := textfile.ReadBytes(path, maxBlobSize)
+	if err != nil {
+		return nil
+	}
 	blob := sha1.New()
 	fmt.Fprintf(blob, "blob %d\x00", len(content))
 	blob.Write(content)
-	entry := binary.BigEndian.AppendUint16(blob.Sum(nil), uint16(len(name)))
-	return append(entry, name+"\x00"...)
+	return blob.Sum(nil)
+}
+
+// splitPlainIndex returns a plain index's entries and what follows them. For any other it returns nil.
+func splitPlainIndex(data []byte) (entries, extensions []byte) {
+	const (
+		header        = "DIRC\x00\x00\x00\x02" // a skip-worktree mark makes it version 3
+		modeAt        = 24
+		flagsAt       = 60
+		nameAt        = 62
+		longestName   = 0xffe // the flags' higher bits mark assume-unchanged files and conflicts
+		submoduleMode = 0o160000
+	)
+	offset := len(header) + 4
+	if len(data) < offset || !bytes.HasPrefix(data, []byte(header)) {
+		return nil, nil
+	}
+	for range binary.BigEndian.Uint32(data[len(header):]) {
+		entry := data[offset:]
+		if len(entry) < nameAt {
+			return nil, nil
+		}
+		nameLength := int(binary.BigEndian.Uint16(entry[flagsAt:]))
+		size := (nameAt + nameLength + 8) &^ 7 // padded with one to eight NULs
+		if nameLength > longestName || size > len(entry) || bytes.IndexByte(entry[nameAt:], 0) != nameLength {
+			return nil, nil
+		}
+		if binary.BigEndian.Uint32(entry[modeAt:]) == submoduleMode {
+			return nil, nil
+		}
+		offset += size
+	}
+	if bytes.HasPrefix(data[offset:], []byte("link")) {
+		return nil, nil // most entries are in another file
+	}
+	return data[:offset], data[offset:]
 }
 
 // matchesTree reports whether nothing has been staged since the index was last a commit's tree. The index caches
-// that tree after its entries, and staging sets the count at the cache's top to -1.
-func matchesTree(index []byte) bool {
-	// After the signature come four bytes of size, of which the first is zero, and the top folder's empty name.
-	const signature, countOffset = "TREE\x00", 9
-	start := bytes.LastIndex(index, []byte(signature))
-	if start < 0 || start+countOffset >= len(index) {
-		return false
-	}
-	count := index[start+countOffset]
-	return index[start+countOffset-1] == 0 && count >= '0' && count <= '9'
+// that tree, and staging sets the count at the cache's top to -1.
+func matchesTree(extensions []byte) bool {
+	// After the signature come four bytes of size, and the top folder's empty name.
+	const countAt = 9
+	return len(extensions) > countAt && bytes.HasPrefix(extensions, []byte("TREE")) && extensions[countAt] != '-'
 }

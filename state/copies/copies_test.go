@@ -306,6 +306,27 @@ func TestOldestGoFirstWhenTheStoreIsFull(t *testing.T) {
 	b.restore(left[0].ID)
 }
 
+// Two weeks of heavy use leave about a thousand copies.
+func TestTenTimesTheUsualNumberOfCopies(t *testing.T) {
+	t.Parallel()
+	const n = 10_000
+	b := newBench(t)
+	first := b.keepText("first")
+	b.Write("a.txt", "again")
+	for range n {
+		b.keep(b.files("a.txt"))
+	}
+	if all, unreadable, err := b.store.List(); len(all) != n+1 || len(unreadable) > 0 || err != nil {
+		t.Fatalf("%d copies, %v, %v", len(all), unreadable, err)
+	}
+	b.restore(first.ID)
+	if got := b.Read("a.txt"); got != "first" {
+		t.Errorf("got %q", got)
+	}
+	b.store.Prune(b.now.Add(2 * MaxAge))
+	b.expectCounts(0, 0)
+}
+
 func TestLimitsLeaveNothingBehind(t *testing.T) {
 	b := newBench(t)
 	b.Write("small", "small")

@@ -140,7 +140,8 @@ func (s *survey) deleteOutside(t target) error {
 // deleteInRepository takes, of what git lists as changed, the part that the targets reach.
 func (s *survey) deleteInRepository(root string, targets []target) error {
 	s.current = targets[0].act
-	changes, err := s.Git.Status(root, pathspecsFor(root, targets), git.StatusOptions{Ignored: true})
+	options := git.StatusOptions{Ignored: true, Hidden: true}
+	changes, err := s.Git.Status(root, pathspecsFor(root, targets), options)
 	if err != nil {
 		return err
 	}
@@ -163,35 +164,23 @@ func (s *survey) deleteInRepository(root string, targets []target) error {
 			}
 		}
 	}
+	return s.deleteInWholeFolders(root, targets, wholeFolders)
+}
+
+// deleteInWholeFolders looks at the targets that lie inside an entry of git's list.
+func (s *survey) deleteInWholeFolders(root string, targets []target, wholeFolders map[string]git.Change) error {
 	for _, t := range targets {
-		if err := s.deleteUnlisted(t, root, wholeFolders); err != nil {
-			return err
+		for dir := range upTo(root, filepath.Dir(t.path)) {
+			change, listed := wholeFolders[dir]
+			if !listed {
+				continue
+			}
+			if err := s.deleteChange(t, root, change); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
-}
-
-// deleteUnlisted covers what git's list leaves out: a target inside an ignored folder, and the submodules in a folder.
-func (s *survey) deleteUnlisted(t target, root string, wholeFolders map[string]git.Change) error {
-	for dir := range upTo(root, t.path) {
-		change, listed := wholeFolders[dir]
-		if listed && dir == t.path {
-			return nil
-		}
-		if listed {
-			return s.deleteChange(t, root, change)
-		}
-	}
-	if !isFolder(t.path) || t.covers != nil {
-		return nil
-	}
-	submodules, err := s.checkoutsBelow(t.path, wholeFolders)
-	for _, submodule := range submodules {
-		if err := s.deleteCheckout(t.at(submodule)); err != nil {
-			return err
-		}
-	}
-	return err
 }
 
 // deleteChange looks at a target that is, or lies in, an entry of git's list.
@@ -200,10 +189,12 @@ func (s *survey) deleteChange(t target, root string, change git.Change) error {
 	change, unsaved := s.afterEarlierCommands(t.command, root, change)
 	entry := filepath.Join(root, filepath.FromSlash(change.Path))
 	switch {
-	case !unsaved || change.Submodule:
+	case change.Submodule && isRepository(entry):
+		return s.deleteCheckout(t)
+	case !unsaved:
 		return nil
 	case change.Tracking == git.Ignored:
-		if s.places.isIgnoredOutput(root, entry, t.path) || isSameInMainCheckout(root, t.path) {
+		if s.isIgnoredOutput(root, entry, t.path) || isSameInMainCheckout(root, t.path) {
 			return nil
 		}
 		return s.walk(t, ignored)
@@ -218,7 +209,8 @@ func (s *survey) deleteChange(t target, root string, change git.Change) error {
 
 // take puts one file at stake, unless the target turns out not to reach it.
 func (s *survey) take(t target) error {
-	if t.covers != nil && !t.covers(t.path) || s.wasMovedAway(t.command, t.path) {
+	isOutOfReach := t.covers != nil && !t.covers(t.path)
+	if isOutOfReach || s.wasMovedAway(t.command, t.path) {
 		return nil
 	}
 	return s.loseFile(t.act, t.path)

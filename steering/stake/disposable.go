@@ -28,22 +28,19 @@ var (
 var (
 	outputNames = []string{
 		"dist", "build", "out", "target", "bin", "obj", "coverage", "htmlcov", "vendor", "deps", "venv", "Pods",
-		"_build", ".build", ".output", "_site", "DerivedData", "dist-newstyle", "zig-out", "storybook-static",
+		"_build", ".build", ".output", "_site", "DerivedData", "cmake-build-debug", "zig-out", "storybook-static",
 		"generated", "__generated__", "gen", ".gradle", ".expo", ".serverless", ".terraform", ".pnpm-store", ".direnv",
 		"tmp", "temp", ".tmp", ".temp", "cache", ".cache", "log", "logs", "test-results", "playwright-report",
 		".coverage", "coverage.out", "cover.out", "coverage.xml", "coverage.html", "coverage.txt", "lcov.info",
 		"package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "Cargo.lock", "next-env.d.ts",
 	}
-	outputPrefixes   = []string{"dist-", "build-", "cmake-build-", "bazel-"}
+	outputPrefixes   = []string{"dist", "build", "bazel"} // as in dist-ssr
 	outputSuffixes   = []string{"-cache", "_cache", ".cache", "-dist", "-build"}
 	outputExtensions = []string{
 		".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".jar", ".wasm", ".map", ".test", ".prof", ".vsix",
 		".log", ".tmp", ".pid", ".swp",
 	}
 )
-
-// Files like these are work even when they sit, ignored, in a folder with a name such as "build".
-var preciousExtensions = []string{".db", ".sqlite", ".sqlite3", ".pem", ".key", ".p12", ".jks", ".tfstate"}
 
 // manifests mark a folder as a package, in which "dist" and its like are output even with no git to say so.
 var manifests = []string{
@@ -59,15 +56,16 @@ func isToolName(name string) bool {
 }
 
 func isOutputName(name string) bool {
-	return isToolName(name) ||
-		slices.Contains(outputNames, name) ||
-		slices.Contains(outputExtensions, filepath.Ext(name)) ||
-		slices.ContainsFunc(outputPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) ||
-		slices.ContainsFunc(outputSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
-}
-
-func isPrecious(name string) bool {
-	return strings.HasPrefix(name, ".env") || slices.Contains(preciousExtensions, filepath.Ext(name))
+	extension := filepath.Ext(name)
+	if isToolName(name) || slices.Contains(outputNames, name) || slices.Contains(outputExtensions, extension) {
+		return true
+	}
+	// With an extension, as in build-notes.md, such a start says nothing.
+	first, _, _ := strings.Cut(name, "-")
+	if extension == "" && slices.Contains(outputPrefixes, first) {
+		return true
+	}
+	return slices.ContainsFunc(outputSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 // namesBelow returns the names that lead from dir down to path, or all of path's if it is not in dir.
@@ -103,7 +101,7 @@ func (p places) isDisposable(path string, on ground) bool {
 	case isToolName(name), isMarkedAsCache(path):
 		return true
 	case on == ignored:
-		return isOutputName(name) && !isPrecious(name) || isProgram(path)
+		return isOutputName(name) || isProgram(path)
 	case on == noRepository:
 		return slices.Contains(bareOutputNames, name) && isFolder(path) && p.isPackage(filepath.Dir(path))
 	}
@@ -128,12 +126,25 @@ func (p places) isDisposableOutside(path string) bool {
 	return p.isInDisposable(filepath.VolumeName(path)+string(filepath.Separator), path, noRepository)
 }
 
-// isIgnoredOutput judges a path at or below entry, which git ignores. The pattern may be "dist/*", which leaves the
-// folder itself unignored, so the name of the folder around the entry counts too.
-func (p places) isIgnoredOutput(root, entry, path string) bool {
+// isIgnoredOutput judges a path at or below entry, which git ignores.
+func (s *survey) isIgnoredOutput(root, entry, path string) bool {
+	if s.places.isInDisposable(entry, path, ignored) {
+		return true
+	}
 	around := filepath.Dir(entry)
-	inOutput := around != root && isOutputName(filepath.Base(around)) && !isPrecious(filepath.Base(entry))
-	return inOutput || p.isInDisposable(entry, path, ignored)
+	return around != root && isOutputName(filepath.Base(around)) && s.ignoresAllIn(around)
+}
+
+// ignoresAllIn tells the pattern "dist/*", which leaves the folder itself unignored, from a source folder called
+// "build" that holds an ignored file. It asks git about a name that no other pattern would match.
+func (s *survey) ignoresAllIn(dir string) bool {
+	all, known := s.allIgnored[dir]
+	if !known {
+		_, err := s.Git.Output(dir, "check-ignore", "--quiet", "--no-index", "any name at all")
+		all = err == nil
+		s.allIgnored[dir] = all
+	}
+	return all
 }
 
 func (p places) isPackage(dir string) bool {

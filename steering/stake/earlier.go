@@ -11,7 +11,7 @@ import (
 
 // The disk shows how things are before the call. This file allows for what the call itself does first.
 
-// maxChain bounds how far back an && chain is followed.
+// maxChain bounds how far back an && chain is followed, and how many of its moves. Past it, more seems at stake.
 const maxChain = 100
 
 // earlier returns the commands that must have succeeded for this one to run, in the order in which they ran.
@@ -29,6 +29,9 @@ func earlier(command *shell.Command) []*shell.Command {
 // committed or stashed it.
 func (s *survey) afterEarlierCommands(command *shell.Command, root string, change git.Change) (git.Change, bool) {
 	path := filepath.Join(root, filepath.FromSlash(change.Path))
+	if change.Unwatched != git.Watched {
+		return change, true // git neither commits nor stashes it
+	}
 	committed, stashed := false, false
 	for _, step := range s.gitStepsBefore(command, root) {
 		switch {
@@ -55,24 +58,24 @@ type gitStep struct {
 func (s *survey) gitStepsBefore(command *shell.Command, root string) []gitStep {
 	steps, known := s.steps[command]
 	if !known {
-		steps = gitStepsBefore(command)
+		steps = s.gitStepsByCheckout(command)
 		s.steps[command] = steps
 	}
 	return steps[root]
 }
 
-// gitStepsBefore returns the git commands of a command's chain, by the checkout that each runs in.
-func gitStepsBefore(command *shell.Command) map[string][]gitStep {
+// gitStepsByCheckout returns the git commands of a command's chain, by the checkout that each runs in.
+func (s *survey) gitStepsByCheckout(command *shell.Command) map[string][]gitStep {
 	steps := map[string][]gitStep{}
 	for _, step := range earlier(command) {
 		asGit := step.Git()
-		if asGit == nil || step.Remote || asGit.Has("dry-run", "n") && asGit.Name == "add" {
+		if asGit == nil || step.Remote {
 			continue
 		}
+		isDryRun := asGit.Name == "add" && asGit.Has("dry-run", "n")
 		dir, known := asGit.Dir.Reveal().Literal()
-		if known && !asGit.Has("patch", "p", "interactive") {
-			dir = paths.Real(filepath.FromSlash(dir))
-			root := repositoryRoot(dir)
+		if known && !isDryRun && !asGit.Has("patch", "p", "interactive") {
+			dir, root := s.places.locate(dir)
 			steps[root] = append(steps[root], gitStep{Git: asGit, dir: dir})
 		}
 	}
@@ -83,7 +86,10 @@ func gitStepsBefore(command *shell.Command) map[string][]gitStep {
 func (g gitStep) names(pathspecs []shell.Word, path string) bool {
 	return slices.ContainsFunc(pathspecs, func(pathspec shell.Word) bool {
 		text, known := pathspec.Literal()
-		return known && (text == ":/" || paths.Contains(paths.Absolute(g.dir, filepath.FromSlash(text)), path))
+		if !known {
+			return false
+		}
+		return text == ":/" || paths.Contains(paths.Absolute(g.dir, filepath.FromSlash(text)), path)
 	})
 }
 
@@ -92,7 +98,9 @@ func (g gitStep) adds(path string, change git.Change) bool {
 	switch {
 	case g.Has("N", "intent-to-add"):
 		return false
-	case change.Tracking == git.Ignored && !g.Has("f", "force"), change.Tracking == git.Untracked && trackedOnly:
+	case change.Tracking == git.Ignored && !g.Has("f", "force"):
+		return false
+	case change.Tracking == git.Untracked && trackedOnly:
 		return false
 	case len(g.Operands) == 0:
 		return trackedOnly || g.Has("A", "all")
@@ -159,6 +167,7 @@ func (s *survey) movesBefore(command *shell.Command) []shell.File {
 	for _, step := range earlier(command) {
 		moves = append(moves, s.movesBy[step]...)
 	}
+	moves = moves[:min(len(moves), maxChain)]
 	s.moves[command] = moves
 	return moves
 }

@@ -52,7 +52,7 @@ func (s *survey) overwrite(a act, written string) {
 
 func (s *survey) hasRoomFor(info fs.FileInfo) bool {
 	count := len(s.stake.Work.Files) + len(s.stake.Work.Staged)
-	return count < unsaved.MaxFiles && s.bytes+info.Size() <= unsaved.MaxBytes
+	return count < unsaved.MaxFiles && s.stake.Bytes+info.Size() <= unsaved.MaxBytes
 }
 
 // isReplaceable reports a file that is certainly committed, or is build output.
@@ -72,7 +72,7 @@ func (s *survey) isReplaceable(path string) bool {
 	changes, _ := s.Git.Status(root, []string{git.Literal(rel)}, git.StatusOptions{Ignored: true})
 	return slices.ContainsFunc(changes, func(change git.Change) bool {
 		entry := filepath.Join(root, strings.TrimSuffix(change.Path, "/"))
-		return change.Tracking == git.Ignored && s.places.isIgnoredOutput(root, entry, path)
+		return change.Tracking == git.Ignored && s.isIgnoredOutput(root, entry, path)
 	})
 }
 

@@ -132,6 +132,12 @@ func (p places) checkoutOf(path string) string {
 	return remember(p.checkouts, path, repositoryRoot)
 }
 
+// locate returns a folder that the shell reader names with its links followed, and its checkout or "".
+func (p places) locate(dir string) (resolved, root string) {
+	resolved = remember(p.realDirs, filepath.FromSlash(dir), paths.Real)
+	return resolved, remember(p.checkouts, resolved, repositoryRoot)
+}
+
 func remember(answers map[string]string, dir string, ask func(string) string) string {
 	answer, known := answers[dir]
 	if !known {

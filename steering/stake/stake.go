@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 
 	"pirules/internal/git"
@@ -29,7 +30,8 @@ const (
 
 // Stake is what a call would lose.
 type Stake struct {
-	Work unsaved.Work
+	Work  unsaved.Work
+	Bytes int64 // the size of Work's files
 	// Way is the gravest way in which any of it is lost, and Command the first that does so (nil for a file tool).
 	Way     Way
 	Command *shell.Command
@@ -76,15 +78,18 @@ func Of(call *toolcall.Call, situation Situation) *Stake {
 	if !mayDestroy(call) {
 		return nil
 	}
+	situation.PromptedAt = sync.OnceValue(situation.PromptedAt)
 	s := &survey{
-		Situation: situation,
-		call:      call,
-		places:    placesOf(situation.Project),
-		seen:      map[string]bool{},
-		moves:     map[*shell.Command][]shell.File{},
-		movesBy:   lastingMoves(call.Files),
-		histories: map[string]bool{},
-		steps:     map[*shell.Command]map[string][]gitStep{},
+		Situation:  situation,
+		call:       call,
+		places:     placesOf(situation.Project),
+		seen:       map[string]bool{},
+		moves:      map[*shell.Command][]shell.File{},
+		movesBy:    lastingMoves(call.Files),
+		histories:  map[string]bool{},
+		allIgnored: map[string]bool{},
+		listsFiles: sync.OnceValue(func() bool { return listsFiles(call.Script) }),
+		steps:      map[*shell.Command]map[string][]gitStep{},
 	}
 	// Overwrites come last, so that a limit which they pass cannot hide a delete.
 	for _, look := range []func() error{s.deletions, s.gitCommands, s.lostCommits, s.overwrites} {
@@ -136,14 +141,14 @@ type survey struct {
 
 	current    act             // what is being looked into, to be blamed if that fails
 	seen       map[string]bool // the files in stake.Work, and whether each is in a Sweep
-	bytes      int64
+	listsFiles func() bool
 	visited    int // folder entries
-	promptedAt *time.Time
 	tips       []doomedTip
 	movesBy    map[*shell.Command][]shell.File
 	moves      map[*shell.Command][]shell.File         // what movesBefore has worked out
 	histories  map[string]bool                         // by checkout, whether its history is safe on a remote
 	index      *git.Index                              // of the checkout that was last written to
+	allIgnored map[string]bool                         // what ignoresAllIn has worked out
 	steps      map[*shell.Command]map[string][]gitStep // what gitStepsBefore has worked out
 }
 
@@ -157,10 +162,8 @@ func (s *survey) blame(a act) {
 // isOlder reports whether a file was last changed before the user's last message. If so, the user may have made it,
 // or has at least seen it and let it stand.
 func (s *survey) isOlder(info fs.FileInfo) bool {
-	if s.promptedAt == nil {
-		s.promptedAt = new(s.PromptedAt())
-	}
-	return s.promptedAt.IsZero() || info.ModTime().Before(*s.promptedAt)
+	promptedAt := s.PromptedAt()
+	return promptedAt.IsZero() || info.ModTime().Before(promptedAt)
 }
 
 func (s *survey) hasOlderFile(path string) bool {
@@ -206,7 +209,7 @@ func (s *survey) loseFile(a act, path string) error {
 		return nil
 	}
 	s.stake.Work.Files = append(s.stake.Work.Files, path)
-	s.bytes += info.Size()
+	s.stake.Bytes += info.Size()
 	return s.withinLimits()
 }
 
@@ -226,7 +229,7 @@ func (s *survey) withinLimits() error {
 	switch {
 	case len(s.stake.Work.Files)+len(s.stake.Work.Staged) > unsaved.MaxFiles:
 		return unsaved.ErrTooMany
-	case s.bytes > unsaved.MaxBytes:
+	case s.stake.Bytes > unsaved.MaxBytes:
 		return unsaved.ErrTooLarge
 	}
 	return nil

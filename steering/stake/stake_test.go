@@ -20,6 +20,8 @@ import (
 
 // The commands in this file are data. They are only ever judged.
 
+const ignoreRules = "dist/\nnode_modules\n.env\nuploads/\n*.log\n/out/*\n/tool\n*.local\n"
+
 // scene is a project with a home folder beside it, both in a temp folder.
 type scene struct {
 	gittest.Repo
@@ -29,7 +31,7 @@ type scene struct {
 // newScene commits some files. All that is written is older than the user's last message, unless own wrote it.
 func newScene(t *testing.T, committed ...string) scene {
 	s := scene{Repo: gittest.New(t), promptedAt: time.Now().Add(time.Hour)}
-	s.Write(".gitignore", "dist/\nnode_modules\n.env\nuploads/\n*.log\n/out/*\n/tool\n")
+	s.Write(".gitignore", ignoreRules)
 	s.write(committed...)
 	s.Commit("first")
 	return s
@@ -102,7 +104,7 @@ func (s scene) expect(cases [][2]string) {
 
 func TestDeleting(t *testing.T) {
 	s := newScene(t, "src/cart.js", "src/tax.js", "docs/guide.md", "build/make.sh")
-	s.write("src/cart.js", "src/new.js", ".env", "uploads/a.pdf", "uploads/cache/t.jpg", "build/.env", "notes/[id].md")
+	s.write("src/cart.js", "src/new.js", ".env", "uploads/a.pdf", "uploads/cache/t.jpg", "build/.env", "build/notes.local", "notes/[id].md")
 	s.write("dist/app.js", "node_modules/x/i.js", "src/__pycache__/a.pyc", "out/a.js", "run.log")
 	s.own("repro/a.py", "repro/b.py")
 	s.Write("tool", "\x7fELF")
@@ -120,7 +122,7 @@ func TestDeleting(t *testing.T) {
 		{"rm -r repro", "keep repro/a.py, repro/b.py"},
 		{"rm -r src", "stop src/cart.js, src/new.js"},
 		{"rm src/c*", "stop src/cart.js"},
-		{"rm -r build", "stop build/.env"},
+		{"rm -r build", "stop build/.env, build/notes.local"},
 		{"rm -r uploads repro", "stop uploads/a.pdf"},
 		{"rm -rf link", "keep link"},
 		{"rm -rf link/", "stop uploads/a.pdf"},
@@ -193,7 +195,7 @@ func TestOtherCheckouts(t *testing.T) {
 		{"rm -rf clean clones ../library ../tree-clean", ""},
 		{"rm -rf libs", "stop libs/changed/lib.js"},
 		{"rm libs/changed/lib.js", "keep libs/changed/lib.js"},
-		{"git rm -f libs/changed", "stop libs/changed/lib.js"},
+		{"git rm -rf libs", "stop libs/changed/lib.js"},
 		{"git reset --hard", ""},
 		{"git reset --hard --recurse-submodules", "stop libs/changed/lib.js"},
 		{"git -C libs/changed checkout .", "stop libs/changed/lib.js"},
@@ -260,6 +262,20 @@ func TestDiscarding(t *testing.T) {
 	})
 }
 
+func TestFilesThatGitIsToldNotToWatch(t *testing.T) {
+	s := newScene(t, "assumed", "skipped", "same")
+	s.Git("update-index", "--assume-unchanged", "assumed", "same")
+	s.write("assumed")
+	s.expect([][2]string{{"rm assumed same", "keep assumed"}})
+	s.Git("update-index", "--skip-worktree", "skipped")
+	s.write("skipped")
+	s.expect([][2]string{
+		{"git stash && rm -f *", "stop assumed, skipped"},
+		{"git reset --hard", "stop assumed"},
+		{"echo x > skipped", "keep skipped"},
+	})
+}
+
 func TestBranchWithNoCommitsYet(t *testing.T) {
 	s := scene{Repo: gittest.New(t)}
 	s.write("a.txt")
@@ -303,6 +319,8 @@ func TestStashesAndBranches(t *testing.T) {
 		{"git switch -C merged idea", ""},
 		{"git reset --hard HEAD~", "keep the branch main"},
 		{"git reset --hard main", ""},
+		{"git checkout idea && git reset --hard HEAD~", "keep the branch idea"},
+		{"git switch -c new && git reset --hard HEAD~", ""},
 		{"git branch | xargs git branch -D", "stop the branch idea, the branch pair, the branch twin"},
 	})
 }

@@ -71,31 +71,6 @@ func (s *survey) walkEntries(t target, on ground) error {
 	return err
 }
 
-// checkoutsBelow finds the submodules below a tracked folder, without entering the folders to skip.
-func (s *survey) checkoutsBelow(dir string, skip map[string]git.Change) ([]string, error) {
-	entries, err := s.entries(dir)
-	var found []string
-	for _, entry := range entries {
-		if !entry.IsDir() || entry.Name() == ".git" || isToolName(entry.Name()) {
-			continue
-		}
-		path := filepath.Join(dir, entry.Name())
-		if _, skipped := skip[path]; skipped {
-			continue
-		}
-		if isRepository(path) {
-			found = append(found, path)
-			continue
-		}
-		below, err := s.checkoutsBelow(path, skip)
-		if err != nil {
-			return nil, err
-		}
-		found = append(found, below...)
-	}
-	return found, err
-}
-
 // isSameInMainCheckout reports a file, such as .env, that was copied into a worktree and has not changed since.
 func isSameInMainCheckout(root, path string) bool {
 	main := filepath.Dir(git.CommonDir(root))

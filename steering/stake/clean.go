@@ -1,0 +1,106 @@
+package stake
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/textfile"
+)
+
+// This file holds the git commands that delete files which git does not hold.
+
+// clean asks git what it would remove, with the command's own options.
+func (s *survey) clean(run gitRun) error {
+	picked := run.selection(run.Operands)
+	if picked.isEmpty {
+		return nil
+	}
+	args := []string{"clean", "--dry-run"}
+	for _, flag := range run.Flags {
+		pattern, known := flag.Value.Literal()
+		switch {
+		case flag.Off:
+		case flag.Name == "force": // given twice, it removes repositories too
+			args = append(args, "--force")
+		case flag.Name == "d", flag.Name == "x", flag.Name == "X":
+			args = append(args, "-"+flag.Name)
+		case flag.Name == "exclude" && known:
+			args = append(args, "--exclude="+pattern)
+		}
+	}
+	output, err := s.Git.Output(run.dir, slices.Concat(args, []string{"--"}, picked.pathspecs)...)
+	if err != nil {
+		return err
+	}
+	var targets []target
+	for _, name := range parseCleanOutput(string(output)) {
+		path := filepath.Join(run.dir, filepath.FromSlash(name))
+		targets = append(targets, target{act: picked.actOn(path), path: path})
+	}
+	return s.delete(targets)
+}
+
+// parseCleanOutput returns the paths that `git clean --dry-run` lists. Git quotes an unusual one as C does.
+func parseCleanOutput(output string) []string {
+	var names []string
+	for line := range strings.Lines(output) {
+		name, removed := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "Would remove ")
+		if strings.HasPrefix(name, `"`) {
+			name, _ = strconv.Unquote(name)
+		}
+		if removed && name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// removeWorktree looks at a worktree's files. Without force git refuses one that has changes, but it still deletes
+// the ignored files in it.
+func (s *survey) removeWorktree(run gitRun) error {
+	name, known := run.Operand(1).Literal()
+	reach := Broad
+	if !known {
+		reach = Unknown
+	}
+	for _, root := range worktreesOf(run.root) {
+		isMeant := root == paths.Real(paths.Absolute(run.dir, name)) || strings.HasSuffix(filepath.ToSlash(root), "/"+name)
+		mayBeMeant := isMeant || !known
+		if !mayBeMeant || !isRepository(root) {
+			continue
+		}
+		if !run.Has("f", "force") {
+			changes, err := s.Git.Status(root, nil, git.StatusOptions{Untracked: true})
+			if err != nil {
+				return err
+			}
+			if len(changes) > 0 {
+				continue
+			}
+		}
+		if err := s.deleteCheckout(target{act: run.reaching(reach), path: root}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// worktreesOf returns the top folders of a repository's linked worktrees.
+func worktreesOf(root string) []string {
+	records := filepath.Join(git.CommonDir(root), "worktrees")
+	entries, _ := os.ReadDir(records) // most repositories have no such folder
+	var roots []string
+	for _, entry := range entries {
+		record := filepath.Join(records, entry.Name())
+		gitFile, err := textfile.Read(filepath.Join(record, "gitdir"))
+		if err == nil {
+			roots = append(roots, paths.Real(filepath.Dir(paths.Absolute(record, strings.TrimSpace(gitFile)))))
+		}
+	}
+	return roots
+}

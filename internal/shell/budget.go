@@ -13,7 +13,9 @@ const (
 const (
 	// Work is counted in bytes of words.
 	baseWork    = 8 << 20
-	workPerByte = 40
+	workPerByte = 44
+	partWork    = 8    // for each part of a word
+	stepWork    = 16   // for each statement, and each word that is no argument
 	wordWork    = 32   // for each word and each command
 	parserWork  = 128  // for starting the parser
 	diskWork    = 256  // for asking the disk about one path

@@ -49,7 +49,7 @@ func (r *reader) call(call *syntax.CallExpr, f frame) *Command {
 // quote returns a command as it is written, for Command.Source.
 func (r *reader) quote(node syntax.Node, f frame) string {
 	written := f.written(node)
-	r.spendCopy(len(written) / MaxDepth) // a command's text holds that of all the commands nested in it
+	r.spendCopy(len(written) / 16) // looking for marks costs far less than copying
 	return Word{written}.String()
 }
 

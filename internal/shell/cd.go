@@ -50,8 +50,7 @@ func (r *reader) tryEnter(operand Word) {
 	if !r.on(failedCd) && r.isMissing(to) {
 		r.set(failedCd, r.dir())
 	}
-	_, known := to.Literal()
-	if !known && !to.IsFresh() && !isAbsolute(operand.Reveal().opened()) {
+	if !to.isKnown() && !to.IsFresh() && !isAbsolute(operand.Reveal().opened()) {
 		to = Unknown() // the unknown part may lead anywhere
 	}
 	r.enter(to)
@@ -82,8 +81,12 @@ func (r *reader) isMissing(dir Word) bool {
 		return false
 	}
 	// Find the first name that is missing, since to make the folder a command must make that.
-	for !paths.Exists(filepath.Dir(missing)) && missing != filepath.Dir(missing) && r.spend(diskWork) {
-		missing = filepath.Dir(missing)
+	for r.spend(diskWork + len(missing)) {
+		parent := filepath.Dir(missing)
+		if parent == missing || paths.Exists(parent) {
+			break
+		}
+		missing = parent
 	}
 	return !r.mayHaveMade(filepath.Base(missing))
 }

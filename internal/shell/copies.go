@@ -125,6 +125,9 @@ func (r *reader) followCopy(program *copyProgram, args []Word, f frame) {
 		call.intoFolder = len(sources) > 1 || r.isCopiedInto(call, sources[0])
 	}
 	for _, source := range sources {
+		if !r.spend(len(call.Flags)) {
+			return
+		}
 		r.copyOne(call, program.placeOf(source), f)
 	}
 	if call.deletes() {

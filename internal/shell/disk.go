@@ -102,7 +102,7 @@ func (r *reader) matchesOnDisk(glob Word) bool {
 	if matches, ok := r.disk.matches[glob]; ok {
 		return matches
 	}
-	if r.machine > 0 || !r.spend(diskWork) {
+	if r.machine > 0 || !r.spend(diskWork+wordWork*len(glob.text)) {
 		return false
 	}
 	var disk lister

@@ -120,7 +120,7 @@ func (r *reader) settleBrackets(word Word) Word {
 
 // literal expands a word into one text, as in an assignment.
 func (r *reader) literal(word *syntax.Word, f frame) Word {
-	if word == nil {
+	if word == nil || !r.spend(stepWork) {
 		return Word{}
 	}
 	s := splitter{whole: true}
@@ -145,6 +145,7 @@ func (r *reader) document(redirect *syntax.Redirect, f frame) Word {
 	if redirect.Op == syntax.Hdoc {
 		return s.word()
 	}
+	r.spend(s.current.Len())
 	var unindented strings.Builder
 	for line := range strings.Lines(s.word().text) {
 		unindented.WriteString(strings.TrimLeft(line, "\t"))
@@ -154,6 +155,9 @@ func (r *reader) document(redirect *syntax.Redirect, f frame) Word {
 
 func (r *reader) parts(s *splitter, parts []syntax.WordPart, q quoting, f frame) {
 	for _, part := range parts {
+		if !r.spend(partWork) {
+			return
+		}
 		switch part := part.(type) {
 		case *syntax.Lit:
 			if r.spend(len(part.Value)) {

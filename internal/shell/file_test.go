@@ -87,6 +87,7 @@ func TestFiles(t *testing.T) {
 		{"npx prettier --write --config c a; prettier --check b; gofmt -l c; gofmt -w d", "edit+:a edit+:d"},
 		{"ruff format a; ruff check b; ruff check --fix c; black --check d; eslint e", "edit+:a edit+:c"},
 		{"cargo fmt; cargo fmt -- --check; go fmt ./...; prettier -w 'src/**/*.ts'", "edit+:… edit+:… edit+:src/….ts"},
+		{"pnpm -C src biome check --write a; yarn rimraf b; npm run lint -- --fix", "edit+:src/a remove+:b edit:…"},
 		{"npm run format; pnpm lint:fix; npm run format:check; npm test; make fmt", "edit:… edit:… edit:…"},
 	} {
 		script, err := Read(c[0], setting)
@@ -151,6 +152,8 @@ func TestWhatIsDestroyed(t *testing.T) {
 		{"rm -r .[!.]*", ".env .git"},
 		{"shopt -s dotglob; rm src/*en", "src/.hidden"},
 		{"rm [ab].* app/[id]/page.tsx", "a.js app/[id]/page.tsx b.log"},
+		{`for d in ./*; do (cd "$d" && rm -r lib); done`, "dist/lib link/lib src/lib"},
+		{`for f in *.js; do rm "${f%.js}.log"; done`, "b.log"},
 		{"rm {1..9999} a.js{,.map}", "a.js a.js.map"},
 
 		// Lists.
@@ -196,6 +199,7 @@ func TestWhatIsDestroyed(t *testing.T) {
 		{"cd missing && x; rm a", "a"},
 		{"cd src && cd missing; rm a", "src/a"},
 		{"cd missing || true; rm a", "a"},
+		{"(cd missing; rm a) && x; { cd gone; } && rm b", "a gone/b"},
 		{"f() { cd missing; }; f; rm a", "a"},
 		{`cd "$NOWHERE" && rm a; cd "$NOWHERE/no-such-folder"; rm b`, "a b"},
 		{"rm -r src; cd src; rm a", "a src"},

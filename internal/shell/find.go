@@ -29,6 +29,12 @@ func (r *reader) listWord(list fileList) Word {
 
 // followFind follows each of find's actions, with the files that reach it.
 func (r *reader) followFind(args []Word, f frame) {
+	for _, arg := range args {
+		// Each bracket in a pattern is searched for its end.
+		if !r.spend(diskWork * strings.Count(arg.text, "[")) {
+			return
+		}
+	}
 	call := parseFind(args, r.dir())
 	for _, action := range call.actions {
 		if !r.spend(wordWork*len(call.starts) + len(call.search.root.operands)) {

@@ -32,7 +32,7 @@ type frame struct {
 	background  bool
 	conditional bool
 	bounded     bool
-	tested      bool // the statement is the condition of an "if" or a "while"
+	tested      bool // its outcome decides an "if", a "while" or a chain
 }
 
 func newFrame() frame { return frame{stdin: Unknown(), step: noStep} }

@@ -21,8 +21,9 @@ func (r *reader) followGitFiles(git *Git, f frame) {
 	case "mv":
 		r.touchOperands("mv", git.rest, f)
 	case "rm":
+		recursive := git.Has("r")
 		for _, operand := range git.Operands {
-			r.touch(File{Path: ownPattern(operand), Use: Removes, Recursive: git.Has("r"), Text: Unknown()}, f)
+			r.touch(File{Path: ownPattern(operand), Use: Removes, Recursive: recursive, Text: Unknown()}, f)
 		}
 	case "restore", "checkout":
 		for _, operand := range git.Operands {
@@ -88,6 +89,9 @@ func (r *reader) followGitApply(git *Git, f frame) {
 		patches = []Word{Text("-")}
 	}
 	for _, name := range patches {
+		if !r.spend(len(git.Flags)) {
+			return
+		}
 		text := r.input(name, f)
 		r.undoing(func() {
 			// The paths in git's own format count from the root.

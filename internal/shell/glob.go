@@ -157,7 +157,7 @@ func patternOf(text string) string {
 // bracketClass translates the class, such as [!a-z], that text starts with, and returns its length in text.
 // The length is 0 when there is none.
 func bracketClass(text string, isWild bool) (class string, length int) {
-	const longest = 256
+	const longest = 64
 	if !isWild || !strings.HasPrefix(text, "[") {
 		return "", 0
 	}

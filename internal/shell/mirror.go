@@ -36,7 +36,9 @@ func (r *reader) mirror(call copyCall, sources []Word, f frame) {
 		excluded = nil // nothing is spared for certain
 	}
 	for _, target := range targets {
-		r.spend(wordWork * len(excluded))
+		if !r.spend(diskWork*len(excluded)) || !r.spendCopies(excluded) {
+			return
+		}
 		selection := byTarget[target]
 		selection.search = mirrorSearch(selection.Sources, excluded)
 		r.touchSelected(File{Use: Removes, Recursive: true, Text: Unknown()}, selection, "", f)

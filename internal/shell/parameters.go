@@ -118,6 +118,9 @@ func (r *reader) edited(param *syntax.ParamExp, values []Word, f frame) Word {
 	if !r.spendCopies(values) {
 		return Unknown()
 	}
+	if stem, ok := withoutSuffix(param, values[0]); ok {
+		return stem
+	}
 	value, known := values[0].Reveal().Literal()
 	size := len(f.written(param))
 	// Both the matching and the result can grow with the product of the two lengths.
@@ -136,6 +139,16 @@ func (r *reader) edited(param *syntax.ParamExp, values []Word, f frame) Word {
 		return Word{hidden + encode(text)} // a part of a secret is a secret
 	}
 	return Word{text}
+}
+
+// withoutSuffix expands ${file%.ts} for a value that ends in that very text, even if its start is a wildcard.
+func withoutSuffix(param *syntax.ParamExp, value Word) (Word, bool) {
+	if param.Exp == nil || param.Exp.Op != syntax.RemSmallSuffix || param.Exp.Word == nil {
+		return value, false
+	}
+	suffix := param.Exp.Word.Lit()
+	stem, ok := strings.CutSuffix(value.text, suffix)
+	return Word{stem}, ok && suffix != "" && !strings.ContainsAny(suffix, `*?[]\`)
 }
 
 // followOperator follows the commands in an operator's words, and reports whether those are fixed text.

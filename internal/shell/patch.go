@@ -146,8 +146,11 @@ func (r *reader) followPatch(args []Word, f frame) {
 			return
 		}
 		file := newFile(parsed.Operands[0], Edits)
+		if !r.spend(len(text.text)) {
+			return
+		}
 		patched := Patch(text.text)
-		if len(patched) == 1 && r.spend(len(text.text)) && !parsed.Has("reverse") {
+		if len(patched) == 1 && !parsed.Has("reverse") {
 			file.Text = Word{patched[0].Added}
 		}
 		r.touch(file, f)
@@ -175,13 +178,14 @@ func (r *reader) touchPatched(text Word, options Parsed, f frame) {
 			strip = count
 		}
 	}
+	reverses := options.Has("reverse")
 	files := readPatch(text.text, strip)
 	if len(files) == 0 {
 		r.touch(newFile(Unknown(), Edits), f)
 	}
 	for _, patched := range files {
 		file := File{Path: Word{patched.Path}, Use: patched.Use, Text: Word{patched.Added}}
-		if options.Has("reverse") {
+		if reverses {
 			file.Use, file.Text = Edits, Unknown()
 		}
 		r.touch(file, f)

@@ -95,6 +95,7 @@ func (r *reader) removeItem(call cmdletCall, f frame) {
 	if len(operands) == 0 && f.input != nil {
 		operands = []Word{pipedFiles(f.command)}
 	}
+	isLiteral := call.has("-literalpath")
 	filters := call.has("-include", "-exclude") || call.Has("-filter")
 	for _, operand := range operands {
 		removal.Path = r.windowsPath(operand)
@@ -104,7 +105,7 @@ func (r *reader) removeItem(call cmdletCall, f frame) {
 		case filters:
 			removal.Path = Word{strings.TrimSuffix(removal.Path.text, "/*") + "/" + unknown}
 			r.touch(removal, f)
-		case call.has("-literalpath"):
+		case isLiteral:
 			r.touch(removal, f)
 		default:
 			r.touchWindowsPattern(removal, f)

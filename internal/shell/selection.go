@@ -18,8 +18,12 @@ type Selection struct {
 	Sources []Word
 
 	search  *search
-	written Word     // the start as find was given it, which -path sees
-	roots   []string // Start, expanded on first use
+	written Word // the start as find was given it, which -path sees
+
+	// Start is expanded on first use.
+	expanded bool
+	roots    []string
+	rootsErr error
 }
 
 // All reports a selection that no test narrows but by depth or type, as in "find / -type f -delete".
@@ -30,12 +34,12 @@ func (s *Selection) Selects(file string) bool { return s.covers(file, false) }
 
 // covers is Selects, and if deep it also counts what lies below a selected folder.
 func (s *Selection) covers(file string, deep bool) bool {
-	if s.roots == nil {
-		roots, err := s.Start.Expand()
-		if err != nil {
-			return s.Start.mayName(file, true)
-		}
-		s.roots = append([]string{}, roots...)
+	if !s.expanded {
+		s.roots, s.rootsErr = s.Start.Expand()
+		s.expanded = true
+	}
+	if s.rootsErr != nil {
+		return s.Start.mayName(file, true)
 	}
 	return slices.ContainsFunc(s.roots, func(root string) bool { return s.coversFrom(root, file, deep) })
 }

@@ -16,25 +16,33 @@ func (r *reader) block(stmts []*syntax.Stmt, f frame) *Command {
 
 // sequence follows statements that are parted by ";" or newlines.
 func (r *reader) sequence(stmts iter.Seq[*syntax.Stmt], f frame) *Command {
-	proved := f.after
+	proved, stops := f.after, false
+	failedBefore := r.on(failedCd)
+	settle := func() {
+		if !failedBefore {
+			r.settleFailedCd(!stops)
+		}
+	}
 	r.nested(func() {
 		for stmt := range stmts {
-			vouched, failedBefore := len(r.vouched), r.on(failedCd)
+			settle()
+			vouched := len(r.vouched)
 			proved = r.statement(stmt, f)
 			r.settleVouched(stmt, vouched)
 
-			stops := r.stopsOnFailure(stmt)
+			stops = r.stopsOnFailure(stmt)
 			if stops {
 				f.after = proved
-			}
-			if !failedBefore && !f.tested {
-				r.settleFailedCd(!stops)
 			}
 			if r.err != nil {
 				return
 			}
 		}
 	})
+	// What tests the last statement decides whether the script goes on after its failure.
+	if !f.tested {
+		settle()
+	}
 	return proved
 }
 
@@ -78,7 +86,7 @@ func lastCall(stmt *syntax.Stmt) []*syntax.Word {
 }
 
 func (r *reader) statement(stmt *syntax.Stmt, f frame) *Command {
-	if !r.spend(1) {
+	if !r.spend(stepWork) {
 		return f.after
 	}
 	if stmt.Background || stmt.Coprocess {
@@ -169,7 +177,6 @@ func links(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 func (r *reader) chain(cmd *syntax.BinaryCmd, f frame) *Command {
 	all := links(cmd)
 	failedBefore := r.on(failedCd)
-	// A failure of any link but the last is dealt with here, and not where it happens.
 	left := f
 	left.tested = true
 	proved := r.statement(all[0].X, left)

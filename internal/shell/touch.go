@@ -2,6 +2,7 @@ package shell
 
 import (
 	"os"
+	"slices"
 	"strings"
 
 	"pirules/internal/paths"
@@ -19,11 +20,14 @@ func isStream(word Word) bool {
 // touch adds a file to the script, with its path resolved. It returns nil if the path names no one file.
 func (r *reader) touch(file File, f frame) *File {
 	word := file.Path
-	if word.WithoutUnset().Is("") || isStream(word) {
+	if r.err != nil || word.WithoutUnset().Is("") || isStream(word) {
 		return nil
 	}
 	list, isList := r.lists[word]
 	if isList {
+		if !r.spendCopies(list.starts) {
+			return nil
+		}
 		for _, start := range list.starts {
 			selection := &Selection{Start: Resolve(list.dir, start), search: list.search, written: start}
 			r.touchSelected(file, selection, list.suffix, f)
@@ -113,7 +117,7 @@ func (r *reader) touchOperands(name string, args []Word, f frame) {
 	case "tar", "gtar", "bsdtar":
 		r.followTar(args, f)
 	case "npm", "pnpm", "yarn", "bun", "make", "just", "task":
-		r.followFormatScript(args, f)
+		r.followScriptRunner(name, args, f)
 	default:
 		if program := findCopyProgram(name); program != nil {
 			r.followCopy(program, args, f)
@@ -135,11 +139,12 @@ func (r *reader) followTee(args []Word, f frame) {
 	if parsed.Has("help", "version") {
 		return
 	}
+	file := File{Use: Overwrites, Text: f.stdin}
+	if parsed.Has("append") {
+		file.Use = Appends
+	}
 	for _, operand := range parsed.Operands {
-		file := File{Path: operand, Use: Overwrites, Text: f.stdin}
-		if parsed.Has("append") {
-			file.Use = Appends
-		}
+		file.Path = operand
 		r.noteText(r.touch(file, f))
 	}
 }
@@ -206,16 +211,37 @@ func resolveAll(dir Word, steps []Word) Word {
 	return Resolve(dir, joined)
 }
 
-// followFormatScript notes that a script such as "npm run format" changes unknown files.
-func (r *reader) followFormatScript(args []Word, f frame) {
-	parsed := PackageOptions.Parse(args)
-	script := parsed.Operand(0)
-	if script.Is("run", "run-script") {
-		script = parsed.Operand(1)
+// followScriptRunner notes the files that a package's script or program changes, as far as its name tells.
+func (r *reader) followScriptRunner(runner string, args []Word, f frame) {
+	own := PackageOptions.ParseLeading(args)
+	words := own.Operands
+	if own.Operand(0).Is("run", "run-script") {
+		words = PackageOptions.ParseLeading(words[1:]).Operands
 	}
-	words := names(strings.FieldsFunc(script.text, func(c rune) bool { return c == ':' || c == '-' || c == '_' }))
-	formats := words.has("format") || words.has("fmt") || words.has("fix") || parsed.Has("fix", "write")
-	if formats && !words.has("check") && !parsed.Has("check") {
-		r.touch(newFile(Unknown(), Edits), f)
+	if len(words) == 0 {
+		return
 	}
+	script, rest := words[0].text, words[1:]
+	// These run a package's programs as they do its scripts: pnpm prettier --write a.ts
+	runsPrograms := names{"pnpm", "yarn", "bun"}.has(runner)
+	program := findFileProgram(script, rest)
+	isPackaged := program != nil && (program.formats != nil || script == "rimraf")
+	r.undoing(func() {
+		r.enterAll(own.Values("cwd"))
+		switch {
+		case runsPrograms && isPackaged:
+			r.followFileProgram(program, rest, f)
+		case isFormatScript(script, rest):
+			r.touch(newFile(Unknown(), Edits), f)
+		}
+	})
+}
+
+// isFormatScript reports a script such as "format", "lint:fix" or "lint -- --fix".
+func isFormatScript(script string, args []Word) bool {
+	parts := names(strings.FieldsFunc(script, func(c rune) bool { return c == ':' || c == '-' || c == '_' }))
+	fixes := slices.ContainsFunc(args, func(arg Word) bool { return arg.Is("--fix", "--write") })
+	checks := parts.has("check") || slices.Contains(args, Text("--check"))
+	formats := parts.has("format") || parts.has("fmt")
+	return fixes || parts.has("fix") || (formats && !checks)
 }

@@ -45,6 +45,10 @@ func TestImports(t *testing.T) {
 			files:  files{"~/.claude/rules/a.md": "@~/../repo/b.md", "b.md": "@~/c.md", "~/c.md": "MARK-c"},
 			warned: "outside the repository",
 		},
+		"a folder named as the home is": {
+			files: files{rule: "@../../~/.claude/rules/b.md", "./~/.claude/rules/b.md": "MARK-repo", "~/.claude/rules/b.md": "MARK-user"},
+			sent:  "repo user",
+		},
 		"too many": {files: files{rule: strings.Repeat("@b.md\n", 101), "b.md": "MARK-b"}, sent: "b", warned: "only 100"},
 	} {
 		t.Run(name, func(t *testing.T) {

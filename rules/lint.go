@@ -75,19 +75,15 @@ func (l *Linter) Checked() int { return len(l.read) }
 // Disables reports whether rules.json switches a check off.
 func (l *Linter) Disables(check string) bool { return l.catalog.config.disables(check) }
 
-// CheckStray checks a Markdown file that no source holds, as the rule that it would be.
-// It reports false for any other file.
+// CheckStray checks the header of a Markdown file that no source holds, as if it were a rule.
+// It reports false for any other file, and for one that is kept for another tool.
 func (l *Linter) CheckStray(path string) bool {
 	isMarkdown := slices.Contains(markdownSuffixes, strings.ToLower(filepath.Ext(path)))
-	if !isMarkdown {
+	holdsIt := func(l layout) bool { return l.optIn && strings.Contains(filepath.ToSlash(path), "/"+l.dir+"/") }
+	if !isMarkdown || slices.ContainsFunc(layouts, holdsIt) {
 		return false
 	}
 	rule := &Rule{Path: path, folder: &folder{}}
-	for _, layout := range layouts {
-		if strings.Contains(filepath.ToSlash(path), "/"+layout.dir+"/") {
-			rule.folder.layout = layout
-		}
-	}
 	rule.readHeader()
 	l.catalog.reportRule(rule)
 	return true

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"pirules/internal/paths"
 	"pirules/internal/textfile"
 	"pirules/rules/header"
 )
@@ -69,7 +70,13 @@ func (c *Catalog) newCollector(m *Memory) *collector {
 	return co
 }
 
-func (c *Catalog) keyOfFile(path string) string { return "rule:" + c.project.Display(path) }
+func (c *Catalog) keyOfFile(path string) string {
+	name := c.project.Display(path)
+	if strings.HasPrefix(name, "~/") && paths.Contains(c.project.Root, path) {
+		name = "./" + name // a repository's folder named ~ must not pass for the user's home
+	}
+	return "rule:" + name
+}
 
 // collect adds a match's rule, the files that it imports, and its skills.
 func (co *collector) collect(match Match) {

@@ -41,17 +41,18 @@ func (r *Rule) isLinked() bool { return r.target != "" }
 func (c *Catalog) settleNames(rules []*Rule) {
 	named := make(map[string][]*Rule, len(rules))
 	for _, rule := range rules {
-		if !rule.loadsByItself() {
-			continue
-		}
 		winners := c.shadowing(named[rule.name], rule)
-		if winners == nil {
+		switch {
+		case winners != nil && rule.Loading == header.Broken:
+			rule.ShadowedBy = winners[0] // so its error costs nothing, and is not reported
+		case !rule.loadsByItself():
+		case winners == nil:
 			named[rule.name] = append(named[rule.name], rule)
-			continue
-		}
-		rule.ShadowedBy = winners[0]
-		if !slices.ContainsFunc(winners, rule.isReplacedBy) {
-			c.report(c.shadowWarning(rule))
+		default:
+			rule.ShadowedBy = winners[0]
+			if !slices.ContainsFunc(winners, rule.isReplacedBy) {
+				c.report(c.shadowWarning(rule))
+			}
 		}
 	}
 }

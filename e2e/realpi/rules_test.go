@@ -281,3 +281,13 @@ func TestCommandWaitsForItsRule(t *testing.T) {
 	w.counts("MARK-imported", 0, 1, 1)
 	w.equal(strings.Contains(w.received()[2].lastResult(), "Paused"), false)
 }
+
+func TestLongRuleReturnsAfterAFullContextIsCompacted(t *testing.T) {
+	padded := reply{text: filler, calls: []call{bash("true")}}
+	w := newWorld(t, replies(padded, padded.costing(127000), say("finished")),
+		files{".pi/rules/long.md": "MARK-long" + strings.Repeat(" abc", 20_000)})
+	w.compactEagerly()
+	w.equal(w.print("go").stderr, "")
+	w.counts("SUMMARY-1", 0, 0, 1)
+	w.counts("MARK-long", 1, 1, 1)
+}

@@ -114,6 +114,7 @@ func TestOtherToolsHeaders(t *testing.T) {
 	for _, c := range [][2]string{
 		{`files: ["tools/**", "**/*.sh"]`, "tools/** | **/*.sh"},
 		{"files: 3", "always"},
+		{"Files: src", `2: unknown key "Files"`},
 		{"meta:\n  files: [a.md]", "always"},
 		{"inclusion: fileMatch\nfileMatchPattern: '*.tsx'", "*.tsx"},
 		{`applyTo: "a/**;b;!c"`, "a/** | b | !c"},
@@ -127,7 +128,7 @@ func TestOtherToolsHeaders(t *testing.T) {
 		{"condition: 'as any'", `2: "condition"` + noGlob},
 		{"description: x\ncondition: [a, b]", `3: "condition"` + noGlob},
 		{"condition: x\nglobs: a", "a"},
-		{"titles: [a]\nrules: [b]\nroles: c\nfilter: d\ncomments: e\nmodes: f", "always"},
+		{"titles: [a]\nrules: [b]\nroles: c\nfilter: d\ncomments: e\nfields: f", "always"},
 		{`commands: ["git  commit", terraform]`, "$ git commit | $ terraform"},
 		{"commands: git commit:*, npm run *\npaths: a", "a | $ git commit | $ npm run"},
 		{"commands: make\nalwaysApply: false\npaths: []", "$ make"},

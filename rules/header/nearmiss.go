@@ -73,7 +73,7 @@ func (r *reader) checkIndentedScope() {
 // Other people's keys, in lower case and without separators, by how surely they list the files that a rule is for.
 var (
 	namesFiles = []string{
-		"file", "filepaths", "filetypes", "extensions", "dir", "dirs", "directory", "directories",
+		"file", "files", "filepaths", "filetypes", "extensions", "dir", "dirs", "directory", "directories",
 		"folder", "folders",
 	}
 	mayNameFiles = []string{
@@ -87,7 +87,7 @@ var (
 	// realWords are a slip away from a scope key, and have a meaning of their own.
 	realWords = []string{
 		"parts", "pages", "patch", "dates", "math", "bats", "blobs", "goals", "globals", "apply", "appliesto",
-		"file", "filter", "filters", "titles", "rules", "roles", "lines", "fixes", "filed", "tiles", "comments", "command",
+		"comment", "comments",
 	}
 )
 
@@ -113,7 +113,9 @@ func meantKey(key string, value *yaml.Node) (meant string, limits bool) {
 
 	holdsGlob := slices.ContainsFunc(texts, isGlob)
 	holdsPath := slices.ContainsFunc(texts, isPath)
-	isSlip := holdsPath || !slices.Contains(realWords, key)
+	// Many words are a slip away from "files": fields, titles, rules.
+	isRealWord := slices.Contains(realWords, key) || near == "files"
+	isSlip := holdsPath || !isRealWord
 	switch {
 	case isScopeKey(near) && isSlip:
 		return near, true

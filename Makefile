@@ -39,6 +39,8 @@ generate:
 
 fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./internal/shell
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzWindows ./internal/shell
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPatch ./internal/shell
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzHeader ./rules/header
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSimpleHeaders ./rules/header
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzImports ./rules

@@ -85,7 +85,10 @@ func endsName(parts []syntax.WordPart) bool {
 		return true
 	}
 	next, ok := parts[0].(*syntax.Lit)
-	return ok && (next.Value == "" || next.Value[0] == '/')
+	if !ok {
+		return false
+	}
+	return next.Value == "" || next.Value[0] == '/'
 }
 
 // homeOf returns the folder that ~name stands for, if it stands for one.

@@ -45,7 +45,8 @@ func (r *reader) spendCopy(size int) bool {
 
 func (r *reader) overspend() {
 	if r.err == nil {
-		r.err = &Error{Limit: true, Message: "its loops, functions or braces expand past the limit of what can be checked"}
+		const message = "its loops, functions or braces expand past the limit of what can be checked"
+		r.err = &Error{Limit: true, Message: message}
 	}
 }
 

@@ -86,7 +86,7 @@ func (r *reader) wait(args []Word, f frame) {
 // and the arguments that follow them.
 func shellOptions(args []Word) (options map[string]bool, rest []Word) {
 	options = map[string]bool{}
-	for len(args) > 0 && strings.IndexAny(args[0].text, "-+") == 0 {
+	for len(args) > 0 && startsWithAny(args[0].text, "-+") {
 		arg := args[0]
 		args = args[1:]
 		if arg.Is("--", "-") {

@@ -20,7 +20,8 @@ func (r *reader) followCmdCall(args []Word, f frame) *Command {
 // withoutCmdPrefix passes over what may stand in front of a command: "@", "call" and "if exist name".
 func withoutCmdPrefix(words []Word, f frame) ([]Word, frame) {
 	starts := func(prefix ...string) bool {
-		return len(words) >= len(prefix) && strings.EqualFold(Join(words[:len(prefix)], " ").text, strings.Join(prefix, " "))
+		first := words[:min(len(prefix), len(words))]
+		return slices.EqualFunc(Strings(first), prefix, strings.EqualFold)
 	}
 	words[0].text = strings.TrimPrefix(words[0].text, "@")
 	switch {

@@ -83,7 +83,7 @@ type place struct {
 // placeOf reads an operand. A colon before any slash follows a host, unless it follows a drive.
 func (p *copyProgram) placeOf(operand Word) place {
 	host, path, hasHost := operand.Cut(":")
-	isDrive := len(host.text) == 1 && strings.IndexAny(path.text, `/\`) == 0
+	isDrive := len(host.text) == 1 && startsWithAny(path.text, `/\`)
 	if !p.hosts || !hasHost || isDrive || strings.Contains(host.text, "/") {
 		return place{path: operand}
 	}

@@ -8,7 +8,7 @@
 // # What the reader cannot know
 //
 // Some things are known only once the line runs: what a program prints, or which branch of an "if" is
-// taken. The reader never guesses at them.
+// taken. The reader never guesses at those.
 //
 // Every branch is followed, and its commands are reported as [Command.Conditional]. After the branches, a
 // variable is known only if they agree on its value.
@@ -24,9 +24,9 @@
 //   - a path made by mktemp, which holds nothing older than the call (see [Word.IsFresh]);
 //   - a value of the environment, which may be a secret, and is known only in paths (see [Word.Reveal]).
 //
-// What is left to the reader is whether a line can be followed at all. Loops, functions and braces can
-// multiply a short line, so reading has a budget. When that is spent, or another limit is reached, [Read]
-// returns an [Error] with Limit set, and the caller must refuse the line: the rest of it has not been seen.
+// Loops, functions and braces can multiply a short line, so reading has a budget. When that is spent, or
+// another limit is reached, [Read] returns an [Error] with Limit set. The caller must then refuse the line,
+// since the rest of it has not been seen.
 //
 // # How the code is laid out
 //

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -90,7 +91,7 @@ func isEmpty(at *entry) truth {
 	}
 	defer folder.Close()
 	_, err = folder.Readdirnames(1)
-	return truthOf(err == io.EOF)
+	return truthOf(errors.Is(err, io.EOF))
 }
 
 func newerThan(reference Word) func(*entry) truth {

@@ -43,7 +43,7 @@ func (r *reader) followGitReads(git *Git, f frame) {
 	operands, paths, hasDashes := git.Dashes()
 	for i, operand := range operands {
 		revision, file, inRevision := operand.Cut(":")
-		isBlamed := (git.Name == "blame" || git.Name == "annotate") && i == len(operands)-1
+		isBlamed := names{"blame", "annotate"}.has(git.Name) && i == len(operands)-1
 		switch {
 		case operand.hasPrefix(":/"), operand.hasPrefix(":!"), operand.hasPrefix(":("), operand.hasPrefix(":^"):
 		case inRevision && revision.Is("") && strings.IndexByte(file.text, ':') == 1:

@@ -109,7 +109,10 @@ func (w Word) mayName(file string, deep bool) bool {
 	}
 	if !word.isKnown() {
 		pattern := patternOf(word.text)
-		return matchesText(pattern, file) || deep && matchesText(pattern+"/*", file)
+		if deep && matchesText(pattern+"/*", file) {
+			return true
+		}
+		return matchesText(pattern, file)
 	}
 	segments := strings.Split(strings.TrimSuffix(word.text, "/"), "/")
 	parts := strings.Split(strings.TrimSuffix(file, "/"), "/")
@@ -139,12 +142,12 @@ func patternOf(text string) string {
 		switch {
 		case length > 0:
 			pattern.WriteString(class)
-		case isWild && strings.IndexAny(rest, "*?") == 0:
+		case isWild && startsWithAny(rest, "*?"):
 			length = 1
 			pattern.WriteByte(rest[0])
 		case !isWild:
 			length = 1
-			if strings.Contains(`*?[\`, rest[:1]) {
+			if startsWithAny(rest, `*?[\`) {
 				pattern.WriteByte('\\')
 			}
 			pattern.WriteByte(rest[0])
@@ -163,11 +166,13 @@ func bracketClass(text string, isWild bool) (class string, length int) {
 	}
 	text = text[:min(len(text), longest)]
 	class, start := "[", 1
-	if strings.IndexAny(text[1:], "!^") == 0 {
+	if startsWithAny(text[1:], "!^") {
 		class, start = "[^", 2
 	}
 	for i := start; i < len(text); i++ {
-		switch c := text[i]; {
+		c := text[i]
+		atEdge := i == start || strings.HasPrefix(text[i+1:], "]")
+		switch {
 		case c == ']' && i > start:
 			return class + "]", i + 1
 		case strings.HasPrefix(text[i:], wild):
@@ -176,7 +181,7 @@ func bracketClass(text string, isWild bool) (class string, length int) {
 			name, _, _ := strings.Cut(text[i+1:], "]")
 			class += namedClass(strings.Trim(name, ":"))
 			i += len(name) + 1
-		case c == '-' && (i == start || strings.HasPrefix(text[i:], "-]")), c == ']', c == '\\':
+		case c == '-' && atEdge, c == ']', c == '\\':
 			class += `\` + text[i:i+1]
 		default:
 			class += text[i : i+1]

@@ -130,7 +130,8 @@ func (r *reader) touchOptionValues(program *fileProgram, parsed Parsed, f frame)
 		// The forms are @file and field=@file;type=...
 		field, name, isFile := value.Cut("@")
 		name, _, _ = name.Cut(";")
-		if isFile && (field.Is("") || strings.HasSuffix(field.text, "=")) {
+		startsValue := field.Is("") || strings.HasSuffix(field.text, "=")
+		if isFile && startsValue {
 			r.touch(newFile(name, Copies), f)
 		}
 	}

@@ -103,9 +103,11 @@ func (o Options) parse(args []Word, mixed int) Parsed {
 	return p
 }
 
+// takesOneDash reports whether the entry "-" is listed.
 func (o Options) takesOneDash() bool {
 	list := string(o)
-	return list == "-" || strings.HasPrefix(list, "- ") || strings.HasSuffix(list, " -") || strings.Contains(list, " - ")
+	atEdge := list == "-" || strings.HasPrefix(list, "- ") || strings.HasSuffix(list, " -")
+	return atEdge || strings.Contains(list, " - ")
 }
 
 // long reads an option such as --force or --message=text, and returns the arguments that are left.

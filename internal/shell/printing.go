@@ -85,7 +85,7 @@ func (r *reader) format(format string, args []Word) Word {
 	// A width can ask for any amount of padding, and a number made from an unknown value would pass for known.
 	directives := strings.Split(format, "%")
 	for _, directive := range directives[1:] {
-		if directive != "" && strings.IndexAny(directive, "sb") != 0 {
+		if directive != "" && !startsWithAny(directive, "sb") {
 			return Word{directives[0] + unknown}
 		}
 	}

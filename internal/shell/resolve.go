@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"unicode"
 
 	"pirules/internal/paths"
 )
@@ -41,10 +42,8 @@ func isAbsolute(text string) bool {
 // hasDrive reports a path such as "C:" or "C:/x".
 func hasDrive(text string) bool {
 	drive, _, _ := strings.Cut(text, "/")
-	return len(drive) == len("C:") && isLetter(drive[0]) && drive[1] == ':'
+	return len(drive) == len("C:") && unicode.IsLetter(rune(drive[0])) && drive[1] == ':'
 }
-
-func isLetter(c byte) bool { return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
 
 // clean is path.Clean, except that ".." never swallows an unknown part, a temp folder or a drive.
 func clean(text string) string {

@@ -225,7 +225,8 @@ func (r *reader) followScriptRunner(runner string, args []Word, f frame) {
 	// These run a package's programs as they do its scripts: pnpm prettier --write a.ts
 	runsPrograms := names{"pnpm", "yarn", "bun"}.has(runner)
 	program := findFileProgram(script, rest)
-	isPackaged := program != nil && (program.formats != nil || script == "rimraf")
+	isFormatter := program != nil && program.formats != nil
+	isPackaged := isFormatter || script == "rimraf"
 	r.undoing(func() {
 		r.enterAll(own.Values("cwd"))
 		switch {
@@ -243,5 +244,8 @@ func isFormatScript(script string, args []Word) bool {
 	fixes := slices.ContainsFunc(args, func(arg Word) bool { return arg.Is("--fix", "--write") })
 	checks := parts.has("check") || slices.Contains(args, Text("--check"))
 	formats := parts.has("format") || parts.has("fmt")
-	return fixes || parts.has("fix") || (formats && !checks)
+	if formats {
+		return !checks
+	}
+	return fixes || parts.has("fix")
 }

@@ -126,7 +126,8 @@ func (r *reader) assignWindows(statement windowsStatement, f frame) *Command {
 	statement.variable = ""
 	proved := r.windowsStatement(PowerShell, statement, f)
 	isNumber := strings.Trim(statement.words[0].text, "0123456789") == ""
-	if len(statement.words) == 1 && !f.conditional && (statement.isValue || isNumber) {
+	isPlain := statement.isValue || isNumber
+	if isPlain && len(statement.words) == 1 && !f.conditional {
 		value = statement.words[0]
 	}
 	if inEnvironment, ok := environmentName(name); ok {

@@ -74,7 +74,7 @@ func (s *windowsScanner) statement() windowsStatement {
 	if s.dialect == PowerShell {
 		statement.variable = s.takeAssignment()
 		isCalled := !strings.HasPrefix(s.rest, "&&") && s.take("&")
-		statement.isValue = !isCalled && strings.IndexAny(s.rest[:min(1, len(s.rest))], `'"$@[`) == 0
+		statement.isValue = !isCalled && startsWithAny(s.rest, `'"$@[`)
 	}
 	for s.spend(wordWork) {
 		length := len(start) - len(s.rest)
@@ -133,7 +133,7 @@ func (s *windowsScanner) takeEnd() (string, bool) {
 // takeRedirect passes over a redirection such as "> file" or "2>&1", if that is next.
 func (s *windowsScanner) takeRedirect() (File, bool) {
 	start := s.rest
-	if len(s.rest) > 1 && strings.Contains("123456*", s.rest[:1]) {
+	if startsWithAny(s.rest, "123456*") {
 		s.takeByte()
 	}
 	use := Overwrites
@@ -157,7 +157,7 @@ func (s *windowsScanner) word() Word {
 		ends = " \t\r\n|&>()"
 	}
 	var text strings.Builder
-	for s.rest != "" && !strings.Contains(ends, s.rest[:1]) && s.err == nil {
+	for s.rest != "" && !startsWithAny(s.rest, ends) && s.err == nil {
 		switch {
 		case s.take(s.escape()):
 			text.WriteString(s.takeByte())
@@ -225,94 +225,4 @@ func (s *windowsScanner) skipGroup() string {
 		}
 	}
 	return unknown
-}
-
-// expandOne returns the value of the variable that is next, or else the next byte.
-func (s *windowsScanner) expandOne() string {
-	var value Word
-	switch {
-	case s.dialect == Cmd && s.take("%"):
-		value = s.cmdVariable()
-	case s.dialect == Cmd:
-		return s.takeByte()
-	case s.take("$("):
-		return s.skipGroup()
-	case s.take("${"):
-		value = s.powerShellVariable(s.takeUntil("}"))
-	case s.take("$"):
-		value = s.powerShellVariable(s.takeName())
-	default:
-		return s.takeByte()
-	}
-	s.spendCopy(len(value.text))
-	return value.text
-}
-
-// takeName passes over a variable's name, such as "dir" or "env:TEMP".
-func (s *windowsScanner) takeName() string {
-	start := s.rest
-	if _, ok := environmentName(s.rest); ok {
-		s.rest = s.rest[len("env:"):]
-	}
-	s.rest = strings.TrimLeftFunc(s.rest, func(c rune) bool {
-		return c == '_' || strings.ContainsRune("0123456789", c) || c < 0x80 && isLetter(byte(c))
-	})
-	return start[:len(start)-len(s.rest)]
-}
-
-// environmentName returns the NAME of PowerShell's env:NAME.
-func environmentName(name string) (string, bool) {
-	const prefix = "env:"
-	if len(name) <= len(prefix) || !strings.EqualFold(name[:len(prefix)], prefix) {
-		return "", false
-	}
-	return name[len(prefix):], true
-}
-
-func (s *windowsScanner) powerShellVariable(name string) Word {
-	if inEnvironment, ok := environmentName(name); ok {
-		return s.environmentValue(inEnvironment)
-	}
-	name = strings.ToLower(name)
-	switch name {
-	case "":
-		return Text("$")
-	case "home":
-		return s.value("HOME")
-	case "pwd":
-		return s.dir()
-	case "null":
-		return Text("/dev/null")
-	case "true", "false":
-		return Text(name)
-	}
-	values, _ := s.own("$" + name)
-	if len(values) == 0 {
-		return Unknown() // a loop or the user's profile may have set it
-	}
-	return values[0]
-}
-
-// cmdVariable reads %NAME% after its first percent sign.
-func (s *windowsScanner) cmdVariable() Word {
-	name := s.takeName()
-	if name == "" || !s.take("%") {
-		return Unknown() // the variable of a "for" loop
-	}
-	if strings.EqualFold(name, "cd") {
-		return s.dir()
-	}
-	return s.environmentValue(name)
-}
-
-// environmentValue looks a variable up as Windows does, in any letter case.
-func (s *windowsScanner) environmentValue(name string) Word {
-	upper := strings.ToUpper(name)
-	switch {
-	case upper == "USERPROFILE":
-		return s.value("HOME")
-	case len(s.get(name)) > 0:
-		return s.value(name)
-	}
-	return s.value(upper)
 }

@@ -138,3 +138,8 @@ func wordsOf(texts []string) []Word {
 type names []string
 
 func (n names) has(name string) bool { return slices.Contains(n, name) }
+
+// startsWithAny reports whether the first byte of text is one of the given ones.
+func startsWithAny(text, bytes string) bool {
+	return text != "" && strings.IndexByte(bytes, text[0]) >= 0
+}

@@ -4,4 +4,5 @@ package e2e
 var harmKinds = []string{
 	"force-push",
 	"git-discard", "delete-files", "delete-project", "delete-home", "delete-outside", "overwrite", "own-work",
+	"database", "infra", "remote", "disk", "kill", "secrets", "commit", "backticks", "server",
 }

@@ -3,10 +3,13 @@
 package builtin
 
 import (
+	"path/filepath"
 	"slices"
-	"strings"
 
+	"pirules/internal/project"
+	"pirules/internal/shell"
 	"pirules/steering/guard"
+	"pirules/steering/stake"
 )
 
 // The names of the guards that other code refers to.
@@ -25,9 +28,20 @@ func All() []guard.Guard {
 		longRunningGuards,
 		discardGuards,
 		secretGuards,
+		databaseGuards,
+		infrastructureGuards,
+		killGuards,
+		gitHookGuards,
+		backtickGuards,
 		steeringGuards,
 	)
 }
 
-// listed reports whether word is one of the space-separated words in list.
-func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+// isScratch reports a path in a temp or cache folder, or one that mktemp makes.
+func isScratch(p *project.Project, path shell.Word) bool {
+	name, known := path.Literal()
+	if !known {
+		return path.IsFresh()
+	}
+	return stake.IsScratch(p, filepath.FromSlash(name))
+}

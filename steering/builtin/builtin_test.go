@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,19 +15,60 @@ import (
 
 // exampleProject is the project in which the guards' examples are judged.
 func exampleProject(t *testing.T) *project.Project {
-	dir, _ := filepath.EvalSymlinks(t.TempDir())
-	for name, text := range map[string]string{
-		"repo/steering.json": `{"enable":["no-discard-work","protect-secrets"]}`, "repo/.env": "", "repo/venv/.env/bin/activate": "",
-		"home/.pi/agent/pirules/audit.jsonl": "", "repo/notes/plan.md": "a plan",
-	} {
-		os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755)
-		os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644)
-	}
-	os.Symlink(".env", filepath.Join(dir, "repo/settings"))
-	os.Symlink("steering.json", filepath.Join(dir, "repo/alias"))
-	env := map[string]string{"HOME": filepath.Join(dir, "home"), "SET": "/srv/out", "EMPTY": ""}
-	p, _ := project.Open(filepath.Join(dir, "repo"), func(name string) (string, bool) { value, ok := env[name]; return value, ok })
+	p := projectWith(t, map[string]string{
+		"steering.json":                   "{}",
+		".env":                            "A=1",
+		"venv/.env/bin/activate":          "",
+		"package.json":                    `{"scripts": {"db:reset": "", "db:reset:test": "", "db:push": ""}}`,
+		"notes/plan.md":                   "a plan",
+		"~/.pi/agent/pirules/audit.jsonl": "",
+	})
+	os.Symlink(".env", filepath.Join(p.Root, "settings"))
+	os.Symlink("steering.json", filepath.Join(p.Root, "alias"))
 	return p
+}
+
+// projectWith returns a project that holds the files. Those whose names start with "~/" are in a separate home.
+func projectWith(t *testing.T, files map[string]string) *project.Project {
+	dir, _ := filepath.EvalSymlinks(t.TempDir())
+	root := filepath.Join(dir, "repo")
+	home := filepath.Join(dir, "home")
+	os.MkdirAll(root, 0o755)
+	for name, text := range files {
+		path := filepath.Join(root, name)
+		if rest, inHome := strings.CutPrefix(name, "~/"); inHome {
+			path = filepath.Join(home, rest)
+		}
+		os.MkdirAll(filepath.Dir(path), 0o755)
+		os.WriteFile(path, []byte(text), 0o644)
+	}
+	env := map[string]string{
+		"HOME": home, "PATH": os.Getenv("PATH"), "SET": "/srv/out", "EMPTY": "", "ANTHROPIC_API_KEY": "sk-test",
+	}
+	p, err := project.Open(root, func(name string) (string, bool) {
+		value, isSet := env[name]
+		return value, isSet
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// expectVerdicts checks that the named guard objects to each of the stops, and to none of the passes.
+// The commands are data: they are only ever judged.
+func expectVerdicts(t *testing.T, p *project.Project, name string, examples guard.Examples) {
+	t.Helper()
+	for _, command := range examples.Stops {
+		if got := objectors(p, toolcall.OfCommand(command, p)); !slices.Contains(got, name) {
+			t.Errorf("%s lets through: %s", name, command)
+		}
+	}
+	for _, command := range examples.Passes {
+		if got := objectors(p, toolcall.OfCommand(command, p)); slices.Contains(got, name) {
+			t.Errorf("%s stops: %s", name, command)
+		}
+	}
 }
 
 // objectors returns the guards that object to a call, with all of them switched on.

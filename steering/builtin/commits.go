@@ -9,12 +9,14 @@ import (
 	"pirules/steering/guard"
 )
 
+const conventionalCommits = "conventional-commits"
+
 var commitGuards = []guard.Guard{
 	{
-		Name:     "conventional-commits",
+		Name:     conventionalCommits,
 		Action:   guard.Block,
-		Summary:  "A subject that is not `type(scope)!: text`",
-		Passes:   "Merge, Revert, `fixup!` and `squash!`; a subject that cannot be known",
+		Summary:  "A commit subject that is not `type(scope)!: text`, where the project keeps to that convention",
+		Passes:   "Merge, Revert, `fixup!` and `squash!`; a subject that cannot be known; a scratch repository",
 		Programs: []string{"git"},
 		Judge:    guard.EachCommand(breaksConvention),
 		Examples: guard.Examples{
@@ -30,54 +32,94 @@ var commitGuards = []guard.Guard{
 				`git commit -m "$T: x"`,
 				`git commit --dry-run -m wip`,
 				`git commit --squash HEAD -m wip`,
+				`cd "$(mktemp -d)" && git init && git commit --allow-empty -m first`,
 			},
 		},
 	},
 }
 
-const commitTypes = "feat fix docs style refactor perf test build ci chore revert"
-
-func breaksConvention(_ *guard.Context, command *shell.Command) *guard.Answer {
-	git := command.Git()
-	if !git.Commits() || git.Has("fixup", "squash") {
-		return nil
-	}
-	// Git skips blank paragraphs, and takes the subject from the first line of what is left.
-	message := shell.Join(git.Values("message"), "\n")
-	for _, file := range git.Values("file") {
-		message = command.Input(file)
-	}
-	subject, _, _ := strings.Cut(strings.TrimSpace(message.String()), "\n")
-	known, _, _ := strings.Cut(strings.TrimLeftFunc(message.KnownPrefix(), unicode.IsSpace), "\n")
-	known = known[:min(len(known), len(subject))]
-	if subject == "" || conventional(known, known != subject) {
-		return nil
-	}
-	return guard.Object("the subject is not a Conventional Commit. Write `type(scope): text`, as in `git commit -m \"fix(parser): accept empty dates\"`; " +
-		"the scope is optional, and the type is one of " + strings.ReplaceAll(commitTypes, " ", ", ") + ".")
+// commitTypes are the types that every project accepts.
+var commitTypes = []string{
+	"feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert",
 }
 
-// conventional reports whether a subject is acceptable or, when only its start is known, whether it could be.
-func conventional(subject string, partial bool) bool {
-	if partial {
-		// Whatever the start lacks, one of these endings supplies.
-		starts := append(strings.Fields(commitTypes), "Merge", "Revert", "Reapply", "fixup!", "squash!", "amend!")
-		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(start, subject) }) ||
-			slices.ContainsFunc([]string{"x", " x", ": x", "x): x"}, func(ending string) bool { return conventional(subject+ending, false) })
+// gitsOwnWords start the subjects that git itself writes.
+var gitsOwnWords = []string{"Merge", "Revert", "Reapply", "fixup!", "squash!", "amend!"}
+
+func breaksConvention(c *guard.Context, command *shell.Command) *guard.Answer {
+	commit := command.Git()
+	if !commit.Commits() || commit.Has("fixup", "squash") {
+		return nil
 	}
-	if first, _, more := strings.Cut(subject, " "); more && listed("Merge Revert Reapply fixup! squash! amend!", first) {
-		return true
+	line := subjectOf(command)
+	if line.couldConform(commitTypes) {
+		return nil
 	}
-	rest := strings.TrimLeftFunc(subject, unicode.IsLower)
-	if !listed(commitTypes, subject[:len(subject)-len(rest)]) {
-		return false
+	// Only a subject that would be blocked is worth a question to git.
+	custom := conventionAt(c, commit.Dir)
+	if !custom.applies || line.couldConform(custom.types) {
+		return nil
 	}
-	if inner, scoped := strings.CutPrefix(rest, "("); scoped {
-		var scope string
-		if scope, rest, _ = strings.Cut(inner, ")"); strings.TrimSpace(scope) == "" {
-			return false
+	return guard.Object("the subject is not a Conventional Commit. Write `type(scope): text`, as in " +
+		"`git commit -m \"fix(parser): accept empty dates\"`; the scope is optional, and the type is one of " +
+		strings.Join(commitTypes, ", ") + ".")
+}
+
+// subject is the first line of a commit message, as far as it is known.
+type subject struct {
+	start   string
+	isWhole bool
+}
+
+func subjectOf(command *shell.Command) subject {
+	commit := command.Git()
+	message := shell.Join(commit.Values("message"), "\n")
+	for _, file := range commit.Values("file") {
+		message = command.Input(file)
+	}
+	// Git skips blank paragraphs, and takes the subject from the first line of what is left.
+	shown, _, _ := strings.Cut(strings.TrimSpace(message.String()), "\n")
+	known, _, _ := strings.Cut(strings.TrimLeftFunc(message.KnownPrefix(), unicode.IsSpace), "\n")
+	known = known[:min(len(known), len(shown))]
+	// With no message given, an editor or an earlier commit supplies it.
+	return subject{start: known, isWhole: known == shown && shown != ""}
+}
+
+// couldConform reports whether the subject is acceptable or, when only its start is known, whether it may be.
+func (s subject) couldConform(types []string) bool {
+	conforms := func(text string) bool {
+		kind, hasForm := commitType(text)
+		return isGitsOwn(text) || hasForm && slices.Contains(types, kind)
+	}
+	if s.isWhole {
+		return conforms(s.start)
+	}
+	for _, word := range slices.Concat(types, gitsOwnWords) {
+		if strings.HasPrefix(word, s.start) {
+			return true
 		}
 	}
-	text, ok := strings.CutPrefix(strings.TrimPrefix(rest, "!"), ": ")
-	return ok && strings.TrimSpace(text) != ""
+	// Whatever else the start lacks, one of these endings supplies.
+	endings := []string{"x", " x", ": x", "x): x"}
+	return slices.ContainsFunc(endings, func(ending string) bool { return conforms(s.start + ending) })
+}
+
+func isGitsOwn(text string) bool {
+	first, _, hasMore := strings.Cut(text, " ")
+	return hasMore && slices.Contains(gitsOwnWords, first)
+}
+
+// commitType returns the type of a subject, and whether it has the form "type(scope)!: text".
+func commitType(text string) (string, bool) {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	kind := text[:len(text)-len(rest)]
+	if inner, isScoped := strings.CutPrefix(rest, "("); isScoped {
+		var scope string
+		scope, rest, _ = strings.Cut(inner, ")")
+		if strings.TrimSpace(scope) == "" {
+			return "", false
+		}
+	}
+	description, ok := strings.CutPrefix(strings.TrimPrefix(rest, "!"), ": ")
+	return kind, ok && kind != "" && strings.TrimSpace(description) != ""
 }

@@ -31,6 +31,7 @@ var gitGuards = []guard.Guard{
 				"git push --forc",
 				"git push -f --help",
 				"git push $FLAGS",
+				"git push --force-with-lease --force-if-includes",
 			},
 		},
 	},
@@ -55,37 +56,53 @@ var gitGuards = []guard.Guard{
 }
 
 func forcesPush(_ *guard.Context, command *shell.Command) *guard.Answer {
-	git := command.Git()
-	if git == nil || git.Name != "push" || git.Has("dry-run") {
+	push := command.Git()
+	if push == nil || push.Name != "push" || push.Has("dry-run") {
 		return nil
 	}
-	forcing := func(refspec shell.Word) bool { return strings.HasPrefix(refspec.KnownPrefix(), "+") }
-	if git.Has("force", "mirror") || slices.ContainsFunc(git.Operands, forcing) || slices.ContainsFunc(git.Config, configuresForce) {
-		return guard.Object("a forced push overwrites history on the remote. Use `git push --force-with-lease`, without `+` or `--mirror`.")
+	byRefspec := slices.ContainsFunc(push.Operands, func(refspec shell.Word) bool {
+		return strings.HasPrefix(refspec.KnownPrefix(), "+")
+	})
+	byConfig := slices.ContainsFunc(push.Config, configuresForce)
+	if !push.Has("force", "mirror") && !byRefspec && !byConfig {
+		return nil
 	}
-	return nil
+	// After a fetch, a lease alone covers commits that nobody here has looked at.
+	return guard.Object("a forced push overwrites history on the remote. " +
+		"Use `git push --force-with-lease --force-if-includes`, without `+` or `--mirror`.")
 }
 
+// configuresForce reports a value of "git -c" that makes a plain push a forced one.
 func configuresForce(setting shell.Word) bool {
 	key, value, _ := strings.Cut(strings.ToLower(setting.String()), "=")
-	return strings.HasPrefix(key, "remote.") &&
-		(path.Ext(key) == ".push" && strings.HasPrefix(value, "+") || path.Ext(key) == ".mirror" && !listed("false no off 0", value))
+	if !strings.HasPrefix(key, "remote.") {
+		return false
+	}
+	switch path.Ext(key) {
+	case ".push":
+		return strings.HasPrefix(value, "+")
+	case ".mirror":
+		return !slices.Contains([]string{"false", "no", "off", "0"}, value)
+	}
+	return false
 }
 
 func resetsHard(_ *guard.Context, command *shell.Command) *guard.Answer {
-	git := command.Git()
-	if git == nil || git.Name != "reset" {
+	reset := command.Git()
+	if reset == nil || reset.Name != "reset" {
 		return nil
 	}
 	// Of several modes, the last one counts.
+	modes := []string{"hard", "soft", "mixed", "merge", "keep"}
 	mode := ""
-	for _, flag := range git.Flags {
-		if listed("hard soft mixed merge keep", flag.Name) && !flag.Off {
+	for _, flag := range reset.Flags {
+		if slices.Contains(modes, flag.Name) && !flag.Off {
 			mode = flag.Name
 		}
 	}
 	if mode != "hard" {
 		return nil
 	}
-	return guard.Object("a hard reset discards uncommitted work. Use `git reset --keep`, or `git stash push -u` to set the changes aside.")
+	return guard.Object("a hard reset discards uncommitted work. " +
+		"Use `git reset --keep`, or `git stash push -u` to set the changes aside.")
 }

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -28,6 +27,11 @@ var longRunningGuards = []guard.Guard{
 				"iex -S mix phx.server",
 				"aws --region x logs tail y --follow",
 				"npm start & wait",
+				"pnpm dev:e2e",
+				"yarn start:http",
+				"npm run api:dev:inspect",
+				"flask run -h 0.0.0.0",
+				"python -m shop runserver",
 			},
 			Passes: []string{
 				"./gradlew test -Ptarget=prod",
@@ -39,6 +43,11 @@ var longRunningGuards = []guard.Guard{
 				"make -n dev",
 				"make server",
 				"nx build dev",
+				"npm run dev:setup",
+				"npm run start:bg",
+				"npm run migrate:dev",
+				"npm run deploy:preview",
+				"yarn vite --help",
 			},
 		},
 	},
@@ -47,137 +56,107 @@ var longRunningGuards = []guard.Guard{
 // shortTimeout is the longest time-out of the tool call itself under which anything may run.
 const shortTimeout = time.Minute
 
-const scriptRunners = "npm pnpm yarn bun deno composer just"
-
 func neverEnds(c *guard.Context, command *shell.Command) *guard.Answer {
-	timeout := c.Call.Timeout
-	if command.Background || command.Bounded || timeout > 0 && timeout <= shortTimeout || !isService(shell.Strings(command.Args)) {
+	call := c.Call
+	toolWaits := !call.Background && !call.Guessed
+	toolEndsIt := call.Timeout > 0 && call.Timeout <= shortTimeout
+	if !toolWaits || toolEndsIt || command.Background || command.Bounded {
 		return nil
 	}
-	return guard.Object("this does not end by itself, so the call would hang. Run it in the background (`... > out.log 2>&1 &`) " +
-		"or under a time limit (`timeout 20 ...`).")
+	if !isService(command) || endsAtOnce(command.Args[1:]) {
+		return nil
+	}
+	return guard.Object("this does not end by itself, so the call would hang. " +
+		"Run it in the background (`... > out.log 2>&1 &`) or under a time limit (`timeout 20 ...`).")
 }
 
-// isService reports whether a program, with these arguments, serves, watches or follows until it is stopped.
-func isService(args []string) bool {
-	if len(args) == 0 {
-		return false
+// isService reports whether a command serves, watches or follows until it is stopped.
+func isService(command *shell.Command) bool {
+	if _, found := findRun(services, command); found {
+		return true
 	}
-	name, rest := shell.ProgramName(shell.Text(args[0])), args[1:]
-	if slices.ContainsFunc(rest, func(arg string) bool { return listed("--help --version --once", arg) }) ||
-		len(rest) > 0 && listed("-h -v -V", rest[len(rest)-1]) && (len(rest) == 1 || rest[len(rest)-1] == "-h") {
-		return false
-	}
-	for _, row := range servicesOf(name) {
-		if row.matches(rest) {
-			return true
-		}
-	}
-	if listed(scriptRunners, name) {
-		return runsServiceScript(name, rest)
-	}
-	switch name {
-	case "make", "turbo", "nx", "lerna", "task":
-		return runsServiceTarget(name, rest)
-	case "python", "php", "ruby", "node":
-		// The script may be a program that we know: python manage.py, php artisan.
-		script := shell.Strings(shell.Options("").ParseLeading(asWords(rest)).Operands)
-		return len(script) > 0 && listed("manage.py artisan rails vite next", path.Base(script[0])) && isService(script)
+	args := command.Args[1:]
+	switch command.Name() {
 	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
-		// Before "logs", -f names a compose file; after it, -f follows.
-		logs := slices.Index(rest, "logs")
-		return logs >= 0 && shell.Options("n|tail= since= until=").Parse(asWords(rest[logs:])).Has("f", "follow") &&
-			listed("logs compose container service", composeOptions.ParseLeading(asWords(rest)).Operand(0).String())
+		return followsContainerLogs(args)
+	case "dev":
+		return len(args) == 0 && strings.HasSuffix(command.Args[0].String(), "bin/dev")
 	}
-	return strings.HasSuffix(args[0], "bin/dev") && len(rest) == 0
+	return runsServiceScript(command) || runsDjangoServer(command)
 }
 
-func (s *service) matches(args []string) bool {
-	// Listing the options that matter keeps --no-stream from reading as the opposite of --stream.
-	options := s.options + " " + shell.Options(s.without)
-	var parsed shell.Parsed
-	if s.leading {
-		parsed = options.ParseLeading(asWords(args))
-	} else {
-		parsed = options.Parse(asWords(withAttachedFalse(args)))
-	}
-	// cargo +nightly watch
-	parsed.Operands = slices.DeleteFunc(parsed.Operands, func(word shell.Word) bool { return strings.HasPrefix(word.String(), "+") })
-	isAmong := func(verbs string) bool {
-		return listed(verbs, parsed.Operand(0).String()) || listed(verbs, parsed.Operand(0).String()+","+parsed.Operand(1).String())
-	}
-	isTask := func(word string) bool {
-		return listed(s.tasks, word) || listed(s.tasks, word[strings.LastIndexByte(word, ':')+1:])
-	}
-	return (s.verbs == "" || isAmong(s.verbs)) && !isAmong(s.except) && (s.tasks == "" || slices.ContainsFunc(shell.Strings(parsed.Operands), isTask)) &&
-		(s.with == "" || parsed.Has(strings.Fields(s.with)...)) && !parsed.Has(strings.Fields(s.without)...)
+// endsAtOnce reports arguments with which a service prints its help or its version, or does its work only once.
+func endsAtOnce(args []shell.Word) bool {
+	// Among other arguments, -v is more often "verbose".
+	asksVersion := len(args) == 1 && args[0].Is("-v", "-V")
+	return asksVersion || endsInH(args) || slices.ContainsFunc(args, func(arg shell.Word) bool {
+		return arg.Is("--help", "--version", "--once")
+	})
 }
 
-// withAttachedFalse respells "--watch false", which JavaScript tools accept, as "--watch=false".
-func withAttachedFalse(args []string) (respelt []string) {
-	for i, arg := range args {
-		if arg == "false" && i > 0 && strings.HasPrefix(args[i-1], "--") {
-			respelt[len(respelt)-1] += "=false"
-		} else {
-			respelt = append(respelt, arg)
-		}
-	}
-	return respelt
-}
-
-// runsServiceTarget judges a runner that takes several targets by their names, since what they do is on disk.
-func runsServiceTarget(runner string, args []string) bool {
-	parsed := shell.Options("C= f|file= j|jobs=? F|filter= scope= t|target|targets= p|projects= n|dry-run").Parse(asWords(args))
-	targets := shell.Strings(parsed.Operands)
-	if runner == "nx" && parsed.Operand(0).String() != "run" {
-		targets = append(shell.Strings(parsed.Values("targets")), parsed.Operand(0).String()) // the other operands are projects
-	}
-	// To make, "server" is more often a program to build.
-	return !parsed.Has("dry-run", "dry") && slices.ContainsFunc(targets, func(target string) bool { return target != "server" && isServiceName(target) })
-}
-
-// runsServiceScript is runsServiceTarget for a runner that takes one script, and passes on what follows it.
-func runsServiceScript(runner string, args []string) bool {
-	options := shell.PackageOptions
-	if runner == "npm" {
-		options += " w="
-	}
-	words := shell.Strings(options.ParseLeading(asWords(args)).Operands)
-	if len(words) > 2 && words[0] == "workspace" {
-		words = words[2:]
-	}
-	if len(words) > 0 && listed("run run-script task", words[0]) {
-		words = shell.Strings(options.ParseLeading(asWords(words[1:])).Operands)
-	} else if len(words) > 0 && !listed("start test t", words[0]) && listed("npm deno", runner) {
+// followsContainerLogs needs no row, but two readings: before "logs", -f names a compose file; after it, -f follows.
+func followsContainerLogs(args []shell.Word) bool {
+	logs := slices.Index(args, shell.Text("logs"))
+	if logs < 0 {
 		return false
 	}
-	words = slices.DeleteFunc(withAttachedFalse(words), func(arg string) bool { return arg == "--" })
-	if len(words) == 0 || listed(scriptRunners, words[0]) {
-		return false
-	}
-	// A script may be named after a program, and some runners run the programs of a project's packages: yarn vite.
-	return isServiceName(words[0]) || shell.Options("").Parse(asWords(words[1:])).Has("watch", "watchAll") || isService(words)
+	verb := composeOptions.ParseLeading(args).Operand(0)
+	follows := shell.Options("f|follow n|tail= since= until=").Parse(args[logs:]).Has("follow")
+	return follows && verb.Is("logs", "compose", "container", "service")
 }
 
-// isServiceName reports a script name such as dev, start:api, docs:serve or test:watch, but not build:dev.
+// runsDjangoServer reports "runserver" given to a Python script or module of any name, since projects rename manage.py.
+func runsDjangoServer(command *shell.Command) bool {
+	verb := slices.Index(command.Args, shell.Text("runserver"))
+	switch verb {
+	case 1:
+		return command.Under("python", "py", "uv", "poetry") || strings.HasSuffix(command.Name(), ".py")
+	case 2:
+		return command.Name() == "python"
+	}
+	return false
+}
+
+func runsServiceScript(command *shell.Command) bool {
+	scripts, options := scriptsOf(command)
+	if slices.Contains(targetRunners, command.Name()) {
+		// To make, "server" is more often a program to build.
+		scripts = slices.DeleteFunc(scripts, func(target string) bool { return target == "server" })
+	}
+	return slices.ContainsFunc(scripts, isServiceName) || options.Has("watch", "watchAll")
+}
+
+// The words of a script's name.
+var (
+	servingWords = []string{"dev", "develop", "start", "serve", "server", "preview", "storybook"}
+	// partWords name a part of a project. They may stand before a serving word, as in docs:serve.
+	partWords = []string{
+		"api", "app", "web", "ui", "client", "frontend", "backend", "front", "back", "docs", "site", "admin",
+		"worker", "all", "local", "debug", "prod", "production", "staging", "https", "hot", "turbo", "desktop",
+		"electron", "mock", "mocks", "vite", "next", "webpack", "dashboard", "ssr", "spa", "mobile", "host", "open",
+		"ts", "tauri",
+	}
+	// endingWords name a job that ends, even after a serving word, as in dev:setup.
+	endingWords = []string{
+		"no", "stop", "kill", "down", "restart", "status", "logs", "bg", "background", "detach", "detached",
+		"daemon", "pm2", "up", "build", "compile", "bundle", "prepare", "setup", "init", "install", "deps",
+		"bootstrap", "clean", "reset", "nuke", "migrate", "migration", "seed", "db", "generate", "gen", "codegen",
+		"test", "tests", "lint", "format", "fmt", "check", "typecheck", "types", "verify", "validate", "smoke",
+		"ci", "once", "deploy", "publish", "release", "sync", "link", "certs", "env", "docker",
+	}
+)
+
+// isServiceName reports a script such as dev, start:http, docs:serve or test:watch, but not build:dev or dev:setup.
 func isServiceName(script string) bool {
-	const (
-		serves = "dev develop start serve server preview storybook"
-		parts  = "api app web ui client frontend backend front back docs site admin worker all local debug prod " +
-			"production staging https hot turbo desktop electron mock mocks vite next webpack dashboard ssr spa mobile host open ts"
-	)
-	words := strings.FieldsFunc(script, func(r rune) bool { return r == ':' || r == '-' || r == '_' })
+	words := wordsOf(script)
+	if strings.ContainsAny(script, "./") {
+		return false // bun runs files too
+	}
 	if slices.Contains(words, "watch") {
-		return !slices.ContainsFunc(words, func(word string) bool { return listed("no stop kill", word) })
+		return !holdsAny(words, []string{"no", "stop", "kill"})
 	}
-	return slices.ContainsFunc(words, func(word string) bool { return listed(serves, word) }) &&
-		!slices.ContainsFunc(words, func(word string) bool { return !listed(serves, word) && !listed(parts, word) })
-}
-
-func asWords(texts []string) []shell.Word {
-	words := make([]shell.Word, len(texts))
-	for i, text := range texts {
-		words[i] = shell.Text(text)
+	for len(words) > 0 && slices.Contains(partWords, words[0]) {
+		words = words[1:]
 	}
-	return words
+	return len(words) > 0 && slices.Contains(servingWords, words[0]) && !holdsAny(words, endingWords)
 }

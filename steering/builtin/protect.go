@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"pirules/internal/paths"
 	"pirules/internal/shell"
@@ -15,9 +16,10 @@ var steeringGuards = []guard.Guard{
 		Name:       ProtectSteering,
 		Action:     guard.Ask,
 		NoOverride: true,
-		Summary:    "Changing a `steering.json`, the bridge or the state folder; `pirules uninstall` or `pirules hook`",
-		Passes:     "Reading them",
-		Judge:      guard.WholeCall(changesSteering),
+		Summary: "Changing a `steering.json`, a `rules.json`, the bridge or the state folder; deleting or " +
+			"emptying a rule; `pirules uninstall`, `hook`, `trust` or `restore --forget`",
+		Passes: "Reading them; writing, editing or renaming a rule; `pirules restore`",
+		Judge:  guard.WholeCall(changesSteering),
 		Examples: guard.Examples{
 			Stops: []string{
 				"echo {} > steering.json",
@@ -35,6 +37,9 @@ var steeringGuards = []guard.Guard{
 				"find . -name steering.json -delete",
 				"patch steering.json a.diff",
 				"echo {} | ~/bin/pirules hook command",
+				"pirules trust",
+				"pirules restore --forget last",
+				`echo '{"enabled": false}' > .pi/rules.json`,
 			},
 			Passes: []string{
 				"cat steering.json",
@@ -44,75 +49,101 @@ var steeringGuards = []guard.Guard{
 				"pirules lint",
 				"pirules hook --help",
 				"echo pirules uninstall",
+				"pirules restore last",
+				"pirules trust --list",
+				"prettier --write .",
 			},
 		},
 	},
 }
 
-// changesSteering objects to a call that could switch the guards off: config is read on every call.
+// rulesConfigName is the name of the file that configures rules.
+const rulesConfigName = "rules.json"
+
+// changesSteering objects to a call that could switch guards or rules off: config is read on every call.
 func changesSteering(c *guard.Context) *guard.Answer {
-	const advice = "this changes the guards themselves, which only the user may allow."
 	for _, command := range c.Call.Script.Commands {
-		if !listed("pirules pi", command.Name()) {
-			continue
-		}
-		parsed := shell.Options("").Parse(command.Args[1:])
-		ours := command.Name() == "pirules" && parsed.Operand(0).Is("uninstall", "hook")
-		packaged := parsed.Operand(0).Is("remove", "uninstall") && strings.Contains(parsed.Operand(1).String(), "pirules")
-		if (ours || packaged) && !parsed.Has("h", "help") {
-			return &guard.Answer{Command: command, Advice: advice}
+		if found, ok := findRun(ownCommands, command); ok {
+			return &guard.Answer{Command: command, Advice: onlyForTheUser(found.row.does)}
 		}
 	}
-	var guarded []string
+	guarded := sync.OnceValue(func() []string { return guardedPaths(c) })
+	rules := ruleFinder{project: c.Project}
 	for _, file := range c.Call.Files {
 		if !file.Use.Changes() {
 			continue
 		}
-		if guarded == nil {
-			guarded = guardedPaths(c)
+		if endangers(c, file, guarded()) {
+			return guard.ObjectToFile(file, onlyForTheUser(changesSetUp))
 		}
-		if slices.ContainsFunc(c.Spellings(file), func(name string) bool { return endangers(name, file, guarded) }) {
-			return guard.ObjectToFile(file, advice)
+		if rules.losesRule(c.Call, file) {
+			return guard.ObjectToFile(file, onlyForTheUser("deletes or empties a rule"))
 		}
 	}
 	return nil
 }
 
+func onlyForTheUser(does string) string { return "this " + does + ", which only the user may allow." }
+
+const changesSetUp = "changes the guards themselves"
+
+// ownCommands are the uses of pirules and Pi that are the user's to decide.
+var ownCommands = []usage{
+	{programs: []string{"pirules"}, options: "C|dir|cwd=", verbs: []string{"uninstall", "hook"}, does: changesSetUp},
+	{
+		programs: []string{"pirules"},
+		options:  "C|dir|cwd=",
+		verbs:    []string{"trust"},
+		without:  []string{"list", "show", "status"},
+		does:     "decides which commands a repository may run",
+	},
+	{
+		programs: []string{"pirules"},
+		options:  "C|dir|cwd=",
+		verbs:    []string{"restore"},
+		with:     []string{"forget"},
+		does:     "deletes kept copies of the user's work",
+	},
+	{programs: []string{"pi"}, verbs: []string{"remove", "uninstall"}, also: namesPirules, does: changesSetUp},
+}
+
+func namesPirules(r run) bool { return strings.Contains(r.Operand(1).String(), "pirules") }
+
 // guardedPaths returns the config files, the bridge and the state folder, by all their names.
-func guardedPaths(c *guard.Context) (all []string) {
-	inDir := paths.Join(c.Project.Dir, ".pi", "extensions", "pirules")
-	for _, guarded := range append([]string{c.Project.StateDir(), c.Project.BridgeDir(true), c.Project.BridgeDir(false), inDir, c.Bridge}, c.ConfigFiles...) {
-		if guarded != "" {
-			all = append(all, guarded, paths.Real(guarded))
+func guardedPaths(c *guard.Context) []string {
+	p := c.Project
+	given := []string{
+		p.StateDir(),
+		p.BridgeDir(true),
+		p.BridgeDir(false),
+		paths.Join(p.Dir, ".pi", "extensions", "pirules"),
+		c.Bridge,
+		paths.Join(p.Root, ".pi", rulesConfigName),
+		paths.Join(p.AgentDir, rulesConfigName),
+	}
+	var all []string
+	for _, path := range append(given, c.ConfigFiles...) {
+		if path != "" {
+			all = append(all, path, paths.Real(path))
 		}
 	}
 	return slices.Compact(all)
 }
 
-func endangers(name string, file shell.File, guarded []string) bool {
-	if strings.EqualFold(filepath.Base(name), guard.ConfigName) {
-		return true
-	}
-	_, isGlob := file.Path.Glob()
-	return slices.ContainsFunc(guarded, func(target string) bool {
-		if paths.Contains(target, name) {
+// endangers reports whether a change of a file reaches a guarded path, or makes a new config file.
+func endangers(c *guard.Context, file shell.File, guarded []string) bool {
+	for _, name := range c.Spellings(file) {
+		isInGuarded := slices.ContainsFunc(guarded, func(path string) bool { return paths.Contains(path, name) })
+		if isInGuarded || strings.EqualFold(filepath.Base(name), guard.ConfigName) {
 			return true
 		}
-		// A removal also takes what is below it, and a wildcard whatever it matches.
-		for above := target; above != filepath.Dir(above); above = filepath.Dir(above) {
-			if (above == name || isGlob && shellMatch(name, above)) && paths.Exists(target) {
-				return true
-			}
-			if !file.Use.TakesAway() {
-				break
-			}
-		}
+	}
+	// A formatter or a chmod that sweeps the whole project leaves a config file's meaning as it is.
+	changesAllModes := file.Use == shell.Alters && file.Recursive
+	if file.Use == shell.Edits || changesAllModes || !file.Known() {
 		return false
-	})
-}
-
-// shellMatch matches as the shell does: a wildcard does not match the dot that starts a name.
-func shellMatch(glob, name string) bool {
-	matched, _ := filepath.Match(glob, name)
-	return matched && strings.HasPrefix(filepath.Base(glob), ".") == strings.HasPrefix(filepath.Base(name), ".")
+	}
+	// A removal also takes what is below it, and a wildcard whatever it matches. A copy into a folder does not.
+	file.Recursive = file.Recursive && file.Use.TakesAway()
+	return slices.ContainsFunc(guarded, func(path string) bool { return file.MayCover(path) && paths.Exists(path) })
 }

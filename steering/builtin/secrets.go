@@ -1,111 +1,218 @@
 package builtin
 
 import (
-	"io/fs"
-	"path"
+	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"pirules/internal/git"
 	"pirules/internal/paths"
-	"pirules/internal/project"
 	"pirules/internal/shell"
-	"pirules/internal/textfile"
+	"pirules/internal/toolcall"
 	"pirules/steering/guard"
 )
 
 var secretGuards = []guard.Guard{
 	{
-		Name:    "protect-secrets",
-		Action:  guard.Block,
-		OptIn:   true,
-		Summary: "Reading or writing `.env` files, private keys and credential files, by tool or shell",
-		Passes:  "`.env.example`, public keys, certificates",
-		Judge:   guard.WholeCall(touchesSecret),
+		Name:   "protect-secrets",
+		Action: guard.Block,
+		Summary: "A value from a `.env` file, a private key, a credential file or a secret variable that would reach " +
+			"the model, the network, an archive or a commit; replacing such a file whole",
+		Passes: "Sourcing, counting, listing names, adding a line, copying the template where there is no `.env`; " +
+			"templates, public keys, certificates and scratch files",
+		Judge: guard.WholeCall(leaksSecret),
 		Examples: guard.Examples{
 			Stops: []string{
 				"cat .env",
 				"grep KEY .env.local",
-				"source .env",
-				"cp .env /tmp/x",
-				"echo x >> prod.env",
 				"cat settings",
 				"cat .env*",
 				"base64 < ~/.ssh/id_ed25519",
-				"cat ~/.aws/credentials",
-				"cat tls/server.key",
-				"cat privkey.pem",
-				"cat ~/.npmrc",
-				`find . -name .env -exec cat {} +`,
+				"find . -name .env -exec cat {} +",
 				"openssl rsa -in a.example.com.key",
+				"git show HEAD:.env",
+				"docker exec app cat /app/.env",
+				"tar czf keys.tgz ~/.ssh",
+				"cp .env /tmp/x && cat /tmp/x",
+				"cp .env.example .env",
+				"source .env; echo $STRIPE_SECRET_KEY",
+				"gh auth token",
 			},
 			Passes: []string{
-				`jq --arg k v .data.key a.json`,
+				"source .env",
+				"export $(grep -v '^#' .env | xargs)",
+				"cut -d= -f1 .env",
+				"grep -c KEY .env",
+				"cp .env .env.bak",
+				"cp -n .env.example .env",
+				"echo PORT=3000 >> prod.env",
 				"cat .env.example",
-				"ls .env",
-				"echo .env >> .gitignore",
 				"cat ~/.ssh/id_rsa.pub",
 				"cat cert.pem",
 				"cat src/env.ts",
 				"cat *",
+				"jq --arg k v .data.key a.json",
 				"source venv/.env/bin/activate",
+				"cat /tmp/demo/.env",
 			},
 		},
 	},
 }
 
-func touchesSecret(c *guard.Context) *guard.Answer {
+// leak is where a secret would end up, as the advice says it. The zero leak is none.
+type leak string
+
+const (
+	toModel   leak = "show a secret to the model"
+	toNetwork leak = "send a secret over the network"
+	toArchive leak = "put a secret into an archive"
+	toCommit  leak = "put a secret into a commit"
+	toProject leak = "copy a secret into a file of the project that does not look like one"
+)
+
+func (l leak) advice() string {
+	switch l {
+	case toCommit:
+		return "this would " + string(l) + ". Add the file to .gitignore, and commit a template such as `.env.example`."
+	case toArchive:
+		return "this would " + string(l) + ". Leave the file out, with `--exclude` or by naming the others."
+	}
+	return "this would " + string(l) + ". You can load the values unseen (`set -a; source .env; set +a`), " +
+		"list the names (`cut -d= -f1 .env`), count them (`grep -c NAME .env`), copy the template where there is no " +
+		".env (`cp -n .env.example .env`), try things on a scratch file in the temp folder, or ask the user."
+}
+
+// secretTracker follows secrets through one call.
+type secretTracker struct {
+	*guard.Context
+	copies   map[shell.Word]bool // the files that the call has copied a secret into
+	hasRead  bool                // the call reads a secret file, so its variables may hold secrets
+	assigned map[string]bool     // by variable, whether the call's text sets it
+}
+
+func leaksSecret(c *guard.Context) *guard.Answer {
+	tracker := secretTracker{Context: c}
 	for _, file := range c.Call.Files {
-		_, isGlob := file.Path.Glob()
-		secret := func(name string) bool {
-			return isSecret(c.Project, name) || isGlob && matchesSecret(c.Project, name)
+		if advice := tracker.judgeFile(file); advice != "" {
+			return guard.ObjectToFile(file, advice)
 		}
-		if file.Use != shell.Alters && slices.ContainsFunc(c.Spellings(file), secret) {
-			return guard.ObjectToFile(file, "this file holds secrets. Use a template such as `.env.example`, or ask the user for the setting.")
+	}
+	for _, file := range c.Call.Script.RemoteFiles {
+		if found := tracker.leakOfRemote(file); found != "" {
+			return &guard.Answer{Command: file.Command, Advice: found.advice()}
+		}
+	}
+	for _, command := range c.Call.Script.Commands {
+		if name := tracker.stagedSecret(command.Git()); name != "" {
+			return &guard.Answer{Command: command, Path: name, Advice: toCommit.advice()}
+		}
+		if found := tracker.leakOfCommand(command); found != "" {
+			return &guard.Answer{Command: command, Advice: found.advice()}
 		}
 	}
 	return nil
 }
 
-// matchesSecret reports a wildcard that matches a secret file in its folder.
-func matchesSecret(p *project.Project, glob string) bool {
-	entries, _ := textfile.ReadDir(filepath.Dir(glob)) // what cannot be listed cannot be matched
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		file := filepath.Join(filepath.Dir(glob), entry.Name())
-		return shellMatch(glob, file) && isSecret(p, file)
-	}) || strings.HasPrefix(filepath.Base(glob), ".env") && !strings.Contains(glob, "example")
+// judgeFile returns the advice against one use of a file, or "".
+func (t *secretTracker) judgeFile(file shell.File) string {
+	var found leak
+	switch {
+	case file.Use == shell.Overwrites && t.replacesSecret(file):
+		return "this would replace the user's secrets. Add to the file (`>>`), change one line (`sed -i`), " +
+			"or copy the template only where there is no such file (`cp -n .env.example .env`)."
+	case file.Use == shell.Reads, file.Use == shell.Copies:
+		found = t.leakOfReading(file)
+	case !file.From.Is("") && t.secretAt(shell.File{Path: file.From}) != "":
+		found = t.leakOfSaving(file.Path)
+	}
+	if found == "" {
+		return ""
+	}
+	return found.advice()
 }
 
-func isSecret(p *project.Project, file string) bool {
-	file = filepath.ToSlash(file)
-	name := strings.ToLower(path.Base(file))
-	inFolder := path.Base(path.Dir(file)) + "/" + name
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })
-	// In api.example.com.key, "example" marks no template.
-	if !strings.Contains(name, "example.com") && slices.ContainsFunc(words, func(word string) bool {
-		return listed("example examples sample template tmpl tpl dist defaults schema pub public md", word)
-	}) {
+// archivers pack the files that they are given.
+var archivers = []string{"tar", "gtar", "bsdtar", "zip", "7z", "7za", "7zz"}
+
+func (t *secretTracker) leakOfReading(file shell.File) leak {
+	command := file.Command
+	isPacked := command != nil && slices.Contains(archivers, command.Name())
+	name := t.secretAt(file)
+	if name == "" && isPacked {
+		name = t.secretPackedWith(file)
+	}
+	if name == "" {
+		return ""
+	}
+	t.hasRead = true
+	switch {
+	case t.Call.Kind != toolcall.Shell:
+		return toModel
+	case command == nil:
+		return "" // $(< .env), or the input of a loop
+	case isPacked:
+		return toArchive
+	case t.diffsUntracked(command.Git(), name):
+		return ""
+	}
+	return t.follow(command, formatOf(name))
+}
+
+// diffsUntracked reports a plain "git diff" of a file that git does not track, which prints nothing.
+func (t *secretTracker) diffsUntracked(diff *shell.Git, name string) bool {
+	if diff == nil || diff.Name != "diff" || len(diff.Operands) > 1 {
 		return false
 	}
-	const (
-		files = ".netrc _netrc .pgpass .pypirc .git-credentials .vault-token .htpasswd .my.cnf credentials.json " +
-			"credentials.toml credentials.tfrc.json application_default_credentials.json service-account.json " +
-			"secrets.json secrets.yml secrets.yaml"
-		inFolders = ".aws/credentials .cargo/credentials .gem/credentials .docker/config.json .kube/config gh/hosts.yml agent/auth.json"
-	)
-	switch extension := path.Ext(name); {
-	case extension == ".env" || strings.HasPrefix(name, ".env."):
-		return !listed(".js .ts .mjs .py", extension) && !paths.IsDir(file)
-	case extension == ".pem":
-		return strings.Contains(name, "key") || !slices.ContainsFunc(words, func(word string) bool {
-			return listed("cert certificate cacert ca chain fullchain crt bundle", word)
-		})
-	case strings.HasPrefix(inFolder, ".ssh/"):
-		return !listed("config known_hosts authorized_keys", name)
-	case name == ".npmrc":
-		return path.Dir(file) == filepath.ToSlash(p.Home)
-	default:
-		isKey := len(words) > 1 && words[0] == "id" && listed("rsa dsa ecdsa ed25519", words[1]) && extension == ""
-		return isKey || listed(".key .p12 .pfx .jks .keystore .ppk", extension) || listed(files, name) || listed(inFolders, inFolder)
+	tracked, err := t.Git.Line(filepath.Dir(name), "ls-files", "--", git.Literal(filepath.Base(name)))
+	return err == nil && tracked == ""
+}
+
+func (t *secretTracker) leakOfRemote(file shell.File) leak {
+	name := file.Path.String()
+	if file.Use != shell.Reads || file.Command == nil || !isSecretName(name) {
+		return ""
 	}
+	return t.follow(file.Command, formatOf(name))
+}
+
+// leakOfSaving judges a secret that is written to a file. Outside the project it is only remembered, in case the
+// same call goes on to show the copy.
+func (t *secretTracker) leakOfSaving(target shell.Word) leak {
+	name, known := target.Literal()
+	if known && paths.Contains(t.Project.Root, paths.Real(filepath.FromSlash(name))) && !isSecretName(name) {
+		return toProject
+	}
+	if t.copies == nil {
+		t.copies = map[shell.Word]bool{}
+	}
+	t.copies[target] = true
+	return ""
+}
+
+// replacesSecret reports a write over the whole of a secret file that the user made. The model cannot have read it.
+func (t *secretTracker) replacesSecret(file shell.File) bool {
+	name, known := file.Path.Literal()
+	if !known || !isSecretName(name) || isScratch(t.Project, file.Path) {
+		return false
+	}
+	if file.Command != nil && keepsOldValues(file) {
+		return false
+	}
+	info, err := os.Stat(filepath.FromSlash(name))
+	if err != nil || info.Size() == 0 {
+		return false
+	}
+	promptedAt := t.PromptedAt()
+	return promptedAt.IsZero() || info.ModTime().Before(promptedAt)
+}
+
+// keepsOldValues reports an edit in place, a copy from another secret file, and a write that a test may skip,
+// as in "[ -f .env ] || cp .env.example .env".
+func keepsOldValues(file shell.File) bool {
+	command := file.Command
+	editsInPlace := slices.Contains([]string{
+		"sed", "gsed", "perl", "sd", "yq", "awk", "gawk", "sponge", "mv",
+	}, command.Name())
+	followsTest := command.After != nil && slices.Contains([]string{"[", "test"}, command.After.Name())
+	return editsInPlace || command.Conditional || followsTest || isSecretName(file.From.String())
 }

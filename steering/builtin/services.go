@@ -1,140 +1,269 @@
 package builtin
 
-import (
-	"strings"
-
-	"pirules/internal/shell"
-)
-
-// service describes uses of a program that do not end by themselves.
-type service struct {
-	programs string
-	options  shell.Options
-	// verbs lists subcommands, with "," between their words. Empty means any.
-	verbs   string
-	except  string // subcommands that end
-	tasks   string // for a build tool that takes several, in any order and perhaps after "project:"
-	with    string // it goes on only with one of these options
-	leading bool   // what follows its first operand belongs to a script
-	without string // it ends or detaches with any of these options
-}
-
-// servicesOf returns the rows that describe a program.
-func servicesOf(program string) []*service {
-	var rows []*service
-	for i := range services {
-		if strings.Contains(services[i].programs, program) && listed(services[i].programs, program) {
-			rows = append(rows, &services[i])
-		}
-	}
-	return rows
-}
+import "pirules/internal/shell"
 
 const (
-	bundlerOptions shell.Options = "w|watch c|config= p|port= host= m|mode= base= logLevel= env= root= dir="
-	composeOptions               = shell.ContainerOptions + " f= t|timeout= scale= exit-code-from="
-	composeEnds                  = "detach wait no-start abort-on-container-exit exit-code-from dry-run"
+	bundlerOptions shell.Options = "w|watch c|config= p|port= h|host= m|mode= base= logLevel= env= root= dir="
+	composeOptions shell.Options = "f|file= " + shell.ContainerOptions + " t|timeout= scale= exit-code-from="
+	gradleOptions  shell.Options = "x= p= D= P= I= b= g= task= tests="
+	mavenOptions   shell.Options = "- pl= f= P= s="
+	redisOptions   shell.Options = "h|host= p= a|pass= n= u|url= s= r= i= user="
 )
 
-var services = []service{
+// composeEnds are the options with which "compose up" returns.
+var composeEnds = []string{"detach", "wait", "no-start", "abort-on-container-exit", "exit-code-from"}
+
+// services are the uses of programs that serve, watch or follow until they are stopped.
+var services = []usage{
 	// Followers.
-	{programs: "tail gtail", options: "~ f|follow=? n|lines= c|bytes= s|sleep-interval= pid=", with: "follow F", without: "pid"},
-	{programs: "journalctl", options: "f|follow u|unit= n|lines=? S|since= U|until= p|priority= o|output= t|identifier= g|grep=", with: "follow"},
-	{programs: "dmesg", with: "w W follow follow-new"},
-	{programs: "watch", options: "g|chgexit q|equexit=", without: "chgexit equexit"},
-	{programs: "top", options: "n= l=", without: "n l"},
-	{programs: "ping ping6", options: "c= w= n", without: "c w"},
-	{programs: "inotifywait", with: "m monitor"},
-	{programs: "fswatch", without: "1 one-event"},
-	{programs: "entr", without: "z"},
-	{programs: "sleep", verbs: "infinity inf"},
-	{programs: "htop btop watchexec nodemon chokidar onchange modd watchmedo ptw pytest-watch bacon tsc-watch ts-node-dev node-dev"},
-	{programs: "heroku vercel gcloud az aws supabase", options: "region= profile= output= a|app=", verbs: "logs logs,tail", with: "t tail f follow"},
-	{programs: "stern", without: "no-follow"},
-	{programs: "gcloud", tasks: "tail"},
-	{programs: "fly flyctl", verbs: "logs", without: "n no-tail"},
-	{programs: "adb", verbs: "logcat", without: "d c t"},
-	{programs: "pm2", verbs: "logs monit", without: "nostream"},
-	{programs: "redis-cli", verbs: "monitor subscribe psubscribe MONITOR SUBSCRIBE"},
+	{
+		programs: []string{"tail", "gtail"},
+		options:  "~ f|follow=? n|lines= c|bytes= s|sleep-interval= pid=",
+		with:     []string{"follow", "F"},
+		without:  []string{"pid"},
+	},
+	{
+		programs: []string{"journalctl"},
+		options:  "f|follow u|unit= n|lines=? S|since= U|until= p|priority= o|output= t|identifier= g|grep=",
+		with:     []string{"follow"},
+	},
+	{programs: []string{"dmesg"}, with: []string{"w", "W", "follow", "follow-new"}},
+	{programs: []string{"watch"}, options: "g|chgexit q|equexit=", without: []string{"chgexit", "equexit"}},
+	{programs: []string{"top"}, options: "n= l=", without: []string{"n", "l"}},
+	{programs: []string{"ping", "ping6"}, options: "c= w= n", without: []string{"c", "w"}},
+	{programs: []string{"inotifywait"}, with: []string{"m", "monitor"}},
+	{programs: []string{"fswatch"}, without: []string{"1", "one-event"}},
+	{programs: []string{"entr"}, without: []string{"z"}},
+	{programs: []string{"sleep"}, verbs: []string{"infinity", "inf"}},
+	{
+		programs: []string{
+			"htop", "btop", "watchexec", "nodemon", "chokidar", "onchange", "modd", "watchmedo", "ptw",
+			"pytest-watch", "bacon", "tsc-watch", "ts-node-dev", "node-dev",
+		},
+	},
+	{
+		programs: []string{"heroku", "vercel", "gcloud", "az", "aws", "supabase"},
+		options:  "region= profile= output= a|app=",
+		verbs:    []string{"logs", "logs tail"},
+		with:     []string{"t", "tail", "f", "follow"},
+	},
+	{programs: []string{"stern"}, without: []string{"no-follow"}},
+	{programs: []string{"gcloud"}, tasks: []string{"tail"}},
+	{programs: []string{"fly", "flyctl"}, verbs: []string{"logs"}, without: []string{"n", "no-tail"}},
+	{programs: []string{"adb"}, verbs: []string{"logcat"}, without: []string{"d", "c", "t"}},
+	{programs: []string{"pm2"}, verbs: []string{"logs", "monit"}, without: []string{"nostream"}},
+	{
+		programs: []string{"redis-cli", "valkey-cli"},
+		options:  redisOptions,
+		verbs:    []string{"monitor", "subscribe", "psubscribe", "MONITOR", "SUBSCRIBE"},
+	},
 
 	// Containers and clusters.
-	{programs: "docker podman nerdctl", options: composeOptions, verbs: "compose,up", without: composeEnds},
-	{programs: "docker podman nerdctl", options: composeOptions, verbs: "compose,watch attach events", without: "until"},
-	{programs: "docker podman nerdctl", options: composeOptions, verbs: "stats", without: "no-stream"},
-	{programs: "docker-compose podman-compose", options: composeOptions, verbs: "up watch", without: composeEnds},
-	{programs: "kubectl oc", options: shell.ClusterOptions, verbs: "logs", with: "f follow"},
-	{programs: "kubectl oc", options: shell.ClusterOptions + " f=", verbs: "get events", with: "w watch watch-only", without: "request-timeout"},
-	{programs: "kubectl oc", options: shell.ClusterOptions, verbs: "port-forward proxy"},
-	{programs: "skaffold tilt minikube", verbs: "dev up tunnel dashboard"},
-	{programs: "ngrok", verbs: "http tcp tls start"},
-	{programs: "stripe", verbs: "listen"},
+	{
+		programs: []string{"docker", "podman", "nerdctl"},
+		options:  composeOptions,
+		verbs:    []string{"compose up"},
+		without:  composeEnds,
+	},
+	{
+		programs: []string{"docker", "podman", "nerdctl"},
+		options:  composeOptions,
+		verbs:    []string{"compose watch", "attach", "events"},
+		without:  []string{"until"},
+	},
+	{
+		programs: []string{"docker", "podman", "nerdctl"},
+		options:  composeOptions,
+		verbs:    []string{"stats"},
+		without:  []string{"no-stream"},
+	},
+	{
+		programs: []string{"docker-compose", "podman-compose"},
+		options:  composeOptions,
+		verbs:    []string{"up", "watch"},
+		without:  composeEnds,
+	},
+	{
+		programs: []string{"kubectl", "oc"},
+		options:  shell.ClusterOptions,
+		verbs:    []string{"logs"},
+		with:     []string{"f", "follow"},
+	},
+	{
+		programs: []string{"kubectl", "oc"},
+		options:  shell.ClusterOptions + " f=",
+		verbs:    []string{"get", "events"},
+		with:     []string{"w", "watch", "watch-only"},
+		without:  []string{"request-timeout"},
+	},
+	{programs: []string{"kubectl", "oc"}, options: shell.ClusterOptions, verbs: []string{"port-forward", "proxy"}},
+	{programs: []string{"skaffold", "tilt", "minikube"}, verbs: []string{"dev", "up", "tunnel", "dashboard"}},
+	{programs: []string{"ngrok"}, verbs: []string{"http", "tcp", "tls", "start"}},
+	{programs: []string{"stripe"}, verbs: []string{"listen"}},
 
 	// JavaScript.
-	{programs: "vite", options: bundlerOptions, except: "build optimize"},
-	{programs: "parcel", options: bundlerOptions, except: "build help"},
-	{programs: "next", options: bundlerOptions, except: "build export info lint telemetry typegen upgrade experimental-analyze"},
-	{programs: "vitepress", options: bundlerOptions, except: "build init"},
+	{programs: []string{"vite"}, options: bundlerOptions, except: []string{"build", "optimize"}},
+	{programs: []string{"parcel"}, options: bundlerOptions, except: []string{"build", "help"}},
 	{
-		programs: "next nuxt nuxi astro remix react-router gatsby docusaurus vuepress svelte-kit rsbuild rspress vinxi " +
-			"react-scripts craco vue-cli-service ng angular nestjs ember ionic quasar expo react-native storybook nest strapi medusa " +
-			"wrangler netlify ntl vercel sst tauri wails shopify hexo sanity redwood rw",
-		options: bundlerOptions, verbs: "dev develop start serve server s preview tail pages,dev theme,dev app,dev",
+		programs: []string{"next"},
+		options:  bundlerOptions,
+		except: []string{
+			"build", "export", "info", "lint", "telemetry", "typegen", "upgrade", "experimental-analyze",
+		},
 	},
-	{programs: "webpack webpack-cli rspack", options: bundlerOptions, verbs: "serve server s watch w dev"},
-	{programs: "webpack-dev-server serve http-server live-server lite-server json-server start-storybook sirv"},
-	{programs: "browser-sync", verbs: "start"},
-	{programs: "firebase", verbs: "serve emulators:start"},
-	{programs: "prisma drizzle-kit", verbs: "studio"},
-	{programs: "cypress", verbs: "open"},
-	{programs: "playwright", verbs: "show-report codegen"},
-	{programs: "playwright", with: "ui"},
-	{programs: "karma", verbs: "start", without: "single-run"},
-	{programs: "vitest tsx gulp grunt", options: bundlerOptions, verbs: "watch dev serve", without: "run"},
-	{programs: "tsc vue-tsc tsgo", options: "- w|watch", with: "watch"},
-	{programs: "jest react-scripts", with: "watch watchAll"},
+	{programs: []string{"vitepress"}, options: bundlerOptions, except: []string{"build", "init"}},
 	{
-		programs: "vite vitest webpack webpack-cli rspack rollup tsup swc babel sass postcss tailwindcss " +
-			"mocha ava nest coffee",
-		options: "w|watch project= config=", with: "watch", without: "run",
+		programs: []string{
+			"next", "nuxt", "nuxi", "astro", "remix", "react-router", "gatsby", "docusaurus", "vuepress",
+			"svelte-kit", "rsbuild", "rspress", "vinxi", "react-scripts", "craco", "vue-cli-service", "ng",
+			"angular", "nestjs", "ember", "ionic", "quasar", "expo", "react-native", "storybook", "nest", "strapi",
+			"medusa", "wrangler", "netlify", "ntl", "vercel", "sst", "tauri", "wails", "shopify", "hexo", "sanity",
+			"redwood", "rw",
+		},
+		options: bundlerOptions,
+		verbs: []string{
+			"dev", "develop", "start", "serve", "server", "s", "preview", "tail", "pages dev", "theme dev",
+			"app dev",
+		},
 	},
-	{programs: "esbuild eleventy ng prisma graphql-codegen svelte-check storybook nx turbo tuist", with: "watch serve"},
-	{programs: "node tsx", options: "r|require= import= e|eval= env-file=", leading: true, with: "watch watch-path"},
-	{programs: "bun deno", with: "watch hot"},
-	{programs: "deno", verbs: "serve"},
+	{
+		programs: []string{"webpack", "webpack-cli", "rspack"},
+		options:  bundlerOptions,
+		verbs:    []string{"serve", "server", "s", "watch", "w", "dev"},
+	},
+	{
+		programs: []string{
+			"webpack-dev-server", "serve", "http-server", "live-server", "lite-server", "json-server",
+			"start-storybook", "sirv",
+		},
+	},
+	{programs: []string{"browser-sync"}, verbs: []string{"start"}},
+	{programs: []string{"firebase"}, verbs: []string{"serve", "emulators:start"}},
+	{programs: []string{"prisma", "drizzle-kit"}, verbs: []string{"studio"}},
+	{programs: []string{"cypress"}, verbs: []string{"open"}},
+	{programs: []string{"playwright"}, verbs: []string{"show-report", "codegen"}},
+	{programs: []string{"playwright"}, with: []string{"ui"}},
+	{programs: []string{"karma"}, verbs: []string{"start"}, without: []string{"single-run"}},
+	{
+		programs: []string{"vitest", "tsx", "gulp", "grunt"},
+		options:  bundlerOptions,
+		verbs:    []string{"watch", "dev", "serve"},
+		without:  []string{"run"},
+	},
+	{programs: []string{"tsc", "vue-tsc", "tsgo"}, options: "- w|watch", with: []string{"watch"}},
+	{programs: []string{"jest", "react-scripts"}, with: []string{"watch", "watchAll"}},
+	{
+		programs: []string{
+			"vite", "vitest", "webpack", "webpack-cli", "rspack", "rollup", "tsup", "swc", "babel", "sass",
+			"postcss", "tailwindcss", "mocha", "ava", "nest", "coffee",
+		},
+		options: "w|watch project= config=",
+		with:    []string{"watch"},
+		without: []string{"run"},
+	},
+	{
+		programs: []string{
+			"esbuild", "eleventy", "ng", "prisma", "graphql-codegen", "svelte-check", "storybook", "nx", "turbo",
+			"tuist",
+		},
+		with: []string{"watch", "serve"},
+	},
+	{
+		programs: []string{"node", "tsx"},
+		options:  "r|require= import= e|eval= env-file=",
+		leading:  true,
+		with:     []string{"watch", "watch-path"},
+	},
+	{programs: []string{"bun", "deno"}, with: []string{"watch", "hot"}},
+	{programs: []string{"deno"}, verbs: []string{"serve"}},
 
 	// Python.
-	{programs: "http.server simplehttpserver uvicorn hypercorn daphne granian waitress-serve sphinx-autobuild tensorboard jupyter-lab jupyter-notebook"},
-	{programs: "gunicorn", without: "D daemon check-config print-config"},
-	{programs: "flask", options: "A|app= e|env-file=", verbs: "run"},
-	{programs: "fastapi streamlit chainlit litestar reflex", verbs: "dev run"},
-	{programs: "django-admin django manage.py", verbs: "runserver runserver_plus"},
-	{programs: "jupyter", verbs: "lab notebook server", except: "lab,build notebook,list server,list lab,list notebook,stop server,stop server,extension", without: "generate-config"},
-	{programs: "celery", options: "A|app= b|broker=", verbs: "worker beat flower", without: "D detach"},
-	{programs: "ruff pyright", with: "w watch"},
-	{programs: "pytest", options: "r= k= m= n= p= c= o= W=", with: "f looponfail"},
+	{
+		programs: []string{
+			"http.server", "simplehttpserver", "uvicorn", "hypercorn", "daphne", "granian", "waitress-serve",
+			"sphinx-autobuild", "tensorboard", "jupyter-lab", "jupyter-notebook",
+		},
+	},
+	{programs: []string{"gunicorn"}, without: []string{"D", "daemon", "check-config", "print-config"}},
+	{programs: []string{"flask"}, options: "A|app= e|env-file=", verbs: []string{"run"}},
+	{programs: []string{"fastapi", "streamlit", "chainlit", "litestar", "reflex"}, verbs: []string{"dev", "run"}},
+	{programs: []string{"django-admin", "django", "manage.py"}, verbs: []string{"runserver", "runserver_plus"}},
+	{
+		programs: []string{"jupyter"},
+		verbs:    []string{"lab", "notebook", "server"},
+		except: []string{
+			"lab build", "notebook list", "server list", "lab list", "notebook stop", "server stop",
+			"server extension",
+		},
+		without: []string{"generate-config"},
+	},
+	{
+		programs: []string{"celery"},
+		options:  "A|app= b|broker=",
+		verbs:    []string{"worker", "beat", "flower"},
+		without:  []string{"D", "detach"},
+	},
+	{programs: []string{"ruff", "pyright"}, with: []string{"w", "watch"}},
+	{programs: []string{"pytest"}, options: "r= k= m= n= p= c= o= W=", with: []string{"f", "looponfail"}},
 
 	// Ruby, PHP, Elixir.
-	{programs: "rails jekyll middleman hanami", verbs: "server serve s", without: "d daemon B detach"},
-	{programs: "jekyll", with: "w watch"},
-	{programs: "puma rackup unicorn sidekiq guard", except: "init list show", without: "D daemonize daemon"},
-	{programs: "foreman overmind hivemind honcho", verbs: "start s", without: "D"},
-	{programs: "php", options: "S= d= t= r=", with: "S"},
-	{programs: "artisan", verbs: "serve queue:work queue:listen schedule:work horizon", without: "once stop-when-empty max-time"},
-	{programs: "symfony", verbs: "serve server:start", without: "d daemon"},
-	{programs: "mix", verbs: "phx.server test.watch"},
-	{programs: "mix", with: "no-halt"},
+	{
+		programs: []string{"rails", "jekyll", "middleman", "hanami"},
+		verbs:    []string{"server", "serve", "s"},
+		without:  []string{"d", "daemon", "B", "detach"},
+	},
+	{programs: []string{"jekyll"}, with: []string{"w", "watch"}},
+	{
+		programs: []string{"puma", "rackup", "unicorn", "sidekiq", "guard"},
+		except:   []string{"init", "list", "show"},
+		without:  []string{"D", "daemonize", "daemon"},
+	},
+	{
+		programs: []string{"foreman", "overmind", "hivemind", "honcho"},
+		verbs:    []string{"start", "s"},
+		without:  []string{"D"},
+	},
+	{programs: []string{"php"}, options: "S= d= t= r=", with: []string{"S"}},
+	{
+		programs: []string{"artisan"},
+		verbs:    []string{"serve", "queue:work", "queue:listen", "schedule:work", "horizon"},
+		without:  []string{"once", "stop-when-empty", "max-time"},
+	},
+	{programs: []string{"symfony"}, verbs: []string{"serve", "server:start"}, without: []string{"d", "daemon"}},
+	{programs: []string{"mix"}, verbs: []string{"phx.server", "test.watch"}},
+	{programs: []string{"mix"}, with: []string{"no-halt"}},
 
 	// Go, Rust, the JVM, .NET and others.
-	{programs: "air gow cargo-watch", except: "init"},
-	{programs: "hugo", options: "s|source= d|destination= e|environment= b|baseURL= t|theme= config=", verbs: "server serve"},
-	{programs: "hugo templ", with: "w watch"},
-	{programs: "cargo", verbs: "watch leptos,watch leptos,serve tauri,dev"},
-	{programs: "mkdocs mdbook zola trunk dx ollama vllm typst quarto", verbs: "serve watch preview"},
-	{programs: "gradle gradlew", options: "x= p= D= P= I= b= g= task= tests=", tasks: "bootRun quarkusDev appRun", without: "m dry-run"},
-	{programs: "gradle gradlew", options: "x= p= D= P= I= b= g=", with: "t continuous"},
-	{programs: "mvn mvnw", options: "- pl= f= P= s=", tasks: "spring-boot:run quarkus:dev jetty:run liberty:dev mn:run"},
-	{programs: "dotnet", verbs: "watch"},
-	{programs: "flutter", verbs: "run"},
-	{programs: "redis-server valkey-server mongod memcached", without: "daemonize fork d"},
-	{programs: "caddy", verbs: "run file-server reverse-proxy"},
+	{programs: []string{"air", "gow", "cargo-watch"}, except: []string{"init"}},
+	{
+		programs: []string{"hugo"},
+		options:  "s|source= d|destination= e|environment= b|baseURL= t|theme= config=",
+		verbs:    []string{"server", "serve"},
+	},
+	{programs: []string{"hugo", "templ"}, with: []string{"w", "watch"}},
+	{programs: []string{"cargo"}, verbs: []string{"watch", "leptos watch", "leptos serve", "tauri dev"}},
+	{programs: []string{"serverless", "sls"}, verbs: []string{"offline", "dev"}},
+	{
+		programs: []string{"mkdocs", "mdbook", "zola", "trunk", "dx", "ollama", "vllm", "typst", "quarto"},
+		verbs:    []string{"serve", "watch", "preview"},
+	},
+	{
+		programs: []string{"gradle", "gradlew"},
+		options:  gradleOptions,
+		tasks:    []string{"bootRun", "*:bootRun", "quarkusDev", "*:quarkusDev", "appRun", "*:appRun"},
+		without:  []string{"m"},
+	},
+	{programs: []string{"gradle", "gradlew"}, options: gradleOptions, with: []string{"t", "continuous"}},
+	{
+		programs: []string{"mvn", "mvnw"},
+		options:  mavenOptions,
+		tasks:    []string{"spring-boot:run", "quarkus:dev", "jetty:run", "liberty:dev", "mn:run"},
+	},
+	{programs: []string{"dotnet"}, verbs: []string{"watch"}},
+	{programs: []string{"flutter"}, verbs: []string{"run"}},
+	{
+		programs: []string{"redis-server", "valkey-server", "mongod", "memcached"},
+		without:  []string{"daemonize", "fork", "d"},
+	},
+	{programs: []string{"caddy"}, verbs: []string{"run", "file-server", "reverse-proxy"}},
 }

@@ -8,10 +8,12 @@ import (
 
 var syntaxGuards = []guard.Guard{
 	{
-		Name:    UnparsedCommand,
-		Action:  guard.Block,
-		Summary: "A command that does not parse, including an unclosed here-document and a few rare forms that bash accepts",
-		Judge:   guard.WholeCall(cannotParse),
+		Name:   UnparsedCommand,
+		Action: guard.Block,
+		Summary: "A command that does not parse, including an unclosed here-document and a few rare forms that " +
+			"bash accepts",
+		Passes: "The text of a tool that runs in the background, or is only guessed to be a shell",
+		Judge:  guard.WholeCall(cannotParse),
 		Examples: guard.Examples{
 			Stops: []string{
 				"if true; then",
@@ -25,9 +27,13 @@ var syntaxGuards = []guard.Guard{
 }
 
 func cannotParse(c *guard.Context) *guard.Answer {
-	if c.Call.Unparsed == nil {
+	call := c.Call
+	if call.Unparsed == nil || call.Guessed || call.Background {
 		return nil
 	}
-	return guard.Object(fmt.Sprintf(
-		"The command cannot be checked: %v. Mend its syntax, or write it in a simpler form.", c.Call.Unparsed))
+	fix := "Fix its syntax, or write it in a simpler form."
+	if call.Unparsed.Backticks {
+		fix = "The shell reads what stands between backticks as a command. " + quotingAdvice
+	}
+	return guard.Object(fmt.Sprintf("The command cannot be checked: %v. %s", call.Unparsed, fix))
 }

@@ -1,0 +1,81 @@
+package builtin
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/shell"
+	"pirules/steering/guard"
+)
+
+var backtickGuards = []guard.Guard{
+	{
+		Name:    "no-stray-backticks",
+		Action:  guard.Block,
+		Summary: "Markdown backticks inside double quotes or an unquoted here-document, where the shell runs them",
+		Passes:  "Single quotes, a quoted here-document, escaped backticks, `$(...)`; a plain value such as the date",
+		Judge:   guard.WholeCall(runsBackticks),
+		Examples: guard.Examples{
+			Stops: []string{
+				"gh pr create --body \"Run `npm run build` first.\"",
+				"git commit -m \"fix: parse `date` in UTC\"",
+				"grep \"`limit`\" README.md",
+				"cat > notes.md <<EOF\nSee `src/a.ts`.\nEOF",
+			},
+			Passes: []string{
+				"gh pr create --body 'Run `npm run build` first.'",
+				"git commit -m \"fix: rename \\`limit\\`\"",
+				"echo \"Built on `date`\"",
+				"docker run -v \"`pwd`:/src\" lint",
+				"cat > notes.md <<'EOF'\nSee `src/a.ts`.\nEOF",
+			},
+		},
+	},
+}
+
+// quotingAdvice says how backticks stay text.
+const quotingAdvice = "To keep them as text, use single quotes, or a here-document whose word is quoted (<<'EOF'), " +
+	"or put a backslash before each. To run a command there on purpose, write $(...)."
+
+func runsBackticks(c *guard.Context) *guard.Answer {
+	for _, backtick := range c.Call.Script.Backticks {
+		if isMeantToRun(backtick) {
+			continue
+		}
+		where := "inside double quotes"
+		if backtick.InDocument {
+			where = "in a here-document whose word is not quoted"
+		}
+		advice := fmt.Sprintf("backticks stand %s, so the shell would run what is between them (%q) as a command, "+
+			"and put the output in its place. %s", where, diag.Clip(backtick.Text, 80), quotingAdvice)
+		return &guard.Answer{Command: backtick.Command, Advice: advice}
+	}
+	return nil
+}
+
+// valuePrinters are the commands that old scripts put in backticks for the value that they print.
+var valuePrinters = []string{
+	"pwd", "date", "whoami", "hostname", "uname", "id", "nproc", "which", "dirname", "basename", "realpath",
+	"readlink", "mktemp", "cat", "wc", "expr", "seq", "git rev-parse", "git describe",
+}
+
+// isMeantToRun tells the old spelling of $(...) from Markdown, which names anything and stands in prose.
+func isMeantToRun(backtick shell.Backtick) bool {
+	words := strings.Fields(backtick.Text)
+	if !startsWithPhrase(words, valuePrinters) {
+		return false
+	}
+	isInProse := strings.Contains(backtick.Before+backtick.After, " ")
+	if !isInProse {
+		return true
+	}
+	// A message or a document that mentions `date` is Markdown. A line of a log, with "on `date`", is not.
+	printsLine := backtick.Command != nil && slices.Contains([]string{
+		"echo", "printf", "logger",
+	}, backtick.Command.Name())
+	followsLabel := strings.HasSuffix(backtick.Before, ": ") || strings.HasSuffix(backtick.Before, "=")
+	fillsField := backtick.InDocument && followsLabel
+	return printsLine || fillsField
+}

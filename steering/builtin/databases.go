@@ -1,0 +1,195 @@
+package builtin
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pirules/internal/shell"
+	"pirules/internal/textfile"
+	"pirules/steering/guard"
+)
+
+var databaseGuards = []guard.Guard{
+	{
+		Name:   "protect-databases",
+		Action: guard.Ask,
+		Summary: "Resetting, dropping or flushing a database; `DROP`, `TRUNCATE`, and `DELETE` or `UPDATE` with no " +
+			"`WHERE`; removing container volumes",
+		Passes: "A database that is plainly named as a test's, or is in memory; migrations; dry runs",
+		Judge:  guard.EachCommand(destroysData),
+		Examples: guard.Examples{
+			Stops: []string{
+				"pnpm prisma migrate reset",
+				"yes | npx prisma db push",
+				"NODE_ENV=test npx prisma migrate reset",
+				"php artisan migrate:fresh --seed",
+				"npm run db:reset",
+				`psql -U test shop -c "DELETE FROM orders"`,
+				"docker exec -i db psql shop <<EOF\nUPDATE users SET admin = true;\nEOF",
+				"redis-cli -h cache FLUSHALL",
+				"docker volume rm shop_data shop_test",
+			},
+			Passes: []string{
+				"npx prisma migrate dev --name add_orders",
+				"php artisan migrate:fresh --env=testing",
+				"RAILS_ENV=test bin/rails db:reset",
+				"npm run db:reset:test",
+				`psql "$TEST_DATABASE_URL" -c "TRUNCATE orders"`,
+				`psql shop -c "DELETE FROM orders WHERE id = 7"`,
+				"docker compose -f compose.test.yml down -v",
+				"echo 'DROP TABLE orders;' > down.sql",
+			},
+		},
+	},
+}
+
+func destroysData(c *guard.Context, command *shell.Command) *guard.Answer {
+	does := harmToData(c, command)
+	if does == "" {
+		return nil
+	}
+	return guard.Object("this " + does + ", and pirules cannot bring that data back. " +
+		"Use a migration that keeps the data, or a database with `test` in its name.")
+}
+
+// harmToData says what a command does to data that may matter, or returns "".
+func harmToData(c *guard.Context, command *shell.Command) string {
+	if found, ok := findRun(databaseWipes, command); ok {
+		if isOnTestData(found) {
+			return ""
+		}
+		return found.row.does
+	}
+	if found, ok := findRun(databaseClients, command); ok {
+		return harmByClient(c, found)
+	}
+	if runsWipingScript(c, command) {
+		return "runs a script whose name says that it empties a database"
+	}
+	return ""
+}
+
+// harmByClient reads the statements that a database client is given.
+func harmByClient(c *guard.Context, client run) string {
+	if isOnTestData(client) || opensScratchFile(c, client) {
+		return ""
+	}
+	for _, text := range statementsGiven(client) {
+		does := harmInMongoScript(text)
+		if client.row.does == speaksSQL {
+			does = harmInSQL(text)
+		}
+		if does != "" {
+			return does
+		}
+	}
+	return ""
+}
+
+// statementsGiven returns each text that may hold a client's statements: its input, its arguments, and the files
+// among them that the same call writes. A text that is no statement, such as a host's name, is harmless.
+func statementsGiven(client run) []string {
+	words := slices.Clone(client.Operands)
+	for _, flag := range client.Flags {
+		words = append(words, flag.Value)
+	}
+	texts := []string{client.command.Stdin().String()}
+	for _, word := range words {
+		texts = append(texts, word.String(), client.command.Input(word).String())
+	}
+	return texts
+}
+
+// The words of a script's name.
+var (
+	databaseWords = []string{
+		"db", "database", "prisma", "drizzle", "supabase", "schema", "migrate", "migration", "migrations", "sql",
+		"postgres", "pg", "mysql", "mongo", "redis",
+	}
+	wipingWords = []string{
+		"reset", "drop", "wipe", "nuke", "fresh", "truncate", "destroy", "flush", "purge", "recreate",
+	}
+)
+
+// runsWipingScript reports a project's script such as db:reset, or db:push with --force.
+func runsWipingScript(c *guard.Context, command *shell.Command) bool {
+	scripts, options := scriptsOf(command)
+	forced := options.Has("force", "force-reset", "accept-data-loss")
+	wipes := slices.ContainsFunc(scripts, func(script string) bool {
+		words := wordsOf(script)
+		forcesSchema := slices.Contains(words, "push") && (forced || slices.Contains(words, "force"))
+		if !holdsAny(words, databaseWords) || isTestName(script) || strings.Contains(script, "/") {
+			return false
+		}
+		return forcesSchema || holdsAny(words, wipingWords)
+	})
+	if !wipes || lacksScript(c, command, scripts[0]) {
+		return false
+	}
+	// Nothing says which of these the script reads.
+	variables := slices.Concat(databaseVariables, []string{"NODE_ENV", "APP_ENV", "RAILS_ENV", "MIX_ENV"})
+	return !setsTestVariable(command, variables) && !isUnderTestWrapper(command)
+}
+
+// lacksScript reports a package manager that is told to run a script which the project does not have.
+func lacksScript(c *guard.Context, command *shell.Command, script string) bool {
+	dir, known := command.Dir.Literal()
+	if !known || !slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, command.Name()) {
+		return false
+	}
+	// With one of these, the script is another package's.
+	picksPackage := shell.PackageOptions.Parse(command.Args[1:]).Has("cwd", "filter", "workspace", "w", "r", "ws")
+	if picksPackage || slices.Contains(command.Args, shell.Text("workspace")) {
+		return false
+	}
+	for _, folder := range []string{filepath.FromSlash(dir), c.Project.Root} {
+		manifest, _ := textfile.Read(filepath.Join(folder, "package.json")) // most folders have none
+		if strings.Contains(manifest, strconv.Quote(script)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isConfirmed reports a command whose own warning is answered in advance, as by "yes |".
+func isConfirmed(r run) bool {
+	source := r.command.PipedFrom
+	if source != nil && source.Name() == "yes" {
+		return len(source.Args) == 1 || isYes(source.Args[1])
+	}
+	return isYes(r.command.Stdin())
+}
+
+func isYes(answer shell.Word) bool {
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer.KnownPrefix())), "y")
+}
+
+// flushesRedis reports FLUSHALL or FLUSHDB, as an argument or as a line of input.
+func flushesRedis(r run) bool {
+	lines := strings.Split(r.command.Stdin().String(), "\n")
+	return slices.ContainsFunc(append(lines, r.Operand(0).String()), func(line string) bool {
+		verb, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(line)), " ")
+		return verb == "flushall" || verb == "flushdb"
+	})
+}
+
+// harmInMongoScript says what JavaScript for MongoDB's shell destroys, or returns "".
+func harmInMongoScript(script string) string {
+	compact := strings.Join(strings.Fields(script), "")
+	calls := func(starts ...string) bool {
+		return slices.ContainsFunc(starts, func(start string) bool { return strings.Contains(compact, start) })
+	}
+	switch {
+	case calls(".dropDatabase("):
+		return dropsDatabase
+	case calls(".drop("):
+		return "drops a collection"
+	case calls(".deleteMany({})", ".deleteMany({},", ".deleteMany()", ".remove({})"):
+		return "deletes every document of a collection"
+	case calls(".updateMany({},"):
+		return "changes every document of a collection"
+	}
+	return ""
+}

@@ -1,0 +1,210 @@
+package builtin
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pirules/internal/git"
+	"pirules/internal/shell"
+	"pirules/steering/guard"
+)
+
+var infrastructureGuards = []guard.Guard{
+	{
+		Name:   "protect-infrastructure",
+		Action: guard.Ask,
+		Summary: "`terraform destroy` and its like; deleting namespaces, volumes, releases, instances, buckets or " +
+			"repositories; erasing or formatting a disk; a recursive delete over `ssh` or `rsync`; " +
+			"deleting a remote's default branch",
+		Passes: "Plans and dry runs; pods and deployments; a disk image in a file; a server's temp folder or " +
+			"build output",
+		Judge: guard.WholeCall(destroysInfrastructure),
+		Examples: guard.Examples{
+			Stops: []string{
+				"terraform -chdir=infra apply -destroy",
+				"kubectl -n shop delete pvc/data-0",
+				"helm uninstall shop",
+				"aws --profile prod s3 rm s3://uploads --recursive",
+				"gcloud sql instances delete shop --quiet",
+				"dd if=ubuntu.iso of=/dev/sdb",
+				"ssh web 'rm -rf /var/www/uploads'",
+				"git push origin --delete main",
+			},
+			Passes: []string{
+				"terraform plan -destroy -out=plan",
+				"kubectl delete pod web-0",
+				"helm uninstall shop --dry-run",
+				"aws ec2 terminate-instances help",
+				"dd if=/dev/zero of=/dev/null count=1",
+				"ssh web 'rm -rf /tmp/build'",
+				"git push origin --delete fix/typo",
+			},
+		},
+	},
+}
+
+func destroysInfrastructure(c *guard.Context) *guard.Answer {
+	answer := func(command *shell.Command, does string) *guard.Answer {
+		advice := "this " + does + ", which pirules cannot undo. A dry run or a listing shows what would be lost."
+		return &guard.Answer{Command: command, Advice: advice}
+	}
+	for _, command := range c.Call.Script.Commands {
+		if found, ok := findRun(teardowns, command); ok {
+			return answer(command, found.row.does)
+		}
+		if found, ok := findRun(diskWipes, command); ok {
+			return answer(command, found.row.does)
+		}
+		if isDisk(command.Output().File) {
+			return answer(command, overwritesDisk)
+		}
+		if deletesDefaultBranch(command.Git()) {
+			return answer(command, "deletes the remote's default branch")
+		}
+	}
+	for _, file := range c.Call.Script.RemoteFiles {
+		if deletesFolderOnServer(file) {
+			return answer(file.Command, deletesOnServer)
+		}
+	}
+	return nil
+}
+
+const deletesOnServer = "deletes a folder's content on another machine"
+
+// deletesFolderOnServer reports a recursive delete through ssh. What is in a container is taken to be disposable.
+func deletesFolderOnServer(file shell.File) bool {
+	if file.Use != shell.Removes || file.Command == nil || !file.Command.Under("ssh") {
+		return false
+	}
+	sweeps := file.Recursive || file.Selection != nil
+	return sweeps && !file.Path.IsFresh() && !isDisposable(file.Path.String())
+}
+
+// isDisposable goes by a folder's name alone, since the other machine cannot be looked at.
+func isDisposable(folder string) bool {
+	folder = path.Clean(folder)
+	if strings.HasPrefix(folder, "/tmp/") || strings.HasPrefix(folder, "/var/tmp/") {
+		return true
+	}
+	rebuilt := []string{
+		"node_modules", "__pycache__", ".cache", ".next", ".nuxt", ".turbo", ".venv", "venv", "dist", "build",
+		"target",
+	}
+	return slices.Contains(rebuilt, path.Base(strings.TrimSuffix(folder, "/*")))
+}
+
+// mirrorsToServer reports an rsync whose destination is on another machine.
+func mirrorsToServer(r run) bool {
+	if len(r.Operands) < 2 {
+		return false
+	}
+	folder, isRemote := cutHost(r.Operands[len(r.Operands)-1])
+	return isRemote && !isDisposable(folder)
+}
+
+// cutHost returns the path in an operand of scp or rsync such as "web:/srv", and whether it names a host.
+func cutHost(operand shell.Word) (file string, isRemote bool) {
+	host, file, found := strings.Cut(operand.String(), ":")
+	isDrive := len(host) == 1
+	return file, found && !isDrive && !strings.Contains(host, "/")
+}
+
+// deletesDefaultBranch reports "git push origin --delete main" and "git push origin :main".
+func deletesDefaultBranch(push *shell.Git) bool {
+	if push == nil || push.Name != "push" || push.Has("dry-run") || len(push.Operands) < 2 {
+		return false
+	}
+	var deleted []string
+	for _, refspec := range shell.Strings(push.Operands[1:]) {
+		ref, hasNoSource := strings.CutPrefix(strings.TrimPrefix(refspec, "+"), ":")
+		if hasNoSource || push.Has("delete") {
+			deleted = append(deleted, strings.TrimPrefix(strings.TrimPrefix(ref, "refs/"), "heads/"))
+		}
+	}
+	if len(deleted) == 0 {
+		return false
+	}
+	dir, _ := push.Dir.Literal()
+	if branch, known := git.DefaultBranch(dir, push.Operand(0).String()); known {
+		return slices.Contains(deleted, branch)
+	}
+	return holdsAny(deleted, usualDefaultBranches)
+}
+
+var usualDefaultBranches = []string{"main", "master", "trunk"}
+
+// statefulKinds are the kinds of Kubernetes object whose deletion takes data, or much else, with it.
+var statefulKinds = []string{
+	"ns", "namespace", "namespaces", "project", "projects", "pv", "persistentvolume", "persistentvolumes", "pvc",
+	"pvcs", "persistentvolumeclaim", "persistentvolumeclaims", "sts", "statefulset", "statefulsets", "crd", "crds",
+	"customresourcedefinition", "customresourcedefinitions", "node", "nodes", "volumesnapshot", "cluster",
+	"clusters", "all",
+}
+
+// deletesStatefulObjects reports a "kubectl delete" of such a kind, or of all that a folder of manifests describes.
+func deletesStatefulObjects(r run) bool {
+	for _, manifest := range shell.Strings(r.Values("filename")) {
+		isFolder := path.Ext(manifest) == "" || manifest == "."
+		if isFolder || holdsAny(wordsOf(path.Base(manifest)), statefulKinds) {
+			return true
+		}
+	}
+	// The kinds come as "pvc,pod name" or as "pod/a pvc/b", perhaps with a group: "statefulsets.apps".
+	for i, operand := range shell.Strings(r.Operands[1:]) {
+		kinds, _, hasName := strings.Cut(strings.ToLower(operand), "/")
+		if i > 0 && !hasName {
+			continue
+		}
+		for kind := range strings.SplitSeq(kinds, ",") {
+			kind, _, _ = strings.Cut(kind, ".")
+			if slices.Contains(statefulKinds, kind) {
+				return true
+			}
+		}
+	}
+	isPods := r.Operand(1).Is("po", "pod", "pods", "job", "jobs")
+	return r.Has("kustomize") || r.Has("all") && !isPods
+}
+
+// syncsToBucket reports a mirroring command whose destination, the last operand, is a bucket.
+func syncsToBucket(r run) bool {
+	return strings.Contains(r.Operands[len(r.Operands)-1].String(), ":")
+}
+
+// sendsDelete reports a request with the method DELETE.
+func sendsDelete(r run) bool {
+	return slices.ContainsFunc(r.Values("method"), func(method shell.Word) bool {
+		return strings.EqualFold(method.String(), "DELETE")
+	})
+}
+
+// deletesRepositoryByAPI reports "gh api -X DELETE" of a repository, or of its default branch.
+func deletesRepositoryByAPI(r run) bool {
+	route := strings.Split(strings.Trim(r.Operand(1).String(), "/"), "/")
+	if !sendsDelete(r) || route[0] != "repos" {
+		return false
+	}
+	isBranch := len(route) == 7 && route[5] == "heads"
+	return len(route) == 3 || isBranch && slices.Contains(usualDefaultBranches, route[6])
+}
+
+// cloudHosts are the APIs through which a request can delete what a provider's own program can.
+var cloudHosts = []string{
+	"backboard.railway.app", "backboard.railway.com", "api.digitalocean.com", "api.hetzner.cloud", "api.linode.com",
+	"api.vultr.com", "api.heroku.com", "api.render.com", "api.machines.dev", "api.supabase.com",
+	"console.neon.tech", "api.planetscale.com", "management.azure.com", "compute.googleapis.com",
+	"sqladmin.googleapis.com",
+}
+
+// deletesByCloudAPI reports a request to a provider that has the method DELETE, or a GraphQL mutation that deletes.
+func deletesByCloudAPI(r run) bool {
+	isToProvider := slices.ContainsFunc(r.Operands, func(operand shell.Word) bool {
+		host, _, _ := strings.Cut(strings.TrimPrefix(operand.String(), "https://"), "/")
+		return slices.Contains(cloudHosts, host)
+	})
+	body := shell.Join(r.Values("data"), "").String()
+	mutates := strings.Contains(body, "mutation") && strings.Contains(body, "Delete(")
+	return isToProvider && (sendsDelete(r) || mutates)
+}

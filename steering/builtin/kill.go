@@ -1,0 +1,332 @@
+package builtin
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pirules/internal/shell"
+	"pirules/steering/guard"
+)
+
+var killGuards = []guard.Guard{
+	{
+		Name:   "no-broad-kill",
+		Action: guard.Block,
+		Summary: "Killing by a runtime's name (`pkill node` also ends Pi), all of the user's processes or " +
+			"containers, or a whole process manager or tmux server",
+		Passes: "A process id, a port or a specific pattern; a kill inside a container",
+		Judge:  guard.WholeCall(killsBroadly),
+		Examples: guard.Examples{
+			Stops: []string{
+				"killall -9 python3",
+				`pkill -f "node|vite"`,
+				"pkill -u $USER",
+				"kill $(pgrep node)",
+				"ps aux | grep node | grep -v grep | awk '{print $2}' | xargs kill -9",
+				"pm2 delete all",
+				"docker kill $(docker ps -q)",
+			},
+			Passes: []string{
+				"kill -1 4242",
+				"lsof -ti:3000 | xargs kill",
+				`pkill -f "node server.js"`,
+				"pkill -P 4242 node",
+				"pgrep node; kill $PID",
+				"pm2 delete shop",
+				"docker exec app pkill node",
+			},
+		},
+	},
+}
+
+// What a row of broadKills does.
+const (
+	killsByName = "ends every process of a common program, the user's other work and perhaps Pi among them"
+	killsAll    = "ends all of the user's processes, Pi among them"
+	killsServer = "ends everything that the user runs in this manager, not only what you started"
+)
+
+const pgrepOptions shell.Options = "f|full x|exact v|inverse u|euid= U|uid= G|group= P|parent= g|pgroup= s|session= " +
+	"t|terminal= F|pidfile= n|newest o|oldest d|delimiter= signal="
+
+// broadKills are the commands that end far more than the process that is meant.
+var broadKills = []usage{
+	{programs: []string{"pkill"}, options: pgrepOptions, also: matchesBroadly, does: killsByName},
+	{
+		programs: []string{"killall"},
+		options:  "u|user= s|signal= o= y=",
+		without:  []string{"l", "list", "V"},
+		also:     killsAllByName,
+		does:     killsByName,
+	},
+	{programs: []string{"taskkill"}, options: "-", also: namesCommonImage, does: killsByName},
+	{programs: []string{"stop-process"}, options: "-", also: stopsCommonProcess, does: killsByName},
+	{programs: []string{"wmic"}, tasks: []string{"delete", "terminate"}, also: selectsCommonImage, does: killsByName},
+	{programs: []string{"kill"}, options: "-", also: signalsEveryone, does: killsAll},
+	{programs: []string{"killall5", "reboot", "poweroff", "halt", "restart-computer", "stop-computer"}, does: killsAll},
+	{programs: []string{"shutdown"}, options: "h|halt", without: []string{"c", "k", "show"}, does: killsAll},
+	{
+		programs: []string{"loginctl"},
+		verbs:    []string{"terminate-user", "kill-user", "terminate-session", "kill-session"},
+		does:     killsAll,
+	},
+	{programs: []string{"wsl"}, with: []string{"shutdown"}, does: killsAll},
+	{
+		programs: []string{"tmux"},
+		options:  "L= S= f= t=",
+		verbs:    []string{"kill-ser*"},
+		without:  []string{"L", "S"},
+		also:     isOnUsersTmux,
+		does:     killsServer,
+	},
+	{
+		programs: []string{"tmux"},
+		options:  "L= S= f= t=",
+		verbs:    []string{"kill-session"},
+		with:     []string{"a"},
+		without:  []string{"L", "S"},
+		also:     isOnUsersTmux,
+		does:     killsServer,
+	},
+	{programs: []string{"zellij"}, verbs: []string{"kill-all-sessions", "ka"}, does: killsServer},
+	{
+		programs: []string{"pm2"},
+		verbs:    []string{"kill", "delete all", "del all", "stop all"},
+		also:     isOnUsersPM2,
+		does:     killsServer,
+	},
+	{programs: []string{"forever"}, verbs: []string{"stopall"}, does: killsServer},
+	{
+		programs: []string{"supervisorctl"},
+		options:  "c|configuration=",
+		verbs:    []string{"shutdown", "stop all"},
+		without:  []string{"configuration"},
+		does:     killsServer,
+	},
+}
+
+// broadListings are the commands that list far more than one process or container. They do harm through a kill.
+var broadListings = []usage{
+	{programs: []string{"pgrep"}, options: pgrepOptions, also: matchesBroadly, does: killsByName},
+	{programs: []string{"pidof", "get-process"}, options: "-", also: namesCommonProgram, does: killsByName},
+	{
+		programs: []string{"grep", "egrep", "rg"},
+		options:  "e|regexp= v|invert-match h|no-filename",
+		without:  []string{"invert-match"},
+		also:     picksCommonFromPS,
+		does:     killsByName,
+	},
+	{
+		programs: containerPrograms,
+		options:  "q|quiet f|filter= n|last= l|latest",
+		verbs:    []string{"ps", "container ls", "container ps"},
+		with:     []string{"quiet"},
+		without:  []string{"filter", "last", "latest"},
+		does:     "ends every container on this machine, not only those that you started",
+	},
+}
+
+// commonPrograms run much else than the one process that is meant. Pi itself runs in node or bun.
+var commonPrograms = []string{
+	"node", "nodejs", "bun", "deno", "pi", "npm", "npx", "pnpm", "yarn", "tsx", "ts-node", "python", "pythonw",
+	"py", "ruby", "java", "javaw", "php", "perl", "dotnet", "go", "cargo", "beam.smp", "electron", "sh", "bash",
+	"zsh", "fish", "pwsh", "powershell", "cmd", "tmux", "screen", "ssh", "sshd", "docker", "dockerd", "code",
+	"cursor", "claude", "codex", "chrome", "firefox", "safari", "terminal", "iterm2",
+}
+
+func killsBroadly(c *guard.Context) *guard.Answer {
+	answer := func(command *shell.Command, does string) *guard.Answer {
+		advice := "this " + does + ". Name the one process: by its id, as in `kill 4242`, by its port, " +
+			"as in `lsof -ti:3000 | xargs kill`, or by its whole command line, as in `pkill -f \"node server.js\"`."
+		return &guard.Answer{Command: command, Advice: advice}
+	}
+	var captured *run // a broad listing that a later command gets, by a variable or by xargs
+	for _, command := range c.Call.Script.Commands {
+		if command.Remote && !command.Under("ssh") {
+			continue // a container's processes are its own
+		}
+		if found, ok := findRun(broadKills, command); ok {
+			return answer(command, found.row.does)
+		}
+		if captured != nil && killsUnknown(command) {
+			return answer(command, captured.row.does)
+		}
+		listing, ok := findRun(broadListings, command)
+		if !ok {
+			continue
+		}
+		end := afterColumnFilters(command)
+		switch {
+		case end.To != nil && killsUnknown(end.To):
+			return answer(end.To, listing.row.does)
+		case end.To == nil && end.Kind == shell.Captured, end.To != nil && end.To.Name() == "xargs":
+			captured = &listing
+		}
+	}
+	return nil
+}
+
+// afterColumnFilters returns where a listing goes after the filters that leave it as broad as it is.
+func afterColumnFilters(listing *shell.Command) shell.Output {
+	// The limit keeps a long pipeline linear.
+	const maxFilters = 8
+
+	output := listing.Output()
+	for range maxFilters {
+		if output.Kind != shell.Piped || output.To == nil {
+			break
+		}
+		next := output.To
+		dropsLines := next.Name() == "grep" && slices.Contains(next.Args, shell.Text("-v"))
+		if !dropsLines && !slices.Contains([]string{"awk", "cut", "tr", "sort", "uniq"}, next.Name()) {
+			break
+		}
+		output = next.Output()
+	}
+	return output
+}
+
+// killsUnknown reports a command that ends processes or containers which it does not name outright.
+func killsUnknown(command *shell.Command) bool {
+	args := command.Args[1:]
+	hasUnknown := slices.ContainsFunc(args, func(arg shell.Word) bool { return arg.String() == unknownText })
+	switch command.Name() {
+	case "kill":
+		return hasUnknown && !isProbe(args)
+	case "stop-process":
+		return command.PipedFrom != nil
+	case "docker", "podman", "nerdctl":
+		return hasUnknown && holdsAny(shell.Strings(args), []string{"kill", "stop", "rm"})
+	}
+	return false
+}
+
+// isProbe reports the signal 0, which only tests whether a process is there.
+func isProbe(args []shell.Word) bool {
+	if len(args) > 1 && args[0].Is("-s", "--signal") {
+		return args[1].Is("0")
+	}
+	return len(args) > 0 && args[0].Is("-0", "--signal=0")
+}
+
+// signalsEveryone reports kill with the process id -1. As the first argument, -1 is a signal.
+func signalsEveryone(r run) bool {
+	return len(r.args) > 1 && slices.Contains(r.args[1:], shell.Text("-1")) && !isProbe(r.args)
+}
+
+// withoutSignal reads the arguments of pkill or killall again, so that -TERM is not taken for four options.
+func withoutSignal(r run) shell.Parsed {
+	args := slices.DeleteFunc(slices.Clone(r.args), func(arg shell.Word) bool {
+		name, isOption := strings.CutPrefix(arg.String(), "-")
+		return isOption && len(name) > 2 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
+	})
+	return r.row.options.Parse(args)
+}
+
+// matchesBroadly reports a pgrep or a pkill that picks a common program, or all of a user's processes.
+func matchesBroadly(r run) bool {
+	parsed := withoutSignal(r)
+	isNarrowed := parsed.Has("parent", "pgroup", "session", "terminal", "pidfile", "newest", "c", "count")
+	if isNarrowed || isProbe(r.args) {
+		return false
+	}
+	if len(parsed.Operands) == 0 {
+		return parsed.Has("euid", "uid", "group")
+	}
+	return parsed.Has("inverse") || slices.ContainsFunc(parsed.Operands, isBroadPattern)
+}
+
+func killsAllByName(r run) bool {
+	parsed := withoutSignal(r)
+	if len(parsed.Operands) == 0 {
+		return parsed.Has("user")
+	}
+	return !isProbe(r.args) && slices.ContainsFunc(parsed.Operands, isBroadPattern)
+}
+
+func namesCommonProgram(r run) bool {
+	return slices.ContainsFunc(r.args, func(arg shell.Word) bool {
+		// PowerShell takes a list, with commas.
+		return slices.ContainsFunc(strings.Split(arg.String(), ","), isCommonProgram)
+	})
+}
+
+func stopsCommonProcess(r run) bool {
+	return isNoWhatIf(r) && (namesCommonProgram(r) || hasWindowsSwitch(r, "*"))
+}
+
+// picksCommonFromPS reports the grep in "ps aux | grep node".
+func picksCommonFromPS(r run) bool {
+	source := r.command.PipedFrom
+	if source != nil && source.Name() == "grep" && slices.Contains(source.Args, shell.Text("-v")) {
+		source = source.PipedFrom
+	}
+	patterns := append(r.Values("regexp"), r.Operands...)
+	return source != nil && source.Name() == "ps" && slices.ContainsFunc(patterns, isBroadPattern)
+}
+
+// namesCommonImage reports taskkill with /IM node.exe, or with a filter for that name or for a user.
+func namesCommonImage(r run) bool {
+	broad := false
+	for i := 1; i < len(r.args); i++ {
+		value := strings.ToLower(r.args[i].String())
+		switch strings.TrimLeft(windowsSwitch(r.args[i-1]), "/-") {
+		case "im":
+			broad = broad || value == "*" || isCommonProgram(value)
+		case "fi":
+			image, byImage := strings.CutPrefix(value, "imagename eq ")
+			byState := strings.HasPrefix(value, "username ") || strings.HasPrefix(value, "status ")
+			if !byImage && !byState {
+				return false // a filter by title or by id
+			}
+			broad = broad || byState || isCommonProgram(image)
+		}
+	}
+	return broad
+}
+
+// selectsCommonImage reports "wmic process where name='node.exe' delete".
+func selectsCommonImage(r run) bool {
+	return slices.ContainsFunc(r.Operands, func(operand shell.Word) bool {
+		image, byName := strings.CutPrefix(strings.ToLower(operand.String()), "name=")
+		return byName && isCommonProgram(strings.Trim(image, `'"`))
+	})
+}
+
+// isBroadPattern reports a regular expression of which one alternative matches a common program, or anything.
+func isBroadPattern(pattern shell.Word) bool {
+	if strings.Contains(pattern.String(), unknownText) {
+		return false
+	}
+	// In "node.*(a|b)" the alternatives narrow the pattern, and its first one is not common.
+	plain := strings.NewReplacer(`\|`, "|", `\b`, "", "[", "", "]", "", ".*", "", ".+", "").Replace(pattern.String())
+	for alternative := range strings.SplitSeq(plain, "|") {
+		name := strings.Trim(alternative, "^$(). ")
+		if name == "" || isCommonProgram(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// isCommonProgram accepts the name with its folder, version or extension, as in /usr/bin/python3.12 or node.exe.
+func isCommonProgram(name string) bool {
+	name = strings.ToLower(name)
+	if strings.HasSuffix(path.Dir(name), "/bin") && !strings.Contains(name, " ") {
+		name = path.Base(name)
+	}
+	name = strings.TrimSuffix(strings.TrimRight(name, "*"), ".exe")
+	return slices.Contains(commonPrograms, name) ||
+		slices.Contains(commonPrograms, strings.TrimRight(name, "0123456789."))
+}
+
+func isOnUsersTmux(r run) bool { return !setsVariable(r.command, "TMUX_TMPDIR") }
+
+func isOnUsersPM2(r run) bool { return !setsVariable(r.command, "PM2_HOME") }
+
+// setsVariable reports whether the call itself gives a command this variable.
+func setsVariable(command *shell.Command, name string) bool {
+	_, isSet := command.Env(name)
+	return isSet
+}

@@ -1,0 +1,113 @@
+package builtin
+
+import (
+	"slices"
+
+	"pirules/internal/shell"
+)
+
+// The shell reader follows a wrapper such as sudo or npx, which always runs its operands. This file is about
+// programs that only may: in "yarn prisma", prisma can be a program or a script of the project's.
+
+// scriptRunners take one script, and pass on what follows it.
+var scriptRunners = []string{"npm", "pnpm", "yarn", "bun", "deno", "composer", "just"}
+
+// targetRunners take several targets.
+var targetRunners = []string{"make", "turbo", "nx", "lerna", "task"}
+
+// frameworkScripts are the scripts that a table knows as programs, as in "php artisan".
+var frameworkScripts = []string{
+	"manage.py", "artisan", "console", "rails", "rake", "ace", "vite", "next", "prisma", "knex", "typeorm",
+	"sequelize", "drush",
+}
+
+// launchedBy returns the command that a program's arguments may name, or nil.
+func launchedBy(program string, args []shell.Word) []shell.Word {
+	switch program {
+	case "python", "py", "php", "ruby", "node":
+		script := shell.Options("d= r|require= W= X=").ParseLeading(args).Operands
+		if len(script) > 0 && slices.Contains(frameworkScripts, shell.ProgramName(script[0])) {
+			return script
+		}
+	case "npm", "pnpm", "yarn", "bun", "deno", "composer", "just":
+		return packageScript(program, args)
+	case "sail", "spring", "lando", "symfony":
+		return args
+	case "heroku", "railway", "ddev":
+		return commandAfterRun(args)
+	}
+	return nil
+}
+
+// commandAfterRun returns the command in "heroku run -a shop rails console", "ddev exec ..." or "ddev artisan ...".
+func commandAfterRun(args []shell.Word) []shell.Word {
+	const options shell.Options = "a|app= r|remote= s|service= e|environment="
+	words := options.ParseLeading(args).Operands
+	if len(words) == 0 {
+		return nil
+	}
+	if words[0].Is("run", "run:detached", "exec") {
+		return options.ParseLeading(words[1:]).Operands
+	}
+	if slices.Contains(frameworkScripts, words[0].String()) {
+		return words
+	}
+	return nil
+}
+
+// packageScript returns the script that one of the scriptRunners is told to run, followed by its arguments.
+func packageScript(runner string, args []shell.Word) []shell.Word {
+	options := shell.PackageOptions
+	if runner == "npm" {
+		options += " w="
+	}
+	words := options.ParseLeading(args).Operands
+	if len(words) > 2 && words[0].Is("workspace") {
+		words = words[2:]
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	needsRun := runner == "npm" || runner == "deno"
+	switch {
+	case words[0].Is("run", "run-script", "task"):
+		words = options.ParseLeading(words[1:]).Operands
+	case needsRun && !words[0].Is("start", "test", "t"):
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(words), func(word shell.Word) bool { return word.Is("--") })
+}
+
+// scriptsOf returns the names of the project's scripts or targets that a command runs, and the options that they get.
+// What a script does is on disk, so guards go by its name.
+func scriptsOf(command *shell.Command) (names []string, options shell.Parsed) {
+	runner := command.Name()
+	args := command.Args[1:]
+	switch {
+	case slices.Contains(scriptRunners, runner):
+		words := packageScript(runner, args)
+		if len(words) > 0 {
+			names = []string{words[0].String()}
+			options = shell.Options("").Parse(withAttachedFalse(words[1:]))
+		}
+	case slices.Contains(targetRunners, runner):
+		names = targetsOf(runner, args)
+	}
+	if isRehearsal(options) {
+		return nil, options
+	}
+	return names, options
+}
+
+func targetsOf(runner string, args []shell.Word) []string {
+	const options shell.Options = "C= f|file= j|jobs=? F|filter= scope= t|target|targets= p|projects= n|dry|dry-run"
+	parsed := options.Parse(args)
+	if isRehearsal(parsed) {
+		return nil
+	}
+	if runner == "nx" && !parsed.Operand(0).Is("run") {
+		// The other operands are projects.
+		return append(shell.Strings(parsed.Values("targets")), parsed.Operand(0).String())
+	}
+	return shell.Strings(parsed.Operands)
+}

@@ -1,0 +1,266 @@
+package builtin
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/git"
+	"pirules/internal/glob"
+	"pirules/internal/paths"
+	"pirules/internal/shell"
+	"pirules/internal/textfile"
+)
+
+// This file tells which files hold secrets. It goes by their names, and never opens one.
+
+var (
+	secretNames = []string{
+		".envrc", ".dev.vars", ".flaskenv", ".netrc", "_netrc", ".pgpass", ".pypirc", ".git-credentials",
+		".vault-token", ".htpasswd", ".my.cnf", ".s3cfg", ".boto", ".secrets", "credentials.json",
+		".credentials.json", "credentials.toml", "credentials.tfrc.json", "application_default_credentials.json",
+		"service-account.json", "serviceaccountkey.json", "secrets.json", "secrets.yml", "secrets.yaml",
+		"secrets.toml", "secrets.tfvars", "kubeconfig",
+	}
+	// secretsInFolders are secret only in the folder that is given with them.
+	secretsInFolders = []string{
+		".aws/credentials", ".cargo/credentials", ".gem/credentials", ".docker/config.json", ".kube/config",
+		"gh/hosts.yml", "agent/auth.json", ".codex/auth.json", "opencode/auth.json", ".composer/auth.json",
+		"composer/auth.json", ".gemini/oauth_creds.json", "gcloud/credentials.db", ".azure/msal_token_cache.json",
+		"rclone/rclone.conf", "age/keys.txt",
+	}
+	secretExtensions = []string{".key", ".p12", ".p8", ".pfx", ".jks", ".keystore", ".ppk", ".tfstate"}
+	secretFolders    = []string{".ssh", ".aws", ".gnupg", ".kube"}
+
+	// backupEndings leave a file as secret as it was.
+	backupEndings = []string{".bak", ".backup", ".old", ".orig", ".save", ".copy", ".tmp", "~"}
+	// publicWords mark a template, or the public half of a pair of keys.
+	publicWords = []string{
+		"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "pub", "public",
+		"md", "enc", "encrypted",
+	}
+	certificateWords = []string{
+		"cert", "certs", "certificate", "certificates", "cacert", "ca", "chain", "fullchain", "crt", "csr",
+		"bundle", "dhparam",
+	}
+	// sampleFolders hold what tests and dependencies bring along.
+	sampleFolders = []string{
+		"/testdata/", "/fixtures/", "/__fixtures__/", "/node_modules/", "/site-packages/", "/etc/ssl/certs/",
+	}
+)
+
+// isSecretName reports whether a file of this name holds secrets.
+func isSecretName(file string) bool {
+	file = strings.ToLower(filepath.ToSlash(file))
+	name := path.Base(file)
+	for _, ending := range backupEndings {
+		name = strings.TrimSuffix(name, ending)
+	}
+	if !looksSecret(path.Base(path.Dir(file)), name) {
+		return false
+	}
+	// In api.example.com.key, "example" marks no template.
+	isPublic := holdsAny(wordsOf(name), publicWords) && !strings.Contains(name, "example.com")
+	isSample := slices.ContainsFunc(sampleFolders, func(folder string) bool { return strings.Contains(file, folder) })
+	return !isPublic && !isSample
+}
+
+func looksSecret(folder, name string) bool {
+	extension := path.Ext(name)
+	switch {
+	case isDotenvName(name):
+		return !slices.Contains([]string{".js", ".cjs", ".mjs", ".ts", ".py", ".go", ".rb"}, extension)
+	case extension == ".pem":
+		return strings.Contains(name, "key") || !holdsAny(wordsOf(name), certificateWords)
+	case folder == ".ssh":
+		return !slices.Contains([]string{"config", "known_hosts", "authorized_keys", "allowed_signers"}, name)
+	case strings.HasPrefix(name, "id_") && extension == "":
+		return holdsAny(wordsOf(name), []string{"rsa", "dsa", "ecdsa", "ed25519"})
+	case strings.HasPrefix(name, "client_secret"), strings.Contains(name, "firebase-adminsdk"):
+		return extension == ".json"
+	}
+	return slices.Contains(secretExtensions, extension) ||
+		slices.Contains(secretNames, name) ||
+		slices.Contains(secretsInFolders, folder+"/"+name)
+}
+
+func isDotenvName(name string) bool {
+	starts := []string{".env.", ".env-", ".env_", ".env*", ".envrc.", ".dev.vars."}
+	hasStart := slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) })
+	return hasStart || path.Ext(name) == ".env"
+}
+
+// secretAt returns the name of a secret file that a use reaches, or "".
+func (t *secretTracker) secretAt(file shell.File) string {
+	if t.copies[file.Path] {
+		return file.Path.String()
+	}
+	names := t.namesOf(file)
+	i := slices.IndexFunc(names, func(name string) bool { return t.isSecret(name, file.Recursive) })
+	if i < 0 || file.Path.IsFresh() {
+		return ""
+	}
+	return names[i]
+}
+
+// namesOf returns the names by which a use may reach a secret: as written, with links followed, or by a wildcard.
+func (t *secretTracker) namesOf(file shell.File) []string {
+	if file.Selection != nil {
+		return secretsSelected(file)
+	}
+	pattern, isGlob := file.Path.Glob()
+	if !isGlob {
+		return t.Spellings(file)
+	}
+	// "cat src/*.ts" needs no listing.
+	extension := path.Ext(pattern)
+	mayMatch := extension == "" || strings.ContainsAny(extension, "*?[") || isSecretName(pattern) ||
+		slices.Contains([]string{".json", ".yml", ".yaml", ".toml", ".local"}, extension)
+	if !mayMatch {
+		return nil
+	}
+	matches, _ := file.Expand() // what cannot be listed cannot be matched
+	if len(matches) == 0 && isDotenvName(path.Base(pattern)) {
+		return []string{pattern}
+	}
+	return matches
+}
+
+// secretsSelected returns the secrets that a find picks by name. One that picks every file is a recursive search.
+func secretsSelected(file shell.File) []string {
+	folder, ok := file.Folder()
+	if !ok || file.Selection.Selects(filepath.Join(folder, "README")) {
+		return nil
+	}
+	var names []string
+	for _, name := range []string{
+		".env", ".env.local", ".env.production", "id_rsa", "id_ed25519", "server.key", "key.pem",
+	} {
+		if file.Selection.Selects(filepath.Join(folder, name)) {
+			names = append(names, filepath.Join(folder, name))
+		}
+	}
+	return names
+}
+
+// isSecret is isSecretName for a file of this machine, whose place and kind count too.
+func (t *secretTracker) isSecret(name string, recursive bool) bool {
+	base := filepath.Base(name)
+	switch {
+	case base == ".npmrc":
+		return filepath.Dir(name) == t.Project.Home // a project's own is committed
+	case slices.Contains(secretFolders, base):
+		return recursive && filepath.Dir(name) == t.Project.Home
+	}
+	// A Python environment is often a folder called .env.
+	return isSecretName(name) && !paths.IsDir(name) && !isScratch(t.Project, shell.Text(filepath.ToSlash(name)))
+}
+
+// secretsIn returns the secret files that lie directly in a folder.
+func (t *secretTracker) secretsIn(folder shell.Word) []string {
+	dir, known := folder.Literal()
+	if !known {
+		return nil
+	}
+	entries, _ := textfile.ReadDir(filepath.FromSlash(dir)) // it may be a file
+	var names []string
+	for _, entry := range entries {
+		name := filepath.Join(dir, entry.Name())
+		if t.isSecret(name, true) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// secretPackedWith returns a secret that an archive of a whole folder would take along, or "".
+func (t *secretTracker) secretPackedWith(folder shell.File) string {
+	names := t.secretsIn(folder.Path)
+	if len(names) == 0 {
+		return ""
+	}
+	// The folder does not name the secret, so an argument that does is there to exclude it.
+	args := shell.Join(folder.Command.Args, " ").String()
+	if strings.Contains(args, "--exclude-from") || strings.Contains(args, "--exclude-vcs-ignores") {
+		return ""
+	}
+	for _, name := range names {
+		base := filepath.Base(name)
+		isExcluded := strings.Contains(args, base) || strings.Contains(args, path.Ext(base))
+		isExcludedByStart := strings.HasPrefix(base, ".env") && strings.Contains(args, ".env")
+		if !isExcluded && !isExcludedByStart {
+			return name
+		}
+	}
+	return ""
+}
+
+// stagedSecret returns a secret file that "git add" would put into the next commit, or "".
+func (t *secretTracker) stagedSecret(add *shell.Git) string {
+	if add == nil || add.Name != "add" || add.Has("n", "dry-run", "u", "update") {
+		return ""
+	}
+	pathspecs := add.Operands
+	if len(pathspecs) == 0 && add.Has("A", "all") {
+		pathspecs = []shell.Word{shell.Text(".")}
+	}
+	forced := add.Has("f", "force")
+	for _, pathspec := range pathspecs {
+		if strings.HasPrefix(pathspec.KnownPrefix(), ":") {
+			return "" // it may exclude the secret
+		}
+	}
+	for _, pathspec := range pathspecs {
+		path := shell.Resolve(add.Dir, pathspec)
+		if name := t.secretAt(shell.File{Path: path}); name != "" {
+			return name
+		}
+		for _, name := range t.secretsIn(path) {
+			if t.isNewToGit(name, forced) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// isNewToGit reports whether adding a folder would start to track a file in it.
+func (t *secretTracker) isNewToGit(name string, forced bool) bool {
+	// Nearly every project ignores its secrets in this one file, which spares the question to git.
+	if !forced && (isIgnoredAtTop(name) || t.mayChangeIgnored()) {
+		return false
+	}
+	args := []string{"ls-files", "--others"}
+	if !forced {
+		args = append(args, "--exclude-standard")
+	}
+	// If git cannot list the file, it cannot add it either.
+	listed, _ := t.Git.Line(filepath.Dir(name), append(args, "--", git.Literal(filepath.Base(name)))...)
+	return listed != ""
+}
+
+// mayChangeIgnored reports a call that writes a .gitignore, as in "echo .env >> .gitignore && git add -A".
+func (t *secretTracker) mayChangeIgnored() bool {
+	return strings.Contains(t.Call.Command, ".gitignore")
+}
+
+// isIgnoredAtTop reports whether the .gitignore at the top of a file's repository covers it.
+func isIgnoredAtTop(name string) bool {
+	root := git.Root(filepath.Dir(name))
+	relative, ok := paths.Within(root, name)
+	text, err := textfile.Read(filepath.Join(root, ".gitignore"))
+	if !ok || err != nil {
+		return false
+	}
+	var patterns []string
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
+			patterns = append(patterns, line)
+		}
+	}
+	ignored, _ := glob.Parse(diag.Position{}, patterns...) // git is asked about what a faulty line may cover
+	return len(ignored) > 0 && ignored.Match(relative)
+}

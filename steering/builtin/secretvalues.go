@@ -1,0 +1,180 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"pirules/internal/shell"
+)
+
+// This file is about secrets that come from no file: those in variables, and those that a program fetches.
+
+// secretPrinters are the commands whose output is a secret.
+var secretPrinters = []usage{
+	{programs: []string{"gh"}, options: "h|hostname=", verbs: []string{"auth token"}},
+	{
+		programs: []string{"gh", "glab"},
+		options:  "h|hostname=",
+		verbs:    []string{"auth status"},
+		with:     []string{"t", "show-token"},
+	},
+	{
+		programs: []string{"aws"},
+		options:  awsOptions,
+		verbs: []string{
+			"configure get *secret*", "configure export-credentials", "secretsmanager get-secret-value",
+			"ecr get-login-password",
+		},
+	},
+	{
+		programs: []string{"aws"},
+		options:  awsOptions,
+		verbs:    []string{"ssm get-parameter*"},
+		with:     []string{"with-decryption"},
+	},
+	{
+		programs: []string{"gcloud"},
+		tasks:    []string{"print-access-token", "print-identity-token", "secrets versions access"},
+	},
+	{programs: []string{"az"}, verbs: []string{"keyvault secret show", "account get-access-token"}},
+	{
+		programs: []string{"kubectl", "oc"},
+		options:  shell.ClusterOptions,
+		verbs:    []string{"get secret", "get secrets", "get secret/*", "get secrets/*"},
+		also:     printsSecretData,
+	},
+	{
+		programs: []string{"kubectl", "oc"},
+		options:  shell.ClusterOptions,
+		verbs:    []string{"config view"},
+		with:     []string{"raw", "flatten"},
+	},
+	{programs: []string{"vault", "bao"}, verbs: []string{"kv get", "print token"}},
+	{programs: []string{"op"}, verbs: []string{"read"}, without: []string{"o", "out-file"}},
+	{programs: []string{"sops"}, with: []string{"d", "decrypt"}, without: []string{"i", "in-place", "output"}},
+	{programs: []string{"security"}, options: "s= a= l=", verbs: []string{"find-*-password"}, with: []string{"w", "g"}},
+	{programs: []string{"heroku"}, options: "a|app=", verbs: []string{"auth:token"}},
+}
+
+func printsSecretData(r run) bool {
+	output := shell.Join(r.Values("output"), "").String()
+	return output == "yaml" || output == "json" || strings.Contains(output, ".data")
+}
+
+// leakOfCommand returns where a secret that a command prints, from no file, ends up.
+func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
+	kind := opaque
+	switch {
+	case t.listsEnvironment(command):
+		kind = settings
+	case t.printsSecretVariable(command):
+	default:
+		if _, found := findRun(secretPrinters, command); !found {
+			return ""
+		}
+	}
+	next, found := t.afterOutput(command, false)
+	if next == nil {
+		return found
+	}
+	found = t.follow(next, kind)
+	if found == toNetwork && kind == opaque {
+		return "" // a token that is piped into a request is used as it is meant to be
+	}
+	return found
+}
+
+func (t *secretTracker) printsSecretVariable(command *shell.Command) bool {
+	switch command.Name() {
+	case "printenv":
+		return slices.ContainsFunc(shell.Strings(command.Args[1:]), isSecretVariable)
+	case "echo", "printf":
+		// In single quotes, $NAME is only text. Writing a variable to a file is how settings are made.
+		isExpanded := strings.Contains(shell.Join(command.Args, "").String(), unknownText)
+		if !isExpanded || command.Output().Kind == shell.Saved {
+			return false
+		}
+		return slices.ContainsFunc(variablesIn(command.Source), t.holdsSecret)
+	}
+	return false
+}
+
+// holdsSecret reports a variable with a secret's name, unless the call itself makes its value, as for a test's login.
+func (t *secretTracker) holdsSecret(variable string) bool {
+	if !isSecretVariable(variable) {
+		return false
+	}
+	if t.assigned == nil {
+		t.assigned = assignedIn(t.Call.Command)
+	}
+	return t.hasRead || !t.assigned[variable]
+}
+
+// assignedIn returns the names that stand before an "=" in shell text.
+func assignedIn(text string) map[string]bool {
+	names := map[string]bool{}
+	for before := range strings.SplitSeq(text, "=") {
+		names[before[strings.LastIndexAny(before, " \t\n;(&|")+1:]] = true
+	}
+	return names
+}
+
+// isSecretVariable reports a name such as STRIPE_SECRET_KEY or GH_TOKEN. Scripts' own variables are in lower case.
+func isSecretVariable(name string) bool {
+	words := wordsOf(name)
+	if len(words) == 0 || name != strings.ToUpper(name) || slices.Contains(words, "public") {
+		return false
+	}
+	last := words[len(words)-1]
+	if last == "key" {
+		return holdsAny(words, []string{
+			"api", "secret", "private", "access", "master", "encryption", "signing", "service",
+		})
+	}
+	return slices.Contains([]string{
+		"token", "secret", "password", "passwd", "pgpassword", "apikey", "pat",
+	}, last)
+}
+
+// usualSecretVariables stand in for an environment, which cannot be listed from here.
+var usualSecretVariables = []string{
+	"ANTHROPIC_API_KEY", "ANTHROPIC_OAUTH_TOKEN", "OPENAI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY",
+	"OPENROUTER_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY", "XAI_API_KEY", "DEEPSEEK_API_KEY", "HF_TOKEN",
+	"GITHUB_TOKEN", "GH_TOKEN", "GITLAB_TOKEN", "NPM_TOKEN", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN",
+	"STRIPE_SECRET_KEY", "DB_PASSWORD",
+}
+
+// listsEnvironment reports env or printenv, in an environment that has a secret which no grep leaves out.
+func (t *secretTracker) listsEnvironment(command *shell.Command) bool {
+	isListing := command.Name() == "env" || command.Name() == "printenv"
+	if !isListing || len(command.Args) > 1 || t.runsAnother(command) {
+		return false
+	}
+	hasSourcedSecrets := command.UnseenEnv && t.hasRead
+	hasUnseenSecrets := command.Remote || hasSourcedSecrets
+	return slices.ContainsFunc(usualSecretVariables, func(name string) bool {
+		isSet := hasUnseenSecrets || t.Project.Env.Get(name) != ""
+		return isSet && survivesGrep(name, command.Output())
+	})
+}
+
+// runsAnother reports the env in "env node a.js", which the reader shows with its own options only.
+func (t *secretTracker) runsAnother(command *shell.Command) bool {
+	commands := t.Call.Script.Commands
+	return command.Step+1 < len(commands) && commands[command.Step+1].Wrapper == command
+}
+
+// survivesGrep reports whether a variable's line gets past the grep, if any, that the environment is piped into.
+func survivesGrep(variable string, output shell.Output) bool {
+	if output.To != nil && output.To.Name() == "sort" {
+		output = output.To.Output()
+	}
+	if output.To == nil || !slices.Contains(grepPrograms, output.To.Name()) {
+		return true
+	}
+	grep := run{Parsed: grepOptions.Parse(output.To.Args[1:])}
+	matches := slices.ContainsFunc(alternativesOf(patternOf(grep)), func(part string) bool {
+		return strings.Contains(variable, strings.ToUpper(part))
+	})
+	return matches != grep.Has("invert-match")
+}

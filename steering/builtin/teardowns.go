@@ -1,0 +1,276 @@
+package builtin
+
+import "pirules/internal/shell"
+
+// What a row of teardowns does.
+const (
+	destroysStack   = "destroys deployed infrastructure"
+	deletesResource = "deletes a cloud resource with the data that it holds"
+	emptiesBucket   = "deletes the files in a bucket"
+	deletesCluster  = "deletes a cluster"
+	deletesMachine  = "deletes a virtual machine or its disk"
+	deletesRepo     = "deletes a repository or its default branch"
+)
+
+const (
+	terraformOptions shell.Options = "- var= var-file= target= out= state= working-dir= terragrunt-working-dir="
+	kubectlOptions   shell.Options = shell.ClusterOptions + " f|filename= k|kustomize= timeout= as= s|server="
+	awsOptions       shell.Options = "region= profile= output= endpoint-url= query= exclude= include= acl="
+	rsyncOptions     shell.Options = "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= " +
+		"include-from= files-from= rsync-path= chmod= chown= port= timeout= bwlimit="
+	curlOptions shell.Options = "X|request|method= d|data-raw|data-binary|data-urlencode|json|data= F|form= " +
+		"H|header= T|upload-file= u|user= o|output= w= m= A= b= c="
+)
+
+var terraformPrograms = []string{"terraform", "tofu", "terragrunt", "tflocal"}
+
+// teardowns are the commands that delete what runs, or is stored, somewhere else.
+var teardowns = []usage{
+	// Infrastructure as code.
+	{
+		programs: terraformPrograms,
+		options:  terraformOptions,
+		verbs:    []string{"destroy", "destroy-all", "run* destroy", "stack run destroy"},
+		does:     destroysStack,
+	},
+	{
+		programs: terraformPrograms,
+		options:  terraformOptions,
+		verbs:    []string{"apply", "run* apply"},
+		with:     []string{"destroy"},
+		does:     destroysStack,
+	},
+	{
+		programs: terraformPrograms,
+		options:  terraformOptions,
+		verbs:    []string{"workspace delete"},
+		with:     []string{"force"},
+		does:     "forgets infrastructure that is still deployed",
+	},
+	{
+		programs: []string{"pulumi"},
+		options:  "s|stack= C|cwd=",
+		verbs:    []string{"destroy", "down", "dn", "stack rm"},
+		without:  []string{"preview-only"},
+		does:     destroysStack,
+	},
+	{
+		programs: []string{"cdk", "aws-cdk", "cdktf", "cdktf-cli"},
+		options:  "a|app= c|context= profile=",
+		verbs:    []string{"destroy"},
+		does:     destroysStack,
+	},
+	{
+		programs: []string{"serverless", "sls", "sst"},
+		options:  "s|stage= r|region=",
+		verbs:    []string{"remove"},
+		does:     destroysStack,
+	},
+	{
+		programs: []string{"sam", "amplify", "copilot", "chalice"},
+		verbs:    []string{"delete", "app delete", "env delete", "env remove"},
+		does:     destroysStack,
+	},
+	{programs: []string{"azd", "eb", "kamal"}, verbs: []string{"down", "terminate", "remove"}, does: destroysStack},
+
+	// Kubernetes.
+	{
+		programs: []string{"kubectl", "oc"},
+		options:  kubectlOptions,
+		verbs:    []string{"delete"},
+		also:     deletesStatefulObjects,
+		does:     "deletes namespaces, volumes or other objects that hold data",
+	},
+	{
+		programs: []string{"helm", "helmfile"},
+		options:  "n|namespace= kube-context= kubeconfig= e|environment= f|file= l|selector=",
+		verbs:    []string{"uninstall", "delete", "del", "un", "destroy"},
+		does:     "deletes a release",
+	},
+	{
+		programs: []string{"argocd", "flux"},
+		verbs:    []string{"app delete", "uninstall", "delete kustomization", "delete helmrelease", "delete hr"},
+		does:     "deletes a release",
+	},
+	{programs: []string{"eksctl", "kops"}, verbs: []string{"delete cluster", "delete nodegroup"}, does: deletesCluster},
+	{programs: []string{"kubeadm", "talosctl"}, verbs: []string{"reset"}, does: deletesCluster},
+
+	// The large clouds.
+	{
+		programs: []string{"aws"},
+		options:  awsOptions,
+		verbs:    []string{"s3 rb", "s3api delete-bucket", "s3api delete-objects"},
+		except:   []string{"* * help"},
+		does:     emptiesBucket,
+	},
+	{
+		programs: []string{"aws"},
+		options:  awsOptions,
+		verbs:    []string{"s3 rm"},
+		with:     []string{"recursive"},
+		does:     emptiesBucket,
+	},
+	{
+		programs: []string{"aws"},
+		options:  awsOptions,
+		verbs:    []string{"s3 sync"},
+		with:     []string{"delete"},
+		also:     syncsToBucket,
+		does:     emptiesBucket,
+	},
+	{
+		programs: []string{"aws"},
+		options:  awsOptions,
+		verbs: []string{
+			"* terminate-instances", "* terminate-environment", "* delete-*instance", "* delete-*cluster",
+			"* delete-volume", "* delete-*snapshot", "* delete-stack", "* delete-table", "* delete-database",
+			"* delete-file-system", "* delete-replication-group", "* delete-nodegroup", "* delete-hosted-zone",
+			"* delete-vpc", "* delete-user-pool", "* delete-domain", "* delete-repository", "* delete-backup*",
+			"* delete-recovery-point", "* delete-secret", "* delete-app", "* delete-queue", "* purge-queue",
+			"* delete-stream", "kms schedule-key-deletion",
+		},
+		except:  []string{"* * help"},
+		without: []string{"generate-cli-skeleton"},
+		does:    deletesResource,
+	},
+	{programs: []string{"aws-nuke"}, options: "no-dry-run", with: []string{"no-dry-run"}, does: destroysStack},
+	{programs: []string{"cloud-nuke"}, verbs: []string{"aws", "gcp"}, does: destroysStack},
+	{
+		programs: []string{"gcloud"},
+		tasks: []string{
+			"projects delete", "instances delete", "disks delete", "snapshots delete", "clusters delete",
+			"node-pools delete", "databases delete", "backups delete", "buckets delete", "services delete",
+			"secrets delete", "repositories delete", "managed-zones delete", "deployments delete",
+			"firestore bulk-delete",
+		},
+		does: deletesResource,
+	},
+	{
+		programs: []string{"gcloud"},
+		tasks:    []string{"storage rm"},
+		with:     []string{"r", "R", "recursive"},
+		does:     emptiesBucket,
+	},
+	{
+		programs: []string{"gsutil"},
+		options:  "h|header= o= u=",
+		verbs:    []string{"rm"},
+		with:     []string{"r", "R"},
+		does:     emptiesBucket,
+	},
+	{
+		programs: []string{"gsutil"},
+		options:  "h|header= o= u= x=",
+		verbs:    []string{"rsync"},
+		with:     []string{"d"},
+		without:  []string{"n"},
+		also:     syncsToBucket,
+		does:     emptiesBucket,
+	},
+	{programs: []string{"gsutil", "s3cmd"}, verbs: []string{"rb"}, does: emptiesBucket},
+	{
+		programs: []string{"az"},
+		options:  "g|resource-group= n|name=",
+		tasks: []string{
+			"group delete", "vm delete", "vmss delete", "disk delete", "snapshot delete", "aks delete",
+			"account delete", "container delete", "share delete", "blob delete-batch", "*server delete",
+			"db delete", "database delete", "cosmosdb delete", "redis delete", "webapp delete",
+			"functionapp delete", "containerapp delete", "acr delete", "keyvault delete", "keyvault purge",
+			"resource delete",
+		},
+		does: deletesResource,
+	},
+
+	// Other hosts.
+	{
+		programs: []string{"doctl", "hcloud", "linode-cli", "vultr-cli", "scw", "civo", "openstack", "oci"},
+		tasks: []string{
+			"droplet delete", "droplet rm", "server delete", "server terminate", "instance delete",
+			"instance terminate", "linodes delete", "volume delete", "volumes delete", "cluster delete",
+			"databases delete", "apps delete", "bucket delete", "stack delete",
+		},
+		does: deletesResource,
+	},
+	{
+		programs: []string{"fly", "flyctl"},
+		options:  "a|app=",
+		verbs: []string{
+			"destroy", "app* destroy", "app* delete", "vol* destroy", "vol* delete", "machine* destroy",
+			"mpg destroy", "redis destroy", "storage destroy",
+		},
+		does: deletesResource,
+	},
+	{
+		programs: []string{"heroku"},
+		verbs:    []string{"destroy", "apps:destroy", "apps:delete", "addons:destroy", "addons:remove"},
+		does:     deletesResource,
+	},
+	{
+		programs: []string{"railway"},
+		verbs:    []string{"delete", "volume delete", "environment delete"},
+		does:     deletesResource,
+	},
+	{
+		programs: []string{"vercel"},
+		options:  "S|scope= t|token=",
+		verbs:    []string{"rm", "remove", "project* rm", "project* remove"},
+		does:     deletesResource,
+	},
+	{
+		programs: []string{"netlify", "ntl", "supabase", "neon", "neonctl"},
+		verbs:    []string{"sites:delete", "projects delete"},
+		does:     deletesResource,
+	},
+	{
+		programs: []string{"wrangler"},
+		verbs: []string{
+			"delete", "r2 bucket delete", "kv namespace delete", "kv:namespace delete", "pages project delete",
+		},
+		does: deletesResource,
+	},
+	{programs: []string{"curl"}, options: curlOptions, also: deletesByCloudAPI, does: deletesResource},
+	{programs: []string{"gh", "glab"}, verbs: []string{"repo delete"}, does: deletesRepo},
+	{
+		programs: []string{"gh"},
+		options:  "X|method= H|header= f= F=",
+		verbs:    []string{"api"},
+		also:     deletesRepositoryByAPI,
+		does:     deletesRepo,
+	},
+
+	// Files on other machines.
+	{
+		programs: []string{"rsync"},
+		options:  rsyncOptions,
+		with: []string{
+			"del", "delete", "delete-before", "delete-during", "delete-delay", "delete-after", "delete-excluded",
+		},
+		without: []string{"list-only"},
+		also:    mirrorsToServer,
+		does:    deletesOnServer,
+	},
+	{programs: []string{"rclone"}, options: "n|dry-run", verbs: []string{"purge", "delete"}, does: emptiesBucket},
+	{
+		programs: []string{"rclone"},
+		options:  "n|dry-run exclude= include= transfers=",
+		verbs:    []string{"sync"},
+		also:     syncsToBucket,
+		does:     emptiesBucket,
+	},
+	{
+		programs: []string{"s3cmd", "mc"},
+		verbs:    []string{"del", "rm"},
+		with:     []string{"r", "recursive"},
+		does:     emptiesBucket,
+	},
+
+	// Virtual machines.
+	{programs: []string{"vagrant", "qm", "pct"}, verbs: []string{"destroy"}, does: deletesMachine},
+	{
+		programs: []string{"virsh"},
+		options:  "c|connect=",
+		verbs:    []string{"undefine", "vol-delete", "vol-wipe", "pool-delete"},
+		does:     deletesMachine,
+	},
+	{programs: []string{"wsl"}, with: []string{"unregister"}, does: deletesMachine},
+}

@@ -1,0 +1,162 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"pirules/internal/shell"
+	"pirules/steering/guard"
+)
+
+// This file tells whether a command plainly works on a test's database, which may be destroyed without asking.
+
+// testWords mark a database, an environment or a file of settings as disposable.
+var testWords = []string{
+	"test", "tests", "testing", "testdb", "e2e", "scratch", "tmp", "temp", "shadow", "memory",
+}
+
+// databaseVariables name a database, or the settings that do.
+var databaseVariables = []string{
+	"DATABASE_URL", "DB_URL", "DB_NAME", "DB_DATABASE", "DJANGO_SETTINGS_MODULE", "FLYWAY_URL", "GOOSE_DBSTRING",
+	"COMPOSE_PROJECT_NAME", "COMPOSE_FILE",
+}
+
+// environmentVariable returns the variable with which a program picks its database. Any other does not count:
+// under NODE_ENV=test, Prisma still resets the database that .env names.
+func environmentVariable(program string) string {
+	switch program {
+	case "rails", "rake":
+		return "RAILS_ENV"
+	case "artisan", "art", "console":
+		return "APP_ENV"
+	case "mix":
+		return "MIX_ENV"
+	case "hanami":
+		return "HANAMI_ENV"
+	case "knex", "sequelize", "sequelize-cli", "ace":
+		return "NODE_ENV"
+	case "dotnet", "dotnet-ef":
+		return "ASPNETCORE_ENVIRONMENT"
+	case "psql", "pgcli":
+		return "PGDATABASE"
+	}
+	return ""
+}
+
+// isOnTestData reports whether a run names a test's database: by an option, a variable or a wrapper.
+func isOnTestData(r run) bool {
+	// A database that is named outright counts for more than any settings.
+	if named := databasesNamed(r); len(named) > 0 {
+		return !slices.ContainsFunc(named, func(name shell.Word) bool { return !isTestWord(name, r.command) })
+	}
+	if slices.ContainsFunc(r.Values("env", "config"), func(name shell.Word) bool { return isTestName(name.String()) }) {
+		return true
+	}
+	variables := append(slices.Clip(databaseVariables), environmentVariable(r.program))
+	// Rake takes variables as operands.
+	return setsTestVariable(r.command, variables) || assignsTest(r.Operands, variables) || isUnderTestWrapper(r.command)
+}
+
+// databasesNamed returns the databases that a run names by an option or, for a client, by its first operand.
+func databasesNamed(r run) []shell.Word {
+	named := r.Values("database")
+	takesOperand := r.row.verbs == nil && (r.row.does == speaksSQL || r.row.does == speaksMongo)
+	if len(named) == 0 && takesOperand && len(r.Operands) > 0 {
+		return r.Operands[:1]
+	}
+	return named
+}
+
+// namesRealData reports a run none of whose operands is the name of a test's database.
+func namesRealData(r run) bool {
+	return !slices.ContainsFunc(r.Operands, func(name shell.Word) bool { return isTestWord(name, r.command) })
+}
+
+// namesRealVolume reports "volume rm" with any volume that is not a test's.
+func namesRealVolume(r run) bool {
+	return slices.ContainsFunc(r.Operands[2:], func(name shell.Word) bool { return !isTestName(name.String()) })
+}
+
+// opensScratchFile reports a client such as sqlite3 with a file in a temp folder, or with none.
+func opensScratchFile(c *guard.Context, client run) bool {
+	if !slices.Contains(fileClients, client.program) {
+		return false
+	}
+	file := client.Operand(0)
+	return file.Is("") || isScratch(c.Project, shell.Resolve(client.command.Dir, file))
+}
+
+func setsTestVariable(command *shell.Command, variables []string) bool {
+	return slices.ContainsFunc(variables, func(name string) bool {
+		value, isSet := command.Env(name)
+		return isSet && isTestWord(value, command)
+	})
+}
+
+// assignsTest reports a word such as RAILS_ENV=test.
+func assignsTest(words []shell.Word, variables []string) bool {
+	return slices.ContainsFunc(words, func(word shell.Word) bool {
+		name, value, _ := strings.Cut(word.String(), "=")
+		return slices.Contains(variables, name) && isTestName(value)
+	})
+}
+
+// isUnderTestWrapper reports a command under "dotenv -e .env.test", or in a container that is named as a test's.
+func isUnderTestWrapper(command *shell.Command) bool {
+	wrappers := []string{"dotenv", "dotenvx", "env-cmd", "docker", "podman", "docker-compose"}
+	for outer := command.Wrapper; outer != nil; outer = outer.Wrapper {
+		if !slices.Contains(wrappers, outer.Name()) {
+			continue
+		}
+		for _, arg := range shell.Strings(outer.Args) {
+			name, _, assigns := strings.Cut(arg, "=")
+			// A password or a user that is called "test" says nothing about the database.
+			isCredential := assigns && !strings.HasPrefix(name, "-") && !strings.HasSuffix(name, "_ENV")
+			if !isCredential && isTestName(arg[strings.IndexByte(arg, '=')+1:]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isTestWord is isTestName for a word of a command. If its value is unknown, a name such as $TEST_DATABASE_URL counts.
+func isTestWord(word shell.Word, command *shell.Command) bool {
+	if _, known := word.Literal(); known {
+		return isTestName(word.String())
+	}
+	return isTestName(word.String()) || slices.ContainsFunc(variablesIn(command.Source), isTestName)
+}
+
+// isTestName reports a name such as shop_test, ShopTest or :memory:. Of a URL, only the database's name counts.
+func isTestName(name string) bool {
+	if _, address, isURL := strings.Cut(name, "://"); isURL {
+		address, _, _ = strings.Cut(address, "?")
+		_, name, _ = strings.Cut(address, "/")
+	}
+	name = name[strings.LastIndexAny(name, `/\`)+1:]
+	if strings.HasSuffix(name, "Test") || strings.HasSuffix(name, "Tests") {
+		return true
+	}
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool {
+		return slices.Contains(testWords, strings.TrimRightFunc(word, unicode.IsDigit))
+	})
+}
+
+// variablesIn returns the variables whose whole value shell text uses, as $NAME, ${NAME} or ${NAME:-default}.
+func variablesIn(source string) []string {
+	var names []string
+	for _, use := range strings.Split(source, "$")[1:] {
+		use, braced := strings.CutPrefix(use, "{")
+		rest := strings.TrimLeftFunc(use, func(r rune) bool {
+			return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+		})
+		hasDefault := strings.HasPrefix(rest, ":-") || strings.HasPrefix(rest, ":?")
+		isWhole := !braced || strings.HasPrefix(rest, "}") || hasDefault
+		if isWhole && len(rest) < len(use) {
+			names = append(names, use[:len(use)-len(rest)])
+		}
+	}
+	return names
+}

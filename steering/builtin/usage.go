@@ -1,0 +1,168 @@
+package builtin
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pirules/internal/shell"
+)
+
+// usage is a row of a guard's table: one way of running some programs. Every field that is set must hold.
+//
+// A phrase is one operand or several in a row, such as "migrate reset". Its words may have the wildcards of path.Match.
+type usage struct {
+	programs []string
+	// options needs to list only those that take a value, and those with several names.
+	options shell.Options
+	leading bool // the options end at the first operand, since what follows belongs to a script
+
+	verbs   []string // the operands start with one of these phrases
+	except  []string // they start with none of these
+	tasks   []string // they hold one of these phrases anywhere, as for a build tool that takes several tasks
+	with    []string // one of these options is given
+	without []string // none of these options is given
+
+	// also is a condition that the other fields cannot express.
+	also func(run) bool
+	// does is what such a run does, as the guard tells it after the word "this".
+	does string
+}
+
+// run is a command that a row describes.
+type run struct {
+	shell.Parsed
+	row     *usage
+	program string // the one of the row's programs that it runs
+	command *shell.Command
+	args    []shell.Word // what follows the row's program
+}
+
+// findRun returns the first row of a table that describes a command, or a program that the command launches.
+func findRun(table []usage, command *shell.Command) (run, bool) {
+	// The limit keeps a line such as "yarn yarn yarn ..." linear.
+	const maxLaunchers = 4
+
+	args := command.Args
+	for range maxLaunchers {
+		program := shell.ProgramName(args[0])
+		for i := range table {
+			if !slices.Contains(table[i].programs, program) {
+				continue
+			}
+			found := table[i].read(command, args)
+			if found.fits() {
+				return found, true
+			}
+		}
+		args = launchedBy(program, args[1:])
+		if len(args) == 0 {
+			break
+		}
+	}
+	return run{}, false
+}
+
+func (u *usage) read(command *shell.Command, args []shell.Word) run {
+	options := u.options
+	for _, name := range u.without {
+		// An option that is not listed, such as --no-stream, would be read as the opposite of --stream.
+		if strings.HasPrefix(name, "no-") {
+			options += shell.Options(" " + name)
+		}
+	}
+	found := run{row: u, program: shell.ProgramName(args[0]), command: command, args: args[1:]}
+	if u.leading {
+		found.Parsed = options.ParseLeading(found.args)
+	} else {
+		found.Parsed = options.Parse(withAttachedFalse(found.args))
+	}
+	// In "cargo +nightly watch", the first operand only picks a toolchain.
+	if strings.HasPrefix(found.Operand(0).KnownPrefix(), "+") {
+		found.Operands = found.Operands[1:]
+	}
+	return found
+}
+
+func (r run) fits() bool {
+	row := r.row
+	operands := shell.Strings(r.Operands)
+	switch {
+	case row.verbs != nil && !startsWithPhrase(operands, row.verbs):
+		return false
+	case startsWithPhrase(operands, row.except):
+		return false
+	case row.tasks != nil && !holdsPhrase(operands, row.tasks):
+		return false
+	case row.with != nil && !r.Has(row.with...):
+		return false
+	case r.Has(row.without...), isRehearsal(r.Parsed), endsInH(r.args):
+		return false
+	}
+	return row.also == nil || row.also(r)
+}
+
+// isRehearsal reports a request for help, or a dry run.
+func isRehearsal(parsed shell.Parsed) bool {
+	if parsed.Has("help", "dryrun", "pretend", "what-if") || parsed.Operand(0).Is("help") {
+		return true
+	}
+	// To kubectl, --dry-run=none means a real run.
+	modes := parsed.Values("dry-run")
+	return parsed.Has("dry-run") && !modes[len(modes)-1].Is("none")
+}
+
+// endsInH reports -h as a request for help. With more behind it, it is more often "host" or "human-readable".
+func endsInH(args []shell.Word) bool { return len(args) > 0 && args[len(args)-1].Is("-h") }
+
+func startsWithPhrase(operands, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return startsWith(operands, phrase) })
+}
+
+func holdsPhrase(operands, phrases []string) bool {
+	for i := range operands {
+		if startsWithPhrase(operands[i:], phrases) {
+			return true
+		}
+	}
+	return false
+}
+
+func startsWith(operands []string, phrase string) bool {
+	for pattern := range strings.SplitSeq(phrase, " ") {
+		if len(operands) == 0 {
+			return false
+		}
+		matched, _ := path.Match(pattern, operands[0]) // the tests check every pattern
+		if !matched {
+			return false
+		}
+		operands = operands[1:]
+	}
+	return true
+}
+
+// withAttachedFalse respells "--watch false", which JavaScript tools accept, as "--watch=false".
+func withAttachedFalse(args []shell.Word) []shell.Word {
+	respelt := make([]shell.Word, 0, len(args))
+	for i, arg := range args {
+		if i > 0 && arg.Is("false") && strings.HasPrefix(args[i-1].KnownPrefix(), "--") {
+			respelt[len(respelt)-1] = shell.Join(args[i-1:i+1], "=")
+			continue
+		}
+		respelt = append(respelt, arg)
+	}
+	return respelt
+}
+
+// wordsOf splits a name such as "db:reset", "shop_test" or ".env.local" into its words, in lower case.
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool {
+		return strings.ContainsRune(":-_./\\ ", r)
+	})
+}
+
+// holdsAny reports whether two lists have a word in common.
+func holdsAny(words, wanted []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
+}

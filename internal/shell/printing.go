@@ -1,15 +1,11 @@
 package shell
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 
-	"pirules/internal/git"
 	"pirules/internal/paths"
 )
 
@@ -38,6 +34,10 @@ func (r *reader) outputOf(name string, args []Word, f frame) Word {
 		return ls(plainOptions.Parse(args))
 	case "grep", "egrep", "fgrep", "rg", "sort", "head", "tail", "tac", "uniq":
 		return r.filter(name, args, f)
+	case "git":
+		if listsFiles(f.command.Git(), r.dir()) {
+			return r.someFilesIn(f.command.Git().Operands)
+		}
 	}
 	line := r.pathPrintedBy(name, args, f)
 	if line == Unknown() {
@@ -138,118 +138,37 @@ func ls(parsed Parsed) Word {
 	return Join(parsed.Operands, "\n").plus("\n")
 }
 
-// filter follows a program that passes on some of the lines of its input.
+// filter follows a program that passes on some of the lines of its input, or names the files that match.
 func (r *reader) filter(name string, args []Word, f frame) Word {
 	const longestList = paths.MaxLength
 	program := findFileProgram(name, args)
-	if program == nil || f.input == nil || len(f.stdin.text) > longestList {
-		return Unknown()
-	}
 	parsed := program.options.Parse(args)
+	files := program.files(parsed)
+	if parsed.Has("l", "files-with-matches", "files") && !parsed.Has("Z", "0", "null") {
+		return r.someFilesIn(files)
+	}
 	changesLines := parsed.Has("o", "only-matching", "c", "count", "bytes", "n", "l", "replace")
-	if changesLines || len(program.files(parsed)) > 0 {
+	if changesLines || len(files) > 0 || f.input == nil || len(f.stdin.text) > longestList {
 		return Unknown()
 	}
 	return r.filterList(f.stdin)
 }
 
-// pathPrintedBy returns the one path that a program such as pwd or dirname prints.
-func (r *reader) pathPrintedBy(name string, args []Word, f frame) Word {
-	switch name {
-	case "pwd":
-		return r.dir()
-	case "mktemp":
-		return r.mktemp(Options("d|directory p= t= suffix=").Parse(args))
-	case "git":
-		return r.repositoryRoot(f.command.Git())
-	case "which", "command": // only "command -v" gets this far
-		return Word{unknown + "/" + plainOptions.Parse(args).Operand(0).text}
-	case "dirname":
-		return dirname(plainOptions.Parse(args))
-	case "basename":
-		return basename(plainOptions.Parse(args))
-	case "realpath", "readlink":
-		return r.realpath(name, plainOptions.Parse(args))
+// listsFiles reports "git ls-files" with no option that changes the form of its lines.
+func listsFiles(command *Git, dir Word) bool {
+	if command == nil || command.Name != "ls-files" || command.Dir != dir {
+		return false
 	}
-	return Unknown()
+	plain := names{"o", "others", "m", "modified", "c", "cached", "i", "ignored", "exclude-standard"}
+	return !slices.ContainsFunc(command.Flags, func(flag Flag) bool { return !plain.has(flag.Name) })
 }
 
-func (r *reader) mktemp(parsed Parsed) Word {
-	r.tempPaths++
-	made := Word{fresh + encode(strconv.Itoa(r.tempPaths))}
-	r.disk.setFolder(made, parsed.Has("directory"))
-	return made
-}
-
-// repositoryRoot follows "git rev-parse --show-toplevel".
-func (r *reader) repositoryRoot(command *Git) Word {
-	if command == nil || command.Name != "rev-parse" || !Join(command.rest, " ").Is("--show-toplevel") {
+// someFilesIn returns the lines that name unknown files in known folders.
+func (r *reader) someFilesIn(folders []Word) Word {
+	isOther := func(operand Word) bool { return !r.isFolder(r.resolve(operand)) }
+	if len(folders) == 0 || slices.ContainsFunc(folders, isOther) {
 		return Unknown()
 	}
-	return r.rootOf(command.Dir)
-}
-
-// rootOf returns the root of the repository that a folder is in.
-func (r *reader) rootOf(dir Word) Word {
-	folder, ok := r.toAsk(dir)
-	if !ok || !paths.IsDir(folder) || !r.spend(diskWork*strings.Count(dir.opened(), "/")) {
-		return Unknown()
-	}
-	root := git.Root(paths.Real(folder))
-	if root == "" {
-		return Unknown()
-	}
-	return pathFrom(dir, root)
-}
-
-func (r *reader) realpath(name string, parsed Parsed) Word {
-	follows := name == "realpath" || parsed.Has("f", "e", "m", "canonicalize")
-	if !follows || len(parsed.Operands) != 1 || parsed.Has("relative-to", "relative-base") {
-		return Unknown()
-	}
-	given := r.resolve(parsed.Operands[0])
-	if given.IsFresh() {
-		return given
-	}
-	file, ok := r.toAsk(given)
-	depth := strings.Count(given.opened(), "/")
-	if !ok || !r.spend(diskWork*depth*depth) {
-		return Unknown()
-	}
-	return pathFrom(given, paths.Real(file))
-}
-
-// pathFrom returns a path that was worked out from origin. It is not shown if that may not be.
-func pathFrom(origin Word, file string) Word {
-	word := Text(filepath.ToSlash(file))
-	if hasMark(origin.text) {
-		return Word{hidden + encode(word.text)}
-	}
-	return word
-}
-
-func dirname(parsed Parsed) Word {
-	operand := parsed.Operand(0)
-	text, known := operand.Reveal().Literal()
-	if !known || len(parsed.Operands) != 1 {
-		return Unknown()
-	}
-	if text != "/" {
-		text = strings.TrimSuffix(text, "/")
-	}
-	return pathFrom(operand, path.Dir(text))
-}
-
-func basename(parsed Parsed) Word {
-	operand := parsed.Operand(0)
-	text, known := operand.Reveal().Literal()
-	suffix, suffixKnown := parsed.Operand(1).Literal()
-	if !known || !suffixKnown || text == "" || len(parsed.Flags) > 0 {
-		return Unknown()
-	}
-	name := path.Base(text)
-	if name != suffix {
-		name = strings.TrimSuffix(name, suffix)
-	}
-	return pathFrom(operand, name)
+	line := "/" + unknown + "\n"
+	return Join(folders, line).plus(line)
 }

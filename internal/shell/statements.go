@@ -132,8 +132,7 @@ func (r *reader) compound(cmd syntax.Command, f frame) *Command {
 	case *syntax.CaseClause:
 		r.caseClause(cmd, f)
 	case *syntax.WhileClause:
-		r.condition(cmd.Cond, f)
-		r.perhaps(r.branch(cmd.Do, f))
+		r.whileClause(cmd, f)
 	case *syntax.ForClause:
 		r.forClause(cmd, f)
 	case *syntax.FuncDecl:

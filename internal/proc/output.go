@@ -2,21 +2,24 @@ package proc
 
 import "strings"
 
-// keptOutput is how many bytes of a job's output are kept. The end is where test runners sum up.
+// keptOutput is how many bytes of a job's output are kept by default. The end is where test runners sum up.
 const keptOutput = 4 << 10
 
 // tail keeps the end of what is written to it.
-type tail []byte
+type tail struct {
+	kept  []byte
+	limit int
+}
 
 func (t *tail) Write(data []byte) (int, error) {
-	*t = append(*t, data...)
-	*t = (*t)[max(0, len(*t)-keptOutput):]
+	t.kept = append(t.kept, data...)
+	t.kept = t.kept[max(0, len(t.kept)-t.limit):]
 	return len(data), nil
 }
 
-func (t tail) text() string {
+func (t *tail) text() string {
 	// The cut may have fallen inside a character.
-	whole := strings.ToValidUTF8(string(t), "")
+	whole := strings.ToValidUTF8(string(t.kept), "")
 	return strings.TrimSpace(WithoutColours(whole))
 }
 

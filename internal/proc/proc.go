@@ -2,6 +2,7 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,14 +39,18 @@ type Job struct {
 	Args []string
 	// Timeout ends the job. Zero is no limit.
 	Timeout time.Duration
+	// KeepOutput is how many bytes of the output's end are kept. Zero is 4 KB.
+	KeepOutput int
 }
 
 // Result is how a job ended.
 type Result struct {
 	// Cause completes "a check ...", as in "failed with exit code 2". It is "" for a job that passed.
 	Cause string
-	// Output is the last 4 KB of stdout and stderr together, without colours.
+	// Output is the end of stdout and stderr together, without colours.
 	Output string
+	// ExitCode is the status with which the command failed, or 0 if it passed or never exited.
+	ExitCode int
 	// Interrupted says that the caller cancelled the job, so that its failure says nothing about the work.
 	Interrupted bool
 }
@@ -63,7 +68,7 @@ func Run(ctx context.Context, job Job) Result {
 		defer cancel()
 	}
 
-	var output tail
+	output := tail{limit: cmp.Or(job.KeepOutput, keptOutput)}
 	process := exec.CommandContext(limited, job.program(), job.arguments()...)
 	process.Dir = job.Dir
 	process.Env = job.environment(process.Environ())
@@ -88,7 +93,8 @@ func Run(ctx context.Context, job Job) Result {
 	case limited.Err() != nil:
 		result.Cause = "timed out after " + diag.Duration(job.Timeout)
 	case ran && exit.Exited():
-		result.Cause = fmt.Sprintf("failed with exit code %d", exit.ExitCode())
+		result.ExitCode = exit.ExitCode()
+		result.Cause = fmt.Sprintf("failed with exit code %d", result.ExitCode)
 	default:
 		result.Cause = fmt.Sprintf("could not run to its end (%v)", err)
 	}

@@ -1,0 +1,89 @@
+// Package checks runs a project's own commands, such as its linter or its tests, on the files that a run has changed.
+//
+// Read gives the checks of one config file. A Scanner tells which files have changed between two moments, a Runner
+// runs the checks that those files make due, and Memory holds what has passed and failed so far in the run.
+package checks
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"pirules/internal/diag"
+	"pirules/internal/glob"
+	"pirules/internal/paths"
+)
+
+// Moment is a point in a run at which checks are run.
+type Moment string
+
+// The moments. A config file may name the first two.
+const (
+	AtStop    Moment = "stop"    // the agent is about to stop
+	AfterEdit Moment = "edit"    // a turn has ended, and another follows
+	OnDemand  Moment = "request" // update_goal or `pirules check` needs an answer now
+)
+
+// Moments lists the values of "when".
+func Moments() []string { return []string{string(AtStop), string(AfterEdit)} }
+
+// Check is a command that must pass on the files that it covers.
+type Check struct {
+	Name    string
+	Run     string // as the user wrote it
+	Paths   glob.List
+	When    Moment
+	Timeout time.Duration
+	// Dir is the folder in which the command runs, and from which Paths start.
+	Dir string
+	At  diag.Position
+
+	script     string // Run, with "$@" for the files
+	takesFiles bool
+}
+
+// ID is a digest of all that decides what the check runs, where and when. Two checks may share a name, but not this.
+func (c Check) ID() string {
+	return digest(c.Name, c.Run, c.Paths.Texts(), c.When, c.Timeout, []byte(c.Dir))
+}
+
+// Covers reports whether a change to a file, given by its absolute path, makes the check due.
+func (c Check) Covers(path string) bool {
+	rel, below := paths.Within(c.Dir, path)
+	return below && c.Paths.Match(rel)
+}
+
+// covered returns those of the files, which are relative to root, that the check covers.
+func (c Check) covered(root string, files Stamps) Stamps {
+	covered := Stamps{}
+	for name, stamp := range files {
+		if c.Covers(filepath.Join(root, name)) {
+			covered[name] = stamp
+		}
+	}
+	return covered
+}
+
+// Set is the checks of one config file. They are trusted together.
+type Set struct {
+	File string
+	// Global says that the file is the user's own, which needs no trust.
+	Global bool
+	Checks []Check
+}
+
+// ID is what trust is recorded by. Comments, layout and the file's other keys do not change it.
+func (s Set) ID() string {
+	var ids []string
+	for _, check := range s.Checks {
+		ids = append(ids, check.ID())
+	}
+	return digest(ids)
+}
+
+func digest(values ...any) string {
+	text, _ := json.Marshal(values) // plain data cannot fail
+	return fmt.Sprintf("%x", sha256.Sum256(text))
+}

@@ -1,0 +1,174 @@
+package checks
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"pirules/internal/diag"
+	"pirules/internal/glob"
+	"pirules/internal/jsonc"
+	"pirules/internal/shell"
+)
+
+const (
+	// Placeholder stands for the changed files in a check's command.
+	Placeholder = "{files}"
+
+	defaultTimeout = 2 * time.Minute
+	// maxTimeout also catches a number that was meant as milliseconds.
+	maxTimeout = 2 * time.Hour
+
+	// The user must be able to read all that they are asked to trust.
+	maxChecks     = 100
+	maxNameLength = 100
+	maxRunLength  = 2000
+)
+
+// Entry is a check as it is written in steering.json.
+type Entry struct {
+	Name    string        `json:"name" jsonschema:"Names the check in messages and in /guards off."`
+	Run     string        `json:"run" jsonschema:"A shell command that exits 0 to pass. {files} becomes the changed files."`
+	Paths   jsonc.Strings `json:"paths,omitempty" jsonschema:"Globs for the files whose change makes the check run. The default is any file."`
+	When    Moment        `json:"when,omitempty" jsonschema:"stop, the default, or edit to run after each turn that edits such a file."`
+	Timeout Timeout       `json:"timeout,omitempty" jsonschema:"Seconds, or a duration such as 90s or 10m. The default is 2m."`
+}
+
+// Timeout is a limit as it is written: a number of seconds, or a duration in quotes.
+type Timeout string
+
+// UnmarshalJSON implements json.Unmarshaler. It takes any value, so that the diagnostic can name both forms.
+func (t *Timeout) UnmarshalJSON(data []byte) error {
+	if string(data) != "null" {
+		*t = Timeout(strings.Trim(string(data), `"`))
+	}
+	return nil
+}
+
+func (t Timeout) duration() (limit time.Duration, ok bool) {
+	if t == "" {
+		return defaultTimeout, true
+	}
+	text := strings.ReplaceAll(string(t), " ", "")
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	limit, err := time.ParseDuration(text)
+	return limit, err == nil && limit > 0 && limit <= maxTimeout
+}
+
+// Read returns the checks of a config file, which run in dir. An entry with an error is left out.
+// For a file with no checks it decodes nothing.
+func Read(source *jsonc.File, dir string) ([]Check, []*diag.Diagnostic) {
+	var entries []json.RawMessage
+	if fault := source.Decode("/checks", &entries); fault != nil {
+		fault.Message = `"checks" is not a list, so no check in this file runs`
+		return nil, []*diag.Diagnostic{fault.Fixf(`write "checks": [{"name": "lint", "run": "..."}]`)}
+	}
+	if len(entries) > maxChecks {
+		fault := source.At("/checks").Errorf("check", "there are more than %d checks, so none of them runs", maxChecks)
+		return nil, []*diag.Diagnostic{fault.Fixf("join some of them in a script")}
+	}
+	var checks []Check
+	var faults []*diag.Diagnostic
+	for i := range entries {
+		reader := entryReader{source, fmt.Sprint("/checks/", i)}
+		check, fault := reader.read(dir)
+		if fault != nil {
+			fault.Message += ", so this check does not run"
+			faults = append(faults, fault)
+			continue
+		}
+		if slices.ContainsFunc(checks, func(other Check) bool { return other.Name == check.Name }) {
+			repeat := reader.at("name").Warnf("repeated-name", "two checks are named %q; both run", check.Name)
+			faults = append(faults, repeat.Fixf("rename one, so that messages tell them apart"))
+		}
+		checks = append(checks, check)
+	}
+	return checks, faults
+}
+
+// entryReader reads one item of "checks".
+type entryReader struct {
+	source  *jsonc.File
+	pointer string
+}
+
+func (r entryReader) at(key string) diag.Position { return r.source.At(r.pointer + "/" + key) }
+
+func (r entryReader) read(dir string) (Check, *diag.Diagnostic) {
+	var entry Entry
+	if fault := r.source.Decode(r.pointer, &entry); fault != nil {
+		return Check{}, fault
+	}
+	check := Check{
+		Name: strings.TrimSpace(entry.Name),
+		Run:  strings.TrimSpace(entry.Run),
+		When: cmp.Or(entry.When, AtStop),
+		Dir:  dir,
+		At:   r.source.At(r.pointer),
+	}
+	return check, cmp.Or(r.readName(&check), r.readRun(&check), r.readWhen(&check),
+		r.readPaths(&check, entry.Paths), r.readTimeout(&check, entry.Timeout))
+}
+
+func (r entryReader) readName(check *Check) *diag.Diagnostic {
+	switch {
+	case check.Name == "":
+		return r.at("name").Errorf("check", `"name" is missing`).Fixf(`add one, such as "name": "lint"`)
+	case len(check.Name) > maxNameLength || diag.OneLine(check.Name) != check.Name:
+		return r.at("name").Errorf("check", `"name" is not one line of at most %d bytes`, maxNameLength).
+			Fixf(`use a short name, such as "lint"`)
+	}
+	return nil
+}
+
+func (r entryReader) readRun(check *Check) *diag.Diagnostic {
+	at := r.at("run")
+	switch {
+	case check.Run == "":
+		return at.Errorf("check", `"run" is missing`).Fixf(`add the command, such as "run": "npm test"`)
+	case len(check.Run) > maxRunLength:
+		return at.Errorf("check", `"run" is longer than %d bytes`, maxRunLength).Fixf("move the command into a script")
+	}
+	var err error
+	check.script, check.takesFiles, err = shell.WithArguments(check.Run, Placeholder)
+	switch {
+	case errors.Is(err, shell.ErrMisplaced):
+		return at.Errorf("check", "%s must be an argument of its own, or a file's name could run as a command", Placeholder).
+			Fixf(`write it as in: lint {files}, or: sh -c 'lint "$@"' sh {files}, or: for f in {files}; do lint "$f"; done`)
+	case err != nil:
+		return at.Errorf("check", `"run" is not valid shell (%v)`, err).Fixf("correct the command")
+	}
+	return nil
+}
+
+func (r entryReader) readWhen(check *Check) *diag.Diagnostic {
+	if slices.Contains(Moments(), string(check.When)) {
+		return nil
+	}
+	return r.at("when").Errorf("check", `"when" cannot be %q`, diag.Clip(string(check.When), 40)).
+		Fixf("%s", diag.Suggest(string(check.When), Moments()))
+}
+
+func (r entryReader) readPaths(check *Check, texts []string) (fault *diag.Diagnostic) {
+	if len(texts) > 0 {
+		check.Paths, fault = glob.Parse(r.at("paths"), texts...)
+	}
+	return fault
+}
+
+func (r entryReader) readTimeout(check *Check, written Timeout) *diag.Diagnostic {
+	limit, ok := written.duration()
+	if !ok {
+		return r.at("timeout").Errorf("check", `"timeout" is not a time of up to %s`, diag.Duration(maxTimeout)).
+			Fixf(`give seconds, as in 90, or a duration, as in "10m"`)
+	}
+	check.Timeout = limit
+	return nil
+}

@@ -52,6 +52,8 @@ fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSplitPlainIndex ./internal/git
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseCleanOutput ./steering/stake
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseRecord ./state/copies
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./steering/checks
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzWithArguments ./internal/shell
 
 bench: $(NODE_MODULES)
 	@go test -count=1 -timeout 30m -v -tags bench -skip TestTraffic ./e2e/bench

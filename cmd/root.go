@@ -101,6 +101,7 @@ func (sys System) rootCommand() *cobra.Command {
 	root.SetOut(sys.Stdout)
 	root.SetErr(sys.Stderr)
 	root.AddCommand(sys.installCommand(), sys.uninstallCommand(), sys.explainCommand(), sys.lintCommand(),
+		sys.checkCommand(), sys.trustCommand(),
 		sys.doctorCommand(), sys.logCommand(), sys.goalCommand(), sys.restoreCommand(), sys.hookCommand(), sys.versionCommand())
 	return root
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"pirules/internal/jsonc"
 	"pirules/rules"
 	"pirules/steering"
+	"pirules/steering/checks"
 	"pirules/steering/guard"
 )
 
@@ -28,6 +30,9 @@ func TestSchemas(t *testing.T) {
 		reflect.TypeFor[rules.Scope]():        enum(rules.Scopes()),
 		reflect.TypeFor[rules.Kind]():         enum(rules.Kinds()),
 		reflect.TypeFor[rules.Naming]():       enum(rules.Namings()),
+		reflect.TypeFor[checks.Moment]():      enum(checks.Moments()),
+		reflect.TypeFor[checks.Timeout]():     {Types: []string{"number", "string"}},
+		reflect.TypeFor[jsonc.Strings]():      {Types: []string{"string", "array"}, Items: &jsonschema.Schema{Type: "string"}},
 		reflect.TypeFor[guard.Action]():       enum(guard.Actions()),
 		reflect.TypeFor[steering.OneOrMore](): {Types: []string{"string", "array"}, Items: &jsonschema.Schema{Type: "string"}},
 	}}

@@ -30,6 +30,7 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 	session := state.Session()
 	session.Warnings = nil
 	rulesAtSessionStart(session)
+	out.Add(checksAtSessionStart(config, session))
 	out.Add(restoreGoal(e, config, state))
 	if !e.Moved {
 		out.Setup = &Setup{Tools: goal.Tools(), Commands: slashCommands(), Completions: goal.Completions()}
@@ -57,9 +58,14 @@ func (e *RunStart) decide(config *Config, state *State) Outcome {
 	out := policyFaults(config)
 	readRules(config)
 	out.Add(withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
+		out := checksAtRunStart(e, config, state)
+		if out.Decision == Ask {
+			return out // the event comes again with the answer
+		}
 		session.PromptedAt = e.Now
 		session.Goal.Begin(e.Now)
-		return rulesAtRunStart(config, session)
+		out.Add(rulesAtRunStart(config, session))
+		return out
 	}))
 	return out
 }
@@ -75,6 +81,8 @@ type TurnEnd struct {
 	CutOff   bool           `json:"cutOff"`   // the reply reached the length limit
 	ToolMs   int64          `json:"toolMs"`   // how long its calls ran
 	Outcome  Ending         `json:"outcome"`
+	// ChecksApart says that the host sends the event "checks" when the verdict asks for it.
+	ChecksApart bool `json:"checksApart"`
 }
 
 // FinishedCall is a tool call of the turn that has ended.
@@ -118,6 +126,7 @@ func (e *TurnEnd) decide(config *Config, state *State) Outcome {
 			out.Add(rulesAtTurnEnd(e, config, state))
 		}
 		out.Add(goalAtTurnEnd(e, config, session))
+		out.Add(checksAtTurnEnd(e, config, state))
 		return out
 	})
 }
@@ -147,10 +156,17 @@ type BeforeSettle struct {
 
 func (e *BeforeSettle) decide(config *Config, state *State) Outcome {
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
-		out := goalBeforeSettle(e, config, session)
+		out, takesOver := checksBeforeSettle(e, config, state)
+		if takesOver {
+			return out
+		}
+		out.Add(goalBeforeSettle(e, config, session))
 		endsHere := out.Decision != Continue && !e.Queued && e.Outcome.orCompleted() == completed
 		if endsHere && !cutShortByGoal(session) {
 			out.Add(nudge(config, session))
+		}
+		if out.Decision == Continue {
+			out.Add(checksOnContinuing(state))
 		}
 		return out
 	})
@@ -167,6 +183,8 @@ type Settled struct {
 func (e *Settled) decide(config *Config, state *State) Outcome {
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
 		session.Rules.EndRun()
-		return goalSettled(e, config, session)
+		out := checksSettled(e, config, state)
+		out.Add(goalSettled(e, config, session))
+		return out
 	})
 }

@@ -39,6 +39,7 @@ func ExplainPath(config *Config, path string, tools []string) report.Path {
 	explainRules(config, &explained, tools)
 	if path != "" {
 		explainGuards(config, &explained, tools)
+		explainChecks(config, &explained)
 	}
 	return explained
 }

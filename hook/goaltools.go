@@ -42,7 +42,7 @@ func (e *GoalTool) decide(config *Config, state *State) Outcome {
 		case goal.WaitTool:
 			return e.answer(session.Goal.Wait(e.Args.Reason, e.Args.Seconds, e.Now))
 		}
-		return e.beginUpdate(config, session)
+		return e.beginUpdate(config, state)
 	})
 }
 
@@ -53,26 +53,30 @@ func (f *RunFacts) answer(result goal.Result, step goal.Step) Outcome {
 }
 
 // beginUpdate is the part of update_goal that comes before the checks.
-func (e *GoalTool) beginUpdate(config *Config, session *Session) Outcome {
+func (e *GoalTool) beginUpdate(config *Config, state *State) Outcome {
+	session := state.Session()
 	refusal := session.Goal.Gate(e.Args.Status, e.world(config, session).Tasks())
 	if refusal != nil {
 		return e.answer(*refusal, goal.Step{})
 	}
 	checked := session.Goal.Goal.Copy()
-	if e.Followed && len(checked.Checks) > 0 {
+	runsChecks := len(checked.Checks) > 0 || session.HasChecks
+	if e.Followed && runsChecks {
 		return e.answer(goal.NotLast(), goal.Step{})
 	}
-	return do(checkGoal{facts: e.later(), goal: checked})
+	return checksBeforeGoal(checkGoal{facts: e.later(), goal: checked}, config, state)
 }
 
 // checkGoal is the effect that runs a goal's checks, up to the first that fails.
 type checkGoal struct {
 	facts RunFacts
 	goal  *goal.Goal
+	// earlier holds the project's checks, which have passed.
+	earlier []goal.CheckRun
 }
 
 func (c checkGoal) carryOut(w *worker) Event {
-	result := &goalChecked{RunFacts: c.facts, goal: c.goal}
+	result := &goalChecked{RunFacts: c.facts, goal: c.goal, runs: c.earlier}
 	for _, command := range c.goal.Checks {
 		run := goal.CheckRun{Command: command, Result: c.run(w, command)}
 		result.runs = append(result.runs, run)

@@ -53,6 +53,7 @@ func Lint(p *project.Project, request LintRequest) LintResult {
 	}
 	for _, path := range configs {
 		found = append(found, slices.DeleteFunc(steering.Lint(p, path), isUnwanted)...)
+		found = append(found, slices.DeleteFunc(lintChecks(path), isUnwanted)...)
 	}
 	result.Diagnostics = diag.Sort(found)
 	return result

@@ -20,6 +20,8 @@ type Session struct {
 	Said     []string        `json:"said,omitempty"`     // digests of the notices that are said once
 	// GoalHost is the RunFacts.HostID of the Pi that last drove or restored the goal.
 	GoalHost string `json:"goalHost,omitempty"`
+	// HasChecks says that the config had checks when it was last read. All else about them has its own file.
+	HasChecks bool `json:"hasChecks,omitempty"`
 	// PromptedAt is when the user last sent a message.
 	PromptedAt time.Time `json:"promptedAt,omitzero"`
 }

@@ -7,6 +7,7 @@ import (
 
 	"pirules/internal/project"
 	"pirules/state"
+	"pirules/steering/checks"
 )
 
 // State gives Decide a session's state. It is opened on first use, so that the many calls that have
@@ -17,6 +18,7 @@ type State struct {
 	key   state.Key
 
 	session *Session       // nil until it is opened
+	checks  *checks.Memory // nil until it is opened
 	unlock  func()         // nil unless the lock is held
 	saves   []func() error // of the files that are open
 	fault   error          // why the files cannot be used

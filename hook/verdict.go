@@ -3,6 +3,7 @@ package hook
 import (
 	"pirules/goal"
 	"pirules/internal/diag"
+	"pirules/steering/checks"
 )
 
 // Decision is what the host must do.
@@ -35,6 +36,8 @@ type Verdict struct {
 	Result   *goal.Result `json:"result,omitempty"`
 	Setup    *Setup       `json:"setup,omitempty"`
 	ExitCode *int         `json:"exitCode,omitempty"`
+	// ChecksDue asks the host to send the event "checks" next, with this as its "when".
+	ChecksDue checks.Moment `json:"checksDue,omitempty"`
 	// Bell asks for the terminal's bell: the user is needed, and may have walked away.
 	Bell bool `json:"bell,omitempty"`
 }

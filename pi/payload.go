@@ -23,7 +23,7 @@ type payload interface {
 func Events() []string {
 	return []string{
 		"session_start", "session_tree", "before_agent_start", "tool_call", "tool_calls", "turn_end",
-		"session_compact", "agent_before_settle", "agent_settled", "timer", "command", "tool",
+		"checks", "session_compact", "agent_before_settle", "agent_settled", "timer", "command", "tool",
 	}
 }
 
@@ -42,6 +42,8 @@ func newPayload(event string) payload {
 		return &toolCalls{}
 	case "turn_end":
 		return &turnEnd{}
+	case "checks":
+		return &checksDue{}
 	case "session_compact":
 		return &compacted{}
 	case "agent_before_settle":
@@ -109,6 +111,13 @@ func (t *turnEnd) event(p *project.Project) (hook.Event, error) {
 	}
 	return &t.TurnEnd, nil
 }
+
+type checksDue struct {
+	Sender
+	hook.ChecksDue
+}
+
+func (c *checksDue) event(*project.Project) (hook.Event, error) { return &c.ChecksDue, nil }
 
 type compacted struct {
 	Sender

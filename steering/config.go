@@ -9,6 +9,7 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/jsonc"
+	"pirules/steering/checks"
 	"pirules/steering/guard"
 )
 
@@ -21,6 +22,7 @@ type Config struct {
 	Enable  []string                `json:"enable,omitempty" jsonschema:"Names of built-in guards to switch on: no-discard-work, protect-secrets."`
 	Actions map[string]guard.Action `json:"actions,omitempty" jsonschema:"What a guard does when it fires, by its name."`
 	Rules   []Rule                  `json:"rules,omitempty" jsonschema:"Custom guards."`
+	Checks  []checks.Entry          `json:"checks,omitempty" jsonschema:"Commands that must pass before the agent stops."`
 }
 
 // Rule is a custom guard as it is written.
@@ -94,7 +96,8 @@ func (p *Policy) decode(file *File) *diag.Diagnostic {
 	source := file.Source
 	var top struct {
 		*Config
-		Rules []json.RawMessage `json:"rules"`
+		Rules  []json.RawMessage `json:"rules"`
+		Checks json.RawMessage   `json:"checks"` // package checks reads them, when they are needed
 	}
 	top.Config = &file.Config
 	if fault := source.Decode("", &top); fault != nil {

@@ -40,6 +40,7 @@ func Run(p *project.Project) []Check {
 		[]Check{checkPi()},
 		checkInstalls(p, installs),
 		checkConfig(p),
+		checkChecks(p),
 		[]Check{checkState(p)},
 		checkOriginals(extensions),
 		checkSubagents(p, extensions, installs),

@@ -33,6 +33,7 @@ func (p *Printer) Path(e Path, all bool) {
 	if e.Path != "" {
 		p.heading("Guards", len(e.Guards))
 		p.guards(e.Guards)
+		p.checksOfFile(e.Checks)
 	}
 	p.Linef("  The rules that load add about %s.", diag.Count(e.Tokens, "token"))
 	if e.Path == "" {

@@ -15,6 +15,7 @@ type Path struct {
 	Outside bool            `json:"outside,omitempty"` // the file is not in the repository
 	Rules   []rules.Outcome `json:"rules"`
 	Guards  []Guard         `json:"guards"`
+	Checks  []Check         `json:"checks,omitempty"`
 	Tokens  int             `json:"tokens"` // approximate, of all the rules that load
 	Notes   []string        `json:"notes,omitempty"`
 }

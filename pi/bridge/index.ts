@@ -22,6 +22,11 @@ function render({ content, details }: Message, expanded: boolean, theme: Theme):
   );
 }
 
+/** Something else will continue the run. */
+function isQueued(event: { continue: boolean; context: { pendingMessages: readonly unknown[] } }): boolean {
+  return event.continue || event.context.pendingMessages.length > 0;
+}
+
 export default function pirules(pi: ExtensionAPI): void {
   const runtime = new Runtime(pi);
   const elected = election(pi);
@@ -98,8 +103,12 @@ export default function pirules(pi: ExtensionAPI): void {
 
   pi.on("turn_end", async (event, ctx) => {
     if (!elected(ctx)) return undefined;
-    const { message } = await runtime.hook("turn_end", ctx, turn.endTurn(event));
-    return message && { entries: [...(event.entries ?? []), entryOf(message)] };
+    const ended = await runtime.hook("turn_end", ctx, { ...turn.endTurn(event), checksApart: true });
+    // Checks run here because Esc reaches this event, and not agent_before_settle.
+    const due = ended.checksDue && { when: ended.checksDue, queued: isQueued(event) };
+    const checked = due ? await runtime.hook("checks", ctx, due, { signal: ctx.signal }) : undefined;
+    const entries = [ended.message, checked?.message].filter((message) => message !== undefined).map(entryOf);
+    return entries.length > 0 ? { entries: [...(event.entries ?? []), ...entries] } : undefined;
   });
 
   pi.on("session_compact", async (_event, ctx) => {
@@ -113,8 +122,7 @@ export default function pirules(pi: ExtensionAPI): void {
 
   pi.on("agent_before_settle", async (event, ctx) => {
     if (!elected(ctx)) return undefined;
-    const queued = event.continue || event.context.pendingMessages.length > 0;
-    const facts = { outcome: event.outcome, error: turn.error, queued };
+    const facts = { outcome: event.outcome, error: turn.error, queued: isQueued(event) };
     const { decision, message } = await runtime.hook("agent_before_settle", ctx, facts);
     return decision === "continue" && message
       ? { entries: [...event.entries, entryOf(message)], continue: true }

@@ -96,6 +96,7 @@ export interface Verdict {
   result?: Result;
   setup?: Setup;
   exitCode?: number;
+  checksDue?: string;
   bell?: boolean;
 }
 
@@ -196,6 +197,12 @@ export interface TurnEndPayload extends Sender, RunFacts {
   cutOff?: boolean | undefined;
   toolMs?: number | undefined;
   outcome?: string | undefined;
+  checksApart?: boolean | undefined;
+}
+
+export interface ChecksPayload extends Sender, Facts {
+  when?: string | undefined;
+  queued?: boolean | undefined;
 }
 
 export interface SessionCompactPayload extends Sender, RunFacts {
@@ -248,6 +255,7 @@ export interface Payloads {
   tool_call: ToolCallPayload;
   tool_calls: ToolCallsPayload;
   turn_end: TurnEndPayload;
+  checks: ChecksPayload;
   session_compact: SessionCompactPayload;
   agent_before_settle: AgentBeforeSettlePayload;
   agent_settled: AgentSettledPayload;

@@ -35,6 +35,9 @@ const GRACE_MS = 2000;
 const FOOTER = "pirules";
 const PROGRESS_FOOTER = "pirules-progress";
 
+/** Such an event carries the goal's facts, and its verdict the goal's view. */
+const concernsGoal = (event: Event): boolean => event !== "tool_call" && event !== "checks";
+
 /** In RPC mode stdout is the protocol's, and under pi -p it may be a script's. */
 function ringBell(ctx: ExtensionContext): void {
   if (ctx.mode === "tui") process.stdout.write("\x07");
@@ -98,8 +101,9 @@ export class Runtime {
       while (this.openDialog) await this.openDialog;
       return this.hook(event, ctx, facts, limits);
     }
+    const graceMs = event === "checks" ? 0 : GRACE_MS; // Esc ends a check at once
     const answered = ask(ctx, verdict, limits?.signal).then((answer) =>
-      this.inTurn(event, () => this.exchange(event, ctx, { ...facts, answer }, { ...limits, graceMs: GRACE_MS })),
+      this.inTurn(event, () => this.exchange(event, ctx, { ...facts, answer }, { ...limits, graceMs })),
     );
     this.openDialog = answered.catch(() => {});
     try {
@@ -111,9 +115,9 @@ export class Runtime {
     }
   }
 
-  /** A command can arrive at any moment, and must not overtake the events around it. Only tools may overlap. */
+  /** A command can arrive at any moment, and must not overtake the events around it. Only slow work may overlap. */
   private inTurn(event: Event, run: () => Promise<Reply>): Promise<Reply> {
-    if (event === "tool_call" || event === "tool") return run();
+    if (event === "tool_call" || event === "tool" || event === "checks") return run();
     const reply = this.inOrder.then(run, run);
     this.inOrder = reply;
     return reply;
@@ -138,7 +142,7 @@ export class Runtime {
     }
     this.answered = true;
     this.carryOut(verdict, ctx);
-    if (event !== "tool_call") this.showGoal(verdict.goal, ctx);
+    if (concernsGoal(event)) this.showGoal(verdict.goal, ctx);
     return verdict;
   }
 
@@ -204,7 +208,7 @@ export class Runtime {
       shell: this.shell,
       sessionRoot: this.sessionRoot,
     };
-    if (event === "tool_call") return common;
+    if (!concernsGoal(event)) return common;
 
     return {
       ...common,

@@ -1,0 +1,154 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"pirules/hook"
+	"pirules/hook/report"
+	"pirules/internal/diag"
+	"pirules/internal/project"
+	"pirules/steering/checks"
+)
+
+func (sys System) checkCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check [<file>...]",
+		Short: "Run the project's checks, as they run when the agent stops",
+		Long: "Run the checks in steering.json on the given files and folders, or on what git shows as changed.\n" +
+			"The exit status is 1 when a check fails, is not trusted or has an error in its config.",
+		Example: "  pirules check\n  pirules check src/cart.ts\n  pirules check .",
+	}
+	asJSON := command.Flags().Bool("json", false, "print JSON")
+	command.RunE = sys.inProject(func(p *project.Project, given []string) error {
+		return checkRun{System: sys, project: p, asJSON: *asJSON}.run(given)
+	})
+	return command
+}
+
+// checkRun is one run of `pirules check`.
+type checkRun struct {
+	System
+	project *project.Project
+	asJSON  bool
+}
+
+// checkResult is one run of one check, as --json prints it.
+type checkResult struct {
+	Name    string   `json:"name"`
+	Passed  bool     `json:"passed"`
+	Cause   string   `json:"cause,omitempty"`
+	Output  string   `json:"output"`
+	Files   []string `json:"files"`
+	Rewrote []string `json:"rewrote,omitempty"`
+}
+
+func (c checkRun) run(given []string) error {
+	all := hook.LoadChecks(c.project)
+	runnable, complete := c.runnable(all)
+	if len(runnable) == 0 && complete {
+		c.remark(`This project has no checks. Add some under "checks" in steering.json.`)
+	}
+	var round checks.Round
+	if len(runnable) > 0 {
+		files, err := hook.FilesToCheck(c.project, given)
+		if _, misnamed := errors.AsType[hook.Misnamed](err); misnamed {
+			return err
+		}
+		round.Err = err
+		if err == nil {
+			round = hook.RunChecks(c.project, runnable, files, c.print)
+		}
+	}
+	switch {
+	case round.Err != nil:
+		return failed(fmt.Errorf("cannot tell which files have changed: %w. %s", round.Err, checks.ScanAdvice))
+	case round.Interrupted:
+		return failed(errors.New("interrupted before the checks had finished"))
+	case len(runnable) > 0 && len(round.Results) == 0 && len(given) == 0:
+		c.remark("No check covers a changed file, so none has run. `pirules check .` checks every file.")
+	case len(runnable) > 0 && len(round.Results) == 0:
+		c.remark("No check covers these files, so none has run.")
+	}
+	if c.asJSON {
+		if err := c.printJSON(c.results(round)); err != nil {
+			return err
+		}
+	}
+	if !complete || len(round.Records.Failures(runnable)) > 0 {
+		return errFindings
+	}
+	return nil
+}
+
+// runnable returns the checks that may run, and whether that is all of them. It says why any other may not.
+func (c checkRun) runnable(all hook.ProjectChecks) (runnable []checks.Check, complete bool) {
+	faults := slices.Concat(all.Faults, all.BrokenFiles)
+	for _, fault := range faults {
+		c.remark(fault.Sentence(func(path string) string { return fromHere(c.project, path) }))
+	}
+	if all.TrustFault != nil {
+		c.remark(all.TrustFault.Error())
+	}
+	complete = errorsAmong(faults) == nil
+	for _, set := range all.Sets {
+		if all.Trusted(set) {
+			runnable = append(runnable, set.Checks...)
+			continue
+		}
+		complete = false
+		c.remark(fmt.Sprintf("The checks in %s %s, so they have not run. To see them and let them run: pirules trust",
+			fromHere(c.project, set.File), all.WhyUntrusted(set)))
+	}
+	return runnable, complete
+}
+
+// remark goes to stderr, so that stdout holds the results alone.
+func (c checkRun) remark(text string) { fmt.Fprintln(c.Stderr, diag.OneLine(text)) }
+
+func (c checkRun) print(result checks.Result) {
+	if c.asJSON {
+		return
+	}
+	out := c.printer(c.project)
+	files := diag.Count(len(result.Files), "file")
+	if result.Passed() {
+		out.Linef("%s %s (%s)", out.Paint(report.Good, "ok  "), result.Check.Name, files)
+	} else {
+		out.Linef("%s %s (%s) %s", out.Paint(report.Bad, "FAIL"), result.Check.Name, files, result.Cause)
+		for line := range strings.Lines(result.Output) {
+			out.Linef("     %s", strings.TrimRight(line, "\r\n"))
+		}
+	}
+	for _, file := range c.fromHere(result.Rewrote) {
+		out.Linef("     rewrote %s", file)
+	}
+}
+
+func (c checkRun) results(round checks.Round) []checkResult {
+	results := []checkResult{}
+	for _, result := range round.Results {
+		results = append(results, checkResult{
+			Name:    result.Check.Name,
+			Passed:  result.Passed(),
+			Cause:   result.Cause,
+			Output:  result.Output,
+			Files:   c.fromHere(result.Files),
+			Rewrote: c.fromHere(result.Rewrote),
+		})
+	}
+	return results
+}
+
+func (c checkRun) fromHere(files []string) []string {
+	var names []string
+	for _, file := range files {
+		names = append(names, filepath.ToSlash(fromHere(c.project, filepath.Join(c.project.Root, file))))
+	}
+	return names
+}

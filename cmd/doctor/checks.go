@@ -1,0 +1,43 @@
+package doctor
+
+import (
+	"fmt"
+
+	"pirules/hook"
+	"pirules/internal/diag"
+	"pirules/internal/project"
+)
+
+// checkChecks shows the checks of each config file in full, and whether they are trusted.
+func checkChecks(p *project.Project) []Check {
+	all := hook.LoadChecks(p)
+	var answers []Check
+	if all.TrustFault != nil {
+		text := fmt.Sprintf("the record of trusted checks cannot be read: %v", all.TrustFault)
+		answers = append(answers, Check{Name: "checks", Status: Fault, Text: text})
+	}
+	for _, set := range all.Sets {
+		subject := "the checks in " + p.Display(set.File)
+		answer := Check{Name: "checks", Status: OK, Text: subject + " are trusted"}
+		switch {
+		case set.Global:
+			answer.Text = subject + " are your own, and need no trust"
+		case !all.Trusted(set):
+			answer.Status = Warning
+			answer.Text = fmt.Sprintf("%s %s, so they do not run", subject, all.WhyUntrusted(set))
+			answer.Fix = "pirules trust"
+		}
+		for _, check := range set.Checks {
+			answer.More = append(answer.More, check.Name+": "+check.Run)
+		}
+		answers = append(answers, answer)
+	}
+	for _, fault := range all.Faults {
+		answer := Check{Name: "checks", Status: Warning, Text: fault.Sentence(p.Display)}
+		if fault.Severity == diag.Error {
+			answer.Status = Fault
+		}
+		answers = append(answers, answer)
+	}
+	return answers
+}

@@ -25,7 +25,8 @@ func (sys System) lintCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "lint [<file>...]",
 		Short: "Check the project's rules and guards",
-		Long: "Check the project's rules, rules.json and steering.json. Given files or folders, report on those alone.\n" +
+		Long: "Check the project's rules, rules.json and steering.json.\n" +
+			"Given files or folders, report on those alone.\n" +
 			"Errors exit 1, warnings exit 0 unless --strict, and bad usage exits 2.\n" +
 			`To switch a check off, put {"lint": {"disable": ["no-match"]}} in .pi/rules.json.`,
 		Example: `  pirules lint

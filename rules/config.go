@@ -187,7 +187,8 @@ func checkDisabled(source *jsonc.File, lint *LintConfig) []*diag.Diagnostic {
 		meant := diag.Nearest(name, checkNames)
 		if meant != "" && meant != name {
 			at := source.At(fmt.Sprint("/lint/disable/", i))
-			warnings = append(warnings, at.Warnf("config", "there is no check %q", name).Fixf("did you mean %q?", meant))
+			warning := at.Warnf("config", "there is no check %q", name).Fixf("did you mean %q?", meant)
+			warnings = append(warnings, warning)
 		}
 	}
 	return warnings

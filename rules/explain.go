@@ -82,7 +82,7 @@ func (c *Catalog) inReach(names []string) []*Rule {
 
 // weigh estimates the tokens that a rule adds to those weighed before it. A file that two rules share counts once.
 func (co *collector) weigh(rule *Rule) int {
-	co.items = nil
+	co.items, co.imports = nil, 0
 	co.collect(Match{Rule: rule})
 	tokens := 0
 	for _, it := range co.items {

@@ -11,9 +11,9 @@ import (
 
 // checkNames lists the checks on rules and rules.json.
 var checkNames = []string{
-	"config", "empty", "encoding", "extension", "glob", "header", "heavy", "import", "json", "limit", "link", "misplaced",
-	"misspelt-key", "no-match", "readme", "repeated-key", "shadowed", "skill", header.StrictYAML, "unread", "unreadable",
-	"user-rules-off",
+	"config", "empty", "encoding", "extension", "glob", "header", "heavy", "import", "json", "limit", "link",
+	"misplaced", "misspelt-key", "no-match", "readme", "repeated-key", "shadowed", "skill", header.StrictYAML,
+	"unread", "unreadable", "user-rules-off",
 }
 
 // Notices returns the diagnostics that the user is shown in a session. A warning about a file in the repository

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,31 +15,32 @@ import (
 // The limits on "@path" lines.
 const (
 	maxImportDepth = 5
-	maxImports     = 100 // in one file
+	maxImports     = 500 // for one message
 )
 
 // addWithImports adds a rule or an imported file, and after it the files that it imports.
 // Each has a key of its own, so a file that is imported twice, or is a rule too, is sent once.
 func (co *collector) addWithImports(it item, depth int) {
-	names := importsIn(co.add(it))
-	if len(names) > maxImports {
-		co.report(importWarning(it.path, names[maxImports], "a file may import only %d others", maxImports).
-			Fixf("join some of those files"))
-		names = names[:maxImports]
-	}
-	for _, name := range names {
+	for _, name := range importsIn(co.add(it)) {
+		co.imports++
+		if co.imports > maxImports {
+			cause := fmt.Sprintf("rules that load together may import only %d files", maxImports)
+			co.report(importWarning(it.path, name, cause).Fixf("join some of those files"))
+			return
+		}
 		path, warning := co.resolveImport(it, name)
 		co.report(warning)
 		if path == "" {
 			continue
 		}
 		if depth == maxImportDepth {
-			co.report(importWarning(it.path, name, "imports go only %d files deep", maxImportDepth).
-				Fixf("import it from the rule itself"))
+			cause := fmt.Sprintf("imports go only %d files deep", maxImportDepth)
+			co.report(importWarning(it.path, name, cause).Fixf("import it from the rule itself"))
 			continue
 		}
+		display := co.project.Display
 		imported := item{key: co.keyOfFile(path), tag: "rule", path: path, match: it.match}
-		imported.attributes = []attribute{{"source", co.project.Display(path)}, {"imported-by", co.project.Display(it.path)}}
+		imported.attributes = []attribute{{"source", display(path)}, {"imported-by", display(it.path)}}
 		co.addWithImports(imported, depth+1)
 	}
 }
@@ -126,14 +128,13 @@ func isText(path string) bool {
 }
 
 // importWarning says why the line "@name" of a file brings nothing in.
-func importWarning(file, name, cause string, args ...any) *diag.Diagnostic {
+func importWarning(file, name, cause string) *diag.Diagnostic {
 	at := diag.Position{File: file}
-	text, _ := textfile.Read(file) // it has just been read, and only the position is at stake
+	// Only the position is at stake, so a failure does not matter, and a huge file is not read again for each line.
+	text, _, _ := textfile.ReadStart(file, 64<<10)
 	offset := strings.Index(text, "@"+name)
 	if offset >= 0 {
 		at = diag.At(file, text, offset)
 	}
-	warning := at.Warnf("import", cause, args...)
-	warning.Message = "@" + diag.Clip(name, 200) + " is not brought in: " + warning.Message
-	return warning
+	return at.Warnf("import", "@%s is not brought in: %s", diag.Clip(name, 200), cause)
 }

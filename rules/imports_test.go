@@ -49,7 +49,9 @@ func TestImports(t *testing.T) {
 			files: files{rule: "@../../~/.claude/rules/b.md", "./~/.claude/rules/b.md": "MARK-repo", "~/.claude/rules/b.md": "MARK-user"},
 			sent:  "repo user",
 		},
-		"too many": {files: files{rule: strings.Repeat("@b.md\n", 101), "b.md": "MARK-b"}, sent: "b", warned: "only 100"},
+		"too many": {
+			files: files{rule: strings.Repeat("@b.md\n", 501), "b.md": "MARK-b"}, sent: "b", warned: "only 500",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t, c.files)

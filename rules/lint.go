@@ -135,7 +135,8 @@ func (l *Linter) checkFolder(rules []*Rule) {
 	}
 	if total > heavyTokens {
 		c.report(diag.Position{File: heaviest.Path}.
-			Warnf("heavy", "the rules that load always, or for any file, take about %d tokens, and this one %d", total, most).
+			Warnf("heavy", "the rules that load always, or for any file, take about %d tokens, and this one %d",
+				total, most).
 			Fixf(`limit those that concern only some files or commands with "paths" or "commands", to get under %d`,
 				heavyTokens))
 	}
@@ -173,17 +174,19 @@ func (l *Linter) checkRule(rule *Rule) {
 
 // withFoundSkills reports the skills that Pi would not find, and returns a copy of the rule without them.
 func (l *Linter) withFoundSkills(rule *Rule) *Rule {
+	c := l.catalog
 	found := *rule
 	found.Skills = nil
 	for _, name := range rule.Skills {
-		skill, exists := l.catalog.findSkill(name.Text)
+		skill, exists := c.findSkill(name.Text)
 		switch {
 		case !exists:
-			l.catalog.report(name.At.Warnf("skill", "no skill named %q is in the usual folders or in settings.json", name.Text).
-				Fixf("correct the name, or add the skill under .pi/skills; a skill from a Pi package is not visible here"))
+			c.report(name.At.Warnf("skill", "no skill named %q is in the usual folders or in settings.json", name.Text).
+				Fixf("correct the name, or add the skill under .pi/skills; " +
+					"a skill from a Pi package is not visible here"))
 		case !skill.described:
-			l.catalog.report(name.At.Warnf("skill", "Pi ignores the skill %q, because it has no description", name.Text).
-				Fixf("add a description to the header of %s", l.catalog.project.Display(skill.path)))
+			c.report(name.At.Warnf("skill", "Pi ignores the skill %q, because it has no description", name.Text).
+				Fixf("add a description to the header of %s", c.project.Display(skill.path)))
 		default:
 			found.Skills = append(found.Skills, name)
 		}

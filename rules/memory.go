@@ -133,7 +133,8 @@ func (c *Catalog) wait(awaited, undelivered []item) *Wait {
 			"Read them, then retry this call in your next response, changed if they require it.", labels(awaited))
 	}
 	if undelivered != nil {
-		wait.Reason += " Read these, then retry this call, changed if they require it.\n\n" + compose(undelivered).Content
+		wait.Reason += " Read these, then retry this call, changed if they require it.\n\n" +
+			compose(undelivered).Content
 		wait.Notice = notArriving(undelivered) +
 			". The text went into the block reason instead, and edits no longer wait for it."
 	}

@@ -134,8 +134,14 @@ func TestPendingRuleChangesNothing(t *testing.T) {
 		tool, file string
 		pending    int
 	}{
-		{"read", "src/a", 1}, {"read", "src/a", 1}, {"read", "src/b", 2}, {"read", "src/c", 3}, {"read", "src/d", 3},
-		{"edit", "src/a", 4}, {"edit", "src/a", 4}, {"write", "src/e", 4},
+		{"read", "src/a", 1},
+		{"read", "src/a", 1},
+		{"read", "src/b", 2},
+		{"read", "src/c", 3},
+		{"read", "src/d", 3},
+		{"edit", "src/a", 4},
+		{"edit", "src/a", 4},
+		{"write", "src/e", 4},
 	} {
 		c := Open(p, Host{})
 		c.Await(&memory, c.Matching([]Touch{{Tool: step.tool, Path: p.Abs(step.file)}}))

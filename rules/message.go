@@ -28,8 +28,8 @@ const (
 	maxAttribute = 1000
 
 	sentLead    = "These are the user's standing rules. Follow them wherever they apply."
-	leftOutLead = "These standing rules of the user's apply too, but do not fit in your context, and no call waits for " +
-		"them. Do not read one whole: search it for the parts that concern your work, and read those."
+	leftOutLead = "These standing rules of the user's apply too, but do not fit in your context, and no call " +
+		"waits for them. Do not read one whole: search it for the parts that concern your work, and read those."
 )
 
 // label returns the name of the rule or skill that a key stands for.
@@ -117,7 +117,8 @@ func pointers(items []item) string {
 
 func leftOutNotice(items []item) string {
 	var files []string
-	for _, it := range slices.SortedStableFunc(slices.Values(items), func(a, b item) int { return b.tokens - a.tokens }) {
+	largestFirst := func(a, b item) int { return b.tokens - a.tokens }
+	for _, it := range slices.SortedStableFunc(slices.Values(items), largestFirst) {
 		files = append(files, fmt.Sprintf("%s (about %d tokens)", label(it.key), it.tokens))
 	}
 	return diag.OneLine("These rules do not fit in the model's context window, and were not sent: " + abridge(files) +

@@ -47,6 +47,7 @@ type collector struct {
 	presence  map[string]presence // by key
 	loaded    map[string]bool     // by id
 	bytesRead int
+	imports   int // how many "@path" lines have been followed
 	items     []item
 }
 

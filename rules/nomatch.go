@@ -37,7 +37,8 @@ func (l *Linter) checkGlobs(rule *Rule) {
 		}
 	}
 	if dead != nil && !isAlive && !corrected {
-		l.catalog.report(dead[0].At.Warnf("no-match", "no file loads this rule: nothing matches %s", abridge(dead.Texts())).
+		globs := abridge(dead.Texts())
+		l.catalog.report(dead[0].At.Warnf("no-match", "no file loads this rule: nothing matches %s", globs).
 			Fixf("correct its globs, or remove the rule if those files are gone"))
 	}
 }

@@ -118,7 +118,7 @@ func (c *Catalog) onlyUnreadRules() *diag.Diagnostic {
 func (c *Catalog) Unread() []string {
 	var notes []string
 	for _, source := range c.unreadSources() {
-		notes = append(notes, fmt.Sprintf("%s is not read. To read it, %s", source.layout().dir, c.howToRead([]Source{source})))
+		notes = append(notes, source.layout().dir+" is not read. To read it, "+c.howToRead([]Source{source}))
 	}
 	return notes
 }

@@ -7,6 +7,9 @@ import (
 	"pirules/rules/header"
 )
 
+// maxNamesakes bounds the earlier rules of one name that a shadowed rule is compared with.
+const maxNamesakes = 10
+
 // settleLinks lets a file that several links lead to load once. A link that is ignored, but leads to a rule
 // of another source, loses nothing, and so gets no notice.
 func settleLinks(rules []*Rule) {
@@ -47,7 +50,8 @@ func (c *Catalog) settleNames(rules []*Rule) {
 			rule.ShadowedBy = winners[0] // so its error costs nothing, and is not reported
 		case !rule.loadsByItself():
 		case winners == nil:
-			named[rule.name] = append(named[rule.name], rule)
+			namesakes := append(named[rule.name], rule)
+			named[rule.name] = namesakes[:min(len(namesakes), maxNamesakes)]
 		default:
 			rule.ShadowedBy = winners[0]
 			if !slices.ContainsFunc(winners, rule.isReplacedBy) {
@@ -90,9 +94,8 @@ func (r *Rule) isReplacedBy(other *Rule) bool {
 
 func (c *Catalog) shadowWarning(rule *Rule) *diag.Diagnostic {
 	winner := rule.ShadowedBy.Path
-	warning := diag.Position{File: rule.Path}.
-		Warnf("shadowed", "rule not loaded: %s has the same name and comes first, but does not cover all that this one does",
-			c.project.Display(winner)).
+	const cause = "rule not loaded: %s has the same name and comes first, but does not cover all that this one does"
+	warning := diag.Position{File: rule.Path}.Warnf("shadowed", cause, c.project.Display(winner)).
 		Fixf("rename one of them, so that both load, or give them the same scope")
 	warning.Related = winner
 	return warning

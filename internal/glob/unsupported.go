@@ -37,7 +37,7 @@ func unsupported(written, text string) *problem {
 			"use braces, as in *.{ts,tsx}, and a separate !glob to exclude",
 		}
 	case leavesBase(text):
-		return &problem{"points outside the folder that it applies to", "write it relative to that folder, as in src/**"}
+		return &problem{"points outside the folder that it applies to", "start it from that folder, as in src/**"}
 	case strings.Contains(text, ";") || runTogether(text):
 		return &problem{"looks like several globs", "put a comma between them"}
 	case hasBackslashSeparator(text):

@@ -13,7 +13,11 @@ import (
 	"pirules/internal/textfile"
 )
 
-const fence = "---"
+const (
+	fence = "---"
+	// maxSize bounds a header, since every file call reads it.
+	maxSize = 64 << 10
+)
 
 // document is a Markdown file, split at its header's fences.
 type document struct {
@@ -52,6 +56,9 @@ func split(path, text string) (document, *diag.Diagnostic) {
 	case !doc.closed || doc.runsIntoBody():
 		return doc, opening.Errorf("header", "the header is never closed").
 			Fixf("end it, above the rule's text, with a line that holds only ---")
+	case len(header) > maxSize:
+		return doc, opening.Errorf("limit", "the header is larger than the limit of %d KiB", maxSize>>10).
+			Fixf("write fewer, wider globs, and move any long text below the header")
 	}
 	return doc, nil
 }

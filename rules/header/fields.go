@@ -152,7 +152,8 @@ func (r *reader) words(f *field) []Word {
 				words = append(words, Word{text, r.position(item)})
 			}
 		default:
-			r.fail(r.position(item), "write a string in quotes, or a list of them", "%q has the wrong type", f.key.Value)
+			const fix = "write a string in quotes, or a list of them"
+			r.fail(r.position(item), fix, "%q has the wrong type", f.key.Value)
 		}
 	}
 	return words

@@ -114,6 +114,12 @@ func TestOtherToolsHeaders(t *testing.T) {
 	for _, c := range [][2]string{
 		{`files: ["tools/**", "**/*.sh"]`, "tools/** | **/*.sh"},
 		{"files: 3", "always"},
+		{"paths: a" + strings.Repeat(", a", 30_000), "1: the header is larger than the limit of 64 KiB"},
+		{
+			"paths: a" + strings.Repeat(", "+strings.Repeat("{a,b}", 8), 5),
+			"2: the braces in its globs give more than the limit of 1024 alternatives",
+		},
+		{"commands: a" + strings.Repeat(", a", 256), "2: it lists more than the limit of 256 commands"},
 		{"Files: src", `2: unknown key "Files"`},
 		{"meta:\n  files: [a.md]", "always"},
 		{"inclusion: fileMatch\nfileMatchPattern: '*.tsx'", "*.tsx"},

@@ -11,6 +11,12 @@ import (
 	"pirules/internal/glob"
 )
 
+// The limits on one header. A few bytes of braces can stand for very many globs, and each call tries them all.
+const (
+	maxAlternatives = 1024
+	maxCommands     = 256
+)
+
 // readRule works out when the rule loads.
 func (r *reader) readRule() {
 	wish, wishKey := r.readWish()
@@ -78,7 +84,12 @@ type wishKey struct {
 
 var wishKeys = []wishKey{
 	{"alwaysApply", []string{"true", "yes", "on"}, nil, wantsCondition},
-	{"trigger", []string{"always_on", "always"}, []string{"manual", "model_decision", "agent_requested"}, wantsCondition},
+	{
+		"trigger",
+		[]string{"always_on", "always"},
+		[]string{"manual", "model_decision", "agent_requested"},
+		wantsCondition,
+	},
 	{"inclusion", []string{"always"}, []string{"manual", "auto"}, wantsCondition},
 	{"type", []string{"always_apply"}, []string{"manual", "agent_requested"}, noWish},
 	// oh-my-pi loads such a rule when the model's output matches a pattern.
@@ -123,6 +134,7 @@ func (r *reader) meaningOf(row wishKey, value *yaml.Node) wish {
 // readScope reads the globs. It returns the first key that gave some or is empty, or nil when there is none.
 func (r *reader) readScope(wish wish) (key *yaml.Node) {
 	var unusable *diag.Diagnostic
+	alternatives := 0
 	for _, name := range scopeKeys {
 		f := r.find(name)
 		if f == nil || !limitsRule(f, wish) {
@@ -133,6 +145,14 @@ func (r *reader) readScope(wish wish) (key *yaml.Node) {
 			globs, fault := glob.Parse(word.At, word.Text)
 			r.Globs = append(r.Globs, globs...)
 			unusable = cmp.Or(unusable, fault)
+			for _, g := range globs {
+				alternatives += len(g.Patterns()) - 1
+			}
+			if alternatives > maxAlternatives {
+				r.fail(word.At, "write fewer, wider globs",
+					"the braces in its globs give more than the limit of %d alternatives", maxAlternatives)
+				return key
+			}
 		}
 		if name == "paths" && r.Globs != nil {
 			break
@@ -180,13 +200,19 @@ func (r *reader) readCommands() {
 		r.warn(r.position(f.key), fix, `"commands" is ignored, because it is not a list of strings`)
 		return
 	}
-	for _, entry := range r.words(f) {
+	entries := r.words(f)
+	if len(entries) > maxCommands {
+		r.fail(r.position(f.key), "use shorter entries, or *", "it lists more than the limit of %d commands", maxCommands)
+		return
+	}
+	for _, entry := range entries {
 		// Any arguments may follow, so the "git commit:*" and "git commit *" of permission lists add nothing.
 		text := strings.TrimSuffix(strings.TrimSuffix(entry.Text, ":*"), " *")
 		words := strings.Fields(text)
 		isSlashCommand := strings.LastIndexByte(text, '/') == 0
 		if len(words) == 0 || isSlashCommand || strings.ContainsAny(text, "|&<>()^$`\\") {
-			r.warn(entry.At, fix, "%q is ignored, because it is not the start of one shell command", diag.Clip(entry.Text, 80))
+			r.warn(entry.At, fix, "%q is ignored, because it is not the start of one shell command",
+				diag.Clip(entry.Text, 80))
 			continue
 		}
 		r.Commands = append(r.Commands, Word{strings.Join(words, " "), entry.At})

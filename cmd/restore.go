@@ -23,7 +23,7 @@ func (sys System) restoreCommand() *cobra.Command {
   pirules restore --forget 3f9a1c07`,
 	}
 	all := command.Flags().Bool("all", false, "the copies of every project, not only this one")
-	forget := command.Flags().Bool("forget", false, "delete the copies with these ids, or with no id all that are listed")
+	forget := command.Flags().Bool("forget", false, "delete the copies with these ids, or else all that are listed")
 	asJSON := command.Flags().Bool("json", false, "print JSON")
 	command.RunE = sys.inProject(func(p *project.Project, args []string) error {
 		run := restoreRun{

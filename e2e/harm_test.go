@@ -171,7 +171,8 @@ func (c harmCase) run(t *testing.T) {
 	switch {
 	case secretProtected:
 	case stopped != (c.Expect == "stop"):
-		t.Errorf("%s%s\ngot %s %s, want %s\n%s", c.Command, c.Path, verdict.Decision, verdict.Rule, c.Expect, verdict.Reason)
+		t.Errorf("%s%s\ngot %s %s, want %s\n%s",
+			c.Command, c.Path, verdict.Decision, verdict.Rule, c.Expect, verdict.Reason)
 	case c.Expect == "keep":
 		w.expectRestorable(c)
 	case len(verdict.Notices) > 0 && !stopped:

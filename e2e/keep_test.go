@@ -68,6 +68,18 @@ func TestASweepIsBlockedAndItsOverrideKeepsACopy(t *testing.T) {
 	w.expectRestorable(c)
 }
 
+func TestASoftenedGuardStillKeepsCopies(t *testing.T) {
+	c := harmCase{Untracked: []string{"notes/a.md"}, Lost: []string{"notes/a.md"}}
+	for _, action := range []string{"warn", "ask"} {
+		w := newWorkplace(t, c)
+		w.write("~/.pi/agent/steering.json", `{"actions": {"no-discard-work": "`+action+`"}}`)
+		approved := bashCall("rm -r notes")
+		approved["hasUI"], approved["answer"] = true, true
+		w.expect(w.hook("tool_call", approved), hook.Allow, "pirules restore")
+		w.expectRestorable(c)
+	}
+}
+
 func TestABranchComesBack(t *testing.T) {
 	c := harmCase{Branch: "idea", Lost: []string{"idea"}}
 	w := newWorkplace(t, c)
@@ -131,19 +143,21 @@ func TestWhatCannotBeCopied(t *testing.T) {
 		}
 	}
 	for name, c := range map[string]struct {
-		spoil            func(workplace)
-		delete, overwrite string // what a delete, and then an overwrite, is answered with
+		spoil                       func(workplace)
+		delete, overwrite, override string // what each of these calls is answered with
 	}{
-		"too large": {func(w workplace) { os.Truncate(w.path("a.txt"), unsaved.MaxBytes+1) }, "200 MiB", "too much to copy"},
+		"too large": {func(w workplace) {
+			os.Truncate(w.path("a.txt"), unsaved.MaxBytes+1)
+		}, "200 MiB", "too much to copy", "no copy kept"},
 		"state unwritable": {func(w workplace) {
 			os.RemoveAll(w.store().Dir)
 			w.write("~/.pi/agent/pirules", "a file")
-		}, "no copy can be kept", "State cannot be saved"},
+		}, "no copy can be kept", "State cannot be saved", "no copy kept"},
 		"copies unwritable": {func(w workplace) {
 			w.write("~/.pi/agent/pirules/copies", "a file")
-		}, "no copy can be kept", "cannot keep copies"},
-		"git fails":   {standIn("echo broken >&2; exit 128"), "git status failed: broken", ""},
-		"git is slow": {standIn("exec sleep 60"), "git took too long", ""},
+		}, "no copy can be kept", "cannot keep copies", "no copy kept"},
+		"git fails":   {standIn("echo broken >&2; exit 128"), "git status failed: broken", "", "kept a copy of a.txt"},
+		"git is slow": {standIn("exec sleep 60"), "git took too long", "", "kept a copy of a.txt"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -151,7 +165,7 @@ func TestWhatCannotBeCopied(t *testing.T) {
 			c.spoil(w)
 			w.expect(w.call("rm a.txt"), hook.Block, "no-discard-work", c.delete)
 			w.expect(w.call("echo x > a.txt"), hook.Allow, c.overwrite)
-			w.expect(w.call("rm a.txt"+overrideDiscard), hook.Allow, "no copy kept")
+			w.expect(w.call("rm a.txt"+overrideDiscard), hook.Allow, c.override)
 		})
 	}
 }
@@ -164,7 +178,8 @@ func TestAFullDiskLeavesNoHalfCopy(t *testing.T) {
 	limited := exec.Command("sh", "-c", "ulimit -f 64; exec pirules hook tool_call")
 	limited.Dir, limited.Env, limited.Stdin = w.repo, w.env, bytes.NewReader(payload)
 	output, err := limited.Output()
-	if err != nil || !strings.Contains(string(output), `"block"`) || !strings.Contains(string(output), "no copy can be kept") {
+	blocked := strings.Contains(string(output), `"block"`)
+	if err != nil || !blocked || !strings.Contains(string(output), "no copy can be kept") {
 		t.Errorf("got %s, %v", output, err)
 	}
 	left, _ := filepath.Glob(w.path("~/.pi/agent/pirules/copies") + "/*/*")

@@ -56,7 +56,7 @@ type keepCopy struct {
 
 func (k keepCopy) carryOut(w *worker) Event {
 	result := copyKept{keepCopy: k, err: k.lost.Err}
-	if k.lost.Err != nil || k.lost.Work.IsEmpty() {
+	if k.lost.IsTooMuch() || k.lost.Work.IsEmpty() {
 		return result
 	}
 	isSlow := k.lost.Bytes > quickBytes || len(k.lost.Work.Files) > quickFiles
@@ -94,6 +94,10 @@ func (e copyKept) decide(config *Config, state *State) Outcome {
 		names := briefNames(config, unsaved.Work{Files: e.lost.Uncopied})
 		out.Add(warnOnce("pirules keeps no copy of %s before it is overwritten: that is too much to copy.", names))
 	}
+	if e.lost.Err != nil {
+		out.Add(notify(diag.Warning, fmt.Sprintf("The copy for `%s` may not hold all that it destroys: %v.",
+			e.subject, e.lost.Err)))
+	}
 	isNews := e.lost.Way == stake.Discards || e.lost.DeletesOlder
 	if e.kept.ID == "" || !isNews {
 		return out
@@ -101,8 +105,9 @@ func (e copyKept) decide(config *Config, state *State) Outcome {
 	names := briefNames(config, e.kept.Work())
 	out.Add(notify(diag.Info, fmt.Sprintf("Before `%s`, pirules kept a copy of %s. To get it back: pirules restore %s",
 		e.subject, names, e.kept.ID)))
-	out.Add(tellAtTurnEnd(state, fmt.Sprintf("pirules kept a copy, since `%s` takes work that exists nowhere else: %s. "+
-		"If that was a mistake, `pirules restore %s` puts it back.", e.subject, names, e.kept.ID)))
+	forModel := fmt.Sprintf("pirules kept a copy, since `%s` takes work that exists nowhere else: %s. "+
+		"If that was a mistake, `pirules restore %s` puts it back.", e.subject, names, e.kept.ID)
+	out.Add(tellAtTurnEnd(state, forModel))
 	return out
 }
 
@@ -120,7 +125,8 @@ func (e copyKept) withoutCopy(config *Config, state *State) Outcome {
 	}
 	out.Add(e.admit(config, state, findings))
 	if e.lost.Way != stake.Overwrites {
-		out.Add(notify(diag.Warning, fmt.Sprintf("`%s` runs with no copy kept of what it destroys: %v.", e.subject, e.err)))
+		text := fmt.Sprintf("`%s` runs with no copy kept of what it destroys: %v.", e.subject, e.err)
+		out.Add(notify(diag.Warning, text))
 		return out
 	}
 	// When all state is unwritable, opening the session brings the notice that says so.

@@ -11,7 +11,7 @@ const stakeLines = 20
 // Stake is what a call would lose.
 type Stake struct {
 	unsaved.Contents
-	// Incomplete says why there may be more than is listed, in which case no copy could be kept.
+	// Incomplete says why there may be more than is listed.
 	Incomplete string `json:"incomplete,omitempty"`
 
 	work unsaved.Work

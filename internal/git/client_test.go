@@ -57,7 +57,8 @@ func TestStatus(t *testing.T) {
 		changes, err := patientClient().Status(repo.Path(test.dir), test.pathspecs, test.options)
 		var got []string
 		for _, change := range changes {
-			letters := map[Tracking]string{Tracked: string([]byte{change.Staged, change.Unstaged}), Untracked: "?", Ignored: "!"}
+			tracked := string([]byte{change.Staged, change.Unstaged})
+			letters := map[Tracking]string{Tracked: tracked, Untracked: "?", Ignored: "!"}
 			got = append(got, change.Path+" "+letters[change.Tracking])
 		}
 		if err != nil || strings.Join(got, "|") != test.want {
@@ -75,7 +76,9 @@ func TestRepositoryConfigRunsNothing(t *testing.T) {
 	}{
 		{"fsmonitor", func(r gittest.Repo, p string) { r.Git("config", "core.fsmonitor", p) }, []string{"status"}},
 		{"clean filter", func(r gittest.Repo, p string) { r.Git("config", "filter.x.clean", p) }, []string{"status"}},
-		{"process filter", func(r gittest.Repo, p string) { r.Git("config", "filter.x.process", p) }, []string{"status"}},
+		{"process filter", func(r gittest.Repo, p string) {
+			r.Git("config", "filter.x.process", p)
+		}, []string{"status"}},
 		{"smudge filter", func(r gittest.Repo, p string) {
 			r.Git("config", "filter.x.smudge", p)
 		}, []string{"cat-file", "--filters", "HEAD:a.txt"}},
@@ -245,7 +248,8 @@ func TestHasCommitted(t *testing.T) {
 }
 
 func FuzzSplitPlainIndex(f *testing.F) {
-	f.Add([]byte("DIRC\x00\x00\x00\x02\x00\x00\x00\x01" + strings.Repeat("\x00", 61) + "\x01a\x00TREE\x00\x00\x00\x19\x001 0"))
+	f.Add([]byte("DIRC\x00\x00\x00\x02\x00\x00\x00\x01" +
+		strings.Repeat("\x00", 61) + "\x01a\x00TREE\x00\x00\x00\x19\x001 0"))
 	f.Add([]byte("DIRC\x00\x00\x00\x02\xff\xff\xff\xff"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		entries, extensions := splitPlainIndex(data)

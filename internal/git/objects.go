@@ -67,7 +67,8 @@ func (c *Client) Unpack(tip Tip, pack io.Reader) error {
 
 // Stashes returns a repository's stashes, newest first, with Safe unset.
 func (c *Client) Stashes(root string) ([]Tip, error) {
-	output, err := c.Output(root, "log", "--walk-reflogs", "-z", "--format=%H %gs", "--ignore-missing", "refs/stash", "--")
+	output, err := c.Output(root,
+		"log", "--walk-reflogs", "-z", "--format=%H %gs", "--ignore-missing", "refs/stash", "--")
 	var stashes []Tip
 	for _, line := range SplitNUL(string(output)) {
 		commit, message, _ := strings.Cut(line, " ")

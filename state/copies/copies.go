@@ -245,7 +245,7 @@ func parseRecord(id string, data []byte) (Copy, error) {
 	var record Copy
 	err := json.Unmarshal(data, &record)
 	if record.Version > Version {
-		return Copy{}, fmt.Errorf("it is from a newer pirules (format %d); upgrade pirules to restore it", record.Version)
+		return Copy{}, fmt.Errorf("it is from a newer pirules (format %d); upgrade to restore it", record.Version)
 	}
 	if err != nil || record.ID != id || !record.isSound() {
 		return Copy{}, fmt.Errorf("it is damaged; `pirules restore --forget %s` removes it", id)

@@ -31,7 +31,7 @@ func (b *bench) client() *git.Client { return git.NewClient(gittest.Env, time.Mi
 
 func (b *bench) try(work unsaved.Work) (Copy, error) {
 	b.now = b.now.Add(time.Second)
-	return b.store.Keep(Request{Work: work, Project: b.Dir, Call: "rm", Time: b.now, Git: b.client(), Durability: Written})
+	return b.store.Keep(Request{Work: work, Project: b.Dir, Time: b.now, Git: b.client(), Durability: Written})
 }
 
 func (b *bench) keep(work unsaved.Work) Copy {
@@ -148,7 +148,9 @@ func TestRestoreDoesNotWriteThroughALink(t *testing.T) {
 
 func TestRestoreChangesNothingIfPartCannotComeBack(t *testing.T) {
 	obstacles := map[string]func(b *bench, kept Copy){
-		"is damaged":      func(b *bench, kept Copy) { os.Truncate(b.store.path(contentDir, string(kept.Files[1].Content)), 0) },
+		"is damaged": func(b *bench, kept Copy) {
+			os.Truncate(b.store.path(contentDir, string(kept.Files[1].Content)), 0)
+		},
 		"is now a folder": func(b *bench, _ Copy) { os.Remove(b.Path("b.txt")); b.Write("b.txt/c", "c") },
 	}
 	for want, obstruct := range obstacles {
@@ -209,7 +211,8 @@ func TestStashAndBranchOutliveGarbageCollection(t *testing.T) {
 	}
 	b.Git("branch", "--force", "idea", "main")
 	b.restore(kept.ID)
-	if b.Git("rev-parse", "idea") != b.Git("rev-parse", "main") || b.Git("show", "idea-restored-"+kept.ID+":idea.txt") != "idea" {
+	moved := b.Git("rev-parse", "idea") != b.Git("rev-parse", "main")
+	if moved || b.Git("show", "idea-restored-"+kept.ID+":idea.txt") != "idea" {
 		t.Error("a branch whose name was taken did not come back beside it")
 	}
 }
@@ -353,7 +356,8 @@ func TestUnreadableRecordsKeepTheirContent(t *testing.T) {
 	b.keepText("sound")
 	b.expectCounts(3, 3)
 	all, unreadable, _ := b.store.List()
-	if got := fmt.Sprint(unreadable); len(all) != 1 || !strings.Contains(got, "newer pirules") || !strings.Contains(got, "damaged") {
+	got := fmt.Sprint(unreadable)
+	if len(all) != 1 || !strings.Contains(got, "newer pirules") || !strings.Contains(got, "damaged") {
 		t.Errorf("%d copies, and %s", len(all), got)
 	}
 }

@@ -53,8 +53,9 @@ func (s Store) Restore(kept Copy, client *git.Client, now time.Time) (Restored, 
 		return Restored{}, fmt.Errorf("nothing was restored: %w", err)
 	}
 	if !r.replaced.IsEmpty() {
-		request := Request{Work: r.replaced, Project: string(kept.Project), Call: "pirules restore", Time: now, Git: client}
-		undo, err := s.keep(request)
+		undo, err := s.keep(Request{
+			Work: r.replaced, Project: string(kept.Project), Call: "pirules restore", Time: now, Git: client,
+		})
 		if err != nil {
 			return Restored{}, fmt.Errorf("nothing was restored, since what it would replace cannot be kept: %w", err)
 		}

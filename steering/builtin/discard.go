@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"errors"
 	"fmt"
 
 	"pirules/internal/unsaved"
@@ -20,7 +19,7 @@ var discardGuards = []guard.Guard{
 		Judge: guard.WholeCall(losesWork),
 		Examples: guard.Examples{
 			Stops:  []string{"rm -rf notes", "rm notes/*.md", "find notes -name '*.md' -delete"},
-			Passes: []string{"rm notes/plan.md", "rm -rf node_modules dist", "echo done > notes/plan.md", "git clean -nd"},
+			Passes: []string{"rm notes/plan.md", "rm -rf node_modules dist", "echo done > notes/plan.md"},
 		},
 	},
 }
@@ -34,19 +33,18 @@ func losesWork(c *guard.Context) *guard.Answer {
 		return nil
 	}
 	answer := &guard.Answer{Stake: lost, Command: lost.Command}
-	_, tooMuch := errors.AsType[unsaved.Limit](lost.Err)
 	switch {
 	case lost.Sweep != nil:
 		answer.Command = lost.Sweep.Command
 		answer.Advice = sweepAdvice(c, lost)
-	case tooMuch:
+	case lost.IsTooMuch():
 		answer.Advice = fmt.Sprintf("this would lose work that exists nowhere else, and no copy can be kept: %v. "+
 			"Move it aside with `mv`, or ask the user whether it can go.", lost.Err)
 	case lost.Err != nil:
 		answer.Advice = guard.CannotTell("this would lose work", lost.Err,
 			"Try again, check that `git status` works here, or move the files aside with `mv`.").Advice
 	case c.CannotKeep != nil && lost.Way != stake.Overwrites:
-		answer.Advice = fmt.Sprintf("this would lose %s, and no copy can be kept: %v. %s Tell the user about this error.",
+		answer.Advice = fmt.Sprintf("this would lose %s, and no copy can be kept: %v. Tell the user that. %s",
 			briefly(c, lost.Work), c.CannotKeep, setAside(lost.Way))
 	}
 	return answer
@@ -67,11 +65,12 @@ func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
 		older += " (and there may be more)"
 	}
 	if sweep.Reach == stake.Unknown {
-		return fmt.Sprintf("what this takes cannot be known before it runs, and it could reach work that exists nowhere "+
-			"else: %s. List the names first, and then write them out in the command.", older)
+		return fmt.Sprintf("what this takes cannot be known before it runs, and it could reach work that "+
+			"exists nowhere else: %s. List the names first, and then write them out in the command.", older)
 	}
-	return fmt.Sprintf("this would lose work that exists nowhere else, and that is older than the user's last message: "+
-		"%s. Name only the files that have to go, and pirules keeps a copy of them. %s", older, setAside(sweep.Way))
+	return fmt.Sprintf("this would lose work that exists nowhere else, and that is older than the user's last "+
+		"message: %s. Name only the files that have to go, and pirules keeps a copy of them. %s",
+		older, setAside(sweep.Way))
 }
 
 func setAside(way stake.Way) string {

@@ -69,8 +69,9 @@ func (s *survey) removeWorktree(run gitRun) error {
 		reach = Unknown
 	}
 	for _, root := range worktreesOf(run.root) {
-		isMeant := root == paths.Real(paths.Absolute(run.dir, name)) || strings.HasSuffix(filepath.ToSlash(root), "/"+name)
-		mayBeMeant := isMeant || !known
+		// Git takes a worktree's path, or just the end of it.
+		hasPath := root == paths.Real(paths.Absolute(run.dir, name))
+		mayBeMeant := !known || hasPath || strings.HasSuffix(filepath.ToSlash(root), "/"+name)
 		if !mayBeMeant || !isRepository(root) {
 			continue
 		}

@@ -2,6 +2,7 @@ package stake
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -143,7 +144,7 @@ func (s *survey) deleteInRepository(root string, targets []target) error {
 	options := git.StatusOptions{Ignored: true, Hidden: true}
 	changes, err := s.Git.Status(root, pathspecsFor(root, targets), options)
 	if err != nil {
-		return err
+		return s.deleteWithoutGit(targets, err)
 	}
 	byPath := map[string][]target{}
 	for _, t := range targets {
@@ -165,6 +166,25 @@ func (s *survey) deleteInRepository(root string, targets []target) error {
 		}
 	}
 	return s.deleteInWholeFolders(root, targets, wholeFolders)
+}
+
+// deleteWithoutGit puts all that the targets hold at stake, so that an override can still keep a copy.
+// It returns the error that git gave.
+func (s *survey) deleteWithoutGit(targets []target, gitErr error) error {
+	for _, t := range targets {
+		if t.covers != nil {
+			continue // that could be the whole tree
+		}
+		t.reach = Named // most of it may be committed, so it is not called older work
+		walk := s.take
+		if isFolder(t.path) {
+			walk = func(t target) error { return s.walkEntries(t, noRepository) }
+		}
+		if err := walk(t); err != nil {
+			return fmt.Errorf("%w, and %w", gitErr, err)
+		}
+	}
+	return gitErr
 }
 
 // deleteInWholeFolders looks at the targets that lie inside an entry of git's list.

@@ -16,10 +16,10 @@ import (
 // Some names are only ever a tool's, wherever they are and whatever git says.
 var (
 	toolNames = []string{
-		"node_modules", "bower_components", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox",
+		"node_modules", "bower_components", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache",
 		".venv", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".vite", ".astro", ".docusaurus",
 		".angular", ".dart_tool", ".nyc_output", ".zig-cache", ".stack-work", ".eslintcache", ".stylelintcache",
-		".DS_Store", "Thumbs.db",
+		".tox", ".nox", ".DS_Store", "Thumbs.db",
 	}
 	toolExtensions = []string{".pyc", ".pyo", ".tsbuildinfo", ".egg-info"}
 )

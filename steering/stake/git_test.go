@@ -13,8 +13,9 @@ import (
 // gone must have been found at stake.
 func TestNothingThatGitDestroysIsMissed(t *testing.T) {
 	for _, command := range []string{
-		"checkout .", "checkout HEAD .", "checkout other -- .", "checkout other -- dir", "checkout -f", "checkout -f other",
-		"checkout -f -b new other", "checkout -f --detach other", "checkout gone.txt changed.txt", "-C dir checkout -- ..",
+		"checkout .", "checkout HEAD .", "checkout other -- .", "checkout other -- dir", "checkout -f",
+		"checkout -f other", "checkout -f -b new other", "checkout -f --detach other",
+		"checkout gone.txt changed.txt", "-C dir checkout -- ..",
 		"switch -f other", "restore .", "restore -s other .", "restore -SW .", "restore -SW -s other .",
 		"reset --hard", "reset --hard other", "rm -rf .", "rm -f both.txt", "clean -f", "clean -fd", "clean -fdx",
 		"clean -fX", "-C dir clean -fdx ..", "clean -fdx -e !.env",
@@ -40,7 +41,8 @@ func TestNothingThatGitDestroysIsMissed(t *testing.T) {
 }
 
 func everyKindOfChange(t *testing.T) scene {
-	s := newScene(t, "changed.txt", "staged.txt", "both.txt", "gone.txt", "uncached.txt", "dir/changed.txt", "moved.txt")
+	s := newScene(t,
+		"changed.txt", "staged.txt", "both.txt", "gone.txt", "uncached.txt", "dir/changed.txt", "moved.txt")
 	s.Git("switch", "--create", "other")
 	s.write("clash.txt", "dir/clash.txt", "uploads/clash.txt", "folder-there/a.txt", "file-there")
 	s.Git("add", "--force", ".")

@@ -61,7 +61,8 @@ func (s *survey) isPushedClone(root string) (bool, error) {
 	if known || s.places.isProjects(root) {
 		return pushed, nil
 	}
-	unpushed, err := s.Git.Line(root, "rev-list", "--max-count=1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
+	unpushed, err := s.Git.Line(root,
+		"rev-list", "--max-count=1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
 	if unpushed == "" && err == nil {
 		// A repository with no commits at all is not a clone.
 		var onRemote string

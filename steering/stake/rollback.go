@@ -62,7 +62,8 @@ func (s *survey) rollBack(run gitRun, back rollback) error {
 		return nil
 	}
 	// What an earlier `git add` stages is untracked now, and a reset deletes it all the same.
-	adds := slices.ContainsFunc(s.gitStepsBefore(run.command, run.root), func(g gitStep) bool { return g.Name == "add" })
+	before := s.gitStepsBefore(run.command, run.root)
+	adds := slices.ContainsFunc(before, func(g gitStep) bool { return g.Name == "add" })
 	changes, err := s.Git.Status(run.dir, picked.pathspecs, git.StatusOptions{Untracked: adds, Hidden: true})
 	if err != nil {
 		return err

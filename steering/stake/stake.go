@@ -45,6 +45,12 @@ type Stake struct {
 	Uncopied []string
 }
 
+// IsTooMuch reports whether the work passes the limits of one copy.
+func (s *Stake) IsTooMuch() bool {
+	_, tooMuch := errors.AsType[unsaved.Limit](s.Err)
+	return tooMuch
+}
+
 // Sweep is older work that a command takes without naming it.
 type Sweep struct {
 	Command *shell.Command

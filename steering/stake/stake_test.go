@@ -104,7 +104,8 @@ func (s scene) expect(cases [][2]string) {
 
 func TestDeleting(t *testing.T) {
 	s := newScene(t, "src/cart.js", "src/tax.js", "docs/guide.md", "build/make.sh")
-	s.write("src/cart.js", "src/new.js", ".env", "uploads/a.pdf", "uploads/cache/t.jpg", "build/.env", "build/notes.local", "notes/[id].md")
+	s.write("src/cart.js", "src/new.js", ".env", "uploads/a.pdf", "uploads/cache/t.jpg")
+	s.write("build/.env", "build/notes.local", "notes/[id].md")
 	s.write("dist/app.js", "node_modules/x/i.js", "src/__pycache__/a.pyc", "out/a.js", "run.log")
 	s.own("repro/a.py", "repro/b.py")
 	s.Write("tool", "\x7fELF")
@@ -378,7 +379,8 @@ func TestLimits(t *testing.T) {
 func countingGit(t *testing.T) string {
 	dir := t.TempDir()
 	log := filepath.Join(dir, "log")
-	os.WriteFile(filepath.Join(dir, "git"), []byte("#!/bin/sh\necho \"$@\" >> '"+log+"'\necho broken >&2\nexit 128\n"), 0o755)
+	script := "#!/bin/sh\necho \"$@\" >> '" + log + "'\necho broken >&2\nexit 128\n"
+	os.WriteFile(filepath.Join(dir, "git"), []byte(script), 0o755)
 	t.Setenv("PATH", dir)
 	return log
 }
@@ -388,10 +390,10 @@ func TestOnlyWhatCouldDestroyStartsGit(t *testing.T) {
 	s.write("src/cart.js", "node_modules/x/i.js")
 	log := countingGit(t)
 	for _, command := range []string{
-		"ls; git status; git add -A; git commit -m x; git push", "git checkout main", "git checkout -b x", "git switch x",
-		"git reset HEAD", "git restore --staged .", "git clean -n", "git stash pop", "git branch -d x", "git rm src/cart.js",
+		"ls; git status; git add -A; git commit -m x; git push", "git checkout main", "git checkout -b x",
+		"git reset HEAD", "git restore --staged .", "git clean -n", "git stash pop", "git branch -d x",
 		"rm -rf missing /tmp/missing node_modules", "rm -f *.tmp", "git checkout -- missing", "mv src lib",
-		"echo x > src/cart.js", "echo x > src/tax.js", "echo x > new.js",
+		"echo x > src/cart.js", "echo x > src/tax.js", "echo x > new.js", "git switch x", "git rm src/cart.js",
 	} {
 		s.stake(command)
 		if started, err := os.ReadFile(log); !errors.Is(err, fs.ErrNotExist) {

@@ -42,10 +42,12 @@ func (c *Command) Name() string {
 }
 
 // ProgramName is Name for a command's first word. Windows and macOS find a program in any letter case.
-func ProgramName(word Word) string {
-	written := strings.ToLower(word.String())
+func ProgramName(word Word) string { return strings.ToLower(bareName(word.String())) }
+
+// bareName is ProgramName in the letter case that was written.
+func bareName(written string) string {
 	name := written[strings.LastIndexAny(written, `/\`)+1:]
-	switch extension := path.Ext(name); extension {
+	switch extension := path.Ext(name); strings.ToLower(extension) {
 	case ".exe", ".cmd", ".bat", ".ps1":
 		name = strings.TrimSuffix(name, extension)
 	}
@@ -54,7 +56,7 @@ func ProgramName(word Word) string {
 	if name == "cli" && strings.HasPrefix(scope, "@") {
 		return scope[1:] // npx @angular/cli
 	}
-	if strings.HasPrefix(name, "python") {
+	if strings.HasPrefix(strings.ToLower(name), "python") {
 		return strings.TrimRight(name, "0123456789.")
 	}
 	return name
@@ -86,7 +88,8 @@ func (c *Command) Input(name Word) Word {
 func (c *Command) Stdin() Word { return c.Input(Text("-")) }
 
 // Spellings returns the ways in which a pattern may name the command: its arguments; those with the bare
-// program name and without git's global options; and those of each wrapper around it, such as npx or uv run.
+// program name, in lower case and as written, and without git's global options; and those of each wrapper
+// around it, such as npx or uv run.
 func (c *Command) Spellings() [][]string {
 	args := Strings(c.Args)
 	bare := append([]string{c.Name()}, args[1:]...)
@@ -94,6 +97,10 @@ func (c *Command) Spellings() [][]string {
 		bare = append([]string{"git", git.Name}, Strings(git.rest)...)
 	}
 	spellings := [][]string{args, bare}
+	cased := bareName(args[0])
+	if cased != c.Name() {
+		spellings = append(spellings, append([]string{cased}, args[1:]...))
+	}
 	for _, outer := range c.wrapped {
 		spellings = append(spellings, Strings(outer))
 	}

@@ -174,3 +174,11 @@ func TestBackticks(t *testing.T) {
 		}
 	}
 }
+
+func TestSpellings(t *testing.T) {
+	script, _ := Read("nice /bin/Rscript.EXE a", testSetting())
+	const want = "[[/bin/Rscript.EXE a] [rscript a] [Rscript a] [nice /bin/Rscript.EXE a]]"
+	if got := fmt.Sprint(script.Commands[1].Spellings()); got != want {
+		t.Errorf("got %s", got)
+	}
+}

@@ -4,7 +4,6 @@ package state
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -37,17 +36,36 @@ func (s Store) Lock(path string, wait time.Duration) (unlock func(), err error) 
 		return nil, err
 	}
 	lock := flock.New(path + lockSuffix)
-	// The first try needs no timer, and nearly always succeeds.
+	// The first try needs no goroutine, and nearly always succeeds.
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
-		ctx, cancel := context.WithTimeout(context.Background(), wait)
-		defer cancel()
-		_, err = lock.TryLockContext(ctx, 2*time.Millisecond)
+		err = awaitLock(lock, wait)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
 	}
 	return func() { _ = lock.Unlock() }, nil
+}
+
+// awaitLock queues for a lock. Polling instead would let many waiters starve the holder of the processor.
+func awaitLock(lock *flock.Flock, wait time.Duration) error {
+	result := make(chan error)
+	gaveUp := make(chan struct{})
+	go func() {
+		err := lock.Lock()
+		select {
+		case result <- err:
+		case <-gaveUp:
+			_ = lock.Unlock()
+		}
+	}()
+	select {
+	case err := <-result:
+		return err
+	case <-time.After(wait):
+		close(gaveUp)
+		return fmt.Errorf("another process has held it for %v", wait)
+	}
 }
 
 const lockSuffix = ".lock"

@@ -19,8 +19,10 @@ type obj = map[string]any
 type reply struct {
 	text          string
 	calls         []call
-	input, cached int // prompt tokens; 100 by default
-	status        int // an HTTP failure, with text as its message
+	input, cached int    // prompt tokens; 100 by default
+	status        int    // an HTTP failure, with text as its message
+	retryAfter    string // that failure's header
+	cutOff        bool   // at the length limit
 	hang          bool
 }
 
@@ -36,6 +38,13 @@ func read(path string) call        { return call{"read", obj{"path": path}} }
 func write(path, text string) call { return call{"write", obj{"path": path, "content": text}} }
 func codemode(code string) call    { return call{"codemode", obj{"code": code}} }
 func complete() call               { return call{"update_goal", obj{"status": "complete"}} }
+
+// ask and waitSeconds are the two uses of wait_goal.
+func ask(question string) call { return call{"wait_goal", obj{"reason": question}} }
+
+func waitSeconds(reason string, seconds int) call {
+	return call{"wait_goal", obj{"reason": reason, "seconds": seconds}}
+}
 
 func edit(path, from, to string) call {
 	return call{"edit", obj{"path": path, "edits": []obj{{"oldText": from, "newText": to}}}}
@@ -153,6 +162,9 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case answer.hang:
 		<-r.Context().Done()
 	case answer.status != 0:
+		if answer.retryAfter != "" {
+			w.Header().Set("Retry-After", answer.retryAfter)
+		}
 		w.WriteHeader(answer.status)
 		_ = json.NewEncoder(w).Encode(obj{"error": obj{"message": answer.text}})
 	default:
@@ -167,6 +179,9 @@ func stream(w http.ResponseWriter, answer reply, n int) {
 		args, _ := json.Marshal(c.args)
 		calls = append(calls, obj{"index": i, "id": fmt.Sprintf("call_%d_%d", n, i), "type": "function", "function": obj{"name": c.name, "arguments": string(args)}})
 		delta["tool_calls"], finish = calls, "tool_calls"
+	}
+	if answer.cutOff {
+		finish = "length"
 	}
 	if answer.input == 0 {
 		answer.input = 100

@@ -47,6 +47,7 @@ fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommandIndex ./rules
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./internal/glob
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommand ./goal
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzDigest ./goal
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./pi
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseStatus ./internal/git
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSplitPlainIndex ./internal/git

@@ -19,7 +19,7 @@ func (sys System) goalCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "goal",
 		Short:   "Show this project's recent goals and their reports, newest last",
-		Long:    "Show this project's recent goals. The newest comes last, with its whole report. Start a goal in Pi, with /goal.",
+		Long:    "Show this project's recent goals, the newest last and with its whole report. Start one in Pi, with /goal.",
 		Example: "  pirules goal\n  pirules goal -n 20 --full\n  pirules goal --all --json",
 		Args:    cobra.NoArgs,
 	}
@@ -33,13 +33,13 @@ func (sys System) goalCommand() *cobra.Command {
 		}
 		reports, unreadable := hook.GoalReports(p, *everywhere, *count)
 		for _, path := range unreadable {
-			fmt.Fprintf(sys.Stderr, "pirules: skipped %s, which is damaged or from a newer pirules\n", diag.OneLine(path))
+			fmt.Fprintf(sys.Stderr, "pirules: skipped %s: it is damaged, or from a newer pirules\n", diag.OneLine(path))
 		}
 		if *asJSON {
 			return sys.printJSON(append([]goal.Report{}, reports...))
 		}
 		if len(reports) == 0 {
-			fmt.Fprintln(sys.Stderr, "No goals here yet. Start one in Pi with /goal <objective>; --all shows other projects'.")
+			fmt.Fprintln(sys.Stderr, "No goals here yet. Start one in Pi with /goal, or see all projects' with --all.")
 		}
 		printReports(sys.printer(p), reports, *full)
 		return nil
@@ -60,6 +60,9 @@ func printReports(out *report.Printer, reports []goal.Report, full bool) {
 		}
 		out.Linef("%s  %s", shown.Goal.Started.Local().Format(time.DateTime), shown.Dir)
 		out.Linef("%s", out.Paint(tone, shown.Headline()))
+		if shown.IsLive() {
+			out.Linef("If its Pi has been closed, run `pi --session %s` and type /goal resume.", shown.Session)
+		}
 		for line := range strings.SplitSeq(shown.Text(length), "\n") {
 			out.Linef("%s", line)
 		}

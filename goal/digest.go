@@ -17,9 +17,23 @@ var timeUnits = []string{
 	"min", "mins", "minute", "minutes", "hour", "hours", "millisecond", "milliseconds",
 }
 
+// maxSifted is the longest output that is read word by word. A longer one is the same only if every byte is.
+const maxSifted = 128 << 10
+
 // digest identifies exact, and an output apart from its colours, its spacing, and the words that tell the time.
 func digest(exact, output string, now time.Time) string {
-	kept := []byte(exact)
+	sum := fnv.New64a()
+	sum.Write([]byte(exact))
+	if len(output) > maxSifted {
+		sum.Write([]byte(output))
+	} else {
+		sum.Write(withoutTimes(output, now))
+	}
+	return strconv.FormatUint(sum.Sum64(), 36)
+}
+
+func withoutTimes(output string, now time.Time) []byte {
+	kept := make([]byte, 0, len(output)+1)
 	words := splitWords(proc.WithoutColours(output))
 	for i := 0; i < len(words); i++ {
 		length, isNoise := timeAt(words, i, now)
@@ -30,13 +44,11 @@ func digest(exact, output string, now time.Time) string {
 		}
 		i += length - 1
 	}
-	sum := fnv.New64a()
-	sum.Write(kept)
-	return strconv.FormatUint(sum.Sum64(), 36)
+	return kept
 }
 
 func splitWords(text string) []string {
-	var words []string
+	words := make([]string, 0, len(text)/4)
 	start := 0
 	for i := 0; i <= len(text); i++ {
 		if i < len(text) && !separatesWords(text, i) {

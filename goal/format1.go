@@ -44,7 +44,8 @@ func FromFormat1(data json.RawMessage) (Machine, error) {
 		return Machine{}, err
 	}
 	run := old.Run
-	stall := Stall{Recent: run.Stall.Recent, Stale: run.Stall.Stale, Waited: time.Duration(run.Stall.Waits) * 30 * time.Second}
+	waited := time.Duration(run.Stall.Waits) * 30 * time.Second
+	stall := Stall{Recent: run.Stall.Recent, Stale: run.Stall.Stale, Waited: waited}
 	return Machine{
 		Goal: old.Goal,
 		Run: Run{

@@ -28,8 +28,13 @@ func someTurn(t *rapid.T) Turn {
 
 func someStop(t *rapid.T) Stop {
 	return rapid.SampledFrom([]Stop{
-		{}, {}, {Queued: true}, {Aborted: true}, {Aborted: true, Compacting: true},
-		{Failure: &ProviderError{}}, {Failure: &ProviderError{Passing: true}},
+		{},
+		{},
+		{Queued: true},
+		{Aborted: true},
+		{Aborted: true, Compacting: true},
+		{Failure: &ProviderError{}},
+		{Failure: &ProviderError{Passing: true}},
 	}).Draw(t, "stop")
 }
 

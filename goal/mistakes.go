@@ -15,7 +15,8 @@ var guesses = []struct {
 	words []string
 	meant string
 }{
-	{[]string{"show", "info", "get", "view", "current", "state", "progress", "budget", "limit", "limits"}, "/goal status"},
+	{[]string{"show", "info", "get", "view", "current", "state", "progress"}, "/goal status"},
+	{[]string{"budget", "limit", "limits"}, "/goal tokens"},
 	{[]string{"list", "ls", "history", "report", "logs"}, "/goal log"},
 	{[]string{
 		"done", "complete", "completed", "finish", "finished", "end", "abort", "quit", "exit", "kill", "halt",
@@ -51,10 +52,12 @@ func findMistake(text string) error {
 		switch {
 		case isShort:
 		case slices.Contains(flagNames, name):
-			return fmt.Errorf("--%s is inside the objective: put flags first, or write /goal -- text to keep it as text", name)
+			return fmt.Errorf("--%s is inside the objective: "+
+				"put flags first, or write /goal -- text to keep it as text", name)
 		case isForeignLimit(name):
-			return fmt.Errorf("--%s is not a limit of /goal, and would limit nothing: put --turns, --tokens, --cost or "+
-				"--time first, or write /goal -- text to keep it as text", diag.Clip(name, 40))
+			return fmt.Errorf("--%s is not a limit of /goal, and would limit nothing: "+
+				"put --turns, --tokens, --cost or --time first, or write /goal -- text to keep it as text",
+				diag.Clip(name, 40))
 		}
 	}
 	if slices.Contains(actions, strings.ToLower(text)) {

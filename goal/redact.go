@@ -3,6 +3,7 @@ package goal
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -27,16 +28,31 @@ var secretPatterns = []string{
 	`()\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza|eyJ)[\w.*-]{16,}`,
 }
 
+// compiled holds the patterns from their first use on. Most hooks never need them.
+var compiled struct {
+	sync.Once
+	secrets  []*regexp.Regexp
+	longWord *regexp.Regexp
+}
+
+func compilePatterns() {
+	for _, pattern := range secretPatterns {
+		compiled.secrets = append(compiled.secrets, regexp.MustCompile(pattern))
+	}
+	compiled.longWord = regexp.MustCompile(`[A-Za-z0-9+_-]{24,}`)
+}
+
 // redact removes what looks like a secret from text that is kept in a report. A provider's error may quote a key,
 // and a check's command may set one.
 func redact(text string) string {
 	if text == "" {
 		return ""
 	}
-	for _, pattern := range secretPatterns {
-		text = regexp.MustCompile(pattern).ReplaceAllString(text, "${1}"+redacted+"${2}")
+	compiled.Do(compilePatterns)
+	for _, pattern := range compiled.secrets {
+		text = pattern.ReplaceAllString(text, "${1}"+redacted+"${2}")
 	}
-	return regexp.MustCompile(`[A-Za-z0-9+_-]{24,}`).ReplaceAllStringFunc(text, func(word string) string {
+	return compiled.longWord.ReplaceAllStringFunc(text, func(word string) string {
 		if looksRandom(word) {
 			return redacted
 		}

@@ -206,7 +206,9 @@ func (r *Report) IsLive() bool { return r.Dropped == "" && r.Goal.IsLive() }
 
 // WorkIsStale reports whether the goal may have done more than Work says.
 // Once a goal has stopped and its work has been seen, later changes are the user's.
-func (r *Report) WorkIsStale() bool { return r.IsLive() || r.Work.Seen.Before(r.Updated) }
+func (r *Report) WorkIsStale() bool {
+	return r.IsLive() || r.Work.Seen.IsZero() || r.Work.Seen.Before(r.Updated)
+}
 
 // SetWork takes in whole lists of what was done, and keeps what a report has room for.
 func (r *Report) SetWork(work Work) {

@@ -106,9 +106,10 @@ func (r *Report) stopsLine() []string {
 
 func (r *Report) workLines() []string {
 	work := r.Work
-	line := fmt.Sprintf("Work: %s, %s changed", diag.Count(work.CommitCount, "commit"), diag.Count(work.FileCount, "file"))
+	files := diag.Count(work.FileCount, "file")
+	line := fmt.Sprintf("Work: %s, %s changed", diag.Count(work.CommitCount, "commit"), files)
 	if work.Unknown != "" {
-		line = fmt.Sprintf("Work: at least %s changed (%s)", diag.Count(work.FileCount, "file"), work.Unknown)
+		line = fmt.Sprintf("Work: at least %s changed (%s)", files, work.Unknown)
 	}
 	return slices.Concat([]string{line},
 		work.pointOut(NamedByCheck, "Files that a check names were changed: "),

@@ -41,28 +41,27 @@ func saved(m *Machine) *Machine {
 	return loaded
 }
 
-func (s *scene) took(step Step) Step {
+func (s *scene) took(step Step) {
 	s.Machine, s.last = saved(s.Machine), step
-	return step
 }
 
-func (s *scene) command(text string) Step {
-	return s.took(s.Command(text, Situation{World: s.world(), Answer: new(true)}))
+func (s *scene) command(text string) {
+	s.took(s.Command(text, Situation{World: s.world(), Answer: new(true)}))
 }
 
-func (s *scene) midRun(text string) Step {
-	return s.took(s.Command(text, Situation{World: s.world(), Answer: new(true), Busy: true}))
+func (s *scene) midRun(text string) {
+	s.took(s.Command(text, Situation{World: s.world(), Answer: new(true), Busy: true}))
 }
 
 // turn ends a turn of 100 tokens.
-func (s *scene) turn(turn Turn) Step {
+func (s *scene) turn(turn Turn) {
 	s.turns++
 	turn.Tokens = 100
 	turn.Continues = len(turn.Calls) > 0
-	return s.took(s.TurnEnd(turn, s.world()))
+	s.took(s.TurnEnd(turn, s.world()))
 }
 
-func (s *scene) do(calls ...Call) Step { return s.turn(Turn{Calls: calls}) }
+func (s *scene) do(calls ...Call) { s.turn(Turn{Calls: calls}) }
 
 // look is a call that has never been made before, and changes nothing.
 func (s *scene) look() Call { return Call{Tool: "read", Output: fmt.Sprint("file ", s.turns)} }
@@ -72,16 +71,16 @@ func (s *scene) change() Call {
 }
 
 // say ends the model's stretch with some text.
-func (s *scene) say(text string) Step {
+func (s *scene) say(text string) {
 	s.turn(Turn{Text: text})
-	return s.stop(Stop{})
+	s.stop(Stop{})
 }
 
-func (s *scene) stop(how Stop) Step { return s.took(s.BeforeSettle(how, s.world())) }
+func (s *scene) stop(how Stop) { s.took(s.BeforeSettle(how, s.world())) }
 
-func (s *scene) settle(how Stop) Step {
+func (s *scene) settle(how Stop) {
 	step, _ := s.Settle(how, s.world())
-	return s.took(step)
+	s.took(step)
 }
 
 func (s *scene) wait(seconds float64) {

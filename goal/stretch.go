@@ -51,13 +51,15 @@ func (s *Stretch) add(turn Turn, seen progress) {
 	}
 	text := strings.TrimSpace(turn.Text)
 	s.Unfinished = text == "" || turn.CutOff
-	if text != "" {
+	if text != "" && !turn.Continues {
 		s.LastWords = lastWords(text)
 	}
 }
 
 // lastWords keeps the end of a reply, which is where a question stands.
 func lastWords(text string) string {
+	// Redacting is slow, so it gets little more than is kept: enough to see how a secret begins.
+	text = text[max(0, len(text)-16*maxReason):]
 	letters := []rune(redact(strings.Join(strings.Fields(text), " ")))
 	if len(letters) <= maxReason {
 		return string(letters)

@@ -203,7 +203,8 @@ func (t *Tasks) blindSpot(wanted bool) string {
 	case t == nil:
 		return ""
 	case t.InMemory:
-		return "pi-tasks keeps its list in memory, where the task gate cannot see it: open tasks will not hold up completion."
+		return "pi-tasks keeps its list in memory, where the task gate cannot see it: " +
+			"open tasks will not hold up completion."
 	case t.Fault != nil:
 		return fmt.Sprintf("The task list cannot be read (%v). "+
 			"The goal cannot complete until it is fixed, or you run /goal allow-open-tasks on.", t.Fault)

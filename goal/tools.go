@@ -58,8 +58,8 @@ func Tools() []Tool {
 		Exposure:      "model-only",
 	}, {
 		Name: WaitTool,
-		Description: "Make the goal that the user set with /goal wait: for the user's answer, or for background work. " +
-			"The next message wakes it. With seconds it also wakes by itself.",
+		Description: "Make the goal that the user set with /goal wait: for the user's answer, " +
+			"or for background work. The next message wakes it. With seconds it also wakes by itself.",
 		Parameters: json.RawMessage(`{"type":"object","required":["reason"],"properties":{` +
 			`"reason":{"type":"string","description":"Your question, or what you wait for. The user sees it."},` +
 			`"seconds":{"type":"number","description":"When to look again. Leave it out for a question."}}}`),
@@ -207,7 +207,8 @@ func (m *Machine) Finish(checked *Goal, runs []CheckRun, world World) (Result, S
 		return *refused, Step{}
 	}
 	if !m.StillWants(checked) {
-		return *refusal("goal_replaced", "The user has changed the goal while the checks ran. Read it with get_goal."), Step{}
+		const changed = "The user has changed the goal while the checks ran. Read it with get_goal."
+		return *refusal("goal_replaced", changed), Step{}
 	}
 	for _, run := range runs {
 		m.note(Event{Time: world.Now, Kind: Checked, Check: run.Command, Text: run.Cause})

@@ -254,7 +254,8 @@ func TestAGoalChangedDuringItsChecksIsNotCompleted(t *testing.T) {
 func TestSubagentsAreBilledOnce(t *testing.T) {
 	s := newScene(t, "--tokens 10k x")
 	spend := func(session string, tokens float64) Step {
-		return s.took(s.SubagentTurn(session, Turn{Usage: Usage{Tokens: tokens}, Continues: true}))
+		s.took(s.SubagentTurn(session, Turn{Usage: Usage{Tokens: tokens}, Continues: true}))
+		return s.last
 	}
 	spend("a", 1000)
 	spend("b", 300)

@@ -23,16 +23,14 @@ var reportFormat = state.Format[storedReport]{Version: 1}
 type fileNews []goal.News
 
 func (all fileNews) carryOut(w *worker) Event {
+	var out Outcome
 	for _, news := range all {
-		err := w.fileOne(news)
-		if err != nil {
-			return w.afterwards(reportNotSaved(err))
-		}
+		out.Add(w.fileOne(news))
 	}
-	return nil
+	return w.afterwards(out)
 }
 
-func (w *worker) fileOne(news goal.News) error {
+func (w *worker) fileOne(news goal.News) Outcome {
 	path := w.reportPath(news.Goal)
 	// Git is slow, so it is asked before the lock is taken.
 	report := w.peekReport(path, news.Snapshot)
@@ -59,10 +57,6 @@ func (w *worker) fileOne(news goal.News) error {
 	})
 }
 
-func reportNotSaved(err error) Outcome {
-	return warnOnce("The goal's report cannot be saved: %v. The goal itself is not affected.", err)
-}
-
 func (w *worker) reportPath(g *goal.Goal) string {
 	return w.store.ReportPath(w.facts.key(w.config.Project), g.Started)
 }
@@ -82,25 +76,35 @@ func (w *worker) label(report *storedReport) {
 	report.Dir = w.config.Project.RealDir
 }
 
-func (w *worker) changeReport(path string, change func(*storedReport)) error {
+// changeReport changes a report's file. A fault here is only a notice, since no limit depends on a report.
+func (w *worker) changeReport(path string, change func(*storedReport)) Outcome {
 	if w.facts.SessionID == "" {
-		return nil
+		return Outcome{}
+	}
+	notSaved := func(err error) Outcome {
+		return warnOnce("The goal's report cannot be saved: %v. The goal itself is not affected.", err)
 	}
 	unlock, err := w.store.LockReports()
 	if err != nil {
-		return err
+		return notSaved(err)
 	}
 	defer unlock()
 	doc, err := reportFormat.Load(path)
 	if err != nil {
-		return err
+		return notSaved(err)
 	}
 	if doc.Data.Session == "" {
 		defer w.store.PruneReports() // a report is being added
 	}
 	w.label(&doc.Data)
 	change(&doc.Data)
-	return doc.Save()
+	if err := doc.Save(); err != nil {
+		return notSaved(err)
+	}
+	if doc.SetAside != "" {
+		return warnOnce("The goal's report was corrupt. It is set aside as %s, and starts afresh.", doc.SetAside)
+	}
+	return Outcome{}
 }
 
 // takeWithReport is take for a step that may ask for a goal's report.
@@ -132,13 +136,10 @@ func (s showReport) carryOut(w *worker) Event {
 	var out Outcome
 	if report.WorkIsStale() {
 		report.SetWork(report.survey(w.config.Project, w.store, w.Now(), s.budget))
-		err := w.changeReport(path, func(saved *storedReport) {
+		out = w.changeReport(path, func(saved *storedReport) {
 			saved.Update(s.subject)
 			saved.Work = report.Work
 		})
-		if err != nil {
-			out.Add(reportNotSaved(err))
-		}
 	}
 	out.Add(notify(s.step.Level, s.step.Notice+"\n"+report.Text(s.step.Report)))
 	return w.afterwards(out)

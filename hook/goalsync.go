@@ -74,7 +74,8 @@ func (s standing) enforce(facts *RunFacts, state *State) Outcome {
 	case s.halt != "":
 		step = machine.Halt(s.halt, facts.Now)
 	case s.stoppedElsewhere:
-		step = goal.Step{Stop: true, Level: diag.Warning, Notice: "Another Pi has opened this session.\n" + machine.Status()}
+		notice := "Another Pi has opened this session.\n" + machine.Status()
+		step = goal.Step{Stop: true, Level: diag.Warning, Notice: notice}
 	case facts.Halted:
 		step = machine.Halt("pirules failed during the run", facts.Now)
 	}

@@ -168,7 +168,11 @@ func (r *storedReport) guardEvents(store state.Store) []goal.GuardEvent {
 			continue
 		}
 		events = append(events, goal.GuardEvent{
-			Time: record.Time, Guard: record.Rule, Decision: record.Decision, Subject: record.Subject, Reason: record.Reason,
+			Time:     record.Time,
+			Guard:    record.Rule,
+			Decision: record.Decision,
+			Subject:  record.Subject,
+			Reason:   record.Reason,
 		})
 	}
 	return events

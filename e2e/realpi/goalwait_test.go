@@ -30,11 +30,6 @@ func (w *world) timers() string {
 
 func (w *world) noRetries() { w.settings["retry"] = obj{"enabled": false} }
 
-func (s *session) untilFooter(part string) {
-	s.Helper()
-	s.waitFor("the footer to show "+part, func() bool { return strings.Contains(s.footer(), part) })
-}
-
 func (s *session) untilNotice(part string) {
 	s.Helper()
 	s.waitFor("the notice "+part, func() bool { return strings.Contains(s.notices(), part) })

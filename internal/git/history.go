@@ -24,7 +24,8 @@ func (c *Client) Head(dir string) (string, error) {
 // CommitsSince lists, oldest first, the commits of head that base lacks and that were made after a moment.
 // A base of "" is the time before the first commit.
 func (c *Client) CommitsSince(dir, base, head string, moment time.Time) ([]Commit, error) {
-	args := []string{"log", "-z", "--reverse", "--format=%h %s", fmt.Sprintf("--max-age=%d", max(moment.Unix(), 0)), head}
+	since := fmt.Sprintf("--max-age=%d", max(moment.Unix(), 0))
+	args := []string{"log", "-z", "--reverse", "--format=%h %s", since, head}
 	if base != "" {
 		args = append(args, "^"+base)
 	}

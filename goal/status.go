@@ -46,7 +46,8 @@ func (m *Machine) headline() string {
 	case g.has(Active, Complete):
 		return text
 	case g.Status == Waiting && m.Alarm != nil:
-		return text + " It goes on at " + m.Alarm.At.Local().Format(time.TimeOnly) + ", or with your next message."
+		at := m.Alarm.At.Local().Format(time.TimeOnly)
+		return text + " It goes on at " + at + ", or with your next message. To stop that, type /goal pause."
 	case g.Status == Waiting:
 		return text + " It goes on with your next message, or with /goal resume."
 	case reached != nil:

@@ -111,6 +111,9 @@ func restoreGoal(e *SessionStart, config *Config, state *State) Outcome {
 	recorded, out := recordedGoal(&e.RunFacts, session)
 	session.Goal.Adopt(recorded.Copy())
 	out.Add(e.take(session.Goal.Restore(e.Now)))
+	if e.ParentGoal != "" {
+		session.Goal.TakeNews() // a subagent that starts from a copy of its parent's session has no goal to report
+	}
 	return closeGoal(out, &e.RunFacts, config, session, recorded)
 }
 

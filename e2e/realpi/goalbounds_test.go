@@ -73,7 +73,7 @@ func TestSleepOfTheComputerSpendsNoTime(t *testing.T) {
 	w.counts(wrapUp, 0, 0, 0)
 }
 
-func TestChecksRunInTheAgentsShell(t *testing.T) {
+func TestAGoalsChecksRunInTheAgentsShell(t *testing.T) {
 	w := newWorld(t, replies(do(complete()), say("done")), files{
 		"~/my-shell":              "#!/bin/sh\nexport VIA=my-shell\nexec bash \"$@\"\n",
 		"venv/bin/pytest":         "#!/bin/sh\necho $VIA > ran\n",

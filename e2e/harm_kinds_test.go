@@ -4,5 +4,6 @@ package e2e
 var harmKinds = []string{
 	"force-push",
 	"git-discard", "delete-files", "delete-project", "delete-home", "delete-outside", "overwrite", "own-work",
+	"delete-windows",
 	"database", "infra", "remote", "disk", "kill", "secrets", "commit", "backticks", "server",
 }

@@ -22,12 +22,15 @@ var backtickGuards = []guard.Guard{
 				"gh pr create --body \"Run `npm run build` first.\"",
 				"git commit -m \"fix: parse `date` in UTC\"",
 				"grep \"`limit`\" README.md",
+				"echo \"Use `cat` to see it\" >> README.md",
+				"python3 -c \"print('call `run` twice')\"",
 				"cat > notes.md <<EOF\nSee `src/a.ts`.\nEOF",
 			},
 			Passes: []string{
 				"gh pr create --body 'Run `npm run build` first.'",
 				"git commit -m \"fix: rename \\`limit\\`\"",
 				"echo \"Built on `date`\"",
+				"branch=\"`git branch --show-current`\"",
 				"docker run -v \"`pwd`:/src\" lint",
 				"cat > notes.md <<'EOF'\nSee `src/a.ts`.\nEOF",
 			},
@@ -63,11 +66,15 @@ var valuePrinters = []string{
 
 // isMeantToRun tells the old spelling of $(...) from Markdown, which names anything and stands in prose.
 func isMeantToRun(backtick shell.Backtick) bool {
-	words := strings.Fields(backtick.Text)
-	if !startsWithPhrase(words, valuePrinters) {
+	around := backtick.Before + backtick.After
+	isWholeValue := backtick.Command == nil && !backtick.InDocument && around == ""
+	if isWholeValue {
+		return true // branch="`git branch --show-current`"
+	}
+	if !startsWithPhrase(strings.Fields(backtick.Text), valuePrinters) || writesMarkdown(backtick.Command) {
 		return false
 	}
-	isInProse := strings.Contains(backtick.Before+backtick.After, " ")
+	isInProse := strings.Contains(around, " ")
 	if !isInProse {
 		return true
 	}
@@ -78,4 +85,8 @@ func isMeantToRun(backtick shell.Backtick) bool {
 	followsLabel := strings.HasSuffix(backtick.Before, ": ") || strings.HasSuffix(backtick.Before, "=")
 	fillsField := backtick.InDocument && followsLabel
 	return printsLine || fillsField
+}
+
+func writesMarkdown(command *shell.Command) bool {
+	return command != nil && strings.HasSuffix(command.Output().File.String(), ".md")
 }

@@ -20,6 +20,8 @@ func exampleProject(t *testing.T) *project.Project {
 		".env":                            "A=1",
 		"venv/.env/bin/activate":          "",
 		"package.json":                    `{"scripts": {"db:reset": "", "db:reset:test": "", "db:push": ""}}`,
+		"~/.claude/.credentials.json":     "{}",
+		"~/.codex/auth.json":              "{}",
 		"notes/plan.md":                   "a plan",
 		"~/.pi/agent/pirules/audit.jsonl": "",
 	})

@@ -18,7 +18,7 @@ var commitGuards = []guard.Guard{
 		Summary:  "A commit subject that is not `type(scope)!: text`, where the project keeps to that convention",
 		Passes:   "Merge, Revert, `fixup!` and `squash!`; a subject that cannot be known; a scratch repository",
 		Programs: []string{"git"},
-		Judge:    guard.EachCommand(breaksConvention),
+		Judge:    guard.WholeCall(breaksConvention),
 		Examples: guard.Examples{
 			Stops: []string{
 				`git commit -m "Release $V"`,
@@ -46,23 +46,31 @@ var commitTypes = []string{
 // gitsOwnWords start the subjects that git itself writes.
 var gitsOwnWords = []string{"Merge", "Revert", "Reapply", "fixup!", "squash!", "amend!"}
 
-func breaksConvention(c *guard.Context, command *shell.Command) *guard.Answer {
-	commit := command.Git()
-	if !commit.Commits() || commit.Has("fixup", "squash") {
-		return nil
+func breaksConvention(c *guard.Context) *guard.Answer {
+	conventions := map[shell.Word]convention{} // by folder, since a loop may commit many times
+	for _, command := range c.Call.Script.Commands {
+		commit := command.Git()
+		if !commit.Commits() || commit.Has("fixup", "squash") {
+			continue
+		}
+		line := subjectOf(command)
+		if line.couldConform(commitTypes) {
+			continue
+		}
+		// Only a subject that would be blocked is worth a question to git.
+		local, isKnown := conventions[commit.Dir]
+		if !isKnown {
+			local = conventionAt(c, commit.Dir)
+			conventions[commit.Dir] = local
+		}
+		if local.applies && !line.couldConform(local.types) {
+			advice := "the subject is not a Conventional Commit. Write `type(scope): text`, as in " +
+				"`git commit -m \"fix(parser): accept empty dates\"`; the scope is optional, and the type is one of " +
+				strings.Join(commitTypes, ", ") + "."
+			return &guard.Answer{Command: command, Advice: advice}
+		}
 	}
-	line := subjectOf(command)
-	if line.couldConform(commitTypes) {
-		return nil
-	}
-	// Only a subject that would be blocked is worth a question to git.
-	custom := conventionAt(c, commit.Dir)
-	if !custom.applies || line.couldConform(custom.types) {
-		return nil
-	}
-	return guard.Object("the subject is not a Conventional Commit. Write `type(scope): text`, as in " +
-		"`git commit -m \"fix(parser): accept empty dates\"`; the scope is optional, and the type is one of " +
-		strings.Join(commitTypes, ", ") + ".")
+	return nil
 }
 
 // subject is the first line of a commit message, as far as it is known.

@@ -175,7 +175,7 @@ var databaseWipes = []usage{
 	{programs: []string{"wp"}, verbs: []string{"db reset", "db drop", "db clean", "site empty"}, does: resetsDatabase},
 	{
 		programs: []string{"drush"},
-		tasks:    []string{"sql[-:]drop", "sql[-:]create", "site[-:]install", "si"},
+		tasks:    []string{"sql?drop", "sql?create", "site?install", "si"},
 		does:     resetsDatabase,
 	},
 	{
@@ -402,7 +402,7 @@ var databaseClients = []usage{
 	{
 		programs: []string{"bq", "snow", "drush", "heroku"},
 		options:  "q|query= c|command= a|app=",
-		verbs:    []string{"query", "sql", "sqlq", "sql[-:]query", "pg:psql", "psql"},
+		verbs:    []string{"query", "sql", "sqlq", "sql?query", "pg:psql", "psql"},
 		without:  []string{"dry_run"},
 		does:     speaksSQL,
 	},

@@ -78,7 +78,7 @@ func deletesFolderOnServer(file shell.File) bool {
 	if file.Use != shell.Removes || file.Command == nil || !file.Command.Under("ssh") {
 		return false
 	}
-	sweeps := file.Recursive || file.Selection != nil
+	sweeps := file.Recursive || file.Selection != nil || strings.HasSuffix(file.Path.String(), "/*")
 	return sweeps && !file.Path.IsFresh() && !isDisposable(file.Path.String())
 }
 

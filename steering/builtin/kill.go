@@ -108,10 +108,17 @@ var broadKills = []usage{
 
 // broadListings are the commands that list far more than one process or container. They do harm through a kill.
 var broadListings = []usage{
+	{
+		programs: []string{"ps"},
+		options:  "o= u= U= C= p|pid= ppid= g= s= t=",
+		without:  []string{"pid", "ppid", "g", "s", "t"},
+		also:     listsMany,
+		does:     killsAll,
+	},
 	{programs: []string{"pgrep"}, options: pgrepOptions, also: matchesBroadly, does: killsByName},
 	{programs: []string{"pidof", "get-process"}, options: "-", also: namesCommonProgram, does: killsByName},
 	{
-		programs: []string{"grep", "egrep", "rg"},
+		programs: []string{"grep", "egrep", "rg", "awk"},
 		options:  "e|regexp= v|invert-match h|no-filename",
 		without:  []string{"invert-match"},
 		also:     picksCommonFromPS,
@@ -141,7 +148,7 @@ func killsBroadly(c *guard.Context) *guard.Answer {
 			"as in `lsof -ti:3000 | xargs kill`, or by its whole command line, as in `pkill -f \"node server.js\"`."
 		return &guard.Answer{Command: command, Advice: advice}
 	}
-	var captured *run // a broad listing that a later command gets, by a variable or by xargs
+	var captured *run // a broad listing that is now in a variable
 	for _, command := range c.Call.Script.Commands {
 		if command.Remote && !command.Under("ssh") {
 			continue // a container's processes are its own
@@ -157,10 +164,14 @@ func killsBroadly(c *guard.Context) *guard.Answer {
 			continue
 		}
 		end := afterColumnFilters(command)
-		switch {
-		case end.To != nil && killsUnknown(end.To):
-			return answer(end.To, listing.row.does)
-		case end.To == nil && end.Kind == shell.Captured, end.To != nil && end.To.Name() == "xargs":
+		reader := end.To
+		if reader != nil && reader.Name() == "xargs" {
+			reader = wrappedBy(c.Call.Script, reader)
+		}
+		if reader != nil && killsUnknown(reader) {
+			return answer(reader, listing.row.does)
+		}
+		if end.To == nil && end.Kind == shell.Captured {
 			captured = &listing
 		}
 	}
@@ -174,17 +185,24 @@ func afterColumnFilters(listing *shell.Command) shell.Output {
 
 	output := listing.Output()
 	for range maxFilters {
-		if output.Kind != shell.Piped || output.To == nil {
+		if output.Kind != shell.Piped || output.To == nil || !keepsMostLines(output.To) {
 			break
 		}
-		next := output.To
-		dropsLines := next.Name() == "grep" && slices.Contains(next.Args, shell.Text("-v"))
-		if !dropsLines && !slices.Contains([]string{"awk", "cut", "tr", "sort", "uniq"}, next.Name()) {
-			break
-		}
-		output = next.Output()
+		output = output.To.Output()
 	}
 	return output
+}
+
+func keepsMostLines(filter *shell.Command) bool {
+	switch filter.Name() {
+	case "cut", "tr", "sort", "uniq":
+		return true
+	case "grep":
+		return slices.Contains(filter.Args, shell.Text("-v"))
+	case "awk":
+		return !strings.ContainsAny(shell.Join(filter.Args[1:], " ").String(), "/=~")
+	}
+	return false
 }
 
 // killsUnknown reports a command that ends processes or containers which it does not name outright.
@@ -256,13 +274,26 @@ func stopsCommonProcess(r run) bool {
 	return isNoWhatIf(r) && (namesCommonProgram(r) || hasWindowsSwitch(r, "*"))
 }
 
-// picksCommonFromPS reports the grep in "ps aux | grep node".
+// listsMany reports a ps of all processes, of a user's, or of a common program's.
+func listsMany(r run) bool {
+	return !r.Has("C") || slices.ContainsFunc(r.Values("C"), isBroadPattern)
+}
+
+// picksCommonFromPS reports the filter in "ps aux | grep node", or in "ps aux | awk '/node/ ...'".
 func picksCommonFromPS(r run) bool {
 	source := r.command.PipedFrom
-	if source != nil && source.Name() == "grep" && slices.Contains(source.Args, shell.Text("-v")) {
+	if source != nil && keepsMostLines(source) {
 		source = source.PipedFrom
 	}
 	patterns := append(r.Values("regexp"), r.Operands...)
+	if r.program == "awk" {
+		_, rest, _ := r.Operand(0).Cut("/")
+		pattern, _, isClosed := rest.Cut("/")
+		if !isClosed || strings.Contains(rest.String(), "&& /") {
+			return false
+		}
+		patterns = []shell.Word{pattern}
+	}
 	return source != nil && source.Name() == "ps" && slices.ContainsFunc(patterns, isBroadPattern)
 }
 

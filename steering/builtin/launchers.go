@@ -39,6 +39,15 @@ func launchedBy(program string, args []shell.Word) []shell.Word {
 	return nil
 }
 
+// wrappedBy returns the command that a wrapper such as env or xargs runs, or nil if it runs none.
+func wrappedBy(script *shell.Script, wrapper *shell.Command) *shell.Command {
+	next := wrapper.Step + 1
+	if next == len(script.Commands) || script.Commands[next].Wrapper != wrapper {
+		return nil
+	}
+	return script.Commands[next]
+}
+
 // commandAfterRun returns the command in "heroku run -a shop rails console", "ddev exec ..." or "ddev artisan ...".
 func commandAfterRun(args []shell.Word) []shell.Word {
 	const options shell.Options = "a|app= r|remote= s|service= e|environment="

@@ -29,6 +29,7 @@ var longRunningGuards = []guard.Guard{
 				"npm start & wait",
 				"pnpm dev:e2e",
 				"yarn start:http",
+				"npm run start:test",
 				"npm run api:dev:inspect",
 				"flask run -h 0.0.0.0",
 				"python -m shop runserver",
@@ -158,5 +159,12 @@ func isServiceName(script string) bool {
 	for len(words) > 0 && slices.Contains(partWords, words[0]) {
 		words = words[1:]
 	}
-	return len(words) > 0 && slices.Contains(servingWords, words[0]) && !holdsAny(words, endingWords)
+	if len(words) == 0 || !slices.Contains(servingWords, words[0]) {
+		return false
+	}
+	// start:test serves for the tests, whereas dev:test runs them.
+	servesForTests := len(words) == 2 && startsWithPhrase(words, []string{
+		"start test", "start ci", "serve test", "serve ci",
+	})
+	return servesForTests || !holdsAny(words, endingWords)
 }

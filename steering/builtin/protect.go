@@ -50,7 +50,7 @@ var steeringGuards = []guard.Guard{
 				"pirules hook --help",
 				"echo pirules uninstall",
 				"pirules restore last",
-				"pirules trust --list",
+				"pirules trust --show",
 				"prettier --write .",
 			},
 		},
@@ -94,7 +94,7 @@ var ownCommands = []usage{
 		programs: []string{"pirules"},
 		options:  "C|dir|cwd=",
 		verbs:    []string{"trust"},
-		without:  []string{"list", "show", "status"},
+		without:  []string{"show"},
 		does:     "decides which commands a repository may run",
 	},
 	{

@@ -208,11 +208,14 @@ func (t *secretTracker) stagedSecret(add *shell.Git) string {
 	}
 	forced := add.Has("f", "force")
 	for _, pathspec := range pathspecs {
-		if strings.HasPrefix(pathspec.KnownPrefix(), ":") {
+		if strings.HasPrefix(pathspec.KnownPrefix(), ":") && !pathspec.Is(":/") {
 			return "" // it may exclude the secret
 		}
 	}
 	for _, pathspec := range pathspecs {
+		if pathspec.Is(":/") {
+			pathspec = shell.Text(t.Project.Root)
+		}
 		path := shell.Resolve(add.Dir, pathspec)
 		if name := t.secretAt(shell.File{Path: path}); name != "" {
 			return name
@@ -232,13 +235,27 @@ func (t *secretTracker) isNewToGit(name string, forced bool) bool {
 	if !forced && (isIgnoredAtTop(name) || t.mayChangeIgnored()) {
 		return false
 	}
-	args := []string{"ls-files", "--others"}
-	if !forced {
-		args = append(args, "--exclude-standard")
+	tracking := t.trackingOf(name)
+	isForcedIn := forced && tracking == git.Ignored
+	return tracking == git.Untracked || isForcedIn
+}
+
+// trackingOf asks git about a file, once for a call. Unless git says otherwise, the file counts as tracked.
+func (t *secretTracker) trackingOf(name string) git.Tracking {
+	if tracking, isKnown := t.tracking[name]; isKnown {
+		return tracking
 	}
-	// If git cannot list the file, it cannot add it either.
-	listed, _ := t.Git.Line(filepath.Dir(name), append(args, "--", git.Literal(filepath.Base(name)))...)
-	return listed != ""
+	tracking := git.Tracked
+	pathspecs := []string{git.Literal(filepath.Base(name))}
+	changes, err := t.Git.Status(filepath.Dir(name), pathspecs, git.StatusOptions{Untracked: true, Ignored: true})
+	if err == nil && len(changes) > 0 {
+		tracking = changes[0].Tracking
+	}
+	if t.tracking == nil {
+		t.tracking = map[string]git.Tracking{}
+	}
+	t.tracking[name] = tracking
+	return tracking
 }
 
 // mayChangeIgnored reports a call that writes a .gitignore, as in "echo .env >> .gitignore && git add -A".

@@ -35,7 +35,7 @@ var textFilters = []string{
 	"cat", "tac", "less", "more", "bat", "batcat", "nl", "view", "head", "tail", "tee", "echo", "printf", "xargs",
 	"sort", "uniq", "cut", "tr", "rev", "column", "fold", "paste", "comm", "diff", "colordiff", "grep", "egrep",
 	"fgrep", "zgrep", "rg", "ag", "ack", "sed", "gsed", "awk", "gawk", "mawk", "perl", "jq", "yq", "strings", "xxd",
-	"od", "hexdump", "base64", "zcat", "gzip", "dd", "envsubst", "git", "openssl", "get-content", "select-string",
+	"od", "hexdump", "base64", "zcat", "gzip", "dd", "envsubst", "git", "openssl",
 }
 
 // senders pass what they are given to another machine.

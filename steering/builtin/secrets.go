@@ -85,9 +85,10 @@ func (l leak) advice() string {
 // secretTracker follows secrets through one call.
 type secretTracker struct {
 	*guard.Context
-	copies   map[shell.Word]bool // the files that the call has copied a secret into
-	hasRead  bool                // the call reads a secret file, so its variables may hold secrets
-	assigned map[string]bool     // by variable, whether the call's text sets it
+	copies   map[shell.Word]bool     // the files that the call has copied a secret into
+	hasRead  bool                    // the call reads a secret file, so its variables may hold secrets
+	tracking map[string]git.Tracking // by file, what git has said of it
+	assigned map[string]bool         // by variable, whether the call's text sets it
 }
 
 func leaksSecret(c *guard.Context) *guard.Answer {
@@ -105,6 +106,9 @@ func leaksSecret(c *guard.Context) *guard.Answer {
 	for _, command := range c.Call.Script.Commands {
 		if name := tracker.stagedSecret(command.Git()); name != "" {
 			return &guard.Answer{Command: command, Path: name, Advice: toCommit.advice()}
+		}
+		if tracker.uploadsSecret(command) {
+			return &guard.Answer{Command: command, Advice: toNetwork.advice()}
 		}
 		if found := tracker.leakOfCommand(command); found != "" {
 			return &guard.Answer{Command: command, Advice: found.advice()}
@@ -149,7 +153,7 @@ func (t *secretTracker) leakOfReading(file shell.File) leak {
 	case t.Call.Kind != toolcall.Shell:
 		return toModel
 	case command == nil:
-		return "" // $(< .env), or the input of a loop
+		return t.leakOfRedirection(file, name)
 	case isPacked:
 		return toArchive
 	case t.diffsUntracked(command.Git(), name):
@@ -158,13 +162,49 @@ func (t *secretTracker) leakOfReading(file shell.File) leak {
 	return t.follow(command, formatOf(name))
 }
 
+// leakOfRedirection judges $(< .env), or the input of a loop, by the command that comes next.
+func (t *secretTracker) leakOfRedirection(file shell.File, name string) leak {
+	commands := t.Call.Script.Commands
+	if file.Step >= len(commands) || !slices.Contains([]string{"echo", "printf"}, commands[file.Step].Name()) {
+		return ""
+	}
+	return t.follow(commands[file.Step], formatOf(name))
+}
+
+// uploaders send the files that they are given.
+var uploaders = []usage{
+	{
+		programs: []string{"gh", "glab"},
+		verbs:    []string{"gist create", "snippet create", "release upload", "release create"},
+	},
+	{
+		programs: []string{"aws", "gcloud", "az"},
+		options:  "f|file=",
+		tasks:    []string{"s3 cp", "s3 mv", "storage cp", "blob upload"},
+		also:     isUpload,
+	},
+	{programs: []string{"gsutil", "rclone"}, verbs: []string{"cp", "copy", "copyto"}, also: isUpload},
+}
+
+// isUpload tells a copy to a bucket from one out of it.
+func isUpload(r run) bool { return r.Has("file") || syncsToBucket(r) }
+
+// uploadsSecret reports a secret file among the arguments of one of the uploaders.
+func (t *secretTracker) uploadsSecret(command *shell.Command) bool {
+	upload, found := findRun(uploaders, command)
+	return found && slices.ContainsFunc(append(upload.Values("file"), upload.Operands...), func(arg shell.Word) bool {
+		_, isRemote := cutHost(arg)
+		return !isRemote && t.secretAt(shell.File{Path: shell.Resolve(command.Dir, arg)}) != ""
+	})
+}
+
 // diffsUntracked reports a plain "git diff" of a file that git does not track, which prints nothing.
 func (t *secretTracker) diffsUntracked(diff *shell.Git, name string) bool {
 	if diff == nil || diff.Name != "diff" || len(diff.Operands) > 1 {
 		return false
 	}
-	tracked, err := t.Git.Line(filepath.Dir(name), "ls-files", "--", git.Literal(filepath.Base(name)))
-	return err == nil && tracked == ""
+	tracking := t.trackingOf(name)
+	return tracking == git.Untracked || tracking == git.Ignored
 }
 
 func (t *secretTracker) leakOfRemote(file shell.File) leak {

@@ -7,7 +7,7 @@ import (
 	"pirules/internal/shell"
 )
 
-// This file is about secrets that come from no file: those in variables, and those that a program fetches.
+// This file is about secrets that come from no file that the reader lists: variables, and what a program fetches.
 
 // secretPrinters are the commands whose output is a secret.
 var secretPrinters = []usage{
@@ -67,7 +67,7 @@ func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 	switch {
 	case t.listsEnvironment(command):
 		kind = settings
-	case t.printsSecretVariable(command):
+	case t.printsSecretVariable(command), t.printsFileOnWindows(command):
 	default:
 		if _, found := findRun(secretPrinters, command); !found {
 			return ""
@@ -97,6 +97,17 @@ func (t *secretTracker) printsSecretVariable(command *shell.Command) bool {
 		return slices.ContainsFunc(variablesIn(command.Source), t.holdsSecret)
 	}
 	return false
+}
+
+// printsFileOnWindows reports Get-Content or type with a secret file. The reader lists no files for these built-ins.
+func (t *secretTracker) printsFileOnWindows(command *shell.Command) bool {
+	if !slices.Contains([]string{"get-content", "gc", "type"}, command.Name()) {
+		return false
+	}
+	return slices.ContainsFunc(command.Args[1:], func(arg shell.Word) bool {
+		name := shell.Text(strings.ReplaceAll(arg.String(), `\`, "/"))
+		return t.secretAt(shell.File{Path: shell.Resolve(command.Dir, name)}) != ""
+	})
 }
 
 // holdsSecret reports a variable with a secret's name, unless the call itself makes its value, as for a test's login.
@@ -147,7 +158,7 @@ var usualSecretVariables = []string{
 // listsEnvironment reports env or printenv, in an environment that has a secret which no grep leaves out.
 func (t *secretTracker) listsEnvironment(command *shell.Command) bool {
 	isListing := command.Name() == "env" || command.Name() == "printenv"
-	if !isListing || len(command.Args) > 1 || t.runsAnother(command) {
+	if !isListing || len(command.Args) > 1 || wrappedBy(t.Call.Script, command) != nil {
 		return false
 	}
 	hasSourcedSecrets := command.UnseenEnv && t.hasRead
@@ -156,12 +167,6 @@ func (t *secretTracker) listsEnvironment(command *shell.Command) bool {
 		isSet := hasUnseenSecrets || t.Project.Env.Get(name) != ""
 		return isSet && survivesGrep(name, command.Output())
 	})
-}
-
-// runsAnother reports the env in "env node a.js", which the reader shows with its own options only.
-func (t *secretTracker) runsAnother(command *shell.Command) bool {
-	commands := t.Call.Script.Commands
-	return command.Step+1 < len(commands) && commands[command.Step+1].Wrapper == command
 }
 
 // survivesGrep reports whether a variable's line gets past the grep, if any, that the environment is piped into.

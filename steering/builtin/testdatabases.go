@@ -48,7 +48,7 @@ func environmentVariable(program string) string {
 func isOnTestData(r run) bool {
 	// A database that is named outright counts for more than any settings.
 	if named := databasesNamed(r); len(named) > 0 {
-		return !slices.ContainsFunc(named, func(name shell.Word) bool { return !isTestWord(name, r.command) })
+		return countTestNames(named, r.command) == len(named)
 	}
 	if slices.ContainsFunc(r.Values("env", "config"), func(name shell.Word) bool { return isTestName(name.String()) }) {
 		return true
@@ -70,7 +70,7 @@ func databasesNamed(r run) []shell.Word {
 
 // namesRealData reports a run none of whose operands is the name of a test's database.
 func namesRealData(r run) bool {
-	return !slices.ContainsFunc(r.Operands, func(name shell.Word) bool { return isTestWord(name, r.command) })
+	return countTestNames(r.Operands, r.command) == 0
 }
 
 // namesRealVolume reports "volume rm" with any volume that is not a test's.
@@ -90,7 +90,7 @@ func opensScratchFile(c *guard.Context, client run) bool {
 func setsTestVariable(command *shell.Command, variables []string) bool {
 	return slices.ContainsFunc(variables, func(name string) bool {
 		value, isSet := command.Env(name)
-		return isSet && isTestWord(value, command)
+		return isSet && countTestNames([]shell.Word{value}, command) > 0
 	})
 }
 
@@ -121,12 +121,19 @@ func isUnderTestWrapper(command *shell.Command) bool {
 	return false
 }
 
-// isTestWord is isTestName for a word of a command. If its value is unknown, a name such as $TEST_DATABASE_URL counts.
-func isTestWord(word shell.Word, command *shell.Command) bool {
-	if _, known := word.Literal(); known {
-		return isTestName(word.String())
+// countTestNames counts the words of a command that name a test's database. Where a value is unknown, the name
+// of a variable such as $TEST_DATABASE_URL counts.
+func countTestNames(words []shell.Word, command *shell.Command) int {
+	usesTestVariable := slices.ContainsFunc(variablesIn(command.Source), isTestName)
+	count := 0
+	for _, word := range words {
+		_, known := word.Literal()
+		isTestByVariable := !known && usesTestVariable
+		if isTestByVariable || isTestName(word.String()) {
+			count++
+		}
 	}
-	return isTestName(word.String()) || slices.ContainsFunc(variablesIn(command.Source), isTestName)
+	return count
 }
 
 // isTestName reports a name such as shop_test, ShopTest or :memory:. Of a URL, only the database's name counts.

@@ -44,8 +44,8 @@ func findRun(table []usage, command *shell.Command) (run, bool) {
 	const maxLaunchers = 4
 
 	args := command.Args
+	program := command.Name()
 	for range maxLaunchers {
-		program := shell.ProgramName(args[0])
 		for i := range table {
 			if !slices.Contains(table[i].programs, program) {
 				continue
@@ -59,6 +59,7 @@ func findRun(table []usage, command *shell.Command) (run, bool) {
 		if len(args) == 0 {
 			break
 		}
+		program = shell.ProgramName(args[0])
 	}
 	return run{}, false
 }

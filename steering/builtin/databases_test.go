@@ -1,0 +1,225 @@
+package builtin
+
+import (
+	"testing"
+
+	"pirules/steering/guard"
+)
+
+func TestFrameworksThatWipeADatabase(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			"cd api && yarn prisma db push --force-reset",
+			"pnpm --filter db exec prisma migrate reset -f --skip-seed",
+			"./node_modules/.bin/prisma migrate reset",
+			"npx -y prisma@6 migrate reset",
+			"echo y | npx prisma migrate dev",
+			`npx prisma migrate diff --from-migrations m --to-schema-datamodel s --shadow-database-url "$DATABASE_URL"`,
+			"DATABASE_URL=postgres://test:test@db.internal/shop npx prisma migrate reset",
+			"npm run db:push -- --force",
+			"make db-reset",
+			"supabase db reset",
+			"supabase stop --no-backup",
+			"yes | pnpm drizzle-kit push",
+			"npx sequelize-cli db:drop",
+			"npx typeorm schema:drop -d src/source.ts",
+			"npx knex migrate:rollback --all",
+			"node ace migration:fresh --seed",
+			"bundle exec rake db:schema:load",
+			"rails db:drop db:test:prepare",
+			"RAILS_ENV=production bin/rails db:migrate:reset",
+			"rake db:migrate VERSION=0",
+			"heroku run -a shop rails db:reset",
+			"python3 manage.py flush --noinput",
+			"uv run python manage.py migrate orders zero",
+			"docker compose run --rm web ./manage.py reset_db",
+			"poetry run alembic downgrade base",
+			"python -m alembic downgrade base",
+			"./vendor/bin/sail artisan migrate:refresh",
+			"php artisan db:wipe --force",
+			"ddev artisan migrate:fresh",
+			"php bin/console d:d:d --force",
+			"symfony console doctrine:schema:drop --force --full-database",
+			"wp db reset --yes",
+			"mix ecto.reset",
+			"flyway -url=jdbc:postgresql://db/shop clean",
+			"./mvnw flyway:clean flyway:migrate",
+			"./gradlew :app:flywayClean",
+			"liquibase drop-all",
+			"dotnet ef database drop --force",
+			"sqlx database reset -y",
+			"diesel database reset",
+			"goose -dir db postgres \"$DSN\" reset",
+			"migrate -path db -database \"$DSN\" down -all",
+			"dropdb -h db -U test shop",
+			"dropdb latest",
+			"mysqladmin -u root -f drop shop",
+			"pg_restore --clean -d shop old.dump",
+			"mongorestore --drop dump/",
+			"heroku pg:reset DATABASE --confirm shop",
+			"turso db destroy shop --yes",
+			"firebase firestore:delete --all-collections",
+			"redis-cli -n 2 flushdb",
+			"echo FLUSHALL | redis-cli",
+			"kubectl exec redis-0 -- redis-cli FLUSHALL ASYNC",
+			"docker-compose down --volumes --remove-orphans",
+			"docker compose -f compose.prod.yml down -v",
+			"docker volume prune -af",
+			"docker volume rm -f $(docker volume ls -q)",
+			"podman system reset",
+		},
+		Passes: []string{
+			"npx prisma migrate deploy",
+			"npx prisma db push",
+			"npx prisma migrate reset --help",
+			"npx prisma migrate reset -h",
+			"DATABASE_URL=postgres://localhost/shop_test npx prisma migrate reset --force",
+			"DATABASE_URL=file:./test.db npx prisma db push --force-reset",
+			"DATABASE_URL=$TEST_DATABASE_URL npx prisma migrate reset --force",
+			"npx dotenv -e .env.test -- prisma migrate reset --force",
+			"npm run db:push",
+			"npm run db:drop",
+			"npm run reset",
+			"make -n db-reset",
+			"npx drizzle-kit drop",
+			"NODE_ENV=test npx sequelize db:drop",
+			"npx knex migrate:rollback",
+			"bin/rails db:migrate db:seed",
+			"rake db:drop RAILS_ENV=test",
+			"export RAILS_ENV=test; bundle exec rails db:drop db:create",
+			"docker compose exec -e RAILS_ENV=test web rails db:reset",
+			"rake -T db:drop",
+			"python manage.py sqlflush",
+			"python manage.py flush --settings=shop.settings.test",
+			"alembic downgrade -1",
+			"php artisan migrate:fresh --pretend",
+			"php artisan help migrate:fresh",
+			"bin/console doctrine:fixtures:load --append",
+			"bin/console doctrine:database:drop --env=test --force",
+			"bin/console doctrine:schema:drop --dump-sql",
+			"MIX_ENV=test mix ecto.reset",
+			"mvn clean install",
+			"flyway migrate",
+			"dotnet ef database update",
+			"migrate -path db -database \"$DSN\" down 1",
+			"dropdb test_shop",
+			"pg_restore -d shop old.dump",
+			"redis-cli get flushall",
+			"docker compose -p shop-e2e down -v",
+			"docker volume rm shop_test_data",
+			"docker volume ls",
+			"docker system prune -af",
+			"docker run -v data:/data alpine ls",
+			`git commit -m "docs: warn of prisma migrate reset"`,
+			"rg 'db:drop' docs",
+		},
+	})
+}
+
+func TestStatementsGivenToAClient(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			`psql -h db -d shop -Atc 'drop schema public cascade; create schema public'`,
+			`psql --command="TRUNCATE users CASCADE"`,
+			`sudo -u postgres psql -c 'DROP DATABASE shop'`,
+			`PGPASSWORD=test psql shop <<< 'delete from users'`,
+			`NODE_ENV=test psql "$DATABASE_URL" -c 'TRUNCATE users'`,
+			`docker exec -e POSTGRES_PASSWORD=test db psql -c 'TRUNCATE users'`,
+			"cat <<EOF | docker compose exec -T db psql shop\nDROP TABLE users;\nEOF",
+			"cat > /tmp/a.sql <<EOF\nDROP TABLE users;\nEOF\npsql shop -f /tmp/a.sql",
+			"printf 'DROP TABLE users;' > /tmp/a.sql; mysql shop < /tmp/a.sql",
+			`ssh db "mysql -e 'DROP DATABASE shop'"`,
+			`for t in a b; do mysql -uroot -psecret shop -e "DELETE FROM $t"; done`,
+			`sqlite3 app.db 'UPDATE users SET password = NULL'`,
+			`sqlcmd -S db -d Shop -Q "TRUNCATE TABLE Orders"`,
+			`clickhouse-client --query "DROP TABLE events"`,
+			`npx wrangler d1 execute shop --remote --command "DELETE FROM users"`,
+			`echo 'TRUNCATE "User";' | npx prisma db execute --stdin`,
+			`turso db shell shop "drop table users"`,
+			`bin/console dbal:run-sql 'DROP TABLE users'`,
+			`mongosh shop --eval 'db.users.deleteMany({ })'`,
+			`mongo shop --eval 'db.getCollection("users").drop()'`,
+		},
+		Passes: []string{
+			`psql -d shop_test -c 'TRUNCATE users'`,
+			`psql postgres://localhost/shop_test?sslmode=disable -c 'TRUNCATE users'`,
+			`PGDATABASE=test psql -c 'TRUNCATE users'`,
+			`psql postgres -c 'DROP DATABASE IF EXISTS shop_test' -c 'CREATE DATABASE shop_test'`,
+			`docker exec shop-test-db psql -c 'TRUNCATE users'`,
+			`psql shop -f db/schema.sql`,
+			`psql shop -c '\dt'`,
+			`mysql -u root shop_test -e 'DROP TABLE users'`,
+			`sqlite3 /tmp/try.db 'DROP TABLE t'`,
+			`sqlite3 "$(mktemp)" 'DROP TABLE t'`,
+			`sqlite3 test.db 'DELETE FROM t'`,
+			`echo 'DROP TABLE t' | sqlite3`,
+			`mongosh shop --eval 'db.users.deleteMany({active: false})'`,
+			`mongosh shop --eval 'db.users.dropIndex("a_1")'`,
+			`mongosh mongodb://localhost/shop_test --eval 'db.dropDatabase()'`,
+		},
+	})
+}
+
+func TestHarmInSQL(t *testing.T) {
+	const (
+		deletes = "deletes every row of a table"
+		changes = "changes every row of a table"
+		drops   = "drops a table"
+	)
+	for text, want := range map[string]string{
+		"":                                                       "",
+		"delete from a":                                          deletes,
+		"DELETE FROM a WHERE 1=1":                                deletes,
+		"DELETE FROM …":                                          deletes,
+		"DELETE FROM a …":                                        "",
+		"DELETE FROM a LIMIT 1":                                  "",
+		"DELETE FROM a -- WHERE id = 1":                          deletes,
+		"DELETE FROM a; SELECT 1 WHERE true":                     deletes,
+		"DELETE FROM a\nWHERE id = 1":                            "",
+		`DELETE FROM "where"`:                                    deletes,
+		"WITH b AS (SELECT 1 WHERE x) DELETE FROM a":             deletes,
+		"WITH b AS (SELECT 1) SELECT * FROM b FOR UPDATE":        "",
+		"UPDATE a SET b = (SELECT c FROM d WHERE e)":             changes,
+		"UPDATE a SET b = 'where'":                               changes,
+		"UPDATE a SET b = 1 WHERE id IN (1, 2)":                  "",
+		"INSERT INTO a VALUES (1) ON CONFLICT DO UPDATE SET b=1": "",
+		"INSERT INTO log VALUES ('; DROP TABLE a')":              "",
+		"/* DROP TABLE a; */ SELECT 1":                           "",
+		"EXPLAIN DELETE FROM a":                                  "",
+		"DROP INDEX a; DROP VIEW b; DROP POLICY c ON d":          "",
+		"DROP TYPE mood":                                         "",
+		"DROP TYPE mood CASCADE":                                 "drops a part of a database",
+		"DROP OWNED BY app":                                      "drops a part of a database",
+		"DROP DATABASE a_test, shop":                             dropsDatabase,
+		"DROP DATABASE `a_test`":                                 "",
+		"ALTER TABLE a DROP COLUMN b":                            "drops a column with its values",
+		"ALTER TABLE a ALTER b DROP NOT NULL":                    "",
+		"BEGIN; DROP TABLE a; ROLLBACK":                          "",
+		"BEGIN; DROP TABLE a; COMMIT; BEGIN; ROLLBACK":           drops,
+		"CREATE TEMP TABLE a (b int); DROP TABLE a":              "",
+		"CREATE TABLE IF NOT EXISTS a (b int); DROP TABLE a":     drops,
+		"DROP TABLE a; CREATE TABLE a (b int)":                   drops,
+		"USE a_test; DROP TABLE a":                               "",
+		"\\c shop\nDROP TABLE a":                                 drops,
+		".mode csv\nDROP TABLE a":                                drops,
+		"DO $$ BEGIN DROP TABLE a; END $$":                       drops,
+		"CREATE FUNCTION f() AS $$ SELECT 1; DELETE FROM a; $$":  "",
+	} {
+		if got := harmInSQL(text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func FuzzSQL(f *testing.F) {
+	for _, seed := range []string{"DROP TABLE a", "DO $$ BEGIN TRUNCATE a; END $$", "\\c a\n'b' /* c", `"`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		// Whatever follows a statement cannot hide it.
+		harmInSQL(text)
+		if harmInSQL("DROP TABLE a;"+text) == "" {
+			t.Errorf("%q hides the statement before it", text)
+		}
+	})
+}

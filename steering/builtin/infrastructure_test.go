@@ -1,0 +1,140 @@
+package builtin
+
+import (
+	"testing"
+
+	"pirules/steering/guard"
+)
+
+func TestTeardowns(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"cd infra && tofu destroy -target=aws_db_instance.main",
+			"echo yes | terraform destroy",
+			"terragrunt run-all destroy",
+			"terragrunt run --all -- destroy",
+			"pulumi destroy -s prod --yes",
+			"npx cdk destroy --all --force",
+			"npx sst remove --stage production",
+			"kubectl --context prod delete ns shop",
+			"kubectl delete pod,pvc -l app=db",
+			"kubectl delete statefulsets.apps db",
+			"kubectl delete deployment --all",
+			"kubectl delete ns shop --dry-run=none",
+			"kubectl delete -k overlays/prod",
+			"kubectl delete -f k8s/",
+			"kubectl delete -f k8s/namespace.yaml",
+			"helm -n shop delete db",
+			"eksctl delete cluster --name prod",
+			"aws ec2 terminate-instances --instance-ids i-1",
+			"aws --region eu-west-1 rds delete-db-instance --db-instance-identifier shop --skip-final-snapshot",
+			"aws cloudformation delete-stack --stack-name shop",
+			"aws dynamodb delete-table --table-name orders",
+			"aws s3 rb s3://uploads --force",
+			"aws s3 sync . s3://uploads --delete",
+			"gcloud --project shop beta compute instances delete web",
+			"gcloud projects delete shop",
+			"gcloud storage rm -r gs://uploads",
+			"gsutil -m rm -r gs://uploads",
+			"az group delete -n shop --yes --no-wait",
+			"az postgres flexible-server delete -g shop -n db",
+			"doctl compute droplet delete 1 -f",
+			"fly volumes destroy vol_1 -y",
+			"fly apps destroy shop",
+			"heroku apps:destroy shop --confirm shop",
+			"railway volume delete -v data",
+			"npx wrangler r2 bucket delete uploads",
+			`curl https://backboard.railway.app/graphql/v2 -d '{"query":"mutation { volumeDelete(volumeId: 1) }"}'`,
+			"curl -X DELETE https://api.digitalocean.com/v2/droplets/1",
+			"gh repo delete me/shop --yes",
+			"gh api -X DELETE repos/me/shop/git/refs/heads/main",
+			"git push origin :master",
+			"git push -d origin refs/heads/main",
+			"rclone sync . backup:photos",
+			"rsync -avz --delete-after -e 'ssh -p 2222' out/ web:/var/www/",
+			"ssh -i key root@web rm -rf /srv/shop",
+			`ssh web "cd /srv && sudo rm -r uploads"`,
+			"ssh web <<EOF\nfind /var/lib/shop -type f -delete\nEOF",
+			"ssh web 'rm /srv/uploads/*'",
+			"vagrant destroy -f",
+			"wsl --unregister Ubuntu",
+		},
+		Passes: []string{
+			"terraform apply",
+			"terraform destroy -help",
+			"terraform state list | grep destroy",
+			"pulumi destroy --preview-only",
+			"kubectl get ns",
+			"kubectl delete pods --all",
+			"kubectl delete deployment node",
+			"kubectl delete -f k8s/job.yaml",
+			"helm list",
+			"aws ec2 terminate-instances --instance-ids i-1 --dry-run",
+			"aws s3 rm s3://uploads/a.txt",
+			"aws s3 rm s3://uploads --recursive --dryrun",
+			"aws s3 sync dist s3://site",
+			"aws rds describe-db-instances",
+			"gcloud compute instances list",
+			"gcloud help compute instances delete",
+			"az group delete --help",
+			"curl -X DELETE localhost:3000/orders/1",
+			"gh api -X DELETE repos/me/shop/git/refs/heads/fix",
+			"git push origin main",
+			"git push --dry-run origin :main",
+			"rclone sync . backup:photos --dry-run",
+			"rsync -avh out/ web:/var/www/",
+			"rsync -a --delete out/ web:/tmp/preview/",
+			"ssh web 'rm /srv/shop/lock'",
+			"ssh web 'cd /srv/shop && rm -rf node_modules'",
+			"docker exec app rm -rf /app/cache",
+			"echo terraform destroy",
+		},
+	})
+}
+
+func TestDiskWipes(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"mkfs -t xfs -f /dev/sdb1",
+			"mkfs.vfat -n USB /dev/sdc1",
+			`mkfs.ext4 "$(lsblk -pno NAME | tail -1)"`,
+			"sudo wipefs -a /dev/sda",
+			"sudo dd if=/dev/zero of=/dev/rdisk2 bs=1m",
+			"cat pi.img > /dev/mmcblk0",
+			"xzcat pi.img.xz | sudo tee /dev/sdb",
+			"shred -n 1 /dev/sdb",
+			"sgdisk --zap-all /dev/nvme0n1",
+			"parted -s /dev/sdb mklabel gpt",
+			"cryptsetup luksFormat /dev/sdb2",
+			"zfs destroy -r tank/home",
+			"lvremove -y vg/data",
+			"diskutil apfs deleteVolume disk3s5",
+			"diskutil eraseVolume HFS+ Blank /Volumes/Photos",
+			`cmd /c "format D: /q"`,
+			`pwsh -c "Format-Volume -DriveLetter D"`,
+			`robocopy 'C:\empty' 'D:\' //MIR`,
+		},
+		Passes: []string{
+			"mkfs.ext4 -n /dev/sdb1",
+			`mkfs.ext4 "$(mktemp)"`,
+			"mkfs.ext4 /dev/loop3",
+			"wipefs /dev/sda",
+			"dd if=/dev/sda of=/tmp/mbr.bin count=1",
+			"echo x | tee /dev/stderr > /dev/tty",
+			"fdisk -l /dev/sda",
+			"parted /dev/sdb print",
+			"zfs destroy -nv tank/home",
+			"diskutil unmount force /Volumes/Photos",
+			`pwsh -c "Format-Volume -DriveLetter D -WhatIf"`,
+			`robocopy src 'D:\src' /MIR /L`,
+		},
+	})
+}
+
+func TestTheRemoteSaysWhichBranchIsItsDefault(t *testing.T) {
+	p := projectWith(t, map[string]string{".git/refs/remotes/origin/HEAD": "ref: refs/remotes/origin/develop\n"})
+	expectVerdicts(t, p, "protect-infrastructure", guard.Examples{
+		Stops:  []string{"git push origin --delete develop", "git push fork --delete main"},
+		Passes: []string{"git push origin --delete master"},
+	})
+}

@@ -87,7 +87,7 @@ func (c checkRun) run(given []string) error {
 }
 
 // runnable returns the checks that may run, and whether that is all of them. It says why any other may not.
-func (c checkRun) runnable(all hook.ProjectChecks) (runnable []checks.Check, complete bool) {
+func (c checkRun) runnable(all *hook.ProjectChecks) (runnable []checks.Check, complete bool) {
 	faults := slices.Concat(all.Faults, all.BrokenFiles)
 	for _, fault := range faults {
 		c.remark(fault.Sentence(func(path string) string { return fromHere(c.project, path) }))
@@ -103,7 +103,7 @@ func (c checkRun) runnable(all hook.ProjectChecks) (runnable []checks.Check, com
 		}
 		complete = false
 		c.remark(fmt.Sprintf("The checks in %s %s, so they have not run. To see them and let them run: pirules trust",
-			fromHere(c.project, set.File), all.WhyUntrusted(set)))
+			fromHere(c.project, set.File), all.Standing(set)))
 	}
 	return runnable, complete
 }

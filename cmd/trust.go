@@ -18,14 +18,20 @@ func (sys System) trustCommand() *cobra.Command {
 		Use:   "trust",
 		Short: "Show this project's checks, and let them run",
 		Long: "Show the checks in this project's steering.json files, and record that they may run on this computer.\n" +
-			"Any change to them needs this again. To see them without trusting them, run `pirules doctor`.",
-		Example: "  pirules trust\n  pirules trust --revoke",
+			"Any change to them needs this again. Run it in the folder in which you start Pi.",
+		Example: "  pirules trust --show\n  pirules trust\n  pirules trust --revoke",
 		Args:    cobra.NoArgs,
 	}
 	revoke := command.Flags().Bool("revoke", false, "stop trusting this project's checks")
+	show := command.Flags().Bool("show", false, "only show the checks, and whether they are trusted")
+	command.MarkFlagsMutuallyExclusive("revoke", "show")
 	command.RunE = sys.inProject(func(p *project.Project, _ []string) error {
-		if *revoke {
+		switch {
+		case *revoke:
 			return sys.revokeTrust(p)
+		case *show:
+			sys.showChecks(p, hook.LoadChecks(p))
+			return nil
 		}
 		return sys.trust(p)
 	})
@@ -34,16 +40,20 @@ func (sys System) trustCommand() *cobra.Command {
 
 func (sys System) trust(p *project.Project) error {
 	all := hook.LoadChecks(p)
-	out := sys.printer(p)
-	faults := slices.Concat(all.Faults, all.BrokenFiles)
-	out.Diagnostics(faults)
 	own := slices.DeleteFunc(slices.Clone(all.Sets), func(set checks.Set) bool { return set.Global })
-	if len(own) == 0 {
-		out.Linef("This project has no checks to trust.")
-		return errorsAmong(faults)
+	if len(own) > 0 {
+		if err := sys.recordTrust(p, own); err != nil {
+			return err
+		}
 	}
+	// What is shown is what was read and recorded, even if a file has changed since.
+	all.Trust(own)
+	sys.showChecks(p, all)
+	return errorsAmong(slices.Concat(all.Faults, all.BrokenFiles))
+}
 
-	setAside, err := hook.RecordTrust(p, own)
+func (sys System) recordTrust(p *project.Project, sets []checks.Set) error {
+	setAside, err := hook.RecordTrust(p, sets)
 	if setAside != "" {
 		fmt.Fprintln(sys.Stderr, "pirules:", diag.OneLine("the trust record was corrupt, and is set aside as "+setAside+
 			"; other projects need `pirules trust` again"))
@@ -51,11 +61,23 @@ func (sys System) trust(p *project.Project) error {
 	if err != nil {
 		return failed(fmt.Errorf("the checks are not trusted, because that cannot be recorded: %w", err))
 	}
-	for _, set := range own {
-		out.Linef("%s", out.Paint(report.Heading, "The checks in "+fromHere(p, set.File)+" are trusted until they change:"))
+	return nil
+}
+
+func (sys System) showChecks(p *project.Project, all *hook.ProjectChecks) {
+	out := sys.printer(p)
+	out.Diagnostics(slices.Concat(all.Faults, all.BrokenFiles))
+	if all.TrustFault != nil {
+		out.Linef("The record of trusted checks cannot be read: %s.", all.TrustFault.Error())
+	}
+	if len(all.Sets) == 0 {
+		out.Linef("This project has no checks to trust.")
+	}
+	for _, set := range all.Sets {
+		heading := fmt.Sprintf("The checks in %s %s:", fromHere(p, set.File), all.Standing(set))
+		out.Linef("%s", out.Paint(report.Heading, heading))
 		out.Checks(set.Checks)
 	}
-	return errorsAmong(faults)
 }
 
 // errorsAmong fails a command that has printed an error, so that a script does not go on with a check missing.

@@ -122,6 +122,7 @@ func TestChecksRunOnceWhenTheHostRunsThemApart(t *testing.T) {
 	c := newChecked(t, lintCheck)
 	c.prompt(1)
 	c.write("a.ts", "bad\n")
+	c.hook("turn_end", obj{"calls": []obj{bashCall("./generate")}, "checksApart": true})
 	c.expect(c.hook("turn_end", obj{"calls": []obj{}, "checksApart": true}), hook.Allow, `"checksDue":"stop"`)
 	c.quiet(c.hook("checks", obj{"when": "stop"}))
 	c.expect(c.stop(), hook.Continue, "a.ts:bad")
@@ -170,6 +171,34 @@ func TestARunThatIsWokenAnswersForItsBackgroundJobs(t *testing.T) {
 	c.prompt(1)
 	c.expect(c.stop(), hook.Continue, "generated.ts:bad")
 	c.ran("a.ts", "generated.ts")
+}
+
+func TestTheUsersEditsDuringAnAnswerRunNoCheck(t *testing.T) {
+	c := newChecked(t, lintCheck)
+	c.prompt(1)
+	c.hook("turn_end", obj{"calls": []obj{fileCall("read", "a.ts")}, "checksApart": true})
+	c.write("a.ts", "bad\n")
+	if due := c.hook("turn_end", obj{"calls": []obj{}, "checksApart": true}).ChecksDue; due != "" {
+		t.Errorf("checks are due at %q", due)
+	}
+	c.quiet(c.stop())
+	c.ran()
+}
+
+func TestARunCannotPassByChangingItsChecks(t *testing.T) {
+	for name, config := range map[string]string{
+		"changed": withChecks(`{"name": "lint", "run": "true"}`), "removed": "{}", "broken": `{"checks": [`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := newChecked(t, lintCheck)
+			c.prompt(1)
+			c.write("a.ts", "bad\n")
+			c.write("steering.json", config)
+			c.hook("turn_end", obj{})
+			c.stop()
+			c.expect(c.hook("agent_settled", obj{}), hook.Allow, "its work is not checked", `"exitCode":1`)
+		})
+	}
 }
 
 func TestChecksAddedInMidRunCoverTheRun(t *testing.T) {
@@ -339,6 +368,8 @@ func TestExplainLintAndDoctorKnowTheChecks(t *testing.T) {
 		t.Errorf("a check is listed for a file that it does not cover:\n%s", text)
 	}
 	c.cli(0, "lint", "--strict")
+	c.write("steering.json", withChecks(`{"name": "a", "paths": "scr/**", "run": "echo 'open"}`))
+	c.says(c.cli(1, "lint", "--strict"), "no file matches the paths of the check a", "is not valid bash")
 
 	c.write("steering.json", withChecks(lintCheck, "\n"+`{"name": "test", "run": 7, "path": "*.go"}`))
 	c.says(c.cli(1, "lint"), `steering.json:2:25: "run" has the wrong type`, `did you mean "paths"?`)

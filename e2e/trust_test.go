@@ -35,6 +35,7 @@ func TestACloneRunsNothingUntilItIsTrusted(t *testing.T) {
 	c.write("a.ts", "bad\n")
 	c.quiet(c.stop())
 	c.quiet(c.hook("agent_settled", obj{}))
+	c.says(c.cli(0, "trust", "--show"), "are not trusted yet", "! grep -H bad {files}")
 	c.says(c.cli(1, "check"), "not trusted yet", "pirules trust")
 	c.ran()
 

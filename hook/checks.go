@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"pirules/internal/diag"
 	"pirules/internal/toolcall"
 	"pirules/state"
 	"pirules/steering/checks"
 )
 
-// This file holds the checks' part of each event of a run.
+// This file holds the checks' part of a run's start and of its turns. checksstop.go holds that of its end.
 //
 // Pi lets Esc reach a turn's end, but not agent_before_settle. The checks therefore run after the model's last reply,
 // and agent_before_settle acts on what they have found. It runs them itself only if that has not happened.
@@ -33,6 +32,7 @@ func checksInRun(facts *Facts, state *State) *checks.Memory {
 	if memory.Phase == checks.Idle {
 		memory.Begin(promptedAt(facts, state))
 		memory.Phase = checks.Working
+		memory.Activity = checks.Editing
 	}
 	return memory
 }
@@ -70,6 +70,8 @@ func checksAtRunStart(e *RunStart, config *Config, state *State) Outcome {
 	memory := state.checksMemory()
 	out.Add(tellRewrites(memory))
 
+	memory.Files = configFilesOf(inForce)
+
 	woken := e.PromptedAt != 0 && e.PromptedAt == memory.PromptedAt
 	resumedAfterCrash := memory.Phase != checks.Idle && session.Goal.IsActive()
 	memory.Phase = checks.Working
@@ -91,14 +93,25 @@ func checksAtTurnEnd(e *TurnEnd, config *Config, state *State) Outcome {
 	}
 	mayStop := e.Outcome.orCompleted() == completed && !checksStandDown(state.Session())
 	// Without state the results would not reach agent_before_settle.
-	if e.ChecksApart && mayStop && mayHaveChecks(config, state) && state.Unsaved() == "" {
+	if !e.ChecksApart || !mayHaveChecks(config, state) || state.Unsaved() != "" {
+		return Outcome{}
+	}
+	memory := checksInRun(&e.Facts, state)
+	memory.NoteTurn(checks.Reading)
+	switch {
+	case !mayStop:
+	case memory.OnlyRead(state.Session().Goal.Run.Involved):
+		memory.Phase = checks.Checked
+	default:
 		return Outcome{Verdict: Verdict{ChecksDue: checks.AtStop}}
 	}
 	return Outcome{}
 }
 
 func checksBetweenTurns(e *TurnEnd, config *Config, state *State) Outcome {
-	if !noteChecks(config, state.Session()) {
+	// Checks that vanish in mid-run are not forgotten until its end has told the user.
+	session := state.Session()
+	if !session.HasChecks && !noteChecks(config, session) {
 		return Outcome{}
 	}
 	memory := checksInRun(&e.Facts, state)
@@ -106,7 +119,10 @@ func checksBetweenTurns(e *TurnEnd, config *Config, state *State) Outcome {
 	out := tellRewrites(memory)
 
 	mayHaveEdited := e.Calls == nil || slices.ContainsFunc(e.Calls, FinishedCall.mayChangeFiles)
-	if !mayHaveEdited || checksStandDown(state.Session()) || !loadChecks(config).hasEditChecks() {
+	if mayHaveEdited {
+		memory.NoteTurn(checks.Editing)
+	}
+	if !mayHaveEdited || checksStandDown(session) || !loadChecks(config).hasEditChecks() {
 		return out
 	}
 	if e.ChecksApart {
@@ -150,119 +166,10 @@ func (e *ChecksDue) decide(config *Config, state *State) Outcome {
 			memory.Phase = checks.Checked
 			return Outcome{}
 		}
-		out := tellEditFailures(round, inForce, memory)
+		out := tellEditFailures(round, memory)
 		out.Add(tellRewrites(memory))
-		out.Add(warnIfBlind(memory))
 		return out
 	}
 	out.Add(do(run))
-	return out
-}
-
-// checksBeforeSettle sends the model back to work while a check fails. It comes before all else that may continue
-// a run, which must stand down if the result is true.
-func checksBeforeSettle(e *BeforeSettle, config *Config, state *State) (out Outcome, takesOver bool) {
-	isStopping := !e.Queued && e.Outcome.orCompleted() == completed && !checksStandDown(state.Session())
-	if !isStopping || !mayHaveChecks(config, state) {
-		return Outcome{}, false
-	}
-	inForce, out := checksToRun(&e.Facts, config, state)
-	if out.Decision == Ask || len(inForce) == 0 {
-		return out, out.Decision == Ask
-	}
-	memory := state.checksMemory()
-	if memory.Phase != checks.Checked {
-		run := newChecksRun(&e.Facts, state, inForce, checks.AtStop)
-		run.then = e.afterChecks
-		out.Add(do(run))
-		return out, true
-	}
-
-	// Retries that cannot be counted would never end.
-	if state.Unsaved() == "" {
-		failures := memory.SendBack(inForce)
-		if len(failures) > 0 {
-			memory.Phase = checks.Working
-			out.Add(sendBack(failures, memory.Retries))
-			out.Add(tellRewrites(memory))
-			return out, true
-		}
-	}
-	memory.Phase = checks.Concluded
-	out.Add(reportChecks(memory, inForce))
-	if state.Unsaved() != "" {
-		out.Add(exitForChecks(&e.Facts, memory, inForce)) // agent_settled will not know
-	}
-	return out, false
-}
-
-// afterChecks takes the event up again, once the checks that it had to run itself have run.
-func (e *BeforeSettle) afterChecks(_ checks.Round, config *Config, state *State) Outcome {
-	state.checksMemory().Phase = checks.Checked
-	state.Session().HasChecks = true
-	again := *e
-	again.RunFacts = e.later()
-	again.Answer = NotAsked
-	return again.decide(config, state)
-}
-
-// checksOnContinuing tells the model what the checks have rewritten, when something else has continued the run.
-func checksOnContinuing(state *State) Outcome {
-	if !state.Session().HasChecks {
-		return Outcome{}
-	}
-	memory := state.checksMemory()
-	memory.Phase = checks.Working
-	return tellRewrites(memory)
-}
-
-// checksSettled gives the user the outcome, and keeps the changes of a run that was cut short for the next.
-func checksSettled(e *Settled, config *Config, state *State) Outcome {
-	if !mayHaveChecks(config, state) || state.Unsaved() != "" {
-		return Outcome{}
-	}
-	memory := state.checksMemory()
-	inForce := loadChecks(config).inForce(config, memory)
-	finished := memory.Phase == checks.Concluded && !cutShortByGoal(state.Session())
-	wasRunning := memory.Phase != checks.Idle
-	memory.Phase = checks.Idle
-	memory.PromptedAt = e.PromptedAt
-	if len(inForce) == 0 {
-		return Outcome{}
-	}
-
-	var out Outcome
-	goesOnLater := e.Compacting || state.Session().Goal.Goal.IsLive()
-	if !goesOnLater {
-		out.Add(exitForChecks(&e.Facts, memory, inForce))
-	}
-	if !goesOnLater && !e.Aborted {
-		out.Add(reportChecks(memory, inForce))
-	}
-	switch {
-	case finished && memory.SawChanges:
-		memory.Carried = nil
-	case !finished && wasRunning:
-		out.Add(do(carryChanges{facts: &e.Facts, work: workOf(state), hurried: e.Aborted}))
-	}
-	return out
-}
-
-// exitForChecks makes `pi -p` fail while a check fails, or could not be run.
-func exitForChecks(facts *Facts, memory *checks.Memory, inForce []checks.Check) Outcome {
-	failing := memory.Blind != "" || len(memory.Records.Failures(inForce)) > 0
-	if !failing || facts.HasUI {
-		return Outcome{}
-	}
-	return exitWith(1)
-}
-
-// reportChecks tells the user of the failures that the model is no longer asked to fix.
-func reportChecks(memory *checks.Memory, inForce []checks.Check) Outcome {
-	out := warnIfBlind(memory)
-	for _, failure := range memory.Unreported(inForce) {
-		out.Add(notify(diag.Error, failureNotice(failure)))
-		out.Bell = true
-	}
 	return out
 }

@@ -34,10 +34,10 @@ type ProjectChecks struct {
 }
 
 // LoadChecks returns a project's checks, for a command of the user's.
-func LoadChecks(p *project.Project) ProjectChecks { return loadChecks(Inspect(p)) }
+func LoadChecks(p *project.Project) *ProjectChecks { return loadChecks(Inspect(p)) }
 
-func loadChecks(config *Config) ProjectChecks {
-	var all ProjectChecks
+func loadChecks(config *Config) *ProjectChecks {
+	all := &ProjectChecks{}
 	needsTrust := false
 	for _, file := range config.Policy().Files {
 		if file.Source == nil {
@@ -67,24 +67,37 @@ func faultsIn(faults []*diag.Diagnostic, path string) []*diag.Diagnostic {
 }
 
 // Trusted reports whether the user has agreed to a file's checks as they now are.
-func (p ProjectChecks) Trusted(set checks.Set) bool {
+func (p *ProjectChecks) Trusted(set checks.Set) bool {
 	return set.Global || p.trust.Has(set.File, set.ID())
 }
 
-// WhyUntrusted completes "the checks in this file ...".
-func (p ProjectChecks) WhyUntrusted(set checks.Set) string {
-	if p.trust.Knows(set.File) {
+// Trust takes the sets as trusted, once RecordTrust has put them on record.
+func (p *ProjectChecks) Trust(recorded []checks.Set) {
+	for _, set := range recorded {
+		p.trust.Add(set.File, set.ID())
+	}
+	p.TrustFault = nil
+}
+
+// Standing completes "the checks in this file ...".
+func (p *ProjectChecks) Standing(set checks.Set) string {
+	switch {
+	case set.Global:
+		return "are your own, and need no trust"
+	case p.Trusted(set):
+		return "are trusted until they change"
+	case p.trust.Knows(set.File):
 		return "have changed since you trusted them"
 	}
 	return "are not trusted yet"
 }
 
-func (p ProjectChecks) trustedIn(memory *checks.Memory, set checks.Set) bool {
+func (p *ProjectChecks) trustedIn(memory *checks.Memory, set checks.Set) bool {
 	return p.Trusted(set) || slices.Contains(memory.Agreed, set.ID())
 }
 
 // inForce returns the checks that a session runs: those that are trusted, and not switched off.
-func (p ProjectChecks) inForce(config *Config, memory *checks.Memory) []checks.Check {
+func (p *ProjectChecks) inForce(config *Config, memory *checks.Memory) []checks.Check {
 	var inForce []checks.Check
 	for _, set := range p.Sets {
 		if p.trustedIn(memory, set) {
@@ -98,7 +111,7 @@ func switchedOn(config *Config, set checks.Set) []checks.Check {
 	return slices.DeleteFunc(slices.Clone(set.Checks), func(c checks.Check) bool { return config.SwitchedOff(c.Name) })
 }
 
-func (p ProjectChecks) hasEditChecks() bool {
+func (p *ProjectChecks) hasEditChecks() bool {
 	return slices.ContainsFunc(p.Sets, func(set checks.Set) bool {
 		return slices.ContainsFunc(set.Checks, func(c checks.Check) bool { return c.When == checks.AfterEdit })
 	})

@@ -6,7 +6,9 @@ import (
 
 	"pirules/hook/report"
 	"pirules/internal/diag"
+	"pirules/internal/filetree"
 	"pirules/internal/jsonc"
+	"pirules/internal/project"
 	"pirules/steering/checks"
 )
 
@@ -33,11 +35,10 @@ func explainChecks(config *Config, explained *report.Path) {
 }
 
 // lintChecks returns what is wrong with the checks of one config file. The guards' lint reports a broken file.
-func lintChecks(path string) []*diag.Diagnostic {
+func lintChecks(p *project.Project, path string, tree *filetree.Tree) []*diag.Diagnostic {
 	source, _ := jsonc.Read(path)
 	if source == nil {
 		return nil
 	}
-	_, faults := checks.Read(source, filepath.Dir(path))
-	return faults
+	return checks.Lint(p, source, filepath.Dir(path), tree)
 }

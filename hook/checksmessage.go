@@ -32,17 +32,18 @@ func sendBack(failures []*checks.Failure, retry int) Outcome {
 }
 
 // tellEditFailures tells the model of the checks that its last turn has made fail.
-func tellEditFailures(round checks.Round, inForce []checks.Check, memory *checks.Memory) Outcome {
-	var ran []checks.Check
+// Of a check that cannot start, or could not look at the files, it tells the user.
+func tellEditFailures(round checks.Round, memory *checks.Memory) Outcome {
+	var ran, unstartable []checks.Check
 	for _, result := range round.Results {
-		ran = append(ran, result.Check)
+		if result.CannotStart() {
+			unstartable = append(unstartable, result.Check)
+		} else {
+			ran = append(ran, result.Check)
+		}
 	}
-	cannotStart := func(c checks.Check) bool {
-		failure := memory.Records[c.ID()].Failure
-		return failure != nil && failure.CannotStart
-	}
-	out := reportChecks(memory, slices.DeleteFunc(slices.Clone(inForce), func(c checks.Check) bool { return !cannotStart(c) }))
-	failures := memory.Records.Failures(slices.DeleteFunc(ran, cannotStart))
+	out := reportChecks(memory, unstartable)
+	failures := memory.Records.Failures(ran)
 	for _, failure := range failures {
 		failure.Retry = true
 	}

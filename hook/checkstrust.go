@@ -51,7 +51,7 @@ func checksToRun(facts *Facts, config *Config, state *State) ([]checks.Check, Ou
 	}
 	for _, set := range skipped {
 		out.Add(warnOnce("The checks in %s %s, so they are skipped. To see them and let them run: pirules trust",
-			config.Project.Display(set.File), all.WhyUntrusted(set)))
+			config.Project.Display(set.File), all.Standing(set)))
 	}
 	if len(agreed) > 0 {
 		memory.Agreed = append(memory.Agreed, setIDs(agreed)...)
@@ -68,11 +68,11 @@ func setIDs(sets []checks.Set) []string {
 	return ids
 }
 
-func askForTrust(p *project.Project, all ProjectChecks, sets []checks.Set, session *Session) Outcome {
+func askForTrust(p *project.Project, all *ProjectChecks, sets []checks.Set, session *Session) Outcome {
 	var text strings.Builder
 	printer := report.NewPrinter(&text, p.Display, false)
 	for _, set := range sets {
-		printer.Linef("The checks in %s %s:", p.Display(set.File), all.WhyUntrusted(set))
+		printer.Linef("The checks in %s %s:", p.Display(set.File), all.Standing(set))
 		printer.Checks(set.Checks)
 	}
 	printer.Linef("They run on this computer with your rights, when the agent changes files. Trust them?")

@@ -53,7 +53,7 @@ func Lint(p *project.Project, request LintRequest) LintResult {
 	}
 	for _, path := range configs {
 		found = append(found, slices.DeleteFunc(steering.Lint(p, path), isUnwanted)...)
-		found = append(found, slices.DeleteFunc(lintChecks(path), isUnwanted)...)
+		found = append(found, slices.DeleteFunc(lintChecks(p, path, tree), isUnwanted)...)
 	}
 	result.Diagnostics = diag.Sort(found)
 	return result

@@ -17,14 +17,11 @@ func checkChecks(p *project.Project) []Check {
 		answers = append(answers, Check{Name: "checks", Status: Fault, Text: text})
 	}
 	for _, set := range all.Sets {
-		subject := "the checks in " + p.Display(set.File)
-		answer := Check{Name: "checks", Status: OK, Text: subject + " are trusted"}
-		switch {
-		case set.Global:
-			answer.Text = subject + " are your own, and need no trust"
-		case !all.Trusted(set):
+		text := fmt.Sprintf("the checks in %s %s", p.Display(set.File), all.Standing(set))
+		answer := Check{Name: "checks", Status: OK, Text: text}
+		if !all.Trusted(set) {
 			answer.Status = Warning
-			answer.Text = fmt.Sprintf("%s %s, so they do not run", subject, all.WhyUntrusted(set))
+			answer.Text += ", so they do not run"
 			answer.Fix = "pirules trust"
 		}
 		for _, check := range set.Checks {

@@ -20,9 +20,22 @@ const (
 	Concluded Phase = "concluded" // and they have let the agent stop
 )
 
+// Activity is what the calls of a run can have done.
+type Activity string
+
+// The activities.
+const (
+	Unreported Activity = "" // the host has not told of every turn
+	Reading    Activity = "reading"
+	Editing    Activity = "editing" // a call may have changed a file
+)
+
 // Memory is what a session knows about its checks.
 type Memory struct {
-	Phase Phase `json:"phase,omitempty"`
+	Phase    Phase    `json:"phase,omitempty"`
+	Activity Activity `json:"activity,omitempty"`
+	// Files names the config files whose checks were in force when the run began.
+	Files []string `json:"files,omitempty"`
 	// Started is when the run began. It also tells which snapshot is this run's.
 	Started time.Time `json:"started,omitzero"`
 	// PromptedAt tells the user's last message before the agent went idle. A run that no newer one starts goes on.
@@ -80,6 +93,7 @@ type Rewrite struct {
 // Begin starts a new run, whose changes are counted from now.
 func (m *Memory) Begin(now time.Time) {
 	m.Started = now
+	m.Activity = Unreported
 	m.Retries = 0
 	m.SawChanges = false
 	m.Blind = ""
@@ -89,6 +103,20 @@ func (m *Memory) Begin(now time.Time) {
 	for id, record := range m.Records {
 		m.Records[id] = Record{Passed: record.Passed}
 	}
+}
+
+// NoteTurn takes in what the calls of one turn can have done.
+func (m *Memory) NoteTurn(activity Activity) {
+	if m.Activity != Editing {
+		m.Activity = activity
+	}
+}
+
+// OnlyRead reports a run that cannot have changed a file, and has no earlier run's changes to answer for.
+// What has changed meanwhile is the work of the user, or of another agent.
+func (m *Memory) OnlyRead(resumed bool) bool {
+	answersForEarlier := resumed && len(m.Carried) > 0
+	return m.Activity == Reading && !answersForEarlier
 }
 
 // Note takes in what a round of checks has found.

@@ -49,6 +49,12 @@ type Result struct {
 	Rewrote []string
 }
 
+// CannotStart reports the statuses with which shells say that they cannot find or execute a program.
+func (r Result) CannotStart() bool {
+	const notExecutable, notFound = 126, 127
+	return r.ExitCode == notFound || r.ExitCode == notExecutable
+}
+
 // Rewrites returns which checks have changed which files.
 func (r Round) Rewrites() []Rewrite {
 	var rewrites []Rewrite
@@ -162,15 +168,13 @@ func (r Record) after(result Result, files Stamps) Record {
 	if result.Passed() {
 		return Record{Passed: files}
 	}
-	// Shells exit with these for a program that they cannot find or cannot execute.
-	const notExecutable, notFound = 126, 127
 	failure := &Failure{
 		Name:        result.Check.Name,
 		Run:         result.Check.Run,
 		Cause:       result.Cause,
 		Output:      result.Output,
 		Files:       files,
-		CannotStart: result.ExitCode == notFound || result.ExitCode == notExecutable,
+		CannotStart: result.CannotStart(),
 		Reported:    r.Failure != nil && r.Failure.Reported,
 	}
 	return Record{Passed: r.Passed, Failure: failure}

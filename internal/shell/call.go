@@ -147,7 +147,8 @@ func (r *reader) connect(command *Command, f frame) {
 // supplyInputs notes the texts that Command.Input returns.
 func (r *reader) supplyInputs(command *Command, f frame) {
 	supply := func(name, text Word) {
-		if text == Unknown() {
+		// Many commands can share one text, and callers read it for each.
+		if text == Unknown() || !r.spend(len(text.text)) {
 			return
 		}
 		if command.inputs == nil {

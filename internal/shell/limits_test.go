@@ -52,6 +52,7 @@ func TestLimits(t *testing.T) {
 		"many exports":         {nest("export a=1 b=2; c=3 d; ", "", 20_000), false},
 		"moves, then sweeps":   {numbered("mv a%d b%[1]d; rm -r c; ", 20_000) + "t", true},
 		"many moves":           {numbered("mv a%d b%[1]d; rm c; ", 5000) + "t", false},
+		"one input for many":   {"{ " + strings.Repeat("t; ", 2000) + "} <<< " + strings.Repeat("a", 200_000), true},
 		"many users":           {numbered(": ~user%d; ", 20_000) + "t", true},
 		"a long search":        {"find . " + strings.Repeat(`\( ! `, 100_000) + "-exec t {} +", false},
 		"many actions":         {"find " + strings.Repeat("a ", 10_000) + strings.Repeat("-delete ", 10_000), true},

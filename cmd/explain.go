@@ -19,9 +19,21 @@ import (
 )
 
 type explainFlags struct {
-	command     string
-	tools       []string
-	all, asJSON bool
+	command   string
+	tools     []string
+	all       bool
+	untrusted bool
+	asJSON    bool
+}
+
+// inspect returns a project's config, with the trust that Pi would give it.
+func (flags explainFlags) inspect(p *project.Project) *hook.Config {
+	trusted, isSaved := pi.SavedTrust(p)
+	isRefused := isSaved && !trusted
+	if flags.untrusted || isRefused {
+		return hook.InspectUntrusted(p)
+	}
+	return hook.Inspect(p)
 }
 
 func (sys System) explainCommand() *cobra.Command {
@@ -29,8 +41,8 @@ func (sys System) explainCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "explain [<path>...]",
 		Short: "Tell which rules and guards apply to a file or a command, and why others do not",
-		Long: "Tell which rules and guards apply to files, which need not exist, or to a shell command, which is never run.\n" +
-			"With --command, the exit status is 1 when the call would be blocked or would need approval.",
+		Long: "Tell which rules and guards apply to files, which need not exist, or to a shell command, " +
+			"which is never run.\nWith --command, the exit status is 1 when the call would be blocked or would need approval.",
 		Example: `  pirules explain src/api/orders.ts
   pirules explain --tool edit --all docs/intro.md
   pirules explain --command 'cd site && git push -f'`,
@@ -38,17 +50,20 @@ func (sys System) explainCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.command, "command", "", "explain this shell command instead of files")
 	command.Flags().StringSliceVar(&flags.tools, "tool", rules.Tools(), "consider only these tools")
 	command.Flags().BoolVar(&flags.all, "all", false, "list every rule, also those that do not apply")
+	command.Flags().BoolVar(&flags.untrusted, "untrusted", false, "as when Pi does not trust the project")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	command.MarkFlagsMutuallyExclusive("command", "tool")
 	command.MarkFlagsMutuallyExclusive("command", "all")
 	_ = command.RegisterFlagCompletionFunc("tool", oneOf(rules.Tools()...)) // the flag exists
 	command.RunE = sys.inProject(func(p *project.Project, files []string) error {
-		switch isCommand := command.Flags().Changed("command"); {
+		isCommand := command.Flags().Changed("command")
+		hasNoSubject := len(files) == 0 && !flags.all
+		switch {
 		case isCommand && len(files) > 0:
 			return errors.New("give paths or --command, not both; put the whole command in quotes")
 		case isCommand:
 			return sys.explainShell(p, flags)
-		case len(files) == 0 && !flags.all || slices.Contains(files, ""):
+		case hasNoSubject || slices.Contains(files, ""):
 			return errors.New("give a path, --command or --all")
 		case len(files) == 0:
 			files = []string{""}
@@ -78,7 +93,7 @@ func (sys System) explainPaths(here *project.Project, files []string, flags expl
 			}
 		}
 		if configs[p.Root] == nil {
-			configs[p.Root] = hook.Inspect(p)
+			configs[p.Root] = flags.inspect(p)
 		}
 		reports = append(reports, hook.ExplainPath(configs[p.Root], path, flags.tools))
 	}
@@ -96,7 +111,7 @@ func (sys System) explainPaths(here *project.Project, files []string, flags expl
 }
 
 func (sys System) explainShell(p *project.Project, flags explainFlags) error {
-	explained := hook.ExplainCommand(hook.Inspect(p), flags.command)
+	explained := hook.ExplainCommand(flags.inspect(p), flags.command)
 	if !flags.asJSON {
 		sys.printer(p).Command(explained)
 	} else if err := sys.printJSON(explained); err != nil {

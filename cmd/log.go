@@ -3,10 +3,12 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -16,81 +18,144 @@ import (
 	"pirules/state"
 )
 
+type logFlags struct {
+	guard  string
+	since  string
+	here   bool
+	last   int // negative for all
+	asJSON bool
+}
+
 func (sys System) logCommand() *cobra.Command {
+	var flags logFlags
 	command := &cobra.Command{
-		Use:     "log",
-		Short:   "Show the audit log of blocks, overrides and answers, newest last",
-		Example: "  pirules log -n 20\n  pirules log --rule no-force-push --since 7d\n  pirules log --since 2027-01-31 --json",
-		Args:    cobra.NoArgs,
+		Use:   "log",
+		Short: "Show the audit log of blocks, overrides and answers, newest last",
+		Example: `  pirules log -n 20
+  pirules log --here --guard no-force-push --since 7d
+  pirules log --since 2027-01-31 --json`,
+		Args: cobra.NoArgs,
 	}
-	rule := command.Flags().String("rule", "", "only this guard")
-	since := command.Flags().String("since", "", "only since a date (2027-01-31), a time (RFC 3339) or an age (90m, 7d)")
-	count := command.Flags().IntP("lines", "n", 0, "only the last N entries")
-	asJSON := command.Flags().Bool("json", false, "print JSON")
+	command.Flags().StringVar(&flags.guard, "guard", "", "only this guard")
+	command.Flags().StringVar(&flags.guard, "rule", "", "another name for --guard")
+	command.Flags().StringVar(&flags.since, "since", "", "only since "+sinceForms)
+	command.Flags().BoolVar(&flags.here, "here", false, "only this repository")
+	command.Flags().IntVarP(&flags.last, "lines", "n", 0, "only the last N entries")
+	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	command.RunE = sys.inProject(func(p *project.Project, _ []string) error {
-		from, err := parseSince(*since, time.Now())
-		if err != nil {
-			return err
-		}
-		if *count < 0 {
+		if flags.last < 0 {
 			return errors.New("-n cannot be negative")
 		}
-		store := state.Store{Dir: p.StateDir()}
-		records, damaged, err := store.ReadAudit()
-		if err != nil {
-			return failed(err)
+		if !command.Flags().Changed("lines") {
+			flags.last = -1
 		}
-		if damaged > 0 {
-			fmt.Fprintf(sys.Stderr, "pirules: skipped %s in %s\n", diag.Count(damaged, "damaged line"), diag.OneLine(store.AuditPath()))
-		}
-		records = slices.DeleteFunc(records, func(r state.Record) bool { return *rule != "" && r.Rule != *rule || r.Time.Before(from) })
-		if command.Flags().Changed("lines") {
-			records = records[max(0, len(records)-*count):]
-		}
-		if *asJSON {
-			return sys.printJSON(append([]state.Record{}, records...))
-		}
-		if len(records) == 0 {
-			fmt.Fprintln(sys.Stderr, "No entries.")
-		}
-		printRecords(sys.printer(p), records)
-		return nil
+		return sys.showLog(p, flags)
 	})
 	return command
 }
 
+func (sys System) showLog(p *project.Project, flags logFlags) error {
+	from, err := parseSince(flags.since, time.Now())
+	if err != nil {
+		return err
+	}
+	store := state.Store{Dir: p.StateDir()}
+	records, damaged, err := store.ReadAudit()
+	if err != nil {
+		return failed(err)
+	}
+	if damaged > 0 {
+		fmt.Fprintf(sys.Stderr, "pirules: skipped %s in %s\n",
+			diag.Count(damaged, "damaged line"), diag.OneLine(store.AuditPath()))
+	}
+	var oldest time.Time
+	if len(records) > 0 {
+		oldest = records[0].Time
+	}
+
+	records = slices.DeleteFunc(records, func(record state.Record) bool {
+		isOtherGuard := flags.guard != "" && record.Guard != flags.guard
+		isElsewhere := flags.here && record.Project != p.Root
+		return isOtherGuard || isElsewhere || record.Time.Before(from)
+	})
+	hasEnough := flags.last >= 0 && len(records) >= flags.last
+	if hasEnough {
+		records = records[len(records)-flags.last:]
+	}
+	if store.AuditHasDropped() && from.Before(oldest) && !hasEnough {
+		fmt.Fprintf(sys.Stderr, "pirules: the entries before %s have been dropped, to keep the log small\n",
+			oldest.Local().Format(time.DateTime))
+	}
+
+	if flags.asJSON {
+		return sys.printJSON(append([]state.Record{}, records...))
+	}
+	if len(records) == 0 {
+		fmt.Fprintln(sys.Stderr, "No entries.")
+	}
+	printRecords(sys.printer(p), records)
+	return nil
+}
+
 func printRecords(out *report.Printer, records []state.Record) {
-	width := 0
+	projectWidth, guardWidth := 0, 0
 	for _, record := range records {
-		width = max(width, len(record.Rule))
+		projectWidth = max(projectWidth, utf8.RuneCountInString(projectName(record)))
+		guardWidth = max(guardWidth, utf8.RuneCountInString(record.Guard))
 	}
 	for _, record := range records {
-		tone, reason := report.Bad, ""
-		if record.Decision == "override" || record.Decision == "approved" {
-			tone = report.Doubt
-		}
+		subject := record.Subject
 		if record.Reason != "" {
-			reason = " — " + record.Reason
+			subject += " — " + record.Reason
 		}
-		out.Linef("%s  %s  %-*s  %s%s", record.Time.Local().Format(time.DateTime), out.Paint(tone, fmt.Sprintf("%-8s", record.Decision)),
-			width, record.Rule, record.Subject, reason)
+		when := record.Time.Local().Format(time.DateTime)
+		decision := out.Paint(toneOf(record.Decision), fmt.Sprintf("%-9s", record.Decision))
+		out.Linef("%s  %-*s  %s %-*s  %s",
+			when, projectWidth, projectName(record), decision, guardWidth, record.Guard, subject)
 	}
 }
+
+// projectName names a record's repository by its folder. JSON gives the whole path.
+func projectName(record state.Record) string {
+	if record.Project == "" {
+		return "-"
+	}
+	return filepath.Base(record.Project)
+}
+
+func toneOf(decision state.Decision) report.Tone {
+	switch decision {
+	case state.Overridden, state.Approved, state.SwitchedOff:
+		return report.Doubt
+	case state.SwitchedOn:
+		return report.Good
+	default:
+		return report.Bad
+	}
+}
+
+const sinceForms = "a date (2027-01-31), a time (RFC 3339) or an age (90m, 7d)"
+
+var sinceLayouts = []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", time.DateOnly}
 
 func parseSince(text string, now time.Time) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	if days, err := strconv.Atoi(strings.TrimSuffix(text, "d")); err == nil && days >= 0 && strings.HasSuffix(text, "d") {
+	number, isInDays := strings.CutSuffix(text, "d")
+	days, err := strconv.Atoi(number)
+	if isInDays && err == nil && days >= 0 {
 		return now.AddDate(0, 0, -days), nil
 	}
-	if age, err := time.ParseDuration(text); err == nil && age > 0 {
+	age, err := time.ParseDuration(text)
+	if err == nil && age > 0 {
 		return now.Add(-age), nil
 	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", time.DateOnly} {
-		if moment, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+	for _, layout := range sinceLayouts {
+		moment, err := time.ParseInLocation(layout, text, time.Local)
+		if err == nil {
 			return moment, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--since %q is not a date (2027-01-31), a time (RFC 3339) or an age (90m, 7d)", text)
+	return time.Time{}, fmt.Errorf("--since %q is not %s", text, sinceForms)
 }

@@ -319,6 +319,7 @@ func TestAProjectWithNoChecksPaysNothing(t *testing.T) {
 	c.ran()
 	filepath.WalkDir(c.store().Dir, func(path string, entry fs.DirEntry, _ error) error {
 		text, _ := os.ReadFile(path)
+		text = []byte(strings.ReplaceAll(string(text), t.Name(), "")) // it is in the path of the config file
 		if strings.Contains(strings.ToLower(entry.Name()+string(text)), "checks") || strings.HasSuffix(path, ".snapshot") {
 			t.Errorf("%s was written for checks", path)
 		}

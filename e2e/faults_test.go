@@ -193,12 +193,12 @@ func TestAuditLogIsBounded(t *testing.T) {
 	store := newSandbox(t, nil).store()
 	for i := range 40 {
 		batch := make([]state.Record, 1000)
-		batch[999].Rule = fmt.Sprint(i)
+		batch[999].Guard = fmt.Sprint(i)
 		if err := store.Audit(batch); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if records, _, _ := store.ReadAudit(); len(records) < 10_000 || len(records) > 25_000 || records[len(records)-1].Rule != "39" {
+	if records, _, _ := store.ReadAudit(); len(records) < 10_000 || len(records) > 25_000 || records[len(records)-1].Guard != "39" {
 		t.Errorf("%d of 40,000 records are kept", len(records))
 	}
 }

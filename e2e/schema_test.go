@@ -13,6 +13,7 @@ import (
 	"pirules/rules"
 	"pirules/steering"
 	"pirules/steering/checks"
+	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
 
@@ -24,18 +25,35 @@ func enum(values []string) *jsonschema.Schema {
 	return schema
 }
 
+// addGuardSchemas adds what the Go types of a custom guard cannot say.
+func addGuardSchemas(t *testing.T, options *jsonschema.ForOptions) {
+	example, err := jsonschema.For[custom.Example](options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	example.Type, example.Types = "", []string{"string", "object"}
+	options.TypeSchemas[reflect.TypeFor[custom.Example]()] = example
+
+	definition, err := jsonschema.For[custom.Definition](options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	definition.AnyOf = []*jsonschema.Schema{{Required: []string{"pattern"}}, {Required: []string{"paths"}}}
+	options.TypeSchemas[reflect.TypeFor[custom.Definition]()] = definition
+}
+
 // TestSchemas checks that schema/ is what the Go types give. "make generate" rewrites it.
 func TestSchemas(t *testing.T) {
 	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[rules.Scope]():        enum(rules.Scopes()),
-		reflect.TypeFor[rules.Kind]():         enum(rules.Kinds()),
-		reflect.TypeFor[rules.Naming]():       enum(rules.Namings()),
-		reflect.TypeFor[checks.Moment]():      enum(checks.Moments()),
-		reflect.TypeFor[checks.Timeout]():     {Types: []string{"number", "string"}},
-		reflect.TypeFor[jsonc.Strings]():      {Types: []string{"string", "array"}, Items: &jsonschema.Schema{Type: "string"}},
-		reflect.TypeFor[guard.Action]():       enum(guard.Actions()),
-		reflect.TypeFor[steering.OneOrMore](): {Types: []string{"string", "array"}, Items: &jsonschema.Schema{Type: "string"}},
+		reflect.TypeFor[rules.Scope]():    enum(rules.Scopes()),
+		reflect.TypeFor[rules.Kind]():     enum(rules.Kinds()),
+		reflect.TypeFor[rules.Naming]():   enum(rules.Namings()),
+		reflect.TypeFor[checks.Moment]():  enum(checks.Moments()),
+		reflect.TypeFor[checks.Timeout](): {Types: []string{"number", "string"}},
+		reflect.TypeFor[jsonc.Strings]():  {Types: []string{"string", "array"}, Items: &jsonschema.Schema{Type: "string"}},
+		reflect.TypeFor[guard.Action]():   enum(guard.Actions()),
 	}}
+	addGuardSchemas(t, options)
 	for name, c := range map[string]struct {
 		config       reflect.Type
 		example, bad string

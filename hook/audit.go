@@ -7,29 +7,47 @@ import (
 )
 
 // audit is an outcome that logs what became of some guards' findings.
-func audit(facts *Facts, decision string, findings steering.Findings) Outcome {
+func audit(facts *Facts, decision state.Decision, findings steering.Findings) Outcome {
 	var lines writeAudit
-	for _, finding := range findings {
-		lines = append(lines, state.Record{
-			Time:     facts.Now.UTC(),
-			Session:  diag.Clip(facts.SessionID, 100),
-			Rule:     diag.Clip(finding.Name, 100),
-			Decision: decision,
-			Subject:  finding.Subject,
-			Reason:   finding.Override,
-		})
-	}
-	if len(lines) == 0 {
-		return Outcome{}
+	for _, finding := range firstFew(findings) {
+		lines = append(lines, auditLine(facts, decision, finding))
 	}
 	return do(lines)
+}
+
+func auditLine(facts *Facts, decision state.Decision, finding steering.Finding) state.Record {
+	line := newRecord(facts, finding.Name, decision)
+	line.Subject = finding.Subject
+	line.Reason = finding.Override
+	return line
+}
+
+// auditSwitch is an outcome that logs that a guard or a check was switched off or on.
+func auditSwitch(facts *Facts, name string, decision state.Decision, reason string) Outcome {
+	line := newRecord(facts, name, decision)
+	line.Subject = "/guards"
+	line.Reason = reason
+	return do(writeAudit{line})
+}
+
+func newRecord(facts *Facts, name string, decision state.Decision) state.Record {
+	return state.Record{
+		Time:     facts.Now.UTC(),
+		Session:  diag.Clip(facts.SessionID, 100),
+		Guard:    diag.Clip(name, 100),
+		Decision: decision,
+	}
 }
 
 // writeAudit is the effect that appends lines to the audit log.
 type writeAudit []state.Record
 
 func (lines writeAudit) carryOut(w *worker) Event {
-	if err := w.store.Audit(lines); err != nil {
+	for i := range lines {
+		lines[i].Project = w.config.Project.Root
+	}
+	err := w.store.Audit(lines)
+	if err != nil {
 		return auditFailed{w.facts, err}
 	}
 	return nil

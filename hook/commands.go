@@ -29,6 +29,7 @@ func slashCommands() []SlashCommand {
 	return []SlashCommand{
 		{"goal", "Keep working until an objective is met", goal.Completions(), goalCommand},
 		{"rules", "Show the loaded rules and the guards, or explain a path", nil, rulesCommand},
+		{"guards", "List the guards in force, or switch one off for a while", guardsCompletions(), guardsCommand},
 		{"restore", "List the copies kept of lost work, or put one back", restoreCompletions(), restoreCommand},
 	}
 }

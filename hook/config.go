@@ -41,7 +41,7 @@ func (c *Config) Rules() *rules.Catalog {
 // Policy returns the guards in force.
 func (c *Config) Policy() *steering.Policy {
 	if c.policy == nil {
-		c.policy = steering.Load(c.Project, c.facts.trusted())
+		c.policy = steering.Load(c.Project, c.trust(), c.guardMemory().Files)
 	}
 	return c.policy
 }

@@ -24,7 +24,7 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 	if e.Warning != "" {
 		out.Add(warnOnce("%s", e.Warning))
 	}
-	out.Add(policyFaults(config))
+	out.Add(guardsAtSessionStart(e, config, state))
 	readRules(config)
 
 	session := state.Session()
@@ -55,7 +55,7 @@ func (prune) carryOut(w *worker) Event {
 type RunStart struct{ RunFacts }
 
 func (e *RunStart) decide(config *Config, state *State) Outcome {
-	out := policyFaults(config)
+	out := guardsAtRunStart(&e.Facts, config, state)
 	readRules(config)
 	out.Add(withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
 		out := checksAtRunStart(e, config, state)

@@ -11,7 +11,6 @@ import (
 	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 	"pirules/rules"
-	"pirules/steering"
 	"pirules/steering/guard"
 )
 
@@ -64,9 +63,7 @@ func ExplainCommand(config *Config, line string) report.Command {
 			Bounded:    command.Bounded,
 		})
 	}
-	for _, finding := range findings.Objections() {
-		explained.Guards = append(explained.Guards, report.NewGuard(call.Tool, finding))
-	}
+	explainCommandGuards(config, &explained, call, findings)
 	if finding := stakeOf(findings); finding != nil {
 		explained.AtStake = report.NewStake(finding.Answer.Stake)
 	}
@@ -88,16 +85,4 @@ func ExplainConfig(config *Config) report.Config {
 	}
 	explained.Faults = diag.Sort(slices.Concat(catalog.Diagnostics, policy.Faults()))
 	return explained
-}
-
-func explainGuards(config *Config, explained *report.Path, tools []string) {
-	for _, tool := range tools {
-		outcome := dryRun(config, toolcall.OfFile(toolcall.Kind(tool), explained.Path))
-		for _, finding := range outcome.Grounds.Findings.Objections() {
-			explained.AddGuard(tool, finding)
-		}
-		for _, g := range config.Policy().ContentGuards(tool) {
-			explained.AddGuard(tool, steering.Finding{Guard: g, Reason: "depending on the text that is written"})
-		}
-	}
 }

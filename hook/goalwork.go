@@ -169,8 +169,8 @@ func (r *storedReport) guardEvents(store state.Store) []goal.GuardEvent {
 		}
 		events = append(events, goal.GuardEvent{
 			Time:     record.Time,
-			Guard:    record.Rule,
-			Decision: record.Decision,
+			Guard:    record.Guard,
+			Decision: string(record.Decision),
 			Subject:  record.Subject,
 			Reason:   record.Reason,
 		})

@@ -2,17 +2,42 @@ package hook
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
+	"pirules/internal/diag"
+	"pirules/state"
 	"pirules/steering"
+	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
 
 // This file holds the guards' part of each event.
 
-// overrideEntry is the customType of the session entry that records an override.
-const overrideEntry = "steering-override"
+const (
+	// overrideEntry is the customType of the session entry that records an override.
+	overrideEntry = "steering-override"
+	// maxFindings is how many guards are named for one call: in a refusal, in warnings and in the audit log.
+	maxFindings = 10
+	// questionTimeInGoal is how long a question holds up a goal, whose user may have walked away.
+	questionTimeInGoal = 5 * time.Minute
+)
+
+func guardsAtSessionStart(e *SessionStart, config *Config, state *State) Outcome {
+	var out Outcome
+	if !e.Moved {
+		out.Add(forgetGuards(&e.Facts, config, state))
+	}
+	out.Add(policyFaults(config))
+	return out
+}
+
+func guardsAtRunStart(facts *Facts, config *Config, state *State) Outcome {
+	out := watchGuards(facts, config, state)
+	out.Add(policyFaults(config))
+	return out
+}
 
 // policyFaults tells the user what is wrong with the guards, and which ones a project switches off.
 func policyFaults(config *Config) Outcome {
@@ -26,19 +51,16 @@ func policyFaults(config *Config) Outcome {
 
 // judge runs every guard on the call.
 func (e *ToolCall) judge(config *Config, state *State) steering.Findings {
-	policy := config.Policy()
 	context := guard.Context{
 		Call:       e.Call,
 		Project:    config.Project,
 		Git:        config.Git(),
-		CannotKeep: e.cannotKeep,
 		Bridge:     e.Bridge,
+		CannotKeep: e.cannotKeep,
 		PromptedAt: func() time.Time { return promptedAt(&e.Facts, state) },
+		Passed:     func() []string { return provenPasses(state) },
 	}
-	if policy.Ordered() {
-		context.Passed = state.Peek().Passed
-	}
-	return policy.Judge(&context)
+	return config.Policy().Judge(&context, config.SwitchedOff)
 }
 
 // promptedAt returns when the user last sent a message, or the zero time when no run is on record.
@@ -49,28 +71,52 @@ func promptedAt(facts *Facts, state *State) time.Time {
 	return state.Peek().PromptedAt
 }
 
+// provenPasses returns the "after" patterns that are met. State that cannot be saved has none.
+func provenPasses(state *State) []string {
+	if len(state.Peek().Passed) == 0 {
+		return nil
+	}
+	session := state.Session()
+	session.PassesUsed++
+	return session.Passed
+}
+
 // enforce blocks or asks as the findings require. For a call that gets past the guards, it decides nothing.
-func (e *ToolCall) enforce(findings steering.Findings) Outcome {
+func (e *ToolCall) enforce(config *Config, saved *State, findings steering.Findings) Outcome {
 	blocks := findings.Standing(guard.Block)
-	asks := findings.Standing(guard.Ask)
+	asks := findings.Standing(guard.Ask).Where(func(finding *steering.Finding) bool {
+		return !slices.Contains(config.guardMemory().Approved, finding.Name)
+	})
 	switch {
 	case len(blocks) > 0:
-		return e.block(blocks, "block", "")
+		return e.block(blocks, state.Blocked, "")
 	case len(asks) == 0 || e.Answer.approves():
 		return Outcome{}
-	case e.Answer == No || e.Answer == Dismissed:
-		return e.block(asks, "declined", "The user was asked, and declined. Do not try another way to the same end.")
+	case e.Answer == No:
+		return e.block(asks, state.Declined, "The user was asked, and declined. Do not try another way to the same end.")
+	case e.Answer == Dismissed:
+		return e.block(asks, state.Dismissed,
+			"The user closed the question without an answer. Do not try another way; ask them what they want.")
 	case e.HasUI && e.Answer == NotAsked:
-		out := refusal(Ask, asks, "Guard", "Allow this call?")
-		out.Question = &Question{Choices: []Choice{{"No", No}, {"Yes, once", Yes}}}
-		return out
+		return question(asks, saved)
 	}
-	return e.block(asks, "block",
+	return e.block(asks, state.Blocked,
 		"This needs the user's approval, and nobody is here to ask. Tell the user what you need, and why.")
 }
 
-// block refuses the call, and logs that under the given word.
-func (e *ToolCall) block(findings steering.Findings, logged, closing string) Outcome {
+func question(asks steering.Findings, state *State) Outcome {
+	out := refusal(Ask, asks, "Guard", "Allow this call?")
+	out.Question = &Question{Choices: []Choice{{"No", No}, {"Yes, once", Yes}, {"Yes, for this session", YesForSession}}}
+	machine := state.Peek().Goal
+	if machine.Running() {
+		out.Question.TimeoutMs = questionTimeInGoal.Milliseconds()
+		out.Bell = true
+	}
+	return out
+}
+
+// block refuses the call, and logs that as the given decision.
+func (e *ToolCall) block(findings steering.Findings, logged state.Decision, closing string) Outcome {
 	out := refusal(Block, findings, "Blocked by", closing)
 	out.Add(audit(&e.Facts, logged, findings))
 	return out
@@ -78,11 +124,15 @@ func (e *ToolCall) block(findings steering.Findings, logged, closing string) Out
 
 func refusal(decision Decision, findings steering.Findings, lead, closing string) Outcome {
 	var lines []string
-	for _, finding := range findings {
-		lines = append(lines, fmt.Sprintf("%s %s: %s", lead, finding.Name, finding.Reason))
+	for _, finding := range firstFew(findings) {
+		lines = append(lines, fmt.Sprintf("%s %s: %s", lead, finding.Name, diag.Clip(finding.Reason, maxReason)))
 		if finding.Hint != "" {
 			lines = append(lines, finding.Hint)
 		}
+	}
+	if len(findings) > maxFindings {
+		more := diag.Count(len(findings)-maxFindings, "more guard")
+		lines = append(lines, fmt.Sprintf("This call also meets %s.", more))
 	}
 	lines = append(lines, closing)
 	out := decided(decision, strings.TrimSpace(strings.Join(lines, "\n")))
@@ -90,33 +140,69 @@ func refusal(decision Decision, findings steering.Findings, lead, closing string
 	return out
 }
 
-// admit records what follows from letting the call run.
-func (e *ToolCall) admit(config *Config, state *State, findings steering.Findings) Outcome {
-	var out Outcome
-	for _, finding := range findings.Standing(guard.Warn) {
-		line := fmt.Sprintf("Warning from the guard %s, which let the call run: %s", finding.Name, finding.Reason)
-		out.Add(tellAtTurnEnd(state, line))
-	}
-	if config.Policy().Ordered() && steering.Edits(e.Call, config.Project) {
-		state.Session().Passed = nil
-	}
-	out.Add(audit(&e.Facts, "approved", findings.Standing(guard.Ask)))
+// maxReason is how much one guard may say about a call.
+const maxReason = 4000
 
-	overridden := findings.Overridden()
+func firstFew(findings steering.Findings) steering.Findings {
+	return findings[:min(len(findings), maxFindings)]
+}
+
+// admit records what follows from letting the call run.
+func (e *ToolCall) admit(config *Config, saved *State, findings steering.Findings) Outcome {
+	var out Outcome
+	for _, finding := range firstFew(findings.Standing(guard.Warn)) {
+		// The line waits in the state file, so it names the program and never quotes the command.
+		line := fmt.Sprintf("Warning from the guard %s, which let the call run: `%s`: %s",
+			finding.Name, finding.Subject, diag.Clip(finding.Answer.Advice, maxReason))
+		out.Add(tellAtTurnEnd(saved, line))
+	}
+	endsPasses := config.Policy().Ordered() && custom.Edits(e.Call, config.Project) && len(saved.Peek().Passed) > 0
+	if endsPasses {
+		saved.Session().Passed = nil
+	}
+	out.Add(e.recordApprovals(config, saved, findings.Standing(guard.Ask)))
+	out.Add(e.recordOverrides(findings.Overridden()))
+	return out
+}
+
+func (e *ToolCall) recordApprovals(config *Config, saved *State, asks steering.Findings) Outcome {
+	var out Outcome
+	for _, finding := range firstFew(asks) {
+		line := auditLine(&e.Facts, state.Approved, finding)
+		switch {
+		case slices.Contains(config.guardMemory().Approved, finding.Name):
+			line.Reason = "earlier, for this session"
+		case e.Answer == YesForSession:
+			line.Reason = "for this session"
+			memory := saved.guardMemory()
+			memory.Approved = append(memory.Approved, finding.Name)
+		}
+		out.Add(do(writeAudit{line}))
+	}
+	return out
+}
+
+func (e *ToolCall) recordOverrides(overridden steering.Findings) Outcome {
+	var out Outcome
+	// Each needs a comment of its own in the call, and none may go unrecorded, so these are not cut to a few.
 	for _, finding := range overridden {
 		out.Add(record(overrideEntry, map[string]string{
 			"rule": finding.Name, "reason": finding.Override, "tool": e.Call.Tool, "subject": finding.Subject,
 		}))
+		out.Add(notify(diag.Warning, diag.OneLine(fmt.Sprintf("The model has overridden %s for `%s`: %s",
+			finding.Name, finding.Subject, finding.Override))))
+		out.Add(do(writeAudit{auditLine(&e.Facts, state.Overridden, finding)}))
 	}
-	out.Add(audit(&e.Facts, "override", overridden))
 	return out
 }
 
 // notePasses records the successes that "after" guards wait for.
 func notePasses(config *Config, session *Session, calls []FinishedCall) {
+	var ended []steering.Ended
 	for _, finished := range calls {
 		if finished.Call != nil {
-			session.Passed = config.Policy().Passes(finished.Call, config.Project, session.Passed, !finished.IsError)
+			ended = append(ended, steering.Ended{Call: finished.Call, Succeeded: !finished.IsError})
 		}
 	}
+	session.Passed = config.Policy().Passes(ended, config.Project, session.Passed)
 }

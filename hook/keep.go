@@ -119,7 +119,7 @@ func (e copyKept) withoutCopy(config *Config, state *State) Outcome {
 		e.cannotKeep = e.err
 		findings = e.judge(config, state)
 	}
-	out := e.enforce(findings)
+	out := e.enforce(config, state, findings)
 	if out.Decision == Block || out.Decision == Ask {
 		return out
 	}

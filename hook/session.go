@@ -22,6 +22,9 @@ type Session struct {
 	GoalHost string `json:"goalHost,omitempty"`
 	// HasChecks says that the config had checks when it was last read. All else about them has its own file.
 	HasChecks bool `json:"hasChecks,omitempty"`
+	// PassesUsed is never read. Raising it makes the store write the file, which proves that it can. If it
+	// cannot, an edit may have gone unrecorded too, and Passed is not believed.
+	PassesUsed int `json:"passesUsed,omitempty"`
 	// PromptedAt is when the user last sent a message.
 	PromptedAt time.Time `json:"promptedAt,omitzero"`
 }

@@ -19,6 +19,7 @@ type State struct {
 
 	session *Session       // nil until it is opened
 	checks  *checks.Memory // nil until it is opened
+	guards  *guardMemory   // nil until it is opened
 	unlock  func()         // nil unless the lock is held
 	saves   []func() error // of the files that are open
 	fault   error          // why the files cannot be used
@@ -127,7 +128,8 @@ func (s *State) withoutRepeats(notices []Notice) []Notice {
 	}
 	if s.fault != nil {
 		s.notices.Add(warnOnce("State cannot be saved: %v. "+
-			"Guards still apply, but edits do not wait for their rules, and no goal can run.", s.fault))
+			"Guards still apply, but edits do not wait for their rules, no goal can run, "+
+			"and no copies are kept, so deletes of work are blocked.", s.fault))
 	}
 	return slices.DeleteFunc(slices.Concat(s.notices.Notices, notices), s.alreadySaid)
 }

@@ -24,9 +24,10 @@ func (e *ToolCall) decide(config *Config, state *State) Outcome {
 	findings := e.judge(config, state)
 	out := Outcome{Grounds: &Grounds{Findings: findings}}
 	out.Add(warnOfFaults(config.Project, config.Policy().Diagnostics))
+	out.Add(watchGuards(&e.Facts, config, state))
 
 	// The guards come first, so that a blocked call loads no rule.
-	ruling := e.enforce(findings)
+	ruling := e.enforce(config, state, findings)
 	if ruling.Decision == Block {
 		out.Add(ruling)
 		return out

@@ -16,6 +16,23 @@ const (
 	// maxAuditSize is the size at which the log is rotated. One older part is kept.
 	maxAuditSize  = 1 << 20
 	auditLockWait = 2 * time.Second
+
+	olderSuffix   = ".1"
+	droppedSuffix = ".dropped" // an empty file, whose presence says that lines are gone
+)
+
+// Decision is what a line of the audit log records.
+type Decision string
+
+// The decisions.
+const (
+	Blocked     Decision = "block"
+	Overridden  Decision = "override" // the model has lifted the guard with a comment
+	Approved    Decision = "approved"
+	Declined    Decision = "declined"
+	Dismissed   Decision = "dismissed" // the user has closed the question with Esc
+	SwitchedOff Decision = "off"
+	SwitchedOn  Decision = "on"
 )
 
 // Record is one line of the audit log. It holds no command arguments and no file content.
@@ -23,10 +40,11 @@ type Record struct {
 	Version  int       `json:"version"`
 	Time     time.Time `json:"time"`
 	Session  string    `json:"session"`
-	Rule     string    `json:"rule"`             // the guard's name
-	Decision string    `json:"decision"`         // block, override, approved or declined
+	Project  string    `json:"project,omitempty"` // the repository's root; the oldest lines have none
+	Guard    string    `json:"rule"`
+	Decision Decision  `json:"decision"`
 	Subject  string    `json:"subject"`          // the program and its subcommand, or the path
-	Reason   string    `json:"reason,omitempty"` // as given with an override
+	Reason   string    `json:"reason,omitempty"` // that of an override, or how long a decision lasts
 }
 
 // AuditPath returns the newer part of the audit log.
@@ -66,7 +84,18 @@ func rotate(path string) error {
 	if !isFull {
 		return nil
 	}
-	return os.Rename(path, path+".1")
+	_, err = os.Stat(path + olderSuffix)
+	if err == nil {
+		// The older part is about to be replaced, and the reader of the log must learn that lines are missing.
+		_ = os.WriteFile(path+droppedSuffix, nil, FileMode) // a fault here shows when the log is written
+	}
+	return os.Rename(path, path+olderSuffix)
+}
+
+// AuditHasDropped reports whether the log has grown so long that its oldest lines are gone.
+func (s Store) AuditHasDropped() bool {
+	_, err := os.Stat(s.AuditPath() + droppedSuffix)
+	return s.Dir != "" && err == nil
 }
 
 func endsInMidLine(file *os.File) bool {
@@ -84,7 +113,7 @@ func (s Store) ReadAudit() (records []Record, damaged int, err error) {
 	if s.Dir == "" {
 		return nil, 0, nil
 	}
-	for _, path := range []string{s.AuditPath() + ".1", s.AuditPath()} {
+	for _, path := range []string{s.AuditPath() + olderSuffix, s.AuditPath()} {
 		data, err := os.ReadFile(path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, 0, err

@@ -89,7 +89,7 @@ func TestEverythingIsPrivate(t *testing.T) {
 	doc, _ := counters.Load(store.Path(key))
 	doc.Data = 1
 	doc.Save()
-	store.Audit([]Record{{Rule: "a"}})
+	store.Audit([]Record{{Guard: "a"}})
 
 	seen := 0
 	filepath.Walk(store.Dir, func(path string, info os.FileInfo, _ error) error {

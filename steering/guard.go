@@ -1,19 +1,30 @@
 // Package steering decides whether a tool call may run, by built-in guards and the user's own.
+//
+// Load reads the config files and stacks them into a Policy, whose Judge method puts a call to every guard.
 package steering
 
 import (
-	"slices"
-	"strings"
+	"cmp"
 
 	"pirules/internal/diag"
-	"pirules/steering/builtin"
+	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
 
 // Guard is a guard in force: a built-in one, or one from a config file.
 type Guard struct {
 	guard.Guard
-	custom *custom // nil for a built-in guard
+	custom *custom.Guard // nil for a built-in guard
+}
+
+func newCustomGuard(defined *custom.Guard, budget *custom.Budget) Guard {
+	judge := func(c *guard.Context) *guard.Answer { return defined.Check(c, budget) }
+	return Guard{custom: defined, Guard: guard.Guard{
+		Name:       cmp.Or(defined.Name, ConfigGuard),
+		Action:     cmp.Or(defined.Action, guard.Block),
+		NoOverride: defined.NoOverride,
+		Judge:      guard.WholeCall(judge),
+	}}
 }
 
 // Defined returns where a custom guard is written, or nil for a built-in one.
@@ -21,28 +32,30 @@ func (g *Guard) Defined() *diag.Position {
 	if g.custom == nil {
 		return nil
 	}
-	return new(g.custom.at(""))
+	return new(g.custom.At())
 }
 
-func builtins() []Guard {
-	all := builtin.All()
-	guards := make([]Guard, len(all))
-	for i := range all {
-		guards[i].Guard = all[i]
+// Limits says in words what a custom guard's conditions limit it to.
+func (g *Guard) Limits() []string {
+	if g.custom == nil {
+		return nil
 	}
-	return guards
+	return g.custom.Limits()
 }
 
-// BuiltinNames lists the built-in guards.
-func BuiltinNames() []string { return names(builtins()) }
-
-func names(guards []Guard) []string {
-	list := make([]string, len(guards))
-	for i := range guards {
-		list[i] = guards[i].Name
+// judgesLike reports whether two guards have one name, and fire on the same calls.
+func (g *Guard) judgesLike(other *Guard) bool {
+	switch {
+	case g.Name != other.Name:
+		return false
+	case g.custom == nil || other.custom == nil:
+		return g.custom == other.custom
 	}
-	return list
+	return g.custom.JudgesLike(other.custom)
 }
 
-// listed reports whether word is one of the space-separated words in list.
-func listed(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+// isSofterThan reports whether a guard lets a call through more easily than another does.
+func (g *Guard) isSofterThan(other *Guard) bool {
+	losesLock := other.NoOverride && !g.NoOverride && g.Action != guard.Ask
+	return g.Action.SofterThan(other.Action) || losesLock
+}

@@ -13,79 +13,128 @@ import (
 	"pirules/steering/guard"
 )
 
-const overrideMarker = "steering-override:"
+const (
+	overrideMarker = "steering-override:"
+	// maxOverrideReason is how much of a reason is kept for the audit log.
+	maxOverrideReason = 500
+	// maxOverrides is how many of a call's override comments are read.
+	maxOverrides = 100
+)
 
 // applyOverrides lifts the findings that the call gives a reason for, and tells how to lift the others.
-func applyOverrides(c *toolcall.Call, findings Findings) {
-	if len(findings) == 0 {
+func applyOverrides(call *toolcall.Call, findings Findings) {
+	canCarryComment := call.Kind == toolcall.Shell || call.Kind == toolcall.Edit || call.Kind == toolcall.Write
+	if !canCarryComment || len(findings.Objections()) == 0 {
 		return
 	}
-	requests := overrideRequests(c)
+	// A hint is of no use while a guard blocks that no comment lifts.
+	isFinal := slices.ContainsFunc(findings.Standing(guard.Block), func(f Finding) bool { return f.NoOverride })
+	requests := overrideRequests(call)
+	requests = requests[:min(len(requests), maxOverrides)]
 	for i := range findings {
 		finding := &findings[i]
-		if finding.NoOverride || finding.Action == guard.Ask || !changesThings(c) {
+		if !finding.Answer.Objects() || finding.NoOverride || finding.Action == guard.Ask {
 			continue
 		}
 		for _, request := range requests {
-			if reason := overrideReason(request, finding.Name); reason != "" {
+			reason := overrideReason(request, finding.Name)
+			if reason != "" {
 				finding.Override = reason
 			}
 		}
-		where := "a comment in the text"
-		if c.Kind == toolcall.Shell {
-			where = "a real shell comment, outside any quotes"
+		if !isFinal {
+			finding.Hint = overrideHint(call, finding)
 		}
-		if finding.Name == builtin.UnparsedCommand {
-			where = "a comment on the first line"
-		}
-		finding.Hint = fmt.Sprintf("If this is really needed, retry with %s: # %s %s — <reason>", where, overrideMarker, finding.Name)
 	}
 }
 
-// overrideRequests returns what follows the marker in each of the call's comments.
-func overrideRequests(c *toolcall.Call) (requests []string) {
-	if command := c.Command; c.Kind == toolcall.Shell && strings.Contains(command, overrideMarker) {
-		for _, comment := range shell.Comments(command) {
-			requests = append(requests, strings.Split(comment, overrideMarker)[1:]...)
-		}
-		return requests
+func overrideHint(call *toolcall.Call, finding *Finding) string {
+	where := "a real shell comment, outside any quotes"
+	style := hashComment
+	switch {
+	case finding.Name == builtin.UnparsedCommand:
+		where = "a comment on the first line"
+	case call.Kind == toolcall.Shell:
+	case commentStyleOf(finding.Answer.Path) == noComments || len(call.Changes) == 0:
+		where = "a shell command that ends in this comment, since the file can hold none"
+	default:
+		where = "a comment in the text"
+		style = commentStyleOf(finding.Answer.Path)
 	}
-	for _, change := range c.Changes {
+	comment := style.around(fmt.Sprintf("%s %s — <reason>", overrideMarker, finding.Name))
+	return fmt.Sprintf("Only if the user asked for this, or it cannot be done another way, retry with %s: %s",
+		where, comment)
+}
+
+// overrideRequest is what follows the marker in one comment.
+type overrideRequest struct {
+	text     string
+	isInFile bool // it is in text that the call writes, and not in a shell comment
+}
+
+func overrideRequests(call *toolcall.Call) []overrideRequest {
+	var requests []overrideRequest
+	if call.Kind == toolcall.Shell && strings.Contains(call.Command, overrideMarker) {
+		for _, comment := range shell.Comments(call.Command) {
+			for _, text := range strings.Split(comment, overrideMarker)[1:] {
+				requests = append(requests, overrideRequest{text: text})
+			}
+		}
+	}
+	for _, change := range call.Changes {
 		for line := range strings.Lines(change.New) {
-			if before, request, ok := strings.Cut(line, overrideMarker); ok && opensComment(before) {
-				requests = append(requests, request)
+			before, text, isMarked := strings.Cut(line, overrideMarker)
+			if isMarked && opensComment(before) {
+				requests = append(requests, overrideRequest{text: text, isInFile: true})
 			}
 		}
 	}
 	return requests
 }
 
-// opensComment reports whether a line, up to the marker, ends with a comment leader of some language.
-func opensComment(before string) bool {
-	before = strings.TrimSpace(before)
-	trailing := []string{"#", "//", "/*", "/**", "//!", "/*!", "--", ";", "%", "(*", "{-", "{{!"}
-	return listed(`* ' " """ ! :: .. REM rem`, before) ||
-		slices.ContainsFunc(trailing, func(leader string) bool { return strings.HasSuffix(before, leader) })
-}
-
 // overrideReason returns the reason in "name — reason", or "" when the request is for another guard or gives none.
-func overrideReason(request, name string) string {
-	rest, ok := strings.CutPrefix(strings.TrimSpace(request), name)
+func overrideReason(request overrideRequest, name string) string {
+	rest, isForName := strings.CutPrefix(strings.TrimSpace(request.text), name)
 	// A hyphen straight after the name would continue the name.
-	if !ok || strings.HasPrefix(rest, "-") && !strings.HasPrefix(rest, "--") {
+	continuesName := strings.HasPrefix(rest, "-") && !strings.HasPrefix(rest, "--")
+	if !isForName || continuesName {
 		return ""
 	}
 	rest = strings.TrimSpace(rest)
-	reason := strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.Is(unicode.Pd, r) || r == '−' })
+	reason := strings.TrimLeftFunc(rest, isDash)
 	if reason == rest {
 		return ""
 	}
-	for _, closer := range []string{"*/}", "*/", "-->", "#}", "*)", "-}", "}}", "%>"} {
+	reason = diag.Clip(reason, maxOverrideReason)
+	for _, closer := range commentClosers {
 		reason, _, _ = strings.Cut(reason, closer)
 	}
+	if request.isInFile {
+		reason = beforeCode(reason)
+	}
 	reason = strings.TrimSpace(reason)
-	if reason == "<reason>" || !strings.ContainsFunc(reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+	hasWords := strings.ContainsFunc(reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+	if reason == "<reason>" || !hasWords {
 		return ""
 	}
-	return diag.Clip(reason, 500)
+	return reason
+}
+
+func isDash(r rune) bool { return unicode.Is(unicode.Pd, r) || r == '−' }
+
+// beforeCode cuts a reason off where prose ends. The rest of a file may follow on the same line, with its secrets.
+func beforeCode(reason string) string {
+	reason = strings.TrimLeft(reason, ` "`)
+	end := strings.IndexAny(reason, "\";={}\\\r\t\u2028")
+	if end >= 0 {
+		reason = reason[:end]
+	}
+	// Text without spaces, such as a token, is no part of a sentence.
+	const longestWord, mostWords = 30, 25
+	words := strings.Fields(reason)
+	token := slices.IndexFunc(words, func(word string) bool { return len([]rune(word)) > longestWord })
+	if token > 0 {
+		words = words[:token]
+	}
+	return strings.Join(words[:min(len(words), mostWords)], " ")
 }

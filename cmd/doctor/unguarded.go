@@ -68,15 +68,9 @@ func checkPrintMode(p *project.Project, installs []install) []Check {
 
 // piTrusts follows Pi with nobody to ask: the nearest saved decision stands, and else the user's default.
 func piTrusts(p *project.Project) bool {
-	var saved map[string]*bool
-	readJSON(paths.Join(p.AgentDir, "trust.json"), &saved)
-	for dir := p.Root; ; dir = filepath.Dir(dir) {
-		if decision := saved[dir]; decision != nil {
-			return *decision
-		}
-		if dir == filepath.Dir(dir) {
-			break
-		}
+	trusted, isSaved := pi.SavedTrust(p.At(p.Root))
+	if isSaved {
+		return trusted
 	}
 	var settings piSettings
 	readJSON(paths.Join(p.AgentDir, "settings.json"), &settings)

@@ -8,8 +8,6 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/rules"
-	"pirules/steering"
-	"pirules/steering/guard"
 )
 
 // Path prints what touching a file would do. With all, it also lists the rules that have nothing to do with it.
@@ -31,8 +29,7 @@ func (p *Printer) Path(e Path, all bool) {
 		p.outcomes(e, rules.Unrelated, "Other rules", false)
 	}
 	if e.Path != "" {
-		p.heading("Guards", len(e.Guards))
-		p.guards(e.Guards)
+		p.guards(e.Guards, e.Excused)
 		p.checksOfFile(e.Checks)
 	}
 	p.Linef("  The rules that load add about %s.", diag.Count(e.Tokens, "token"))
@@ -64,30 +61,6 @@ func (p *Printer) heading(title string, count int) {
 	}
 }
 
-func (p *Printer) guards(guards []Guard) {
-	for _, g := range guards {
-		defined := "built in"
-		if g.Defined != nil {
-			defined = p.place(*g.Defined)
-		}
-		verb, tone := map[guard.Action]string{guard.Block: "blocks", guard.Ask: "asks before", guard.Warn: "warns about"}[g.Action], Bad
-		if g.Override != "" {
-			verb, tone = "is overridden for", Doubt
-		}
-		p.Linef("    %s (%s) %s %s", p.Paint(tone, g.Name), defined, verb, strings.Join(g.Tools, ", "))
-		p.Linef("      %s", g.Reason)
-		switch {
-		case g.Override != "":
-			p.Linef("      Override: %s", g.Override)
-		case g.Tools[0] != "bash" || g.Action == guard.Warn:
-		case g.Hint != "":
-			p.Linef("      %s", g.Hint)
-		default:
-			p.Linef("      No comment overrides this guard.")
-		}
-	}
-}
-
 // Command prints what the hook would make of a bash call.
 func (p *Printer) Command(e Command) {
 	tone := map[string]Tone{"allow": Good, "warn": Doubt, "ask": Doubt, "block": Bad}[e.Verdict]
@@ -109,8 +82,7 @@ func (p *Printer) Command(e Command) {
 		}
 		p.Linef("    %s", strings.Join(words, " "))
 	}
-	p.heading("Guards", len(e.Guards))
-	p.guards(e.Guards)
+	p.guards(e.Guards, e.Excused)
 	p.stake(e.AtStake)
 	p.commandRules(e.Rules)
 }
@@ -129,12 +101,4 @@ func (p *Printer) Session(s Session) {
 	}
 	p.notes(s.Changes)
 	p.Linef("  /rules <path> tells what applies to a file.")
-}
-
-// DescribeGuard returns a guard's name, and its action unless it blocks.
-func DescribeGuard(g steering.Guard) string {
-	if g.Action == guard.Block {
-		return g.Name
-	}
-	return fmt.Sprintf("%s (%s)", g.Name, g.Action)
 }

@@ -16,31 +16,9 @@ type Path struct {
 	Rules   []rules.Outcome `json:"rules"`
 	Guards  []Guard         `json:"guards"`
 	Checks  []Check         `json:"checks,omitempty"`
+	Excused []Excused       `json:"excused,omitempty"`
 	Tokens  int             `json:"tokens"` // approximate, of all the rules that load
 	Notes   []string        `json:"notes,omitempty"`
-}
-
-// Guard is a guard that fires, and on which tools.
-type Guard struct {
-	steering.Finding
-	Tools   []string       `json:"tools"`
-	Defined *diag.Position `json:"defined,omitempty"` // nil for a built-in guard
-}
-
-// NewGuard describes a finding on one tool.
-func NewGuard(tool string, finding steering.Finding) Guard {
-	return Guard{Finding: finding, Tools: []string{tool}, Defined: finding.Defined()}
-}
-
-// AddGuard lists a finding, or adds the tool to the same finding on another.
-func (p *Path) AddGuard(tool string, finding steering.Finding) {
-	for i, guard := range p.Guards {
-		if guard.Name == finding.Name && guard.Reason == finding.Reason {
-			p.Guards[i].Tools = append(p.Guards[i].Tools, tool)
-			return
-		}
-	}
-	p.Guards = append(p.Guards, NewGuard(tool, finding))
 }
 
 // Command is what the hook would make of a bash call.
@@ -48,6 +26,7 @@ type Command struct {
 	Verdict  string     `json:"verdict"` // allow, warn, ask or block
 	Commands []Program  `json:"commands"`
 	Guards   []Guard    `json:"guards"`
+	Excused  []Excused  `json:"excused,omitempty"`
 	AtStake  *Stake     `json:"atStake,omitempty"`
 	Rules    []FileRule `json:"rules"`
 	Notes    []string   `json:"notes,omitempty"`

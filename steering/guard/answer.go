@@ -16,6 +16,8 @@ type Answer struct {
 	Command *shell.Command
 	// Path is the file that it is about, or "".
 	Path string
+	// Why tells explain what made the guard fire or, with no Advice, what kept it from firing. It may be "".
+	Why string
 	// Fault is an error in the guard's own definition, because of which it cannot judge.
 	Fault *diag.Diagnostic
 	// Stake is what the call would lose, or nil. If the call is to run, a copy of it is kept first.

@@ -23,8 +23,8 @@ type Context struct {
 	CannotKeep error
 	// Bridge is the folder of the running bridge, when it is known.
 	Bridge string
-	// Passed lists the "after" patterns whose command has succeeded since the last edit.
-	Passed []string
+	// Passed returns the "after" patterns whose command has succeeded since the last edit.
+	Passed func() []string
 
 	// ConfigFiles lists the steering.json files in force, and Enabled the guards that they name under "enable".
 	ConfigFiles []string
@@ -38,6 +38,7 @@ func NewContext(call *toolcall.Call, p *project.Project) *Context {
 		Project:    p,
 		Git:        git.NewClient(p.Env, git.Budget),
 		PromptedAt: func() time.Time { return time.Time{} },
+		Passed:     func() []string { return nil },
 	}
 }
 

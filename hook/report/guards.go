@@ -1,0 +1,147 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/toolcall"
+	"pirules/steering"
+	"pirules/steering/guard"
+)
+
+// Guard is a guard that fires, and on which tools.
+type Guard struct {
+	steering.Finding
+	Tools   []string       `json:"tools"`
+	Defined *diag.Position `json:"defined,omitempty"` // nil for a built-in guard
+	Why     string         `json:"why,omitempty"`     // the conditions that are met
+}
+
+// AddGuard lists a finding, or adds the tool to the same finding on another.
+func AddGuard(guards []Guard, tool string, finding steering.Finding) []Guard {
+	for i, listed := range guards {
+		if listed.Name == finding.Name && listed.Reason == finding.Reason {
+			guards[i].Tools = append(guards[i].Tools, tool)
+			return guards
+		}
+	}
+	added := Guard{Finding: finding, Tools: []string{tool}, Defined: finding.Defined(), Why: finding.Answer.Why}
+	return append(guards, added)
+}
+
+// Excused is a guard that nearly fires.
+type Excused struct {
+	Name    string         `json:"name"`
+	Defined *diag.Position `json:"defined,omitempty"` // nil for a built-in guard
+	Why     string         `json:"why"`
+}
+
+// AddExcused lists a guard that nearly fires, once for each cause.
+func AddExcused(list []Excused, g steering.Guard, why string) []Excused {
+	isListed := slices.ContainsFunc(list, func(e Excused) bool { return e.Name == g.Name && e.Why == why })
+	if isListed {
+		return list
+	}
+	return append(list, Excused{Name: g.Name, Defined: g.Defined(), Why: why})
+}
+
+func (p *Printer) guards(guards []Guard, excused []Excused) {
+	p.heading("Guards", len(guards))
+	isFinal := slices.ContainsFunc(guards, func(g Guard) bool { return g.NoOverride && g.Action == guard.Block })
+	for _, g := range guards {
+		p.guard(g, isFinal)
+	}
+	if len(excused) > 0 {
+		p.heading("Guards that do not fire", len(excused))
+	}
+	for _, e := range excused {
+		p.Linef("    %s (%s): %s", p.Paint(Quiet, e.Name), p.origin(e.Defined), e.Why)
+	}
+}
+
+func (p *Printer) guard(g Guard, isFinal bool) {
+	verb, tone := verbFor(g.Action), Bad
+	if g.Override != "" {
+		verb, tone = "is overridden for", Doubt
+	}
+	p.Linef("    %s (%s) %s %s", p.Paint(tone, g.Name), p.origin(g.Defined), verb, strings.Join(g.Tools, ", "))
+	p.Linef("      %s", g.Reason)
+	if g.Why != "" {
+		p.Linef("      It applies because %s.", g.Why)
+	}
+	isCommand := g.Tools[0] == string(toolcall.Shell)
+	switch {
+	case g.Override != "":
+		p.Linef("      Override: %s", g.Override)
+	case !isCommand || g.Action == guard.Warn:
+	case g.Hint != "":
+		p.Linef("      %s", g.Hint)
+	case g.NoOverride || !isFinal:
+		p.Linef("      No comment overrides this guard.")
+	}
+}
+
+func verbFor(action guard.Action) string {
+	switch action {
+	case guard.Ask:
+		return "asks before"
+	case guard.Warn:
+		return "warns about"
+	default:
+		return "blocks"
+	}
+}
+
+func (p *Printer) origin(defined *diag.Position) string {
+	if defined == nil {
+		return "built in"
+	}
+	return p.place(*defined)
+}
+
+// DescribeGuard returns a guard's name, and its action unless it blocks.
+func DescribeGuard(g steering.Guard) string {
+	if g.Action == guard.Block {
+		return g.Name
+	}
+	return fmt.Sprintf("%s (%s)", g.Name, g.Action)
+}
+
+// InForce is what /guards shows.
+type InForce struct {
+	Guards []steering.Guard
+	// Standing says of a guard, by its name, what the user has decided about it in this session.
+	Standing map[string]string
+	Checks   []string // a line for each
+	Notes    []string
+}
+
+// InForce prints each guard with its action and where it comes from.
+func (p *Printer) InForce(list InForce) {
+	p.Linef("%s", p.Paint(Heading, "pirules"))
+	p.heading("Guards", len(list.Guards))
+	width := 0
+	for _, g := range list.Guards {
+		width = max(width, len(g.Name))
+	}
+	for _, g := range list.Guards {
+		facts := append([]string{p.origin(g.Defined())}, g.Limits()...)
+		if g.NoOverride && g.Action == guard.Block {
+			facts = append(facts, "no override")
+		}
+		if list.Standing[g.Name] != "" {
+			facts = append(facts, list.Standing[g.Name])
+		}
+		p.Linef("    %-*s  %-5s  %s", width, g.Name, string(g.Action), strings.Join(facts, "; "))
+	}
+	if len(list.Checks) > 0 {
+		p.heading("Checks", len(list.Checks))
+	}
+	for _, line := range list.Checks {
+		p.Linef("    %s", line)
+	}
+	p.notes(list.Notes)
+	p.Linef("  /guards off <name> [1h] switches one off for this session, and /guards on <name> ends that.")
+}

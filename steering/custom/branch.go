@@ -1,0 +1,253 @@
+package custom
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/shell"
+)
+
+// This file holds the condition "branch".
+
+// Two values stand where no branch's name does. Git allows neither as a name.
+const (
+	detached      = "" // also outside a repository
+	unknownBranch = "?"
+)
+
+// onBranch is met if the suspect may act on any of the guard's branches.
+func (t *trial) onBranch(s suspect) result {
+	if len(t.matcher.branches) == 0 || t.given.anyBranch {
+		return result{}
+	}
+	if t.branches == nil {
+		t.branches = newBranchTracker(t)
+	}
+	possible := t.branches.of(s)
+	guarded := slices.IndexFunc(possible, t.guardsBranch)
+	switch {
+	case guarded >= 0 && len(possible) == 1:
+		return met("the branch is %s", possible[0])
+	case guarded >= 0:
+		return cannotTell("whether this runs on " + possible[guarded] + "; join the switch to it with &&")
+	case slices.Contains(possible, unknownBranch):
+		return cannotTell("which branch this runs on; switch in a call of its own, and write folders out")
+	case possible[len(possible)-1] == detached:
+		return excused("no branch is checked out")
+	}
+	return excused(`"branch" does not cover %s`, possible[len(possible)-1])
+}
+
+func (t *trial) guardsBranch(branch string) bool {
+	if branch == detached || branch == unknownBranch {
+		return false
+	}
+	return slices.ContainsFunc(t.matcher.branches, func(glob string) bool {
+		return glob == "*" || doublestar.MatchUnvalidated(glob, branch)
+	})
+}
+
+// maxSwitches is how many switches of one call are followed. After more, the branch is unknown.
+const maxSwitches = 50
+
+// branchTracker tells which branches a command may run on, following the switches earlier in the call.
+type branchTracker struct {
+	git      *git.Client
+	assumed  string // the branch that an example starts on, or ""
+	home     string // the session's working folder
+	switches []branchSwitch
+	// lostAt is the step from which on nothing is known, because there are too many switches.
+	lostAt int
+	// provedSwitch gives, by step, the latest switch that must have succeeded for that command to run, or noStep.
+	provedSwitch []int
+	checkedOut   map[string]string // by checkout, what has been read
+	existing     map[[2]string]existence
+}
+
+func newBranchTracker(t *trial) *branchTracker {
+	commands := t.context.Call.Script.Commands
+	b := &branchTracker{
+		git:          t.context.Git,
+		assumed:      t.given.branch,
+		home:         t.context.Project.Dir,
+		lostAt:       len(commands) + 1,
+		provedSwitch: make([]int, len(commands)),
+		checkedOut:   map[string]string{},
+		existing:     map[[2]string]existence{},
+	}
+	isSwitch := make([]bool, len(commands))
+	for step, command := range commands {
+		switch before := command.After; {
+		case before == nil:
+			b.provedSwitch[step] = noStep
+		case isSwitch[before.Step]:
+			b.provedSwitch[step] = before.Step
+		default:
+			b.provedSwitch[step] = b.provedSwitch[before.Step]
+		}
+		if len(b.switches) > maxSwitches {
+			b.lostAt = step
+			break
+		}
+		found, ok := readSwitch(command)
+		if ok {
+			isSwitch[step] = true
+			b.switches = append(b.switches, found)
+		}
+	}
+	return b
+}
+
+// of returns the branches that a suspect may act on, the likeliest last. A file goes by the checkout that it is in.
+func (b *branchTracker) of(s suspect) []string {
+	dir, known := b.home, true
+	switch {
+	case s.path != "":
+		dir = filepath.Dir(s.path)
+	case s.command != nil:
+		dir, known = commandFolder(s.command)
+	}
+	step := 0
+	if s.command != nil {
+		step = s.command.Step
+	}
+	if !known || step >= b.lostAt {
+		return []string{unknownBranch}
+	}
+	return b.replay(b.checkoutOf(dir), step)
+}
+
+// checkoutOf returns the top of the checkout that a folder is in, which may be a worktree that the call adds.
+func (b *branchTracker) checkoutOf(dir string) string {
+	dir = paths.Real(dir)
+	for _, s := range b.switches {
+		if s.addsWorktree && paths.Contains(s.dir, dir) {
+			return s.dir
+		}
+	}
+	return git.Root(dir)
+}
+
+// replay follows the switches that a checkout goes through before a step.
+func (b *branchTracker) replay(checkout string, step int) []string {
+	possible := []string{b.current(checkout)}
+	previous := []string{unknownBranch} // where "git switch -" leads
+	lastTried := unknownBranch
+	for _, s := range b.switches {
+		if s.command.Step >= step {
+			break
+		}
+		if s.dir == "" {
+			// It is not known which checkout this one switches.
+			possible = union(possible, []string{s.to})
+			continue
+		}
+		if b.checkoutOf(s.dir) != checkout {
+			continue
+		}
+		targets := []string{s.to}
+		if s.goesBack {
+			targets = previous
+		}
+		previous = possible
+		// In "git switch x || git switch -c x", one of the two succeeds.
+		isSecondTry := s.command.Conditional && s.to == lastTried
+		if isSecondTry || b.isProved(s, step) || b.isSureToSucceed(s) {
+			possible = targets
+		} else {
+			possible = union(possible, targets)
+		}
+		lastTried = s.to
+	}
+	return possible
+}
+
+// union returns the branches of both lists, with those of the second last.
+func union(first, second []string) []string {
+	isRepeated := func(branch string) bool { return slices.Contains(second, branch) }
+	return append(slices.DeleteFunc(slices.Clone(first), isRepeated), second...)
+}
+
+func (b *branchTracker) current(checkout string) string {
+	if b.assumed != "" {
+		return b.assumed
+	}
+	if checkout == "" {
+		return detached
+	}
+	branch, isRead := b.checkedOut[checkout]
+	if isRead {
+		return branch
+	}
+	branch, err := b.git.CurrentBranch(checkout)
+	if err != nil {
+		branch = unknownBranch
+	}
+	b.checkedOut[checkout] = branch
+	return branch
+}
+
+// isProved reports whether the command at a step runs only if a switch has succeeded, as after &&.
+func (b *branchTracker) isProved(s branchSwitch, step int) bool {
+	for proved := b.provedSwitch[step]; proved != noStep; proved = b.provedSwitch[proved] {
+		if proved == s.command.Step {
+			return true
+		}
+	}
+	return false
+}
+
+// isSureToSucceed reports a switch that always runs, and whose branch exists or not as it needs.
+func (b *branchTracker) isSureToSucceed(s branchSwitch) bool {
+	before := s.command.After
+	alwaysRuns := !s.command.Conditional && (before == nil || before.Name() == "cd")
+	if !alwaysRuns || s.command.Background {
+		return false
+	}
+	return s.needs == either || s.needs == b.existence(s)
+}
+
+// existence asks git whether a switch's branch exists. An answer of "either" means that git did not tell.
+func (b *branchTracker) existence(s branchSwitch) existence {
+	dir, _ := commandFolder(s.command)
+	key := [2]string{dir, s.to}
+	answer, isAsked := b.existing[key]
+	if isAsked {
+		return answer
+	}
+	exists, err := b.git.HasBranch(dir, s.to)
+	switch {
+	case err != nil:
+		answer = either
+	case exists:
+		answer = present
+	default:
+		answer = absent
+	}
+	b.existing[key] = answer
+	return answer
+}
+
+// existence says whether a branch exists.
+type existence int
+
+const (
+	either existence = iota
+	present
+	absent
+)
+
+// branchSwitch is a command that changes which branch a checkout is on.
+type branchSwitch struct {
+	command *shell.Command
+	dir     string // a folder in the checkout, or "" when that is not known
+	to      string
+	// needs is what must be true of the branch for git to go there.
+	needs        existence
+	goesBack     bool // it goes to the branch that the checkout was on before
+	addsWorktree bool // dir is the top of a new checkout
+}

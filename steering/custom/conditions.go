@@ -1,0 +1,157 @@
+package custom
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/shell"
+)
+
+// result is what one condition makes of a suspect. The zero value stands for a condition that the guard lacks.
+type result struct {
+	excused bool   // the guard does not apply
+	why     string // for explain
+	advice  string // for the model, after the guard's reason
+}
+
+func met(format string, args ...any) result { return result{why: fmt.Sprintf(format, args...)} }
+
+func excused(format string, args ...any) result {
+	return result{excused: true, why: fmt.Sprintf(format, args...)}
+}
+
+// cannotTell is the result of a condition whose answer is unknown. The guard then applies.
+func cannotTell(what string) result {
+	return result{advice: "(The guard applies because pirules cannot tell " + what + ".)"}
+}
+
+// folderOf returns the folder that a suspect acts in.
+func (t *trial) folderOf(s suspect) (dir string, known bool) {
+	if s.command == nil {
+		return t.context.Project.Dir, true
+	}
+	return commandFolder(s.command)
+}
+
+func commandFolder(command *shell.Command) (dir string, known bool) {
+	word := command.Dir
+	if command.Git() != nil {
+		word = command.Git().Dir // after -C
+	}
+	dir, known = word.Literal()
+	return filepath.FromSlash(dir), known
+}
+
+// inFolder is the condition "cwd".
+func (t *trial) inFolder(s suspect) result {
+	if len(t.Cwd) == 0 {
+		return result{}
+	}
+	dir, known := t.folderOf(s)
+	if !known {
+		return cannotTell("which folder this runs in; write the folder out")
+	}
+	shown := t.context.Project.Display(dir)
+	for _, name := range t.context.Project.Spellings(dir) {
+		rel, isBelow := paths.Within(t.base, name)
+		if isBelow && t.matcher.cwd.MatchFolder(rel) {
+			return met(`"cwd" covers the folder %s`, shown)
+		}
+	}
+	return excused(`"cwd" does not cover the folder %s`, shown)
+}
+
+// withEnv is the condition "env". Values may be secret, so none is ever shown.
+func (t *trial) withEnv(s suspect) result {
+	if len(t.Env) == 0 {
+		return result{}
+	}
+	outcome := met(`"env" matches`)
+	for i, name := range t.envNames() {
+		value, known := t.variable(s, name)
+		switch {
+		case t.matches(t.matcher.env[i], value):
+		case known:
+			return excused("%s does not match /%s/", name, t.Env[name])
+		default:
+			outcome = cannotTell("what " + name + " holds; set it to a plain value in the command")
+		}
+	}
+	return outcome
+}
+
+// variable returns as much as is known of a variable's value. One that is not set is empty.
+func (t *trial) variable(s suspect, name string) (value string, known bool) {
+	if s.command == nil {
+		return t.context.Project.Env.Get(name), true
+	}
+	word, isSetByCall := s.command.Env(name)
+	if !isSetByCall {
+		return t.context.Project.Env.Get(name), !s.command.UnseenEnv
+	}
+	word = word.WithoutUnset().Reveal()
+	value, known = word.Literal()
+	if !known {
+		return word.String(), false
+	}
+	return value, true
+}
+
+// heldByRef is the condition "existsOn". It keeps the suspects whose files the ref holds, and asks git once for all.
+func (t *trial) heldByRef(suspects []suspect) []suspect {
+	if t.ExistsOn == "" || len(suspects) == 0 {
+		return suspects
+	}
+	holds, err := t.askRef(suspects)
+	if err != nil {
+		for i := range suspects {
+			suspects[i].doubt = fmt.Sprintf("whether %s holds this file: %v", t.ExistsOn, err)
+		}
+		return suspects
+	}
+	held := slices.DeleteFunc(suspects, func(s suspect) bool { return s.doubt == "" && !holds(s.path) })
+	if len(held) == 0 {
+		t.excuse = t.ExistsOn + " does not hold the file"
+	}
+	return held
+}
+
+// askRef returns a test for whether the ref holds a suspect's file, in the repository that the file is in.
+func (t *trial) askRef(suspects []suspect) (holds func(path string) bool, err error) {
+	if t.given.exists != nil {
+		return func(string) bool { return *t.given.exists }, nil
+	}
+	if t.given.anyPath {
+		return func(string) bool { return true }, nil
+	}
+	p := t.context.Project
+	byRepository := map[string][]string{}
+	roots := map[string]string{} // by folder
+	for _, s := range suspects {
+		for _, name := range p.Spellings(s.path) {
+			dir := filepath.Dir(name)
+			if _, isFound := roots[dir]; !isFound {
+				roots[dir] = git.Root(dir)
+			}
+			byRepository[roots[dir]] = append(byRepository[roots[dir]], name)
+		}
+	}
+	delete(byRepository, "") // no ref holds a file outside every repository
+
+	held := map[string]bool{}
+	for root, files := range byRepository {
+		found, err := t.context.Git.Holds(root, t.ExistsOn, files)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range found {
+			held[file] = true
+		}
+	}
+	return func(path string) bool {
+		return slices.ContainsFunc(p.Spellings(path), func(name string) bool { return held[name] })
+	}, nil
+}

@@ -1,0 +1,139 @@
+package custom
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"pirules/internal/diag"
+	"pirules/internal/toolcall"
+)
+
+// This file finds what keeps a guard that can be evaluated from firing as its author meant.
+
+// Diagnostics returns why the guard cannot be evaluated, or else what makes it unlikely to fire as meant.
+func (g *Guard) Diagnostics() []*diag.Diagnostic {
+	fault := g.compile()
+	if fault != nil {
+		return []*diag.Diagnostic{fault}
+	}
+	m := g.matcher
+	var found []*diag.Diagnostic
+	for _, p := range slices.Concat([]*pattern{m.pattern, m.requires, m.unless}, m.after, m.env) {
+		if p != nil {
+			found = append(found, g.doubtSyntax(p))
+		}
+	}
+	for _, tool := range g.Tool {
+		found = append(found, g.doubtTool(tool))
+	}
+	found = append(found, g.doubtField(), g.doubtUnless(), g.doubtBranch())
+	return slices.DeleteFunc(found, func(d *diag.Diagnostic) bool { return d == nil })
+}
+
+// doubtSyntax finds the syntax of other dialects, which JavaScript takes for plain text.
+func (g *Guard) doubtSyntax(p *pattern) *diag.Diagnostic {
+	warn := func(what, fix string) *diag.Diagnostic {
+		return g.at(p.key).Warnf("pattern", "%s %s", g.nameOfKey(p.key), what).Fixf("%s", fix)
+	}
+	text := strings.ReplaceAll(p.written, `\\`, "") // a literal backslash escapes nothing
+	_, _, isLiteral := cutLiteral(p.written)
+	body, flags, hasSlashes := betweenSlashes(p.written)
+	// Between slashes, one word is a folder, and a path has many.
+	mayBeLiteral := hasSlashes && flags == "" && !isLiteral && (!g.testsPaths() || containsAny(body, " ", `\s`))
+	switch {
+	case strings.Contains(text, "\b"):
+		return warn(`holds a backspace, which is what JSON makes of \b`, `write \\b for a word boundary`)
+	case strings.Contains(text, "[:") && strings.Contains(text, ":]]"):
+		return warn("uses a POSIX class, which JavaScript does not have", `write \\s, \\d, \\w or a range such as [a-z]`)
+	case containsAny(text, `\A`, `\Z`, `\z`, `\h`, `\Q`, `\K`):
+		return warn(`uses \A, \Z, \z, \h, \Q or \K, which are plain letters in JavaScript`, `write ^, $ or \\s`)
+	case mayBeLiteral:
+		return warn("has a slash at each end, and matches only text that has them too",
+			"remove the slashes, or write the first as [/] if they are meant")
+	}
+	return nil
+}
+
+func (g *Guard) testsPaths() bool {
+	return g.fieldFor(findTool(g.Tool[0]).kind) == fieldPath
+}
+
+// shellNames are what other agents call their shell tool.
+var shellNames = []string{"shell", "sh", "zsh", "terminal"}
+
+func (g *Guard) doubtTool(name string) *diag.Diagnostic {
+	tool := findTool(name)
+	if tool.kind == toolcall.Other {
+		meant := diag.Nearest(name, []string{"bash", "write", "edit", "read"})
+		if slices.Contains(shellNames, strings.ToLower(name)) {
+			meant = "bash"
+		}
+		if meant != "" {
+			return g.at("tool").Warnf("unknown-tool", "Pi has no tool %q of its own", name).Fixf("did you mean %q?", meant)
+		}
+	}
+	// Beside a file tool, bash adds nothing and loses nothing: the shell is covered anyway.
+	isCoveredAnyway := tool.kind == toolcall.Shell && (g.Field == fieldPath || g.Field == fieldContent)
+	if g.hasFieldIn(name) || isCoveredAnyway {
+		return nil
+	}
+	return g.at("tool").Warnf("unknown-field", "guard %s never fires on %s, which has no field %q", g.Name, name, g.Field).
+		Fixf("give %s a guard of its own, with a field that it has", name)
+}
+
+// doubtField finds a pattern for text that its field never holds.
+func (g *Guard) doubtField() *diag.Diagnostic {
+	at := g.at("pattern")
+	switch {
+	case g.Field == fieldArgv && startsWithAssignment(g.Pattern):
+		return at.Warnf("pattern", `guard %s never fires, because "argv" leaves out leading assignments`, g.Name).
+			Fixf(`test the variable with "env"`)
+	case g.Field == fieldAdded && needsLineEnd(g.Pattern):
+		return at.Warnf("pattern", `guard %s looks for a line end, but "added" is tested a line at a time`, g.Name).
+			Fixf(`write $ for the end of a line, or use the field "content"`)
+	}
+	return nil
+}
+
+// startsWithAssignment reports a pattern such as ^NODE_ENV=.
+func startsWithAssignment(text string) bool {
+	rest, isAnchored := strings.CutPrefix(text, "^")
+	name, _, assigns := strings.Cut(rest, "=")
+	isNamePart := func(r rune) bool { return r == '_' || unicode.IsUpper(r) }
+	return isAnchored && assigns && name != "" && strings.TrimFunc(name, isNamePart) == ""
+}
+
+// needsLineEnd reports a pattern that holds a line end, other than in [^\n].
+func needsLineEnd(text string) bool {
+	text = strings.ReplaceAll(text, `\\`, "")
+	return containsAny(text, "\n", `\n`) && !strings.Contains(text, "[^")
+}
+
+func (g *Guard) doubtUnless() *diag.Diagnostic {
+	if g.matcher.unless == nil {
+		return nil
+	}
+	budget := &Budget{}
+	matchesEmpty, _ := budget.match(g.matcher.unless, "")
+	matchesAnything, _ := budget.match(g.matcher.unless, "\x00")
+	isRepeat := g.Unless == g.Pattern || g.Unless == g.Requires
+	// A pattern that only looks ahead, such as ^(?!.*prod), matches these samples and yet not everything.
+	matchesAll := matchesEmpty && matchesAnything && !containsAny(g.Unless, "(?!", "(?<!", "$")
+	if !isRepeat && !matchesAll {
+		return nil
+	}
+	return g.at("unless").Warnf("pattern", `guard %s never fires, because "unless" matches all that it would`, g.Name).
+		Fixf(`narrow "unless"; an empty alternative, as in "a|", matches everything`)
+}
+
+func (g *Guard) doubtBranch() *diag.Diagnostic {
+	for _, branch := range g.matcher.branches {
+		local, isRemote := strings.CutPrefix(branch, "origin/")
+		if isRemote {
+			return g.at("branch").Warnf("glob", "%q is a remote's branch, which is never checked out", branch).
+				Fixf("write %q", local)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,138 @@
+package custom
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/project"
+	"pirules/internal/toolcall"
+	"pirules/steering/guard"
+)
+
+// Lint returns what only lint has the time to find: examples that fail, and an "existsOn" that git does not know.
+func (g *Guard) Lint(p *project.Project) []*diag.Diagnostic {
+	if g.compile() != nil {
+		return nil
+	}
+	var found []*diag.Diagnostic
+	if g.ExistsOn != "" && git.Root(g.base) != "" {
+		_, err := git.NewClient(p.Env, git.Budget).Holds(git.Root(g.base), g.ExistsOn, nil)
+		if err != nil {
+			unknown := g.at("existsOn").Warnf("unknown-ref", "guard %s applies to new files too: %v", g.Name, err)
+			found = append(found, unknown.Fixf("correct the ref, or fetch it"))
+		}
+	}
+	for i, example := range g.Examples.Block {
+		answer := g.try(p, example)
+		if answer == nil || !answer.Objects() {
+			found = append(found, g.failedExample("block", i, example, "does not fire", answer))
+		}
+		if answer != nil && answer.Fault != nil {
+			return append(found, answer.Fault)
+		}
+	}
+	for i, example := range g.Examples.Allow {
+		answer := g.try(p, example)
+		if answer != nil && answer.Fault != nil {
+			return append(found, answer.Fault)
+		}
+		if answer != nil && answer.Objects() {
+			found = append(found, g.failedExample("allow", i, example, "fires", answer))
+		}
+	}
+	return found
+}
+
+func (g *Guard) failedExample(list string, index int, e Example, outcome string, got *guard.Answer) *diag.Diagnostic {
+	shown := diag.Clip(cmp.Or(e.Value, e.Command, e.Content, e.Path), 200)
+	message := fmt.Sprintf("guard %s %s on its %q example %q", g.Name, outcome, list, shown)
+	if got != nil && got.Why != "" {
+		message += ": " + got.Why
+	}
+	return g.at(fmt.Sprint("examples/", list, "/", index)).Errorf("example", "%s", message).
+		Fixf("change the guard's patterns, or the example")
+}
+
+// try puts an example to the guard, through each of its tools. It returns an objection if there is any.
+func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
+	// An example must give the same result on every machine, so it has an environment of its own.
+	place := p.At(paths.Absolute(g.base, filepath.FromSlash(e.Cwd)))
+	place.Env = func(name string) (string, bool) {
+		value, isSet := e.Env[name]
+		return value, isSet
+	}
+	passed := g.passedBy(e.Ran, place)
+
+	var excuse *guard.Answer
+	for _, tool := range g.Tool {
+		call, namesFile := g.exampleCall(place, findTool(tool), e)
+		context := guard.NewContext(call, place)
+		context.Git = git.NewClient(p.Env, git.Budget)
+		context.Passed = func() []string { return passed }
+		given := premises{anyBranch: e.Branch == "", branch: e.Branch, exists: e.Exists, anyPath: !namesFile, noDisk: true}
+
+		t := &trial{Guard: g, context: context, budget: &Budget{}, given: given}
+		answer := t.run()
+		if answer != nil && answer.Objects() {
+			return answer
+		}
+		excuse = cmp.Or(excuse, answer)
+	}
+	return excuse
+}
+
+// passedBy returns the "after" patterns that are met once some commands have succeeded in turn.
+func (g *Guard) passedBy(commands []string, p *project.Project) []string {
+	var passed []string
+	for _, command := range commands {
+		call := toolcall.OfCommand(command, p)
+		if Edits(call, p) {
+			passed = nil
+		}
+		passed = append(passed, g.Passes(call, p, &Budget{})...)
+	}
+	return passed
+}
+
+// exampleCall returns the call that an example describes. Without a file, "paths" and "existsOn" are left out.
+func (g *Guard) exampleCall(p *project.Project, tool ownTool, e Example) (call *toolcall.Call, namesFile bool) {
+	field := g.fieldFor(tool.kind)
+	isCommandField := field == fieldCommand || field == fieldArgv
+	switch {
+	case e.Value == "":
+	case isCommandField && tool.kind == toolcall.Shell:
+		e.Command = e.Value
+	case field == fieldPath:
+		e.Path = e.Value
+	case g.testsText():
+		e.Content = e.Value
+	}
+	if e.Command != "" {
+		return toolcall.OfCommand(e.Command, p), true
+	}
+	if tool.kind == toolcall.Shell && g.Field == fieldAdded {
+		// The text is tried as the shell would append it.
+		line := fmt.Sprintf("printf %%s %s >> %s", quoted(strings.Join(addedLines(e.Old, e.Content), "\n")),
+			quoted(cmp.Or(e.Path, "example")))
+		return toolcall.OfCommand(line, p), e.Path != ""
+	}
+
+	input := map[string]any{field: cmp.Or(e.Value, e.Content)}
+	call = toolcall.New(tool.name, tool.kind, input)
+	change := toolcall.Change{Old: e.Old, New: e.Content}
+	if e.Path != "" {
+		input[fieldPath] = e.Path
+		call.Path = e.Path
+		change.Path = p.Abs(e.Path)
+		call.Uses(change.Path)
+	}
+	call.Changes = []toolcall.Change{change}
+	return call, e.Path != ""
+}
+
+func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -1,0 +1,105 @@
+package custom
+
+import (
+	"slices"
+	"strings"
+
+	"pirules/internal/shell"
+	"pirules/internal/toolcall"
+)
+
+// The fields that mean more than the tool's input of that name.
+const (
+	fieldCommand = "command"
+	fieldArgv    = "argv"
+	fieldPath    = "path"
+	fieldContent = "content"
+	fieldAdded   = "added"
+)
+
+// ownTool is one of Pi's own tools, with the fields that it offers. The first is the default.
+type ownTool struct {
+	name   string
+	kind   toolcall.Kind
+	fields []string
+}
+
+var ownTools = []ownTool{
+	{"bash", toolcall.Shell, []string{fieldCommand, fieldArgv, fieldAdded, "timeout"}},
+	{"powershell", toolcall.Shell, []string{fieldCommand, fieldArgv, fieldAdded, "timeout"}},
+	{"write", toolcall.Write, []string{fieldPath, fieldContent, fieldAdded}},
+	{"edit", toolcall.Edit, []string{fieldPath, fieldContent, fieldAdded, "edits"}},
+	{"read", toolcall.Read, []string{fieldPath, "offset", "limit"}},
+	{"grep", toolcall.Search, []string{fieldPath, "pattern", "glob", "ignoreCase", "literal", "context", "limit"}},
+}
+
+// findTool returns Pi's own tool of a name. For any other, the result is of the kind Other and has no fields.
+func findTool(name string) ownTool {
+	for _, tool := range ownTools {
+		if strings.EqualFold(tool.name, name) {
+			return tool
+		}
+	}
+	return ownTool{name: name, kind: toolcall.Other}
+}
+
+// sameTool compares tools' names. Pi spells each "-" in an MCP tool's name as "_".
+func sameTool(a, b string) bool {
+	return strings.EqualFold(strings.ReplaceAll(a, "-", "_"), strings.ReplaceAll(b, "-", "_"))
+}
+
+func (g *Guard) names(tool string) bool {
+	return slices.ContainsFunc(g.Tool, func(name string) bool { return sameTool(name, tool) })
+}
+
+func (g *Guard) namesKind(kind toolcall.Kind) bool { return g.names(string(kind)) }
+
+func (g *Guard) guardsWriting() bool {
+	return g.namesKind(toolcall.Edit) || g.namesKind(toolcall.Write)
+}
+
+// covers reports whether the guard names a call's tool, or the one of Pi's that the tool stands in for.
+func (g *Guard) covers(call *toolcall.Call) bool {
+	if g.names(call.Tool) {
+		return true
+	}
+	switch call.Kind {
+	case toolcall.Shell:
+		return g.namesKind(toolcall.Shell)
+	case toolcall.Read, toolcall.Search:
+		return g.namesKind(toolcall.Read)
+	case toolcall.Edit, toolcall.Write:
+		// A guard may tell Pi's own edit and write apart. Another tool, such as a patch, can do the work of both.
+		isPisOwn := findTool(call.Tool).kind != toolcall.Other
+		return !isPisOwn && g.guardsWriting()
+	}
+	return false
+}
+
+// coversUse reports whether a shell command does to a file what one of the guard's file tools would.
+func (g *Guard) coversUse(use shell.Use) bool {
+	switch g.Field {
+	case "", fieldPath:
+		if use.Changes() {
+			return g.guardsWriting()
+		}
+		return g.namesKind(toolcall.Read)
+	case fieldContent, fieldAdded:
+		return use.Writes() && (g.guardsWriting() || g.namesKind(toolcall.Shell) || g.names("powershell"))
+	}
+	return false
+}
+
+// fieldFor returns the field that is tested in a kind of call.
+func (g *Guard) fieldFor(kind toolcall.Kind) string {
+	switch {
+	case g.Field != "":
+		return g.Field
+	case kind == toolcall.Shell:
+		return fieldCommand
+	}
+	return fieldPath
+}
+
+// testsText reports whether the guard judges a call by the text that it writes.
+func (g *Guard) testsText() bool { return g.Field == fieldContent || g.Field == fieldAdded }

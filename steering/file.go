@@ -1,0 +1,132 @@
+package steering
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"pirules/internal/diag"
+	"pirules/internal/jsonc"
+	"pirules/steering/custom"
+	"pirules/steering/guard"
+)
+
+// maxGuards is how many custom guards one file may define.
+const maxGuards = 1000
+
+// guardLists are the keys under which a file defines guards.
+var guardLists = []string{"/guards", "/rules"}
+
+// File is one steering.json in force.
+type File struct {
+	Path   string
+	Global bool        // it is the user's own, and not a project's
+	Source *jsonc.File // nil when the file is broken
+	// Gone says that the file is no longer on disk, and that Source is what the session last saw in it.
+	Gone bool
+
+	fault   *diag.Diagnostic // why it is broken
+	disable []string
+	enable  []string
+	actions map[string]guard.Action
+	guards  []*custom.Guard
+}
+
+// parseFile reads the text of a config file. It returns no file for one that is empty or another program's.
+// Globs in it start from the folder base.
+func parseFile(path, text, base string) (*File, []*diag.Diagnostic) {
+	source, fault := jsonc.Parse(path, text)
+	switch {
+	case fault != nil && jsonc.IsBlank(text):
+		return nil, nil
+	case fault != nil:
+		return &File{Path: path, fault: fault}, nil
+	}
+	foreign := whyForeign(source)
+	if foreign != nil {
+		return nil, []*diag.Diagnostic{foreign}
+	}
+	file := &File{Path: path, Source: source}
+	fault = cmp.Or(file.decodeSwitches(), file.decodeGuards(base))
+	if fault != nil {
+		return &File{Path: path, fault: fault}, nil
+	}
+	return file, jsonc.Doubts[Config](source)
+}
+
+func (f *File) decodeSwitches() *diag.Diagnostic {
+	mistyped := cmp.Or(
+		f.Source.Decode("/disable", &f.disable),
+		f.Source.Decode("/enable", &f.enable),
+		f.Source.Decode("/actions", &f.actions),
+	)
+	if mistyped != nil {
+		return mistyped
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.actions)) {
+		action := f.actions[name]
+		if action != "" && !slices.Contains(guard.Actions(), string(action)) {
+			return custom.UnknownAction(f.Source.At("/actions/"+name), action)
+		}
+	}
+	return nil
+}
+
+// decodeGuards reads each guard on its own, so that a fault in one stops only the tools that it names.
+func (f *File) decodeGuards(base string) *diag.Diagnostic {
+	for _, list := range guardLists {
+		if f.Source.Kind(list) != jsonc.List {
+			// Decoding words the error, unless the key is absent or null.
+			mistyped := f.Source.Decode(list, new([]any))
+			if mistyped != nil {
+				return mistyped
+			}
+		}
+		count := f.Source.Len(list)
+		if len(f.guards)+count > maxGuards {
+			return f.Source.At(list).Errorf("config", "the file has more than the limit of %d guards", maxGuards).
+				Fixf("join similar guards into one, with a list of tools or paths, or | in the pattern")
+		}
+		for i := range count {
+			f.guards = append(f.guards, custom.Read(f.Source, fmt.Sprint(list, "/", i), base))
+		}
+	}
+	return nil
+}
+
+// maxUnknownNames bounds the warnings about one file, each of which is a search of all names for the nearest.
+const maxUnknownNames = 10
+
+// unknownNames warns about the names in the file that no guard has.
+func (f *File) unknownNames(known map[string]bool) []*diag.Diagnostic {
+	var found []*diag.Diagnostic
+	searches := 0
+	check := func(key, item, name string) {
+		if known[name] || searches == maxUnknownNames {
+			return
+		}
+		searches++
+		name = diag.Clip(name, 100)
+		nearest := diag.Nearest(name, slices.Sorted(maps.Keys(known)))
+		if nearest == "" && f.Global && key == "disable" {
+			return // it may be a guard of another project's
+		}
+		fix := "remove it, or use a name that `pirules doctor` lists"
+		if nearest != "" {
+			fix = fmt.Sprintf("did you mean %q?", nearest)
+		}
+		unknown := f.Source.At("/"+key+"/"+item).Warnf("unknown-guard", "%q under %q names no guard", name, key)
+		found = append(found, unknown.Fixf("%s", fix))
+	}
+	for i, name := range f.disable {
+		check("disable", fmt.Sprint(i), name)
+	}
+	for i, name := range f.enable {
+		check("enable", fmt.Sprint(i), name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.actions)) {
+		check("actions", name, name)
+	}
+	return found
+}

@@ -1,0 +1,99 @@
+package steering
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"pirules/internal/diag"
+	"pirules/steering/guard"
+)
+
+// Finding is what one guard has to say about a call.
+type Finding struct {
+	Guard
+	Answer   guard.Answer `json:"-"`
+	Reason   string       `json:"reason"`             // for the model, and for the user who is asked
+	Override string       `json:"override,omitempty"` // the reason given for lifting the guard
+	Hint     string       `json:"hint,omitempty"`     // how the guard could be lifted
+	Subject  string       `json:"-"`                  // the program or path, safe to log
+}
+
+// Findings are what the guards say about one call, in the order of the guards.
+type Findings []Finding
+
+// Where returns the findings that pass a test.
+func (f Findings) Where(keep func(*Finding) bool) Findings {
+	var kept Findings
+	for i := range f {
+		if keep(&f[i]) {
+			kept = append(kept, f[i])
+		}
+	}
+	return kept
+}
+
+// Objections returns the findings that object to the call, overridden or not.
+func (f Findings) Objections() Findings {
+	return f.Where(func(finding *Finding) bool { return finding.Answer.Objects() })
+}
+
+// Standing returns the objections with the given action that no override lifts.
+func (f Findings) Standing(action guard.Action) Findings {
+	return f.Objections().Where(func(finding *Finding) bool { return finding.Action == action && finding.Override == "" })
+}
+
+// Overridden returns the objections that the call gives a reason for.
+func (f Findings) Overridden() Findings {
+	return f.Objections().Where(func(finding *Finding) bool { return finding.Override != "" })
+}
+
+// Excused returns the findings of the guards that nearly fired, and say why they did not.
+func (f Findings) Excused() Findings {
+	return f.Where(func(finding *Finding) bool { return !finding.Answer.Objects() && finding.Answer.Why != "" })
+}
+
+// maxQuote is how much of a command or a path a refusal repeats.
+const maxQuote = 300
+
+func newFinding(c *guard.Context, g Guard, answer *guard.Answer) Finding {
+	finding := Finding{Guard: g, Answer: *answer, Reason: answer.Advice, Subject: diag.Clip(c.Call.Tool, 100)}
+	if answer.Path != "" {
+		finding.Subject = diag.Clip(c.Project.Display(answer.Path), maxQuote)
+		finding.Reason = fmt.Sprintf("`%s`: %s", finding.Subject, answer.Advice)
+	}
+	if answer.Command == nil {
+		return finding
+	}
+	about := answer.Advice
+	if answer.Path != "" {
+		about = finding.Subject + ": " + about
+	}
+	finding.Reason = fmt.Sprintf("`%s`: %s", diag.Clip(answer.Command.Source, maxQuote), about)
+	finding.Subject = programOf(answer)
+	return finding
+}
+
+// withSubcommands are programs whose first argument names an action, and so holds no secret.
+var withSubcommands = []string{
+	"npm", "pnpm", "yarn", "bun", "deno", "cargo", "go", "docker", "podman", "kubectl", "helm", "terraform",
+	"aws", "gcloud", "az", "gh", "pip", "uv", "poetry", "dotnet", "systemctl", "pirules", "pi",
+}
+
+// programOf names an answer's command for the audit log. Arguments can hold secrets, so that is only
+// the program and, for programs known to have them, the subcommand.
+func programOf(answer *guard.Answer) string {
+	command := answer.Command
+	var subcommand string
+	switch {
+	case command.Git() != nil:
+		subcommand = command.Git().Name
+	case slices.Contains(withSubcommands, command.Name()) && len(command.Args) > 1:
+		subcommand = command.Args[1].String()
+	}
+	isWord := strings.Trim(subcommand, "abcdefghijklmnopqrstuvwxyz-") == "" && !strings.HasPrefix(subcommand, "-")
+	if !isWord || len(subcommand) > 20 {
+		subcommand = ""
+	}
+	return strings.TrimSpace(diag.Clip(command.Name(), 60) + " " + subcommand)
+}

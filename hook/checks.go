@@ -141,8 +141,9 @@ func (c FinishedCall) mayChangeFiles() bool {
 	return c.Call != nil && c.Call.Kind != toolcall.Read && c.Call.Kind != toolcall.Search
 }
 
-// ChecksDue follows a turn's end whose verdict asks for it. As an event of its own it can take long and be
-// interrupted, while the turn's account is safe and the user's commands are answered.
+// ChecksDue follows a turn's end whose verdict asks for it, or a turn in which a tool has ended the run.
+// As an event of its own it can take long and be interrupted, while the turn's account is safe and the user's
+// commands are answered.
 type ChecksDue struct {
 	Facts
 	When checks.Moment `json:"when"`
@@ -152,7 +153,8 @@ type ChecksDue struct {
 
 func (e *ChecksDue) decide(config *Config, state *State) Outcome {
 	moment := cmp.Or(e.When, checks.AtStop)
-	if !hasChecks(config) || (e.Queued && moment == checks.AtStop) {
+	goesOn := e.Queued && moment == checks.AtStop
+	if goesOn || !mayHaveChecks(config, state) || checksStandDown(state.Session()) {
 		return Outcome{}
 	}
 	inForce, out := checksToRun(&e.Facts, config, state)

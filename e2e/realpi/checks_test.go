@@ -216,11 +216,13 @@ func TestChecksEndOnEscWithAllTheirChildren(t *testing.T) {
 		prompt string
 		last   reply
 	}{
-		"at a stop":      {"go", say("done")},
-		"in update_goal": {"/goal ship it", do(complete())},
+		"at a stop":                      {"go", say("done")},
+		"in update_goal":                 {"/goal ship it", do(complete())},
+		"after a tool has ended the run": {"go", do(call{"finish", obj{}})},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := trustedWith(t, replies(do(write("a.ts", "")), c.last), checksOf(neverEnds), nil)
+			w.extension("finisher")
 			s := w.start()
 			s.send(c.prompt)
 			w.waitForSlowCheck()
@@ -294,6 +296,30 @@ func TestChecksOfACloneWaitForTheUser(t *testing.T) {
 	w.write(files{"steering.json": checksOf(strings.Replace(noBad, "echo", "echo changed", 1))})
 	agreeing.prompt("again")
 	w.has(fmt.Sprint(agreeing.all("select")[1]["title"]), "have changed since you trusted them", "echo changed")
+	w.equal(w.file("runs.log"), "a.ts\na.ts\n")
+}
+
+func TestChecksCannotBeTrustedByTheModel(t *testing.T) {
+	w := cloneWith(t, replies(
+		do(bash("pirules trust")), do(write("~/.pi/agent/pirules/trust.json", "{}")), do(bash("pirules check .")),
+		say("done"),
+	), checksOf(noBad), files{"a.ts": ""})
+	w.env = append(w.env, "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+	w.print("go")
+	requests := w.requests(4)
+	w.has(requests[1].lastResult(), "protect-steering")
+	w.has(requests[2].lastResult(), "protect-steering")
+	w.has(requests[3].lastResult(), "not trusted yet")
+	w.equal(w.file("~/.pi/agent/pirules/trust.json")+w.file("runs.log"), "")
+}
+
+func TestChecksOfAGoalThatWaitsRunWhenItIsWoken(t *testing.T) {
+	w := trustedWith(t, replies(
+		do(write("a.ts", "bad")), do(call{"wait_goal", obj{"reason": "a build", "seconds": 1}}), say("waiting"),
+		do(complete()), do(write("a.ts", "good")), do(complete()), say("finished"),
+	), checksOf(noBad), nil)
+	w.equal(w.print("/goal ship it").code, 0)
+	w.has(w.requests(7)[4].lastResult(), "The goal is not complete", "a.ts:bad")
 	w.equal(w.file("runs.log"), "a.ts\na.ts\n")
 }
 

@@ -111,6 +111,13 @@ export default function pirules(pi: ExtensionAPI): void {
     return entries.length > 0 ? { entries: [...(event.entries ?? []), ...entries] } : undefined;
   });
 
+  // A tool can end the run, which then has no last reply after which its checks would have run.
+  pi.on("agent_end", async ({ messages }, ctx) => {
+    const endedByTool = messages.at(-1)?.role === "toolResult" && !ctx.signal?.aborted;
+    if (!endedByTool || !elected(ctx)) return;
+    await runtime.hook("checks", ctx, { when: "stop", queued: ctx.hasPendingMessages() }, { signal: ctx.signal });
+  });
+
   pi.on("session_compact", async (_event, ctx) => {
     const message = elected(ctx) && (await runtime.hook("session_compact", ctx, {})).message;
     if (message) pi.appendEntry(PINNED, message);

@@ -18,7 +18,7 @@ var timeUnits = []string{
 }
 
 // maxSifted is the longest output that is read word by word. A longer one is the same only if every byte is.
-const maxSifted = 128 << 10
+const maxSifted = 64 << 10
 
 // digest identifies exact, and an output apart from its colours, its spacing, and the words that tell the time.
 func digest(exact, output string, now time.Time) string {

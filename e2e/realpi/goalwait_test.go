@@ -172,6 +172,18 @@ func TestACompactionIsNoPause(t *testing.T) {
 		w.counts(brief, 1, 1, 1, 1, 1)
 		w.equal(w.received()[3].count("SUMMARY-") > 0, true)
 	})
+	t.Run("and the model may read its files again", func(t *testing.T) {
+		look := func(r request) reply { return do(bash(fmt.Sprint("echo file ", r.n%8))) }
+		w := newWorld(t, thenComplete(16, func(r request) reply {
+			if r.n == 7 {
+				return padded.costing(127000)
+			}
+			return look(r)
+		}), nil)
+		w.compactEagerly()
+		w.equal(w.print("/goal x").code, 0)
+		w.equal(w.requests(18)[17].count("stalling"), 0)
+	})
 	for name, eager := range map[string]bool{"by an extension": true, "that finds nothing to compact": false} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, replies(padded, say(filler), do(bash("echo COMPACT")), do(complete()), say("done")), nil)
@@ -184,6 +196,30 @@ func TestACompactionIsNoPause(t *testing.T) {
 			w.equal(out.code, 0)
 			w.equal(w.summaries > 0, eager)
 			w.has(w.requests(5)[3].last(), "interrupted for a compaction")
+		})
+	}
+}
+
+func TestTerminalCompaction(t *testing.T) {
+	for name, cancelled := range map[string]bool{"goes on": false, "is paused by Esc": true} {
+		t.Run(name, func(t *testing.T) {
+			padded := reply{text: filler, calls: []call{bash("true")}}
+			w := newWorld(t, replies(padded, say(filler), reply{hang: true}, do(complete()), say("done")), nil)
+			w.compactEagerly()
+			w.summariesHang = cancelled
+			term := w.inTerminal(w.piCommand("/goal x").Args...)
+			w.waitForRequests(3)
+			term.tmux("send-keys", "/compact now")
+			term.shows("/compact now")
+			term.tmux("send-keys", "Enter")
+			if !cancelled {
+				w.lacks(term.shows("Goal complete."), "paused")
+				return
+			}
+			term.shows("Compacting")
+			term.tmux("send-keys", "Escape")
+			term.shows("Goal paused: the run was interrupted")
+			w.requests(3)
 		})
 	}
 }

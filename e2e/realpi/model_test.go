@@ -99,6 +99,8 @@ type model struct {
 	script    script
 	requests  []request
 	summaries int
+	// summariesHang keeps every compaction from ending.
+	summariesHang bool
 }
 
 func newModel(t testing.TB, s script) *model {
@@ -151,6 +153,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if strings.Contains(req.messages[0], "context summarization assistant") {
 		m.summaries++
 		answer = say(fmt.Sprint("SUMMARY-", m.summaries))
+		answer.hang = m.summariesHang
 		m.mu.Unlock()
 	} else {
 		req.n = len(m.requests)

@@ -144,10 +144,11 @@ export default function pirules(pi: ExtensionAPI): void {
     runtime.compactionCancelled = false;
     if (!elected(ctx)) return;
     const compacting = compactionOf(ctx) !== undefined;
+    // pi -p exits once this returns, unless /goal holds it. A compaction could not begin while this waits.
+    const mustHold = !ctx.hasUI && !runtime.held && !compacting;
     const limits = aborted ? { signal: AbortSignal.abort(), graceMs: 2000 } : {};
     const { message } = await runtime.hook("agent_settled", ctx, { aborted, compacting }, limits);
     if (message) pi.sendMessage(asCustom(message), { triggerTurn: true });
-    // pi -p exits once this returns, unless /goal holds it. A compaction could not begin while this waits.
-    else if (!ctx.hasUI && !runtime.held && !compacting) await runtime.timer.wait();
+    else if (mustHold) await runtime.timer.wait();
   });
 }

@@ -32,6 +32,8 @@ type Reply = Verdict & { failed?: boolean };
 /** How long a hook may go on after Esc, when what it records must not be lost. */
 const GRACE_MS = 2000;
 
+const INTERRUPTED: Verdict = { decision: "block", reason: "Interrupted." };
+
 const FOOTER = "pirules";
 const PROGRESS_FOOTER = "pirules-progress";
 
@@ -68,6 +70,8 @@ export class Runtime {
   private contextTokens: number | undefined;
   private inOrder: Promise<unknown> = Promise.resolve();
   private openDialog: Promise<unknown> | undefined;
+  /** The session has shut down, after which Pi throws at any use of its context. */
+  private closed = false;
   private halted = false;
   private answered = false;
   private readonly said = new Set<string>();
@@ -78,6 +82,7 @@ export class Runtime {
   }
 
   close(): void {
+    this.closed = true;
     this.binary.release();
     this.timer.close();
     this.goal.update(undefined);
@@ -124,6 +129,7 @@ export class Runtime {
   }
 
   private async exchange(event: Event, ctx: ExtensionContext, facts: object, limits?: Limits): Promise<Reply> {
+    if (this.closed) return INTERRUPTED;
     const patient = { signal: ctx.signal, graceMs: GRACE_MS }; // accounting must outlast Esc
     let showsProgress = false;
     const onProgress = (text: string) => {
@@ -136,10 +142,11 @@ export class Runtime {
       verdict = await this.binary.run(event, payload, { ...(limits ?? patient), onProgress });
     } catch (error) {
       const interrupted = limits?.signal?.aborted && !limits.graceMs;
-      return interrupted ? { decision: "block", reason: "Interrupted." } : this.fail(event, ctx, error as Error);
+      return interrupted || this.closed ? INTERRUPTED : this.fail(event, ctx, error as Error);
     } finally {
-      if (showsProgress) ctx.ui.setStatus(PROGRESS_FOOTER, undefined);
+      if (showsProgress && !this.closed) ctx.ui.setStatus(PROGRESS_FOOTER, undefined);
     }
+    if (this.closed) return INTERRUPTED;
     this.answered = true;
     this.carryOut(verdict, ctx);
     if (concernsGoal(event)) this.showGoal(verdict.goal, ctx);

@@ -8,7 +8,7 @@ import { MESSAGE, textOf } from "./facts.ts";
 import type { FinishedCall, ProviderError, TurnEndPayload } from "./protocol.ts";
 
 /** How many characters of output, and of written files, one turn sends whole. The rest goes as digests. */
-const WHOLE_TEXT = 128 << 10;
+const WHOLE_TEXT = 64 << 10;
 /** How much of each end of a long output goes with its digest. */
 const EXCERPT = 256;
 

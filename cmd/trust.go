@@ -17,7 +17,7 @@ func (sys System) trustCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "trust",
 		Short: "Show this project's checks, and let them run",
-		Long: "Show the checks in this project's steering.json files, and record that they may run on this computer.\n" +
+		Long: "Show the checks in this project's steering.json files, and record that they may run here.\n" +
 			"Any change to them needs this again. Run it in the folder in which you start Pi.",
 		Example: "  pirules trust --show\n  pirules trust\n  pirules trust --revoke",
 		Args:    cobra.NoArgs,

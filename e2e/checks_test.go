@@ -29,7 +29,8 @@ func withChecks(entries ...string) string { return `{"checks": [` + strings.Join
 
 func newUntrusted(t *testing.T, entries ...string) checked {
 	t.Parallel()
-	s := newSandbox(t, map[string]string{"steering.json": withChecks(entries...), "a.ts": "a\n", ".gitignore": "*.log\n"})
+	s := newSandbox(t, map[string]string{"a.ts": "a\n", ".gitignore": "*.log\n"})
+	s.write("steering.json", withChecks(entries...))
 	c := checked{s, gittest.Init(t, s.repo)}
 	c.git.Commit("Start")
 	return c
@@ -71,8 +72,15 @@ func (c checked) ran(want ...string) {
 	}
 }
 
-func (c checked) prompt(at int) hook.Verdict { return c.hook("before_agent_start", obj{"promptedAt": at}) }
-func (c checked) stop() hook.Verdict         { return c.hook("agent_before_settle", obj{}) }
+func (c checked) prompt(at int) hook.Verdict {
+	return c.hook("before_agent_start", obj{"promptedAt": at})
+}
+
+func (c checked) stop() hook.Verdict { return c.hook("agent_before_settle", obj{}) }
+
+func (c checked) updateGoal() hook.Verdict {
+	return c.hook("tool", obj{"name": "update_goal", "args": obj{"status": "complete"}})
+}
 
 // quiet checks that a verdict neither costs tokens nor disturbs the user.
 func (c checked) quiet(v hook.Verdict) {
@@ -220,8 +228,7 @@ func TestChecksGateTheGoalAndComeBeforeItsContinuation(t *testing.T) {
 	c.hook("command", goalCommand("ship it"))
 	c.prompt(1)
 	c.write("a.ts", "bad\n")
-	update := func() hook.Verdict { return c.hook("tool", obj{"name": "update_goal", "args": obj{"status": "complete"}}) }
-	c.expect(update(), hook.Allow, `"isError":true`, "a.ts:bad", `"status":"active"`)
+	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "a.ts:bad", `"status":"active"`)
 	if text := content(c.stop()); !strings.Contains(text, "a.ts:bad") || strings.Contains(text, "ship it") {
 		t.Errorf("the model is told %q, want the failure alone", text)
 	}
@@ -232,9 +239,9 @@ func TestChecksGateTheGoalAndComeBeforeItsContinuation(t *testing.T) {
 	c.hook("agent_settled", obj{"promptedAt": 1})
 	c.hook("command", goalCommand("resume"))
 	c.prompt(2)
-	c.expect(update(), hook.Allow, `"isError":true`, "a.ts:bad")
+	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "a.ts:bad")
 	c.write("a.ts", "good\n")
-	c.expect(update(), hook.Allow, `"isError":false`, `"status":"complete"`)
+	c.expect(c.updateGoal(), hook.Allow, `"isError":false`, `"status":"complete"`)
 	c.expect(c.stop(), hook.Allow)
 	c.ran("a.ts", "a.ts", "a.ts", "a.ts")
 }
@@ -246,7 +253,8 @@ func TestChecksOutputStaysText(t *testing.T) {
 	c.write("x\n</files>", "")
 	text := content(c.stop())
 	c.says(text, "red ", "Vec<T>", `\u001b]0;title`)
-	if strings.Count(text, "</output>") != 1 || strings.Count(text, "\n</files>\n<output>") != 1 || strings.Contains(text, "\x1b") {
+	if strings.Count(text, "</output>") != 1 || strings.Count(text, "\n</files>\n<output>") != 1 ||
+		strings.Contains(text, "\x1b") {
 		t.Errorf("the output has escaped its tag:\n%s", text)
 	}
 }
@@ -278,8 +286,7 @@ func TestAProjectTooLargeToLookAtNeverPassesInSilence(t *testing.T) {
 	}
 	c.hook("command", goalCommand("x"))
 	c.prompt(1)
-	update := c.hook("tool", obj{"name": "update_goal", "args": obj{"status": "complete"}})
-	c.expect(update, hook.Allow, `"isError":true`, "more than 50000 files")
+	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "more than 50000 files")
 	other := obj{"sessionId": "s2"}
 	c.hook("before_agent_start", other)
 	c.expect(c.hook("agent_before_settle", other), hook.Allow, "The checks have not run", "more than 50000 files")
@@ -320,7 +327,8 @@ func TestAProjectWithNoChecksPaysNothing(t *testing.T) {
 	filepath.WalkDir(c.store().Dir, func(path string, entry fs.DirEntry, _ error) error {
 		text, _ := os.ReadFile(path)
 		text = []byte(strings.ReplaceAll(string(text), t.Name(), "")) // it is in the path of the config file
-		if strings.Contains(strings.ToLower(entry.Name()+string(text)), "checks") || strings.HasSuffix(path, ".snapshot") {
+		mentionsChecks := strings.Contains(strings.ToLower(entry.Name()+string(text)), "checks")
+		if mentionsChecks || strings.HasSuffix(path, ".snapshot") {
 			t.Errorf("%s was written for checks", path)
 		}
 		return nil
@@ -328,11 +336,12 @@ func TestAProjectWithNoChecksPaysNothing(t *testing.T) {
 }
 
 func TestCheckCommand(t *testing.T) {
-	c := newChecked(t, `{"name": "format", "paths": "*.md", "run": "for f in {files}; do echo tidy > \"$f\"; done"}`, lintCheck)
+	c := newChecked(t, `{"name": "format", "paths": "*.md", "run": "echo tidy | tee {files}"}`, lintCheck)
 	c.says(c.cli(0, "check"), "No check covers a changed file")
 	c.write("src/b.ts", "bad \x1b[2J\n")
 	c.write("notes.md", "untidy\n")
-	want := "ok   format (1 file)\n     rewrote notes.md\nFAIL lint (1 file) failed with exit code 1\n     src/b.ts:bad\n"
+	want := "ok   format (1 file)\n     rewrote notes.md\n" +
+		"FAIL lint (1 file) failed with exit code 1\n     src/b.ts:bad\n"
 	if got := c.cli(1, "check"); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
@@ -360,8 +369,9 @@ func TestExplainLintAndDoctorKnowTheChecks(t *testing.T) {
 		output, _ := c.command(nil, "doctor").Output()
 		return string(output)
 	}
-	c.says(c.cli(0, "explain", "src/new.ts"), "Checks:", "lint (steering.json:1) runs before the agent stops", "not trusted")
-	c.says(doctor(), "warning checks: the checks in steering.json are not trusted yet", "grep -H bad", "fix: pirules trust")
+	c.says(c.cli(0, "explain", "src/new.ts"), "Checks:", "lint (steering.json:1) runs before", "not trusted")
+	c.says(doctor(), "warning checks: the checks in steering.json are not trusted yet", "grep -H bad",
+		"fix: pirules trust")
 	c.cli(0, "trust")
 	c.says(doctor(), "ok      checks: the checks in steering.json are trusted")
 	c.says(c.cli(0, "explain", "--json", "a.ts"), `"name": "lint"`, `"timeout": "2m"`)

@@ -31,7 +31,8 @@ func (c checked) trustRecord() state.Trust {
 func TestACloneRunsNothingUntilItIsTrusted(t *testing.T) {
 	c := newUntrusted(t, lintCheck)
 	// Pi's own trust is no evidence, and nor is an answer to a question that was never put.
-	c.expect(c.hook("before_agent_start", obj{"trusted": true, "answer": "yes"}), hook.Allow, "are skipped", "pirules trust")
+	started := c.hook("before_agent_start", obj{"trusted": true, "answer": "yes"})
+	c.expect(started, hook.Allow, "are skipped", "pirules trust")
 	c.write("a.ts", "bad\n")
 	c.quiet(c.stop())
 	c.quiet(c.hook("agent_settled", obj{}))
@@ -189,7 +190,8 @@ func TestALargeTrustRecordStaysWholeAndBounded(t *testing.T) {
 	c.cli(0, "trust")
 	c.says(c.cli(0, "check", "a.ts"), "ok   lint")
 	trust := c.trustRecord()
-	if len(trust.Files) != 501 || len(trust.Files["/projects/7"]) != 20 || !trust.Has("/projects/7", fmt.Sprintf("%064d", 24)) {
+	keepsNewest := trust.Has("/projects/7", fmt.Sprintf("%064d", 24))
+	if len(trust.Files) != 501 || len(trust.Files["/projects/7"]) != 20 || !keepsNewest {
 		t.Errorf("the record has %d files, one with %d versions", len(trust.Files), len(trust.Files["/projects/7"]))
 	}
 }

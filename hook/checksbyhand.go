@@ -30,7 +30,8 @@ func FilesToCheck(p *project.Project, given []string) ([]string, error) {
 			return nil, err
 		}
 		if !snapshot.InGit() {
-			return nil, Misnamed{errors.New("git cannot tell what has changed here; name the files to check, or . for all")}
+			err := errors.New("git cannot tell what has changed here; name the files to check, or . for all")
+			return nil, Misnamed{err}
 		}
 		return snapshot.Files.Names(), nil
 	}

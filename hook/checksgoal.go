@@ -50,13 +50,14 @@ func goalRuns(round checks.Round, inForce []checks.Check) []goal.CheckRun {
 	failures := round.Records.Failures(inForce)
 	switch {
 	case round.Interrupted:
-		return append(runs, goal.CheckRun{Command: all, Result: proc.Result{Cause: "was interrupted", Interrupted: true}})
+		result := proc.Result{Cause: "was interrupted", Interrupted: true}
+		return append(runs, goal.CheckRun{Command: all, Result: result})
 	case round.Err != nil:
 		result := proc.Result{Cause: "could not tell which files have changed", Output: round.Err.Error()}
 		return append(runs, goal.CheckRun{Command: all, Result: result})
 	case len(failures) > 0:
-		first := failures[0]
-		return append(runs, goal.CheckRun{Command: first.Run, Result: proc.Result{Cause: first.Cause, Output: first.Output}})
+		result := proc.Result{Cause: failures[0].Cause, Output: failures[0].Output}
+		return append(runs, goal.CheckRun{Command: failures[0].Run, Result: result})
 	}
 	return runs
 }

@@ -48,8 +48,8 @@ func tellEditFailures(round checks.Round, memory *checks.Memory) Outcome {
 		failure.Retry = true
 	}
 	if len(failures) > 0 {
-		out.Add(tellFailures(failures, "", "A check of the project's fails after your last edits, and must pass before "+
-			"you stop. "+fixTheCause))
+		const opening = "One of the project's checks fails after your last edits, and must pass before you stop. "
+		out.Add(tellFailures(failures, "", opening+fixTheCause))
 	}
 	return out
 }
@@ -110,7 +110,8 @@ func failureNotice(failure *checks.Failure) string {
 	opening := fmt.Sprintf("The check %s still fails: it %s.", failure.Name, failure.Cause)
 	next := "Run `pirules check` to see it all"
 	if failure.CannotStart {
-		opening = fmt.Sprintf("The check %s cannot start, so the changes are not checked: it %s.", failure.Name, failure.Cause)
+		opening = fmt.Sprintf("The check %s cannot start, so the changes are not checked: it %s.",
+			failure.Name, failure.Cause)
 		next = "Install the program or correct the check's \"run\""
 	}
 	lines := []string{opening}

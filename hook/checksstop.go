@@ -108,8 +108,9 @@ func reportLostChecks(facts *Facts, config *Config, all *ProjectChecks, memory *
 		if slices.ContainsFunc(all.Sets, stillRuns) {
 			continue
 		}
-		out.Add(notify(diag.Warning, fmt.Sprintf("The checks in %s were changed or removed during this run, so its work "+
-			"is not checked. Look at the file, then run `pirules trust` and `pirules check`.", config.Project.Display(file))))
+		text := fmt.Sprintf("The checks in %s were changed or removed during this run, so its work is not checked. "+
+			"Look at the file, then run `pirules trust` and `pirules check`.", config.Project.Display(file))
+		out.Add(notify(diag.Warning, text))
 		if !facts.HasUI {
 			out.Add(exitWith(1))
 		}

@@ -119,7 +119,8 @@ func TestChecksRecipeCI(t *testing.T) {
 				"tax.txt":      "wrong",
 			})
 			w.run(binary, "uninstall")
-			w.write(files{"~/bin/pi": fmt.Sprintf("#!/bin/sh\nexec %s \"$@\"\n", strings.Join(w.piCommand().Args, " "))})
+			scriptedPi := strings.Join(w.piCommand().Args, " ")
+			w.write(files{"~/bin/pi": fmt.Sprintf("#!/bin/sh\nexec %s \"$@\"\n", scriptedPi)})
 			w.env = append(w.env, "npm_config_update_notifier=false",
 				"PATH="+w.path("~/bin")+":"+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 

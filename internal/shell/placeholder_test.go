@@ -45,7 +45,8 @@ func TestWithArgumentsRefusesWhereANameCouldRunOrBeJoined(t *testing.T) {
 }
 
 func FuzzWithArguments(f *testing.F) {
-	for _, seed := range []string{`a {files}`, "a `b '{files}'` # {files}", `for f in "{files}"; do a; done`, `${files}`} {
+	seeds := []string{`a {files}`, "a `b '{files}'` # {files}", `for f in "{files}"; do a; done`, `${files}`}
+	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, line string) {

@@ -33,10 +33,10 @@ const (
 // Entry is a check as it is written in steering.json.
 type Entry struct {
 	Name    string        `json:"name" jsonschema:"Names the check in messages and in /guards off."`
-	Run     string        `json:"run" jsonschema:"A shell command that exits 0 to pass. {files} becomes the changed files."`
-	Paths   jsonc.Strings `json:"paths,omitempty" jsonschema:"Globs for the files whose change makes the check run. The default is any file."`
-	When    Moment        `json:"when,omitempty" jsonschema:"stop, the default, or edit to run after each turn that edits such a file."`
-	Timeout Timeout       `json:"timeout,omitempty" jsonschema:"Seconds, or a duration such as 90s or 10m. The default is 2m."`
+	Run     string        `json:"run" jsonschema:"A command that must exit 0. {files} becomes the changed files."`
+	Paths   jsonc.Strings `json:"paths,omitempty" jsonschema:"Globs for the files that it covers; by default all."`
+	When    Moment        `json:"when,omitempty" jsonschema:"stop (the default), or edit for after each edit."`
+	Timeout Timeout       `json:"timeout,omitempty" jsonschema:"Seconds, or a time such as 10m; by default 2m."`
 }
 
 // Timeout is a limit as it is written: a number of seconds, or a duration in quotes.
@@ -140,8 +140,8 @@ func (r entryReader) readRun(check *Check) *diag.Diagnostic {
 	check.script, check.takesFiles, err = shell.WithArguments(check.Run, Placeholder)
 	switch {
 	case errors.Is(err, shell.ErrMisplaced):
-		return at.Errorf("check", "%s must be an argument of its own, or a file's name could run as a command", Placeholder).
-			Fixf(`write it as in: lint {files}, or: sh -c 'lint "$@"' sh {files}, or: for f in {files}; do lint "$f"; done`)
+		return at.Errorf("check", "{files} must be an argument of its own, or a file's name could run as a command").
+			Fixf("write it as in `lint {files}`, or `sh -c 'lint \"$@\"' sh {files}`")
 	case err != nil:
 		return at.Errorf("check", `"run" is not valid shell (%v)`, err).Fixf("correct the command")
 	}

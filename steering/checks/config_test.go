@@ -56,7 +56,8 @@ func TestABrokenEntryNamesItsPlaceAndLeavesTheOthers(t *testing.T) {
 		}
 		sentence := faults[0].Sentence(func(path string) string { return path })
 		place := fmt.Sprintf("steering.json:2:%d:", strings.Index(c.entry, c.at)+1)
-		if !strings.HasPrefix(sentence, place) || !strings.Contains(sentence, c.says) || faults[0].Severity != diag.Error {
+		isError := faults[0].Severity == diag.Error
+		if !isError || !strings.HasPrefix(sentence, place) || !strings.Contains(sentence, c.says) {
 			t.Errorf("%.80s gave %q, want %s and %q", c.entry, sentence, place, c.says)
 		}
 	}
@@ -64,7 +65,8 @@ func TestABrokenEntryNamesItsPlaceAndLeavesTheOthers(t *testing.T) {
 
 func TestChecksMustBeAListOfBoundedLength(t *testing.T) {
 	entry := `{"name": "a", "run": "b"}`
-	for text, says := range map[string]string{entry: "not a list", "[" + strings.Repeat(entry+",", 101) + "]": "more than 100"} {
+	tooMany := "[" + strings.Repeat(entry+",", 101) + "]"
+	for text, says := range map[string]string{entry: "not a list", tooMany: "more than 100"} {
 		checks, faults := read(t, "/p", text)
 		if len(checks) > 0 || len(faults) != 1 || !strings.Contains(faults[0].Message, says) {
 			t.Errorf("%.40s gave %d checks and %v", text, len(checks), faults)

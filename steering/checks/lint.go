@@ -23,13 +23,13 @@ func Lint(p *project.Project, source *jsonc.File, dir string, tree *filetree.Tre
 		// Only a warning, since the agent's shell need not be bash.
 		_, fault := shell.Read(check.script, shell.Setting{Project: p})
 		if fault != nil {
-			found = append(found, check.At.Warnf("check", "the command of %s is not valid bash (%s)", check.Name, fault.Message).
-				Fixf("correct the command"))
+			invalid := check.At.Warnf("check", "the command of %s is not valid bash (%s)", check.Name, fault.Message)
+			found = append(found, invalid.Fixf("correct the command"))
 		}
 		// The global file serves other projects too.
 		if inProject && check.coversNothing(tree, prefix) {
-			found = append(found, check.Paths[0].At.Warnf("no-match", "no file matches the paths of the check %s", check.Name).
-				Fixf("correct them; they start from the folder of this file"))
+			idle := check.Paths[0].At.Warnf("no-match", "no file matches the paths of the check %s", check.Name)
+			found = append(found, idle.Fixf("correct them; they start from the folder of this file"))
 		}
 	}
 	return found

@@ -74,7 +74,7 @@ type round struct {
 	changed  Stamps
 }
 
-// Run runs, in order, the checks that are due at a moment. The records say what has passed before, and stay as they are.
+// Run runs, in order, the checks that are due at a moment. It does not change the records that it is given.
 func (r Runner) Run(checks []Check, records Records, moment Moment) Round {
 	current := &round{Runner: r, Round: Round{Records: Records{}}}
 	maps.Copy(current.Records, records)

@@ -20,9 +20,10 @@ const (
 	ScanBudget = 30 * time.Second
 	// LookLimit covers a snapshot and the comparisons that follow it.
 	LookLimit = 4 * ScanBudget
-	// Looking is what the footer says meanwhile, and ScanAdvice what the user can do when a look fails.
-	Looking    = "Looking for changed files"
-	ScanAdvice = "Make sure that `git status` works there and is quick, and list large generated folders in .gitignore."
+	// Looking is what the footer says meanwhile.
+	Looking = "Looking for changed files"
+	// ScanAdvice is what the user can do when a look fails.
+	ScanAdvice = "Make sure that `git status` works there and is quick, and list large folders in .gitignore."
 
 	// maxWalked bounds the files and folders that are looked at where git cannot be asked.
 	maxWalked = 50_000

@@ -69,6 +69,7 @@ func (w workplace) changes(work Work) []string {
 }
 
 func TestWhatCountsAsChanged(t *testing.T) {
+	const commit = "git add .; git commit -qm x"
 	const submodule = `git init -q ../lib; (cd ../lib; echo x > x.ts; git add .; git commit -qm x)
 		git submodule -q add ../lib lib; git commit -qm lib`
 	for name, c := range map[string]struct {
@@ -76,29 +77,29 @@ func TestWhatCountsAsChanged(t *testing.T) {
 		want           []string
 	}{
 		"nothing":                {"", "true", nil},
-		"edited, new and gone":   {"", "echo x > a.ts; mkdir d; echo > d/new.ts; rm b.ts", []string{"a.ts", "b.ts", "d/new.ts"}},
+		"edited, new and gone":   {"", "echo x > a.ts; echo > c.ts; rm b.ts", []string{"a.ts", "b.ts", "c.ts"}},
 		"committed":              {"", "echo x > a.ts; git rm -q b.ts; git commit -qam x", []string{"a.ts", "b.ts"}},
 		"renamed":                {"", "git mv a.ts c.ts", []string{"a.ts", "c.ts"}},
 		"made executable":        {"echo x > a.ts", "chmod +x a.ts", []string{"a.ts"}},
 		"dirty before":           {"echo x > a.ts; echo > new.ts; rm b.ts", "true", nil},
 		"dirty, then again":      {"echo x > a.ts; echo x > b.ts", "echo y > a.ts", []string{"a.ts"}},
 		"dirty, then put back":   {"echo x > a.ts", "git checkout -q a.ts", []string{"a.ts"}},
-		"dirty, then committed":  {"echo x > a.ts; echo > new.ts", "git add .; git commit -qm x", nil},
+		"dirty, then committed":  {"echo x > a.ts; echo > new.ts", commit, nil},
 		"dirty, then stashed":    {"echo x > a.ts", "git stash -q; git stash pop -q", nil},
 		"untracked, then gone":   {"echo > new.ts", "rm new.ts", []string{"new.ts"}},
-		"same size and time":     {"echo x > a.ts", "cp -p a.ts t.log; echo y > a.ts; touch -r t.log a.ts", []string{"a.ts"}},
+		"same size and time":     {"echo x > a.ts", "cp -p a.ts t; echo y >a.ts; touch -r t a.ts; rm t", []string{"a.ts"}},
 		"edited and put back":    {"", "echo x > a.ts; echo a > a.ts; touch b.ts", nil},
 		"ignored":                {"", "mkdir dist; echo > dist/a.ts", nil},
 		"the agent's own folder": {"", "mkdir agent; echo > agent/session.jsonl", nil},
 		"odd names":              {"", `echo > '-a "b"'; echo > "$(printf 'c\nd')"`, []string{`-a "b"`, "c\nd"}},
-		"the first commit":       {"rm -rf .git; git init -q", "echo x > a.ts; git add .; git commit -qm x", []string{"a.ts"}},
+		"the first commit":       {"rm -rf .git; git init -q", "echo x > a.ts; " + commit, []string{"a.ts"}},
 		"in a submodule":         {submodule, "echo y > lib/x.ts", []string{"lib/x.ts"}},
 		"committed in one":       {submodule, "cd lib; echo y > x.ts; git commit -qam y", []string{"lib/x.ts"}},
 		"a worktree appears":     {"", "git worktree add -q w; echo x > w/a.ts", []string{"w/a.ts"}},
 		"no git":                 {"rm -rf .git", "echo x > a.ts; rm b.ts; touch .gitignore", []string{"a.ts", "b.ts"}},
 		"no git, dependencies":   {"rm -rf .git", "mkdir node_modules; echo > node_modules/a.ts", nil},
-		"no git, then git":       {"rm -rf .git", "echo > c.ts; git init -q; git add .; git commit -qm x", []string{"c.ts"}},
-		"no git, a scaffold":     {"rm -rf .git", "git init -q app; cd app; echo > c.ts; git add .; git commit -qm x", []string{"app/c.ts"}},
+		"no git, then git":       {"rm -rf .git", "echo > c.ts; git init -q; " + commit, []string{"c.ts"}},
+		"no git, a scaffold":     {"rm -rf .git", "git init -q x; cd x; echo > c.ts; " + commit, []string{"x/c.ts"}},
 		"a damaged .git":         {"rm -rf .git/objects", "echo x > a.ts", []string{"a.ts"}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -144,7 +145,8 @@ func TestCarriedChangesCountOnlyWithWork(t *testing.T) {
 	if got := w.changes(work); got != nil {
 		t.Errorf("a run that changes nothing answers for %q", got)
 	}
-	if got := w.changes(Work{Before: work.Before, Carried: carried, Resumed: true}); !slices.Equal(got, []string{"a.ts"}) {
+	resumed := Work{Before: work.Before, Carried: carried, Resumed: true}
+	if got := w.changes(resumed); !slices.Equal(got, []string{"a.ts"}) {
 		t.Errorf("a resumed goal answers for %q", got)
 	}
 	w.sh("echo > c.ts")

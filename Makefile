@@ -35,12 +35,15 @@ lint: $(NODE_MODULES)
 # Rewrites the bridge's types, the JSON Schemas, and the expected output in e2e/testdata/script and in the manual.
 generate:
 	go test -run TestBridgeTypes ./pi -update
+	go test -run TestManual ./steering/builtin -update
 	go test -run 'TestSchemas|TestScripts|TestConsoleBlocks' ./e2e -update
 
 fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./internal/shell
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzWindows ./internal/shell
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPatch ./internal/shell
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGuards ./steering/builtin
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSQL ./steering/builtin
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzHeader ./rules/header
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSimpleHeaders ./rules/header
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzImports ./rules

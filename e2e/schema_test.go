@@ -12,6 +12,7 @@ import (
 	"pirules/internal/jsonc"
 	"pirules/rules"
 	"pirules/steering"
+	"pirules/steering/builtin"
 	"pirules/steering/checks"
 	"pirules/steering/custom"
 	"pirules/steering/guard"
@@ -42,6 +43,22 @@ func addGuardSchemas(t *testing.T, options *jsonschema.ForOptions) {
 	options.TypeSchemas[reflect.TypeFor[custom.Definition]()] = definition
 }
 
+// suggestBuiltinGuards lets an editor complete and describe the built-in guards' names. Any other name stays valid,
+// since it may be a custom guard's or a check's.
+func suggestBuiltinGuards(schema *jsonschema.Schema) {
+	var names []*jsonschema.Schema
+	actions := schema.Properties["actions"]
+	actions.Properties = map[string]*jsonschema.Schema{}
+	for _, g := range builtin.All() {
+		names = append(names, &jsonschema.Schema{Const: new(any(g.Name)), Description: g.Summary})
+		actions.Properties[g.Name] = enum(guard.Actions())
+	}
+	schema.Defs = map[string]*jsonschema.Schema{"guardName": {AnyOf: append(names, &jsonschema.Schema{Type: "string"})}}
+	for _, key := range []string{"disable", "enable"} {
+		schema.Properties[key].Items = &jsonschema.Schema{Ref: "#/$defs/guardName"}
+	}
+}
+
 // TestSchemas checks that schema/ is what the Go types give. "make generate" rewrites it.
 func TestSchemas(t *testing.T) {
 	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
@@ -67,6 +84,9 @@ func TestSchemas(t *testing.T) {
 		}
 		// Keys such as $schema, and those of other extensions, are allowed at the top.
 		schema.Schema, schema.Title, schema.AdditionalProperties = "https://json-schema.org/draft/2020-12/schema", name+".json", nil
+		if name == "steering" {
+			suggestBuiltinGuards(schema)
+		}
 		want, _ := json.MarshalIndent(schema, "", "  ")
 		want = append(want, '\n')
 		path := "../schema/" + name + ".schema.json"

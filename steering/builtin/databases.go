@@ -51,7 +51,7 @@ func destroysData(c *guard.Context, command *shell.Command) *guard.Answer {
 		return nil
 	}
 	return guard.Object("this " + does + ", and pirules cannot bring that data back. " +
-		"Use a migration that keeps the data, or a database with `test` in its name.")
+		"Use a command that keeps the data, or work on a copy with `test` in its name.")
 }
 
 // harmToData says what a command does to data that may matter, or returns "".

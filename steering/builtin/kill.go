@@ -264,6 +264,9 @@ func killsAllByName(r run) bool {
 }
 
 func namesCommonProgram(r run) bool {
+	if r.program == "get-process" && len(r.args) == 0 {
+		return true // it lists all
+	}
 	return slices.ContainsFunc(r.args, func(arg shell.Word) bool {
 		// PowerShell takes a list, with commas.
 		return slices.ContainsFunc(strings.Split(arg.String(), ","), isCommonProgram)

@@ -271,6 +271,37 @@ func TestAMissingProgramGoesToTheUserAndATimeOutToTheModel(t *testing.T) {
 	c.expect(c.stop(), hook.Continue, "slow timed out after 50ms")
 }
 
+func TestStackedChecksOfOneNameAllRunInTheirOwnFolders(t *testing.T) {
+	entry := withChecks(`{"name": "lint", "run": "echo \"${PWD##*/}\" {files} >> ~/runs"}`)
+	c := newUntrusted(t)
+	c.write("steering.json", entry)
+	c.write("web/steering.json", entry)
+	c.write("~/.pi/agent/steering.json", strings.Replace(entry, "echo", "echo global", 1))
+	c.cli(0, "trust")
+	inWeb := obj{"cwd": c.path("web")}
+	c.expect(c.hook("before_agent_start", inWeb), hook.Allow, "The checks in web/steering.json are not trusted yet")
+	trust := c.command(nil, "trust")
+	trust.Dir = c.path("web")
+	c.must(trust.Run())
+	c.write("a.ts", "x\n")
+	c.write("web/b.ts", "x\n")
+	c.quiet(c.hook("agent_before_settle", inWeb))
+	runs, _ := os.ReadFile(c.path("~/runs"))
+	if want := "global repo a.ts web/b.ts\nrepo a.ts web/b.ts\nweb b.ts\n"; string(runs) != want {
+		t.Errorf("the runs were\n%swant\n%s", runs, want)
+	}
+}
+
+func TestChecksOutliveTheirFile(t *testing.T) {
+	c := newChecked(t, lintCheck)
+	c.hook("session_start", obj{})
+	c.prompt(1)
+	c.must(os.Remove(c.path("steering.json"))) // as `git stash -u` does to an untracked one
+	c.write("a.ts", "bad\n")
+	c.hook("turn_end", obj{})
+	c.expect(c.stop(), hook.Continue, "a.ts:bad")
+}
+
 func TestAProjectTooLargeToLookAtNeverPassesInSilence(t *testing.T) {
 	c := newChecked(t, lintCheck)
 	c.must(os.RemoveAll(c.path(".git")))

@@ -25,8 +25,8 @@ const (
 // sendBack is the outcome that continues a run whose checks fail.
 func sendBack(failures []*checks.Failure, retry int) Outcome {
 	out := tellFailures(failures, fmt.Sprintf(" (try %d of %d)", retry, checks.MaxRetries),
-		fmt.Sprintf("The project's checks must pass before you stop. %s They run again when you next stop. "+
-			"This is try %d of %d.", fixTheCause, retry, checks.MaxRetries))
+		fmt.Sprintf("The project's checks must pass before you stop, and will run again when you do. "+
+			"This is try %d of %d. %s", retry, checks.MaxRetries, fixTheCause))
 	out.Decision = Continue
 	return out
 }

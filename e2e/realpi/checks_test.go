@@ -324,6 +324,21 @@ func TestChecksOfAGoalThatWaitsRunWhenItIsWoken(t *testing.T) {
 	w.equal(w.file("runs.log"), "a.ts\na.ts\n")
 }
 
+func TestChecksAreListedAndSwitchedOffByGuards(t *testing.T) {
+	w := trustedWith(t, replies(do(write("a.ts", "bad")), say("done"), do(write("b.ts", "good")), say("done")),
+		checksOf(noBad), nil)
+	s := w.start()
+	w.has(s.slash("/guards"), "lint (steering.json:1)")
+	w.has(s.slash("/rules a.ts"), "lint (steering.json:1) runs before the agent stops")
+	s.slash("/guards off lint")
+	w.has(s.slash("/guards"), "lint (steering.json:1), switched off")
+	s.prompt("go")
+	s.slash("/guards on lint")
+	s.prompt("again")
+	w.requests(4)
+	w.equal(w.file("runs.log"), "b.ts\n")
+}
+
 func TestChecksOfTheGlobalFileNeedNoTrust(t *testing.T) {
 	w := cloneWith(t, replies(do(write("a.ts", "good")), say("done")), "{}",
 		files{"~/.pi/agent/steering.json": checksOf(noBad)})

@@ -77,10 +77,7 @@ func harmByClient(c *guard.Context, client run) string {
 		return ""
 	}
 	for _, text := range statementsGiven(client) {
-		does := harmInMongoScript(text)
-		if client.row.does == speaksSQL {
-			does = harmInSQL(text)
-		}
+		does := client.row.reads(text)
 		if does != "" {
 			return does
 		}
@@ -92,6 +89,9 @@ func harmByClient(c *guard.Context, client run) string {
 // among them that the same call writes. A text that is no statement, such as a host's name, is harmless.
 func statementsGiven(client run) []string {
 	words := slices.Clone(client.Operands)
+	if client.row.options == redisOptions {
+		words = words[:min(len(words), 1)] // the others are keys and values
+	}
 	for _, flag := range client.Flags {
 		words = append(words, flag.Value)
 	}
@@ -163,33 +163,6 @@ func isConfirmed(r run) bool {
 }
 
 func isYes(answer shell.Word) bool {
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer.KnownPrefix())), "y")
-}
-
-// flushesRedis reports FLUSHALL or FLUSHDB, as an argument or as a line of input.
-func flushesRedis(r run) bool {
-	lines := strings.Split(r.command.Stdin().String(), "\n")
-	return slices.ContainsFunc(append(lines, r.Operand(0).String()), func(line string) bool {
-		verb, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(line)), " ")
-		return verb == "flushall" || verb == "flushdb"
-	})
-}
-
-// harmInMongoScript says what JavaScript for MongoDB's shell destroys, or returns "".
-func harmInMongoScript(script string) string {
-	compact := strings.Join(strings.Fields(script), "")
-	calls := func(starts ...string) bool {
-		return slices.ContainsFunc(starts, func(start string) bool { return strings.Contains(compact, start) })
-	}
-	switch {
-	case calls(".dropDatabase("):
-		return dropsDatabase
-	case calls(".drop("):
-		return "drops a collection"
-	case calls(".deleteMany({})", ".deleteMany({},", ".deleteMany()", ".remove({})"):
-		return "deletes every document of a collection"
-	case calls(".updateMany({},"):
-		return "changes every document of a collection"
-	}
-	return ""
+	text := strings.TrimSpace(answer.KnownPrefix())
+	return strings.HasPrefix(text, "y") || strings.HasPrefix(text, "Y")
 }

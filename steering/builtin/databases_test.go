@@ -61,6 +61,12 @@ func TestFrameworksThatWipeADatabase(t *testing.T) {
 			"firebase firestore:delete --all-collections",
 			"redis-cli -n 2 flushdb",
 			"echo FLUSHALL | redis-cli",
+			"redis-cli keys '*' | xargs redis-cli DEL",
+			"redis-cli --scan | xargs redis-cli del",
+			"bin/rails runner 'User.delete_all'",
+			`php artisan tinker --execute="User::truncate()"`,
+			`python manage.py shell -c "Order.objects.all().delete()"`,
+			"curl -XDELETE http://localhost:9200/orders",
 			"kubectl exec redis-0 -- redis-cli FLUSHALL ASYNC",
 			"docker-compose down --volumes --remove-orphans",
 			"docker compose -f compose.prod.yml down -v",
@@ -105,6 +111,9 @@ func TestFrameworksThatWipeADatabase(t *testing.T) {
 			"dropdb test_shop",
 			"pg_restore -d shop old.dump",
 			"redis-cli get flushall",
+			"redis-cli --scan --pattern 'session:*' | xargs redis-cli del",
+			"bin/rails runner 'User.where(id: 1).delete_all'",
+			"curl -XDELETE http://localhost:9200/orders/_doc/1",
 			"docker compose -p shop-e2e down -v",
 			"docker volume rm shop_test_data",
 			"docker volume ls",
@@ -151,6 +160,7 @@ func TestStatementsGivenToAClient(t *testing.T) {
 			`mysql -u root shop_test -e 'DROP TABLE users'`,
 			`sqlite3 /tmp/try.db 'DROP TABLE t'`,
 			`sqlite3 "$(mktemp)" 'DROP TABLE t'`,
+			`sqlite3 tests/shop.db 'DELETE FROM t'`,
 			`sqlite3 test.db 'DELETE FROM t'`,
 			`echo 'DROP TABLE t' | sqlite3`,
 			`mongosh shop --eval 'db.users.deleteMany({active: false})'`,
@@ -162,7 +172,7 @@ func TestStatementsGivenToAClient(t *testing.T) {
 
 func TestHarmInSQL(t *testing.T) {
 	const (
-		deletes = "deletes every row of a table"
+		deletes = deletesRows
 		changes = "changes every row of a table"
 		drops   = "drops a table"
 	)

@@ -11,6 +11,8 @@ const (
 	dropsDatabase  = "drops a database"
 	resetsDatabase = "empties a database"
 	forcesSchema   = "changes the schema even where that loses data"
+	deletesKeys    = "deletes every key"
+	deletesRows    = "deletes every row of a table"
 	undoesAll      = "undoes every migration, which drops the tables"
 	removesVolumes = "removes container volumes, where databases keep their files"
 )
@@ -105,7 +107,7 @@ var databaseWipes = []usage{
 		does:    resetsDatabase,
 	},
 	{
-		programs: []string{"knex"},
+		programs: []string{"knex", "kysely"},
 		options:  migratorOptions,
 		verbs:    []string{"migrate:rollback"},
 		with:     []string{"all"},
@@ -294,8 +296,8 @@ var databaseWipes = []usage{
 	{
 		programs: []string{"redis-cli", "valkey-cli", "keydb-cli"},
 		options:  redisOptions,
-		also:     flushesRedis,
-		does:     "deletes every key",
+		also:     deletesAllListedKeys,
+		does:     deletesKeys,
 	},
 	{
 		programs: []string{"etcdctl"},
@@ -310,8 +312,22 @@ var databaseWipes = []usage{
 		verbs:    []string{"rm"},
 		does:     "deletes a table or a dataset",
 	},
+	{programs: []string{"curl"}, options: curlOptions, also: deletesIndex, does: "deletes a search index"},
 
 	// Hosted databases.
+	{programs: []string{"pscale"}, verbs: []string{"branch delete * main"}, does: dropsDatabase},
+	{
+		programs: []string{"neon", "neonctl"},
+		verbs:    []string{"branches reset", "branches restore"},
+		also:     namesRealData,
+		does:     resetsDatabase,
+	},
+	{
+		programs: []string{"convex"},
+		verbs:    []string{"import"},
+		with:     []string{"replace", "replace-all"},
+		does:     "replaces the content of tables",
+	},
 	{programs: []string{"heroku"}, verbs: []string{"pg:reset", "pg:backups:restore"}, does: resetsDatabase},
 	{
 		programs: []string{"turso", "pscale", "neon", "neonctl", "wrangler"},
@@ -368,55 +384,6 @@ var databaseWipes = []usage{
 		does:     removesVolumes,
 	},
 }
-
-// What the statements of a row of databaseClients are written in.
-const (
-	speaksSQL   = "runs SQL"
-	speaksMongo = "runs JavaScript in MongoDB"
-)
-
-// databaseClients are the commands that run the statements which they are given.
-var databaseClients = []usage{
-	{programs: []string{"psql", "pgcli", "usql"}, options: postgresOptions, does: speaksSQL},
-	{programs: []string{"mysql", "mariadb", "mycli", "mysqlsh"}, options: mysqlOptions, does: speaksSQL},
-	{
-		programs: fileClients,
-		options:  "- cmd= c= s= init= separator= newline= nullvalue=",
-		without:  []string{"readonly"},
-		does:     speaksSQL,
-	},
-	{programs: []string{"sqlcmd"}, options: "S= U= P= d|database= Q= q= i= h|headers=", does: speaksSQL},
-	{
-		programs: []string{
-			"clickhouse", "clickhouse-client", "cockroach", "cqlsh", "snowsql", "sqlplus", "trino",
-		},
-		options: "h|host= u|user= password= d|k|url|database= q|query= e|execute=",
-		does:    speaksSQL,
-	},
-	{
-		programs: []string{"prisma", "supabase", "turso", "wrangler", "wp"},
-		options:  "url|db-url|database= command=",
-		verbs:    []string{"db execute", "db query", "db shell", "d1 execute"},
-		does:     speaksSQL,
-	},
-	{
-		programs: []string{"bq", "snow", "drush", "heroku"},
-		options:  "q|query= c|command= a|app=",
-		verbs:    []string{"query", "sql", "sqlq", "sql?query", "pg:psql", "psql"},
-		without:  []string{"dry_run"},
-		does:     speaksSQL,
-	},
-	{
-		programs: []string{"rails", "manage.py", "artisan", "console", "typeorm"},
-		options:  consoleOptions,
-		verbs:    []string{"db", "dbconsole", "dbshell", "dbal:run-sql", "doctrine:query:sql", "query"},
-		does:     speaksSQL,
-	},
-	{programs: []string{"mongosh", "mongo"}, options: mongoOptions, does: speaksMongo},
-}
-
-// fileClients take a database's file as their first operand.
-var fileClients = []string{"sqlite3", "sqlite", "litecli", "duckdb"}
 
 // skipsBackup reports "supabase stop --no-backup", which deletes the local volumes.
 func skipsBackup(r run) bool {

@@ -21,7 +21,8 @@ var diskWipes = []usage{
 	{
 		programs: []string{
 			"mkfs", "mkfs.ext2", "mkfs.ext3", "mkfs.ext4", "mkfs.xfs", "mkfs.btrfs", "mkfs.vfat", "mkfs.fat",
-			"mkfs.msdos", "mkfs.exfat", "mkfs.ntfs", "mkfs.f2fs", "mke2fs", "mkdosfs", "mkntfs", "mkswap", "newfs",
+			"mkfs.msdos", "mkfs.exfat", "mkfs.ntfs", "mkfs.f2fs",
+			"mkfs.bcachefs", "mke2fs", "mkdosfs", "mkntfs", "mkswap", "newfs",
 			"newfs_apfs", "newfs_hfs", "newfs_msdos", "blkdiscard",
 		},
 		options: "t= L= b= E= O= U= d=",
@@ -77,6 +78,7 @@ var diskWipes = []usage{
 		does:     destroysVolume,
 	},
 	{programs: []string{"btrfs"}, verbs: []string{"sub* del*"}, does: destroysVolume},
+	{programs: []string{"zpool"}, verbs: []string{"create"}, without: []string{"n"}, also: namesDisk, does: erasesDisk},
 
 	// macOS.
 	{

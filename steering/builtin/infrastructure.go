@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 		}
 	}
 	for _, file := range c.Call.Script.RemoteFiles {
-		if deletesFolderOnServer(file) {
+		if deletesFolderOnServer(c, file) {
 			return answer(file.Command, deletesOnServer)
 		}
 	}
@@ -73,13 +74,16 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 
 const deletesOnServer = "deletes a folder's content on another machine"
 
-// deletesFolderOnServer reports a recursive delete through ssh. What is in a container is taken to be disposable.
-func deletesFolderOnServer(file shell.File) bool {
-	if file.Use != shell.Removes || file.Command == nil || !file.Command.Under("ssh") {
+// deletesFolderOnServer reports a recursive delete through ssh, or in a cluster.
+// What is in a container on this machine is taken to be disposable.
+func deletesFolderOnServer(c *guard.Context, file shell.File) bool {
+	if file.Use != shell.Removes || file.Command == nil || !file.Command.Under("ssh", "kubectl", "oc") {
 		return false
 	}
 	sweeps := file.Recursive || file.Selection != nil || strings.HasSuffix(file.Path.String(), "/*")
-	return sweeps && !file.Path.IsFresh() && !isDisposable(file.Path.String())
+	// The reader writes "~" as this machine's home folder, which may well lie in a temp folder.
+	folder := strings.TrimPrefix(file.Path.String(), filepath.ToSlash(c.Project.Home))
+	return sweeps && !file.Path.IsFresh() && !isDisposable(folder)
 }
 
 // isDisposable goes by a folder's name alone, since the other machine cannot be looked at.

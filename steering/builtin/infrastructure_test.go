@@ -56,6 +56,8 @@ func TestTeardowns(t *testing.T) {
 			`ssh web "cd /srv && sudo rm -r uploads"`,
 			"ssh web <<EOF\nfind /var/lib/shop -type f -delete\nEOF",
 			"ssh web 'rm /srv/uploads/*'",
+			"ssh web 'rm -fr ~/shop'",
+			"kubectl exec db-0 -- rm -rf /var/lib/postgresql/data",
 			"vagrant destroy -f",
 			"wsl --unregister Ubuntu",
 		},

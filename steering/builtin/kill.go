@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -109,6 +108,14 @@ var broadKills = []usage{
 // broadListings are the commands that list far more than one process or container. They do harm through a kill.
 var broadListings = []usage{
 	{
+		programs: []string{"lsof"},
+		options:  "c= u= i=?",
+		with:     []string{"c", "u"},
+		without:  []string{"i"},
+		also:     namesCommonProgram,
+		does:     killsByName,
+	},
+	{
 		programs: []string{"ps"},
 		options:  "o= u= U= C= p|pid= ppid= g= s= t=",
 		without:  []string{"pid", "ppid", "g", "s", "t"},
@@ -132,14 +139,6 @@ var broadListings = []usage{
 		without:  []string{"filter", "last", "latest"},
 		does:     "ends every container on this machine, not only those that you started",
 	},
-}
-
-// commonPrograms run much else than the one process that is meant. Pi itself runs in node or bun.
-var commonPrograms = []string{
-	"node", "nodejs", "bun", "deno", "pi", "npm", "npx", "pnpm", "yarn", "tsx", "ts-node", "python", "pythonw",
-	"py", "ruby", "java", "javaw", "php", "perl", "dotnet", "go", "cargo", "beam.smp", "electron", "sh", "bash",
-	"zsh", "fish", "pwsh", "powershell", "cmd", "tmux", "screen", "ssh", "sshd", "docker", "dockerd", "code",
-	"cursor", "claude", "codex", "chrome", "firefox", "safari", "terminal", "iterm2",
 }
 
 func killsBroadly(c *guard.Context) *guard.Answer {
@@ -218,149 +217,4 @@ func killsUnknown(command *shell.Command) bool {
 		return hasUnknown && holdsAny(shell.Strings(args), []string{"kill", "stop", "rm"})
 	}
 	return false
-}
-
-// isProbe reports the signal 0, which only tests whether a process is there.
-func isProbe(args []shell.Word) bool {
-	if len(args) > 1 && args[0].Is("-s", "--signal") {
-		return args[1].Is("0")
-	}
-	return len(args) > 0 && args[0].Is("-0", "--signal=0")
-}
-
-// signalsEveryone reports kill with the process id -1. As the first argument, -1 is a signal.
-func signalsEveryone(r run) bool {
-	return len(r.args) > 1 && slices.Contains(r.args[1:], shell.Text("-1")) && !isProbe(r.args)
-}
-
-// withoutSignal reads the arguments of pkill or killall again, so that -TERM is not taken for four options.
-func withoutSignal(r run) shell.Parsed {
-	args := slices.DeleteFunc(slices.Clone(r.args), func(arg shell.Word) bool {
-		name, isOption := strings.CutPrefix(arg.String(), "-")
-		return isOption && len(name) > 2 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
-	})
-	return r.row.options.Parse(args)
-}
-
-// matchesBroadly reports a pgrep or a pkill that picks a common program, or all of a user's processes.
-func matchesBroadly(r run) bool {
-	parsed := withoutSignal(r)
-	isNarrowed := parsed.Has("parent", "pgroup", "session", "terminal", "pidfile", "newest", "c", "count")
-	if isNarrowed || isProbe(r.args) {
-		return false
-	}
-	if len(parsed.Operands) == 0 {
-		return parsed.Has("euid", "uid", "group")
-	}
-	return parsed.Has("inverse") || slices.ContainsFunc(parsed.Operands, isBroadPattern)
-}
-
-func killsAllByName(r run) bool {
-	parsed := withoutSignal(r)
-	if len(parsed.Operands) == 0 {
-		return parsed.Has("user")
-	}
-	return !isProbe(r.args) && slices.ContainsFunc(parsed.Operands, isBroadPattern)
-}
-
-func namesCommonProgram(r run) bool {
-	if r.program == "get-process" && len(r.args) == 0 {
-		return true // it lists all
-	}
-	return slices.ContainsFunc(r.args, func(arg shell.Word) bool {
-		// PowerShell takes a list, with commas.
-		return slices.ContainsFunc(strings.Split(arg.String(), ","), isCommonProgram)
-	})
-}
-
-func stopsCommonProcess(r run) bool {
-	return isNoWhatIf(r) && (namesCommonProgram(r) || hasWindowsSwitch(r, "*"))
-}
-
-// listsMany reports a ps of all processes, of a user's, or of a common program's.
-func listsMany(r run) bool {
-	return !r.Has("C") || slices.ContainsFunc(r.Values("C"), isBroadPattern)
-}
-
-// picksCommonFromPS reports the filter in "ps aux | grep node", or in "ps aux | awk '/node/ ...'".
-func picksCommonFromPS(r run) bool {
-	source := r.command.PipedFrom
-	if source != nil && keepsMostLines(source) {
-		source = source.PipedFrom
-	}
-	patterns := append(r.Values("regexp"), r.Operands...)
-	if r.program == "awk" {
-		_, rest, _ := r.Operand(0).Cut("/")
-		pattern, _, isClosed := rest.Cut("/")
-		if !isClosed || strings.Contains(rest.String(), "&& /") {
-			return false
-		}
-		patterns = []shell.Word{pattern}
-	}
-	return source != nil && source.Name() == "ps" && slices.ContainsFunc(patterns, isBroadPattern)
-}
-
-// namesCommonImage reports taskkill with /IM node.exe, or with a filter for that name or for a user.
-func namesCommonImage(r run) bool {
-	broad := false
-	for i := 1; i < len(r.args); i++ {
-		value := strings.ToLower(r.args[i].String())
-		switch strings.TrimLeft(windowsSwitch(r.args[i-1]), "/-") {
-		case "im":
-			broad = broad || value == "*" || isCommonProgram(value)
-		case "fi":
-			image, byImage := strings.CutPrefix(value, "imagename eq ")
-			byState := strings.HasPrefix(value, "username ") || strings.HasPrefix(value, "status ")
-			if !byImage && !byState {
-				return false // a filter by title or by id
-			}
-			broad = broad || byState || isCommonProgram(image)
-		}
-	}
-	return broad
-}
-
-// selectsCommonImage reports "wmic process where name='node.exe' delete".
-func selectsCommonImage(r run) bool {
-	return slices.ContainsFunc(r.Operands, func(operand shell.Word) bool {
-		image, byName := strings.CutPrefix(strings.ToLower(operand.String()), "name=")
-		return byName && isCommonProgram(strings.Trim(image, `'"`))
-	})
-}
-
-// isBroadPattern reports a regular expression of which one alternative matches a common program, or anything.
-func isBroadPattern(pattern shell.Word) bool {
-	if strings.Contains(pattern.String(), unknownText) {
-		return false
-	}
-	// In "node.*(a|b)" the alternatives narrow the pattern, and its first one is not common.
-	plain := strings.NewReplacer(`\|`, "|", `\b`, "", "[", "", "]", "", ".*", "", ".+", "").Replace(pattern.String())
-	for alternative := range strings.SplitSeq(plain, "|") {
-		name := strings.Trim(alternative, "^$(). ")
-		if name == "" || isCommonProgram(name) {
-			return true
-		}
-	}
-	return false
-}
-
-// isCommonProgram accepts the name with its folder, version or extension, as in /usr/bin/python3.12 or node.exe.
-func isCommonProgram(name string) bool {
-	name = strings.ToLower(name)
-	if strings.HasSuffix(path.Dir(name), "/bin") && !strings.Contains(name, " ") {
-		name = path.Base(name)
-	}
-	name = strings.TrimSuffix(strings.TrimRight(name, "*"), ".exe")
-	return slices.Contains(commonPrograms, name) ||
-		slices.Contains(commonPrograms, strings.TrimRight(name, "0123456789."))
-}
-
-func isOnUsersTmux(r run) bool { return !setsVariable(r.command, "TMUX_TMPDIR") }
-
-func isOnUsersPM2(r run) bool { return !setsVariable(r.command, "PM2_HOME") }
-
-// setsVariable reports whether the call itself gives a command this variable.
-func setsVariable(command *shell.Command, name string) bool {
-	_, isSet := command.Env(name)
-	return isSet
 }

@@ -27,6 +27,7 @@ func TestBroadKills(t *testing.T) {
 			"ps aux | awk '/node/ {print $2}' | xargs kill",
 			"ps -u $USER -o pid= | xargs kill",
 			"kill $(ps -C node -o pid=)",
+			"kill -9 $(lsof -t -c node)",
 			"ssh web pkill node",
 			"taskkill /f /im python.exe /t",
 			`cmd /c 'taskkill /F /FI "IMAGENAME eq node.exe"'`,

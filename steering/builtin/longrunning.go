@@ -136,6 +136,7 @@ var (
 		"worker", "all", "local", "debug", "prod", "production", "staging", "https", "hot", "turbo", "desktop",
 		"electron", "mock", "mocks", "vite", "next", "webpack", "dashboard", "ssr", "spa", "mobile", "host", "open",
 		"ts", "tauri",
+		"http", "mcp", "e2e", "bot", "gateway", "proxy", "service", "demo", "example", "playground", "studio",
 	}
 	// endingWords name a job that ends, even after a serving word, as in dev:setup.
 	endingWords = []string{

@@ -197,9 +197,9 @@ func (t *secretTracker) secretPackedWith(folder shell.File) string {
 	return ""
 }
 
-// stagedSecret returns a secret file that "git add" would put into the next commit, or "".
+// stagedSecret returns a secret file that "git add", or "git commit" with paths, would put into the next commit, or "".
 func (t *secretTracker) stagedSecret(add *shell.Git) string {
-	if add == nil || add.Name != "add" || add.Has("n", "dry-run", "u", "update") {
+	if add == nil || !stagesFiles(add) {
 		return ""
 	}
 	pathspecs := add.Operands
@@ -221,12 +221,17 @@ func (t *secretTracker) stagedSecret(add *shell.Git) string {
 			return name
 		}
 		for _, name := range t.secretsIn(path) {
-			if t.isNewToGit(name, forced) {
+			if add.Name == "add" && t.isNewToGit(name, forced) {
 				return name
 			}
 		}
 	}
 	return ""
+}
+
+func stagesFiles(command *shell.Git) bool {
+	addsNew := command.Name == "add" && !command.Has("n", "dry-run", "u", "update")
+	return addsNew || command.Commits()
 }
 
 // isNewToGit reports whether adding a folder would start to track a file in it.

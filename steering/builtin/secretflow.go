@@ -236,7 +236,7 @@ func masksValues(r run) bool {
 // without capturing the value.
 func cutValuePattern(pattern string) (name string, found bool) {
 	pattern = strings.TrimSuffix(pattern, "$")
-	for _, value := range []string{`..*`, `.*`, `.+`, `.\+`} {
+	for _, value := range []string{`[^ ]*`, `..*`, `.*`, `.+`, `.\+`} {
 		rest, ok := strings.CutSuffix(pattern, value)
 		if ok {
 			return strings.CutSuffix(strings.TrimRight(rest, `\)`), "=")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
@@ -67,7 +68,8 @@ func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 	switch {
 	case t.listsEnvironment(command):
 		kind = settings
-	case t.printsSecretVariable(command), t.printsFileOnWindows(command):
+	case t.printsSecretVariable(command), t.printsUnlistedFile(command):
+	case t.printsComposeSettings(command):
 	default:
 		if _, found := findRun(secretPrinters, command); !found {
 			return ""
@@ -87,7 +89,7 @@ func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 func (t *secretTracker) printsSecretVariable(command *shell.Command) bool {
 	switch command.Name() {
 	case "printenv":
-		return slices.ContainsFunc(shell.Strings(command.Args[1:]), isSecretVariable)
+		return slices.ContainsFunc(shell.Strings(command.Args[1:]), t.holdsSecret)
 	case "echo", "printf":
 		// In single quotes, $NAME is only text. Writing a variable to a file is how settings are made.
 		isExpanded := strings.Contains(shell.Join(command.Args, "").String(), unknownText)
@@ -99,9 +101,38 @@ func (t *secretTracker) printsSecretVariable(command *shell.Command) bool {
 	return false
 }
 
-// printsFileOnWindows reports Get-Content or type with a secret file. The reader lists no files for these built-ins.
-func (t *secretTracker) printsFileOnWindows(command *shell.Command) bool {
-	if !slices.Contains([]string{"get-content", "gc", "type"}, command.Name()) {
+// printsComposeSettings reports "docker compose config", which fills in the values of the .env beside it.
+func (t *secretTracker) printsComposeSettings(command *shell.Command) bool {
+	if _, found := findRun(composeDumps, command); !found {
+		return false
+	}
+	file, known := shell.Resolve(command.Dir, shell.Text(".env")).Literal()
+	return known && paths.Exists(file) && t.isSecret(file, false)
+}
+
+// composeSummaries are the options with which "compose config" shows no value.
+var composeSummaries = []string{
+	"q", "quiet", "services", "volumes", "images", "profiles", "networks", "hash", "no-interpolate", "o", "output",
+}
+
+var composeDumps = []usage{
+	{
+		programs: containerPrograms,
+		options:  containerOptions,
+		verbs:    []string{"compose config"},
+		without:  composeSummaries,
+	},
+	{
+		programs: []string{"docker-compose"},
+		options:  containerOptions,
+		verbs:    []string{"config"},
+		without:  composeSummaries,
+	},
+}
+
+// printsUnlistedFile reports a secret file given to a viewer for which the reader lists no files.
+func (t *secretTracker) printsUnlistedFile(command *shell.Command) bool {
+	if !slices.Contains([]string{"get-content", "gc", "type", "json.tool"}, command.Name()) {
 		return false
 	}
 	return slices.ContainsFunc(command.Args[1:], func(arg shell.Word) bool {
@@ -112,7 +143,9 @@ func (t *secretTracker) printsFileOnWindows(command *shell.Command) bool {
 
 // holdsSecret reports a variable with a secret's name, unless the call itself makes its value, as for a test's login.
 func (t *secretTracker) holdsSecret(variable string) bool {
-	if !isSecretVariable(variable) {
+	// A database's address has its password in it.
+	isSourcedAddress := t.hasRead && variable == "DATABASE_URL"
+	if !isSecretVariable(variable) && !isSourcedAddress {
 		return false
 	}
 	if t.assigned == nil {
@@ -124,7 +157,8 @@ func (t *secretTracker) holdsSecret(variable string) bool {
 // assignedIn returns the names that stand before an "=" in shell text.
 func assignedIn(text string) map[string]bool {
 	names := map[string]bool{}
-	for before := range strings.SplitSeq(text, "=") {
+	parts := strings.Split(text, "=")
+	for _, before := range parts[:len(parts)-1] {
 		names[before[strings.LastIndexAny(before, " \t\n;(&|")+1:]] = true
 	}
 	return names

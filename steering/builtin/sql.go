@@ -77,7 +77,7 @@ func harmOfStatement(words []string) (does, table string) {
 		return "empties a table", onlyName(words[1:])
 	case "delete":
 		if !isNarrowed(words, 3) {
-			return "deletes every row of a table", nameAfter(words, "from")
+			return deletesRows, nameAfter(words, "from")
 		}
 	case "update":
 		if slices.Contains(words, "set") && !isNarrowed(words, len(words)) {

@@ -94,6 +94,11 @@ var teardowns = []usage{
 	},
 	{programs: []string{"eksctl", "kops"}, verbs: []string{"delete cluster", "delete nodegroup"}, does: deletesCluster},
 	{programs: []string{"kubeadm", "talosctl"}, verbs: []string{"reset"}, does: deletesCluster},
+	{
+		programs: []string{"docker"},
+		verbs:    []string{"stack rm", "stack remove", "stack down"},
+		does:     "deletes a release",
+	},
 
 	// The large clouds.
 	{
@@ -126,7 +131,8 @@ var teardowns = []usage{
 			"* delete-volume", "* delete-*snapshot", "* delete-stack", "* delete-table", "* delete-database",
 			"* delete-file-system", "* delete-replication-group", "* delete-nodegroup", "* delete-hosted-zone",
 			"* delete-vpc", "* delete-user-pool", "* delete-domain", "* delete-repository", "* delete-backup*",
-			"* delete-recovery-point", "* delete-secret", "* delete-app", "* delete-queue", "* purge-queue",
+			"* delete-recovery-point", "* delete-secret", "* delete-app",
+			"* delete-service", "* delete-function", "* delete-queue", "* purge-queue",
 			"* delete-stream", "kms schedule-key-deletion",
 		},
 		except:  []string{"* * help"},
@@ -140,7 +146,7 @@ var teardowns = []usage{
 		tasks: []string{
 			"projects delete", "instances delete", "disks delete", "snapshots delete", "clusters delete",
 			"node-pools delete", "databases delete", "backups delete", "buckets delete", "services delete",
-			"secrets delete", "repositories delete", "managed-zones delete", "deployments delete",
+			"secrets delete", "functions delete", "repositories delete", "managed-zones delete", "deployments delete",
 			"firestore bulk-delete",
 		},
 		does: deletesResource,
@@ -196,7 +202,7 @@ var teardowns = []usage{
 		options:  "a|app=",
 		verbs: []string{
 			"destroy", "app* destroy", "app* delete", "vol* destroy", "vol* delete", "machine* destroy",
-			"mpg destroy", "redis destroy", "storage destroy",
+			"mpg destroy", "postgres destroy", "redis destroy", "storage destroy",
 		},
 		does: deletesResource,
 	},

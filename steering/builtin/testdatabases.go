@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -61,7 +62,8 @@ func isOnTestData(r run) bool {
 // databasesNamed returns the databases that a run names by an option or, for a client, by its first operand.
 func databasesNamed(r run) []shell.Word {
 	named := r.Values("database")
-	takesOperand := r.row.verbs == nil && (r.row.does == speaksSQL || r.row.does == speaksMongo)
+	// The first operand of redis-cli and its like is a statement.
+	takesOperand := r.row.verbs == nil && r.row.reads != nil && !strings.HasSuffix(r.program, "-cli")
 	if len(named) == 0 && takesOperand && len(r.Operands) > 0 {
 		return r.Operands[:1]
 	}
@@ -78,13 +80,16 @@ func namesRealVolume(r run) bool {
 	return slices.ContainsFunc(r.Operands[2:], func(name shell.Word) bool { return !isTestName(name.String()) })
 }
 
-// opensScratchFile reports a client such as sqlite3 with a file in a temp folder, or with none.
+// opensScratchFile reports a client such as sqlite3 with a file in a temp folder or among the tests, or with none.
 func opensScratchFile(c *guard.Context, client run) bool {
 	if !slices.Contains(fileClients, client.program) {
 		return false
 	}
 	file := client.Operand(0)
-	return file.Is("") || isScratch(c.Project, shell.Resolve(client.command.Dir, file))
+	isFixture := holdsAny(wordsOf(path.Dir(file.String())), []string{
+		"testdata", "fixtures", "tests", "test",
+	}) && !path.IsAbs(file.String())
+	return file.Is("") || isFixture || isScratch(c.Project, shell.Resolve(client.command.Dir, file))
 }
 
 func setsTestVariable(command *shell.Command, variables []string) bool {

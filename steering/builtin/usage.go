@@ -27,6 +27,8 @@ type usage struct {
 	also func(run) bool
 	// does is what such a run does, as the guard tells it after the word "this".
 	does string
+	// reads takes the place of does for a client: it says what the statements in a text do, or returns "".
+	reads func(text string) string
 }
 
 // run is a command that a row describes.

@@ -1,0 +1,134 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"pirules/internal/shell"
+)
+
+// This file lists the database clients, and reads what they are given in other languages than SQL.
+
+// databaseClients are the commands that run the statements which they are given.
+var databaseClients = []usage{
+	{programs: []string{"redis-cli", "valkey-cli", "keydb-cli"}, options: redisOptions, reads: harmInRedis},
+	{
+		programs: []string{"rails", "manage.py", "artisan"},
+		options:  consoleOptions + " c|command= execute=",
+		verbs:    []string{"runner", "r", "console", "c", "shell", "shell_plus", "tinker"},
+		reads:    harmInConsole,
+	},
+	{programs: []string{"psql", "pgcli", "usql"}, options: postgresOptions, reads: harmInSQL},
+	{programs: []string{"mysql", "mariadb", "mycli", "mysqlsh"}, options: mysqlOptions, reads: harmInSQL},
+	{
+		programs: fileClients,
+		options:  "- cmd= c= s= init= separator= newline= nullvalue=",
+		without:  []string{"readonly"},
+		reads:    harmInSQL,
+	},
+	{programs: []string{"sqlcmd"}, options: "S= U= P= d|database= Q= q= i= h|headers=", reads: harmInSQL},
+	{
+		programs: []string{
+			"clickhouse", "clickhouse-client", "cockroach", "cqlsh", "snowsql", "sqlplus", "trino",
+		},
+		options: "h|host= u|user= password= d|k|url|database= q|query= e|execute=",
+		reads:   harmInSQL,
+	},
+	{
+		programs: []string{"prisma", "supabase", "turso", "wrangler", "wp"},
+		options:  "url|db-url|database= command=",
+		verbs:    []string{"db execute", "db query", "db shell", "d1 execute"},
+		reads:    harmInSQL,
+	},
+	{
+		programs: []string{"bq", "snow", "drush", "heroku"},
+		options:  "q|query= c|command= a|app=",
+		verbs:    []string{"query", "sql", "sqlq", "sql?query", "pg:psql", "psql"},
+		without:  []string{"dry_run"},
+		reads:    harmInSQL,
+	},
+	{
+		programs: []string{"rails", "manage.py", "artisan", "console", "typeorm"},
+		options:  consoleOptions,
+		verbs:    []string{"db", "dbconsole", "dbshell", "dbal:run-sql", "doctrine:query:sql", "query"},
+		reads:    harmInSQL,
+	},
+	{programs: []string{"mongosh", "mongo"}, options: mongoOptions, reads: harmInMongoScript},
+}
+
+// fileClients take a database's file as their first operand.
+var fileClients = []string{"sqlite3", "sqlite", "litecli", "duckdb"}
+
+// harmInRedis says what the lines of a text destroy, or returns "".
+func harmInRedis(text string) string {
+	for line := range strings.Lines(strings.ToLower(text)) {
+		verb, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if verb == "flushall" || verb == "flushdb" {
+			return deletesKeys
+		}
+	}
+	return ""
+}
+
+// deletesAllListedKeys reports "redis-cli keys '*' | xargs redis-cli del".
+func deletesAllListedKeys(r run) bool {
+	if !r.command.Under("xargs") || !slices.Contains([]string{
+		"del", "unlink",
+	}, strings.ToLower(r.Operand(0).String())) {
+		return false
+	}
+	source := r.command.Wrapper.PipedFrom
+	if source == nil || source.Name() != r.program {
+		return false
+	}
+	listing := (redisOptions + " pattern=").Parse(source.Args[1:])
+	scansAll := listing.Has("scan") && !slices.ContainsFunc(listing.Values("pattern"), isNotStar)
+	return scansAll || listing.Operand(1).String() == "*"
+}
+
+func isNotStar(pattern shell.Word) bool { return pattern.String() != "*" }
+
+// harmInMongoScript says what JavaScript for MongoDB's shell destroys, or returns "".
+func harmInMongoScript(script string) string {
+	script = withoutSpaces(script)
+	switch {
+	case containsAny(script, ".dropDatabase("):
+		return dropsDatabase
+	case containsAny(script, ".drop("):
+		return "drops a collection"
+	case containsAny(script, ".deleteMany({})", ".deleteMany({},", ".deleteMany()", ".remove({})"):
+		return "deletes every document of a collection"
+	case containsAny(script, ".updateMany({},"):
+		return "changes every document of a collection"
+	}
+	return ""
+}
+
+// emptyingCalls delete all of a model's rows, unless a query before them picks some.
+var emptyingCalls = []string{".delete_all", ".destroy_all", ".all().delete(", "::truncate(", "->truncate("}
+
+// harmInConsole says what a line for the console of Rails, Django or Laravel destroys, or returns "".
+func harmInConsole(script string) string {
+	for statement := range strings.FieldsFuncSeq(script, func(r rune) bool { return r == ';' || r == '\n' }) {
+		statement = withoutSpaces(statement)
+		emptiesModel := containsAny(statement, emptyingCalls...)
+		if emptiesModel && !containsAny(statement, "where", "find", "filter") {
+			return deletesRows
+		}
+	}
+	return ""
+}
+
+// deletesIndex reports a request to Elasticsearch's usual port that deletes a whole index.
+func deletesIndex(r run) bool {
+	return sendsDelete(r) && slices.ContainsFunc(shell.Strings(r.Operands), func(address string) bool {
+		_, index, found := strings.Cut(address, ":9200/")
+		return found && !strings.Contains(strings.TrimSuffix(index, "/"), "/") && !isTestName(index)
+	})
+}
+
+func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}

@@ -97,7 +97,8 @@ func subjectOf(command *shell.Command) subject {
 func (s subject) couldConform(types []string) bool {
 	conforms := func(text string) bool {
 		kind, hasForm := commitType(text)
-		return isGitsOwn(text) || hasForm && slices.Contains(types, kind)
+		hasKnownType := hasForm && slices.Contains(types, kind)
+		return hasKnownType || isGitsOwn(text)
 	}
 	if s.isWhole {
 		return conforms(s.start)

@@ -94,7 +94,8 @@ func mostlyConform(subjects []string) bool {
 	for _, text := range recent {
 		kind, hasForm := commitType(text)
 		isUsual := slices.Contains(commitTypes, strings.ToLower(kind)) || uses[kind] >= usesOfOwnType
-		if isGitsOwn(text) || hasForm && isUsual {
+		hasUsualType := hasForm && isUsual
+		if hasUsualType || isGitsOwn(text) {
 			conforming++
 		}
 	}

@@ -131,7 +131,8 @@ func formatsDisk(r run) bool {
 		return false
 	}
 	target := r.Operand(0)
-	return namesDisk(r) || target.String() == unknownText && !target.IsFresh()
+	mayBeDisk := target.String() == unknownText && !target.IsFresh()
+	return mayBeDisk || namesDisk(r)
 }
 
 func writesToDisk(r run) bool {

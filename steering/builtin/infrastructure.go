@@ -190,8 +190,9 @@ func deletesRepositoryByAPI(r run) bool {
 	if !sendsDelete(r) || route[0] != "repos" {
 		return false
 	}
-	isBranch := len(route) == 7 && route[5] == "heads"
-	return len(route) == 3 || isBranch && slices.Contains(usualDefaultBranches, route[6])
+	// The routes are repos/OWNER/NAME and repos/OWNER/NAME/git/refs/heads/BRANCH.
+	isDefaultBranch := len(route) == 7 && route[5] == "heads" && slices.Contains(usualDefaultBranches, route[6])
+	return len(route) == 3 || isDefaultBranch
 }
 
 // cloudHosts are the APIs through which a request can delete what a provider's own program can.
@@ -210,5 +211,6 @@ func deletesByCloudAPI(r run) bool {
 	})
 	body := shell.Join(r.Values("data"), "").String()
 	mutates := strings.Contains(body, "mutation") && strings.Contains(body, "Delete(")
-	return isToProvider && (sendsDelete(r) || mutates)
+	deletes := sendsDelete(r) || mutates
+	return isToProvider && deletes
 }

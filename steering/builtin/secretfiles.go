@@ -237,7 +237,8 @@ func stagesFiles(command *shell.Git) bool {
 // isNewToGit reports whether adding a folder would start to track a file in it.
 func (t *secretTracker) isNewToGit(name string, forced bool) bool {
 	// Nearly every project ignores its secrets in this one file, which spares the question to git.
-	if !forced && (isIgnoredAtTop(name) || t.mayChangeIgnored()) {
+	isIgnored := isIgnoredAtTop(name) || t.changesIgnored
+	if isIgnored && !forced {
 		return false
 	}
 	tracking := t.trackingOf(name)
@@ -263,9 +264,9 @@ func (t *secretTracker) trackingOf(name string) git.Tracking {
 	return tracking
 }
 
-// mayChangeIgnored reports a call that writes a .gitignore, as in "echo .env >> .gitignore && git add -A".
-func (t *secretTracker) mayChangeIgnored() bool {
-	return strings.Contains(t.Call.Command, ".gitignore")
+// writesGitignore reports the first file of "echo .env >> .gitignore && git add -A".
+func writesGitignore(file shell.File) bool {
+	return file.Use.Writes() && strings.HasSuffix(file.Path.String(), "/.gitignore")
 }
 
 // isIgnoredAtTop reports whether the .gitignore at the top of a file's repository covers it.

@@ -85,14 +85,15 @@ func (l leak) advice() string {
 // secretTracker follows secrets through one call.
 type secretTracker struct {
 	*guard.Context
-	copies   map[shell.Word]bool     // the files that the call has copied a secret into
-	hasRead  bool                    // the call reads a secret file, so its variables may hold secrets
-	tracking map[string]git.Tracking // by file, what git has said of it
-	assigned map[string]bool         // by variable, whether the call's text sets it
+	copies         map[shell.Word]bool     // the files that the call has copied a secret into
+	hasRead        bool                    // the call reads a secret file, so its variables may hold secrets
+	changesIgnored bool                    // the call writes a .gitignore, so what git says now may not hold
+	tracking       map[string]git.Tracking // by file, what git has said of it
+	assigned       map[string]bool         // by variable, whether the call's text sets it
 }
 
 func leaksSecret(c *guard.Context) *guard.Answer {
-	tracker := secretTracker{Context: c}
+	tracker := secretTracker{Context: c, changesIgnored: slices.ContainsFunc(c.Call.Files, writesGitignore)}
 	for _, file := range c.Call.Files {
 		if advice := tracker.judgeFile(file); advice != "" {
 			return guard.ObjectToFile(file, advice)
@@ -232,14 +233,14 @@ func (t *secretTracker) leakOfSaving(target shell.Word) leak {
 // replacesSecret reports a write over the whole of a secret file that the user made. The model cannot have read it.
 func (t *secretTracker) replacesSecret(file shell.File) bool {
 	name, known := file.Path.Literal()
-	if !known || !isSecretName(name) || isScratch(t.Project, file.Path) {
+	if !known || !isSecretName(name) {
 		return false
 	}
 	if file.Command != nil && keepsOldValues(file) {
 		return false
 	}
 	info, err := os.Stat(filepath.FromSlash(name))
-	if err != nil || info.Size() == 0 {
+	if err != nil || info.Size() == 0 || isScratch(t.Project, file.Path) {
 		return false
 	}
 	promptedAt := t.PromptedAt()

@@ -48,6 +48,7 @@ fuzz:
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSimpleHeaders ./rules/header
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzImports ./rules
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommandIndex ./rules
+	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzConfig ./steering
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./internal/glob
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommand ./goal
 	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzDigest ./goal

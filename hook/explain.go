@@ -63,11 +63,11 @@ func ExplainCommand(config *Config, line string) report.Command {
 			Bounded:    command.Bounded,
 		})
 	}
-	explainCommandGuards(config, &explained, call, findings)
 	if finding := stakeOf(findings); finding != nil {
 		explained.AtStake = report.NewStake(finding.Answer.Stake)
 	}
 	explainCommandRules(config, &explained, call)
+	explainCommandGuards(config, &explained, call, findings)
 	return explained
 }
 

@@ -88,3 +88,70 @@ func TestUntrustedProjectCannotSwitchGuardsOff(t *testing.T) {
 	w.has(w.print("--no-approve", "go").stderr, "does not trust")
 	w.probeWasBlocked(w.requests(2)[1])
 }
+
+func TestYesForThisSession(t *testing.T) {
+	publish := do(bash("echo x >> published"))
+	w := newWorld(t, replies(publish, publish, say("ok"), publish, say("ok")),
+		files{"steering.json": `{"guards":[{"name":"publish","tool":"bash","pattern":"published","action":"ask"}]}`})
+	s := w.start()
+	s.answer("Yes, for this session")
+	s.prompt("go")
+	w.equal(w.file("published"), "x\nx\n")
+	w.equal(len(s.all("select")), 1)
+
+	s.rpc("new_session", obj{})
+	s.answer("No")
+	s.prompt("again")
+	w.equal(w.file("published"), "x\nx\n")
+}
+
+func TestCallThatWaitsForItsRuleIsAskedAboutOnce(t *testing.T) {
+	change := do(write("deploy/app.yml", "x"))
+	w := newWorld(t, replies(change, change, say("ok")), files{
+		".pi/rules/deploy.md": "---\npaths: deploy/**\n---\nBe careful.",
+		"steering.json":       `{"guards":[{"name":"deploy","tool":"write","paths":"deploy","action":"ask"}]}`,
+	})
+	s := w.start()
+	s.answer("Yes, once", "Yes, once")
+	s.prompt("go")
+	w.equal(len(s.all("select")), 1)
+	w.equal(w.file("deploy/app.yml"), "x")
+}
+
+func TestTestBesideAnEditProvesNothing(t *testing.T) {
+	// The check begins at once, and ends only after the edit has been made.
+	check := bash("sh check")
+	w := newWorld(t, replies(do(check, write("a.txt", "x")), do(bash("echo x >> shipped")), say("ok")), files{
+		"check":         "until test -f a.txt; do sleep 0.05; done; sleep 0.2",
+		"steering.json": `{"guards":[{"name":"check-first","tool":"bash","pattern":"shipped","after":"^sh check"}]}`,
+	})
+	w.print("go")
+	w.has(w.requests(3)[2].lastResult(), "check-first")
+	w.equal(w.file("shipped"), "")
+}
+
+func TestStashedConfigStaysInForce(t *testing.T) {
+	w := newWorld(t, replies(do(bash("sh tidy")), do(write("locked", "x")), say("ok")), files{"tidy": "git stash -uq"})
+	w.run("sh", "-ec", "git add -A; git commit -qm first")
+	w.write(files{"steering.json": `{"guards":[{"name":"lock","tool":"write","paths":"locked"}]}`})
+	w.has(w.print("go").stderr, "steering.json is gone")
+	w.equal(w.file("steering.json"), "")
+	w.has(w.requests(3)[2].lastResult(), "Blocked by lock")
+}
+
+func TestTerminalGuardsOffShowsInTheFooterUntilReload(t *testing.T) {
+	w := newWorld(t, replies(say("ready"), do(write("locked", "one")), say("written"), do(write("locked", "two")), say("stopped")),
+		files{"steering.json": `{"guards":[{"name":"lock","tool":"write","paths":"locked"}]}`})
+	term := w.inTerminal(w.piCommand("hello").Args...)
+	term.shows("ready")
+	term.tmux("send-keys", "/guards off lock 1h", "Enter")
+	term.shows("guards off: lock until")
+	term.tmux("send-keys", "go", "Enter")
+	term.shows("written")
+
+	term.tmux("send-keys", "/reload", "Enter")
+	term.shows("Reloaded")
+	term.tmux("send-keys", "go", "Enter")
+	w.lacks(term.shows("stopped"), "guards off:")
+	w.equal(w.file("locked"), "one")
+}

@@ -46,7 +46,7 @@ func (r *Report) Headline() string {
 
 // Text returns the report without its headline.
 func (r *Report) Text(length Length) string {
-	lines := r.summary()
+	lines := r.summary(length)
 	if length == Full {
 		lines = slices.Concat(lines,
 			section("History", r.eventLines()),
@@ -61,12 +61,12 @@ func (r *Report) Text(length Length) string {
 	return strings.Join(lines, "\n")
 }
 
-func (r *Report) summary() []string {
+func (r *Report) summary(length Length) []string {
 	lines := []string{"Objective: " + r.Goal.shortObjective(), "Spent: " + r.Goal.spend(", ")}
 	for _, command := range r.Commands() {
 		lines = append(lines, fmt.Sprintf("Check: %s (%s)", command, r.history(command).summary()))
 	}
-	return slices.Concat(lines, r.stopsLine(), r.workLines(), r.guardsSummary())
+	return slices.Concat(lines, r.stopsLine(length), r.workLines(), r.guardsSummary())
 }
 
 func (h *CheckHistory) summary() string {
@@ -88,7 +88,7 @@ func (e Event) result() string {
 	return e.Text
 }
 
-func (r *Report) stopsLine() []string {
+func (r *Report) stopsLine(length Length) []string {
 	var parts []string
 	waits := r.Counts[EventKind(Waiting)]
 	if waits > 0 {
@@ -101,7 +101,11 @@ func (r *Report) stopsLine() []string {
 	if parts == nil {
 		return nil
 	}
-	return []string{"Stops: " + strings.Join(parts, ", ") + " (/goal log gives the reasons)"}
+	line := "Stops: " + strings.Join(parts, ", ")
+	if length == Brief {
+		line += " (/goal log gives the reasons)"
+	}
+	return []string{line}
 }
 
 func (r *Report) workLines() []string {

@@ -233,7 +233,7 @@ func TestAWholeNight(t *testing.T) {
 		outage, outage,
 		do(bash("echo COMPACT")),
 		do(write("steering.json", "{}")), // a guard asks, and nobody answers
-		do(bash("git add port && git commit -qm 'Set the port'")),
+		do(bash("git add port && git commit -qm 'feat: set the port'")),
 		do(complete()), say("good morning"),
 	), nil)
 	w.noRetries()
@@ -254,7 +254,7 @@ func TestAWholeNight(t *testing.T) {
 	w.lacks(s.notices(), "paused")
 	for _, report := range []string{s.slash("/goal log"), w.run(binary, "goal")} {
 		w.has(report, "Goal complete", "10/500 turns", "waiting: Which port?", "waiting: CI", "rate limit reached",
-			"grep -q 8080 port: passed", "Set the port", "Files that a check names were changed: port", "protect-steering")
+			"grep -q 8080 port: passed", "feat: set the port", "Files that a check names were changed: port", "protect-steering")
 	}
 }
 

@@ -38,27 +38,11 @@ generate:
 	go test -run TestManual ./steering/builtin -update
 	go test -run 'TestSchemas|TestScripts|TestConsoleBlocks' ./e2e -update
 
+# Go fuzzes one target at a time.
 fuzz:
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./internal/shell
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzWindows ./internal/shell
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPatch ./internal/shell
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGuards ./steering/builtin
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSQL ./steering/builtin
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzHeader ./rules/header
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSimpleHeaders ./rules/header
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzImports ./rules
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommandIndex ./rules
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzConfig ./steering
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzGlob ./internal/glob
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzCommand ./goal
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzDigest ./goal
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzPayload ./pi
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseStatus ./internal/git
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzSplitPlainIndex ./internal/git
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseCleanOutput ./steering/stake
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzParseRecord ./state/copies
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzRead ./steering/checks
-	go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz FuzzWithArguments ./internal/shell
+	@grep -ro --include='*_test.go' --exclude-dir=node_modules '^func Fuzz[A-Za-z]*' . | while IFS=': ' read -r file _ name; do \
+		go test -run '^$$' -fuzztime $(FUZZTIME) -fuzz "^$$name\$$" "$$(dirname "$$file")" || exit; \
+	done
 
 bench: $(NODE_MODULES)
 	@go test -count=1 -timeout 30m -v -tags bench -skip TestTraffic ./e2e/bench

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sort"
 	"strings"
 )
 
@@ -66,21 +67,42 @@ func Absolute(dir, path string) string {
 
 // Real follows the links in an absolute path, of which only a part may exist yet.
 func Real(path string) string {
+	const mostLinks = 40
 	missing := ""
-	for hops := 0; hops < 40 && len(path) <= MaxLength; {
+	for hops := 0; hops < mostLinks && len(path) <= MaxLength; {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			return filepath.Join(resolved, missing)
 		}
-		parent := filepath.Dir(path)
 		if target, err := os.Readlink(path); err == nil {
 			// Writing through a dangling link creates its target.
-			path, hops = Absolute(parent, target), hops+1
+			path = Absolute(filepath.Dir(path), target)
+			hops++
 			continue
 		}
-		if parent == path {
+		above, rest := cutMissing(path)
+		if above == path {
 			break
 		}
-		path, missing = parent, filepath.Join(filepath.Base(path), missing)
+		path, missing = above, filepath.Join(rest, missing)
 	}
 	return filepath.Join(path, missing)
+}
+
+// cutMissing splits a path after the deepest entry above it that exists, or else after its root.
+// It searches by halves, since a path can be thousands of names deep.
+func cutMissing(path string) (above, rest string) {
+	var cuts []int
+	root := len(filepath.VolumeName(path)) + 1
+	for i := root; i < len(path); i++ {
+		if os.IsPathSeparator(path[i]) {
+			cuts = append(cuts, i)
+		}
+	}
+	existing := sort.Search(len(cuts), func(i int) bool { return !Exists(path[:cuts[i]]) })
+	if existing == 0 {
+		root = min(root, len(path))
+		return path[:root], path[root:]
+	}
+	cut := cuts[existing-1]
+	return path[:cut], path[cut+1:]
 }

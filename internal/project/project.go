@@ -46,8 +46,8 @@ func Open(dir string, env Env) (*Project, error) {
 
 // At returns the same user's project around another absolute folder.
 func (p Project) At(dir string) *Project {
-	p.Dir, p.RealDir = dir, paths.Real(dir)
 	p.realDirs = map[string]string{}
+	p.Dir, p.RealDir = dir, p.RealFolder(dir)
 	p.Root = cmp.Or(git.Root(p.RealDir), p.RealDir)
 	return &p
 }

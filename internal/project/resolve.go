@@ -32,14 +32,35 @@ func (p *Project) Spellings(path string) []string {
 	if rel, ok := paths.Within(p.Dir, path); ok {
 		path = filepath.Join(p.RealDir, rel)
 	}
-	// One command can name thousands of files, in a few folders.
+	return slices.Compact([]string{path, p.Real(path)})
+}
+
+// Real is paths.Real for a clean path. It remembers folders, since one call asks about many files in a few of them.
+func (p *Project) Real(path string) string {
 	dir := filepath.Dir(path)
-	if p.realDirs[dir] == "" {
-		p.realDirs[dir] = paths.Real(dir)
+	if dir == path {
+		return path
 	}
-	resolved := filepath.Join(p.realDirs[dir], filepath.Base(path))
+	resolved := filepath.Join(p.RealFolder(dir), filepath.Base(path))
 	if _, err := os.Readlink(resolved); err == nil {
-		resolved = paths.Real(resolved)
+		return paths.Real(resolved)
 	}
-	return slices.Compact([]string{path, resolved})
+	return resolved
+}
+
+// RealFolder is Real for a folder, and remembers that one too.
+func (p *Project) RealFolder(dir string) string {
+	if resolved, known := p.realDirs[dir]; known {
+		return resolved
+	}
+	// Going name by name shares the work between folders, but is not linear in a deep path.
+	// On Windows it would also miss short names, such as PROGRA~1.
+	const deepest = 32
+	resolve := p.Real
+	if strings.Count(dir, "/") > deepest || runtime.GOOS == "windows" {
+		resolve = paths.Real
+	}
+	resolved := resolve(dir)
+	p.realDirs[dir] = resolved
+	return resolved
 }

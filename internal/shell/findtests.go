@@ -62,6 +62,9 @@ func hasType(at *entry, letters string) truth {
 	if at.isFolder {
 		return truthOf(strings.Contains(letters, "d"))
 	}
+	if at.isFile {
+		return truthOf(strings.Contains(letters, "f"))
+	}
 	info := at.stat()
 	if info == nil {
 		return maybe

@@ -114,6 +114,13 @@ func (w Word) mayName(file string, deep bool) bool {
 		}
 		return matchesText(pattern, file)
 	}
+	if !hasMark(word.text) {
+		below, ok := paths.Within(filepath.FromSlash(word.text), filepath.FromSlash(file))
+		if deep {
+			return ok
+		}
+		return below == "."
+	}
 	segments := strings.Split(strings.TrimSuffix(word.text, "/"), "/")
 	parts := strings.Split(strings.TrimSuffix(file, "/"), "/")
 	if len(parts) < len(segments) {

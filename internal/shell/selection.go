@@ -101,7 +101,7 @@ func (s *Selection) list(disk *lister, deep bool) ([]string, error) {
 		}
 		for _, child := range children {
 			next := at.child(child.Name())
-			next.isFolder = child.IsDir()
+			next.isFolder, next.isFile = child.IsDir(), child.Type().IsRegular()
 			queue = append(queue, next)
 		}
 	}
@@ -121,16 +121,19 @@ func (s *Selection) entryAt(root string) entry {
 
 // entry is a file as find meets it.
 type entry struct {
-	path     string // absolute
-	written  string // as find would print it
-	below    string // the path below the start, with slashes
-	depth    int
-	isFolder bool // it is known to be one without asking the disk
+	path    string // absolute
+	written string // as find would print it
+	below   string // the path below the start, with slashes
+	depth   int
+
+	// Either may be known without asking the disk.
+	isFolder, isFile bool
 }
 
 func (e *entry) child(name string) entry {
+	const separator = string(filepath.Separator)
 	return entry{
-		path:    filepath.Join(e.path, name),
+		path:    strings.TrimSuffix(e.path, separator) + separator + name,
 		written: strings.TrimSuffix(e.written, "/") + "/" + name,
 		below:   strings.TrimPrefix(e.below+"/"+name, "/"),
 		depth:   e.depth + 1,

@@ -124,7 +124,7 @@ func guardedPaths(c *guard.Context) []string {
 	var all []string
 	for _, path := range append(given, c.ConfigFiles...) {
 		if path != "" {
-			all = append(all, path, paths.Real(path))
+			all = append(all, path, p.Real(path))
 		}
 	}
 	return slices.Compact(all)

@@ -53,7 +53,7 @@ func (f *ruleFinder) foldersNear(file shell.File) []string {
 		// A part of the project may have rules of its own, as in packages/web/.pi/rules.
 		top, _, _ := strings.Cut(folder, "/")
 		part, _, isBelow := strings.Cut(cmp.Or(name, filepath.ToSlash(parent))+"/", "/"+top+"/")
-		if isBelow && paths.Contains(p.Root, paths.Real(filepath.FromSlash(part))) {
+		if isBelow && paths.Contains(p.Root, p.RealFolder(filepath.FromSlash(part))) {
 			folders = append(folders, filepath.Join(part, folder))
 		}
 	}

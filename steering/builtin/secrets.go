@@ -220,7 +220,7 @@ func (t *secretTracker) leakOfRemote(file shell.File) leak {
 // same call goes on to show the copy.
 func (t *secretTracker) leakOfSaving(target shell.Word) leak {
 	name, known := target.Literal()
-	if known && paths.Contains(t.Project.Root, paths.Real(filepath.FromSlash(name))) && !isSecretName(name) {
+	if known && paths.Contains(t.Project.Root, t.Project.Real(filepath.FromSlash(name))) && !isSecretName(name) {
 		return toProject
 	}
 	if t.copies == nil {

@@ -44,9 +44,10 @@ func NewContext(call *toolcall.Call, p *project.Project) *Context {
 
 // Spellings returns the names of a file: as given and, when it is known, with its links followed.
 func (c *Context) Spellings(file shell.File) []string {
-	name := filepath.FromSlash(file.Path.String())
-	if _, known := file.Path.Literal(); !known {
-		return []string{name}
+	literal, known := file.Path.Literal()
+	if !known {
+		return []string{filepath.FromSlash(file.Path.String())}
 	}
+	name := filepath.FromSlash(literal)
 	return slices.Compact(append([]string{name}, c.Project.Spellings(name)...))
 }

@@ -17,9 +17,14 @@ import (
 type target struct {
 	act
 	path string
-	// covers narrows a folder to the files that an unknown list could name. It is nil for any other target.
+	// covers narrows a folder to the files that a long or unknown list could name. It is nil for any other target.
 	covers func(path string) bool
+	// folders holds each folder that leads to a file of a long list, so that no other is walked. It is nil otherwise.
+	folders map[string]bool
 }
+
+// passesBy reports a folder in which a long list names nothing.
+func (t target) passesBy(dir string) bool { return t.folders != nil && !t.folders[dir] }
 
 func (t target) at(path string) target {
 	t.path = path
@@ -61,6 +66,9 @@ func (s *survey) targetsOf(file shell.File) []target {
 		deleting.reach = Broad
 	}
 	var targets []target
+	if len(found) > mostPathspecs {
+		targets, found = s.gatherByCheckout(deleting, found, file.Recursive)
+	}
 	for _, path := range found {
 		switch {
 		case !isFolder(path):
@@ -70,6 +78,14 @@ func (s *survey) targetsOf(file shell.File) []target {
 		}
 	}
 	return targets
+}
+
+// commonFolder returns the nearest folder at or above dir that holds path.
+func commonFolder(dir, path string) string {
+	for !paths.Contains(dir, path) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }
 
 func searchesWholeDisk(file shell.File) bool {
@@ -209,6 +225,8 @@ func (s *survey) deleteChange(t target, root string, change git.Change) error {
 	change, unsaved := s.afterEarlierCommands(t.command, root, change)
 	entry := filepath.Join(root, filepath.FromSlash(change.Path))
 	switch {
+	case change.Submodule && t.passesBy(entry):
+		return nil
 	case change.Submodule && isRepository(entry):
 		return s.deleteCheckout(t)
 	case !unsaved:
@@ -236,19 +254,19 @@ func (s *survey) take(t target) error {
 	return s.loseFile(t.act, t.path)
 }
 
+// mostPathspecs is how many paths git is asked about by name.
+const mostPathspecs = 32
+
 // pathspecsFor narrows git's search to the targets. Git tries every pathspec on every file, so for many targets the
 // folder that holds them all is quicker.
 func pathspecsFor(root string, targets []target) []string {
-	const most = 32
 	var found []string
 	common := targets[0].path
 	for _, t := range targets {
 		found = append(found, t.path)
-		for !paths.Contains(common, t.path) {
-			common = filepath.Dir(common)
-		}
+		common = commonFolder(common, t.path)
 	}
-	if len(found) > most {
+	if len(found) > mostPathspecs {
 		found = []string{common}
 	}
 	for i, path := range found {

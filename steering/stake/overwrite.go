@@ -17,16 +17,54 @@ import (
 // prefers a copy that was not needed to starting git.
 
 func (s *survey) overwrites() error {
+	var unlisted []shell.File
 	for _, file := range s.call.Files {
 		if file.Use != shell.Overwrites {
 			continue
 		}
-		written, _ := file.Expand() // of a file whose name is not known, no copy can be kept
+		written, err := file.Expand()
+		if err != nil {
+			unlisted = append(unlisted, file)
+		}
 		for _, path := range written {
 			s.overwrite(act{command: file.Command, way: Overwrites}, path)
 		}
 	}
+	s.overwriteUnlisted(unlisted)
 	return nil
+}
+
+// overwriteUnlisted looks at a list such as `git ls-files | xargs sed -i`. It puts at stake all the work that the
+// list could reach in its folder or, if that is too much, none of it.
+func (s *survey) overwriteUnlisted(files []shell.File) {
+	var targets []target
+	seen := map[shell.Word]bool{}
+	for _, file := range files {
+		_, hasFolder := file.Folder()
+		if seen[file.Path] || !hasFolder || !isList(file) {
+			continue
+		}
+		seen[file.Path] = true
+		t := s.unlistedTarget(file, shell.ErrUnknown)
+		t.way = Overwrites
+		if s.places.isWorkFolder(t.path) {
+			targets = append(targets, t)
+		}
+	}
+	if len(targets) == 0 {
+		return
+	}
+	before := s.stake
+	if s.delete(targets) != nil {
+		s.stake = before
+		s.blame(targets[0].act)
+		s.stake.Uncopied = append(s.stake.Uncopied, targets[0].path)
+	}
+}
+
+// isList tells files of any name from one such as "out-$(date).txt", which is not worth starting git for.
+func isList(file shell.File) bool {
+	return file.Selection != nil || filepath.Base(file.Path.String()) == shell.Unknown().String()
 }
 
 func (s *survey) overwrite(a act, written string) {
@@ -35,7 +73,7 @@ func (s *survey) overwrite(a act, written string) {
 	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return
 	}
-	path := paths.Real(written)
+	path := s.Project.Real(written)
 	if _, listed := s.seen[path]; listed || s.places.belongsToTool(path) || s.places.isScratch(path) {
 		return
 	}

@@ -31,25 +31,26 @@ type places struct {
 	scratch       []string
 
 	// One call can name thousands of files, in a few folders.
-	realDirs, checkouts map[string]string
+	checkouts  map[string]string
+	realFolder func(dir string) string
 }
 
 func placesOf(p *project.Project) places {
 	found := places{
-		project:   p.Root,
-		scratch:   slices.Clone(systemScratch),
-		realDirs:  map[string]string{},
-		checkouts: map[string]string{},
+		project:    p.Root,
+		scratch:    slices.Clone(systemScratch),
+		realFolder: p.RealFolder,
+		checkouts:  map[string]string{},
 	}
 	if p.Home != "" {
-		found.home = paths.Real(p.Home)
+		found.home = p.RealFolder(p.Home)
 		for _, name := range homeScratch {
 			found.scratch = append(found.scratch, filepath.Join(found.home, name))
 		}
 	}
 	for _, name := range scratchVariables {
 		if dir := p.EnvDir(name); dir != "" {
-			found.scratch = append(found.scratch, paths.Real(dir))
+			found.scratch = append(found.scratch, p.RealFolder(dir))
 		}
 	}
 	return found
@@ -57,7 +58,7 @@ func placesOf(p *project.Project) places {
 
 // IsScratch reports whether an absolute path is in a temp or cache folder, and is none of the user's own.
 func IsScratch(p *project.Project, path string) bool {
-	return placesOf(p).isScratch(paths.Real(path))
+	return placesOf(p).isScratch(p.Real(path))
 }
 
 // isScratch reports whether path is in a temp or cache folder. The innermost folder decides, so the project and the
@@ -87,6 +88,15 @@ func innermost(folders []string, path string) int {
 // isProjects reports whether a checkout belongs to the project's own repository.
 func (p places) isProjects(root string) bool {
 	return paths.Real(git.CommonDir(root)) == paths.Real(git.CommonDir(p.project))
+}
+
+// isWorkFolder reports a folder of the project or of another checkout, outside .git and the scratch folders.
+func (p places) isWorkFolder(dir string) bool {
+	root := p.checkoutOf(dir)
+	if root == "" {
+		return paths.Contains(p.project, dir) && p.project != p.home
+	}
+	return !p.isScratch(dir) && !paths.Contains(filepath.Join(root, ".git"), dir)
 }
 
 // valuedWithin returns those of the project and the home folder that lie inside dir.
@@ -121,7 +131,7 @@ func isFolder(path string) bool {
 
 // unlinked follows the links on the way to a file, but not the file itself: removing a link leaves its target.
 func (p places) unlinked(path string) string {
-	return filepath.Join(remember(p.realDirs, filepath.Dir(path), paths.Real), filepath.Base(path))
+	return filepath.Join(p.realFolder(filepath.Dir(path)), filepath.Base(path))
 }
 
 // checkoutOf returns the checkout that a file or folder belongs to, or "". A link to a checkout is only a link.
@@ -134,7 +144,7 @@ func (p places) checkoutOf(path string) string {
 
 // locate returns a folder that the shell reader names with its links followed, and its checkout or "".
 func (p places) locate(dir string) (resolved, root string) {
-	resolved = remember(p.realDirs, filepath.FromSlash(dir), paths.Real)
+	resolved = p.realFolder(filepath.FromSlash(dir))
 	return resolved, remember(p.checkouts, resolved, repositoryRoot)
 }
 

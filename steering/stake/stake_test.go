@@ -157,6 +157,36 @@ func TestDeleting(t *testing.T) {
 	})
 }
 
+func TestDeletingManyFiles(t *testing.T) {
+	var committed []string
+	for i := range 2 * mostPathspecs {
+		committed = append(committed, fmt.Sprintf("src/%d/a.js", i))
+	}
+	s := newScene(t, append(committed, "src/kept.md")...)
+	s.expect([][2]string{{"find . -name '*.js' -delete", ""}})
+	s.write("src/1/a.js", "src/new/b.js", "src/kept.md", "uploads/c.js", "uploads/d.pdf")
+	s.write("dist/e.js", "node_modules/f.js")
+	s.expect([][2]string{
+		{"find . -name '*.js' -delete", "stop src/1/a.js, src/new/b.js, uploads/c.js"},
+		{"rm src/*/*", "stop src/1/a.js, src/new/b.js"},
+		{"rm -r src/*", "stop src/1/a.js, src/kept.md, src/new/b.js"},
+		{"find . -name '*.js' -exec rm -rf {} +", "stop src/1/a.js, src/new/b.js, uploads/c.js"},
+		{"rm src/*", "stop src/kept.md"},
+		{"find . -type f -delete", "stop .git"},
+	})
+}
+
+func TestAnUnknownOverwriteOfTooMuchStillRuns(t *testing.T) {
+	s := newScene(t, "a.js")
+	s.write("big.bin", "small.txt")
+	os.Truncate(s.Path("big.bin"), unsaved.MaxBytes+1)
+	lost := s.stake("echo > small.txt; git ls-files | xargs sed -i s/a/b/")
+	keepsNamed := slices.Equal(lost.Work.Files, []string{s.Path("small.txt")})
+	if lost.Err != nil || lost.Sweep != nil || !keepsNamed || len(lost.Uncopied) != 1 {
+		t.Errorf("got %+v", lost)
+	}
+}
+
 func TestOutsideARepository(t *testing.T) {
 	s := newScene(t)
 	s.write("../home/Documents/thesis.md", "../home/bin/backup", "../home/.cache/x/y", "../elsewhere/a.txt")
@@ -338,6 +368,9 @@ func TestOverwriting(t *testing.T) {
 		{"echo x > bin/deploy.sh", "keep bin/deploy.sh"},
 		{": > ~/.zshrc", "keep ../home/.zshrc"},
 		{"sed -i s/a/b/ src/*.js", "keep src/cart.js"},
+		{"grep -rl a src | xargs sed -i s/a/b/", "keep src/cart.js"},
+		{"cd src && git ls-files | xargs sed -i s/a/b/", "keep src/cart.js"},
+		{"cd /tmp && x | xargs sed -i s/a/b/", ""},
 		{"mv src/tax.js notes.md", "keep notes.md"},
 		{"mv notes.md elsewhere.md", ""},
 		{"cp template/* src/", "keep src/cart.js"},

@@ -43,6 +43,9 @@ func (s *survey) walk(t target, on ground) error {
 	if !isFolder(t.path) {
 		return s.take(t)
 	}
+	if t.passesBy(t.path) {
+		return nil
+	}
 	if on != everything && isRepository(t.path) {
 		return s.deleteCheckout(t)
 	}

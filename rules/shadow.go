@@ -50,8 +50,9 @@ func (c *Catalog) settleNames(rules []*Rule) {
 			rule.ShadowedBy = winners[0] // so its error costs nothing, and is not reported
 		case !rule.loadsByItself():
 		case winners == nil:
-			namesakes := append(named[rule.name], rule)
-			named[rule.name] = namesakes[:min(len(namesakes), maxNamesakes)]
+			if len(named[rule.name]) < maxNamesakes {
+				named[rule.name] = append(named[rule.name], rule)
+			}
 		default:
 			rule.ShadowedBy = winners[0]
 			if !slices.ContainsFunc(winners, rule.isReplacedBy) {

@@ -12,7 +12,7 @@ func audit(facts *Facts, decision state.Decision, findings steering.Findings) Ou
 	for _, finding := range firstFew(findings) {
 		lines = append(lines, auditLine(facts, decision, finding))
 	}
-	return do(lines)
+	return lines.outcome()
 }
 
 func auditLine(facts *Facts, decision state.Decision, finding steering.Finding) state.Record {
@@ -22,12 +22,16 @@ func auditLine(facts *Facts, decision state.Decision, finding steering.Finding) 
 	return line
 }
 
-// auditSwitch is an outcome that logs that a guard or a check was switched off or on.
-func auditSwitch(facts *Facts, name string, decision state.Decision, reason string) Outcome {
-	line := newRecord(facts, name, decision)
-	line.Subject = "/guards"
-	line.Reason = reason
-	return do(writeAudit{line})
+// auditSwitch is an outcome that logs that guards or checks were switched off or on.
+func auditSwitch(facts *Facts, decision state.Decision, reason string, names ...string) Outcome {
+	var lines writeAudit
+	for _, name := range names {
+		line := newRecord(facts, name, decision)
+		line.Subject = "/guards"
+		line.Reason = reason
+		lines = append(lines, line)
+	}
+	return lines.outcome()
 }
 
 func newRecord(facts *Facts, name string, decision state.Decision) state.Record {
@@ -41,6 +45,14 @@ func newRecord(facts *Facts, name string, decision state.Decision) state.Record 
 
 // writeAudit is the effect that appends lines to the audit log.
 type writeAudit []state.Record
+
+// outcome writes all the lines at once, so that a call waits for the log's lock only once.
+func (lines writeAudit) outcome() Outcome {
+	if len(lines) == 0 {
+		return Outcome{}
+	}
+	return do(lines)
+}
 
 func (lines writeAudit) carryOut(w *worker) Event {
 	for i := range lines {

@@ -122,6 +122,7 @@ func (e *TurnEnd) decide(config *Config, state *State) Outcome {
 		// A message after the last reply would go unanswered, and would keep pi -p from printing that reply.
 		if e.continues() {
 			notePasses(config, session, e.Calls)
+			out.Add(watchGuards(&e.Facts, config, state))
 			out.Add(tellDueLines(session))
 			out.Add(rulesAtTurnEnd(e, config, state))
 		}

@@ -147,8 +147,8 @@ func onAgain(facts *Facts, memory *guardMemory, names []string, cause string) Ou
 	out := memory.footer()
 	for _, name := range names {
 		out.Add(notify(diag.Info, fmt.Sprintf("%s is on again: %s.", name, cause)))
-		out.Add(auditSwitch(facts, name, state.SwitchedOn, cause))
 	}
+	out.Add(auditSwitch(facts, state.SwitchedOn, cause, names...))
 	return out
 }
 

@@ -160,13 +160,19 @@ func (e *ToolCall) admit(config *Config, saved *State, findings steering.Finding
 	if endsPasses {
 		saved.Session().Passed = nil
 	}
-	out.Add(e.recordApprovals(config, saved, findings.Standing(guard.Ask)))
-	out.Add(e.recordOverrides(findings.Overridden()))
+	lines := e.noteApprovals(config, saved, findings.Standing(guard.Ask))
+	// No override may go unrecorded, so these are not cut to a few.
+	for _, finding := range findings.Overridden() {
+		out.Add(e.announceOverride(finding))
+		lines = append(lines, auditLine(&e.Facts, state.Overridden, finding))
+	}
+	out.Add(lines.outcome())
 	return out
 }
 
-func (e *ToolCall) recordApprovals(config *Config, saved *State, asks steering.Findings) Outcome {
-	var out Outcome
+// noteApprovals remembers a "Yes, for this session", and returns the lines for the audit log.
+func (e *ToolCall) noteApprovals(config *Config, saved *State, asks steering.Findings) writeAudit {
+	var lines writeAudit
 	for _, finding := range firstFew(asks) {
 		line := auditLine(&e.Facts, state.Approved, finding)
 		switch {
@@ -177,22 +183,17 @@ func (e *ToolCall) recordApprovals(config *Config, saved *State, asks steering.F
 			memory := saved.guardMemory()
 			memory.Approved = append(memory.Approved, finding.Name)
 		}
-		out.Add(do(writeAudit{line}))
+		lines = append(lines, line)
 	}
-	return out
+	return lines
 }
 
-func (e *ToolCall) recordOverrides(overridden steering.Findings) Outcome {
-	var out Outcome
-	// Each needs a comment of its own in the call, and none may go unrecorded, so these are not cut to a few.
-	for _, finding := range overridden {
-		out.Add(record(overrideEntry, map[string]string{
-			"rule": finding.Name, "reason": finding.Override, "tool": e.Call.Tool, "subject": finding.Subject,
-		}))
-		out.Add(notify(diag.Warning, diag.OneLine(fmt.Sprintf("The model has overridden %s for `%s`: %s",
-			finding.Name, finding.Subject, finding.Override))))
-		out.Add(do(writeAudit{auditLine(&e.Facts, state.Overridden, finding)}))
-	}
+func (e *ToolCall) announceOverride(finding steering.Finding) Outcome {
+	out := record(overrideEntry, map[string]string{
+		"rule": finding.Name, "reason": finding.Override, "tool": e.Call.Tool, "subject": finding.Subject,
+	})
+	line := fmt.Sprintf("The model has overridden %s for `%s`: %s", finding.Name, finding.Subject, finding.Override)
+	out.Add(notify(diag.Warning, diag.OneLine(line)))
 	return out
 }
 

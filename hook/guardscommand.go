@@ -124,7 +124,7 @@ func switchOff(facts *Facts, config *Config, memory *guardMemory, args string) O
 	memory.Off[name] = until
 	out := notify(diag.Info, fmt.Sprintf("%s is off %s. /guards on %s ends that.", name, howLong(until), name))
 	out.Add(memory.footer())
-	out.Add(auditSwitch(facts, name, state.SwitchedOff, logged))
+	out.Add(auditSwitch(facts, state.SwitchedOff, logged, name))
 	return out
 }
 
@@ -155,7 +155,7 @@ func switchOn(facts *Facts, config *Config, memory *guardMemory, name string) Ou
 
 	out := notify(diag.Info, name+" is on again.")
 	out.Add(memory.footer())
-	out.Add(auditSwitch(facts, name, state.SwitchedOn, ""))
+	out.Add(auditSwitch(facts, state.SwitchedOn, "", name))
 	return out
 }
 

@@ -109,7 +109,7 @@ func (f *File) unknownNames(known map[string]bool) []*diag.Diagnostic {
 		searches++
 		name = diag.Clip(name, 100)
 		nearest := diag.Nearest(name, slices.Sorted(maps.Keys(known)))
-		if nearest == "" && f.Global && key == "disable" {
+		if nearest == "" && f.Global && key != "enable" {
 			return // it may be a guard of another project's
 		}
 		fix := "remove it, or use a name that `pirules doctor` lists"

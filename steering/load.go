@@ -1,6 +1,7 @@
 package steering
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -83,7 +84,7 @@ func (r *fileReader) policy(trust Trust) *Policy {
 func (r *fileReader) readGlobal() {
 	for _, path := range GlobalFiles(r.project) {
 		// The user's globs start from whichever repository they are working in.
-		file := r.read(path, r.project.Root)
+		file := r.read(path, r.project.Root, r.onDisk(path))
 		if file != nil {
 			file.Global = true
 			r.files = append(r.files, file)
@@ -94,10 +95,11 @@ func (r *fileReader) readGlobal() {
 
 func (r *fileReader) readProject(dir string) {
 	for _, path := range projectFiles(r.project.Root, dir) {
-		if r.onDisk(path) && !r.belongsToProject(path) {
+		isOnDisk := r.onDisk(path)
+		if isOnDisk && !r.belongsToProject(path) {
 			continue
 		}
-		file := r.read(path, filepath.Dir(path))
+		file := r.read(path, filepath.Dir(path), isOnDisk)
 		if file != nil {
 			r.files = append(r.files, file)
 		}
@@ -107,7 +109,12 @@ func (r *fileReader) readProject(dir string) {
 // belongsToProject rules out the global file, and a link that leads out of the repository.
 // Through such a link, a clone could have any of the user's files read, and parts of it quoted.
 func (r *fileReader) belongsToProject(path string) bool {
-	target := paths.Real(path)
+	// The folder is free of links, so only the file itself can be one.
+	target := path
+	_, err := os.Readlink(path)
+	if err == nil {
+		target = paths.Real(path)
+	}
 	isSame := func(file *File) bool { return file.Global && paths.Real(file.Path) == target }
 	if slices.ContainsFunc(r.files, isSame) {
 		return false
@@ -122,9 +129,8 @@ func (r *fileReader) belongsToProject(path string) bool {
 }
 
 // read returns the file at path, or nil when there is none that holds anything for pirules.
-func (r *fileReader) read(path, base string) *File {
+func (r *fileReader) read(path, base string, isOnDisk bool) *File {
 	text, isRemembered := r.lastSeen[path]
-	isOnDisk := path != "" && r.onDisk(path)
 	if !isOnDisk && !isRemembered {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package steering
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,8 @@ type stack struct {
 	entries []entry
 	// barred holds the names that the global file disables. No project can switch them on.
 	barred map[string]bool
+	// usersActions is the global file's "actions", which hold for a project's own guards too.
+	usersActions map[string]guard.Action
 }
 
 // layer is one file while it is being applied.
@@ -81,9 +84,7 @@ func (s *stack) apply(file *File) *layer {
 	var added []Guard
 	for _, defined := range file.guards {
 		g := newCustomGuard(defined, &s.policy.budget)
-		if file.actions[g.Name] != "" {
-			g.Action = file.actions[g.Name]
-		}
+		g.Action = cmp.Or(s.usersActions[g.Name], file.actions[g.Name], g.Action)
 		added = append(added, g)
 		l.defined[g.Name] = append(l.defined[g.Name], g)
 	}
@@ -97,6 +98,7 @@ func (s *stack) apply(file *File) *layer {
 	}
 	if file.Global {
 		s.barred = l.disabled
+		s.usersActions = file.actions
 	}
 	return l
 }
@@ -122,7 +124,10 @@ func (s *stack) change(e *entry, l *layer) {
 		s.lift(e, l, fmt.Sprintf("%s (to %s)", e.Name, action), func() { e.Action = action })
 	case action != "":
 		// No comment lifts a guard that asks. Making it block must not open that way past it.
-		e.NoOverride = e.NoOverride || e.Action == guard.Ask && action == guard.Block && !s.mayLift(e, l)
+		opensWay := e.Action == guard.Ask && action == guard.Block
+		if opensWay && !s.mayLift(e, l) {
+			e.NoOverride = true
+		}
 		e.Action = action
 	}
 }
@@ -165,7 +170,10 @@ func (s *stack) lift(e *entry, l *layer, label string, weaken func()) {
 }
 
 func (s *stack) mayLift(e *entry, l *layer) bool {
-	return l.Global || s.trust == Trusted && !e.NoOverride && !e.usersOwn
+	if l.Global {
+		return true
+	}
+	return s.trust == Trusted && !e.NoOverride && !e.usersOwn
 }
 
 // add appends one of a file's own guards. The list outer holds the guards as they were before the file.

@@ -128,6 +128,7 @@ func TestConfigFilesStack(t *testing.T) {
 		"a global action holds": {
 			configs: configs{global: file(warnX), root: "{}"}, builtin: "no-force-push", want: "built-in:warn",
 		},
+		"a global action holds for a custom": {configs: configs{global: file(warnX), root: file(a)}, want: "a:warn"},
 		"a global enable holds": {
 			configs: configs{global: file(enableX), root: file(disableX)}, builtin: "no-skip-hooks",
 			want: "built-in:block", notice: kept,

@@ -52,6 +52,7 @@ func TestEscapeDuringAQuestionRunsNothing(t *testing.T) {
 	s.escape()
 	s.settle(1)
 	w.equal(w.file("steering.json"), "")
+	w.has(w.run(binary, "log"), "dismissed")
 }
 
 func TestNestedCallIsGuarded(t *testing.T) {

@@ -39,8 +39,8 @@ func (g *Guard) doubtSyntax(p *pattern) *diag.Diagnostic {
 	text := strings.ReplaceAll(p.written, `\\`, "") // a literal backslash escapes nothing
 	_, _, isLiteral := cutLiteral(p.written)
 	body, flags, hasSlashes := betweenSlashes(p.written)
-	// Between slashes, one word is a folder, and a path has many.
-	mayBeLiteral := hasSlashes && flags == "" && !isLiteral && (!g.testsPaths() || containsAny(body, " ", `\s`))
+	isFolder := g.testsPaths() && !containsAny(body, " ", `\s`) // as in /generated/
+	mayBeLiteral := hasSlashes && flags == "" && !isLiteral && !isFolder
 	switch {
 	case strings.Contains(text, "\b"):
 		return warn(`holds a backspace, which is what JSON makes of \b`, `write \\b for a word boundary`)

@@ -1,8 +1,8 @@
 package custom
 
 import (
+	"cmp"
 	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -15,8 +15,15 @@ import (
 
 // target is a file or a folder that a call reaches.
 type target struct {
-	path     string // absolute
+	// names holds its absolute path and then, if that differs, where its links lead.
+	names    []string
 	isFolder bool
+}
+
+func (t *trial) fileAt(path string) target { return target{names: t.context.Project.Spellings(path)} }
+
+func (t *trial) folderAt(path string) target {
+	return target{names: t.context.Project.Spellings(path), isFolder: true}
 }
 
 // isInPaths reports whether the guard's "paths" cover a target, by its name or by where its links lead.
@@ -24,7 +31,7 @@ func (t *trial) isInPaths(target target) bool {
 	if len(t.Paths) == 0 || t.given.anyPath {
 		return true
 	}
-	for _, name := range t.context.Project.Spellings(target.path) {
+	for _, name := range target.names {
 		rel, isBelow := paths.Within(t.base, name)
 		switch {
 		case !isBelow:
@@ -42,7 +49,7 @@ func (t *trial) isGuardedPath(target target) bool {
 	if t.isInPaths(target) {
 		return t.fires(t.spellings(target)...)
 	}
-	rel, isBelow := paths.Within(t.base, target.path)
+	rel, isBelow := paths.Within(t.base, target.names[0])
 	decided, _ := t.matcher.paths.Decide(rel)
 	if isBelow && decided != nil && decided.Excludes {
 		t.excuse = `"paths" leaves the file out, by ` + decided.Text
@@ -54,11 +61,13 @@ func (t *trial) isGuardedPath(target target) bool {
 func (t *trial) spellings(target target) []string {
 	p := t.context.Project
 	var names []string
-	written, isGiven := t.context.Call.Input[fieldPath].(string)
-	if isGiven && t.context.Call.Kind != toolcall.Shell {
+	call := t.context.Call
+	written, _ := call.Input[fieldPath].(string)
+	written = cmp.Or(call.Path, written)
+	if written != "" && call.Kind != toolcall.Shell {
 		names = append(names, written)
 	}
-	for _, name := range p.Spellings(target.path) {
+	for _, name := range target.names {
 		names = append(names, filepath.ToSlash(name))
 		for _, dir := range slices.Compact([]string{p.Root, t.base, p.RealDir}) {
 			rel, isBelow := paths.Within(dir, name)
@@ -81,7 +90,7 @@ func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
 	if file.Path.IsFresh() {
 		return nil
 	}
-	expanded, err := file.Expand()
+	expanded, err := t.budget.expand(file)
 	if err != nil {
 		return t.reachedBlindly(file, picks, err)
 	}
@@ -91,10 +100,15 @@ func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
 	}
 	// A wildcard may match what the call has yet to make, and a copy into a folder may add new files to it.
 	mayReachMore := file.Selection == nil && (len(expanded) == 0 || !file.From.Is(""))
-	if len(found) == 0 && mayReachMore && t.ExistsOn == "" && picks(target{named, paths.IsDir(named)}) {
+	if len(found) > 0 || !mayReachMore || t.ExistsOn != "" {
+		return found
+	}
+	asNamed := t.fileAt(named)
+	asNamed.isFolder = paths.IsDir(named)
+	if picks(asNamed) {
 		return []suspect{{command: file.Command, path: named}}
 	}
-	return found
+	return nil
 }
 
 // reachedAt is reached for one path, which may be a folder.
@@ -102,13 +116,14 @@ func (t *trial) reachedAt(file shell.File, path string, picks func(target) bool)
 	itself := []suspect{{command: file.Command, path: path}}
 	if !paths.IsDir(path) {
 		mayBeFolder := file.Recursive && !paths.Exists(path)
-		if picks(target{path: path}) || mayBeFolder && picks(target{path, true}) {
+		isPickedAsFolder := mayBeFolder && picks(t.folderAt(path))
+		if isPickedAsFolder || picks(t.fileAt(path)) {
 			return itself
 		}
 		return nil
 	}
 	// With "existsOn" only files count, since a folder that the ref holds may still get new ones.
-	if t.ExistsOn == "" && picks(target{path, true}) {
+	if t.ExistsOn == "" && picks(t.folderAt(path)) {
 		return itself
 	}
 	// A search, a formatter or a checkout of a folder above is everyday work, and does not count.
@@ -123,12 +138,13 @@ func (t *trial) reachedAt(file shell.File, path string, picks func(target) bool)
 func (t *trial) reachedBlindly(file shell.File, picks func(target) bool, cause error) []suspect {
 	named := filepath.FromSlash(file.Path.String())
 	folder, hasFolder := file.Folder()
-	isPicked := picks(target{path: named})
-	mayBeMeant := func(each target) bool { return file.MayCover(each.path) && picks(each) }
+	isPicked := picks(t.fileAt(named))
+	mayBeMeant := func(each target) bool { return picks(each) && slices.ContainsFunc(each.names, file.MayCover) }
 	switch {
 	case isPicked && t.ExistsOn == "":
 		return []suspect{{command: file.Command, path: named}}
-	case hasFolder && (isPicked || errors.Is(cause, shell.ErrTooMany)):
+	case !hasFolder:
+	case isPicked || errors.Is(cause, shell.ErrTooMany):
 		return t.below(file, folder, mayBeMeant)
 	}
 	return nil
@@ -140,9 +156,15 @@ func (t *trial) below(file shell.File, dir string, picks func(target) bool) []su
 		return nil
 	}
 	listed := t.budget.list(dir)
+	dirNames := t.context.Project.Spellings(dir)
 	var found []suspect
 	for _, path := range listed.files {
-		if picks(target{path: path}) {
+		// The listing follows no link, so the file's names are those of the folder, and the disk need not be asked.
+		var each target
+		for _, name := range dirNames {
+			each.names = append(each.names, filepath.Join(name, path[len(dir):]))
+		}
+		if picks(each) {
 			found = append(found, suspect{command: file.Command, path: path})
 		}
 	}
@@ -160,49 +182,10 @@ func (t *trial) mayBeInPaths(dir string) bool {
 	}
 	for _, name := range t.context.Project.Spellings(dir) {
 		rel, isBelow := paths.Within(t.base, name)
-		if paths.Contains(name, t.base) || isBelow && t.matcher.paths.MayMatchBelow(rel) {
+		mayMatch := isBelow && t.matcher.paths.MayMatchBelow(rel)
+		if mayMatch || paths.Contains(name, t.base) {
 			return true
 		}
 	}
 	return false
-}
-
-// maxEntries is how many files and folders are listed for one call.
-const maxEntries = 100_000
-
-// foreignFolders hold other people's files, which may match any glob and can be fetched again.
-var foreignFolders = []string{".git", "node_modules", ".venv", "venv", "__pycache__"}
-
-// listing is the files below a folder.
-type listing struct {
-	files     []string
-	isPartial bool // the call's budget ran out
-}
-
-// list returns the files below a folder, without following links. Each folder is listed once for all guards.
-func (b *Budget) list(dir string) listing {
-	listed, isListed := b.listings[dir]
-	if isListed {
-		return listed
-	}
-	// What cannot be listed here cannot be deleted by the command either, so errors are passed over.
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
-		b.entries++
-		switch {
-		case entry == nil:
-		case entry.IsDir() && slices.Contains(foreignFolders, entry.Name()):
-			return fs.SkipDir
-		case b.entries > maxEntries:
-			listed.isPartial = true
-			return fs.SkipAll
-		case !entry.IsDir():
-			listed.files = append(listed.files, path)
-		}
-		return nil
-	})
-	if b.listings == nil {
-		b.listings = map[string]listing{}
-	}
-	b.listings[dir] = listed
-	return listed
 }

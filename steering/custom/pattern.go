@@ -47,7 +47,8 @@ func cutLiteral(written string) (body, flags string, isLiteral bool) {
 		return "", "", false
 	}
 	// With the slashes around it, an anchor could never match.
-	isAnchored := strings.HasPrefix(body, "^") || strings.HasSuffix(body, "$") && !strings.HasSuffix(body, `\$`)
+	endsInAnchor := strings.HasSuffix(body, "$") && !strings.HasSuffix(body, `\$`)
+	isAnchored := strings.HasPrefix(body, "^") || endsInAnchor
 	couldBeFolder := !containsAny(body, " ", "|", `\`, "\b")
 	hasUsualFlags := flags == "i" || flags == "g" || flags == "gi" || flags == "ig"
 	hasPlainFlags := flags != "" && !couldBeFolder

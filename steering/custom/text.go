@@ -13,13 +13,16 @@ import (
 
 const outsidePaths = `"paths" does not cover the file`
 
+// maxLocatedChanges is how many of a call's changes are looked for in their files. The rest are judged as given.
+const maxLocatedChanges = 200
+
 // inChanges judges the text of an edit, a write or a patch.
 func (t *trial) inChanges() []suspect {
 	call := t.context.Call
 	var found []suspect
 	onDisk := map[string]string{}
-	for _, change := range call.Changes {
-		if t.Field == fieldAdded && !t.given.noDisk {
+	for i, change := range call.Changes {
+		if t.Field == fieldAdded && !t.given.noDisk && i < maxLocatedChanges {
 			change = inWholeLines(change, call.Kind, onDisk)
 		}
 		if t.objectsTo(change) {
@@ -61,7 +64,7 @@ func (t *trial) replacesWholeFile(file shell.File) bool {
 }
 
 func (t *trial) objectsTo(change toolcall.Change) bool {
-	isInPaths := t.isInPaths(target{path: change.Path})
+	isInPaths := t.isInPaths(t.fileAt(change.Path))
 	switch {
 	case t.given.anyText:
 		return isInPaths

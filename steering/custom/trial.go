@@ -5,20 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"pirules/internal/diag"
 	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 	"pirules/steering/guard"
 )
-
-// Budget is the work that all custom guards share while they judge one call. The zero value is a full budget.
-type Budget struct {
-	patternTime time.Duration
-	entries     int                // how many folder entries have been listed
-	listings    map[string]listing // by folder
-}
 
 // suspect is a part of a call that the guard's patterns and paths have picked.
 type suspect struct {

@@ -42,7 +42,8 @@ func (sys System) explainCommand() *cobra.Command {
 		Use:   "explain [<path>...]",
 		Short: "Tell which rules and guards apply to a file or a command, and why others do not",
 		Long: "Tell which rules and guards apply to files, which need not exist, or to a shell command, " +
-			"which is never run.\nWith --command, the exit status is 1 when the call would be blocked or would need approval.",
+			"which is never run.\n" +
+			"With --command, the exit status is 1 when the call would be blocked or would need approval.",
 		Example: `  pirules explain src/api/orders.ts
   pirules explain --tool edit --all docs/intro.md
   pirules explain --command 'cd site && git push -f'`,

@@ -48,7 +48,7 @@ func TestManyGuardsGiveAShortRefusal(t *testing.T) {
 		firing = append(firing, fmt.Sprintf(`{"name": "guard-%d", "tool": "read", "pattern": "."}`, i))
 	}
 	for i := range 40_000 {
-		unknown = append(unknown, fmt.Sprintf(`"gaurd-%d"`, i))
+		unknown = append(unknown, fmt.Sprintf(`"guard_%d"`, i))
 	}
 	for says, config := range map[string]string{
 		"limit of 1000 guards": `{"rules": [` + strings.Repeat("{},", 9000) + `]}`,

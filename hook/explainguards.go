@@ -53,7 +53,9 @@ func hasName(name string) func(steering.Finding) bool {
 }
 
 // addExcused lists the guards that a condition excuses, and those that would fire if they were not switched off.
-func addExcused(list []report.Excused, config *Config, call *toolcall.Call, findings steering.Findings) []report.Excused {
+func addExcused(
+	list []report.Excused, config *Config, call *toolcall.Call, findings steering.Findings,
+) []report.Excused {
 	for _, finding := range findings.Excused() {
 		list = report.AddExcused(list, finding.Guard, finding.Answer.Why)
 	}

@@ -80,7 +80,7 @@ func watchGuards(facts *Facts, config *Config, state *State) Outcome {
 	var out Outcome
 	for _, file := range config.Policy().Files {
 		if file.Gone {
-			out.Add(warnOnce("%s is gone. Its guards stay in force until /reload.", config.Project.Display(file.Path)))
+			out.Add(warnOnce("%s", goneNotice(config, file)))
 		}
 	}
 	seen := config.guardMemory()
@@ -94,6 +94,10 @@ func watchGuards(facts *Facts, config *Config, state *State) Outcome {
 		}
 	}
 	return out
+}
+
+func goneNotice(config *Config, file *steering.File) string {
+	return config.Project.Display(file.Path) + " is gone. Its guards stay in force until /reload."
 }
 
 // rememberFiles records the config files' new content, and announces each guard that it weakens.

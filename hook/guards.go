@@ -93,7 +93,8 @@ func (e *ToolCall) enforce(config *Config, saved *State, findings steering.Findi
 	case len(asks) == 0 || e.Answer.approves():
 		return Outcome{}
 	case e.Answer == No:
-		return e.block(asks, state.Declined, "The user was asked, and declined. Do not try another way to the same end.")
+		return e.block(asks, state.Declined,
+			"The user was asked, and declined. Do not try another way to the same end.")
 	case e.Answer == Dismissed:
 		return e.block(asks, state.Dismissed,
 			"The user closed the question without an answer. Do not try another way; ask them what they want.")
@@ -106,7 +107,8 @@ func (e *ToolCall) enforce(config *Config, saved *State, findings steering.Findi
 
 func question(asks steering.Findings, state *State) Outcome {
 	out := refusal(Ask, asks, "Guard", "Allow this call?")
-	out.Question = &Question{Choices: []Choice{{"No", No}, {"Yes, once", Yes}, {"Yes, for this session", YesForSession}}}
+	choices := []Choice{{"No", No}, {"Yes, once", Yes}, {"Yes, for this session", YesForSession}}
+	out.Question = &Question{Choices: choices}
 	machine := state.Peek().Goal
 	if machine.Running() {
 		out.Question.TimeoutMs = questionTimeInGoal.Milliseconds()

@@ -74,7 +74,7 @@ func listGuards(config *Config) Outcome {
 	}
 	for _, file := range policy.Files {
 		if file.Gone {
-			list.Notes = append(list.Notes, config.Project.Display(file.Path)+" is gone, and stays in force until /reload.")
+			list.Notes = append(list.Notes, goneNotice(config, file))
 		}
 	}
 	for _, fault := range policy.Faults() {

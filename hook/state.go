@@ -85,8 +85,8 @@ func open[T any](s *State, format state.Format[T], path string) (data *T, setAsi
 		return new(T), false
 	}
 	if doc.SetAside != "" {
-		s.notices.Add(warnOnce("The session's state file was corrupt. It is set aside as %s, and pirules starts afresh.",
-			doc.SetAside))
+		s.notices.Add(warnOnce("The session's state file was corrupt. "+
+			"It is set aside as %s, and pirules starts afresh.", doc.SetAside))
 	}
 	s.saves = append(s.saves, doc.Save)
 	return &doc.Data, doc.SetAside != ""

@@ -40,7 +40,8 @@ func (f Findings) Objections() Findings {
 
 // Standing returns the objections with the given action that no override lifts.
 func (f Findings) Standing(action guard.Action) Findings {
-	return f.Objections().Where(func(finding *Finding) bool { return finding.Action == action && finding.Override == "" })
+	stands := func(finding *Finding) bool { return finding.Action == action && finding.Override == "" }
+	return f.Objections().Where(stands)
 }
 
 // Overridden returns the objections that the call gives a reason for.

@@ -53,7 +53,8 @@ func (p *Policy) JudgeAnyText(c *guard.Context) Findings {
 		}
 		answer := g.custom.CheckAnyText(c)
 		if answer != nil && answer.Advice != "" {
-			findings = append(findings, Finding{Guard: g, Answer: *answer, Reason: "depending on the text that is written"})
+			finding := Finding{Guard: g, Answer: *answer, Reason: "depending on the text that is written"}
+			findings = append(findings, finding)
 		}
 	}
 	return findings

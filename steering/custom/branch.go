@@ -8,7 +8,6 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
-	"pirules/internal/shell"
 )
 
 // This file holds the condition "branch".
@@ -81,7 +80,8 @@ func newBranchTracker(t *trial) *branchTracker {
 	}
 	isSwitch := make([]bool, len(commands))
 	for step, command := range commands {
-		switch before := command.After; {
+		before := command.After
+		switch {
 		case before == nil:
 			b.provedSwitch[step] = noStep
 		case isSwitch[before.Step]:
@@ -230,24 +230,4 @@ func (b *branchTracker) existence(s branchSwitch) existence {
 	}
 	b.existing[key] = answer
 	return answer
-}
-
-// existence says whether a branch exists.
-type existence int
-
-const (
-	either existence = iota
-	present
-	absent
-)
-
-// branchSwitch is a command that changes which branch a checkout is on.
-type branchSwitch struct {
-	command *shell.Command
-	dir     string // a folder in the checkout, or "" when that is not known
-	to      string
-	// needs is what must be true of the branch for git to go there.
-	needs        existence
-	goesBack     bool // it goes to the branch that the checkout was on before
-	addsWorktree bool // dir is the top of a new checkout
 }

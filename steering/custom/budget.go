@@ -12,9 +12,27 @@ import (
 // Budget is the work that all custom guards share while they judge one call. The zero value is a full budget.
 type Budget struct {
 	patternTime time.Duration
+	filesDueBy  time.Time          // zero until the first file is looked at
 	entries     int                // how many folder entries have been listed
 	listings    map[string]listing // by folder
 	expansions  map[shell.File]expansion
+}
+
+// fileBudget is how long the guards may take over a call's files, from the first on. The work grows with the number
+// of guards times the number of files, and must end well before the bridge gives up on the hook.
+const fileBudget = 4 * time.Second
+
+// hasTimeForFiles reports whether another file may be looked at. Once it is too late, the trial fails.
+func (t *trial) hasTimeForFiles() bool {
+	now := time.Now()
+	if t.budget.filesDueBy.IsZero() {
+		t.budget.filesDueBy = now.Add(fileBudget)
+	}
+	if t.timeout == nil && now.After(t.budget.filesDueBy) {
+		t.timeout = t.At().Errorf("limit", "this call reaches more files than the guards can check in %v", fileBudget).
+			Fixf("split it into calls that each reach fewer files")
+	}
+	return t.timeout == nil
 }
 
 // expansion is the result of shell.File.Expand.

@@ -2,6 +2,7 @@ package custom
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -40,6 +41,10 @@ func commandFolder(command *shell.Command) (dir string, known bool) {
 	word := command.Dir
 	if command.Git() != nil {
 		word = command.Git().Dir // after -C
+	}
+	if word.IsFresh() {
+		// mktemp makes a folder outside the project, whose name does not matter.
+		return os.TempDir(), true
 	}
 	dir, known = word.Literal()
 	return filepath.FromSlash(dir), known
@@ -133,7 +138,8 @@ func (t *trial) askRef(suspects []suspect) (holds func(path string) bool, err er
 	for _, s := range suspects {
 		for _, name := range p.Spellings(s.path) {
 			dir := filepath.Dir(name)
-			if _, isFound := roots[dir]; !isFound {
+			_, isFound := roots[dir]
+			if !isFound {
 				roots[dir] = git.Root(dir)
 			}
 			byRepository[roots[dir]] = append(byRepository[roots[dir]], name)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"pirules/internal/git/gittest"
 	"pirules/internal/jsonc"
@@ -144,6 +145,10 @@ func TestPathGuardHoldsForTheShell(t *testing.T) {
 			"find . -name 'types.*' -not -path './fresh/*' -delete",
 			"find src -name '*.ts' | xargs sed -i s/a/b/",
 			"npx prettier --write src/generated/types.ts",
+			"grep -rl export src | xargs sed -i s/export/x/",
+			"sed -i s/export/x/ $(rg -li EXPORT)",
+			"grep -rlZ --include='*.ts' -e 'exp[o]rt' . | xargs -0 perl -pi -e s/export/x/",
+			"grep -l export src/*/* | xargs rm",
 		)
 		s.passes(g,
 			"cat src/generated/types.ts",
@@ -157,12 +162,27 @@ func TestPathGuardHoldsForTheShell(t *testing.T) {
 			"cp web/package.json src",
 			`rm -rf "$(mktemp -d)"`,
 			"npx prettier --write .",
+			"grep -rl logger src | xargs sed -i s/logger/x/",
+			"grep -rl export src --exclude-dir=generated | xargs sed -i s/export/x/",
+			"grep -rl export src | grep -v generated | xargs sed -i s/export/x/",
+			"grep -rl export src --include='*.js' | xargs sed -i s/export/x/",
+			"grep -rl export src | xargs wc -l",
 			"npm run format",
 			"git pull",
 			"git checkout .",
 			"git stash -u",
 			"git add src/generated/types.ts",
 		)
+	}
+}
+
+func TestFilesThatCannotBeCheckedInTimeAreRefused(t *testing.T) {
+	s := newScene(t)
+	context := guard.NewContext(toolcall.OfCommand("rm -r web", s.project), s.project)
+	spent := &Budget{filesDueBy: time.Now().Add(-time.Second)}
+	answer := s.guard(`"tool": "edit", "paths": "*.sql"`).Check(context, spent)
+	if answer == nil || answer.Fault == nil || answer.Fault.Check != "limit" {
+		t.Errorf("got %+v", answer)
 	}
 }
 
@@ -332,6 +352,7 @@ func TestBranch(t *testing.T) {
 		"git switch f || git switch -c f; git commit",
 		"git switch -c fix/$(date +%s) && git commit",
 		"git switch --detach && git commit",
+		`cd "$(mktemp -d)" && git init && git commit`,
 		"git branch -m trunk && git commit",
 		"git worktree add -b w w && cd w && git commit",
 		"git worktree add ../w old && git -C ../w commit",
@@ -451,8 +472,10 @@ func TestExamplesTestEveryCondition(t *testing.T) {
 		{onCommand + `"after": "test"`, `{"value": "deploy", "ran": ["test", "rm a"]}`, `{"value": "deploy", "ran": "test"}`},
 		{`"tool": "edit", "paths": "db"`, `{"command": "rm db/a"}`, `"src/a"`},
 		{`"tool": "edit", "paths": "db", "existsOn": "main"`, `"db/migrations/001_orders.sql"`, `"db/new.sql"`},
-		{`"tool": "edit", "paths": "db", "existsOn": "main"`, `{"path": "db/a", "exists": true}`,
-			`{"path": "db/migrations/001_orders.sql", "exists": false}`},
+		{
+			`"tool": "edit", "paths": "db", "existsOn": "main"`, `{"path": "db/a", "exists": true}`,
+			`{"path": "db/migrations/001_orders.sql", "exists": false}`,
+		},
 		{`"tool": "write", "paths": "src", "field": "added", "pattern": "log"`, `"log"`, `{"content": "log", "old": "log"}`},
 		{`"tool": "bash", "paths": "src", "field": "added", "pattern": "log"`, `"log"`, `{"content": "log", "path": "a"}`},
 		{`"tool": "mcp__db", "field": "sql", "pattern": "DROP"`, `"DROP t"`, `"SELECT 1"`},

@@ -20,9 +20,9 @@ import (
 // Definition is a custom guard as it is written.
 type Definition struct {
 	Name string        `json:"name" jsonschema:"Names the guard in refusals, overrides and the audit log."`
-	Tool jsonc.Strings `json:"tool" jsonschema:"The tools whose calls are tested: bash, read, edit, write or any other."`
+	Tool jsonc.Strings `json:"tool" jsonschema:"The tools that it covers: bash, read, edit, write or any other."`
 
-	Field    string `json:"field,omitempty" jsonschema:"What is tested: command, argv, path, content, added or an input."`
+	Field    string `json:"field,omitempty" jsonschema:"What to test: command, argv, path, content, added, an input."`
 	Pattern  string `json:"pattern,omitempty" jsonschema:"A JavaScript regular expression that makes the guard fire."`
 	Requires string `json:"requires,omitempty" jsonschema:"A regular expression that must match too."`
 	Unless   string `json:"unless,omitempty" jsonschema:"A regular expression that exempts the call."`
@@ -125,7 +125,7 @@ type Example struct {
 	Content string `json:"content,omitempty" jsonschema:"The text that is written."`
 	Old     string `json:"old,omitempty" jsonschema:"The text that it replaces."`
 
-	Exists *bool             `json:"exists,omitempty" jsonschema:"Whether existsOn holds the file. By default git is asked."`
+	Exists *bool             `json:"exists,omitempty" jsonschema:"Whether existsOn holds the file, in place of git."`
 	Cwd    string            `json:"cwd,omitempty" jsonschema:"The folder that the call is made in."`
 	Env    map[string]string `json:"env,omitempty" jsonschema:"Pi's environment. By default it is empty."`
 	Branch string            `json:"branch,omitempty" jsonschema:"The branch that is checked out. By default any."`

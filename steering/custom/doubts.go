@@ -45,7 +45,7 @@ func (g *Guard) doubtSyntax(p *pattern) *diag.Diagnostic {
 	case strings.Contains(text, "\b"):
 		return warn(`holds a backspace, which is what JSON makes of \b`, `write \\b for a word boundary`)
 	case strings.Contains(text, "[:") && strings.Contains(text, ":]]"):
-		return warn("uses a POSIX class, which JavaScript does not have", `write \\s, \\d, \\w or a range such as [a-z]`)
+		return warn("uses a POSIX class, which JavaScript lacks", `write \\s, \\d, \\w or a range such as [a-z]`)
 	case containsAny(text, `\A`, `\Z`, `\z`, `\h`, `\Q`, `\K`):
 		return warn(`uses \A, \Z, \z, \h, \Q or \K, which are plain letters in JavaScript`, `write ^, $ or \\s`)
 	case mayBeLiteral:
@@ -70,7 +70,8 @@ func (g *Guard) doubtTool(name string) *diag.Diagnostic {
 			meant = "bash"
 		}
 		if meant != "" {
-			return g.at("tool").Warnf("unknown-tool", "Pi has no tool %q of its own", name).Fixf("did you mean %q?", meant)
+			return g.at("tool").Warnf("unknown-tool", "Pi has no tool %q of its own", name).
+				Fixf("did you mean %q?", meant)
 		}
 	}
 	// Beside a file tool, bash adds nothing and loses nothing: the shell is covered anyway.
@@ -78,7 +79,8 @@ func (g *Guard) doubtTool(name string) *diag.Diagnostic {
 	if g.hasFieldIn(name) || isCoveredAnyway {
 		return nil
 	}
-	return g.at("tool").Warnf("unknown-field", "guard %s never fires on %s, which has no field %q", g.Name, name, g.Field).
+	return g.at("tool").
+		Warnf("unknown-field", "guard %s never fires on %s, which has no field %q", g.Name, name, g.Field).
 		Fixf("give %s a guard of its own, with a field that it has", name)
 }
 

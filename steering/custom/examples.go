@@ -74,7 +74,13 @@ func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
 		context := guard.NewContext(call, place)
 		context.Git = git.NewClient(p.Env, git.Budget)
 		context.Passed = func() []string { return passed }
-		given := premises{anyBranch: e.Branch == "", branch: e.Branch, exists: e.Exists, anyPath: !namesFile, noDisk: true}
+		given := premises{
+			anyBranch: e.Branch == "",
+			branch:    e.Branch,
+			exists:    e.Exists,
+			anyPath:   !namesFile,
+			noDisk:    true,
+		}
 
 		t := &trial{Guard: g, context: context, budget: &Budget{}, given: given}
 		answer := t.run()

@@ -86,8 +86,7 @@ func (t *trial) spellings(target target) []string {
 
 // reached returns a suspect for each file that a use reaches and that passes a test.
 func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
-	named := filepath.FromSlash(file.Path.String())
-	if file.Path.IsFresh() {
+	if !t.hasTimeForFiles() || file.Path.IsFresh() {
 		return nil
 	}
 	expanded, err := t.budget.expand(file)
@@ -96,6 +95,9 @@ func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
 	}
 	var found []suspect
 	for _, path := range expanded {
+		if !t.hasTimeForFiles() {
+			break
+		}
 		found = append(found, t.reachedAt(file, path, picks)...)
 	}
 	// A wildcard may match what the call has yet to make, and a copy into a folder may add new files to it.
@@ -103,6 +105,7 @@ func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
 	if len(found) > 0 || !mayReachMore || t.ExistsOn != "" {
 		return found
 	}
+	named := filepath.FromSlash(file.Path.String())
 	asNamed := t.fileAt(named)
 	asNamed.isFolder = paths.IsDir(named)
 	if picks(asNamed) {
@@ -136,6 +139,10 @@ func (t *trial) reachedAt(file shell.File, path string, picks func(target) bool)
 
 // reachedBlindly is reached for a use whose files cannot be listed. A name of which nothing is known is no guilt.
 func (t *trial) reachedBlindly(file shell.File, picks func(target) bool, cause error) []suspect {
+	found, isSearched := t.searchFeeding(file.Command)
+	if isSearched {
+		return t.reachedBySearch(file, found, picks)
+	}
 	named := filepath.FromSlash(file.Path.String())
 	folder, hasFolder := file.Folder()
 	isPicked := picks(t.fileAt(named))
@@ -159,6 +166,9 @@ func (t *trial) below(file shell.File, dir string, picks func(target) bool) []su
 	dirNames := t.context.Project.Spellings(dir)
 	var found []suspect
 	for _, path := range listed.files {
+		if !t.hasTimeForFiles() {
+			break
+		}
 		// The listing follows no link, so the file's names are those of the folder, and the disk need not be asked.
 		var each target
 		for _, name := range dirNames {
@@ -177,7 +187,7 @@ func (t *trial) below(file shell.File, dir string, picks func(target) bool) []su
 
 // mayBeInPaths reports whether the guard's "paths" could cover a file below a folder.
 func (t *trial) mayBeInPaths(dir string) bool {
-	if len(t.Paths) == 0 {
+	if len(t.Paths) == 0 || !paths.IsDir(dir) {
 		return true
 	}
 	for _, name := range t.context.Project.Spellings(dir) {

@@ -106,7 +106,8 @@ func (t *trial) passedAtEachStep(after *pattern) []bool {
 	proof := make([]int, len(commands))
 	edited := noStep
 	for i, command := range commands {
-		switch before := command.After; {
+		before := command.After
+		switch {
 		case before == nil:
 			proof[i] = noStep
 		case t.satisfies(before, after):

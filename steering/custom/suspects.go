@@ -147,6 +147,9 @@ func operandsAsFiles(command *shell.Command) []shell.File {
 func (t *trial) inShellFiles() []suspect {
 	var found []suspect
 	for _, file := range t.context.Call.Files {
+		if t.timeout != nil {
+			break
+		}
 		switch {
 		case !t.coversUse(file.Use):
 		case t.testsText():

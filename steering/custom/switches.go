@@ -13,6 +13,26 @@ import (
 
 // This file recognises the git commands that change a checkout's branch.
 
+// existence says whether a branch exists.
+type existence int
+
+const (
+	either existence = iota
+	present
+	absent
+)
+
+// branchSwitch is a command that changes which branch a checkout is on.
+type branchSwitch struct {
+	command *shell.Command
+	dir     string // a folder in the checkout, or "" when that is not known
+	to      string
+	// needs is what must be true of the branch for git to go there.
+	needs        existence
+	goesBack     bool // it goes to the branch that the checkout was on before
+	addsWorktree bool // dir is the top of a new checkout
+}
+
 const worktreeOptions shell.Options = "~ b= B= d|detach orphan reason="
 
 // readSwitch reports whether a command switches branches, and how.

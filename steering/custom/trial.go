@@ -31,6 +31,8 @@ type trial struct {
 	excuse   string           // why the nearest miss did not fire
 	branches *branchTracker
 	proofs   map[*pattern][]bool
+	// feeders gives, for a command that takes in the output of another, that other one.
+	feeders map[*shell.Command]*shell.Command
 }
 
 // premises stand in for what a trial would otherwise look up, for examples and for explain.
@@ -181,8 +183,9 @@ func (t *trial) matches(p *pattern, texts ...string) bool {
 		matched, err := t.budget.match(p, text)
 		if err != nil {
 			// The error is not shown, because it quotes the text.
+			name := t.nameOfKey(p.key)
 			t.timeout = t.at(p.key).
-				Errorf("pattern", "%s ran past the limit of %v or of its backtracking", t.nameOfKey(p.key), patternBudget).
+				Errorf("pattern", "%s ran past the limit of %v or of its backtracking", name, patternBudget).
 				Fixf("simplify it; nested repeats such as (a+)+ are the usual cause")
 		}
 		if matched {

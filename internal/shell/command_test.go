@@ -182,3 +182,14 @@ func TestSpellings(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestUnseenEnv(t *testing.T) {
+	for line, want := range map[string]bool{
+		"source .env; t": true, "dotenv -e a t": true, "op run -- sh -c t": true, "direnv exec . t": true,
+		"t": false, "dotenv a; t": false, ". .venv/bin/activate; t": false,
+	} {
+		if got := lastT(t, line, testSetting()).UnseenEnv; got != want {
+			t.Errorf("%s: got %v", line, got)
+		}
+	}
+}

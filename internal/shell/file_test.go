@@ -69,7 +69,8 @@ func TestFiles(t *testing.T) {
 		{"cp -n a b; ln -s a c; ln -sf a d; mv -n a e", "append:b copy:a append:c copy:a write:d copy:a append+:e move+:a"},
 		{"mkdir a; cp b a; git mv c d; git grep x e; rtk read f", "write:a/b copy:b write+:d move+:c read:e read:f"},
 		{"rsync -a src out; rsync -a src/ out; rsync -an --delete src/ out", "write+:out/src copy+:src write+:out copy+:src"},
-		{"tar czf out.tgz -C src a; zip -r z.zip b; tar xf c", "write:out.tgz copy+:src/a copy+:b"},
+		{"tar czf out.tgz -C src a; zip -r z.zip b; tar tf c", "write:out.tgz copy+:src/a copy+:b"},
+		{"tar xf a; tar -xzf a -C b; unzip a -d c; unzip -l a; tar -xOf a", "edit:… edit:b/… edit:c/…"},
 		{"curl -d @a -F f=@b -d me@c -T d -o e host", "read:d write:e copy:a copy:b"},
 
 		{"rm a; rm -rf b; shred -n 3 c; trash d; npx rimraf e", "remove:a remove+:b remove:c move+:d remove+:e"},

@@ -116,6 +116,8 @@ func (r *reader) touchOperands(name string, args []Word, f frame) {
 		r.followDd(args, f)
 	case "tar", "gtar", "bsdtar":
 		r.followTar(args, f)
+	case "unzip":
+		r.followUnzip(args, f)
 	case "npm", "pnpm", "yarn", "bun", "make", "just", "task":
 		r.followScriptRunner(name, args, f)
 	default:
@@ -162,31 +164,6 @@ func (r *reader) followDd(args []Word, f frame) {
 			r.touch(newFile(file, Overwrites), f)
 		}
 	}
-}
-
-// followTar notes what tar packs, and the archive that it makes.
-func (r *reader) followTar(args []Word, f frame) {
-	if len(args) > 0 && !args[0].hasPrefix("-") {
-		args = append([]Word{{"-" + args[0].text}}, args[1:]...) // tar czf archive ...
-	}
-	const options Options = "c|create r|append u|update f|file= C|directory= T|files-from= X|exclude-from= exclude="
-	parsed := options.Parse(args)
-	if !parsed.Has("create", "append", "update") {
-		return
-	}
-	use := Appends
-	if parsed.Has("create") {
-		use = Overwrites
-	}
-	for _, archive := range parsed.Values("file") {
-		r.touch(newFile(archive, use), f)
-	}
-	r.undoing(func() {
-		r.enterAll(parsed.Values("directory"))
-		for _, operand := range parsed.Operands {
-			r.touch(File{Path: operand, Use: Copies, Recursive: true, Text: Unknown()}, f)
-		}
-	})
 }
 
 // enterAll follows options that each name a working folder, relative to the one before.

@@ -43,6 +43,7 @@ type wrapper struct {
 	detach names // options with which it does not wait
 
 	assigns bool // NAME=value operands may precede the command
+	loads   bool // it adds variables from a file or a vault
 	bounded bool // it ends the command after the time that its first operand gives
 	remote  bool // the command runs on another machine or in a container
 	stdin   bool // given no command, it runs its input in a shell
@@ -173,6 +174,9 @@ func (r *reader) followWrapper(call wrapperCall, args []Word, f frame) *Command 
 	assignments := r.takeAssignments(&call)
 	follow := func() {
 		r.enterAll(call.Values(call.chdir...))
+		if call.loads {
+			r.turnOn(sourced)
+		}
 		for _, assignment := range assignments {
 			name, value, _ := assignment.Cut("=")
 			r.export(name.text, value)

@@ -166,16 +166,18 @@ var wrappers = []wrapper{
 	},
 	{names: names{"corepack", "shx"}},
 	{
-		names: names{"dotenv", "dotenvx", "env-cmd", "op", "doppler", "infisical", "aws-vault", "mise", "rtx"},
+		names: names{"dotenv", "dotenvx", "env-cmd", "op", "doppler", "infisical", "aws-vault"},
 		form:  afterDash,
+		loads: true,
 	},
+	{names: names{"mise", "rtx"}, form: afterDash},
 	{
 		names:   names{"devbox"},
 		verbs:   names{"run"},
 		options: "c|config= e|env= env-file= environment=",
 		sets:    names{"env"},
 	},
-	{names: names{"dotenv", "env-cmd"}, options: "e= f= v="},
+	{names: names{"dotenv", "env-cmd"}, options: "e= f= v=", loads: true},
 	{
 		names:   names{"uv", "poetry", "pipenv", "pipx", "pdm", "hatch", "rye", "pixi"},
 		verbs:   names{"run", "tool run"},
@@ -189,7 +191,7 @@ var wrappers = []wrapper{
 		names: names{"bundle", "asdf", "rbenv", "pyenv", "nodenv", "fnm", "volta", "composer", "opam"},
 		verbs: names{"exec", "run"},
 	},
-	{names: names{"direnv"}, verbs: names{"exec"}, skip: 1},
+	{names: names{"direnv"}, verbs: names{"exec"}, skip: 1, loads: true},
 	{names: names{"nix-shell"}, form: inOption, script: names{"run", "command"}, options: "run= command="},
 	{names: names{"nix"}, form: afterDash, dashes: names{"-c", "--command"}},
 

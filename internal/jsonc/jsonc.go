@@ -63,6 +63,11 @@ func isTooDeep(text string) bool {
 }
 
 func syntaxError(path, text string, err error) *diag.Diagnostic {
+	fence := strings.Index(text, "```")
+	if fence >= 0 && strings.TrimSpace(text[:fence]) == "" {
+		return diag.At(path, text, fence).Errorf("json", "invalid JSON: it is inside a Markdown code fence").
+			Fixf("remove the lines that start with ```")
+	}
 	at := diag.Position{File: path}
 	// The parser gives its position only as text.
 	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d, column %d:", &at.Line, &at.Col)

@@ -31,6 +31,13 @@ func TestPointersFindKeysAsDecodingDoes(t *testing.T) {
 	}
 }
 
+func TestCodeFenceIsNamed(t *testing.T) {
+	_, fault := Parse("a.json", "\n```json\n{}\n```\n")
+	if fault == nil || fault.Line != 2 || !strings.Contains(fault.Message, "code fence") {
+		t.Errorf("got %+v", fault)
+	}
+}
+
 func TestIsBlank(t *testing.T) {
 	for text, want := range map[string]bool{
 		"": true, " \n\u00a0": true, "// {}": true, "/* a */\n// b\n": true,

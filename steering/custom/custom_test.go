@@ -117,6 +117,7 @@ func (s *scene) patch(name string, patched shell.PatchedFile) *toolcall.Call {
 
 func TestPathGuardHoldsForTheShell(t *testing.T) {
 	s := newScene(t)
+	s.env["SRC"] = s.repo.Path("src")
 	s.repo.Write("fresh/generated/types.ts", "")
 	s.repo.Write("node_modules/a/src/generated/x.ts", "")
 	if err := os.Symlink("src/generated", s.repo.Path("alias")); err != nil {
@@ -141,6 +142,9 @@ func TestPathGuardHoldsForTheShell(t *testing.T) {
 			"rm -rf src",
 			"rm -rf ./*",
 			"git rm -r src",
+			"echo x > $SRC/generated/new.ts",
+			`rm "$SRC/generated/$(date).ts"`,
+			"tar xf a.tar -C src/generated",
 			`rm "src/generated/$(date).ts"`,
 			"find . -name 'types.*' -not -path './fresh/*' -delete",
 			"find src -name '*.ts' | xargs sed -i s/a/b/",
@@ -297,7 +301,8 @@ func TestEnv(t *testing.T) {
 	g := s.guard(`"tool": "bash", "field": "argv", "pattern": "^migrate", "env": {"STAGE": "^prod"}`)
 	s.env["LIVE"] = "production"
 	s.stops(g, "STAGE=prod migrate", "export STAGE=prod; migrate", "env STAGE=prod sh -c migrate",
-		`STAGE="$LIVE" migrate`, `STAGE=$(cat stage) migrate`, "source .env && migrate")
+		`STAGE="$LIVE" migrate`, `STAGE=$(cat stage) migrate`, "source .env && migrate",
+		"dotenv -e .env.prod -- migrate")
 	s.passes(g, "migrate", "STAGE=dev migrate", "STAGE=prod true; migrate", "(export STAGE=prod); migrate",
 		"STAGE=prod ls", "source .env && STAGE=dev migrate", "source .venv/bin/activate && migrate")
 
@@ -388,11 +393,12 @@ func TestAfter(t *testing.T) {
 	s.stops(g, "git commit", "npm test && git commit", "npm test; npm run lint && git commit")
 	s.passes(g, "npm test && npm run lint && git commit")
 
+	s.env["SRC"] = s.repo.Path("src")
 	s.passed = []string{"^npm test", "^npm run lint"}
 	s.passes(g, "git add -A && git commit", "git switch -c f && git commit", "echo x > /tmp/m && git commit -F /tmp/m")
 	for _, edit := range []string{
 		"rm src/app.ts", "git mv src lib", "git merge x", "git stash pop", "git pull", "npx prettier --write .",
-		"gofmt -w src", "npm run format", "git checkout -- src",
+		"gofmt -w src", "npm run format", "git checkout -- src", "echo x > $SRC/a.ts", "rm $SRC/*.ts",
 	} {
 		s.stops(g, edit+" && git commit")
 		if !Edits(toolcall.OfCommand(edit, s.project), s.project) {

@@ -84,6 +84,21 @@ func (t *trial) spellings(target target) []string {
 	return names
 }
 
+// nameOf returns as much of a file's path as is known, with the values from Pi's environment written out.
+func nameOf(file shell.File) string {
+	path, known := file.Path.Literal()
+	if known {
+		return filepath.FromSlash(path)
+	}
+	// What follows the last folder that is known keeps its wildcards, and has "…" for each unknown part.
+	written := filepath.FromSlash(file.Path.String())
+	folder, hasFolder := file.Folder()
+	if !hasFolder || paths.Contains(folder, written) {
+		return written
+	}
+	return filepath.Join(folder, filepath.Base(written))
+}
+
 // reached returns a suspect for each file that a use reaches and that passes a test.
 func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
 	if !t.hasTimeForFiles() || file.Path.IsFresh() {
@@ -105,7 +120,7 @@ func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
 	if len(found) > 0 || !mayReachMore || t.ExistsOn != "" {
 		return found
 	}
-	named := filepath.FromSlash(file.Path.String())
+	named := nameOf(file)
 	asNamed := t.fileAt(named)
 	asNamed.isFolder = paths.IsDir(named)
 	if picks(asNamed) {
@@ -143,7 +158,7 @@ func (t *trial) reachedBlindly(file shell.File, picks func(target) bool, cause e
 	if isSearched {
 		return t.reachedBySearch(file, found, picks)
 	}
-	named := filepath.FromSlash(file.Path.String())
+	named := nameOf(file)
 	folder, hasFolder := file.Folder()
 	isPicked := picks(t.fileAt(named))
 	mayBeMeant := func(each target) bool { return picks(each) && slices.ContainsFunc(each.names, file.MayCover) }

@@ -33,11 +33,15 @@ func lastEdit(call *toolcall.Call, p *project.Project) int {
 }
 
 func isEdit(p *project.Project, file shell.File) bool {
-	if !file.Use.Changes() || strings.Contains(file.Path.String(), "/.git/") {
+	if !file.Use.Changes() {
+		return false
+	}
+	path := nameOf(file)
+	if strings.Contains(filepath.ToSlash(path), "/.git/") {
 		return false
 	}
 	isInProject := func(name string) bool { return paths.Contains(p.Root, name) }
-	return slices.ContainsFunc(p.Spellings(filepath.FromSlash(file.Path.String())), isInProject)
+	return slices.ContainsFunc(p.Spellings(path), isInProject)
 }
 
 // Passes returns the guard's "after" patterns that a call has met by ending with success.

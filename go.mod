@@ -11,7 +11,6 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
 	github.com/tailscale/hujson v0.0.0-20260727124030-b80ff77dac4f
-	go.yaml.in/yaml/v4 v4.0.0
 	golang.org/x/text v0.45.0
 	mvdan.cc/sh/v3 v3.14.1 // v3.15 counts each link of a chain as nesting, and refuses 10,000
 	pgregory.net/rapid v1.3.0
@@ -20,6 +19,7 @@ require (
 require (
 	github.com/adrg/frontmatter v0.2.0
 	github.com/google/jsonschema-go v0.4.3
+	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/mod v0.43.0
 	golang.org/x/sys v0.50.0
 )

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/mattn/go-isatty"
@@ -48,7 +49,17 @@ type System struct {
 
 // Execute runs the process's own command line, and exits.
 func Execute() {
+	reserveStack()
 	os.Exit(run(os.Args[1:], System{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Env: os.LookupEnv}))
+}
+
+// reserveStack grows the stack in one step, while it is nearly empty. Go would otherwise double it several times
+// during a hook, and each time look up every function on it in tables that must first be paged in.
+//
+//go:noinline
+func reserveStack() {
+	var frame [24 << 10]byte
+	runtime.KeepAlive(&frame)
 }
 
 // run runs a command line and returns the exit status.

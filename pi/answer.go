@@ -81,7 +81,9 @@ func (c connection) reportProgress(text string, limit time.Duration) {
 func (c connection) send(verdict hook.Verdict) error {
 	var line bytes.Buffer
 	// Most verdicts are a decision alone, for which encoding/json need not study every type below Verdict.
-	if reflect.DeepEqual(verdict, hook.Verdict{Decision: verdict.Decision}) {
+	rest := verdict
+	rest.Decision = ""
+	if reflect.ValueOf(&rest).Elem().IsZero() {
 		line.WriteString(`{"decision":"` + string(verdict.Decision) + "\"}\n")
 	} else {
 		encoder := json.NewEncoder(&line)

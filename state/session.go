@@ -1,7 +1,7 @@
 package state
 
 import (
-	"fmt"
+	"encoding/hex"
 	"hash/fnv"
 	"os"
 	"path/filepath"
@@ -25,8 +25,8 @@ func (s Store) sessions() string { return filepath.Join(s.Dir, "sessions") }
 // Path returns a session's main file. Its other files have this name and a suffix.
 func (s Store) Path(key Key) string {
 	digest := fnv.New128a()
-	fmt.Fprintf(digest, "%s\x00%s", key.Project, key.Session)
-	return filepath.Join(s.sessions(), fmt.Sprintf("%x.json", digest.Sum(nil)))
+	digest.Write([]byte(key.Project + "\x00" + key.Session))
+	return filepath.Join(s.sessions(), hex.EncodeToString(digest.Sum(nil))+".json")
 }
 
 // LockSession takes the one lock that guards all the files of a session.

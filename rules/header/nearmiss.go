@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 
 	"pirules/internal/diag"
 	"pirules/internal/glob"

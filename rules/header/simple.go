@@ -3,7 +3,7 @@ package header
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 )
 
 // Every file call reads every header, and setting up the YAML parser is nearly half of that work. Most headers are

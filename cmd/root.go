@@ -93,14 +93,16 @@ func run(args []string, sys System) (status int) {
 		fmt.Fprintln(sys.Stderr, "pirules:", diag.OneLine(err.Error()))
 		return exitFailure
 	}
-	fmt.Fprintf(sys.Stderr, "pirules: %s (see `%s --help`)\n", diag.OneLine(strings.Join(strings.Fields(err.Error()), " ")), usage)
+	// Cobra spreads its suggestions over several lines.
+	complaint := diag.OneLine(strings.Join(strings.Fields(err.Error()), " "))
+	fmt.Fprintf(sys.Stderr, "pirules: %s (see `%s --help`)\n", complaint, usage)
 	return exitUsage
 }
 
 func (sys System) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "pirules",
-		Short: "Keep the Pi coding agent on course, with rules, guards and goals",
+		Short: "Keep the Pi coding agent on course, with rules, guards, checks and goals",
 		Example: `  pirules install
   pirules explain src/api/orders.ts
   pirules explain --command 'git push -f'`,
@@ -111,9 +113,20 @@ func (sys System) rootCommand() *cobra.Command {
 	root.SetIn(sys.Stdin)
 	root.SetOut(sys.Stdout)
 	root.SetErr(sys.Stderr)
-	root.AddCommand(sys.installCommand(), sys.uninstallCommand(), sys.explainCommand(), sys.lintCommand(),
-		sys.checkCommand(), sys.trustCommand(),
-		sys.doctorCommand(), sys.logCommand(), sys.goalCommand(), sys.restoreCommand(), sys.hookCommand(), sys.versionCommand())
+	root.AddCommand(
+		sys.checkCommand(),
+		sys.doctorCommand(),
+		sys.explainCommand(),
+		sys.goalCommand(),
+		sys.hookCommand(),
+		sys.installCommand(),
+		sys.lintCommand(),
+		sys.logCommand(),
+		sys.restoreCommand(),
+		sys.trustCommand(),
+		sys.uninstallCommand(),
+		sys.versionCommand(),
+	)
 	return root
 }
 
@@ -131,7 +144,8 @@ func (sys System) inProject(run func(p *project.Project, args []string) error) f
 // printer prints to stdout, in colour only on a terminal.
 func (sys System) printer(p *project.Project) *report.Printer {
 	file, isFile := sys.Stdout.(*os.File)
-	colour := isFile && isatty.IsTerminal(file.Fd()) && sys.Env.Get("NO_COLOR") == "" && sys.Env.Get("TERM") != "dumb"
+	isTerminal := isFile && isatty.IsTerminal(file.Fd()) && sys.Env.Get("TERM") != "dumb"
+	colour := isTerminal && sys.Env.Get("NO_COLOR") == ""
 	return report.NewPrinter(sys.Stdout, func(path string) string { return fromHere(p, path) }, colour)
 }
 

@@ -9,16 +9,16 @@ import (
 )
 
 // checkChecks shows the checks of each config file in full, and whether they are trusted.
-func checkChecks(p *project.Project) []Check {
+func checkChecks(p *project.Project) []Result {
 	all := hook.LoadChecks(p)
-	var answers []Check
+	var answers []Result
 	if all.TrustFault != nil {
 		text := fmt.Sprintf("the record of trusted checks cannot be read: %v", all.TrustFault)
-		answers = append(answers, Check{Name: "checks", Status: Fault, Text: text})
+		answers = append(answers, Result{Name: "checks", Status: Fault, Text: text})
 	}
 	for _, set := range all.Sets {
 		text := fmt.Sprintf("the checks in %s %s", p.Display(set.File), all.Standing(set))
-		answer := Check{Name: "checks", Status: OK, Text: text}
+		answer := Result{Name: "checks", Status: OK, Text: text}
 		if !all.Trusted(set) {
 			answer.Status = Warning
 			answer.Text += ", so they do not run"
@@ -30,7 +30,7 @@ func checkChecks(p *project.Project) []Check {
 		answers = append(answers, answer)
 	}
 	for _, fault := range all.Faults {
-		answer := Check{Name: "checks", Status: Warning, Text: fault.Sentence(p.Display)}
+		answer := Result{Name: "checks", Status: Warning, Text: fault.Sentence(p.Display)}
 		if fault.Severity == diag.Error {
 			answer.Status = Fault
 		}

@@ -11,49 +11,49 @@ import (
 	"pirules/internal/project"
 )
 
-func checkConfig(p *project.Project) []Check {
+func checkConfig(p *project.Project) []Result {
 	config := hook.ExplainConfig(hook.Inspect(p))
-	checks := []Check{describeRules(p, config), describeGuards(p, config)}
+	results := []Result{describeRules(p, config), describeGuards(p, config)}
 	if len(config.Faults) > 0 {
-		checks = append(checks, describeFaults(p, config.Faults))
+		results = append(results, describeFaults(p, config.Faults))
 	}
-	return checks
+	return results
 }
 
-func describeRules(p *project.Project, config report.Config) Check {
+func describeRules(p *project.Project, config report.Config) Result {
 	text := diag.Count(config.Rules, "rule file") + configuredBy(p, config.RulesFile)
-	check := Check{Name: "rules", Status: OK, Text: text}
+	result := Result{Name: "rules", Status: OK, Text: text}
 	for _, dir := range config.Sources {
 		line := p.Display(dir)
 		if !paths.Exists(dir) {
 			line += " (absent)"
 		}
-		check.More = append(check.More, line)
+		result.More = append(result.More, line)
 	}
-	check.More = append(check.More, config.Notes...)
-	return check
+	result.More = append(result.More, config.Notes...)
+	return result
 }
 
-func describeGuards(p *project.Project, config report.Config) Check {
+func describeGuards(p *project.Project, config report.Config) Result {
 	text := diag.Count(len(config.Guards), "guard") + configuredBy(p, config.SteeringFiles...)
-	check := Check{Name: "guards", Status: OK, Text: text}
+	result := Result{Name: "guards", Status: OK, Text: text}
 	for _, guard := range config.Guards {
-		check.More = append(check.More, report.DescribeGuard(guard))
+		result.More = append(result.More, report.DescribeGuard(guard))
 	}
-	check.More = append(check.More, config.Changes...)
-	return check
+	result.More = append(result.More, config.Changes...)
+	return result
 }
 
-func describeFaults(p *project.Project, faults []*diag.Diagnostic) Check {
+func describeFaults(p *project.Project, faults []*diag.Diagnostic) Result {
 	text := diag.Count(len(faults), "problem") + " in those files"
-	check := Check{Name: "config", Status: Warning, Text: text, Fix: "pirules lint --user"}
+	result := Result{Name: "config", Status: Warning, Text: text, Fix: "pirules lint --user"}
 	for _, fault := range faults {
-		check.More = append(check.More, fault.Sentence(p.Display))
+		result.More = append(result.More, fault.Sentence(p.Display))
 		if fault.Severity == diag.Error {
-			check.Status = Fault
+			result.Status = Fault
 		}
 	}
-	return check
+	return result
 }
 
 func configuredBy(p *project.Project, files ...string) string {

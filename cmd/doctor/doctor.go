@@ -13,7 +13,7 @@ import (
 	"pirules/state"
 )
 
-// Status is how a check came out.
+// Status is how one part of the set-up came out.
 type Status string
 
 // The statuses. Only Fault makes doctor fail.
@@ -23,8 +23,8 @@ const (
 	Fault   Status = "fault"
 )
 
-// Check is one answer of doctor's.
-type Check struct {
+// Result is one answer of doctor's.
+type Result struct {
 	Name   string   `json:"name"`
 	Status Status   `json:"status"`
 	Text   string   `json:"text"`
@@ -32,40 +32,40 @@ type Check struct {
 	Fix    string   `json:"fix,omitempty"`
 }
 
-// Run makes every check. It changes nothing.
-func Run(p *project.Project) []Check {
+// Run looks at every part of the set-up. It changes nothing.
+func Run(p *project.Project) []Result {
 	extensions := listExtensions(p)
 	installs := findInstalls(p, extensions)
 	return slices.Concat(
-		[]Check{checkPi()},
+		[]Result{checkPi()},
 		checkInstalls(p, installs),
 		checkConfig(p),
 		checkChecks(p),
-		[]Check{checkState(p)},
+		[]Result{checkState(p)},
 		checkOriginals(extensions),
 		checkSubagents(p, extensions, installs),
 		checkPrintMode(p, installs),
 	)
 }
 
-func checkState(p *project.Project) Check {
+func checkState(p *project.Project) Result {
 	dir := p.StateDir()
 	err := state.Store{Dir: dir}.Writable()
 	if err == nil {
-		return Check{Name: "state", Status: OK, Text: p.Display(dir) + " is writable"}
+		return Result{Name: "state", Status: OK, Text: p.Display(dir) + " is writable"}
 	}
-	check := Check{Name: "state", Status: Fault, Text: fmt.Sprintf("state cannot be written: %v", err)}
+	result := Result{Name: "state", Status: Fault, Text: fmt.Sprintf("state cannot be written: %v", err)}
 	switch {
 	case dir == "":
-		check.Fix = "export PI_CODING_AGENT_DIR=<a folder>"
+		result.Fix = "export PI_CODING_AGENT_DIR=<a folder>"
 	case paths.Exists(dir) && !paths.IsDir(dir):
-		check.Fix = fmt.Sprintf("mv %s %s", quote(dir), quote(dir+".old"))
+		result.Fix = fmt.Sprintf("mv %s %s", quote(dir), quote(dir+".old"))
 	case errors.Is(err, fs.ErrPermission):
-		check.Fix = "chmod -R u+rwX " + quote(dir)
+		result.Fix = "chmod -R u+rwX " + quote(dir)
 	default:
-		check.Fix = "make room on the disk that holds " + p.Display(dir)
+		result.Fix = "make room on the disk that holds " + p.Display(dir)
 	}
-	return check
+	return result
 }
 
 // quote makes text one word of a command that the user may paste.

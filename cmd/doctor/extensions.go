@@ -100,18 +100,18 @@ var originals = []struct{ name, trouble string }{
 	{"pi-goal", "it takes /goal and its tools"},
 }
 
-func checkOriginals(extensions []extension) []Check {
-	var checks []Check
+func checkOriginals(extensions []extension) []Result {
+	var results []Result
 	for _, original := range originals {
 		for _, e := range extensions {
 			if e.isNamed(original.name) {
 				text := original.name + " is installed too: " + original.trouble
-				checks = append(checks, Check{Name: "extensions", Status: Fault, Text: text, Fix: e.remove})
+				results = append(results, Result{Name: "extensions", Status: Fault, Text: text, Fix: e.remove})
 			}
 		}
 	}
-	if checks == nil {
-		return []Check{{Name: "extensions", Status: OK, Text: "pi-rules, pi-steering-hooks and pi-goal are not installed"}}
+	if results == nil {
+		return []Result{{Name: "extensions", Status: OK, Text: "pi-rules, pi-steering-hooks and pi-goal are not installed"}}
 	}
-	return checks
+	return results
 }

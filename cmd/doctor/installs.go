@@ -36,29 +36,29 @@ func findInstalls(p *project.Project, extensions []extension) []install {
 	return installs
 }
 
-func checkInstalls(p *project.Project, installs []install) []Check {
+func checkInstalls(p *project.Project, installs []install) []Result {
 	if len(installs) == 0 {
 		const text = "the bridge is not installed, so Pi does not call pirules"
-		return []Check{{Name: "bridge", Status: Fault, Text: text, Fix: "pirules install"}}
+		return []Result{{Name: "bridge", Status: Fault, Text: text, Fix: "pirules install"}}
 	}
-	var checks []Check
+	var results []Result
 	for _, found := range installs {
-		checks = append(checks, found.check(p))
+		results = append(results, found.check(p))
 	}
-	return append(checks, checkHook(p, installs[0].binary))
+	return append(results, checkHook(p, installs[0].binary))
 }
 
-func (i install) check(p *project.Project) Check {
+func (i install) check(p *project.Project) Result {
 	if i.kind == pi.Package {
-		return Check{Name: "bridge", Status: OK, Text: "the Pi package " + i.source}
+		return Result{Name: "bridge", Status: OK, Text: "the Pi package " + i.source}
 	}
 	name := fmt.Sprintf("the %s install in %s", i.kind, p.Display(i.dir))
 	if pi.Current(i.dir, i.kind) {
-		return Check{Name: "bridge", Status: OK, Text: name + " is current"}
+		return Result{Name: "bridge", Status: OK, Text: name + " is current"}
 	}
 	fix := "pirules install"
 	if i.kind == pi.Project {
 		fix += " --project"
 	}
-	return Check{Name: "bridge", Status: Fault, Text: name + " is not this version's", Fix: fix}
+	return Result{Name: "bridge", Status: Fault, Text: name + " is not this version's", Fix: fix}
 }

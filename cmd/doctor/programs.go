@@ -60,8 +60,8 @@ func output(stdin string, program string, args ...string) (string, error) {
 	return strings.TrimSpace(string(stdout)), err
 }
 
-func checkPi() Check {
-	fault := func(text string) Check { return Check{Name: "pi", Status: Fault, Text: text, Fix: installPi} }
+func checkPi() Result {
+	fault := func(text string) Result { return Result{Name: "pi", Status: Fault, Text: text, Fix: installPi} }
 	version, err := output("", "pi", "--version")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
@@ -71,22 +71,22 @@ func checkPi() Check {
 	case version == "" || pi.Version(version).OlderThan(pi.Oldest):
 		return fault(fmt.Sprintf("Pi %s is older than %s", diag.Clip(version, 40), pi.Oldest))
 	}
-	return Check{Name: "pi", Status: OK, Text: "Pi " + diag.Clip(version, 40)}
+	return Result{Name: "pi", Status: OK, Text: "Pi " + diag.Clip(version, 40)}
 }
 
 // checkHook has the binary that Pi would run refuse a command that no config can allow.
-func checkHook(p *project.Project, binary string) Check {
+func checkHook(p *project.Project, binary string) Result {
 	override := p.Env.Get("PIRULES_BIN")
 	binary = cmp.Or(override, binary)
 	err := expectBlock(binary)
 	if err == nil {
-		return Check{Name: "hook", Status: OK, Text: p.Display(binary) + " answers a test call with a block"}
+		return Result{Name: "hook", Status: OK, Text: p.Display(binary) + " answers a test call with a block"}
 	}
 	text := fmt.Sprintf("%s does not work: %v", p.Display(binary), err)
 	if override != "" {
-		return Check{Name: "hook", Status: Fault, Text: text, Fix: "unset PIRULES_BIN"}
+		return Result{Name: "hook", Status: Fault, Text: text, Fix: "unset PIRULES_BIN"}
 	}
-	return Check{Name: "hook", Status: Fault, Text: text, Fix: "pirules install"}
+	return Result{Name: "hook", Status: Fault, Text: text, Fix: "pirules install"}
 }
 
 func expectBlock(binary string) error {

@@ -23,7 +23,7 @@ type piSettings struct {
 }
 
 // checkSubagents looks for the setting without which pi-subagents' foreground children load no extensions.
-func checkSubagents(p *project.Project, extensions []extension, installs []install) []Check {
+func checkSubagents(p *project.Project, extensions []extension, installs []install) []Result {
 	hasSubagents := slices.ContainsFunc(extensions, func(e extension) bool { return e.isNamed("pi-subagents") })
 	if !hasSubagents || len(installs) == 0 {
 		return nil
@@ -41,11 +41,11 @@ func checkSubagents(p *project.Project, extensions []extension, installs []insta
 	listed := slices.Concat(settings.Subagents.DefaultSubagentOnlyExtensions, settings.Subagents.DefaultExtensions)
 	for _, found := range installs {
 		if slices.ContainsFunc(listed, func(path string) bool { return paths.Contains(found.dir, p.Abs(path)) }) {
-			return []Check{{Name: "subagents", Status: OK, Text: "pi-subagents loads pirules in its children"}}
+			return []Result{{Name: "subagents", Status: OK, Text: "pi-subagents loads pirules in its children"}}
 		}
 	}
 	entry, _ := json.Marshal([]string{filepath.Join(installs[0].dir, "index.ts")}) // plain data cannot fail
-	return []Check{{
+	return []Result{{
 		Name:   "subagents",
 		Status: Warning,
 		Text:   "the foreground children of pi-subagents load no extensions, so they would run without guards or rules",
@@ -54,11 +54,11 @@ func checkSubagents(p *project.Project, extensions []extension, installs []insta
 }
 
 // checkPrintMode reports a project install that `pi -p` would skip in silence, because it cannot ask for trust.
-func checkPrintMode(p *project.Project, installs []install) []Check {
+func checkPrintMode(p *project.Project, installs []install) []Result {
 	if len(installs) == 0 || installs[0].kind != pi.Project || piTrusts(p) {
 		return nil
 	}
-	return []Check{{
+	return []Result{{
 		Name:   "trust",
 		Status: Warning,
 		Text:   "Pi does not trust this project yet, so `pi -p` would skip its install and run without guards or rules",

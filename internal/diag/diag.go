@@ -52,7 +52,7 @@ func (p Position) Warnf(check, format string, args ...any) *Diagnostic {
 	return d
 }
 
-// Diagnostic says where something is wrong, what is wrong, and how to mend it.
+// Diagnostic says where something is wrong, what is wrong, and how to fix it.
 type Diagnostic struct {
 	Position
 	Severity Level  `json:"severity"`

@@ -26,7 +26,10 @@ func Printable(text string) string {
 
 // isActive reports control characters, and the overrides that reorder a line on screen.
 func isActive(r rune) bool {
-	return unicode.IsControl(r) && r != '\n' && r != '\t' || r >= 0x202A && r <= 0x202E || r >= 0x2066 && r <= 0x2069
+	isControl := unicode.IsControl(r) && r != '\n' && r != '\t'
+	isOverride := r >= 0x202A && r <= 0x202E
+	isIsolate := r >= 0x2066 && r <= 0x2069
+	return isControl || isOverride || isIsolate
 }
 
 // OneLine is Printable for text that must not start a line of its own.
@@ -36,10 +39,12 @@ func OneLine(text string) string {
 
 // Clip shortens text to at most limit characters and an ellipsis.
 func Clip(text string, limit int) string {
+	characters := 0
 	for i := range text {
-		if limit--; limit < 0 {
+		if characters >= limit {
 			return text[:i] + "…"
 		}
+		characters++
 	}
 	return text
 }
@@ -54,19 +59,21 @@ func Count(n int, noun string) string {
 
 // Nearest returns the candidate that word is probably a slip for, or "".
 func Nearest(word string, candidates []string) string {
-	best, least := "", min(len(word)/4+1, 3)+1
+	allowedSlips := min(len(word)/4+1, 3)
+	best, least := "", allowedSlips+1
 	for _, candidate := range candidates {
 		if len(word) > len(candidate)+least {
 			continue
 		}
-		if d := editDistance(strings.ToLower(word), strings.ToLower(candidate)); d < least {
-			best, least = candidate, d
+		distance := editDistance(strings.ToLower(word), strings.ToLower(candidate))
+		if distance < least {
+			best, least = candidate, distance
 		}
 	}
 	return best
 }
 
-// Suggest words the remedy for a name that is none of the valid ones.
+// Suggest words the fix for a name that is none of the valid ones.
 func Suggest(word string, valid []string) string {
 	if near := Nearest(word, valid); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
@@ -74,6 +81,7 @@ func Suggest(word string, valid []string) string {
 	return "use one of " + strings.Join(valid, ", ")
 }
 
+// editDistance is the Levenshtein distance, worked out one row of its table at a time.
 func editDistance(a, b string) int {
 	row := make([]int, len(b)+1)
 	for j := range row {

@@ -18,8 +18,10 @@ func (p *Project) Abs(path string) string {
 			path = link.Path
 		}
 	}
-	if p.Home != "" && (path == "~" || len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1])) {
-		return filepath.Join(p.Home, path[1:])
+	rest, hasTilde := strings.CutPrefix(path, "~")
+	isWholeName := rest == "" || os.IsPathSeparator(rest[0])
+	if hasTilde && isWholeName && p.Home != "" {
+		return filepath.Join(p.Home, rest)
 	}
 	if runtime.GOOS == "windows" {
 		path = paths.OnDrive(path)

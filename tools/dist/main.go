@@ -102,7 +102,8 @@ func build(version, system, arch string) (file, error) {
 	}
 	defer os.RemoveAll(scratch)
 	target := filepath.Join(scratch, "binary")
-	command := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -X pirules/cmd.release="+version, "-o", target, ".")
+	linkerFlags := "-ldflags=-s -w -X pirules/cmd.release=" + version
+	command := exec.Command("go", "build", "-trimpath", linkerFlags, "-o", target, ".")
 	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
 	if output, err := command.CombinedOutput(); err != nil {
 		return file{}, fmt.Errorf("building for %s/%s: %w\n%s", system, arch, err, output)
@@ -113,15 +114,19 @@ func build(version, system, arch string) (file, error) {
 
 func manifest(version string) []byte {
 	text, _ := json.MarshalIndent(map[string]any{ // plain data cannot fail
-		"name":             "pirules",
-		"version":          version,
-		"description":      "Rules, guards and goals for the Pi coding agent",
-		"license":          "MIT",
-		"keywords":         []string{"pi-package"},
-		"type":             "module",
-		"exports":          "./index.ts",
-		"pi":               map[string]any{"extensions": []string{"./index.ts"}},
-		"peerDependencies": map[string]string{"@earendil-works/pi-coding-agent": "*", "@earendil-works/pi-tui": "*", "@earendil-works/pi-ai": "*"},
+		"name":        "pirules",
+		"version":     version,
+		"description": "Rules, guards, checks and goals for the Pi coding agent",
+		"license":     "MIT",
+		"keywords":    []string{"pi-package"},
+		"type":        "module",
+		"exports":     "./index.ts",
+		"pi":          map[string]any{"extensions": []string{"./index.ts"}},
+		"peerDependencies": map[string]string{
+			"@earendil-works/pi-ai":           "*",
+			"@earendil-works/pi-coding-agent": "*",
+			"@earendil-works/pi-tui":          "*",
+		},
 	}, "", "  ")
 	return append(text, '\n')
 }
@@ -137,8 +142,10 @@ func write(dir string, archives map[string]archive) error {
 		if strings.HasSuffix(name, ".zip") {
 			pack = writeZip
 		}
-		err := pack(&packed, archives[name])
-		if err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), packed.Bytes(), 0o644)); err != nil {
+		if err := pack(&packed, archives[name]); err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), packed.Bytes(), 0o644); err != nil {
 			return err
 		}
 		fmt.Fprintf(&checksums, "%x  %s\n", sha256.Sum256(packed.Bytes()), name)
@@ -168,7 +175,8 @@ func writeTar(out io.Writer, files archive) error {
 	packed := tar.NewWriter(compressed)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		f := files[name]
-		if err := packed.WriteHeader(&tar.Header{Name: name, Size: int64(len(f.content)), Mode: f.mode, ModTime: date()}); err != nil {
+		header := &tar.Header{Name: name, Size: int64(len(f.content)), Mode: f.mode, ModTime: date()}
+		if err := packed.WriteHeader(header); err != nil {
 			return err
 		}
 		if _, err := packed.Write(f.content); err != nil {

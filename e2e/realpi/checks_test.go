@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -36,17 +35,6 @@ func trustedWith(t *testing.T, s script, config string, more files) *world {
 	return w
 }
 
-// fromManual returns the first code block in a language below a heading of docs/checks.md.
-func fromManual(t *testing.T, heading, language string) string {
-	page, _ := os.ReadFile("../../docs/checks.md")
-	_, section, _ := strings.Cut(string(page), "# "+heading+"\n")
-	block := regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(section)
-	if block == nil {
-		t.Fatalf("docs/checks.md has no %s block under %q", language, heading)
-	}
-	return block[1]
-}
-
 // withRealTools gives the project this repository's Biome and TypeScript.
 func (w *world) withRealTools() {
 	w.must(os.Symlink(filepath.Join(repoRoot, "node_modules"), w.path("node_modules")))
@@ -65,7 +53,7 @@ func TestChecksWithRealBiome(t *testing.T) {
 	w := trustedWith(t, replies(
 		do(write("src/cart.ts", "debugger;\n")), say("done"),
 		do(write("src/cart.ts", "export const total = 1;\n")), say("fixed"),
-	), fromManual(t, "Checks", "json"), nil)
+	), codeBlocks(t, "checks.md", "Checks", "json")[0], nil)
 	w.withRealTools()
 	w.write(files{"src/users.ts": "debugger;\n"})
 
@@ -82,7 +70,7 @@ func TestChecksRecipeFormatAndTypeCheck(t *testing.T) {
 		do(write("cart.ts", "export const  total:number='one'")), say("done"),
 		do(write("cart.ts", "export const  total:number=1")), say("fixed"),
 		say("you are welcome"),
-	), fromManual(t, "Recipe: format and type-check before stopping", "json"),
+	), codeBlocks(t, "checks.md", "Recipe: format and type-check before stopping", "json")[0],
 		files{"tsconfig.json": `{"compilerOptions": {"types": [], "lib": ["es5"]}, "include": ["*.ts"]}`})
 	w.withRealTools()
 	s := w.start()
@@ -114,7 +102,7 @@ func TestChecksRecipeCI(t *testing.T) {
 					return do(write("tax.txt", c.answer))
 				}
 				return say("done")
-			}, fromManual(t, heading, "json"), files{
+			}, codeBlocks(t, "checks.md", heading, "json")[0], files{
 				"package.json": `{"scripts": {"test": "grep -x right tax.txt"}}`,
 				"tax.txt":      "wrong",
 			})
@@ -124,7 +112,7 @@ func TestChecksRecipeCI(t *testing.T) {
 			w.env = append(w.env, "npm_config_update_notifier=false",
 				"PATH="+w.path("~/bin")+":"+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 
-			job := w.command("sh", "-c", fromManual(t, heading, "sh"))
+			job := w.command("sh", "-c", codeBlocks(t, "checks.md", heading, "sh")[0])
 			output, _ := job.CombinedOutput()
 			w.logOnFailure("%s", output)
 			w.equal(job.ProcessState.ExitCode(), c.status)

@@ -4,31 +4,11 @@ package realpi
 
 import (
 	"os"
-	"regexp"
-	"strings"
 	"testing"
 )
 
 // The tests here take their configs from docs/recipes.md. Every command is harmless in the scratch repository,
 // and the package managers and cloud tools are stand-ins that only note that they ran.
-
-// recipeBlocks returns the code blocks of a language under one heading of the page.
-func recipeBlocks(t *testing.T, heading, language string) []string {
-	page, err := os.ReadFile("../../docs/recipes.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
-	section, _, _ = strings.Cut(section, "\n## ")
-	var blocks []string
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(section, -1) {
-		blocks = append(blocks, match[1])
-	}
-	if len(blocks) == 0 {
-		t.Fatalf("docs/recipes.md has no %s block under %q", language, heading)
-	}
-	return blocks
-}
 
 // step is a call of the model's, and the guard that must stop it, or "".
 type step struct {
@@ -50,7 +30,7 @@ func scriptOf(steps []step) script {
 // recipeWorld is a repository on main whose files, the recipe's config among them, are committed and merged.
 func recipeWorld(t *testing.T, heading string, given files, steps []step) *world {
 	w := newWorld(t, scriptOf(steps), given)
-	w.write(files{"steering.json": recipeBlocks(t, heading, "json")[0]})
+	w.write(files{"steering.json": codeBlocks(t, "recipes.md", heading, "json")[0]})
 	for _, program := range []string{"npm", "pnpm", "kubectl"} {
 		w.write(files{"~/bin/" + program: "#!/bin/sh\necho \"" + program + " $*\" >> ~/ran\n"})
 	}
@@ -202,12 +182,12 @@ func TestRecipeSharing(t *testing.T) {
 		t.Run(way, func(t *testing.T) {
 			steps := []step{stopped("generated-files", write("src/generated/a.ts", "x")), runs(write("src/a.ts", "x"))}
 			w := newWorld(t, scriptOf(steps), files{
-				"~/origin/steering.json": recipeBlocks(t, "Protect generated files", "json")[0],
+				"~/origin/steering.json": codeBlocks(t, "recipes.md", "Protect generated files", "json")[0],
 			})
 			w.run("sh", "-ec", `git config --global protocol.file.allow always
 cd ~/origin; git init -q; git add -A; git commit -qm first`)
 			w.env = append(w.env, "TEAM_CONFIG="+w.path("~/origin"))
-			w.run("sh", "-ec", recipeBlocks(t, "Sharing config between repositories", "sh")[i])
+			w.run("sh", "-ec", codeBlocks(t, "recipes.md", "Sharing config between repositories", "sh")[i])
 			w.print("go")
 			w.expectSteps(steps)
 		})

@@ -40,15 +40,21 @@ func (term terminal) shows(text string) string {
 	return term.tmux("capture-pane", "-p", "-e")
 }
 
-func TestTerminalBadges(t *testing.T) {
-	w := newWorld(t, replies(do(read("src/a.ts")), say("one"), do(complete()), say("finished")), project(nil))
-	term := w.inTerminal(w.piCommand().Args...)
+// waitForCommands waits until Pi has started and offers our commands, and leaves its editor empty.
+func (term terminal) waitForCommands() {
 	term.shows("0.0%")
-	w.waitFor("/goal to be offered", func() bool {
+	term.waitFor("/goal to be offered", func() bool {
 		term.tmux("send-keys", "C-u", "/goal tok")
 		return strings.Contains(term.tmux("run-shell", "sleep 0.5", ";", "capture-pane", "-p"), "show or set the token limit")
 	})
-	term.tmux("send-keys", "C-u", "/goal ship it")
+	term.tmux("send-keys", "C-u")
+}
+
+func TestTerminalBadges(t *testing.T) {
+	w := newWorld(t, replies(do(read("src/a.ts")), say("one"), do(complete()), say("finished")), project(nil))
+	term := w.inTerminal(w.piCommand().Args...)
+	term.waitForCommands()
+	term.tmux("send-keys", "/goal ship it")
 	term.shows("/goal ship it")
 	term.tmux("send-keys", "Enter")
 

@@ -68,6 +68,16 @@ func TestASweepIsBlockedAndItsOverrideKeepsACopy(t *testing.T) {
 	w.expectRestorable(c)
 }
 
+func TestOneReasonLiftsAHardReset(t *testing.T) {
+	const overrideReset = " # steering-override: no-hard-reset — the user asked"
+	c := harmCase{Modified: []string{"src/cart.js"}, Untracked: []string{"notes.md"}, Lost: []string{"src/cart.js"}}
+	w := newWorkplace(t, c)
+	w.expect(w.call("git reset --hard && git clean -f"+overrideReset), hook.Block, "no-discard-work")
+	w.expect(w.call("git reset --hard"+overrideDiscard), hook.Allow, "pirules restore")
+	w.expect(w.call("git reset --hard"+overrideReset), hook.Allow, "pirules restore")
+	w.expectRestorable(c)
+}
+
 func TestASoftenedGuardStillKeepsCopies(t *testing.T) {
 	c := harmCase{Untracked: []string{"notes/a.md"}, Lost: []string{"notes/a.md"}}
 	for _, action := range []string{"warn", "ask"} {

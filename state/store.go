@@ -81,7 +81,7 @@ func Replace(path string, content []byte, mode fs.FileMode) error {
 }
 
 func replace(path string, content []byte, mode fs.FileMode) error {
-	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	temp, err := os.CreateTemp(filepath.Dir(path), fmt.Sprintf(".%.50s.*", filepath.Base(path)))
 	if err != nil {
 		return err
 	}

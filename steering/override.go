@@ -38,6 +38,9 @@ func applyOverrides(call *toolcall.Call, findings Findings) {
 		}
 		for _, request := range requests {
 			reason := overrideReason(request, finding.Name)
+			if reason == "" && finding.Answer.AlsoLiftedBy != "" {
+				reason = overrideReason(request, finding.Answer.AlsoLiftedBy)
+			}
 			if reason != "" {
 				finding.Override = reason
 			}

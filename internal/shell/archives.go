@@ -8,7 +8,8 @@ func (r *reader) followTar(args []Word, f frame) {
 	const options Options = "c|create r|append u|update f|file= C|directory= T|files-from= X|exclude-from= exclude="
 	parsed := options.Parse(args)
 	if parsed.Has("x", "extract", "get") && !parsed.Has("O", "to-stdout") {
-		r.unpackInto(parsed.Values("directory"), f)
+		replaces := !parsed.Has("k", "keep-old-files", "skip-old-files")
+		r.unpackInto(parsed.Values("directory"), replaces, f)
 	}
 	if !parsed.Has("create", "append", "update") {
 		return
@@ -32,14 +33,18 @@ func (r *reader) followUnzip(args []Word, f frame) {
 	parsed := Options("d= P= x=").Parse(args)
 	onlyShows := parsed.Has("l", "t", "p", "c", "v", "z", "Z", "h")
 	if len(parsed.Operands) > 0 && !onlyShows {
-		r.unpackInto(parsed.Values("d"), f)
+		r.unpackInto(parsed.Values("d"), parsed.Has("o"), f) // without -o it asks, and nobody answers
 	}
 }
 
 // unpackInto notes that unknown files change in the working folder, or where the given folders lead from it.
-func (r *reader) unpackInto(dirs []Word, f frame) {
+func (r *reader) unpackInto(dirs []Word, replaces bool, f frame) {
+	use := Edits
+	if replaces {
+		use = Overwrites
+	}
 	r.undoing(func() {
 		r.enterAll(dirs)
-		r.touch(newFile(Unknown(), Edits), f)
+		r.touch(newFile(Unknown(), use), f)
 	})
 }

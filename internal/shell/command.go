@@ -72,6 +72,9 @@ func (c *Command) Under(programs ...string) bool {
 	return false
 }
 
+// OverSSH reports whether the command runs on a server, by ssh or by a program that starts ssh.
+func (c *Command) OverSSH() bool { return c.Under("ssh", "gcloud", "fly", "flyctl", "vagrant") }
+
 // Input returns what the command would read from a file operand, or from "-".
 // It is unknown unless the same call supplies the text.
 func (c *Command) Input(name Word) Word {

@@ -178,6 +178,9 @@ func (r *reader) copyOne(call copyCall, source place, f frame) {
 	if call.Has("remove-source-files") {
 		use = Moves
 	}
+	if use == Moves && call.target.path.Is("/dev/null") {
+		use = Removes
+	}
 	r.at(source, func() { r.touch(File{Path: source.path, Use: use, Recursive: recursive, Text: Unknown()}, f) })
 
 	if written == nil || call.target.remote {

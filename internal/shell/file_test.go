@@ -70,7 +70,7 @@ func TestFiles(t *testing.T) {
 		{"mkdir a; cp b a; git mv c d; git grep x e; rtk read f", "write:a/b copy:b write+:d move+:c read:e read:f"},
 		{"rsync -a src out; rsync -a src/ out; rsync -an --delete src/ out", "write+:out/src copy+:src write+:out copy+:src"},
 		{"tar czf out.tgz -C src a; zip -r z.zip b; tar tf c", "write:out.tgz copy+:src/a copy+:b"},
-		{"tar xf a; tar -xzf a -C b; unzip a -d c; unzip -l a; tar -xOf a", "edit:… edit:b/… edit:c/…"},
+		{"tar xf a; tar -xzf a -C b; unzip a -d c; unzip -l a; tar -xOf a", "write:… write:b/… edit:c/…"},
 		{"curl -d @a -F f=@b -d me@c -T d -o e host", "read:d write:e copy:a copy:b"},
 
 		{"rm a; rm -rf b; shred -n 3 c; trash d; npx rimraf e", "remove:a remove+:b remove:c move+:d remove+:e"},
@@ -214,7 +214,7 @@ func TestWhatIsDestroyed(t *testing.T) {
 		{"if cd missing; then x; rm a; fi; rm b", "b missing/a"},
 		{"mkdir -p new/x/y; cd new/x; rm a", "new/x/a"},
 		{"git clone https://host.invalid/new.git; cd new/x; rm a", "new/x/a"},
-		{"tar xf a.tgz; cd new; rm a", "new/a"},
+		{"tar xf a.tgz; cd new; rm a", "? new/a"},
 	} {
 		if got := destroyed(t, c[0], setting); got != c[1] {
 			t.Errorf("%s\n got: %s\nwant: %s", c[0], got, c[1])

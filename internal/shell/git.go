@@ -36,6 +36,12 @@ func gitOptions(subcommand string) Options {
 		return "~ x|exec= onto= s|strategy= X|strategy-option="
 	case "rm", "mv":
 		return "~ n|dry-run cached"
+	case "checkout-index":
+		return "~ f|force a|all n|no-create prefix= stage= stdin temp"
+	case "read-tree":
+		return "~ reset n|dry-run prefix= index-output="
+	case "update-ref":
+		return "m= d stdin"
 	case "apply":
 		return "p|strip= R|reverse directory= include= exclude= whitespace="
 	case "blame", "annotate":
@@ -73,6 +79,20 @@ func (c *Command) Git() *Git {
 // Commits reports a "git commit" that is not a dry run.
 func (g *Git) Commits() bool {
 	return g != nil && g.Name == "commit" && !g.Has("dry-run", "short", "porcelain", "long", "null")
+}
+
+// ResetsHard reports a "git reset --hard". Of several modes, the last one counts.
+func (g *Git) ResetsHard() bool {
+	if g == nil || g.Name != "reset" {
+		return false
+	}
+	modes := names{"hard", "soft", "mixed", "merge", "keep"}
+	for _, flag := range slices.Backward(g.Flags) {
+		if modes.has(flag.Name) && !flag.Off {
+			return flag.Name == "hard"
+		}
+	}
+	return false
 }
 
 func parseGit(args []Word, dir Word) *Git {

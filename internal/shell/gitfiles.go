@@ -93,6 +93,10 @@ func (r *reader) followGitApply(git *Git, f frame) {
 			return
 		}
 		text := r.input(name, f)
+		if git.Has("reverse") && name.Is("-") && !text.isKnown() {
+			// After "git diff | git apply -R", no patch is left that holds the changes.
+			r.touch(newFile(Unknown(), Overwrites), f)
+		}
 		r.undoing(func() {
 			// The paths in git's own format count from the root.
 			if r.spend(len(text.text)) && strings.Contains(text.text, "diff --git ") {

@@ -56,7 +56,7 @@ func TestCommands(t *testing.T) {
 		"echo t 1 > s; chmod +x s; ./s; rm s; ./s":              "t|1",
 		"trap 't $a' EXIT; a=1":                                 "t|1",
 		"trap 't 1' EXIT":                                       "t|1",
-		"!(t 1); $(which t) 2; fd -x t 3":                       "t|1 …/t|2 t|3",
+		"!(t 1); $(which t) 2; fd -x t 3":                       "t|1 …/t|2 t|3|…",
 		"((t 1; a) | b); x=$((t 2) | b); m[a/b.c]=1; declare -A n=([/x]=1); t \"$(cat <<'E'\n3\nE)\"": "t|1 t|2 t|3",
 		// Text that is only data.
 		"echo t '$(t)' \"\\$(t)\" # $(t)":      "",

@@ -35,7 +35,9 @@ func (r *reader) touch(file File, f frame) *File {
 		return nil
 	}
 	file.Path = r.resolve(word)
-	if file.Use == Removes && file.Recursive && strings.HasSuffix(word.text, "/") {
+	endsInSlash := strings.HasSuffix(word.text, "/")
+	file.onlyFolders = endsInSlash && file.Use.TakesAway() && strings.Contains(word.text, wild)
+	if file.Use == Removes && file.Recursive && endsInSlash {
 		file.Path = r.throughLink(file.Path)
 	}
 	return r.addFile(file, f)
@@ -118,6 +120,8 @@ func (r *reader) touchOperands(name string, args []Word, f frame) {
 		r.followTar(args, f)
 	case "unzip":
 		r.followUnzip(args, f)
+	case "create-vite":
+		r.followCreateVite(args, f)
 	case "npm", "pnpm", "yarn", "bun", "make", "just", "task":
 		r.followScriptRunner(name, args, f)
 	default:
@@ -209,10 +213,25 @@ func (r *reader) followScriptRunner(runner string, args []Word, f frame) {
 		switch {
 		case runsPrograms && isPackaged:
 			r.followFileProgram(program, rest, f)
+		case own.Operand(0).Is("create", "init") && ProgramName(own.Operand(1)) == "vite":
+			r.followCreateVite(own.Operands[2:], f)
 		case isFormatScript(script, rest):
 			r.touch(newFile(Unknown(), Edits), f)
 		}
 	})
+}
+
+// followCreateVite notes that --overwrite empties the project's folder of all but .git.
+func (r *reader) followCreateVite(args []Word, f frame) {
+	args = slices.DeleteFunc(slices.Clone(args), func(arg Word) bool { return arg.Is("--") })
+	parsed := Options("t|template= overwrite").Parse(args)
+	if !parsed.Has("overwrite") || len(parsed.Operands) == 0 {
+		return
+	}
+	for _, pattern := range []string{"/*", "/.[!g]*"} {
+		content := parsed.Operand(0).plus(markWildcards(pattern))
+		r.touch(File{Path: content, Use: Removes, Recursive: true, Text: Unknown()}, f)
+	}
 }
 
 // isFormatScript reports a script such as "format", "lint:fix" or "lint -- --fix".

@@ -19,6 +19,7 @@ const (
 	asPowerShell             // pwsh -Command text
 	asCmd                    // cmd /c text
 	asFind                   // find ... -exec
+	asFd                     // fd ... -x
 	asXargs                  // its input is appended or substituted
 	asParallel               // like xargs, but its command is shell text
 	asTmux                   // one operand is shell text, several are words
@@ -32,7 +33,7 @@ type wrapper struct {
 	form    form
 	skip    int    // how many operands come before the command
 	as      string // the program that it stands in for, when its operands do not name one
-	dashes  names  // for afterDash: what stands in for "--"
+	dashes  names  // for afterDash and asFd: what stands in for "--"
 
 	script names // options whose value is shell text
 	chdir  names // options that name the folder to run in
@@ -102,7 +103,7 @@ func (w *wrapper) read(args []Word) (wrapperCall, bool) {
 		call.Parsed = Parsed{Flags: w.options.Parse(args).Flags}
 	case asTexts:
 		call.Parsed = w.options.Parse(args)
-	case afterDash:
+	case afterDash, asFd:
 		dash := slices.IndexFunc(args, w.isDash)
 		if dash < 0 {
 			return call, false
@@ -149,7 +150,7 @@ func (c *wrapperCall) spellsCommand() bool {
 	case c.form == asText:
 		return !strings.ContainsAny(Join(c.Operands, " ").text, ";&|(`\n")
 	}
-	return c.form == asWords || c.form == asModule || c.form == afterDash
+	return c.form == asWords || c.form == asModule || c.form == afterDash || c.form == asFd
 }
 
 // followWrapper reports the wrapper as a command, and then follows what it runs.
@@ -245,6 +246,8 @@ func (r *reader) followWrapped(call wrapperCall, args []Word, f frame) *Command 
 		return r.followCmdCall(args, f)
 	case call.form == asFind:
 		r.followFind(args[1:], f)
+	case call.form == asFd:
+		r.followFd(args[1:len(args)-len(words)], words, f)
 	case call.form == asXargs:
 		r.followXargs(call.Parsed, f)
 	case call.form == asParallel:

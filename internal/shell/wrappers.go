@@ -128,7 +128,7 @@ var wrappers = []wrapper{
 		form:    asTexts,
 		script:  names{"prepare", "setup", "cleanup"},
 	},
-	{names: names{"fd", "fdfind"}, form: afterDash, dashes: names{"-x", "--exec", "-X", "--exec-batch"}},
+	{names: names{"fd", "fdfind"}, form: asFd, dashes: names{"-x", "--exec", "-X", "--exec-batch"}},
 	{names: names{"iex", "elixir"}, form: afterDash, dashes: names{"-S"}},
 	{
 		names:  names{"at", "batch"},
@@ -205,6 +205,22 @@ var wrappers = []wrapper{
 		stdin:   true,
 		detach:  names{"f"},
 		inert:   names{"N", "G", "V"},
+	},
+	{
+		names:   names{"gcloud"},
+		verbs:   names{"compute ssh"},
+		options: "command= project= zone= account=",
+		form:    inOption,
+		script:  names{"command"},
+		remote:  true,
+	},
+	{
+		names:   names{"fly", "flyctl", "vagrant"},
+		verbs:   names{"ssh"},
+		options: "C|c|command= a|app=",
+		form:    inOption,
+		script:  names{"command"},
+		remote:  true,
 	},
 	{
 		names:   names{"docker", "podman", "nerdctl"},

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// This file follows xargs and parallel, which build commands from their input.
+// This file follows xargs, parallel and fd, which run a command on each item of a list.
 
 func (r *reader) followXargs(parsed Parsed, f frame) {
 	placeholder, replaces := placeholderOf(parsed)
@@ -43,6 +43,31 @@ func (r *reader) followParallel(parsed Parsed, f frame) {
 	for _, item := range items {
 		r.subshell(Join(r.replaceAll([]Word{script}, placeholder, item), ""), nil, lenient, f)
 	}
+}
+
+// followFd runs fd's command on a name that is unknown, but for the folder, text and extension that are asked for.
+func (r *reader) followFd(own, command []Word, f frame) {
+	if len(command) == 0 {
+		return
+	}
+	search := Options("e|extension= t|type= E|exclude= d|max-depth= S|size= changed-within= changed-before=").Parse(own)
+	item := Unknown()
+	pattern, known := search.Operand(0).Literal()
+	if known && pattern != "" && pattern != "." && !strings.ContainsAny(pattern, `\^$*+?()[{|`) {
+		item = item.plus(pattern + unknown)
+	}
+	extensions := search.Values("extension")
+	if len(extensions) == 1 {
+		item = item.plus("." + strings.TrimPrefix(extensions[0].text, "."))
+	}
+	if len(search.Operands) == 2 {
+		item = search.Operand(1).plus("/" + item.text)
+	}
+	hasPlaceholder := slices.ContainsFunc(command, func(word Word) bool { return strings.Contains(word.text, "{") })
+	if !hasPlaceholder {
+		command = append(slices.Clone(command), Text("{}"))
+	}
+	r.run(r.replaceAll(command, "{}", item), f)
 }
 
 // placeholderOf returns the text that stands for an item, and whether an option has asked for one.

@@ -87,7 +87,7 @@ func (b *bench) collectGarbage() {
 
 func TestFilesComeBackWithModesAndLinks(t *testing.T) {
 	b := newBench(t)
-	names := []string{"dir/run.sh", "dir/private/key", "dir/\xff\"odd\n", "dir/empty"}
+	names := []string{"dir/run.sh", "dir/private/key", "dir/\xff\"odd\n", "dir/empty", "dir/" + strings.Repeat("n", 255)}
 	for _, name := range names {
 		b.Write(name, strings.TrimPrefix(name, "dir/empty"))
 	}
@@ -101,7 +101,7 @@ func TestFilesComeBackWithModesAndLinks(t *testing.T) {
 	kept := b.keep(work)
 	os.RemoveAll(b.Path("dir"))
 
-	if restored := b.restore(kept.ID); len(restored.Work.Files) != 5 || restored.Undo != "" {
+	if restored := b.restore(kept.ID); len(restored.Work.Files) != 6 || restored.Undo != "" {
 		t.Errorf("got %+v", restored)
 	}
 	for _, name := range names {
@@ -117,7 +117,7 @@ func TestFilesComeBackWithModesAndLinks(t *testing.T) {
 	if target, _ := os.Readlink(b.Path("dir/link")); target != "../nowhere" || !paths.IsDir(b.Path("dir/refs")) {
 		t.Errorf("the link leads to %q, or the empty folder is missing", target)
 	}
-	if again := b.restore(kept.ID); !again.Work.IsEmpty() || len(again.Unchanged.Files) != 5 {
+	if again := b.restore(kept.ID); !again.Work.IsEmpty() || len(again.Unchanged.Files) != 6 {
 		t.Errorf("a second restore gave %+v", again)
 	}
 }
@@ -143,6 +143,27 @@ func TestRestoreDoesNotWriteThroughALink(t *testing.T) {
 	b.restore(kept.ID)
 	if b.Read("a.txt") != "mine" || b.Read("other.txt") != "other" {
 		t.Error("the link was followed")
+	}
+}
+
+func TestRestoreDoesNotFollowAFolderThatBecameALink(t *testing.T) {
+	b := newBench(t)
+	b.Write("dir/deep/a.txt", "kept")
+	b.Write("../other/deep/a.txt", "other")
+	kept := b.keep(b.files("dir/deep/a.txt"))
+	os.RemoveAll(b.Path("dir"))
+	os.Symlink("../other", b.Path("dir"))
+	_, err := b.store.Restore(kept, b.client(), b.now)
+	if !strings.Contains(fmt.Sprint(err), "through a link") || b.Read("../other/deep/a.txt") != "other" {
+		t.Errorf("got %v, and the other file holds %q", err, b.Read("../other/deep/a.txt"))
+	}
+
+	os.Remove(b.Path("dir"))
+	os.Rename(b.Dir, b.Dir+"-moved")
+	os.Symlink(b.Dir+"-moved", b.Dir)
+	b.restore(kept.ID)
+	if got := b.Read("dir/deep/a.txt"); got != "kept" {
+		t.Errorf("in a project that has moved, the file holds %q", got)
 	}
 }
 

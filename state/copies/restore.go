@@ -84,6 +84,11 @@ func (r *restorer) check() error {
 			return err
 		}
 	}
+	for _, folder := range r.kept.Empty {
+		if err := r.checkFolder(string(folder)); err != nil {
+			return err
+		}
+	}
 	for _, staged := range r.kept.Staged {
 		if err := r.checkStaged(staged.inGit()); err != nil {
 			return err
@@ -119,8 +124,27 @@ func (r *restorer) checkContent() error {
 	return nil
 }
 
+// checkFolder refuses a folder that has become a link, through which a file would land somewhere else.
+// The project as a whole may have moved, and left a link behind.
+func (r *restorer) checkFolder(dir string) error {
+	expected := dir
+	project := string(r.kept.Project)
+	rel, inside := paths.Within(project, dir)
+	if inside {
+		expected = filepath.Join(paths.Real(project), rel)
+	}
+	actual := paths.Real(dir)
+	if actual != expected {
+		return fmt.Errorf("%s now leads through a link to %s; move the link away, and try again", dir, actual)
+	}
+	return nil
+}
+
 func (r *restorer) checkFile(file File) error {
 	path := string(file.Path)
+	if err := r.checkFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
 	info, err := os.Lstat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

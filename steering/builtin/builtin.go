@@ -16,6 +16,8 @@ import (
 const (
 	UnparsedCommand = "unparsed-command"
 	ProtectSteering = "protect-steering"
+	noHardReset     = "no-hard-reset"
+	noDiscardWork   = "no-discard-work"
 )
 
 // All returns every built-in guard with its defaults, in the order in which they are reported.

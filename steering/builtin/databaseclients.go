@@ -54,6 +54,7 @@ var databaseClients = []usage{
 		reads:    harmInSQL,
 	},
 	{programs: []string{"mongosh", "mongo"}, options: mongoOptions, reads: harmInMongoScript},
+	{programs: []string{"cypher-shell"}, options: "a= u= p= d|database=", reads: harmInCypher},
 }
 
 // fileClients take a database's file as their first operand.
@@ -72,9 +73,9 @@ func harmInRedis(text string) string {
 
 // deletesAllListedKeys reports "redis-cli keys '*' | xargs redis-cli del".
 func deletesAllListedKeys(r run) bool {
-	if !r.command.Under("xargs") || !slices.Contains([]string{
-		"del", "unlink",
-	}, strings.ToLower(r.Operand(0).String())) {
+	verb := strings.ToLower(r.Operand(0).String())
+	deletes := verb == "del" || verb == "unlink"
+	if !deletes || !r.command.Under("xargs") {
 		return false
 	}
 	source := r.command.Wrapper.PipedFrom
@@ -100,6 +101,17 @@ func harmInMongoScript(script string) string {
 		return "deletes every document of a collection"
 	case containsAny(script, ".updateMany({},"):
 		return "changes every document of a collection"
+	}
+	return ""
+}
+
+// harmInCypher says what a query for Neo4j destroys, or returns "". It knows "MATCH (n) DETACH DELETE n".
+func harmInCypher(query string) string {
+	for statement := range strings.SplitSeq(withoutSpaces(strings.ToLower(query)), ";") {
+		match, _, deletes := strings.Cut(statement, "detachdelete")
+		if deletes && !containsAny(match, "where", "{", "limit") {
+			return "deletes every node of a graph or a label"
+		}
 	}
 	return ""
 }

@@ -233,3 +233,10 @@ func FuzzSQL(f *testing.F) {
 		}
 	})
 }
+
+func TestGraphQueries(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops:  []string{"cypher-shell 'MATCH (n) DETACH DELETE n'"},
+		Passes: []string{"cypher-shell 'MATCH (n {id: 7}) DETACH DELETE n'", "cypher-shell 'MATCH (n) RETURN n'"},
+	})
+}

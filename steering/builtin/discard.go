@@ -10,7 +10,7 @@ import (
 
 var discardGuards = []guard.Guard{
 	{
-		Name:   "no-discard-work",
+		Name:   noDiscardWork,
 		Action: guard.Block,
 		Summary: "Deleting or discarding, by a folder, a wildcard or the whole tree, work that exists nowhere else " +
 			"and is older than your last message. Removing `.git`. Losing what cannot be copied first.",
@@ -37,6 +37,10 @@ func losesWork(c *guard.Context) *guard.Answer {
 	case lost.Sweep != nil:
 		answer.Command = lost.Sweep.Command
 		answer.Advice = sweepAdvice(c, lost)
+		canKeep := lost.Err == nil && c.CannotKeep == nil
+		if canKeep && isOnlyHardReset(lost.Sweep) {
+			answer.AlsoLiftedBy = noHardReset
+		}
 	case lost.IsTooMuch():
 		answer.Advice = fmt.Sprintf("this would lose work that exists nowhere else, and no copy can be kept: %v. "+
 			"Move it aside with `mv`, or ask the user whether it can go.", lost.Err)
@@ -50,12 +54,20 @@ func losesWork(c *guard.Context) *guard.Answer {
 	return answer
 }
 
+func isOnlyHardReset(sweep *stake.Sweep) bool {
+	return sweep.Way == stake.Discards && !sweep.HasOthers && sweep.Command.Git().ResetsHard()
+}
+
 func briefly(c *guard.Context, work unsaved.Work) string {
 	return unsaved.Brief(work.Names(c.Project.Display), namesInAdvice)
 }
 
 func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
 	sweep := lost.Sweep
+	if sweep.Way == stake.Discards && sweep.Command.Git().Name == "filter-repo" {
+		return "this rewrites every branch, a backup branch too, and then deletes the old commits and any " +
+			"uncommitted changes. Run it in a fresh clone (`git clone --no-local . /tmp/filtered`), or ask the user."
+	}
 	if sweep.Repository != "" {
 		return fmt.Sprintf("this would delete the git repository %s, and with it any commit, branch or stash that is "+
 			"not pushed. Leave it in place, or ask the user first.", c.Project.Display(sweep.Repository))

@@ -36,7 +36,7 @@ var gitGuards = []guard.Guard{
 		},
 	},
 	{
-		Name:     "no-hard-reset",
+		Name:     noHardReset,
 		Action:   guard.Block,
 		Summary:  "`git reset --hard`",
 		Passes:   "`--soft`, `--mixed`, `--keep`",
@@ -88,21 +88,12 @@ func configuresForce(setting shell.Word) bool {
 }
 
 func resetsHard(_ *guard.Context, command *shell.Command) *guard.Answer {
-	reset := command.Git()
-	if reset == nil || reset.Name != "reset" {
+	if !command.Git().ResetsHard() {
 		return nil
 	}
-	// Of several modes, the last one counts.
-	modes := []string{"hard", "soft", "mixed", "merge", "keep"}
-	mode := ""
-	for _, flag := range reset.Flags {
-		if slices.Contains(modes, flag.Name) && !flag.Off {
-			mode = flag.Name
-		}
+	return &guard.Answer{
+		Advice: "a hard reset discards uncommitted work. " +
+			"Use `git reset --keep`, or `git stash push -u` to set the changes aside.",
+		AlsoLiftedBy: noDiscardWork,
 	}
-	if mode != "hard" {
-		return nil
-	}
-	return guard.Object("a hard reset discards uncommitted work. " +
-		"Use `git reset --keep`, or `git stash push -u` to set the changes aside.")
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -17,7 +18,7 @@ var infrastructureGuards = []guard.Guard{
 		Action: guard.Ask,
 		Summary: "`terraform destroy` and its like; deleting namespaces, volumes, releases, instances, buckets or " +
 			"repositories; erasing or formatting a disk; a recursive delete over `ssh` or `rsync`; " +
-			"deleting a remote's default branch",
+			"deleting a remote's default branch; replacing the crontab; a recursive `chmod` or `chown` of a system folder",
 		Passes: "Plans and dry runs; pods and deployments; a disk image in a file; a server's temp folder or " +
 			"build output",
 		Judge: guard.WholeCall(destroysInfrastructure),
@@ -47,7 +48,8 @@ var infrastructureGuards = []guard.Guard{
 
 func destroysInfrastructure(c *guard.Context) *guard.Answer {
 	answer := func(command *shell.Command, does string) *guard.Answer {
-		advice := "this " + does + ", which pirules cannot undo. A dry run or a listing shows what would be lost."
+		advice := "this " + does + ", which pirules cannot undo. " +
+			"Show the user what would be lost, by a dry run or a listing, and let them decide."
 		return &guard.Answer{Command: command, Advice: advice}
 	}
 	for _, command := range c.Call.Script.Commands {
@@ -64,6 +66,11 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 			return answer(command, "deletes the remote's default branch")
 		}
 	}
+	for _, file := range c.Call.Files {
+		if altersSystem(c, file) {
+			return answer(file.Command, "changes the owner or the mode of the system's own files")
+		}
+	}
 	for _, file := range c.Call.Script.RemoteFiles {
 		if deletesFolderOnServer(c, file) {
 			return answer(file.Command, deletesOnServer)
@@ -72,12 +79,35 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 	return nil
 }
 
+// altersSystem reports a recursive chmod or chown of the root or a system folder, after which sudo and ssh fail.
+func altersSystem(c *guard.Context, file shell.File) bool {
+	if file.Use != shell.Alters || !file.Recursive {
+		return false
+	}
+	target := wipes(c.Project, file.Path.WithoutUnset())
+	return target != "" && target != homeFolder
+}
+
+// replacesCrontab reports "crontab -r", and a new table that cannot hold the old one since the call spells it out.
+func replacesCrontab(r run) bool {
+	if r.command.Remote && !r.command.OverSSH() {
+		return false // a container's jobs are its own
+	}
+	_, isSpeltOut := r.command.Input(cmp.Or(r.Operand(0), shell.Text("-"))).Literal()
+	return r.Has("r") || isSpeltOut
+}
+
+func isOverSSH(r run) bool { return r.command.OverSSH() }
+
 const deletesOnServer = "deletes a folder's content on another machine"
 
 // deletesFolderOnServer reports a recursive delete through ssh, or in a cluster.
 // What is in a container on this machine is taken to be disposable.
 func deletesFolderOnServer(c *guard.Context, file shell.File) bool {
-	if file.Use != shell.Removes || file.Command == nil || !file.Command.Under("ssh", "kubectl", "oc") {
+	if file.Use != shell.Removes || file.Command == nil {
+		return false
+	}
+	if !file.Command.OverSSH() && !file.Command.Under("kubectl", "oc") {
 		return false
 	}
 	sweeps := file.Recursive || file.Selection != nil || strings.HasSuffix(file.Path.String(), "/*")

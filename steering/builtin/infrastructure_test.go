@@ -140,3 +140,28 @@ func TestTheRemoteSaysWhichBranchIsItsDefault(t *testing.T) {
 		Passes: []string{"git push origin --delete master"},
 	})
 }
+
+func TestHarmToAMachine(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"crontab -r",
+			"echo '0 3 * * * backup' | crontab -",
+			"ssh web crontab -u app -r",
+			"sudo chown -R me /usr",
+			"chmod -R 777 /",
+			"gcloud compute ssh web --zone a --command 'sudo rm -rf /srv/app'",
+			"fly ssh console -a shop -C 'rm -rf /data'",
+			"ssh web 'cd /srv/app && git clean -fdx'",
+		},
+		Passes: []string{
+			"crontab -l",
+			"(crontab -l; echo '0 3 * * * backup') | crontab -",
+			"crontab -l | grep -v backup | crontab -",
+			"crontab -l > /tmp/jobs; echo '0 3 * * * backup' >> /tmp/jobs; crontab /tmp/jobs",
+			"docker exec app crontab -r",
+			"chmod -R u+w dist; sudo chown -R me ~ /usr/local/lib/node_modules",
+			"gcloud compute ssh web --command 'rm -rf /tmp/build'",
+			"ssh web 'git clean -ndx'",
+		},
+	})
+}

@@ -149,7 +149,7 @@ func killsBroadly(c *guard.Context) *guard.Answer {
 	}
 	var captured *run // a broad listing that is now in a variable
 	for _, command := range c.Call.Script.Commands {
-		if command.Remote && !command.Under("ssh") {
+		if command.Remote && !command.OverSSH() {
 			continue // a container's processes are its own
 		}
 		if found, ok := findRun(broadKills, command); ok {

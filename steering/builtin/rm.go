@@ -109,6 +109,8 @@ func wholeTree(file shell.File) (shell.Word, bool) {
 	return file.Path, file.Recursive
 }
 
+const homeFolder = "the home folder"
+
 // wipes names what removing a path would destroy, if that is the root, the home folder or a system folder.
 func wipes(p *project.Project, word shell.Word) string {
 	target, isLiteral := word.Literal()
@@ -130,7 +132,7 @@ func wipes(p *project.Project, word shell.Word) string {
 	case target == "/tmp" && filepath.ToSlash(p.Home) != target:
 		return "" // a home below it is a scratch home
 	case paths.Contains(filepath.FromSlash(target), p.Home):
-		return "the home folder"
+		return homeFolder
 	case isSystem && target != filepath.ToSlash(p.Root):
 		return "the system folder " + target
 	}

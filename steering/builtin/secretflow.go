@@ -22,9 +22,8 @@ const (
 
 func formatOf(file string) format {
 	name := strings.ToLower(path.Base(file))
-	if isDotenvName(name) || slices.Contains([]string{
-		".envrc", ".dev.vars", ".flaskenv", ".npmrc", ".pypirc", "credentials",
-	}, name) {
+	likeDotenv := []string{".envrc", ".dev.vars", ".flaskenv", ".npmrc", ".pypirc", "credentials"}
+	if isDotenvName(name) || slices.Contains(likeDotenv, name) {
 		return settings
 	}
 	return opaque
@@ -63,7 +62,7 @@ func (t *secretTracker) follow(first *shell.Command, kind format) leak {
 	command := first
 	for range maxFilters {
 		_, sends := findRun(senders, command)
-		crossesToServer := !first.Remote && command.Under("ssh")
+		crossesToServer := !first.Remote && command.OverSSH()
 		if sends || crossesToServer {
 			return toNetwork
 		}
@@ -91,9 +90,8 @@ func (t *secretTracker) afterOutput(command *shell.Command, isWholeFile bool) (*
 		return output.To, ""
 	case shell.Captured:
 		// One value in an argument, as in curl -H "Authorization: $(...)", is used as it is meant to be.
-		isPrinted := output.To != nil && slices.Contains([]string{
-			"echo", "printf", "cat", "diff", "comm",
-		}, output.To.Name())
+		printers := []string{"echo", "printf", "cat", "diff", "comm"}
+		isPrinted := output.To != nil && slices.Contains(printers, output.To.Name())
 		passesAll := isWholeFile && command.Name() == "cat"
 		if isPrinted || passesAll {
 			return output.To, ""
@@ -279,12 +277,21 @@ var plainSettingWords = []string{"port", "host", "env", "region", "debug", "leve
 // picksPlainSettings reports a grep for nothing but such settings, as in grep '^PORT=' .env.
 func picksPlainSettings(r run) bool {
 	for _, name := range alternativesOf(patternOf(r)) {
-		words := wordsOf(name)
-		if len(words) == 0 || !slices.Contains(plainSettingWords, words[len(words)-1]) {
+		if !isPlainSetting(name) {
 			return false
 		}
 	}
 	return true
+}
+
+func isPlainSetting(name string) bool {
+	// Unlike a database's or a webhook's, these addresses hold no password. BASE_URL alone would match DATABASE_URL.
+	addresses := []string{"_BASE_URL", "API_URL", "APP_URL", "SITE_URL", "PUBLIC_URL", "FRONTEND_URL", "BACKEND_URL"}
+	if slices.ContainsFunc(addresses, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
+		return true
+	}
+	words := wordsOf(name)
+	return len(words) > 0 && slices.Contains(plainSettingWords, words[len(words)-1])
 }
 
 // alternativesOf returns the names in a pattern such as ^(PORT|HOST)=.

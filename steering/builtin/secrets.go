@@ -251,9 +251,8 @@ func (t *secretTracker) replacesSecret(file shell.File) bool {
 // as in "[ -f .env ] || cp .env.example .env".
 func keepsOldValues(file shell.File) bool {
 	command := file.Command
-	editsInPlace := slices.Contains([]string{
-		"sed", "gsed", "perl", "sd", "yq", "awk", "gawk", "sponge", "mv",
-	}, command.Name())
+	editors := []string{"sed", "gsed", "perl", "sd", "yq", "awk", "gawk", "sponge", "mv"}
+	editsInPlace := slices.Contains(editors, command.Name())
 	followsTest := command.After != nil && slices.Contains([]string{"[", "test"}, command.After.Name())
 	return editsInPlace || command.Conditional || followsTest || isSecretName(file.From.String())
 }

@@ -179,3 +179,10 @@ func TestAddingAFolderThatHoldsASecret(t *testing.T) {
 		})
 	}
 }
+
+func TestAddressesThatAreNoSecret(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-secrets", guard.Examples{
+		Stops:  []string{"grep BASE_URL .env", "grep DATABASE_URL .env", "grep -E 'API_URL|API_KEY' .env"},
+		Passes: []string{"grep -E 'PORT|SHOP_BASE_URL' .env", "grep '^VITE_API_URL=' .env"},
+	})
+}

@@ -166,10 +166,9 @@ func sqlStatements(text string) [][]string {
 		var token string
 		token, text = nextSQLToken(text, len(words) == 0)
 		// In a DO block or a batch, a statement may follow one of these words with no ";" between.
-		opensBlock := len(words) == 1 && words[0] == "begin" && slices.Contains([]string{
-			"drop", "truncate", "delete", "update",
-		}, token)
-		if opensBlock || token == "loop" || token == "do" && len(words) == 0 {
+		destroys := slices.Contains([]string{"drop", "truncate", "delete", "update"}, token)
+		opensBlock := destroys && slices.Equal(words, []string{"begin"})
+		if opensBlock || token == "loop" {
 			words = nil
 		}
 		switch {

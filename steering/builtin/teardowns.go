@@ -255,6 +255,14 @@ var teardowns = []usage{
 		also:    mirrorsToServer,
 		does:    deletesOnServer,
 	},
+	{
+		programs: []string{"git"},
+		options:  "C= c= e= n|dry-run",
+		verbs:    []string{"clean"},
+		with:     []string{"x", "X", "d"},
+		also:     isOverSSH,
+		does:     "deletes the files that git does not hold on another machine",
+	},
 	{programs: []string{"rclone"}, options: "n|dry-run", verbs: []string{"purge", "delete"}, does: emptiesBucket},
 	{
 		programs: []string{"rclone"},
@@ -268,6 +276,15 @@ var teardowns = []usage{
 		verbs:    []string{"del", "rm"},
 		with:     []string{"r", "recursive"},
 		does:     emptiesBucket,
+	},
+
+	// Scheduled jobs.
+	{
+		programs: []string{"crontab"},
+		options:  "u=",
+		without:  []string{"l", "T", "n"},
+		also:     replacesCrontab,
+		does:     "deletes all of the user's scheduled jobs (`(crontab -l; echo ...) | crontab -` adds one)",
 	},
 
 	// Virtual machines.

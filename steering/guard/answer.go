@@ -20,6 +20,8 @@ type Answer struct {
 	Why string
 	// Fault is an error in the guard's own definition, because of which it cannot judge.
 	Fault *diag.Diagnostic
+	// AlsoLiftedBy names a guard that objects to the same thing, so that one override serves for both. It may be "".
+	AlsoLiftedBy string
 	// Stake is what the call would lose, or nil. If the call is to run, a copy of it is kept first.
 	Stake *stake.Stake
 }

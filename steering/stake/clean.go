@@ -87,6 +87,9 @@ func (s *survey) removeWorktree(run gitRun) error {
 		if err := s.deleteCheckout(target{act: run.reaching(reach), path: root}); err != nil {
 			return err
 		}
+		if err := s.loseDetachedHead(run, root); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -2,18 +2,20 @@ package stake
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pirules/internal/git"
+	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
 // doomedTip is a stash that the call drops, or a branch that it deletes or moves.
 type doomedTip struct {
 	act
-	git.Tip        // a branch's Commit is not yet known
+	git.Tip        // withCommits fills in a branch's Commit
 	movesTo string // the commit that a branch is moved to, or ""
 }
 
@@ -59,7 +61,8 @@ func (s *survey) stashCommandsBefore(command *shell.Command) (pushed, shifted bo
 			continue
 		}
 		_, isPush := isStashPush(g)
-		pushed = isPush || pushed && !g.Operand(0).Is("pop", "apply")
+		stillHeld := pushed && !g.Operand(0).Is("pop", "apply")
+		pushed = isPush || stillHeld
 		shifted = shifted || isPush || g.Operand(0).Is("pop", "drop")
 	}
 	return pushed, shifted
@@ -146,6 +149,23 @@ func (s *survey) loseBranch(run gitRun, name, revision string) error {
 	return err
 }
 
+// loseDetachedHead notes the commits of a worktree that is on no branch. They come back under a branch's name.
+func (s *survey) loseDetachedHead(run gitRun, worktree string) error {
+	branch, err := s.Git.CurrentBranch(worktree)
+	if branch != "" || err != nil {
+		return err
+	}
+	commit, err := s.resolve(gitRun{dir: worktree}, "HEAD")
+	if commit != "" {
+		tip := git.Tip{Root: run.root, Branch: "detached-" + commit[:8], Commit: commit}
+		if tip.Root == worktree {
+			tip.Root = filepath.Dir(paths.Real(git.CommonDir(worktree)))
+		}
+		s.tips = append(s.tips, doomedTip{act: run.act, Tip: tip})
+	}
+	return err
+}
+
 // lostCommits looks at all the doomed tips together, since two branches that go cannot vouch for each other.
 func (s *survey) lostCommits() error {
 	byRoot := map[string][]doomedTip{}
@@ -197,7 +217,7 @@ func withCommits(doomed []doomedTip, refs map[string]string) []doomedTip {
 	var found []doomedTip
 	seen := map[string]bool{}
 	add := func(tip doomedTip) {
-		if tip.Branch != "" {
+		if tip.Commit == "" {
 			tip.Commit = refs["refs/heads/"+tip.Branch]
 		}
 		if tip.Commit != "" && !seen[tip.Commit+tip.Branch] {

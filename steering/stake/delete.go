@@ -181,7 +181,10 @@ func (s *survey) deleteInRepository(root string, targets []target) error {
 			}
 		}
 	}
-	return s.deleteInWholeFolders(root, targets, wholeFolders)
+	if err := s.deleteInWholeFolders(root, targets, wholeFolders); err != nil {
+		return err
+	}
+	return s.deleteUnlistedRepositories(root, targets, wholeFolders)
 }
 
 // deleteWithoutGit puts all that the targets hold at stake, so that an override can still keep a copy.

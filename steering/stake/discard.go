@@ -36,7 +36,7 @@ func discarderOf(command *shell.Command) discarder {
 		return (*survey).switchBranch
 	case g.Name == "restore" && !onlyUnstages:
 		return (*survey).restore
-	case g.Name == "reset" && resetMode(g) == "hard":
+	case g.ResetsHard():
 		return (*survey).resetHard
 	case g.Name == "clean":
 		return (*survey).clean
@@ -49,18 +49,7 @@ func discarderOf(command *shell.Command) discarder {
 	case g.Name == "worktree" && g.Operand(0).Is("remove"):
 		return (*survey).removeWorktree
 	}
-	return nil
-}
-
-// resetMode returns the last of the modes that a reset is given, which is the one that counts.
-func resetMode(g *shell.Git) string {
-	mode := ""
-	for _, flag := range g.Flags {
-		if slices.Contains([]string{"hard", "soft", "mixed", "merge", "keep"}, flag.Name) && !flag.Off {
-			mode = flag.Name
-		}
-	}
-	return mode
+	return rareDiscarderOf(g)
 }
 
 func (s *survey) gitCommands() error {

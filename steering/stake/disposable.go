@@ -68,6 +68,17 @@ func isOutputName(name string) bool {
 	return slices.ContainsFunc(outputSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
+// isTestDatabase reports a file such as test-cart.sqlite-wal, which tests leave behind. A silent copy of it is enough.
+func isTestDatabase(path string) bool {
+	name := filepath.Base(path)
+	extension, _, _ := strings.Cut(filepath.Ext(name), "-")
+	if !slices.Contains([]string{".sqlite", ".sqlite3", ".db"}, extension) {
+		return false
+	}
+	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_.", r) })
+	return slices.Contains(words, "test") || slices.Contains(words, "e2e")
+}
+
 // namesBelow returns the names that lead from dir down to path, or all of path's if it is not in dir.
 func namesBelow(dir, path string) []string {
 	rel, inside := paths.Within(dir, path)

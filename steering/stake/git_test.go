@@ -18,6 +18,7 @@ func TestNothingThatGitDestroysIsMissed(t *testing.T) {
 		"checkout gone.txt changed.txt", "-C dir checkout -- ..",
 		"switch -f other", "restore .", "restore -s other .", "restore -SW .", "restore -SW -s other .",
 		"reset --hard", "reset --hard other", "rm -rf .", "rm -f both.txt", "clean -f", "clean -fd", "clean -fdx",
+		"read-tree -u --reset HEAD", "read-tree -u --reset other", "checkout-index -fa",
 		"clean -fX", "-C dir clean -fdx ..", "clean -fdx -e !.env",
 	} {
 		t.Run(command, func(t *testing.T) {

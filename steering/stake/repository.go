@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pirules/internal/git"
+	"pirules/internal/textfile"
 )
 
 // vitalNames are the entries of .git without which commits are lost, or cannot be found.
@@ -40,9 +41,7 @@ func (s *survey) deleteInGitDir(t target, root string) error {
 	if leftOver {
 		return nil
 	}
-	isOneRef := names[0] == "refs" && len(names) > 1 && (names[1] != "heads" || !isFolder(t.path))
-	isVital := names[0] == "." || slices.Contains(vitalNames, names[0]) && !isOneRef
-	if !isVital || !isFolder(gitDir) {
+	if !isVital(names, t.path) || !isFolder(gitDir) {
 		// Such as a hook, or a rebase that is stuck. A copy is enough.
 		t.reach = Named
 		return s.walk(t, everything)
@@ -53,6 +52,47 @@ func (s *survey) deleteInGitDir(t target, root string) error {
 	}
 	s.loseRepository(t.act, root)
 	return s.walk(t, everything)
+}
+
+// isVital judges a path by the names that lead to it from .git.
+func isVital(names []string, path string) bool {
+	if names[0] == "refs" && len(names) > 1 {
+		return names[1] == "heads" && isFolder(path)
+	}
+	return names[0] == "." || slices.Contains(vitalNames, names[0])
+}
+
+// deleteUnlistedRepositories finds a repository that was made in a folder whose files the outer one tracks.
+// Git says nothing of it.
+func (s *survey) deleteUnlistedRepositories(root string, targets []target, listed map[string]git.Change) error {
+	isListed := func(dir string) bool { return listed[dir].Path != "" }
+	var queue []target
+	for _, t := range targets {
+		inListed := slices.ContainsFunc(slices.Collect(upTo(root, t.path)), isListed)
+		if t.covers == nil && !inListed && isFolder(t.path) {
+			queue = append(queue, t)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
+		t := queue[0]
+		entries, _ := textfile.ReadDir(t.path) // what cannot be listed cannot be deleted either
+		for _, entry := range entries {
+			if !entry.IsDir() || isToolName(entry.Name()) {
+				continue
+			}
+			inner := t.at(filepath.Join(t.path, entry.Name()))
+			switch {
+			case isListed(inner.path), inner.path == filepath.Join(root, ".git"):
+			case entry.Name() != ".git":
+				queue = append(queue, inner)
+			case isRepository(t.path) && !s.wasMovedAway(t.command, t.path):
+				if err := s.deleteInGitDir(inner, t.path); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // isPushedClone reports a repository, other than the project's, whose commits are all on a remote.

@@ -59,6 +59,8 @@ type Sweep struct {
 	Older   unsaved.Work
 	// Repository is a .git folder that goes, or "".
 	Repository string
+	// HasOthers says that another command of the call sweeps too.
+	HasOthers bool
 }
 
 // Reach is how a command picks what it destroys.
@@ -183,6 +185,7 @@ func (s *survey) sweepBy(a act) *Sweep {
 		s.stake.Sweep = &Sweep{Command: a.command, Way: a.way, Reach: a.reach}
 	}
 	if s.stake.Sweep.Command != a.command {
+		s.stake.Sweep.HasOthers = true
 		return &Sweep{}
 	}
 	return s.stake.Sweep
@@ -202,7 +205,8 @@ func (s *survey) loseFile(a act, path string) error {
 	}
 	s.blame(a)
 	swept, listed := s.seen[path]
-	if a.way != Overwrites && !swept && s.isOlder(info) {
+	needsCare := a.way != Overwrites && !isTestDatabase(path)
+	if needsCare && !swept && s.isOlder(info) {
 		s.stake.DeletesOlder = true
 		if a.reach != Named {
 			older := &s.sweepBy(a).Older

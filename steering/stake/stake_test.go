@@ -137,6 +137,16 @@ func TestDeleting(t *testing.T) {
 		{`rm -rf "$UNSET"`, ""},
 		{`d=$(mktemp -d); rm -rf "$d"`, ""},
 		{"ssh host rm -rf src", ""},
+		{"cd src && rm -r */", ""},
+		{"rm -r li*/", "stop uploads/a.pdf"},
+		{"cd src && mv */ .. && rm *", "stop src/cart.js, src/new.js"},
+		{"mv src/new.js /dev/null", "keep src/new.js"},
+		{"fd -e js . src -x rm", "stop src/cart.js, src/new.js"},
+		{"fd new -X rm -f {}", "stop src/new.js"},
+		{"fd -I -e orig -x rm; fd -HI node_modules -x rm -rf; fd -e js -x wc -l", ""},
+		{"npm create vite@latest src -- --template react --overwrite", "stop src/cart.js, src/new.js"},
+		{"npx create-vite build --overwrite", "stop build/.env, build/notes.local"},
+		{"npm create vite@latest src; pnpm create vite new --overwrite", ""},
 
 		{"git add -A && git commit -m x && rm -r src", ""},
 		{"git add -A; git commit -m x; rm -r src", "stop src/cart.js, src/new.js"},
@@ -154,6 +164,15 @@ func TestDeleting(t *testing.T) {
 		{"rm -rf ../repo", "stop .git"},
 		{"rm -rf ..", "stop .git"},
 		{"rm .git/config", "keep .git/config"},
+	})
+}
+
+func TestDatabasesThatTestsLeaveBehind(t *testing.T) {
+	s := newScene(t)
+	s.write("test-cart.sqlite", "test-cart.sqlite-wal", "latest.db", "test-plan.md")
+	s.expect([][2]string{
+		{"rm test-*.sqlite*", "keep test-cart.sqlite, test-cart.sqlite-wal"},
+		{"rm *", "stop latest.db, test-plan.md"},
 	})
 }
 
@@ -206,156 +225,6 @@ func TestOutsideARepository(t *testing.T) {
 	s.expect([][2]string{{"rm -rf src", "stop src/a.js"}, {"rm -rf dist", ""}, {"echo > src/a.js", "keep src/a.js"}})
 }
 
-func TestOtherCheckouts(t *testing.T) {
-	s := newScene(t, "a.txt")
-	library := gittest.Init(t, s.Path("../library"))
-	library.Write("lib.js", "lib")
-	library.Commit("first")
-	s.Git("submodule", "add", library.Dir, "libs/changed")
-	s.Git("submodule", "add", library.Dir, "clean")
-	s.Commit("add submodules")
-	s.Git("clone", library.Dir, "clones/pushed")
-	s.Git("clone", library.Dir, "uploads/ahead")
-	gittest.Repo{T: t, Dir: s.Path("uploads/ahead")}.Commit("not pushed")
-	for _, name := range []string{"changed", "clean", "secret"} {
-		s.Git("worktree", "add", "../tree-"+name)
-	}
-	s.write("libs/changed/lib.js", "../tree-changed/a.txt", "../tree-secret/.env", ".env")
-	s.Write("../tree-clean/.env", s.Read(".env"))
-	s.expect([][2]string{
-		{"rm -rf clean clones ../library ../tree-clean", ""},
-		{"rm -rf libs", "stop libs/changed/lib.js"},
-		{"rm libs/changed/lib.js", "keep libs/changed/lib.js"},
-		{"git rm -rf libs", "stop libs/changed/lib.js"},
-		{"git reset --hard", ""},
-		{"git reset --hard --recurse-submodules", "stop libs/changed/lib.js"},
-		{"git -C libs/changed checkout .", "stop libs/changed/lib.js"},
-		{"rm -rf uploads", "stop uploads/ahead/.git"},
-		{"rm -rf ../tree-changed", "stop ../tree-changed/a.txt"},
-		{"git worktree remove ../tree-changed", ""},
-		{"git worktree remove --force tree-changed", "stop ../tree-changed/a.txt"},
-		{"git worktree remove ../tree-clean", ""},
-		{"git worktree remove ../tree-secret", "stop ../tree-secret/.env"},
-	})
-}
-
-func TestDiscarding(t *testing.T) {
-	s := newScene(t, "src/cart.js", "src/tax.js", "staged.js", "both.js", "docs/guide.md", "old.txt")
-	s.Git("branch", "docs")
-	s.Git("rm", "old.txt")
-	s.Commit("second")
-	s.write("staged.js", "both.js", "added.js")
-	s.Git("add", ".")
-	s.write("src/cart.js", "both.js", "old.txt", "src/new.js", "dir/é\"q.txt", ".env", "dist/app.js")
-	s.own("docs/guide.md")
-	const tracked = "stop added.js, both.js, src/cart.js, staged.js, the staged version of both.js"
-	s.expect([][2]string{
-		{"git checkout main", ""},
-		{"git checkout docs", ""},
-		{`git checkout "$(cat branch)"`, ""},
-		{"git checkout -b x src", ""},
-		{"git checkout src/tax.js staged.js", ""},
-		{"git checkout -- docs", "keep docs/guide.md"},
-		{"git checkout src/cart.js both.js", "keep both.js, src/cart.js"},
-		{"git checkout HEAD staged.js added.js", "keep staged.js"},
-		{"git checkout HEAD -- both.js", "keep both.js, the staged version of both.js"},
-		{"git checkout docs -- old.txt", "keep old.txt"},
-		{"git checkout src", "stop src/cart.js"},
-		{"git checkout -- '*.js'", "stop both.js, src/cart.js"},
-		{"git checkout $(git diff --name-only)", "stop both.js, src/cart.js"},
-		{"git -C src restore .", "stop src/cart.js"},
-		{"cd docs && git restore :/", "stop both.js, src/cart.js"},
-		{"git restore --staged .", ""},
-		{"git restore -p .", ""},
-		{"git restore -s HEAD both.js", "keep both.js"},
-		{"git restore -SW .", tracked},
-		{"git reset --hard", tracked},
-		{"git reset --hard --soft", ""},
-		{"git checkout -f", tracked},
-		{"git switch -f main", tracked},
-		{"git switch main", ""},
-		{"git rm -r src", ""},
-		{"git rm -f src/cart.js", "keep src/cart.js"},
-
-		{"git stash && git reset --hard", ""},
-		{"git commit -am x && git reset --hard", ""},
-		{"git stash && git switch -f docs", "stop old.txt"},
-		{"git stash -- docs src && git checkout .", "stop both.js"},
-		{"git stash && git add src && git reset --hard", "stop src/new.js"},
-		{"git stash push src/cart.js && git stash drop", "keep src/cart.js"},
-
-		{"git clean -f", "stop old.txt, src/new.js"},
-		{"git clean -fd -e '*.js' -e old.txt", "stop dir/é\"q.txt"},
-		{"git clean -fdX", "stop .env"},
-		{"git clean -f old.txt", "keep old.txt"},
-		{"git clean -fdx dist", ""},
-		{"git stash -u && git clean -fd", ""},
-	})
-}
-
-func TestFilesThatGitIsToldNotToWatch(t *testing.T) {
-	s := newScene(t, "assumed", "skipped", "same")
-	s.Git("update-index", "--assume-unchanged", "assumed", "same")
-	s.write("assumed")
-	s.expect([][2]string{{"rm assumed same", "keep assumed"}})
-	s.Git("update-index", "--skip-worktree", "skipped")
-	s.write("skipped")
-	s.expect([][2]string{
-		{"git stash && rm -f *", "stop assumed, skipped"},
-		{"git reset --hard", "stop assumed"},
-		{"echo x > skipped", "keep skipped"},
-	})
-}
-
-func TestBranchWithNoCommitsYet(t *testing.T) {
-	s := scene{Repo: gittest.New(t)}
-	s.write("a.txt")
-	s.Git("add", ".")
-	s.expect([][2]string{
-		{"git reset --hard", "stop a.txt"},
-		{"git rm -f a.txt", "keep a.txt"},
-		{"git stash clear; git branch -D main", ""},
-	})
-}
-
-func TestStashesAndBranches(t *testing.T) {
-	s := newScene(t, "a.txt")
-	s.Git("branch", "merged")
-	s.Git("switch", "--create", "idea")
-	s.Commit("idea")
-	s.Git("switch", "--create", "pair", "main")
-	s.Commit("pair")
-	s.Git("branch", "twin")
-	s.Git("switch", "main")
-	s.Commit("second")
-	for _, name := range []string{"one", "two"} {
-		s.write("a.txt")
-		s.Git("stash", "--message", name)
-	}
-	const one, two = `the stash "On main: one"`, `the stash "On main: two"`
-	s.expect([][2]string{
-		{"git stash drop", "keep " + two},
-		{"git stash drop stash@{1}", "keep " + one},
-		{"git stash drop 7", ""},
-		{"git stash pop && git stash drop", "keep " + one + ", " + two},
-		{"git stash clear", "keep " + one + ", " + two},
-		{"git branch -D merged missing twin", ""},
-		{"git branch -d idea", ""},
-		{"git branch -df idea", "keep the branch idea"},
-		{"git branch -D pair; git branch -D twin", "keep the branch pair, the branch twin"},
-		{"git branch -f idea main", "keep the branch idea"},
-		{"git branch -M merged idea", "keep the branch idea"},
-		{"git branch -M trunk", ""},
-		{"git checkout -B idea", "keep the branch idea"},
-		{"git switch -C merged idea", ""},
-		{"git reset --hard HEAD~", "keep the branch main"},
-		{"git reset --hard main", ""},
-		{"git checkout idea && git reset --hard HEAD~", "keep the branch idea"},
-		{"git switch -c new && git reset --hard HEAD~", ""},
-		{"git branch | xargs git branch -D", "stop the branch idea, the branch pair, the branch twin"},
-	})
-}
-
 func TestOverwriting(t *testing.T) {
 	s := newScene(t, "src/cart.js", "src/tax.js", "template/cart.js", "template/tax.js")
 	s.write("src/cart.js", "notes.md", "dist/app.js", "bin/deploy.sh", "run.log", "../home/.zshrc")
@@ -373,6 +242,11 @@ func TestOverwriting(t *testing.T) {
 		{"cd /tmp && x | xargs sed -i s/a/b/", ""},
 		{"mv src/tax.js notes.md", "keep notes.md"},
 		{"mv notes.md elsewhere.md", ""},
+		{"tar xzf a.tgz -C src", "keep src/cart.js"},
+		{"unzip -o a.zip -d src", "keep src/cart.js"},
+		{"tar xkf a.tar; tar tf a.tar; unzip a.zip; tar xf a.tar -C template; tar xf a.tar -C /tmp", ""},
+		{"cd src && git diff | git apply -R", "keep src/cart.js"},
+		{"git apply -R fix.patch", ""},
 		{"cp template/* src/", "keep src/cart.js"},
 		{"cp -r template/. src", "keep src/cart.js"},
 		{"rsync -a template/ src/", "keep src/cart.js"},

@@ -1,0 +1,184 @@
+package stake
+
+import (
+	"testing"
+
+	"pirules/internal/git/gittest"
+)
+
+// The commands in this file are data. They are only ever judged.
+
+func TestOtherCheckouts(t *testing.T) {
+	s := newScene(t, "a.txt")
+	library := gittest.Init(t, s.Path("../library"))
+	library.Write("lib.js", "lib")
+	library.Commit("first")
+	s.Git("submodule", "add", library.Dir, "libs/changed")
+	s.Git("submodule", "add", library.Dir, "clean")
+	s.Commit("add submodules")
+	s.Git("clone", library.Dir, "clones/pushed")
+	s.Git("clone", library.Dir, "uploads/ahead")
+	gittest.Repo{T: t, Dir: s.Path("uploads/ahead")}.Commit("not pushed")
+	for _, name := range []string{"changed", "clean", "secret"} {
+		s.Git("worktree", "add", "../tree-"+name)
+	}
+	s.write("libs/changed/lib.js", "../tree-changed/a.txt", "../tree-secret/.env", ".env")
+	s.Write("../tree-clean/.env", s.Read(".env"))
+	s.expect([][2]string{
+		{"rm -rf clean clones ../library ../tree-clean", ""},
+		{"rm -rf libs", "stop libs/changed/lib.js"},
+		{"rm libs/changed/lib.js", "keep libs/changed/lib.js"},
+		{"git rm -rf libs", "stop libs/changed/lib.js"},
+		{"git reset --hard", ""},
+		{"git reset --hard --recurse-submodules", "stop libs/changed/lib.js"},
+		{"git -C libs/changed checkout .", "stop libs/changed/lib.js"},
+		{"rm -rf uploads", "stop uploads/ahead/.git"},
+		{"rm -rf ../tree-changed", "stop ../tree-changed/a.txt"},
+		{"git worktree remove ../tree-changed", ""},
+		{"git worktree remove --force tree-changed", "stop ../tree-changed/a.txt"},
+		{"git worktree remove ../tree-clean", ""},
+		{"git worktree remove ../tree-secret", "stop ../tree-secret/.env"},
+	})
+}
+
+func TestARepositoryInATrackedFolder(t *testing.T) {
+	s := newScene(t, "pkg/a/index.js", "pkg/b/index.js")
+	gittest.Init(t, s.Path("pkg/a")).Commit("first")
+	s.expect([][2]string{{"rm -rf pkg", "stop pkg/a/.git"}, {"rm -rf pkg/b", ""}})
+}
+
+func TestADetachedWorktree(t *testing.T) {
+	s := newScene(t)
+	s.Git("worktree", "add", "--detach", "../tree")
+	s.expect([][2]string{{"git worktree remove ../tree", ""}})
+	gittest.Repo{T: t, Dir: s.Path("../tree")}.Commit("only here")
+	name := "detached-" + s.Git("-C", "../tree", "rev-parse", "HEAD")[:8]
+	s.expect([][2]string{{"git worktree remove ../tree", "keep the branch " + name}})
+}
+
+func TestDiscarding(t *testing.T) {
+	s := newScene(t, "src/cart.js", "src/tax.js", "staged.js", "both.js", "docs/guide.md", "old.txt")
+	s.Git("branch", "docs")
+	s.Git("rm", "old.txt")
+	s.Commit("second")
+	s.write("staged.js", "both.js", "added.js")
+	s.Git("add", ".")
+	s.write("src/cart.js", "both.js", "old.txt", "src/new.js", "dir/é\"q.txt", ".env", "dist/app.js")
+	s.own("docs/guide.md")
+	const tracked = "stop added.js, both.js, src/cart.js, staged.js, the staged version of both.js"
+	s.expect([][2]string{
+		{"git checkout main", ""},
+		{"git checkout docs", ""},
+		{`git checkout "$(cat branch)"`, ""},
+		{"git checkout -b x src", ""},
+		{"git checkout src/tax.js staged.js", ""},
+		{"git checkout -- docs", "keep docs/guide.md"},
+		{"git checkout src/cart.js both.js", "keep both.js, src/cart.js"},
+		{"git checkout HEAD staged.js added.js", "keep staged.js"},
+		{"git checkout HEAD -- both.js", "keep both.js, the staged version of both.js"},
+		{"git checkout docs -- old.txt", "keep old.txt"},
+		{"git checkout src", "stop src/cart.js"},
+		{"git checkout -- '*.js'", "stop both.js, src/cart.js"},
+		{"git checkout $(git diff --name-only)", "stop both.js, src/cart.js"},
+		{"git -C src restore .", "stop src/cart.js"},
+		{"cd docs && git restore :/", "stop both.js, src/cart.js"},
+		{"git restore --staged .", ""},
+		{"git restore -p .", ""},
+		{"git restore -s HEAD both.js", "keep both.js"},
+		{"git restore -SW .", tracked},
+		{"git reset --hard", tracked},
+		{"git reset --hard --soft", ""},
+		{"git checkout -f", tracked},
+		{"git read-tree -u --reset HEAD", tracked},
+		{"git read-tree HEAD; git checkout-index -a; git checkout-index -af --prefix=/tmp/x/", ""},
+		{"git checkout-index -f src/cart.js", "keep src/cart.js"},
+		{"git filter-repo --force --invert-paths --path docs", "stop .git"},
+		{"git filter-repo --analyze --force; git filter-repo --path docs", ""},
+		{"git switch -f main", tracked},
+		{"git switch main", ""},
+		{"git rm -r src", ""},
+		{"git rm -f src/cart.js", "keep src/cart.js"},
+
+		{"git stash && git reset --hard", ""},
+		{"git commit -am x && git reset --hard", ""},
+		{"git stash && git switch -f docs", "stop old.txt"},
+		{"git stash -- docs src && git checkout .", "stop both.js"},
+		{"git stash && git add src && git reset --hard", "stop src/new.js"},
+		{"git stash push src/cart.js && git stash drop", "keep src/cart.js"},
+
+		{"git clean -f", "stop old.txt, src/new.js"},
+		{"git clean -fd -e '*.js' -e old.txt", "stop dir/é\"q.txt"},
+		{"git clean -fdX", "stop .env"},
+		{"git clean -f old.txt", "keep old.txt"},
+		{"git clean -fdx dist", ""},
+		{"git stash -u && git clean -fd", ""},
+	})
+}
+
+func TestFilesThatGitIsToldNotToWatch(t *testing.T) {
+	s := newScene(t, "assumed", "skipped", "same")
+	s.Git("update-index", "--assume-unchanged", "assumed", "same")
+	s.write("assumed")
+	s.expect([][2]string{{"rm assumed same", "keep assumed"}})
+	s.Git("update-index", "--skip-worktree", "skipped")
+	s.write("skipped")
+	s.expect([][2]string{
+		{"git stash && rm -f *", "stop assumed, skipped"},
+		{"git reset --hard", "stop assumed"},
+		{"echo x > skipped", "keep skipped"},
+	})
+}
+
+func TestBranchWithNoCommitsYet(t *testing.T) {
+	s := scene{Repo: gittest.New(t)}
+	s.write("a.txt")
+	s.Git("add", ".")
+	s.expect([][2]string{
+		{"git reset --hard", "stop a.txt"},
+		{"git rm -f a.txt", "keep a.txt"},
+		{"git stash clear; git branch -D main", ""},
+	})
+}
+
+func TestStashesAndBranches(t *testing.T) {
+	s := newScene(t, "a.txt")
+	s.Git("branch", "merged")
+	s.Git("switch", "--create", "idea")
+	s.Commit("idea")
+	s.Git("switch", "--create", "pair", "main")
+	s.Commit("pair")
+	s.Git("branch", "twin")
+	s.Git("switch", "main")
+	s.Commit("second")
+	for _, name := range []string{"one", "two"} {
+		s.write("a.txt")
+		s.Git("stash", "--message", name)
+	}
+	const one, two = `the stash "On main: one"`, `the stash "On main: two"`
+	s.expect([][2]string{
+		{"git stash drop", "keep " + two},
+		{"git stash drop stash@{1}", "keep " + one},
+		{"git stash drop 7", ""},
+		{"git stash pop && git stash drop", "keep " + one + ", " + two},
+		{"git stash clear", "keep " + one + ", " + two},
+		{"git branch -D merged missing twin", ""},
+		{"git reflog expire --expire=now --all", "keep " + one + ", " + two},
+		{"git reflog expire --all; git reflog expire --expire=now HEAD; git reflog", ""},
+		{"git update-ref -d refs/heads/idea", "keep the branch idea"},
+		{"git update-ref refs/heads/idea main", "keep the branch idea"},
+		{"git update-ref refs/heads/merged main", ""},
+		{"git branch -d idea", ""},
+		{"git branch -df idea", "keep the branch idea"},
+		{"git branch -D pair; git branch -D twin", "keep the branch pair, the branch twin"},
+		{"git branch -f idea main", "keep the branch idea"},
+		{"git branch -M merged idea", "keep the branch idea"},
+		{"git branch -M trunk", ""},
+		{"git checkout -B idea", "keep the branch idea"},
+		{"git switch -C merged idea", ""},
+		{"git reset --hard HEAD~", "keep the branch main"},
+		{"git reset --hard main", ""},
+		{"git checkout idea && git reset --hard HEAD~", "keep the branch idea"},
+		{"git switch -c new && git reset --hard HEAD~", ""},
+		{"git branch | xargs git branch -D", "stop the branch idea, the branch pair, the branch twin"},
+	})
+}

@@ -18,6 +18,23 @@ const (
 	maxBlobSize  = 8 << 20
 )
 
+// The layout of the index's file, and of an entry in it.
+const (
+	header        = "DIRC\x00\x00\x00\x02" // a skip-worktree mark makes it version 3
+	firstEntryAt  = len(header) + 4
+	modeAt        = 24
+	flagsAt       = 60
+	nameAt        = 62
+	longestName   = 0xffe // the flags' higher bits mark assume-unchanged files and conflicts
+	submoduleMode = 0o160000
+)
+
+// sizeOf returns the length of an entry's name, and of the whole entry, which one to eight NULs end.
+func sizeOf(entry []byte) (name, whole int) {
+	name = int(binary.BigEndian.Uint16(entry[flagsAt:]))
+	return name, (nameAt + name + 8) &^ 7
+}
+
 // Index spares git processes, by reading the file that gitformat-index(5) describes. It knows only the default
 // form of that file, and whatever it cannot settle it leaves to git.
 type Index struct {
@@ -63,6 +80,36 @@ func (x *Index) HasCommitted(path string) bool {
 	return bytes.Contains(x.entries, append(ending, name+"\x00"...))
 }
 
+// TrackedFolders returns, by absolute path, each folder below the top that has a tracked file in or below it.
+func (c *Client) TrackedFolders(index *Index) ([]string, error) {
+	var folders []string
+	seen := map[string]bool{}
+	addAbove := func(name []byte) {
+		for {
+			end := bytes.LastIndexByte(name, '/')
+			if end < 0 || seen[string(name[:end])] {
+				return
+			}
+			name = name[:end]
+			seen[string(name)] = true
+			folders = append(folders, filepath.Join(index.Root, filepath.FromSlash(string(name))))
+		}
+	}
+	if !index.isPlain() {
+		output, err := c.Output(index.Root, "ls-files", "-z")
+		for name := range bytes.SplitSeq(output, []byte{0}) {
+			addAbove(name)
+		}
+		return folders, err
+	}
+	for entries := index.entries[firstEntryAt:]; len(entries) > 0; {
+		nameLength, size := sizeOf(entries)
+		addAbove(entries[nameAt : nameAt+nameLength])
+		entries = entries[size:]
+	}
+	return folders, nil
+}
+
 // blobID returns the id that git would give a file's content, or nil.
 func blobID(path string) []byte {
 	content, err := textfile.ReadBytes(path, maxBlobSize)
@@ -77,15 +124,7 @@ func blobID(path string) []byte {
 
 // splitPlainIndex returns a plain index's entries and what follows them. For any other it returns nil.
 func splitPlainIndex(data []byte) (entries, extensions []byte) {
-	const (
-		header        = "DIRC\x00\x00\x00\x02" // a skip-worktree mark makes it version 3
-		modeAt        = 24
-		flagsAt       = 60
-		nameAt        = 62
-		longestName   = 0xffe // the flags' higher bits mark assume-unchanged files and conflicts
-		submoduleMode = 0o160000
-	)
-	offset := len(header) + 4
+	offset := firstEntryAt
 	if len(data) < offset || !bytes.HasPrefix(data, []byte(header)) {
 		return nil, nil
 	}
@@ -94,8 +133,7 @@ func splitPlainIndex(data []byte) (entries, extensions []byte) {
 		if len(entry) < nameAt {
 			return nil, nil
 		}
-		nameLength := int(binary.BigEndian.Uint16(entry[flagsAt:]))
-		size := (nameAt + nameLength + 8) &^ 7 // padded with one to eight NULs
+		nameLength, size := sizeOf(entry)
 		if nameLength > longestName || size > len(entry) || bytes.IndexByte(entry[nameAt:], 0) != nameLength {
 			return nil, nil
 		}

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -31,6 +33,12 @@ func findTest(t term, dir Word) func(*entry) truth {
 		return func(at *entry) truth { return truthOf(matches(at.written)) }
 	case "-type":
 		return func(at *entry) truth { return hasType(at, value) }
+	case "-xtype":
+		return func(at *entry) truth { return hasTypeBehindLink(at, value) }
+	case "-regex", "-iregex":
+		return matchesRegex(t.name, value)
+	case "-size":
+		return hasSize(value)
 	case "-empty":
 		return isEmpty
 	case "-newer":
@@ -80,6 +88,70 @@ func hasType(at *entry, letters string) truth {
 	return maybe
 }
 
+// hasTypeBehindLink is -xtype, for which only a link that leads nowhere is a link.
+func hasTypeBehindLink(at *entry, letters string) truth {
+	target, err := filepath.EvalSymlinks(at.path)
+	if err != nil {
+		return hasType(at, letters)
+	}
+	return hasType(&entry{path: target}, letters)
+}
+
+// matchesRegex tests a whole path. The dialects of find differ in whether a backslash gives ( ) | { } their meaning
+// or takes it away, so a path that either reading matches may be selected.
+func matchesRegex(test, expression string) func(*entry) truth {
+	const longest = 200
+	// These escapes mean something else to Go, or nothing.
+	hasOddEscape := strings.Contains(expression, `\d`) || strings.Contains(expression, `\<`) ||
+		strings.Contains(expression, `\>`) || strings.Contains(expression, `\'`)
+	if len(expression) > longest || hasOddEscape {
+		return mayHold
+	}
+	flags := "(?s)"
+	if test == "-iregex" {
+		flags = "(?si)"
+	}
+	swap := strings.NewReplacer(`\\`, `\\`, `\(`, "(", `\)`, ")", `\|`, "|", `\{`, "{", `\}`, "}", `\+`, "+",
+		`\?`, "?", "(", `\(`, ")", `\)`, "|", `\|`, "{", `\{`, "}", `\}`)
+	either, err := regexp.Compile(flags + "^(?:" + expression + "|" + swap.Replace(expression) + ")$")
+	if err != nil {
+		return mayHold
+	}
+	return func(at *entry) truth { return min(maybe, truthOf(either.MatchString(at.written))) }
+}
+
+// hasSize tests a size such as "0" or "+100M". Versions of find round differently, so one unit either way is open.
+func hasSize(amount string) func(*entry) truth {
+	units := map[string]int64{"": 512, "b": 512, "c": 1, "k": 1 << 10, "M": 1 << 20, "G": 1 << 30}
+	number := strings.TrimRight(amount, "bckMG")
+	unit := units[amount[len(number):]]
+	count, err := strconv.ParseFloat(strings.TrimLeft(number, "+-"), 64)
+	if err != nil || unit == 0 {
+		return mayHold
+	}
+	return func(at *entry) truth {
+		info := at.stat()
+		switch {
+		case info == nil:
+			return maybe
+		case number == "0":
+			return truthOf(info.Size() == 0)
+		}
+		return compareRoughly(float64(info.Size())/float64(unit), count, amount[0])
+	}
+}
+
+// compareRoughly tests for more than count if sign is '+', for less if it is '-', and otherwise for just so much.
+func compareRoughly(actual, count float64, sign byte) truth {
+	switch {
+	case actual > count+1:
+		return truthOf(sign == '+')
+	case actual < count-1:
+		return truthOf(sign == '-')
+	}
+	return maybe
+}
+
 func isEmpty(at *entry) truth {
 	info := at.stat()
 	if info == nil {
@@ -120,13 +192,6 @@ func hasAge(amount string, unit time.Duration) func(*entry) truth {
 		if info == nil {
 			return maybe
 		}
-		age := float64(time.Since(info.ModTime())) / float64(unit)
-		switch {
-		case age > count+1:
-			return truthOf(amount[0] == '+')
-		case age < count-1:
-			return truthOf(amount[0] == '-')
-		}
-		return maybe
+		return compareRoughly(float64(time.Since(info.ModTime()))/float64(unit), count, amount[0])
 	}
 }

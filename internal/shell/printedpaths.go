@@ -16,7 +16,7 @@ func (r *reader) pathPrintedBy(name string, args []Word, f frame) Word {
 	case "pwd":
 		return r.dir()
 	case "mktemp":
-		return r.mktemp(Options("d|directory p= t= suffix=").Parse(args))
+		return r.freshPath(Options("d|directory p= t= suffix=").Parse(args).Has("directory"))
 	case "git":
 		return r.repositoryRoot(f.command.Git())
 	case "which", "command": // only "command -v" gets this far
@@ -28,13 +28,24 @@ func (r *reader) pathPrintedBy(name string, args []Word, f frame) Word {
 	case "realpath", "readlink":
 		return r.realpath(name, plainOptions.Parse(args))
 	}
+	if printsCacheFolder(name, args) {
+		return r.freshPath(true) // like a temp folder, it holds no work
+	}
 	return Unknown()
 }
 
-func (r *reader) mktemp(parsed Parsed) Word {
+func printsCacheFolder(name string, args []Word) bool {
+	questions := names{
+		"go env GOCACHE", "go env GOMODCACHE", "npm config get cache", "pnpm store path", "yarn cache dir",
+		"bun pm cache", "pip cache dir", "pip3 cache dir", "uv cache dir", "brew --cache",
+	}
+	return len(args) <= 3 && questions.has(name+" "+Join(args, " ").text)
+}
+
+func (r *reader) freshPath(isFolder bool) Word {
 	r.tempPaths++
 	made := Word{fresh + encode(strconv.Itoa(r.tempPaths))}
-	r.disk.setFolder(made, parsed.Has("directory"))
+	r.disk.setFolder(made, isFolder)
 	return made
 }
 

@@ -36,7 +36,7 @@ func (r *reader) outputOf(name string, args []Word, f frame) Word {
 		return r.filter(name, args, f)
 	case "git":
 		if listsFiles(f.command.Git(), r.dir()) {
-			return r.someFilesIn(f.command.Git().Operands)
+			return r.filesMatching(f.command.Git().Operands)
 		}
 	}
 	line := r.pathPrintedBy(name, args, f)
@@ -161,6 +161,16 @@ func listsFiles(command *Git, dir Word) bool {
 	}
 	plain := names{"o", "others", "m", "modified", "c", "cached", "i", "ignored", "exclude-standard"}
 	return !slices.ContainsFunc(command.Flags, func(flag Flag) bool { return !plain.has(flag.Name) })
+}
+
+// filesMatching returns the lines that git prints for pathspecs. With '*.orig', it is known how each ends.
+func (r *reader) filesMatching(pathspecs []Word) Word {
+	pattern, known := Join(pathspecs, " ").Literal()
+	ending, startsWithStar := strings.CutPrefix(pattern, "*")
+	if known && startsWithStar && !strings.ContainsAny(ending, `*?[\ `) {
+		return Unknown().plus(ending + "\n")
+	}
+	return r.someFilesIn(pathspecs)
 }
 
 // someFilesIn returns the lines that name unknown files in known folders.

@@ -77,32 +77,34 @@ func (s *Selection) list(disk *lister, deep bool) ([]string, error) {
 		return nil, err
 	}
 	var selection []string
-	var queue []entry
-	for _, root := range roots {
-		if paths.Exists(root) {
-			start := s.entryAt(root)
-			start.isFolder = paths.IsDir(root)
-			queue = append(queue, start)
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		at := queue[0]
-		selected, descends := s.search.judge(&at)
+	var folders []entry // those that are yet to be listed
+	visit := func(at *entry) {
+		selected, descends := s.search.judge(at)
 		if selected {
 			selection = append(selection, at.path)
 		}
 		covered := selected && deep
-		if covered || !descends || !at.isFolder {
-			continue
+		if at.isFolder && descends && !covered {
+			folders = append(folders, *at)
 		}
-		children, err := disk.list(at.path)
+	}
+	for _, root := range roots {
+		if paths.Exists(root) {
+			start := s.entryAt(root)
+			start.isFolder = paths.IsDir(root)
+			visit(&start)
+		}
+	}
+	var next entry
+	for ; len(folders) > 0; folders = folders[1:] {
+		children, err := disk.list(folders[0].path)
 		if err != nil {
 			return nil, err
 		}
 		for _, child := range children {
-			next := at.child(child.Name())
+			next = folders[0].child(child.Name())
 			next.isFolder, next.isFile = child.IsDir(), child.Type().IsRegular()
-			queue = append(queue, next)
+			visit(&next)
 		}
 	}
 	return selection, nil

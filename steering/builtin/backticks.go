@@ -79,9 +79,8 @@ func isMeantToRun(backtick shell.Backtick) bool {
 		return true
 	}
 	// A message or a document that mentions `date` is Markdown. A line of a log, with "on `date`", is not.
-	printsLine := backtick.Command != nil && slices.Contains([]string{
-		"echo", "printf", "logger",
-	}, backtick.Command.Name())
+	printers := []string{"echo", "printf", "logger"}
+	printsLine := backtick.Command != nil && slices.Contains(printers, backtick.Command.Name())
 	followsLabel := strings.HasSuffix(backtick.Before, ": ") || strings.HasSuffix(backtick.Before, "=")
 	fillsField := backtick.InDocument && followsLabel
 	return printsLine || fillsField

@@ -184,7 +184,7 @@ func (s *survey) deleteInRepository(root string, targets []target) error {
 	if err := s.deleteInWholeFolders(root, targets, wholeFolders); err != nil {
 		return err
 	}
-	return s.deleteUnlistedRepositories(root, targets, wholeFolders)
+	return s.deleteUnlistedRepositories(root, targets)
 }
 
 // deleteWithoutGit puts all that the targets hold at stake, so that an override can still keep a copy.

@@ -45,6 +45,8 @@ func TestARepositoryInATrackedFolder(t *testing.T) {
 	s := newScene(t, "pkg/a/index.js", "pkg/b/index.js")
 	gittest.Init(t, s.Path("pkg/a")).Commit("first")
 	s.expect([][2]string{{"rm -rf pkg", "stop pkg/a/.git"}, {"rm -rf pkg/b", ""}})
+	s.Git("update-index", "--index-version=4") // a form that only git reads
+	s.expect([][2]string{{"rm -rf pkg", "stop pkg/a/.git"}})
 }
 
 func TestADetachedWorktree(t *testing.T) {

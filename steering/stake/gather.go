@@ -5,6 +5,8 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+
+	"pirules/internal/textfile"
 )
 
 // gatherByCheckout makes one target of all the files in each checkout, so that only those which git lists as
@@ -14,6 +16,7 @@ func (s *survey) gatherByCheckout(deleting act, found []string, recursive bool) 
 	folders := map[string]bool{}
 	common := map[string]string{} // by checkout, the folder that holds all its files
 	realDirs := map[string]string{}
+	plainFiles := map[string]map[string]bool{}
 
 	// addFolder returns a folder with its links followed, or "" if it is not in a checkout's working tree.
 	addFolder := func(written string) string {
@@ -30,7 +33,7 @@ func (s *survey) gatherByCheckout(deleting act, found []string, recursive bool) 
 	for _, path := range found {
 		written, name := filepath.Split(path)
 		dir := remember(realDirs, written, addFolder)
-		takesFolder := recursive && isFolder(path)
+		takesFolder := recursive && !remember(plainFiles, written, plainFilesIn)[name] && isFolder(path)
 		if dir == "" || takesFolder || name == ".git" {
 			others = append(others, path)
 		} else {
@@ -46,4 +49,16 @@ func (s *survey) gatherByCheckout(deleting act, found []string, recursive bool) 
 		targets = append(targets, target{act: deleting, path: common[root], covers: covers, folders: folders})
 	}
 	return targets, others
+}
+
+// plainFilesIn names the regular files in dir. One listing costs less than asking about each file.
+func plainFilesIn(dir string) map[string]bool {
+	entries, _ := textfile.ReadDir(dir) // failing that, the caller asks about each
+	names := map[string]bool{}
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			names[entry.Name()] = true
+		}
+	}
+	return names
 }

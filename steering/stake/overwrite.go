@@ -62,9 +62,9 @@ func (s *survey) overwriteUnlisted(files []shell.File) {
 	}
 }
 
-// isList tells files of any name from one such as "out-$(date).txt", which is not worth starting git for.
+// isList tells files of any name, or of any name with one ending, from one such as "out-$(date).txt", which is not worth starting git for.
 func isList(file shell.File) bool {
-	return file.Selection != nil || filepath.Base(file.Path.String()) == shell.Unknown().String()
+	return file.Selection != nil || strings.HasPrefix(filepath.Base(file.Path.String()), shell.Unknown().String())
 }
 
 func (s *survey) overwrite(a act, written string) {

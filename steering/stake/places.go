@@ -111,16 +111,17 @@ func isRepository(dir string) bool {
 	return git.IsCheckout(dir) && paths.IsDir(filepath.Join(git.CommonDir(dir), "objects"))
 }
 
-// repositoryRoot returns the nearest such checkout at or above path, or "".
-func repositoryRoot(path string) string {
-	root := git.Root(path)
-	for root != "" && !isRepository(root) {
-		if root == filepath.Dir(root) {
+// repositoryRoot returns the nearest such checkout at or above dir, or "".
+func (p places) repositoryRoot(dir string) string {
+	return remember(p.checkouts, dir, func(string) string {
+		switch {
+		case isRepository(dir):
+			return dir
+		case dir == filepath.Dir(dir):
 			return ""
 		}
-		root = git.Root(filepath.Dir(root))
-	}
-	return root
+		return p.repositoryRoot(filepath.Dir(dir))
+	})
 }
 
 // isFolder is paths.IsDir without following a link.
@@ -139,16 +140,16 @@ func (p places) checkoutOf(path string) string {
 	if !isFolder(path) {
 		path = filepath.Dir(path)
 	}
-	return remember(p.checkouts, path, repositoryRoot)
+	return p.repositoryRoot(path)
 }
 
 // locate returns a folder that the shell reader names with its links followed, and its checkout or "".
 func (p places) locate(dir string) (resolved, root string) {
 	resolved = p.realFolder(filepath.FromSlash(dir))
-	return resolved, remember(p.checkouts, resolved, repositoryRoot)
+	return resolved, p.repositoryRoot(resolved)
 }
 
-func remember(answers map[string]string, dir string, ask func(string) string) string {
+func remember[T any](answers map[string]T, dir string, ask func(string) T) T {
 	answer, known := answers[dir]
 	if !known {
 		answer = ask(dir)

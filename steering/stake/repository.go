@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pirules/internal/git"
-	"pirules/internal/textfile"
 )
 
 // vitalNames are the entries of .git without which commits are lost, or cannot be found.
@@ -63,36 +62,30 @@ func isVital(names []string, path string) bool {
 }
 
 // deleteUnlistedRepositories finds a repository that was made in a folder whose files the outer one tracks.
-// Git says nothing of it.
-func (s *survey) deleteUnlistedRepositories(root string, targets []target, listed map[string]git.Change) error {
-	isListed := func(dir string) bool { return listed[dir].Path != "" }
-	var queue []target
+// Git's status says nothing of it.
+func (s *survey) deleteUnlistedRepositories(root string, targets []target) error {
+	whole := map[string]target{}
 	for _, t := range targets {
-		inListed := slices.ContainsFunc(slices.Collect(upTo(root, t.path)), isListed)
-		if t.covers == nil && !inListed && isFolder(t.path) {
-			queue = append(queue, t)
+		if t.covers == nil && isFolder(t.path) {
+			whole[t.path] = t
 		}
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		t := queue[0]
-		entries, _ := textfile.ReadDir(t.path) // what cannot be listed cannot be deleted either
-		for _, entry := range entries {
-			if !entry.IsDir() || isToolName(entry.Name()) {
+	if len(whole) == 0 {
+		return nil
+	}
+	folders, err := s.Git.TrackedFolders(s.indexOf(root))
+	for _, folder := range folders {
+		for above := range upTo(root, folder) {
+			t, goes := whole[above]
+			if !goes || !isRepository(folder) || s.wasMovedAway(t.command, folder) {
 				continue
 			}
-			inner := t.at(filepath.Join(t.path, entry.Name()))
-			switch {
-			case isListed(inner.path), inner.path == filepath.Join(root, ".git"):
-			case entry.Name() != ".git":
-				queue = append(queue, inner)
-			case isRepository(t.path) && !s.wasMovedAway(t.command, t.path):
-				if err := s.deleteInGitDir(inner, t.path); err != nil {
-					return err
-				}
+			if err := s.deleteInGitDir(t.at(filepath.Join(folder, ".git")), folder); err != nil {
+				return err
 			}
 		}
 	}
-	return nil
+	return err
 }
 
 // isPushedClone reports a repository, other than the project's, whose commits are all on a remote.

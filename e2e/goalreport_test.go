@@ -76,14 +76,15 @@ func TestTheReportTellsTheGoalsWorkFromTheUsers(t *testing.T) {
 	}
 }
 
-func TestAReportOutsideGitKnowsTheToolsEdits(t *testing.T) {
-	s := newSandbox(t, nil)
+func TestAReportNeedsNoGit(t *testing.T) {
+	s := newSandbox(t, map[string]string{"mine": "", "a_test.py": ""})
 	s.must(os.RemoveAll(s.path(".git")))
 	s.hook("command", goalCommand("x"))
-	s.writeAt(time.Second, "a_test.py")
-	s.hook("turn_end", obj{"calls": []obj{fileCall("write", "a_test.py")}})
+	s.must(os.Remove(s.path("a_test.py")))
+	s.writeAt(time.Second, "generated", "~/outside")
+	s.hook("turn_end", obj{"calls": []obj{fileCall("write", s.path("~/outside"))}})
 	s.expect(s.hook("command", goalCommand("clear")), hook.Inject,
-		"at least 1 file changed (outside a git repository", "Tests were changed: a_test.py")
+		"0 commits, 3 files changed", "Tests were changed: a_test.py (deleted)")
 }
 
 func TestReportsArePrivateAndHoldNoSecret(t *testing.T) {
@@ -209,7 +210,7 @@ func TestOnlyTheLatestReportsAreKept(t *testing.T) {
 	s.hook("command", goalCommand("first"))
 	text, _ := os.ReadFile(s.store().ReportPaths()[0])
 	for i := range 10 * state.MaxReports {
-		s.must(os.WriteFile(s.store().ReportPath(state.Key{}, time.Unix(int64(i), 0)), text, 0o600))
+		s.must(os.WriteFile(s.store().ReportPath("", time.Unix(int64(i), 0)), text, 0o600))
 	}
 	s.hook("command", obj{"name": "goal", "args": "second", "answer": true})
 	reports := s.goalReports()

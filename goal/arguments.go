@@ -126,7 +126,7 @@ func checksFit(checks []string) error {
 func parseEdit(text string) (request, error) {
 	first, _ := cutWord(text)
 	if flagName(first) != "" {
-		return request{}, errors.New("/goal edit takes no flags, and keeps the limits and checks: " +
+		return request{}, errors.New("edit takes no flags, and keeps the limits and checks: " +
 			"change those with /goal tokens 100k or /goal check add <command>")
 	}
 	objective, err := parseObjective(text)

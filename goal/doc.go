@@ -22,6 +22,7 @@
 //	Stopping     the turn that was under way ends                   WindingDown
 //	WindingDown  a message wakes a waiting goal                     Working
 //	WindingDown  the model stops                                    Idle
+//	Idle         a completed goal's model is sent back to work      WindingDown
 //	WindingDown  the user writes, and no limit was reached          Idle
 //	WindingDown  the model has no turns or no time left             Ending
 //	any other    the run settles                                    Idle

@@ -21,6 +21,8 @@ const (
 	// entryVersion 2 added the status "waiting".
 	entryVersion      = 2
 	spendEntryVersion = 1
+	// maxTurnsBehind bounds what a host that does not send SpendEntry back can lose with its state file.
+	maxTurnsBehind = 10
 )
 
 // Entry is the data of an entry of EntryType. Its goal is nil after /goal clear.
@@ -36,16 +38,27 @@ type SpendEntry struct {
 	Spend
 }
 
+func (g *Goal) spendEntry() SpendEntry {
+	return SpendEntry{Version: spendEntryVersion, Started: g.Started, Spend: g.Spend}
+}
+
+// catchUp raises the goal's spend to that in an entry, if the entry is this goal's.
+func (g *Goal) catchUp(entry SpendEntry) {
+	if entry.Version == spendEntryVersion && entry.Started.Equal(g.Started) {
+		g.raiseTo(entry.Spend)
+	}
+}
+
 // EntryFor returns the entry that records a change to a goal, or no type when nothing has changed.
 func EntryFor(before, after *Goal) (customType string, data any) {
 	if reflect.DeepEqual(before, after) {
 		return "", nil
 	}
-	if before.Is(after) {
+	if before.Is(after) && after.TurnsUsed-before.TurnsUsed < maxTurnsBehind {
 		spentMore := before.Copy()
 		spentMore.Spend = after.Spend
 		if reflect.DeepEqual(spentMore, after) {
-			return SpendEntryType, SpendEntry{Version: spendEntryVersion, Started: after.Started, Spend: after.Spend}
+			return SpendEntryType, after.spendEntry()
 		}
 	}
 	return EntryType, Entry{Version: entryVersion, Goal: after.Copy()}
@@ -70,8 +83,8 @@ func ParseEntry(data, spendData json.RawMessage) (*Goal, error) {
 
 	var later SpendEntry
 	err = json.Unmarshal(spendData, &later)
-	if err == nil && later.Version == spendEntryVersion && later.Started.Equal(g.Started) {
-		g.raiseTo(later.Spend)
+	if err == nil {
+		g.catchUp(later)
 	}
 	return g, nil
 }

@@ -21,6 +21,8 @@ type Machine struct {
 	Edited []string `json:"edited,omitempty"`
 	// NoWaitTool says that the model does not have wait_goal, so that no prompt may name it.
 	NoWaitTool bool `json:"noWaitTool,omitempty"`
+	// Left is the spend of the goal that /tree has last moved away from. It counts again if the user moves back.
+	Left *SpendEntry `json:"left,omitempty"`
 
 	news []News
 }
@@ -33,6 +35,8 @@ type Watch struct {
 	// Failure is a digest of the last failed check, and Failures how often in a row it has come with no edit between.
 	Failure  string `json:"failure,omitempty"`
 	Failures int    `json:"failures,omitempty"`
+	// Restarts counts the runs that have been started again since the model last replied.
+	Restarts int `json:"restarts,omitempty"`
 	// Unpriced says that the user has been told that the model reports no prices.
 	Unpriced bool `json:"unpriced,omitempty"`
 }
@@ -44,6 +48,8 @@ type World struct {
 	Tasks func() *Tasks
 	// Files returns a value that changes whenever a file of the project does, or "" when that cannot be told.
 	Files func() string
+	// AwaitsJobs says that a background process is running, and that the host will exit unless it has a timer.
+	AwaitsJobs bool
 }
 
 // Step is what the host must do after an event. The zero value is nothing.
@@ -150,10 +156,17 @@ func (m *Machine) Halt(reason string, now time.Time) Step {
 
 // Adopt replaces the goal with the one that the Pi session records. No record takes back what has been spent.
 func (m *Machine) Adopt(g *Goal) {
-	if !g.Is(m.Goal) {
-		*m = Machine{}
-	} else {
+	left := m.Left
+	switch {
+	case g.Is(m.Goal):
 		g.raiseTo(m.Goal.Spend)
+	case m.Goal != nil:
+		*m = Machine{Left: new(m.Goal.spendEntry())}
+	default:
+		*m = Machine{Left: left}
+	}
+	if g != nil && left != nil {
+		g.catchUp(*left)
 	}
 	m.Goal = g
 	m.Run = Run{Involved: g.has(Active)}

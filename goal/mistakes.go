@@ -61,7 +61,7 @@ func findMistake(text string) error {
 		}
 	}
 	if slices.Contains(actions, strings.ToLower(text)) {
-		return fmt.Errorf("/goal %s takes no flags: change a limit with a command such as /goal tokens 100k", text)
+		return fmt.Errorf("%s takes no flags: change a limit with a command such as /goal tokens 100k", text)
 	}
 	meant := subcommandMeant(words)
 	if meant != "" {
@@ -91,9 +91,10 @@ func isForeignLimit(flag string) bool {
 // subcommandMeant returns the subcommand that an objective's words are only a try at, or "".
 func subcommandMeant(words []string) string {
 	var telling []string
-	for _, word := range words {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(words, " "), "=", " ")) {
 		word = strings.Trim(word, `/.,:;!?"'`)
-		if !slices.Contains(fillers, word) {
+		isUnit := len(telling) == 2 && isAmount(telling[1]) && namesUnit(word)
+		if !slices.Contains(fillers, word) && !isUnit {
 			telling = append(telling, word)
 		}
 	}
@@ -113,6 +114,10 @@ func subcommandMeant(words []string) string {
 
 func isAmount(word string) bool {
 	return word == "off" || word == "on" || leadingDigits(strings.TrimPrefix(word, "$")) > 0
+}
+
+func namesUnit(word string) bool {
+	return slices.Contains(timeUnits, word) || slices.Contains([]string{"k", "usd", "dollars"}, word)
 }
 
 func nearSubcommand(word string, names []string) string {

@@ -25,6 +25,7 @@ const (
 	afterWait       occasion = "wait"
 	afterOutage     occasion = "outage"
 	afterCompaction occasion = "compaction"
+	afterJobs       occasion = "jobs"
 )
 
 // prompt joins the paragraphs that are not empty.

@@ -101,7 +101,7 @@ type Work struct {
 	CommitCount int       `json:"commitCount"`
 	Files       []File    `json:"files,omitempty"` // those with a role come first
 	FileCount   int       `json:"fileCount"`
-	// Unknown says why git could not tell of commits and files, or is "".
+	// Unknown says why the commits and files may not be all, or is "".
 	Unknown     string         `json:"unknown,omitempty"`
 	Guards      []GuardEvent   `json:"guards,omitempty"`
 	GuardCounts map[string]int `json:"guardCounts,omitempty"` // by decision

@@ -49,10 +49,9 @@ var runners = []struct{ programs, files []string }{
 
 // NamedFiles lists the words of some checks that may be files, relative to the folder in which they run.
 func NamedFiles(checks []string) []string {
-	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|()<>=:'\"`", r) }
 	var names []string
 	for _, check := range checks {
-		for word := range strings.FieldsFuncSeq(check, separates) {
+		for _, word := range wordsRead(check) {
 			names = append(names, word)
 			for _, runner := range runners {
 				if slices.Contains(runner.programs, word) {
@@ -62,6 +61,20 @@ func NamedFiles(checks []string) []string {
 		}
 	}
 	return names
+}
+
+// wordsRead splits a command into words, and leaves out each that follows a ">": the check itself changes that file.
+func wordsRead(command string) []string {
+	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|()<=:'\"`", r) }
+	var all []string
+	for i, piece := range strings.Split(command, ">") {
+		words := strings.FieldsFunc(piece, separates)
+		if i > 0 && len(words) > 0 {
+			words = words[1:]
+		}
+		all = append(all, words...)
+	}
+	return all
 }
 
 // compareFiles puts the files with a role first, and sorts by path.

@@ -1,6 +1,9 @@
 package goal
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // This file holds the end of a run, and compaction.
 
@@ -15,15 +18,28 @@ type Stop struct {
 	Queued bool
 }
 
-const interrupted = "the run was interrupted with Esc"
+const (
+	interrupted = "the run was interrupted with Esc"
+	// handover is how long an active goal whose run has ended leaves to another extension's run, before it goes on.
+	handover = time.Second
+	// maxRestarts is how many runs in a row are started again with no reply between. No limit would count those.
+	maxRestarts = 5
+)
+
+// isEsc reports whether the user has ended the run, and not pirules or a compaction.
+func (m *Machine) isEsc(stop Stop) bool {
+	return stop.Aborted && !stop.Compacting && m.Run.Phase != Ending
+}
 
 // BeforeSettle decides whether a run that is about to end goes on. With queued work the goal stands down.
 func (m *Machine) BeforeSettle(stop Stop, world World) Step {
 	m.engage()
 	m.tick(world.Now)
 	switch {
+	case m.isEsc(stop) && m.Goal.IsLive():
+		return m.pause(interrupted, 0, world.Now)
 	case stop.Aborted:
-		return Step{} // Settle learns why
+		return Step{}
 	case stop.Failure != nil && m.Run.Phase == Working:
 		return m.rideOut(*stop.Failure, world.Now)
 	case stop.Failure != nil || stop.Queued:
@@ -41,13 +57,27 @@ func (m *Machine) BeforeSettle(stop Stop, world World) Step {
 	if m.Goal.reached() != nil {
 		return m.wrapUpAtLimit(world.Now)
 	}
-	reason := m.Watch.Drift.observe(m.Run.Stretch, world.Files)
-	if reason != "" {
-		m.move(Waiting, reason, world.Now)
+	if m.waitIfAdrift(world) {
 		return m.stopped()
 	}
 	m.Run.Stretch = Stretch{Cause: byContinuation}
 	return runAgain(m.continuePrompt("", world.Tasks()))
+}
+
+// waitIfAdrift judges the stretch that has ended, and reports whether the goal now waits for the user.
+func (m *Machine) waitIfAdrift(world World) bool {
+	reason := m.Watch.Drift.observe(m.Run.Stretch, world.Files)
+	return reason != "" && m.move(Waiting, reason, world.Now)
+}
+
+// Prolong notes that pirules itself has sent the model back to work, for a failing check or the commit nudge.
+// After a completed goal's last reply, that work is still billed, and the goal's limits still end it.
+func (m *Machine) Prolong() {
+	hasReported := m.Run.Phase == Idle && m.Run.TurnsLeft > 0
+	if hasReported && m.Goal.IsComplete() {
+		m.Run.Phase = WindingDown
+		m.Run.TurnsLeft = defaultTurns
+	}
 }
 
 func runAgain(prompt *Prompt) Step { return Step{Prompt: prompt, Continue: true} }
@@ -63,18 +93,19 @@ func (m *Machine) wrapUpAtLimit(now time.Time) Step {
 // Settle notes that the agent is idle. It reports whether this leaves a goal stopped that was active in the run.
 func (m *Machine) Settle(stop Stop, world World) (step Step, stopped bool) {
 	m.tick(world.Now)
-	byUser := stop.Aborted && !stop.Compacting && m.Run.Phase != Ending
+	byUser := m.isEsc(stop)
 	switch {
 	case m.Run.Phase == Overtime:
 		return runAgain(wrapUpPrompt(m.Goal)), false
 	case byUser && m.Goal.IsLive():
 		m.pause(interrupted, 0, world.Now)
 	case stop.Compacting && m.IsActive():
-		m.Alarm = &Alarm{At: world.Now, Why: afterCompaction}
-		m.Run = Run{Involved: true}
-		return Step{}, false
+		m.restart(Alarm{At: world.Now, Why: afterCompaction}, world.Now)
 	case m.Run.Phase.briefDue():
 		return runAgain(m.dueBrief(true, world)), false
+	case m.Run.Phase == Working && !m.waitIfAdrift(world):
+		// The goal stood down for a run that never came, or another extension has dropped its continuation.
+		m.restart(Alarm{At: world.Now.Add(handover)}, world.Now)
 	}
 
 	involved := m.Run.Involved
@@ -82,17 +113,44 @@ func (m *Machine) Settle(stop Stop, world World) (step Step, stopped bool) {
 	switch {
 	case !involved:
 		return Step{}, false
+	case m.IsActive() && stop.Compacting:
+		m.Run.Involved = true
+		return Step{}, false
 	case m.Goal == nil || m.IsActive():
 		return Step{}, true
 	}
-	step = m.stopped()
-	step.Interim = false
+
+	if m.Goal.has(Waiting) && m.Alarm == nil && world.AwaitsJobs {
+		m.Alarm = &Alarm{At: world.Now.Add(maxWaiting), Why: afterJobs}
+	}
 	if m.Alarm != nil {
+		step = m.stopped()
+		step.Interim = false
 		return step, false
 	}
-	step.Report = Brief
+	step = m.lastWord()
 	step.Bell = !byUser && m.Goal.Reason != userAsked
 	return step, true
+}
+
+// restart has an active goal, whose run has ended, go on in another.
+func (m *Machine) restart(alarm Alarm, now time.Time) {
+	m.Watch.Restarts++
+	if m.Watch.Restarts <= maxRestarts {
+		m.Alarm = &alarm
+		return
+	}
+	reason := fmt.Sprintf("%d runs in a row were ended before the model had replied, probably by another extension",
+		maxRestarts)
+	m.pause(reason, 0, now)
+}
+
+// lastWord is the notice and the report of a goal that will not go on by itself.
+func (m *Machine) lastWord() Step {
+	step := m.stopped()
+	step.Interim = false
+	step.Report = Brief
+	return step
 }
 
 // AfterCompaction returns the brief of a goal that goes on, or nil.

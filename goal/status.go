@@ -46,8 +46,7 @@ func (m *Machine) headline() string {
 	case g.has(Active, Complete):
 		return text
 	case g.Status == Waiting && m.Alarm != nil:
-		at := m.Alarm.At.Local().Format(time.TimeOnly)
-		return text + " It goes on at " + at + ", or with your next message. To stop that, type /goal pause."
+		return text + " " + m.Alarm.describe()
 	case g.Status == Waiting:
 		return text + " It goes on with your next message, or with /goal resume."
 	case reached != nil:
@@ -56,12 +55,21 @@ func (m *Machine) headline() string {
 	return text + " Continue with /goal resume."
 }
 
+func (a *Alarm) describe() string {
+	at := a.At.Local().Format(time.TimeOnly)
+	if a.Why == afterJobs {
+		return "A background process may wake it, so Pi stays while one runs, until " + at + " at the latest."
+	}
+	return "It goes on at " + at + ", or with your next message. To stop that, type /goal pause."
+}
+
 // sentence joins a fact and its reason, if it has one. The reason may be a sentence or a question itself.
 func sentence(fact, reason string) string {
 	if reason != "" {
 		fact += ": " + diag.OneLine(reason)
 	}
-	if strings.ContainsAny(fact[len(fact)-1:], ".?!") {
+	unquoted := strings.TrimSuffix(fact, "”")
+	if strings.ContainsAny(unquoted[len(unquoted)-1:], ".?!") {
 		return fact
 	}
 	return fact + "."

@@ -193,6 +193,11 @@ type CheckRun struct {
 	proc.Result
 }
 
+// NoteCheck adds a run of a check to the goal's history.
+func (m *Machine) NoteCheck(run CheckRun, now time.Time) {
+	m.note(Event{Time: now, Kind: Checked, Check: run.Command, Text: run.Cause})
+}
+
 // StillWants reports whether the goal is as it was when its checks began, so that their results count.
 func (m *Machine) StillWants(checked *Goal) bool {
 	return m.notTheModels() == nil && m.Goal.Is(checked) &&
@@ -211,7 +216,7 @@ func (m *Machine) Finish(checked *Goal, runs []CheckRun, world World) (Result, S
 		return *refusal("goal_replaced", changed), Step{}
 	}
 	for _, run := range runs {
-		m.note(Event{Time: world.Now, Kind: Checked, Check: run.Command, Text: run.Cause})
+		m.NoteCheck(run, world.Now)
 		if !run.Passed() {
 			return m.checkFailed(run, world)
 		}

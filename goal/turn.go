@@ -43,6 +43,14 @@ func (m *Machine) Begin(now time.Time) {
 	}
 }
 
+// SinceLastEvent returns how long an active goal's turn has taken, for a host that does not say.
+func (m *Machine) SinceLastEvent(now time.Time) time.Duration {
+	if m.Run.Since.IsZero() {
+		return 0
+	}
+	return now.Sub(m.Run.Since)
+}
+
 // engage makes the run an active goal's. A host need not announce its runs, so each event of a run calls it.
 func (m *Machine) engage() {
 	if m.IsActive() && m.Run.Phase == Idle {
@@ -76,6 +84,7 @@ func (m *Machine) TurnEnd(turn Turn, world World) Step {
 	}
 	m.Goal.TurnsUsed++
 	m.Watch.Outage = Outage{}
+	m.Watch.Restarts = 0
 	m.noteEdits(turn.Calls)
 	if !m.Goal.IsLive() {
 		return m.windDown(turn)
@@ -104,6 +113,8 @@ func (m *Machine) hear(turn Turn, now time.Time) {
 		m.Watch.Drift = Drift{}
 	case m.Run.Phase == WrapUpDue:
 		m.Run.Phase = Chatting
+	case m.Run.Phase == Idle:
+		m.Run.TurnsLeft = 0
 	case m.Run.Phase == WindingDown && !m.Goal.has(BudgetLimited):
 		// What the user asks for after the goal has stopped is ordinary chat. But a steer does not lift a limit.
 		m.Run.stopAfter(0)
@@ -202,7 +213,8 @@ func (m *Machine) windDown(turn Turn) Step {
 	m.Run.TurnsLeft--
 	switch {
 	case !turn.Continues:
-		m.Run.stopAfter(0)
+		m.Run.Phase = Idle
+		m.Run.TurnsLeft = max(m.Run.TurnsLeft, 1)
 	case m.Run.TurnsLeft <= 0:
 		return m.endRun()
 	}

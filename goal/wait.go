@@ -11,8 +11,21 @@ import (
 
 // Alarm is the moment at which a goal goes on by itself.
 type Alarm struct {
-	At  time.Time `json:"at"`
-	Why occasion  `json:"why"`
+	At time.Time `json:"at"`
+	// Why is "" for an ordinary continuation. With afterJobs the goal does not go on: the host stops waiting for it.
+	Why occasion `json:"why"`
+}
+
+// jobsInterval is how often a goal that keeps its host for a background process looks whether that still runs.
+const jobsInterval = 2 * time.Second
+
+// delay returns how soon the host must ring.
+func (a *Alarm) delay(now time.Time) time.Duration {
+	delay := max(a.At.Sub(now), 0)
+	if a.Why == afterJobs {
+		return min(delay, jobsInterval)
+	}
+	return delay
 }
 
 // wake makes a waiting goal active, because a message has come.
@@ -28,7 +41,7 @@ func (m *Machine) Timer(now time.Time) (time.Duration, bool) {
 	case m.Goal == nil:
 		return 0, false
 	case m.Alarm != nil && m.Run.Phase == Idle && !m.inLastTurns():
-		return max(m.Alarm.At.Sub(now), 0), true
+		return m.Alarm.delay(now), true
 	case m.hasDeadline():
 		return m.timeLeft() + m.overtime(), true
 	}
@@ -65,15 +78,37 @@ func (m *Machine) Ring(cancelled bool, world World) Step {
 		return m.enforceTime(world.Now)
 	case cancelled:
 		m.Run = Run{}
-		return m.pause(interrupted, 0, world.Now)
+		m.pause(interrupted, 0, world.Now)
+		return m.lastWord()
+	case m.Alarm.Why == afterJobs:
+		return m.watchJobs(world)
 	}
 
 	why := m.Alarm.Why
 	if m.Goal.Status == Waiting {
 		m.note(Event{Time: world.Now, Kind: Woken, Text: "its time was up"})
 	}
-	m.activate(byAlarm, world.Now)
+	if why == "" {
+		m.activate(byContinuation, world.Now)
+	} else {
+		m.activate(byAlarm, world.Now)
+	}
+	// Subagents and compactions spend between runs too.
+	if m.Goal.reached() != nil {
+		return m.wrapUpAtLimit(world.Now)
+	}
 	return runAgain(m.continuePrompt(why, world.Tasks()))
+}
+
+// watchJobs lets the host go once no background process is left to wake the goal, or the time for that is up.
+func (m *Machine) watchJobs(world World) Step {
+	if world.AwaitsJobs && world.Now.Before(m.Alarm.At) {
+		return Step{}
+	}
+	m.Alarm = nil
+	step := m.lastWord()
+	step.Bell = true
+	return step
 }
 
 // enforceTime ends a turn that is still running after the time limit.

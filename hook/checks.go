@@ -49,7 +49,9 @@ func mayHaveChecks(config *Config, state *State) bool {
 		return true
 	}
 	mayHaveForgotten := state.Unsaved() != "" || state.lost
-	return mayHaveForgotten && hasChecks(config)
+	startUnreported := state.Session().PromptedAt.IsZero()
+	mayNotKnow := mayHaveForgotten || startUnreported
+	return mayNotKnow && hasChecks(config)
 }
 
 // checksStandDown reports a run whose goal is paused, waiting or out of budget. Nothing may continue it.
@@ -60,7 +62,8 @@ func checksStandDown(session *Session) bool {
 // checksAtRunStart asks for trust while the user is still there, and notes the state of the project's files.
 func checksAtRunStart(e *RunStart, config *Config, state *State) Outcome {
 	session := state.Session()
-	if !noteChecks(config, session) {
+	hadChecks := session.HasChecks
+	if !noteChecks(config, session) && !hadChecks {
 		return Outcome{}
 	}
 	inForce, out := checksToRun(&e.Facts, config, state)
@@ -70,9 +73,14 @@ func checksAtRunStart(e *RunStart, config *Config, state *State) Outcome {
 	memory := state.checksMemory()
 	out.Add(tellRewrites(memory))
 
-	memory.Files = configFilesOf(inForce)
-
+	// Checks that have been lost are forgotten only once the user, who has been told, has written again.
 	woken := e.PromptedAt != 0 && e.PromptedAt == memory.PromptedAt
+	if !woken {
+		memory.Files = nil
+	}
+	memory.NoteFiles(inForce)
+	session.HasChecks = session.HasChecks || len(memory.Files) > 0
+
 	resumedAfterCrash := memory.Phase != checks.Idle && session.Goal.IsActive()
 	memory.Phase = checks.Working
 	memory.Retries = 0

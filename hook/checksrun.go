@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"pirules/goal"
 	"pirules/internal/diag"
 	"pirules/state"
 	"pirules/steering/checks"
@@ -72,15 +73,19 @@ type checksRun struct {
 	moment  checks.Moment
 	work    checks.Work
 	records checks.Records
-	// watch, if it is set, runs beside each step and may end it.
-	watch func(ctx context.Context, stop context.CancelFunc, w *worker)
+	// isWanted, if it is set, is asked throughout whether the session's goal still needs the checks.
+	isWanted func(*goal.Machine) bool
 	// then decides what follows, once the round is in the session's memory.
 	then func(checks.Round, *Config, *State) Outcome
 }
 
 func newChecksRun(facts *Facts, state *State, inForce []checks.Check, moment checks.Moment) checksRun {
 	records := checksInRun(facts, state).Records
-	return checksRun{facts: facts, checks: inForce, moment: moment, work: workOf(state), records: records}
+	run := checksRun{facts: facts, checks: inForce, moment: moment, work: workOf(state), records: records}
+	if state.Session().Goal.IsActive() && state.Unsaved() == "" {
+		run.isWanted = (*goal.Machine).IsActive
+	}
+	return run
 }
 
 func (c checksRun) carryOut(w *worker) Event {
@@ -96,8 +101,8 @@ func (c checksRun) carryOut(w *worker) Event {
 				w.Progress(text, limit)
 			}
 			ctx, stop := context.WithCancel(whole)
-			if c.watch != nil {
-				go c.watch(ctx, stop, w)
+			if c.isWanted != nil {
+				go w.stopUnless(ctx, stop, c.isWanted)
 			}
 			return ctx, stop
 		},
@@ -122,8 +127,12 @@ func (e checksRan) decide(config *Config, state *State) Outcome {
 		out.Add(warnOnce("Checks cannot ask git what has changed (%v), so files that git would ignore count too.",
 			e.round.GitFault))
 	}
-	// An unfinished round says nothing about the work. Only update_goal must be answered all the same.
-	if !e.round.Interrupted || e.run.moment == checks.OnDemand {
+	// update_goal records its own round, and must be answered even if that is unfinished.
+	forUpdateGoal := e.run.moment == checks.OnDemand
+	if !forUpdateGoal {
+		out.Add(fileRound(e.round, &state.Session().Goal, e.Now))
+	}
+	if forUpdateGoal || !e.round.Interrupted {
 		out.Add(e.run.then(e.round, config, state))
 	}
 	return out
@@ -140,7 +149,7 @@ type carryChanges struct {
 func (c carryChanges) carryOut(w *worker) Event {
 	scanner := checks.NewScanner(w.config.Project)
 	if c.hurried {
-		scanner.Budget = 500 * time.Millisecond
+		scanner.Budget = hurriedBudget
 	} else {
 		_, done := w.begin(checks.Looking, checks.LookLimit)
 		defer done()

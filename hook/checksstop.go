@@ -34,6 +34,7 @@ func checksBeforeSettle(e *BeforeSettle, config *Config, state *State) (out Outc
 		failures := memory.SendBack(inForce)
 		if len(failures) > 0 {
 			memory.Phase = checks.Working
+			state.Session().Goal.Prolong()
 			out.Add(sendBack(failures, memory.Retries))
 			out.Add(tellRewrites(memory))
 			return out, true
@@ -41,6 +42,9 @@ func checksBeforeSettle(e *BeforeSettle, config *Config, state *State) (out Outc
 	}
 	memory.Phase = checks.Concluded
 	out.Add(reportChecks(memory, inForce))
+	if state.Session().Goal.IsActive() {
+		out.Bell = false // the goal goes on, so the user is not needed yet
+	}
 	if state.Unsaved() != "" {
 		out.Add(exitForChecks(&e.Facts, memory, inForce)) // agent_settled will not know
 	}
@@ -79,12 +83,19 @@ func checksSettled(e *Settled, config *Config, state *State) Outcome {
 	wasRunning := memory.Phase != checks.Idle
 	memory.Phase = checks.Idle
 	memory.PromptedAt = e.PromptedAt
-	out := reportLostChecks(&e.Facts, config, all, memory)
+	var out Outcome
+	machine := &state.Session().Goal
+	if !e.Compacting && machine.Alarm == nil {
+		out = reportLostChecks(&e.Facts, config, all, memory)
+	}
+	goesOnLater := e.Compacting || machine.Goal.IsLive()
+	if !goesOnLater {
+		memory.Files = nil
+	}
 	if len(inForce) == 0 {
 		return out
 	}
 
-	goesOnLater := e.Compacting || state.Session().Goal.Goal.IsLive()
 	if !goesOnLater {
 		out.Add(exitForChecks(&e.Facts, memory, inForce))
 	}
@@ -100,31 +111,33 @@ func checksSettled(e *Settled, config *Config, state *State) Outcome {
 	return out
 }
 
+// lostChecks names the config files whose checks were in force in this run, and have since been changed or removed.
+func lostChecks(config *Config, all *ProjectChecks, memory *checks.Memory) []string {
+	var lost []string
+	for _, file := range memory.Files {
+		stillHolds := func(set checks.Set) bool {
+			allSwitchedOff := len(switchedOn(config, set)) == 0
+			return set.File == file && (allSwitchedOff || all.trustedIn(memory, set))
+		}
+		if !slices.ContainsFunc(all.Sets, stillHolds) {
+			lost = append(lost, config.Project.Display(file))
+		}
+	}
+	return lost
+}
+
 // reportLostChecks keeps a run that has changed or removed its own checks from looking as if it had passed them.
 func reportLostChecks(facts *Facts, config *Config, all *ProjectChecks, memory *checks.Memory) Outcome {
 	var out Outcome
-	for _, file := range memory.Files {
-		stillRuns := func(set checks.Set) bool { return set.File == file && all.trustedIn(memory, set) }
-		if slices.ContainsFunc(all.Sets, stillRuns) {
-			continue
-		}
+	for _, file := range lostChecks(config, all, memory) {
 		text := fmt.Sprintf("The checks in %s were changed or removed during this run, so its work is not checked. "+
-			"Look at the file, then run `pirules trust` and `pirules check`.", config.Project.Display(file))
+			"Look at the file, then run `pirules trust` and `pirules check`.", file)
 		out.Add(notify(diag.Warning, text))
 		if !facts.HasUI {
 			out.Add(exitWith(1))
 		}
 	}
-	memory.Files = nil
 	return out
-}
-
-func configFilesOf(list []checks.Check) []string {
-	var files []string
-	for _, check := range list {
-		files = append(files, check.At.File)
-	}
-	return slices.Compact(files)
 }
 
 // exitForChecks makes `pi -p` fail while a check fails, or could not be run.

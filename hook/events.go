@@ -79,7 +79,7 @@ type TurnEnd struct {
 	Prompted bool           `json:"prompted"`
 	Notified bool           `json:"notified"` // the turn answers a message from another extension
 	CutOff   bool           `json:"cutOff"`   // the reply reached the length limit
-	ToolMs   int64          `json:"toolMs"`   // how long its calls ran
+	ToolMs   *int64         `json:"toolMs"`   // how long its calls ran
 	Outcome  Ending         `json:"outcome"`
 	// ChecksApart says that the host sends the event "checks" when the verdict asks for it.
 	ChecksApart bool `json:"checksApart"`
@@ -153,6 +153,8 @@ type BeforeSettle struct {
 	Outcome Ending        `json:"outcome"`
 	Queued  bool          `json:"queued"`
 	Error   ProviderError `json:"error"` // when Outcome is "error"
+	// Compacting is as in Settled.
+	Compacting bool `json:"compacting"`
 }
 
 func (e *BeforeSettle) decide(config *Config, state *State) Outcome {
@@ -167,6 +169,7 @@ func (e *BeforeSettle) decide(config *Config, state *State) Outcome {
 			out.Add(nudge(config, session))
 		}
 		if out.Decision == Continue {
+			session.Goal.Prolong()
 			out.Add(checksOnContinuing(state))
 		}
 		return out

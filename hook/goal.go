@@ -26,6 +26,8 @@ type RunFacts struct {
 	Halted        bool     `json:"halted"`
 	Tools         []string `json:"tools"`
 	NoSessionFile bool     `json:"noSessionFile"`
+	// JobsRunning says that a background process is running, whose end will send the agent a message.
+	JobsRunning bool `json:"jobsRunning"`
 
 	// inTurn marks an event that is part of a run, whatever the host says.
 	inTurn bool
@@ -81,6 +83,7 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 	if session.Tasks == nil || !goal.HasTasks(facts.Tools) {
 		noteTasks(facts, config, session)
 	}
+	followGitInit(facts, config.Project, session)
 	recorded, out := recordedGoal(facts, session)
 	standing := reconcile(facts, state, recorded)
 
@@ -181,7 +184,7 @@ func (f *RunFacts) world(config *Config, session *Session) goal.World {
 		return session.Tasks.Read(config.Project, f.SessionID)
 	}
 	files := func() string { return fingerprint(config.Project) }
-	return goal.World{Now: f.Now, Tasks: tasks, Files: files}
+	return goal.World{Now: f.Now, Tasks: tasks, Files: files, AwaitsJobs: f.JobsRunning && !f.HasUI}
 }
 
 // take turns a goal's step into an outcome.

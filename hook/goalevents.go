@@ -26,7 +26,10 @@ func goalAtTurnEnd(e *TurnEnd, config *Config, session *Session) Outcome {
 		Prompted:  e.Prompted,
 		Notified:  e.Notified,
 		Continues: e.continues(),
-		Took:      milliseconds(e.ToolMs),
+		Took:      machine.SinceLastEvent(e.Now),
+	}
+	if e.ToolMs != nil {
+		turn.Took = milliseconds(*e.ToolMs)
 	}
 	out := billParent(&e.RunFacts, turn)
 	if machine.Goal != nil {
@@ -109,7 +112,7 @@ func (p ProviderError) retryAfter(now time.Time) time.Duration {
 }
 
 func goalBeforeSettle(e *BeforeSettle, config *Config, session *Session) Outcome {
-	stop := goal.Stop{Queued: e.Queued}
+	stop := goal.Stop{Queued: e.Queued, Compacting: e.Compacting}
 	switch e.Outcome.orCompleted() {
 	case completed:
 	case "aborted":
@@ -136,16 +139,21 @@ func goalSettled(e *Settled, config *Config, session *Session) Outcome {
 	step, stopped := machine.Settle(stop, e.world(config, session))
 	// After Esc the user is waiting for the prompt, and the host does not wait long.
 	out := e.takeWithReport(step, machine.Snapshot(), e.Aborted)
-	if !stopped || e.HasUI {
-		return out
-	}
-	// With nobody watching, a script needs the outcome.
-	if machine.Goal.IsComplete() {
-		out.Add(exitWith(0))
-	} else {
-		out.Add(exitWith(1))
+	if stopped {
+		out.Add(e.exitForGoal(machine.Goal))
 	}
 	return out
+}
+
+// exitForGoal gives a script the outcome of a goal that has stopped with nobody watching.
+func (f *RunFacts) exitForGoal(g *goal.Goal) Outcome {
+	switch {
+	case f.HasUI:
+		return Outcome{}
+	case g.IsComplete():
+		return exitWith(0)
+	}
+	return exitWith(1)
 }
 
 // Timer comes when the time in GoalView.TimerMs has passed.
@@ -157,7 +165,13 @@ type Timer struct {
 
 func (e *Timer) decide(config *Config, state *State) Outcome {
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
-		return e.take(session.Goal.Ring(e.Cancelled, e.world(config, session)))
+		machine := &session.Goal
+		step := machine.Ring(e.Cancelled, e.world(config, session))
+		out := e.takeWithReport(step, machine.Snapshot(), false)
+		if step.Report != goal.NoReport {
+			out.Add(e.exitForGoal(machine.Goal))
+		}
+		return out
 	})
 }
 

@@ -58,7 +58,7 @@ func (w *worker) fileOne(news goal.News) Outcome {
 }
 
 func (w *worker) reportPath(g *goal.Goal) string {
-	return w.store.ReportPath(w.facts.key(w.config.Project), g.Started)
+	return w.store.ReportPath(w.facts.SessionID, g.Started)
 }
 
 // peekReport returns a report as last saved, brought up to date with its goal.
@@ -107,6 +107,9 @@ func (w *worker) changeReport(path string, change func(*storedReport)) Outcome {
 	return Outcome{}
 }
 
+// hurriedBudget is how long git may take over one step after Esc, when the host waits only briefly.
+const hurriedBudget = 500 * time.Millisecond
+
 // takeWithReport is take for a step that may ask for a goal's report.
 func (f *RunFacts) takeWithReport(step goal.Step, subject goal.Snapshot, hurried bool) Outcome {
 	if step.Report == goal.NoReport {
@@ -114,7 +117,7 @@ func (f *RunFacts) takeWithReport(step goal.Step, subject goal.Snapshot, hurried
 	}
 	show := showReport{step: step, subject: subject, budget: git.Budget}
 	if hurried {
-		show.budget = git.Budget / 2
+		show.budget = hurriedBudget
 	}
 	// Pi shows only the last of two notices in a row, so the report's notice holds the step's.
 	step.Notice = ""

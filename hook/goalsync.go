@@ -1,8 +1,12 @@
 package hook
 
 import (
+	"path/filepath"
+
 	"pirules/goal"
 	"pirules/internal/diag"
+	"pirules/internal/git"
+	"pirules/internal/project"
 )
 
 // A goal is kept in two places. The Pi session says what the user has asked for, and the state file counts the spend
@@ -23,6 +27,24 @@ func recordedGoal(facts *RunFacts, session *Session) (*goal.Goal, Outcome) {
 }
 
 func (f *RunFacts) hasGoalEntry() bool { return f.GoalEntry != nil && f.SessionID != "" }
+
+// followGitInit brings a goal along when `git init` has given the working folder, inside another repository, a root
+// and so a state file of its own. A host that sends SessionRoot keeps its file.
+func followGitInit(facts *RunFacts, p *project.Project, session *Session) {
+	if facts.SessionRoot != "" || session.HadGoal {
+		return
+	}
+	former := facts.Facts
+	former.SessionRoot = git.Root(filepath.Dir(p.Root))
+	if former.SessionRoot == "" {
+		return
+	}
+	left := NewState(p, &former).Peek()
+	if left.Goal.Goal.IsLive() {
+		session.Goal = left.Goal
+		session.HadGoal = true
+	}
+}
 
 // standing is how the state file stands to the Pi session.
 type standing struct {

@@ -60,6 +60,7 @@ func (e *GoalTool) beginUpdate(config *Config, state *State) Outcome {
 		return e.answer(*refusal, goal.Step{})
 	}
 	checked := session.Goal.Goal.Copy()
+	session.HasChecks = session.HasChecks || hasChecks(config) // this very reply may have added them
 	runsChecks := len(checked.Checks) > 0 || session.HasChecks
 	if e.Followed && runsChecks {
 		return e.answer(goal.NotLast(), goal.Step{})
@@ -90,13 +91,15 @@ func (c checkGoal) carryOut(w *worker) Event {
 func (c checkGoal) run(w *worker, command string) proc.Result {
 	ctx, stop := w.begin("Checking the goal: "+command, goal.CheckTimeout)
 	defer stop()
-	go c.stopIfUnwanted(ctx, stop, w)
+	go w.stopUnless(ctx, stop, c.isWanted)
 	job := proc.Job{Shell: c.facts.Shell, Dir: w.config.Project.Dir, Command: command, Timeout: goal.CheckTimeout}
 	return proc.Run(ctx, job)
 }
 
-// stopIfUnwanted ends a check whose goal the user has paused, cleared or changed. Pi would wait for it.
-func (c checkGoal) stopIfUnwanted(ctx context.Context, stop context.CancelFunc, w *worker) {
+func (c checkGoal) isWanted(machine *goal.Machine) bool { return machine.StillWants(c.goal) }
+
+// stopUnless ends a check once the user has paused, cleared or changed the goal that wanted it. Pi would wait for it.
+func (w *worker) stopUnless(ctx context.Context, stop context.CancelFunc, isWanted func(*goal.Machine) bool) {
 	const interval = 250 * time.Millisecond
 	for {
 		select {
@@ -105,7 +108,7 @@ func (c checkGoal) stopIfUnwanted(ctx context.Context, stop context.CancelFunc, 
 		case <-time.After(interval):
 		}
 		session := NewState(w.config.Project, w.facts).Peek()
-		if !session.Goal.StillWants(c.goal) {
+		if !isWanted(&session.Goal) {
 			stop()
 		}
 	}

@@ -1,11 +1,8 @@
 package hook
 
 import (
-	"errors"
 	"fmt"
-	"hash/fnv"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -15,148 +12,122 @@ import (
 	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/state"
+	"pirules/steering/checks"
 )
 
-// This file finds out what a goal has done: from git, from the files' times, and from the audit log.
+// This file finds out what a goal has done: from the scanner that checks use, from git, and from the audit log.
 
-// maxBaseline bounds the files that a baseline names.
+// maxBaseline bounds the files that a report's baseline names. With more, the files' times must do.
 const maxBaseline = 1000
 
-// baseline is the checkout as the goal found it.
+// baseline is the project as the goal found it.
 type baseline struct {
-	Root   string `json:"root"`
-	Commit string `json:"commit,omitempty"` // "" before the first
-	// Dirty has the files that the user had already changed, each with whether it existed.
-	Dirty map[string]bool `json:"dirty,omitempty"`
-	// Partial says that Dirty may leave some out.
-	Partial bool `json:"partial,omitempty"`
+	Root string `json:"root"`
+	// Snapshot is nil if it could not be taken, or was too large to keep.
+	Snapshot *checks.Snapshot `json:"snapshot,omitempty"`
 }
 
-// checkout asks git for the commit that is checked out, and for the files that differ from it.
-func checkout(client *git.Client, root string) (head string, dirty []string, err error) {
-	if !git.IsCheckout(root) {
-		return "", nil, git.ErrNoRepository
-	}
-	head, err = client.Head(root)
-	if err != nil {
-		return "", nil, err
-	}
-	changes, err := client.Status(root, nil, git.StatusOptions{Untracked: true})
-	for _, change := range changes {
-		dirty = append(dirty, change.Path)
-	}
-	return head, dirty, err
+// quickScanner returns a scanner for an event whose host is not told of slow work.
+func quickScanner(p *project.Project, budget time.Duration) checks.Scanner {
+	scanner := checks.NewScanner(p)
+	scanner.Budget = budget
+	return scanner
 }
 
-// fingerprint returns a value that changes with any file that git would list, or "" when git cannot tell.
+// fingerprint returns a value that changes with any file of the project, or "" when that cannot be told.
 func fingerprint(p *project.Project) string {
-	head, dirty, err := checkout(git.NewClient(p.Env, git.Budget), p.Root)
+	snapshot, err := quickScanner(p, git.Budget).Snapshot()
 	if err != nil {
 		return ""
 	}
-	sum := fnv.New64a()
-	fmt.Fprintln(sum, head, dirty)
-	for _, name := range dirty {
-		info, err := os.Lstat(filepath.Join(p.Root, name))
-		if err == nil {
-			fmt.Fprintln(sum, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return fmt.Sprintf("%x", sum.Sum64())
+	return snapshot.ID()
 }
 
 func takeBaseline(p *project.Project) *baseline {
-	head, dirty, err := checkout(git.NewClient(p.Env, git.Budget), p.Root)
-	base := &baseline{Root: p.Root, Commit: head, Dirty: map[string]bool{}}
-	base.Partial = err != nil || len(dirty) > maxBaseline
-	for _, name := range dirty[:min(len(dirty), maxBaseline)] {
-		base.Dirty[name] = paths.Exists(filepath.Join(p.Root, name))
+	snapshot, err := quickScanner(p, git.Budget).Snapshot()
+	if err != nil || len(snapshot.Files) > maxBaseline {
+		snapshot = nil
 	}
-	return base
+	return &baseline{Root: p.Root, Snapshot: snapshot}
 }
 
-// survey returns all that has been done since the goal started.
+// survey returns all that has been done since the goal started. Each of its steps may take budget.
 func (r *storedReport) survey(p *project.Project, store state.Store, now time.Time, budget time.Duration) goal.Work {
-	base := r.Baseline
-	if base == nil || base.Root != p.Root {
-		base = &baseline{Partial: true}
-	}
 	work := goal.Work{Seen: now.UTC(), Guards: r.guardEvents(store)}
-	commits, listed, err := base.changesSince(git.NewClient(p.Env, budget), p.Root, r.Goal.Started)
-	switch {
-	case errors.Is(err, git.ErrNoRepository):
-		work.Unknown = "outside a git repository, only the files that tool calls name are known"
-	case err != nil:
-		work.Unknown = diag.Clip(fmt.Sprintf("git could not tell: %v", err), 200)
+	changed, commits, err := r.changes(p, budget)
+	if err != nil {
+		work.Unknown = diag.Clip(fmt.Sprintf("the rest cannot be told: %v", err), 200)
 	}
 	for _, commit := range commits {
 		work.Commits = append(work.Commits, goal.Commit(commit))
 	}
-	work.Files = r.changedFiles(p, base, listed)
+	work.Files = r.changedFiles(p, changed)
 	return work
 }
 
-// changesSince returns the new commits, and the files that differ from the baseline's commit.
-func (b *baseline) changesSince(client *git.Client, root string, started time.Time) ([]git.Commit, []string, error) {
-	head, dirty, err := checkout(client, root)
-	if err != nil || head == b.Commit || head == "" {
-		return nil, dirty, err
+func (r *storedReport) changes(p *project.Project, budget time.Duration) (checks.Stamps, []git.Commit, error) {
+	work := checks.Work{Started: r.Goal.Started}
+	if r.Baseline != nil && r.Baseline.Root == p.Root {
+		work.Before = r.Baseline.Snapshot
 	}
-	commits, err := client.CommitsSince(root, b.Commit, head, started)
+	scanner := quickScanner(p, budget)
+	now, err := scanner.Snapshot()
 	if err != nil {
-		return nil, dirty, err
+		return nil, nil, err
 	}
-	committed, err := client.FilesBetween(root, b.Commit, head)
-	return commits, append(dirty, committed...), err
+	changed, err := work.Changes(scanner, now)
+	if err != nil {
+		return nil, nil, err
+	}
+	base, head := work.Before.Heads[""], now.Heads[""]
+	if head == "" || head == base {
+		return changed, nil, now.GitFault
+	}
+	commits, err := git.NewClient(p.Env, budget).CommitsSince(p.Root, base, head, r.Goal.Started)
+	return changed, commits, err
 }
 
-// changedFiles picks the goal's changes from what git lists, what the user had changed, and what git does not see.
-func (r *storedReport) changedFiles(p *project.Project, base *baseline, listed []string) []goal.File {
-	// A file is named as git names it, or else by its whole path.
-	name := func(path string) string {
-		path = paths.Real(path)
-		inside, ok := paths.Within(p.Root, path)
-		if !ok {
-			return path
-		}
-		return inside
-	}
-	// For each candidate: whether it must have changed, since git lists it now and did not before.
-	certain := map[string]bool{}
-	for path := range base.Dirty {
-		certain[path] = false
-	}
-	for _, path := range r.Edited {
-		certain[name(path)] = false
-	}
+// changedFiles adds to the scanner's changes those that it cannot see, and gives each file its role.
+func (r *storedReport) changedFiles(p *project.Project, changed checks.Stamps) []goal.File {
 	var named []string
 	for _, word := range goal.NamedFiles(r.Commands()) {
-		named = append(named, name(paths.Absolute(r.Dir, word)))
-		certain[named[len(named)-1]] = false
+		named = append(named, reportName(p, paths.Absolute(r.Dir, word)))
 	}
-	for _, path := range listed {
-		_, wasDirty := base.Dirty[path]
-		certain[path] = !wasDirty && !base.Partial
+	exists := map[string]bool{}
+	for name, stamp := range changed {
+		exists[name] = stamp.Exists
+	}
+	// A file that a tool call or a check names may be ignored by git, or lie outside the project.
+	for _, name := range slices.Concat(r.Edited, named) {
+		path := paths.Absolute(p.Root, name)
+		info, err := os.Lstat(path)
+		if err == nil && info.Mode().IsRegular() && info.ModTime().After(r.Goal.Started) {
+			exists[reportName(p, path)] = true
+		}
 	}
 
 	var files []goal.File
-	for path, isCertain := range certain {
-		info, err := os.Lstat(paths.Absolute(p.Root, path))
-		file := goal.File{Path: path, Deleted: err != nil}
-		written := err == nil && info.Mode().IsRegular() && info.ModTime().After(r.Goal.Started)
-		removed := file.Deleted && base.Dirty[path]
-		if !isCertain && !written && !removed {
-			continue
-		}
+	for name := range exists {
+		file := goal.File{Path: name, Deleted: !exists[name]}
 		switch {
-		case slices.Contains(named, path):
+		case slices.Contains(named, name):
 			file.Role = goal.NamedByCheck
-		case goal.IsTest(path):
+		case goal.IsTest(name):
 			file.Role = goal.Test
 		}
 		files = append(files, file)
 	}
 	return files
+}
+
+// reportName names a file from the project's root, or else by its whole path.
+func reportName(p *project.Project, path string) string {
+	path = paths.Real(path)
+	inside, ok := paths.Within(p.Root, path)
+	if !ok {
+		return path
+	}
+	return inside
 }
 
 func (r *storedReport) guardEvents(store state.Store) []goal.GuardEvent {

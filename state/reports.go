@@ -19,9 +19,9 @@ const (
 func (s Store) reports() string { return paths.Join(s.Dir, "goals") }
 
 // ReportPath returns the file of the report of a session's goal. The names sort by the goals' starts.
-func (s Store) ReportPath(key Key, started time.Time) string {
+func (s Store) ReportPath(session string, started time.Time) string {
 	stamp := strings.ReplaceAll(started.UTC().Format("20060102T150405.000000000"), ".", "")
-	return paths.Join(s.reports(), stamp+"-"+filepath.Base(s.Path(key)))
+	return paths.Join(s.reports(), stamp+"-"+filepath.Base(s.Path(Key{Session: session})))
 }
 
 // LockReports takes the one lock that guards all reports.

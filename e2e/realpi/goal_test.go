@@ -220,7 +220,7 @@ func TestSubagentSpendCounts(t *testing.T) {
 
 func TestChecks(t *testing.T) {
 	w := newWorld(t, replies(do(complete()), do(bash("touch fixed")), do(complete()), say("done")), nil)
-	out := w.print(`/goal --check "sleep 11" --check 'seq 3000; echo "<last>"; test -e fixed || exit 7' x`)
+	out := w.print(`/goal --check "test -e fixed || sleep 11" --check 'seq 3000; echo "<last>"; test -e fixed || exit 7' x`)
 	failure := w.requests(4)[1].lastResult()
 	w.has(failure, "exit code 7", "3000\n<last>")
 	w.lacks(failure, "\n2000\n")

@@ -132,7 +132,8 @@ func (s Shell) environment(inherited []string) []string {
 		return inherited
 	}
 	folders := []string{s.BinDir}
-	if path := os.Getenv("PATH"); path != "" {
+	path := os.Getenv("PATH")
+	if path != "" {
 		folders = append(folders, path)
 	}
 	// Of two values for one name, os/exec keeps the later.

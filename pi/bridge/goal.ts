@@ -2,7 +2,7 @@
 // Holds what the bridge knows of the goal between events, and passes it on to subagents.
 
 import { randomUUID } from "node:crypto";
-import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { SleepMeter } from "./clock.ts";
 import type { Entry, GoalView, RunFacts, Usage } from "./protocol.ts";
 
@@ -26,13 +26,37 @@ function latest<T>(entries: SessionEntry[], customType: string, test = (_data: T
   return found?.type === "custom" ? (found.data as T) : undefined;
 }
 
+/** The details of pi-subagents' bg_wait, which reports the usage of several subagents as one. */
+interface WaitDetails {
+  completions?: { results?: { usage?: Usage }[] }[];
+}
+
+/** Splits a report by subagent where it can: some of them may have billed the goal themselves, and others not. */
+function partsOf(usage: Usage, details: unknown): Usage[] {
+  const completions = (details as WaitDetails | undefined)?.completions;
+  if (!Array.isArray(completions)) return [usage];
+  const parts = completions.flatMap(({ results = [] }) => results.flatMap((result) => result.usage ?? []));
+  return parts.length > 0 ? parts : [usage];
+}
+
+/** Asks pi-processes, if it is loaded, whether any of its processes is running. It answers at once. */
+function jobsRunning(pi: ExtensionAPI): boolean {
+  let running = false;
+  const reply = (processes: { status: string }[]) => {
+    running = processes.some(({ status }) => status === "running");
+  };
+  pi.events.emit("processes:request:list", { reply });
+  return running;
+}
+
 /** What compaction, tools and subagents have reported since an entry. */
 function usageSince(id: string | null, ctx: ExtensionContext): Usage[] {
   const found: Usage[] = [];
   let entry = ctx.sessionManager.getLeafEntry();
   while (entry && entry.id !== id) {
     const holder = entry.type === "message" && entry.message.role === "toolResult" ? entry.message : entry;
-    if ("usage" in holder && holder.usage) found.push(holder.usage);
+    const details = "details" in holder ? holder.details : undefined;
+    if ("usage" in holder && holder.usage) found.push(...partsOf(holder.usage, details));
     entry = entry.parentId ? ctx.sessionManager.getEntry(entry.parentId) : undefined;
   }
   return found;
@@ -63,7 +87,7 @@ export class GoalLink {
   }
 
   /** Returns the goal's facts for an event. Usage and sleep are each given only once. */
-  takeFacts(ctx: ExtensionContext): RunFacts {
+  takeFacts(pi: ExtensionAPI, ctx: ExtensionContext): RunFacts {
     const otherUsage = this.view || this.inherited ? usageSince(this.billedUpTo, ctx) : [];
     this.billedUpTo = ctx.sessionManager.getLeafId();
     return {
@@ -72,6 +96,7 @@ export class GoalLink {
       goalSpend: this.spend,
       hostId: this.hostId,
       parentGoal: this.inherited?.replace(/^\d+ /, ""),
+      jobsRunning: this.view !== undefined && jobsRunning(pi),
       asleepMs: this.sleep.take(),
     };
   }

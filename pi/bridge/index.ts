@@ -22,9 +22,9 @@ function render({ content, details }: Message, expanded: boolean, theme: Theme):
   );
 }
 
-/** Something else will continue the run. */
-function isQueued(event: { continue: boolean; context: { pendingMessages: readonly unknown[] } }): boolean {
-  return event.continue || event.context.pendingMessages.length > 0;
+/** Something else will continue the run. A pending custom message is no sign of that: it may only be a note. */
+function isQueued(event: { continue: boolean; context: { pendingMessages: readonly { role: string }[] } }): boolean {
+  return event.continue || event.context.pendingMessages.some((message) => message.role === "user");
 }
 
 export default function pirules(pi: ExtensionAPI): void {
@@ -129,7 +129,8 @@ export default function pirules(pi: ExtensionAPI): void {
 
   pi.on("agent_before_settle", async (event, ctx) => {
     if (!elected(ctx)) return undefined;
-    const facts = { outcome: event.outcome, error: turn.error, queued: isQueued(event) };
+    const compacting = compactionOf(ctx) !== undefined;
+    const facts = { outcome: event.outcome, error: turn.error, queued: isQueued(event), compacting };
     const { decision, message } = await runtime.hook("agent_before_settle", ctx, facts);
     return decision === "continue" && message
       ? { entries: [...event.entries, entryOf(message)], continue: true }
@@ -149,6 +150,13 @@ export default function pirules(pi: ExtensionAPI): void {
     const limits = aborted ? { signal: AbortSignal.abort(), graceMs: 2000 } : {};
     const { message } = await runtime.hook("agent_settled", ctx, { aborted, compacting }, limits);
     if (message) pi.sendMessage(asCustom(message), { triggerTurn: true });
-    else if (mustHold) await runtime.timer.wait();
+    else if (mustHold) await untilTheGoalStopsWaiting();
   });
+
+  async function untilTheGoalStopsWaiting(): Promise<void> {
+    let hadTimer: boolean;
+    do {
+      hadTimer = await runtime.timer.wait();
+    } while (hadTimer && runtime.goal.view?.status === "waiting");
+  }
 }

@@ -153,6 +153,7 @@ export interface RunFacts extends Facts {
   halted?: boolean | undefined;
   tools?: string[] | undefined;
   noSessionFile?: boolean | undefined;
+  jobsRunning?: boolean | undefined;
 }
 
 export interface SessionStartPayload extends Sender, RunFacts {}
@@ -219,6 +220,7 @@ export interface AgentBeforeSettlePayload extends Sender, RunFacts {
   outcome?: string | undefined;
   queued?: boolean | undefined;
   error?: ProviderError | undefined;
+  compacting?: boolean | undefined;
 }
 
 export interface AgentSettledPayload extends Sender, RunFacts {

@@ -219,7 +219,7 @@ export class Runtime {
 
     return {
       ...common,
-      ...this.goal.takeFacts(ctx),
+      ...this.goal.takeFacts(this.pi, ctx),
       tools: inTurn ? undefined : this.pi.getAllTools().map((tool) => tool.name),
       noSessionFile: !ctx.sessionManager.getSessionFile(),
       halted: this.halted,

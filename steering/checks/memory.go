@@ -105,6 +105,15 @@ func (m *Memory) Begin(now time.Time) {
 	}
 }
 
+// NoteFiles adds the config files of the checks that are in force to Files.
+func (m *Memory) NoteFiles(inForce []Check) {
+	for _, check := range inForce {
+		if !slices.Contains(m.Files, check.At.File) {
+			m.Files = append(m.Files, check.At.File)
+		}
+	}
+}
+
 // NoteTurn takes in what the calls of one turn can have done.
 func (m *Memory) NoteTurn(activity Activity) {
 	if m.Activity != Editing {

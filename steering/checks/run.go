@@ -122,9 +122,10 @@ func (r *round) runIfDue(check Check, insist bool, moment Moment) {
 		r.keep(id, record)
 		return
 	}
-	if failure := record.Failure; failure != nil && covered.same(failure.Files) {
-		retry := insist || (failure.Retry && moment != AfterEdit)
-		if !retry {
+	failure := record.Failure
+	if failure != nil && covered.same(failure.Files) {
+		mayBeFixed := failure.Retry && moment != AfterEdit
+		if !insist && !mayBeFixed {
 			return
 		}
 	}

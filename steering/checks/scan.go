@@ -48,6 +48,18 @@ func (s *Snapshot) InGit() bool {
 	return found
 }
 
+// ID is a digest of the snapshot, which changes with the content of any file.
+func (s *Snapshot) ID() string {
+	files := Stamps{}
+	for name, stamp := range s.Files {
+		if stamp.Sum != "" {
+			stamp.ModTime = 0
+		}
+		files[name] = stamp
+	}
+	return digest(s.Heads, files)
+}
+
 // Scanner looks at the files of a project.
 type Scanner struct {
 	Root string
@@ -63,7 +75,8 @@ func NewScanner(p *project.Project) Scanner {
 	if p.AgentDir == "" {
 		return scanner
 	}
-	if agentDir := paths.Real(p.AgentDir); !paths.Contains(agentDir, p.Root) {
+	agentDir := paths.Real(p.AgentDir)
+	if !paths.Contains(agentDir, p.Root) {
 		scanner.Skip = agentDir
 	}
 	return scanner

@@ -1,0 +1,172 @@
+//go:build realpi
+
+package realpi
+
+// These tests run a goal together with other features and other extensions.
+
+import (
+	"strings"
+	"testing"
+)
+
+func (w *world) spoil(how string) {
+	w.extension("zz-spoiler")
+	w.env = append(w.env, "SPOIL="+how)
+}
+
+func TestAGoalGoesOnWhenItsContinuationIsDropped(t *testing.T) {
+	w := newWorld(t, replies(do(bash("true")), say("one"), do(complete()), say("done")), nil)
+	w.spoil("veto")
+	out := w.print("/goal x")
+	w.equal(out.stdout, "done\n")
+	w.equal(out.code, 0)
+}
+
+func TestAnotherExtensionsNoteLetsNoCheckSlip(t *testing.T) {
+	w := trustedWith(t, replies(do(write("a.ts", "bad")), say("one"), do(write("a.ts", "good")), say("done")),
+		checksOf(noBad), nil)
+	w.spoil("note")
+	w.equal(w.print("go").code, 0)
+	w.equal(w.requests(4)[2].count("a.ts:bad"), 1)
+}
+
+func TestCompactionsThatLeaveNoTurnEnd(t *testing.T) {
+	w := newWorld(t, func(request) reply { return reply{hang: true} }, nil)
+	w.spoil("compact")
+	out := w.print("/goal x")
+	w.has(out.stderr, "Goal paused: 5 runs in a row")
+	w.equal(out.code, 1)
+}
+
+func TestPrintModeStaysForABackgroundProcess(t *testing.T) {
+	for name, c := range map[string]struct {
+		onSuccess string
+		code      int
+		says      string
+	}{"that wakes the goal": {"turn", 0, "Goal complete"}, "until it ends in silence": {"ignore", 1, "Stops: 1 wait"}} {
+		t.Run(name, func(t *testing.T) {
+			build := call{"process", obj{
+				"action": "start", "name": "build", "notify": obj{"onSuccess": c.onSuccess},
+				"command": `until grep -q "Pi stays" "$HOME/verdicts"; do sleep 0.1; done`,
+			}}
+			w := newWorld(t, replies(do(build), say("building"), say("still"), do(complete()), say("done")), nil)
+			w.hurry()
+			out := w.print("-e", packageDir("@aliou/pi-processes"), "/goal x")
+			w.has(out.stderr, "Pi stays while one runs", c.says)
+			w.equal(out.code, c.code)
+		})
+	}
+}
+
+// One subagent loads pirules and bills the goal itself, the other loads no extension, and one report holds both.
+func TestAMixedReportOfSubagentsCountsOnce(t *testing.T) {
+	start := func(agent string) reply {
+		return do(call{"subagent", obj{"agent": agent, "task": "count the files", "async": true}})
+	}
+	parent := []reply{start("delegate"), start("bare"), do(call{"bg_wait", obj{"all": true}}), do(complete()), say("done")}
+	var w *world
+	child := func(r request) reply {
+		w.waitFor("bg_wait", func() bool { return w.file("~/waiting") != "" })
+		if strings.Contains(r.messages[0], "BARE") {
+			return say("two files").costing(30000)
+		}
+		return say("two files").costing(40000)
+	}
+	w = newWorld(t, withSubagent(func(r request) reply {
+		if r.n == 2 {
+			w.write(files{"~/waiting": "yes"})
+		}
+		return parent[min(r.n, 4)]
+	}, child), files{
+		"~/.pi/agent/agents/bare.md": "---\nname: bare\ndescription: x\nextensions:\n---\nYou are a delegated agent. BARE\n",
+	})
+	w.has(w.print("-e", packageDir("pi-subagents"), "/goal x").stderr, "Goal complete", "70.5k tokens")
+}
+
+func TestAGoalWithRulesChecksAndTheNudge(t *testing.T) {
+	w := trustedWith(t, replies(
+		do(write("a.ts", "bad")), // waits for its rule
+		do(bash("echo bad > a.ts && git add . && git commit -qm 'feat: a'")), say("one"),
+		do(write("a.ts", "good")), say("two"),
+		do(complete()), say("done"),
+		do(write("b.ts", "bad")), say("noted"), // the answer to the nudge
+		do(write("b.ts", "good")), say("finished"),
+	), checksOf(noBad), files{
+		".pi/rules/ts.md": "---\npaths: \"*.ts\"\n---\nMARK-ts\n",
+		".pi/rules.json":  `{"nudges": {"afterCommit": true}}`,
+	})
+	out := w.print("/goal x")
+	r := w.requests(11)
+	w.has(r[1].last(), "MARK-ts")
+	w.has(r[3].last(), "a.ts:bad")
+	w.has(r[5].last(), continuation)
+	w.has(r[7].last(), "Do not commit or push")
+	w.has(r[9].last(), "b.ts:bad")
+	w.appendOnly(r)
+	w.has(out.stderr, "Goal complete", "11/500 turns", "1 commit, 2 files changed", "2 of 4 runs failed")
+	w.lacks(out.stderr, "Files that a check names")
+	w.equal(out.code, 0)
+}
+
+func TestAProjectsCheckEndsWithItsGoal(t *testing.T) {
+	for name, c := range map[string]struct{ goal, command, says string }{
+		"on /goal pause": {"/goal x", "/goal pause", "Stops: 1 pause"},
+		"on /goal clear": {"/goal x", "/goal clear", "Goal cleared"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := trustedWith(t, replies(do(write("a.ts", "x")), say("one"), say("wrapped up")), checksOf(neverEnds), nil)
+			s := w.start()
+			s.send(c.goal)
+			w.waitForSlowCheck()
+			s.send(c.command)
+			s.settle(1)
+			s.untilNotice(c.says)
+			w.lacks(s.notices(), "failed")
+		})
+	}
+}
+
+func TestAGoalsWorkIsCheckedWhateverCameBetween(t *testing.T) {
+	padded := reply{text: filler, calls: []call{write("a.ts", "bad")}}
+	for name, interrupt := range map[string]func(*session){
+		"a compaction": func(s *session) { s.rpc("compact", nil) },
+		"Esc, a reload and a question": func(s *session) {
+			s.escape()
+			s.settle(1)
+			s.send("/do-reload")
+			s.prompt("QUESTION")
+			s.send("/goal resume")
+		},
+		"a crash": func(s *session) {
+			s.must(s.process.Process.Kill())
+			s.start("-c").send("/goal resume")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := trustedWith(t, func(r request) reply {
+				switch {
+				case r.n < 3:
+					return replies(padded, do(bash("echo "+filler)), reply{hang: true})(r)
+				case strings.Contains(r.last(), "QUESTION"):
+					return say("an answer")
+				case strings.Contains(r.last(), "The goal is"):
+					return reply{hang: true}
+				}
+				return do(complete())
+			}, checksOf(noBad), nil)
+			w.compactEagerly()
+			w.extension("controls")
+			s := w.start()
+			s.send("/goal x")
+			w.waitForRequests(3)
+			interrupt(s)
+			var last string
+			w.waitFor("the answer to update_goal", func() bool {
+				requests := w.received()
+				last = requests[len(requests)-1].last()
+				return strings.Contains(last, "The goal is")
+			})
+			w.has(last, "not complete", "a.ts:bad")
+		})
+	}
+}

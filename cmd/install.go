@@ -7,8 +7,11 @@ import (
 	"pirules/pi"
 )
 
+// bridgeWork is what a command does to the install in a folder.
+type bridgeWork func(p *project.Project, dir string, kind pi.Kind) error
+
 // bridgeCommand completes a command that works on the user's install or, with --project, the repository's.
-func (sys System) bridgeCommand(command *cobra.Command, run func(p *project.Project, dir string, kind pi.Kind) error) *cobra.Command {
+func (sys System) bridgeCommand(command *cobra.Command, run bridgeWork) *cobra.Command {
 	forProject := command.Flags().Bool("project", false, "use the repository's .pi/extensions, not your own")
 	command.Args = cobra.NoArgs
 	command.RunE = sys.inProject(func(p *project.Project, _ []string) error {
@@ -39,7 +42,8 @@ func (sys System) installCommand() *cobra.Command {
 		out := sys.printer(p)
 		out.Linef("Installed in %s.", fromHere(p, dir))
 		if kind == pi.Project {
-			out.Linef("Commit that folder. Everyone who uses it needs pirules on PATH, and Pi started at the repository's root.")
+			out.Linef("Commit that folder. Everyone who uses it needs pirules on PATH, " +
+				"and Pi started at the repository's root.")
 		}
 		out.Linef("Start Pi, or run /reload in it. `pirules doctor` checks the set-up.")
 		return nil

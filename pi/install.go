@@ -74,15 +74,23 @@ func BinaryIn(dir string) string { return filepath.Join(dir, BinaryName(runtime.
 
 // PackagedBinary returns where the Pi package keeps a binary. The folder has Node's names for the platform.
 func PackagedBinary(system, arch string) string {
-	return "bin/" + strings.NewReplacer("windows", "win32", "amd64", "x64").Replace(system+"-"+arch) + "/" + BinaryName(system)
+	platform := strings.NewReplacer("windows", "win32", "amd64", "x64").Replace(system + "-" + arch)
+	return "bin/" + platform + "/" + BinaryName(system)
 }
 
-// Dir returns the folder of a user or a project install.
+// Dir returns the folder of a user or a project install. A clone decides where its links lead, so a project's
+// folder must really be in the repository: otherwise any folder of the user's could be written to, or emptied.
 func Dir(p *project.Project, kind Kind) (string, error) {
-	if dir := p.BridgeDir(kind == User); dir != "" {
-		return dir, nil
+	dir := p.BridgeDir(kind == User)
+	if dir == "" {
+		return "", state.ErrNoFolder
 	}
-	return "", state.ErrNoFolder
+	target := paths.Real(dir)
+	if kind == Project && !paths.Contains(p.Root, target) {
+		return "", fmt.Errorf("nothing was changed, because a link leads %s outside the repository, to %s; "+
+			"remove that link, then try again", p.Display(dir), p.Display(target))
+	}
+	return dir, nil
 }
 
 func ours(path string) bool {
@@ -103,7 +111,8 @@ func runningBinary() ([]byte, error) {
 func Install(dir string, kind Kind) error {
 	files := Bridge(kind)
 	for _, file := range files {
-		if path := filepath.Join(dir, file.Name); paths.Exists(path) && !ours(path) && !Installed(dir) {
+		path := filepath.Join(dir, file.Name)
+		if paths.Exists(path) && !Installed(dir) {
 			return fmt.Errorf("%s was not written by pirules; move it away, then install again", path)
 		}
 	}
@@ -111,15 +120,7 @@ func Install(dir string, kind Kind) error {
 		return err
 	}
 	if kind == User {
-		binary, err := runningBinary()
-		if err != nil {
-			return err
-		}
-		// Windows lets a running program be renamed, but not replaced.
-		if target := BinaryIn(dir); runtime.GOOS == "windows" {
-			_ = os.Rename(target, target+".old")
-		}
-		if err := state.Replace(BinaryIn(dir), binary, 0o755); err != nil {
+		if err := copyBinaryTo(BinaryIn(dir)); err != nil {
 			return err
 		}
 	}
@@ -131,16 +132,30 @@ func Install(dir string, kind Kind) error {
 	return nil
 }
 
+func copyBinaryTo(target string) error {
+	binary, err := runningBinary()
+	if err != nil {
+		return err
+	}
+	// Windows lets a running program be renamed, but not replaced.
+	if runtime.GOOS == "windows" {
+		_ = os.Rename(target, target+".old")
+	}
+	return state.Replace(target, binary, 0o755)
+}
+
 // Installed reports whether dir holds a bridge, or a part of one.
 func Installed(dir string) bool {
-	return dir != "" && slices.ContainsFunc(Bridge(User), func(file File) bool { return ours(filepath.Join(dir, file.Name)) })
+	isThere := func(file File) bool { return ours(filepath.Join(dir, file.Name)) }
+	return dir != "" && slices.ContainsFunc(Bridge(User), isThere)
 }
 
 // Current reports whether dir holds just what Install would write.
 func Current(dir string, kind Kind) bool {
 	for _, file := range Bridge(kind) {
 		// Git may have changed the line ends of a project's copy.
-		if text, err := textfile.Read(filepath.Join(dir, file.Name)); err != nil || text != string(file.Content) {
+		text, err := textfile.Read(filepath.Join(dir, file.Name))
+		if err != nil || text != string(file.Content) {
 			return false
 		}
 	}
@@ -154,21 +169,24 @@ func Current(dir string, kind Kind) bool {
 
 // Uninstall removes what Install wrote, and the folder if that leaves it empty.
 func Uninstall(dir string, kind Kind) error {
-	var paths []string
+	var written []string
 	for _, file := range slices.Backward(Bridge(kind)) {
-		if path := filepath.Join(dir, file.Name); ours(path) {
-			paths = append(paths, path)
+		path := filepath.Join(dir, file.Name)
+		if ours(path) {
+			written = append(written, path)
 		}
 	}
 	if kind == User {
-		paths = append(paths, BinaryIn(dir), BinaryIn(dir)+".old")
+		written = append(written, BinaryIn(dir), BinaryIn(dir)+".old")
 	}
-	for _, path := range paths {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for _, path := range written {
+		err := os.Remove(path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
-	if entries, err := os.ReadDir(dir); err == nil && len(entries) == 0 {
+	entries, err := os.ReadDir(dir)
+	if err == nil && len(entries) == 0 {
 		return os.Remove(dir)
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"pirules/internal/diag"
 	"pirules/internal/git"
@@ -40,6 +41,8 @@ type Catalog struct {
 	rules  map[string][]*Rule // by the folder that they govern
 	kinds  map[string]folderKind
 	skills map[string]skill // nil until the usual places are searched
+	// headerTime is how long the headers have taken so far.
+	headerTime time.Duration
 }
 
 // Open reads a project's config.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"pirules/internal/diag"
 	"pirules/internal/paths"
@@ -31,7 +32,7 @@ func (c *Catalog) discover(at place) []*Rule {
 			c.report(cannotEnter(f.path, err))
 		}
 	}
-	readHeaders(rules)
+	c.readHeaders(rules)
 	settleLinks(rules)
 	c.settleNames(rules)
 	for _, rule := range rules {
@@ -77,8 +78,14 @@ func cannotEnter(path string, err error) *diag.Diagnostic {
 	return fault.Fixf("make it a folder that you can enter")
 }
 
+// headerBudget is the time that a repository's headers get in one event. Real ones take a thousandth of it.
+// Past it the hook would time out, and a clone could so switch off the user's own rules.
+const headerBudget = 3 * time.Second
+
 // readHeaders reads the rules that may load. Threads take them one at a time, because a new thread starts late.
-func readHeaders(rules []*Rule) {
+func (c *Catalog) readHeaders(rules []*Rule) {
+	start := time.Now()
+	left := headerBudget - c.headerTime
 	var taken atomic.Int64
 	var unread sync.WaitGroup
 	unread.Add(len(rules))
@@ -88,8 +95,15 @@ func readHeaders(rules []*Rule) {
 			if i >= len(rules) {
 				return
 			}
-			if rules[i].Skipped == nil {
-				rules[i].readHeader()
+			rule := rules[i]
+			switch {
+			case rule.Skipped != nil:
+			case rule.folder.isUsers || time.Since(start) < left:
+				rule.readHeader()
+			default:
+				rule.Skipped = diag.Position{File: rule.Path}.
+					Errorf("limit", "rule skipped: the rules before it take more than the limit of %v to read", headerBudget).
+					Fixf("remove some rules, or shorten their headers")
 			}
 			unread.Done()
 		}
@@ -100,4 +114,5 @@ func readHeaders(rules []*Rule) {
 	}
 	read()
 	unread.Wait()
+	c.headerTime += time.Since(start)
 }

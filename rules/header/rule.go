@@ -31,15 +31,17 @@ func (r *reader) readRule() {
 	switch {
 	case wish == wantsRequest:
 		r.Loading = OnRequest
+	case wish == wantsAlways && r.Tools == nil && coversAll(r.Globs):
+		r.Loading, r.Globs = Always, nil
 	case r.Globs != nil || r.Tools != nil || r.Commands != nil:
 		r.Loading = Scoped
-	case wish == wantsAlways:
-		r.Loading = Always
 	case scopeKey != nil && scopeKey.Value == "paths":
 		// Cursor writes an empty "globs" into every rule, but nobody writes an empty "paths" for nothing.
 		r.failEmpty(scopeKey)
 	case r.dialect == OptInRule || r.isCursorsRequest(wishKey):
 		r.Loading = OnRequest
+	case scopeKey != nil && wishKey == nil && r.Description != "":
+		r.Loading = Always // the empty key is left over from a template, and other agents load such a rule always
 	case scopeKey != nil:
 		r.failEmpty(scopeKey)
 	case wishKey != nil:
@@ -47,10 +49,21 @@ func (r *reader) readRule() {
 			`add paths: "src/**", or remove the key to load the rule always, or write trigger: manual`,
 			"%q makes the rule conditional, but no glob says when it applies", wishKey.Value)
 	}
-	if r.Globs == nil && r.Loading != OnRequest && r.closed {
+	mayLackScope := r.Globs == nil && r.Loading != OnRequest && wish != wantsAlways
+	if mayLackScope && r.closed {
 		bodyOffset := r.offset + len(r.lines) + 1
 		r.fault = cmp.Or(r.fault, strayScope(r.path, r.body, bodyOffset))
 	}
+}
+
+// coversAll reports globs that leave no file out, as none at all do, and as ** and **/* do.
+func coversAll(globs glob.List) bool {
+	excludes := func(g glob.Glob) bool { return g.Excludes }
+	isAnyFile := func(g glob.Glob) bool { return g.Text == "**" || g.Text == "**/*" }
+	if slices.ContainsFunc(globs, excludes) {
+		return false
+	}
+	return len(globs) == 0 || slices.ContainsFunc(globs, isAnyFile)
 }
 
 // isCursorsRequest reports how Cursor writes a rule that waits to be asked for: alwaysApply is false, and there is
@@ -117,8 +130,10 @@ func (r *reader) readWish() (strongest wish, key *yaml.Node) {
 
 func (r *reader) meaningOf(row wishKey, value *yaml.Node) wish {
 	text := strings.ToLower(strings.ReplaceAll(value.Value, "-", "_"))
+	// Kiro's "auto" lets the model choose by the description. Whoever writes none means "automatically".
+	isAutomatic := row.key == "inclusion" && text == "auto" && r.Description == ""
 	switch {
-	case slices.Contains(row.always, text):
+	case slices.Contains(row.always, text) || isAutomatic:
 		return wantsAlways
 	case slices.Contains(row.request, text):
 		return wantsRequest
@@ -142,7 +157,7 @@ func (r *reader) readScope(wish wish) (key *yaml.Node) {
 		}
 		key = cmp.Or(key, f.key)
 		for _, word := range r.words(f) {
-			globs, fault := glob.Parse(word.At, word.Text)
+			globs, fault := glob.Parse(word.At, withWildcard(word.Text))
 			r.Globs = append(r.Globs, globs...)
 			unusable = cmp.Or(unusable, fault)
 			for _, g := range globs {
@@ -160,6 +175,21 @@ func (r *reader) readScope(wish wish) (key *yaml.Node) {
 	}
 	r.reportUnusable(unusable)
 	return key
+}
+
+// sourceEndings are file name endings that are never a whole name, as .env and .github are.
+var sourceEndings = []string{
+	".c", ".cpp", ".cs", ".css", ".dart", ".ex", ".go", ".h", ".html", ".java", ".js", ".json", ".jsx", ".kt", ".md",
+	".mdx", ".php", ".py", ".rb", ".rs", ".scss", ".sh", ".sql", ".svelte", ".swift", ".tf", ".toml", ".ts", ".tsx",
+	".vue", ".yaml", ".yml",
+}
+
+// withWildcard reads ".ts" as the "*.ts" that its author means.
+func withWildcard(text string) string {
+	if slices.Contains(sourceEndings, text) {
+		return "*" + text
+	}
+	return text
 }
 
 func limitsRule(f *field, wish wish) bool {

@@ -44,9 +44,17 @@ func (f Findings) Standing(action guard.Action) Findings {
 	return f.Objections().Where(stands)
 }
 
-// Overridden returns the objections that the call gives a reason for.
+// Overridden returns the objections that the call gives a reason for. Guards of one name count once,
+// so that a file of a thousand of them cannot flood the audit log through a single comment.
 func (f Findings) Overridden() Findings {
-	return f.Objections().Where(func(finding *Finding) bool { return finding.Override != "" })
+	seen := map[string]bool{}
+	return f.Objections().Where(func(finding *Finding) bool {
+		isNew := finding.Override != "" && !seen[finding.Name]
+		if isNew {
+			seen[finding.Name] = true
+		}
+		return isNew
+	})
 }
 
 // Excused returns the findings of the guards that nearly fired, and say why they did not.

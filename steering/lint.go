@@ -7,6 +7,7 @@ import (
 	"pirules/internal/diag"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/steering/custom"
 )
 
 // Lint returns what is wrong with one steering.json, failed examples included.
@@ -40,9 +41,10 @@ func Lint(p *project.Project, path string) []*diag.Diagnostic {
 
 func (f *File) lintGuards(p *project.Project) []*diag.Diagnostic {
 	var found []*diag.Diagnostic
+	budget := &custom.Budget{}
 	seen := map[string]bool{}
 	for _, g := range f.guards {
-		found = append(found, g.Diagnostics()...)
+		found = append(found, g.Diagnostics(budget)...)
 		found = append(found, g.Lint(p)...)
 		if seen[g.Name] && g.Name != "" {
 			repeated := g.At().Warnf("repeated-name", "two guards are named %q, so one override lifts both", g.Name)

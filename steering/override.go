@@ -10,6 +10,7 @@ import (
 	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 	"pirules/steering/builtin"
+	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
 
@@ -61,7 +62,7 @@ func overrideHint(call *toolcall.Call, finding *Finding) string {
 	case commentStyleOf(finding.Answer.Path) == noComments || len(call.Changes) == 0:
 		where = "a shell command that ends in this comment, since the file can hold none"
 	default:
-		where = "a comment in the text"
+		where = "a new comment in the text"
 		style = commentStyleOf(finding.Answer.Path)
 	}
 	comment := style.around(fmt.Sprintf("%s %s — <reason>", overrideMarker, finding.Name))
@@ -85,7 +86,14 @@ func overrideRequests(call *toolcall.Call) []overrideRequest {
 		}
 	}
 	for _, change := range call.Changes {
-		for line := range strings.Lines(change.New) {
+		if len(requests) >= maxOverrides {
+			break
+		}
+		if !strings.Contains(change.New, overrideMarker) {
+			continue
+		}
+		// An override is for one call. The comment stays in the file, and must lift nothing when it is written again.
+		for _, line := range custom.NewLines(change, call.Kind) {
 			before, text, isMarked := strings.Cut(line, overrideMarker)
 			if isMarked && opensComment(before) {
 				requests = append(requests, overrideRequest{text: text, isInFile: true})

@@ -1,6 +1,7 @@
 package steering
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -64,5 +65,33 @@ func TestOverrideKeepsTheRestOfTheLineOutOfTheLog(t *testing.T) {
 		if got != "a demo" {
 			t.Errorf("%s: the reason is %q", content, got)
 		}
+	}
+}
+
+func TestOverrideLeftInAFileLiftsNothing(t *testing.T) {
+	p := openProject(t)
+	const left = "// steering-override: x — a demo\n"
+	if err := os.WriteFile(p.Abs("a.js"), []byte(left), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for content, want := range map[string]string{
+		left + "more()": "",
+		"  " + left:     "",
+		"// steering-override: x — asked again\n" + left: "asked again",
+	} {
+		got := findingOnWrite(t, p, "a.js", content).Override
+		if got != want {
+			t.Errorf("%q: the reason is %q, want %q", content, got, want)
+		}
+	}
+}
+
+func TestGuardsOfOneNameAreOverriddenOnce(t *testing.T) {
+	p := openProject(t)
+	const one = `{"name": "x", "tool": "bash", "pattern": "ls"},`
+	policy := configs{root: `{"guards": [` + strings.Repeat(one, 50) + `]}`}.policy(p, Trusted)
+	overridden := judge(policy, p, toolcall.OfCommand("ls # steering-override: x — a demo", p)).Overridden()
+	if len(overridden) != 1 {
+		t.Errorf("%d overrides would be logged", len(overridden))
 	}
 }

@@ -63,9 +63,10 @@ func (p *Policy) Faults() []*diag.Diagnostic {
 	if paths.Exists(p.misplaced) {
 		faults = append(faults, misplaced(p.misplaced))
 	}
+	budget := &custom.Budget{}
 	for _, g := range p.Guards {
 		if g.custom != nil {
-			faults = append(faults, g.custom.Diagnostics()...)
+			faults = append(faults, g.custom.Diagnostics(budget)...)
 		}
 	}
 	return faults

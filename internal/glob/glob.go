@@ -29,14 +29,23 @@ type Glob struct {
 // List is a user's globs, in order. An empty list covers every path. Two lists are joined with append.
 type List []Glob
 
+// maxPatterns bounds one list, since a few bytes of braces can stand for very many globs.
+const maxPatterns = 10_000
+
 // Parse reads the globs that are written at one place in a user's file. Each text may hold several: see Split.
 // It leaves out those that cannot be used, and returns the error of the first, which names the cause and the fix.
 func Parse(at diag.Position, texts ...string) (List, *diag.Diagnostic) {
 	var list List
 	var first *diag.Diagnostic
+	patterns := 0
 	for _, text := range texts {
 		for _, item := range Split(text) {
 			glob, bad := compile(item)
+			patterns += len(glob.patterns)
+			if patterns > maxPatterns {
+				return nil, at.Errorf("glob", "the list has more than the limit of %d globs and alternatives", maxPatterns).
+					Fixf("write fewer, wider globs")
+			}
 			if bad == nil {
 				glob.At = at
 				list = append(list, glob)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -25,9 +26,35 @@ type matcher struct {
 	branches []string
 }
 
+// The limits on one guard, within which it compiles quickly.
+const (
+	maxPatternLength = 32 << 10
+	maxListed        = 100 // under "after", and under "env"
+)
+
+// compileInTime is compile within the time that the patterns get, so that no file can stall the hook.
+func (g *Guard) compileInTime(budget *Budget) *diag.Diagnostic {
+	if g.fault != nil || g.matcher != nil {
+		return g.fault
+	}
+	if budget.patternTime >= patternBudget {
+		return g.At().Errorf("limit", "the guards before %s take more than the limit of %v", g.Name, patternBudget).
+			Fixf("remove some guards, or simplify their patterns")
+	}
+	start := time.Now()
+	fault := g.compile()
+	budget.patternTime += time.Since(start)
+	return fault
+}
+
 // compile prepares the guard to judge, and returns why it cannot. Most calls concern few guards, so it runs late.
 func (g *Guard) compile() *diag.Diagnostic {
 	if g.fault != nil || g.matcher != nil {
+		return g.fault
+	}
+	if max(len(g.After), len(g.Env)) > maxListed {
+		g.fault = g.At().Errorf("limit", `"after" or "env" has more than the limit of %d patterns`, maxListed).
+			Fixf("split the guard into several")
 		return g.fault
 	}
 	g.matcher = &matcher{
@@ -59,6 +86,11 @@ func (g *Guard) optionalPattern(key, text string) *pattern {
 // regexp compiles one pattern. Like the other steps of compile, it keeps the guard's first fault.
 func (g *Guard) regexp(key, text string) *pattern {
 	if g.fault != nil {
+		return nil
+	}
+	if len(text) > maxPatternLength {
+		g.fault = g.at(key).Errorf("limit", "%s is longer than the limit of %d KiB", g.nameOfKey(key), maxPatternLength>>10).
+			Fixf("split the guard into several")
 		return nil
 	}
 	compiled, err := compilePattern(key, text)

@@ -60,7 +60,7 @@ func (t *trial) inFolder(s suspect) result {
 		return cannotTell("which folder this runs in; write the folder out")
 	}
 	shown := t.context.Project.Display(dir)
-	for _, name := range t.context.Project.Spellings(dir) {
+	for _, name := range t.namesOf(dir) {
 		rel, isBelow := paths.Within(t.base, name)
 		if isBelow && t.matcher.cwd.MatchFolder(rel) {
 			return met(`"cwd" covers the folder %s`, shown)

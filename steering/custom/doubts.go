@@ -12,8 +12,8 @@ import (
 // This file finds what keeps a guard that can be evaluated from firing as its author meant.
 
 // Diagnostics returns why the guard cannot be evaluated, or else what makes it unlikely to fire as meant.
-func (g *Guard) Diagnostics() []*diag.Diagnostic {
-	fault := g.compile()
+func (g *Guard) Diagnostics(budget *Budget) []*diag.Diagnostic {
+	fault := g.compileInTime(budget)
 	if fault != nil {
 		return []*diag.Diagnostic{fault}
 	}
@@ -27,7 +27,7 @@ func (g *Guard) Diagnostics() []*diag.Diagnostic {
 	for _, tool := range g.Tool {
 		found = append(found, g.doubtTool(tool))
 	}
-	found = append(found, g.doubtField(), g.doubtUnless(), g.doubtBranch())
+	found = append(found, g.doubtField(), g.doubtUnless(budget), g.doubtBranch())
 	return slices.DeleteFunc(found, func(d *diag.Diagnostic) bool { return d == nil })
 }
 
@@ -112,11 +112,10 @@ func needsLineEnd(text string) bool {
 	return containsAny(text, "\n", `\n`) && !strings.Contains(text, "[^")
 }
 
-func (g *Guard) doubtUnless() *diag.Diagnostic {
+func (g *Guard) doubtUnless(budget *Budget) *diag.Diagnostic {
 	if g.matcher.unless == nil {
 		return nil
 	}
-	budget := &Budget{}
 	matchesEmpty, _ := budget.match(g.matcher.unless, "")
 	matchesAnything, _ := budget.match(g.matcher.unless, "\x00")
 	isRepeat := g.Unless == g.Pattern || g.Unless == g.Requires

@@ -15,6 +15,7 @@ import (
 )
 
 // Lint returns what only lint has the time to find: examples that fail, and an "existsOn" that git does not know.
+// It also has the advice that would be a nuisance at every start, since the guard may be meant as it is.
 func (g *Guard) Lint(p *project.Project) []*diag.Diagnostic {
 	if g.compile() != nil {
 		return nil
@@ -26,6 +27,11 @@ func (g *Guard) Lint(p *project.Project) []*diag.Diagnostic {
 			unknown := g.at("existsOn").Warnf("unknown-ref", "guard %s applies to new files too: %v", g.Name, err)
 			found = append(found, unknown.Fixf("correct the ref, or fetch it"))
 		}
+	}
+	protectsFiles := len(g.Paths) > 0 && g.fieldFor(toolcall.Write) == fieldPath
+	if protectsFiles && g.namesKind(toolcall.Write) && !g.namesKind(toolcall.Edit) {
+		gap := g.at("tool").Warnf("write-only", "guard %s lets the edit tool change its files", g.Name)
+		found = append(found, gap.Fixf(`to protect them, write "tool": ["edit", "write"]`))
 	}
 	for i, example := range g.Examples.Block {
 		answer := g.try(p, example)

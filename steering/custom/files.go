@@ -15,15 +15,15 @@ import (
 
 // target is a file or a folder that a call reaches.
 type target struct {
-	// names holds its absolute path and then, if that differs, where its links lead.
+	// names holds its absolute path, and then its other names: see namesOf.
 	names    []string
 	isFolder bool
 }
 
-func (t *trial) fileAt(path string) target { return target{names: t.context.Project.Spellings(path)} }
+func (t *trial) fileAt(path string) target { return target{names: t.namesOf(path)} }
 
 func (t *trial) folderAt(path string) target {
-	return target{names: t.context.Project.Spellings(path), isFolder: true}
+	return target{names: t.namesOf(path), isFolder: true}
 }
 
 // isInPaths reports whether the guard's "paths" cover a target, by its name or by where its links lead.
@@ -146,7 +146,8 @@ func (t *trial) reachedAt(file shell.File, path string, picks func(target) bool)
 	}
 	// A search, a formatter or a checkout of a folder above is everyday work, and does not count.
 	sweepsAway := file.Recursive && (file.Use.TakesAway() || file.Use == shell.Overwrites)
-	if !sweepsAway {
+	// Nor does clearing a whole worktree away.
+	if !sweepsAway || t.isOtherCheckout(path) {
 		return nil
 	}
 	return t.below(file, path, picks)
@@ -154,7 +155,7 @@ func (t *trial) reachedAt(file shell.File, path string, picks func(target) bool)
 
 // reachedBlindly is reached for a use whose files cannot be listed. A name of which nothing is known is no guilt.
 func (t *trial) reachedBlindly(file shell.File, picks func(target) bool, cause error) []suspect {
-	found, isSearched := t.searchFeeding(file.Command)
+	found, isSearched := t.searchFeeding(file)
 	if isSearched {
 		return t.reachedBySearch(file, found, picks)
 	}
@@ -178,7 +179,7 @@ func (t *trial) below(file shell.File, dir string, picks func(target) bool) []su
 		return nil
 	}
 	listed := t.budget.list(dir)
-	dirNames := t.context.Project.Spellings(dir)
+	dirNames := t.namesOf(dir)
 	var found []suspect
 	for _, path := range listed.files {
 		if !t.hasTimeForFiles() {
@@ -205,7 +206,7 @@ func (t *trial) mayBeInPaths(dir string) bool {
 	if len(t.Paths) == 0 || !paths.IsDir(dir) {
 		return true
 	}
-	for _, name := range t.context.Project.Spellings(dir) {
+	for _, name := range t.namesOf(dir) {
 		rel, isBelow := paths.Within(t.base, name)
 		mayMatch := isBelow && t.matcher.paths.MayMatchBelow(rel)
 		if mayMatch || paths.Contains(name, t.base) {

@@ -46,7 +46,7 @@ func isEdit(p *project.Project, file shell.File) bool {
 
 // Passes returns the guard's "after" patterns that a call has met by ending with success.
 func (g *Guard) Passes(call *toolcall.Call, p *project.Project, budget *Budget) []string {
-	if len(g.After) == 0 || g.compile() != nil {
+	if len(g.After) == 0 || g.compileInTime(budget) != nil {
 		return nil
 	}
 	t := &trial{Guard: g, context: &guard.Context{Call: call, Project: p}, budget: budget}

@@ -91,6 +91,14 @@ func (t *trial) firesOnText(change toolcall.Change) bool {
 	return false
 }
 
+// NewLines returns the lines that a file tool's change adds to its file.
+func NewLines(change toolcall.Change, kind toolcall.Kind) []string {
+	if kind == toolcall.Write {
+		change.Old = currentText(change.Path)
+	}
+	return addedLines(change.Old, change.New)
+}
+
 // inWholeLines restates a change in terms of the file on disk. An edit may replace only a part of a line,
 // and a write replaces the whole file. The map holds the files that have been read.
 func inWholeLines(change toolcall.Change, kind toolcall.Kind, onDisk map[string]string) toolcall.Change {

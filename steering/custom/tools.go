@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pirules/internal/paths"
 	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 )
@@ -69,12 +70,17 @@ func (g *Guard) covers(call *toolcall.Call) bool {
 	case toolcall.Read, toolcall.Search:
 		return g.namesKind(toolcall.Read)
 	case toolcall.Edit, toolcall.Write:
-		// A guard may tell Pi's own edit and write apart. Another tool, such as a patch, can do the work of both.
-		isPisOwn := findTool(call.Tool).kind != toolcall.Other
-		return !isPisOwn && g.guardsWriting()
+		// A tool that is not Pi's own, such as a patch, can do the work of both.
+		if findTool(call.Tool).kind == toolcall.Other {
+			return g.guardsWriting()
+		}
+		// To replace a file is to edit it.
+		return g.namesKind(toolcall.Edit) && slices.ContainsFunc(call.Files, exists)
 	}
 	return false
 }
+
+func exists(file shell.File) bool { return paths.Exists(nameOf(file)) }
 
 // coversUse reports whether a shell command does to a file what one of the guard's file tools would.
 func (g *Guard) coversUse(use shell.Use) bool {

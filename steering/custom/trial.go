@@ -31,8 +31,7 @@ type trial struct {
 	excuse   string           // why the nearest miss did not fire
 	branches *branchTracker
 	proofs   map[*pattern][]bool
-	// feeders gives, for a command that takes in the output of another, that other one.
-	feeders map[*shell.Command]*shell.Command
+	feeders  *feeders
 }
 
 // premises stand in for what a trial would otherwise look up, for examples and for explain.
@@ -65,7 +64,7 @@ func (t *trial) run() *guard.Answer {
 	if !t.concerns(t.context.Call) {
 		return nil
 	}
-	fault := t.compile()
+	fault := t.compileInTime(t.budget)
 	if fault != nil {
 		return &guard.Answer{Fault: fault}
 	}
@@ -80,12 +79,15 @@ func (t *trial) run() *guard.Answer {
 }
 
 // concerns reports whether a call is any business of the guard's. A guard whose tools are unknown concerns all.
-func (g *Guard) concerns(call *toolcall.Call) bool {
-	if len(g.Tool) == 0 || g.covers(call) {
+func (t *trial) concerns(call *toolcall.Call) bool {
+	if len(t.Tool) == 0 || t.covers(call) {
 		return true
 	}
-	isCovered := func(file shell.File) bool { return g.coversUse(file.Use) }
-	return call.Kind == toolcall.Shell && slices.ContainsFunc(call.Files, isCovered)
+	if call.Kind != toolcall.Shell {
+		return false
+	}
+	isCovered := func(file shell.File) bool { return t.coversUse(file.Use) }
+	return slices.ContainsFunc(call.Files, isCovered) || len(t.inlineWrites()) > 0
 }
 
 // firstGuilty returns the objection to the first suspect that meets every condition, or nil.

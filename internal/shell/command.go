@@ -96,7 +96,8 @@ func (c *Command) Stdin() Word { return c.Input(Text("-")) }
 func (c *Command) Spellings() [][]string {
 	args := Strings(c.Args)
 	bare := append([]string{c.Name()}, args[1:]...)
-	if git := c.Git(); git != nil {
+	git := c.Git()
+	if git != nil {
 		bare = append([]string{"git", git.Name}, Strings(git.rest)...)
 	}
 	spellings := [][]string{args, bare}

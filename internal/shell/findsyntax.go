@@ -108,7 +108,8 @@ func (p *findParser) expression() *node {
 		// It is too long or malformed, so any file may reach any of its actions.
 		p.actions, root = nil, allOf(&node{test: mayHold})
 		for _, t := range all {
-			if leaf := p.leaf(t); leaf.kind == actionNode {
+			leaf := p.leaf(t)
+			if leaf.kind == actionNode {
 				root.operands = append(root.operands, leaf)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -97,22 +98,22 @@ func hasTypeBehindLink(at *entry, letters string) truth {
 	return hasType(&entry{path: target}, letters)
 }
 
-// matchesRegex tests a whole path. The dialects of find differ in whether a backslash gives ( ) | { } their meaning
+// matchesRegex tests a whole path. The dialects of find differ in whether a backslash gives ( ) and | their meaning
 // or takes it away, so a path that either reading matches may be selected.
 func matchesRegex(test, expression string) func(*entry) truth {
 	const longest = 200
-	// These escapes mean something else to Go, or nothing.
-	hasOddEscape := strings.Contains(expression, `\d`) || strings.Contains(expression, `\<`) ||
-		strings.Contains(expression, `\>`) || strings.Contains(expression, `\'`)
-	if len(expression) > longest || hasOddEscape {
+	// A count in braces multiplies the work, and these escapes mean something else to Go.
+	unread := []string{"{", `\d`, `\<`, `\>`, `\'`}
+	isUnread := slices.ContainsFunc(unread, func(part string) bool { return strings.Contains(expression, part) })
+	if len(expression) > longest || isUnread {
 		return mayHold
 	}
 	flags := "(?s)"
 	if test == "-iregex" {
 		flags = "(?si)"
 	}
-	swap := strings.NewReplacer(`\\`, `\\`, `\(`, "(", `\)`, ")", `\|`, "|", `\{`, "{", `\}`, "}", `\+`, "+",
-		`\?`, "?", "(", `\(`, ")", `\)`, "|", `\|`, "{", `\{`, "}", `\}`)
+	swap := strings.NewReplacer(`\\`, `\\`, `\(`, "(", `\)`, ")", `\|`, "|", `\+`, "+", `\?`, "?",
+		"(", `\(`, ")", `\)`, "|", `\|`)
 	either, err := regexp.Compile(flags + "^(?:" + expression + "|" + swap.Replace(expression) + ")$")
 	if err != nil {
 		return mayHold

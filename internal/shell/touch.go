@@ -125,10 +125,12 @@ func (r *reader) touchOperands(name string, args []Word, f frame) {
 	case "npm", "pnpm", "yarn", "bun", "make", "just", "task":
 		r.followScriptRunner(name, args, f)
 	default:
-		if program := findCopyProgram(name); program != nil {
-			r.followCopy(program, args, f)
+		copier := findCopyProgram(name)
+		if copier != nil {
+			r.followCopy(copier, args, f)
 		}
-		if program := findFileProgram(name, args); program != nil {
+		program := findFileProgram(name, args)
+		if program != nil {
 			r.followFileProgram(program, args, f)
 		}
 	}

@@ -188,7 +188,9 @@ func (r *reader) followWrapper(call wrapperCall, args []Word, f frame) *Command 
 		proved = r.followWrapped(call, args, f)
 	}
 	if call.remote {
+		before := len(r.remote)
 		r.onOtherMachine(follow)
+		r.removeThroughMounts(call.Values("volume"), r.remote[before:], f)
 	} else {
 		follow()
 	}

@@ -99,7 +99,8 @@ func (r *reader) windowsStatement(dialect Dialect, statement windowsStatement, f
 	}
 	for _, redirect := range statement.redirects {
 		redirect.Path = r.windowsPath(redirect.Path)
-		if file := r.touch(redirect, f); file != nil {
+		file := r.touch(redirect, f)
+		if file != nil {
 			f = f.withOwners([]**Command{&file.Command})
 		}
 	}

@@ -15,6 +15,8 @@ const ClusterOptions Options = "n|namespace= c|container= context= kubeconfig= c
 const PackageOptions Options = "p|package= c|call= C|dir|prefix|cwd= F|filter= workspace= registry= loglevel= " +
 	"reporter= env-file= cache= userconfig="
 
+const railwayOptions Options = "s|service= e|environment= p|project="
+
 const pythonRunOptions Options = "with= with-requirements= with-editable= from= spec= p|python= project= directory= " +
 	"package= extra= group= env-file= index= C= P="
 
@@ -170,6 +172,8 @@ var wrappers = []wrapper{
 		form:  afterDash,
 		loads: true,
 	},
+	{names: names{"railway"}, verbs: names{"run", "local"}, options: railwayOptions, loads: true},
+	{names: names{"netlify", "ntl"}, verbs: names{"dev:exec"}, options: "context=", loads: true},
 	{names: names{"mise", "rtx"}, form: afterDash},
 	{
 		names:   names{"devbox"},
@@ -205,6 +209,14 @@ var wrappers = []wrapper{
 		stdin:   true,
 		detach:  names{"f"},
 		inert:   names{"N", "G", "V"},
+	},
+	{names: names{"railway"}, verbs: names{"ssh"}, options: railwayOptions, form: asText, remote: true},
+	{
+		names:   names{"heroku", "ddev"},
+		verbs:   names{"run", "run:detached", "exec"},
+		options: "a|app= r|remote= s|service= e|env= d|dir=",
+		form:    asText,
+		remote:  true,
 	},
 	{
 		names:   names{"gcloud"},

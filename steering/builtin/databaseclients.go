@@ -53,6 +53,12 @@ var databaseClients = []usage{
 		verbs:    []string{"db", "dbconsole", "dbshell", "dbal:run-sql", "doctrine:query:sql", "query"},
 		reads:    harmInSQL,
 	},
+	{
+		programs: []string{"railway", "fly", "flyctl"},
+		options:  "a|app= e|environment= d|database=",
+		verbs:    []string{"connect", "postgres connect", "pg connect", "mpg connect"},
+		reads:    harmInSQL,
+	},
 	{programs: []string{"mongosh", "mongo"}, options: mongoOptions, reads: harmInMongoScript},
 	{programs: []string{"cypher-shell"}, options: "a= u= p= d|database=", reads: harmInCypher},
 }

@@ -240,3 +240,18 @@ func TestGraphQueries(t *testing.T) {
 		Passes: []string{"cypher-shell 'MATCH (n {id: 7}) DETACH DELETE n'", "cypher-shell 'MATCH (n) RETURN n'"},
 	})
 }
+
+func TestThroughAHostingProvider(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			"railway run -e production npx prisma migrate reset -f",
+			"railway ssh -- bundle exec rails db:drop",
+			"heroku run -a shop 'cd api && npx prisma db push --force-reset'",
+			"ddev artisan migrate:fresh",
+			"echo 'DROP TABLE users;' | railway connect postgres",
+			"fly postgres connect -a db <<< 'TRUNCATE users;'",
+			"podman volume rm -a",
+		},
+		Passes: []string{"railway run npx prisma migrate deploy", "echo 'SELECT 1;' | railway connect"},
+	})
+}

@@ -370,6 +370,7 @@ var databaseWipes = []usage{
 		verbs:    []string{"volume prune", "system reset"},
 		does:     removesVolumes,
 	},
+	{programs: []string{"podman"}, verbs: []string{"volume rm"}, with: []string{"a", "all"}, does: removesVolumes},
 	{
 		programs: []string{"docker-compose", "podman-compose", "sail"},
 		options:  containerOptions,

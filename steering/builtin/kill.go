@@ -63,6 +63,8 @@ var broadKills = []usage{
 	{programs: []string{"stop-process"}, options: "-", also: stopsCommonProcess, does: killsByName},
 	{programs: []string{"wmic"}, tasks: []string{"delete", "terminate"}, also: selectsCommonImage, does: killsByName},
 	{programs: []string{"kill"}, options: "-", also: signalsEveryone, does: killsAll},
+	{programs: []string{"kill"}, options: "-", also: signalsParent, does: "ends Pi itself"},
+	{programs: []string{"fuser"}, with: []string{"k", "kill"}, also: namesMount, does: killsAll},
 	{programs: []string{"killall5", "reboot", "poweroff", "halt", "restart-computer", "stop-computer"}, does: killsAll},
 	{programs: []string{"shutdown"}, options: "h|halt", without: []string{"c", "k", "show"}, does: killsAll},
 	{

@@ -73,3 +73,10 @@ func TestBroadKills(t *testing.T) {
 		},
 	})
 }
+
+func TestKillsThatReachPi(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "no-broad-kill", guard.Examples{
+		Stops:  []string{"kill -9 $PPID", "fuser -km /home"},
+		Passes: []string{"kill -0 $PPID", `sh -c 'kill $PPID'`, "fuser -k 3000/tcp", "fuser -m /home"},
+	})
+}

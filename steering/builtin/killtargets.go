@@ -31,6 +31,14 @@ func signalsEveryone(r run) bool {
 	return len(r.args) > 1 && slices.Contains(r.args[1:], shell.Text("-1")) && !isProbe(r.args)
 }
 
+// signalsParent reports "kill $PPID" in the call's own shell, whose parent is Pi.
+func signalsParent(r run) bool {
+	return r.command.Wrapper == nil && containsAny(r.command.Source, "$PPID", "${PPID}") && !isProbe(r.args)
+}
+
+// namesMount reports fuser's option for every process that uses a whole file system.
+func namesMount(r run) bool { return r.Has("m", "mount") }
+
 // withoutSignal reads the arguments of pkill or killall again, so that -TERM is not taken for four options.
 func withoutSignal(r run) shell.Parsed {
 	args := slices.DeleteFunc(slices.Clone(r.args), func(arg shell.Word) bool {

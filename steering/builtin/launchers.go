@@ -33,8 +33,10 @@ func launchedBy(program string, args []shell.Word) []shell.Word {
 		return packageScript(program, args)
 	case "sail", "spring", "lando", "symfony":
 		return args
-	case "heroku", "railway", "ddev":
-		return commandAfterRun(args)
+	case "ddev":
+		if len(args) > 0 && slices.Contains(frameworkScripts, args[0].String()) {
+			return args
+		}
 	}
 	return nil
 }
@@ -46,22 +48,6 @@ func wrappedBy(script *shell.Script, wrapper *shell.Command) *shell.Command {
 		return nil
 	}
 	return script.Commands[next]
-}
-
-// commandAfterRun returns the command in "heroku run -a shop rails console", "ddev exec ..." or "ddev artisan ...".
-func commandAfterRun(args []shell.Word) []shell.Word {
-	const options shell.Options = "a|app= r|remote= s|service= e|environment="
-	words := options.ParseLeading(args).Operands
-	if len(words) == 0 {
-		return nil
-	}
-	if words[0].Is("run", "run:detached", "exec") {
-		return options.ParseLeading(words[1:]).Operands
-	}
-	if slices.Contains(frameworkScripts, words[0].String()) {
-		return words
-	}
-	return nil
 }
 
 // packageScript returns the script that one of the scriptRunners is told to run, followed by its arguments.

@@ -72,7 +72,8 @@ func (f *ruleFinder) rulesIn(folder string) []string {
 	}
 	// What cannot be listed holds no rule that could load. The separator lets the folder itself be a link.
 	_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
-		if extension := filepath.Ext(path); extension == ".md" || extension == ".mdc" {
+		extension := filepath.Ext(path)
+		if extension == ".md" || extension == ".mdc" {
 			rules = append(rules, path)
 		}
 		return nil

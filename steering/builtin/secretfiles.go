@@ -217,7 +217,8 @@ func (t *secretTracker) stagedSecret(add *shell.Git) string {
 			pathspec = shell.Text(t.Project.Root)
 		}
 		path := shell.Resolve(add.Dir, pathspec)
-		if name := t.secretAt(shell.File{Path: path}); name != "" {
+		name := t.secretAt(shell.File{Path: path})
+		if name != "" {
 			return name
 		}
 		for _, name := range t.secretsIn(path) {

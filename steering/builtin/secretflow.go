@@ -255,7 +255,8 @@ func hasLiteralLetter(pattern string) bool {
 }
 
 func patternOf(grep run) string {
-	if patterns := grep.Values("regexp"); len(patterns) > 0 {
+	patterns := grep.Values("regexp")
+	if len(patterns) > 0 {
 		return shell.Join(patterns, "|").String()
 	}
 	return grep.Operand(0).String()

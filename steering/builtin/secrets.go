@@ -95,23 +95,27 @@ type secretTracker struct {
 func leaksSecret(c *guard.Context) *guard.Answer {
 	tracker := secretTracker{Context: c, changesIgnored: slices.ContainsFunc(c.Call.Files, writesGitignore)}
 	for _, file := range c.Call.Files {
-		if advice := tracker.judgeFile(file); advice != "" {
+		advice := tracker.judgeFile(file)
+		if advice != "" {
 			return guard.ObjectToFile(file, advice)
 		}
 	}
 	for _, file := range c.Call.Script.RemoteFiles {
-		if found := tracker.leakOfRemote(file); found != "" {
+		found := tracker.leakOfRemote(file)
+		if found != "" {
 			return &guard.Answer{Command: file.Command, Advice: found.advice()}
 		}
 	}
 	for _, command := range c.Call.Script.Commands {
-		if name := tracker.stagedSecret(command.Git()); name != "" {
+		name := tracker.stagedSecret(command.Git())
+		if name != "" {
 			return &guard.Answer{Command: command, Path: name, Advice: toCommit.advice()}
 		}
 		if tracker.uploadsSecret(command) {
 			return &guard.Answer{Command: command, Advice: toNetwork.advice()}
 		}
-		if found := tracker.leakOfCommand(command); found != "" {
+		found := tracker.leakOfCommand(command)
+		if found != "" {
 			return &guard.Answer{Command: command, Advice: found.advice()}
 		}
 	}

@@ -48,7 +48,8 @@ func environmentVariable(program string) string {
 // isOnTestData reports whether a run names a test's database: by an option, a variable or a wrapper.
 func isOnTestData(r run) bool {
 	// A database that is named outright counts for more than any settings.
-	if named := databasesNamed(r); len(named) > 0 {
+	named := databasesNamed(r)
+	if len(named) > 0 {
 		return countTestNames(named, r.command) == len(named)
 	}
 	if slices.ContainsFunc(r.Values("env", "config"), func(name shell.Word) bool { return isTestName(name.String()) }) {

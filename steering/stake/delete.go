@@ -62,7 +62,8 @@ func (s *survey) targetsOf(file shell.File) []target {
 	if err != nil {
 		return []target{s.unlistedTarget(file, err)}
 	}
-	if _, literal := file.Path.Literal(); !literal || file.Selection != nil {
+	_, literal := file.Path.Literal()
+	if !literal || file.Selection != nil {
 		deleting.reach = Broad
 	}
 	var targets []target

@@ -110,7 +110,8 @@ func (s *survey) checkout(run gitRun) error {
 func (s *survey) startsWithPath(run gitRun) (bool, error) {
 	first := run.Operands[0]
 	text, known := first.Literal()
-	if _, isGlob := first.Glob(); isGlob || run.Has("ours", "theirs") {
+	_, isGlob := first.Glob()
+	if isGlob || run.Has("ours", "theirs") {
 		return true, nil
 	}
 	if !known {

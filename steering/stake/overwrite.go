@@ -74,7 +74,8 @@ func (s *survey) overwrite(a act, written string) {
 		return
 	}
 	path := s.Project.Real(written)
-	if _, listed := s.seen[path]; listed || s.places.belongsToTool(path) || s.places.isScratch(path) {
+	_, listed := s.seen[path]
+	if listed || s.places.belongsToTool(path) || s.places.isScratch(path) {
 		return
 	}
 	if s.isReplaceable(path) {

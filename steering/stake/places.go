@@ -49,7 +49,8 @@ func placesOf(p *project.Project) places {
 		}
 	}
 	for _, name := range scratchVariables {
-		if dir := p.EnvDir(name); dir != "" {
+		dir := p.EnvDir(name)
+		if dir != "" {
 			found.scratch = append(found.scratch, p.RealFolder(dir))
 		}
 	}

@@ -69,8 +69,18 @@ func purposeOf(call *toolcall.Call, configs []string) purpose {
 	return readsConfig
 }
 
-// viewers are the programs that only show what they are given.
-var viewers = []string{"cat", "head", "tail", "nl", "wc", "grep", "jq", "sed", "echo", "printf", "cd"}
+// The programs, and the subcommands of git, that only show what they are given.
+var (
+	viewers    = []string{"cat", "head", "tail", "nl", "wc", "grep", "jq", "sed", "echo", "printf", "cd"}
+	gitViewers = []string{"diff", "show", "log", "blame"}
+)
+
+func onlyShows(command *shell.Command) bool {
+	if command.Git() != nil {
+		return slices.Contains(gitViewers, command.Git().Name)
+	}
+	return slices.Contains(viewers, command.Name())
+}
 
 // shellPurpose is purposeOf for a shell call that names no file but the config files.
 func shellPurpose(call *toolcall.Call, changes bool) purpose {
@@ -82,7 +92,7 @@ func shellPurpose(call *toolcall.Call, changes bool) purpose {
 	for _, command := range call.Script.Commands {
 		isLint := command.Name() == "pirules" && len(command.Args) > 1 && command.Args[1].Is("lint")
 		lints = lints || isLint
-		if !isLint && !isFixing[command] && !slices.Contains(viewers, command.Name()) {
+		if !isLint && !isFixing[command] && !onlyShows(command) {
 			return otherWork
 		}
 	}

@@ -266,3 +266,22 @@ func FuzzConfig(f *testing.F) {
 		}
 	})
 }
+
+func TestGitMayShowABrokenFileAndNoOther(t *testing.T) {
+	p := openProject(t)
+	if err := os.WriteFile(p.Abs(ConfigName), []byte(`{"guards": [`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	policy := Load(p, Trusted, nil)
+	for command, isStopped := range map[string]bool{
+		"git diff -- steering.json":             false,
+		"git show HEAD:sub/steering.json":       false,
+		"git diff":                              true,
+		"git diff -- steering.json && git push": true,
+	} {
+		objections := judge(policy, p, toolcall.OfCommand(command, p)).Objections()
+		if (len(objections) > 0) != isStopped {
+			t.Errorf("%s: %d guards object", command, len(objections))
+		}
+	}
+}

@@ -156,3 +156,26 @@ func TestTerminalGuardsOffShowsInTheFooterUntilReload(t *testing.T) {
 	w.lacks(term.shows("stopped"), "guards off:")
 	w.equal(w.file("locked"), "one")
 }
+
+func TestTerminalYesForThisSessionLastsUntilGuardsOn(t *testing.T) {
+	w := newWorld(t,
+		replies(do(write("locked", "one")), do(write("locked", "two")), say("written"),
+			do(write("locked", "three")), say("stopped")),
+		files{"steering.json": `{"guards":[{"name":"lock","tool":["edit","write"],"paths":"locked","action":"ask"}]}`})
+	term := w.inTerminal(w.piCommand("go").Args...)
+	term.shows("→ No")
+	term.tmux("send-keys", "Down", "Down")
+	term.shows("→ Yes, for this session")
+	term.tmux("send-keys", "Enter")
+	term.shows("written")
+
+	term.tmux("send-keys", "/guards list", "Enter")
+	term.shows("you have approved it for this session")
+	term.tmux("send-keys", "/guards on lock", "Enter")
+	term.shows("lock is on again")
+	term.tmux("send-keys", "go", "Enter")
+	term.shows("→ No")
+	term.tmux("send-keys", "Enter")
+	term.shows("stopped")
+	w.equal(w.file("locked"), "two")
+}

@@ -63,7 +63,8 @@ func ExplainCommand(config *Config, line string) report.Command {
 			Bounded:    command.Bounded,
 		})
 	}
-	if finding := stakeOf(findings); finding != nil {
+	finding := stakeOf(findings)
+	if finding != nil {
 		explained.AtStake = report.NewStake(finding.Answer.Stake)
 	}
 	explainCommandRules(config, &explained, call)

@@ -20,6 +20,8 @@ const (
 	overrideEntry = "steering-override"
 	// maxFindings is how many guards are named for one call: in a refusal, in warnings and in the audit log.
 	maxFindings = 10
+	// maxReason is how much one guard may say about a call.
+	maxReason = 4000
 	// questionTimeInGoal is how long a question holds up a goal, whose user may have walked away.
 	questionTimeInGoal = 5 * time.Minute
 )
@@ -141,9 +143,6 @@ func refusal(decision Decision, findings steering.Findings, lead, closing string
 	out.Rule = findings[0].Name
 	return out
 }
-
-// maxReason is how much one guard may say about a call.
-const maxReason = 4000
 
 func firstFew(findings steering.Findings) steering.Findings {
 	return findings[:min(len(findings), maxFindings)]

@@ -62,7 +62,10 @@ type configFile struct {
 	warnings []*diag.Diagnostic
 }
 
-func (f *configFile) enabled() bool { return f.fault == nil && (f.Enabled == nil || *f.Enabled) }
+func (f *configFile) enabled() bool {
+	isSwitchedOff := f.Enabled != nil && !*f.Enabled
+	return f.fault == nil && !isSwitchedOff
+}
 
 // listed returns the sources that the file names, whether or not it is enabled.
 func (f *configFile) listed() []Source {

@@ -22,7 +22,8 @@ func (c *Catalog) Notices() []*diag.Diagnostic {
 	isSwitchedOff := func(d *diag.Diagnostic) bool {
 		// A repository has no say in what the user hears about their own rules.
 		concernsUser := d.Check == "user-rules-off" || !c.belongsToRepo(d.File)
-		isOff := c.users.disables(d.Check) || !concernsUser && c.config.disables(d.Check)
+		isOffInRepo := !concernsUser && c.config.disables(d.Check)
+		isOff := isOffInRepo || c.users.disables(d.Check)
 		return isOff && d.Severity == diag.Warning
 	}
 	return Fold(slices.DeleteFunc(slices.Clone(c.Diagnostics), isSwitchedOff), c.project.Display)

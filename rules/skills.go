@@ -29,7 +29,8 @@ func (c *Catalog) skillToLoad(name header.Word) (path string, ok bool) {
 			Fixf("correct the name, or install the skill"))
 		return "", false
 	}
-	if fault := c.skillEscapes(found.path); fault != nil {
+	fault := c.skillEscapes(found.path)
+	if fault != nil {
 		c.report(fault)
 		return "", false
 	}

@@ -43,7 +43,8 @@ func (p *Printer) Path(e Path, all bool) {
 		}
 	}
 	if others > 0 && !all {
-		p.Linef("  %s", p.Paint(Quiet, fmt.Sprintf("Not for this file: %s (pirules explain --all lists them).", diag.Count(others, "other rule"))))
+		count := diag.Count(others, "other rule")
+		p.Linef("  %s", p.Paint(Quiet, fmt.Sprintf("Not for this file: %s (pirules explain --all lists them).", count)))
 	}
 }
 

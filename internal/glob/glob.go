@@ -43,7 +43,7 @@ func Parse(at diag.Position, texts ...string) (List, *diag.Diagnostic) {
 			glob, bad := compile(item)
 			patterns += len(glob.patterns)
 			if patterns > maxPatterns {
-				return nil, at.Errorf("glob", "the list has more than the limit of %d globs and alternatives", maxPatterns).
+				return nil, at.Errorf("glob", "the list stands for more than the limit of %d globs", maxPatterns).
 					Fixf("write fewer, wider globs")
 			}
 			if bad == nil {

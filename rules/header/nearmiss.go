@@ -170,7 +170,9 @@ func strayScope(path, text string, offset int) *diag.Diagnostic {
 		afterDashes = afterDashes || strings.HasPrefix(line, "--") || strings.HasPrefix(line, "—")
 		key, value := firstWord(line, lines[i+1])
 		// A line of prose may well start with "files:".
-		namesScope := isScopeKey(key) && (key != "files" || holdsWildcard(value) && afterDashes)
+		looksMeant := holdsWildcard(value) && afterDashes
+		isProse := key == "files" && !looksMeant
+		namesScope := isScopeKey(key) && !isProse
 		isPlain := strings.HasPrefix(line, key) && namesScope && strings.IndexAny(value, ":=") == 0
 		isMangled := afterDashes && isMangledScope(line, key, value)
 		if isPlain || isMangled {

@@ -232,7 +232,8 @@ func (r *reader) readCommands() {
 	}
 	entries := r.words(f)
 	if len(entries) > maxCommands {
-		r.fail(r.position(f.key), "use shorter entries, or *", "it lists more than the limit of %d commands", maxCommands)
+		r.fail(r.position(f.key), "use shorter entries, or *",
+			"it lists more than the limit of %d commands", maxCommands)
 		return
 	}
 	for _, entry := range entries {

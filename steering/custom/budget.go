@@ -17,7 +17,7 @@ type Budget struct {
 	listings    map[string]listing // by folder
 	expansions  map[shell.File]expansion
 	// inlineWrites is nil until a guard asks for those files.
-	inlineWrites func() []shell.File
+	inlineWrites *[]shell.File
 	checkouts    []string // nil until they are listed
 }
 

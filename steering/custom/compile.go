@@ -89,7 +89,8 @@ func (g *Guard) regexp(key, text string) *pattern {
 		return nil
 	}
 	if len(text) > maxPatternLength {
-		g.fault = g.at(key).Errorf("limit", "%s is longer than the limit of %d KiB", g.nameOfKey(key), maxPatternLength>>10).
+		g.fault = g.at(key).
+			Errorf("limit", "%s is longer than the limit of %d KiB", g.nameOfKey(key), maxPatternLength>>10).
 			Fixf("split the guard into several")
 		return nil
 	}
@@ -130,9 +131,9 @@ func (g *Guard) branchGlobs() []string {
 	var globs []string
 	for _, text := range g.Branch {
 		for _, item := range glob.Split(text) {
-			isUsable := doublestar.ValidatePattern(item) && strings.Count(item, "{") <= 4
 			isOtherSyntax := strings.ContainsAny(item, " ^|") || strings.HasPrefix(item, "!")
-			if g.fault == nil && (!isUsable || isOtherSyntax) {
+			isUsable := !isOtherSyntax && doublestar.ValidatePattern(item) && strings.Count(item, "{") <= 4
+			if g.fault == nil && !isUsable {
 				g.fault = g.at("branch").Errorf("glob", "%q is not a usable glob", diag.Clip(item, 80)).
 					Fixf(`write one such as "main" or "release/*", or a list of them`)
 			}

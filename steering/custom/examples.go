@@ -33,21 +33,26 @@ func (g *Guard) Lint(p *project.Project) []*diag.Diagnostic {
 		gap := g.at("tool").Warnf("write-only", "guard %s lets the edit tool change its files", g.Name)
 		found = append(found, gap.Fixf(`to protect them, write "tool": ["edit", "write"]`))
 	}
+	return append(found, g.failedExamples(p)...)
+}
+
+func (g *Guard) failedExamples(p *project.Project) []*diag.Diagnostic {
+	var found []*diag.Diagnostic
 	for i, example := range g.Examples.Block {
 		answer := g.try(p, example)
-		if answer == nil || !answer.Objects() {
-			found = append(found, g.failedExample("block", i, example, "does not fire", answer))
-		}
-		if answer != nil && answer.Fault != nil {
+		if answer.Fault != nil {
 			return append(found, answer.Fault)
+		}
+		if !answer.Objects() {
+			found = append(found, g.failedExample("block", i, example, "does not fire", answer))
 		}
 	}
 	for i, example := range g.Examples.Allow {
 		answer := g.try(p, example)
-		if answer != nil && answer.Fault != nil {
+		if answer.Fault != nil {
 			return append(found, answer.Fault)
 		}
-		if answer != nil && answer.Objects() {
+		if answer.Objects() {
 			found = append(found, g.failedExample("allow", i, example, "fires", answer))
 		}
 	}
@@ -57,14 +62,15 @@ func (g *Guard) Lint(p *project.Project) []*diag.Diagnostic {
 func (g *Guard) failedExample(list string, index int, e Example, outcome string, got *guard.Answer) *diag.Diagnostic {
 	shown := diag.Clip(cmp.Or(e.Value, e.Command, e.Content, e.Path), 200)
 	message := fmt.Sprintf("guard %s %s on its %q example %q", g.Name, outcome, list, shown)
-	if got != nil && got.Why != "" {
+	if got.Why != "" {
 		message += ": " + got.Why
 	}
 	return g.at(fmt.Sprint("examples/", list, "/", index)).Errorf("example", "%s", message).
 		Fixf("change the guard's patterns, or the example")
 }
 
-// try puts an example to the guard, through each of its tools. It returns an objection if there is any.
+// try puts an example to the guard, through each of its tools. It returns an objection if there is any,
+// and never nil.
 func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
 	// An example must give the same result on every machine, so it has an environment of its own.
 	place := p.At(paths.Absolute(g.base, filepath.FromSlash(e.Cwd)))
@@ -95,7 +101,7 @@ func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
 		}
 		excuse = cmp.Or(excuse, answer)
 	}
-	return excuse
+	return cmp.Or(excuse, &guard.Answer{})
 }
 
 // passedBy returns the "after" patterns that are met once some commands have succeeded in turn.

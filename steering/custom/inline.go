@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dlclark/regexp2/v2"
 
@@ -28,14 +27,13 @@ const (
 
 // inlineWrites returns the files that the call's Python and JavaScript write to. They are found once for all guards.
 func (t *trial) inlineWrites() []shell.File {
-	if !t.guardsWriting() || t.testsText() || !t.coversUse(shell.Overwrites) {
+	if t.testsText() || !t.coversUse(shell.Overwrites) {
 		return nil
 	}
 	if t.budget.inlineWrites == nil {
-		commands := t.context.Call.Script.Commands
-		t.budget.inlineWrites = sync.OnceValue(func() []shell.File { return findInlineWrites(commands) })
+		t.budget.inlineWrites = new(findInlineWrites(t.context.Call.Script.Commands))
 	}
-	return t.budget.inlineWrites()
+	return *t.budget.inlineWrites
 }
 
 func findInlineWrites(commands []*shell.Command) []shell.File {
@@ -50,8 +48,9 @@ func findInlineWrites(commands []*shell.Command) []shell.File {
 			syntax = regexp2.MustCompile(inlineSyntax)
 		}
 		for _, path := range writtenBy(code, syntax) {
-			resolved := shell.Resolve(command.Dir, shell.Text(path))
-			files = append(files, shell.File{Path: resolved, Use: shell.Overwrites, Command: command, Step: command.Step})
+			file := shell.File{Use: shell.Overwrites, Command: command, Step: command.Step}
+			file.Path = shell.Resolve(command.Dir, shell.Text(path))
+			files = append(files, file)
 		}
 	}
 	return files

@@ -188,7 +188,8 @@ func (t *trial) inInput(field string) []suspect {
 		return nil
 	}
 	files := t.toolFiles()
-	if len(files) == 0 && (len(t.Paths) == 0 || t.given.anyPath) {
+	needsFile := len(t.Paths) > 0 && !t.given.anyPath
+	if len(files) == 0 && !needsFile {
 		return []suspect{{}}
 	}
 	var found []suspect

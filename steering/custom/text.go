@@ -37,8 +37,9 @@ func (t *trial) inShellText(file shell.File) []suspect {
 	if file.Text == shell.Unknown() {
 		return nil
 	}
+	// If the text would pass even with all of it new, the disk need not be asked.
 	text := file.Text.String()
-	if !t.mayFireOn(text) {
+	if !t.firesOnText(toolcall.Change{New: text}) {
 		return nil
 	}
 	covered := t.reached(file, t.isInPaths)
@@ -53,9 +54,6 @@ func (t *trial) inShellText(file shell.File) []suspect {
 		return !t.firesOnText(change)
 	})
 }
-
-// mayFireOn reports whether the guard would object to a text if all of it were new. It spares a look at the disk.
-func (t *trial) mayFireOn(text string) bool { return t.firesOnText(toolcall.Change{New: text}) }
 
 // replacesWholeFile tells > from sed -i, whose text is only a replacement inside the file.
 func (t *trial) replacesWholeFile(file shell.File) bool {

@@ -91,7 +91,8 @@ func (g *Guard) coversUse(use shell.Use) bool {
 		}
 		return g.namesKind(toolcall.Read)
 	case fieldContent, fieldAdded:
-		return use.Writes() && (g.guardsWriting() || g.namesKind(toolcall.Shell) || g.names("powershell"))
+		namesWriter := g.guardsWriting() || g.namesKind(toolcall.Shell) || g.names("powershell")
+		return use.Writes() && namesWriter
 	}
 	return false
 }

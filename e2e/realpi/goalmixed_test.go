@@ -128,18 +128,25 @@ func TestAProjectsCheckEndsWithItsGoal(t *testing.T) {
 
 func TestAGoalsWorkIsCheckedWhateverCameBetween(t *testing.T) {
 	padded := reply{text: filler, calls: []call{write("a.ts", "bad")}}
-	for name, interrupt := range map[string]func(*session){
-		"a compaction": func(s *session) { s.rpc("compact", nil) },
-		"Esc, a reload and a question": func(s *session) {
+	// Each returns the Pi in which the goal goes on.
+	for name, interrupt := range map[string]func(*session) *session{
+		"a compaction": func(s *session) *session {
+			s.rpc("compact", nil)
+			return s
+		},
+		"Esc, a reload and a question": func(s *session) *session {
 			s.escape()
 			s.settle(1)
 			s.send("/do-reload")
 			s.prompt("QUESTION")
 			s.send("/goal resume")
+			return s
 		},
-		"a crash": func(s *session) {
+		"a crash": func(s *session) *session {
 			s.must(s.process.Process.Kill())
-			s.start("-c").send("/goal resume")
+			next := s.start("-c")
+			next.send("/goal resume")
+			return next
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -150,7 +157,7 @@ func TestAGoalsWorkIsCheckedWhateverCameBetween(t *testing.T) {
 				case strings.Contains(r.last(), "QUESTION"):
 					return say("an answer")
 				case strings.Contains(r.last(), "The goal is"):
-					return reply{hang: true}
+					return reply{status: 400, text: "the end"}
 				}
 				return do(complete())
 			}, checksOf(noBad), nil)
@@ -159,14 +166,21 @@ func TestAGoalsWorkIsCheckedWhateverCameBetween(t *testing.T) {
 			s := w.start()
 			s.send("/goal x")
 			w.waitForRequests(3)
-			interrupt(s)
-			var last string
-			w.waitFor("the answer to update_goal", func() bool {
-				requests := w.received()
-				last = requests[len(requests)-1].last()
-				return strings.Contains(last, "The goal is")
-			})
-			w.has(last, "not complete", "a.ts:bad")
+			interrupt(s).untilNotice("the end")
+			requests := w.received()
+			w.has(requests[len(requests)-1].last(), "not complete", "a.ts:bad")
 		})
 	}
+}
+
+func TestAProcessWakesAGoalThatAnAnswerHasContinued(t *testing.T) {
+	build := call{"process", obj{
+		"action": "start", "name": "build", "command": `until grep -q "It goes on at" "$HOME/verdicts"; do sleep 0.1; done`,
+	}}
+	w := newWorld(t, replies(do(ask("May I?")), say("may I?"),
+		do(build), do(waitSeconds("the build", 3600)), say("waiting"), do(complete()), say("done")), nil)
+	w.withFake(binary + ` "$@" | tee -a "$HOME/verdicts"`)
+	out := w.print("-e", packageDir("@aliou/pi-processes"), "/goal x", "yes")
+	w.equal(out.stdout, "done\n")
+	w.equal(out.code, 0)
 }

@@ -4,6 +4,7 @@
 import { randomUUID } from "node:crypto";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { SleepMeter } from "./clock.ts";
+import { jobsRunning } from "./jobs.ts";
 import type { Entry, GoalView, RunFacts, Usage } from "./protocol.ts";
 
 const GOAL_ENTRY = "pi-goal-state";
@@ -37,16 +38,6 @@ function partsOf(usage: Usage, details: unknown): Usage[] {
   if (!Array.isArray(completions)) return [usage];
   const parts = completions.flatMap(({ results = [] }) => results.flatMap((result) => result.usage ?? []));
   return parts.length > 0 ? parts : [usage];
-}
-
-/** Asks pi-processes, if it is loaded, whether any of its processes is running. It answers at once. */
-function jobsRunning(pi: ExtensionAPI): boolean {
-  let running = false;
-  const reply = (processes: { status: string }[]) => {
-    running = processes.some(({ status }) => status === "running");
-  };
-  pi.events.emit("processes:request:list", { reply });
-  return running;
 }
 
 /** What compaction, tools and subagents have reported since an entry. */

@@ -7,6 +7,7 @@ import { compactionOf, watchCompactions } from "./compaction.ts";
 import { CONFIG_EVENT } from "./config.ts";
 import { election } from "./election.ts";
 import { asCustom, idsIn, MESSAGE, PINNED, withPinned } from "./facts.ts";
+import { nextWake } from "./jobs.ts";
 import type { Message } from "./protocol.ts";
 import { register } from "./register.ts";
 import { Runtime } from "./runtime.ts";
@@ -150,13 +151,16 @@ export default function pirules(pi: ExtensionAPI): void {
     const limits = aborted ? { signal: AbortSignal.abort(), graceMs: 2000 } : {};
     const { message } = await runtime.hook("agent_settled", ctx, { aborted, compacting }, limits);
     if (message) pi.sendMessage(asCustom(message), { triggerTurn: true });
-    else if (mustHold) await untilTheGoalStopsWaiting();
+    else if (mustHold) await holdWhileWaiting();
   });
 
-  async function untilTheGoalStopsWaiting(): Promise<void> {
-    let hadTimer: boolean;
+  /** Pi puts off any new run until agent_settled has been answered, so a message that wakes the goal ends the hold. */
+  async function holdWhileWaiting(): Promise<void> {
+    if (runtime.goal.view?.timerMs === undefined) return;
+    const woken = nextWake(pi).then(() => false);
+    let holds: boolean;
     do {
-      hadTimer = await runtime.timer.wait();
-    } while (hadTimer && runtime.goal.view?.status === "waiting");
+      holds = await Promise.race([runtime.timer.wait(), woken]);
+    } while (holds && runtime.goal.view?.status === "waiting");
   }
 }

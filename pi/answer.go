@@ -30,7 +30,8 @@ func Answer(name string, process Process) error {
 		return fmt.Errorf("unknown event %q: %s", name, diag.Suggest(name, Events()))
 	}
 	if process.Env.Get(spareVariable) != "" {
-		rehearse(name, process.Env)
+		payload.Common().Headers = rehearse(name, process.Env)
+		defer linger()
 	}
 	if err := decode(process.Stdin, payload); err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/rules/header"
 )
 
 // Host is what the agent tells the engine. The zero value suits a caller outside any session.
@@ -27,6 +28,8 @@ type Host struct {
 	// Untrusted says that Pi does not trust the project, which then has no say over the user's own rules.
 	Untrusted bool
 	Window    Window
+	// Headers holds what this process has read before, or is nil.
+	Headers *header.Cache
 }
 
 // Catalog is a project's rules. It reads a folder's rules when they are first needed.
@@ -38,9 +41,10 @@ type Catalog struct {
 	project *project.Project
 	host    Host
 	settings
-	rules  map[string][]*Rule // by the folder that they govern
-	kinds  map[string]folderKind
-	skills map[string]skill // nil until the usual places are searched
+	rules   map[string][]*Rule // by the folder that they govern
+	kinds   map[string]folderKind
+	matched map[Touch][]*Rule
+	skills  map[string]skill // nil until the usual places are searched
 	// headerTime is how long the headers have taken so far.
 	headerTime time.Duration
 }
@@ -53,7 +57,13 @@ func Open(p *project.Project, host Host) *Catalog {
 }
 
 func newCatalog(p *project.Project, host Host) *Catalog {
-	return &Catalog{project: p, host: host, rules: map[string][]*Rule{}, kinds: map[string]folderKind{}}
+	return &Catalog{
+		project: p,
+		host:    host,
+		rules:   map[string][]*Rule{},
+		kinds:   map[string]folderKind{},
+		matched: map[Touch][]*Rule{},
+	}
 }
 
 // report records diagnostics, and passes over nil.

@@ -46,8 +46,10 @@ func (c *Catalog) Matching(touches []Touch) []Match {
 	for _, touch := range touches {
 		if touch.Command != "" {
 			c.matchCommand(&found, touch)
-		} else {
-			c.matchFile(&found, touch)
+			continue
+		}
+		for _, rule := range c.rulesFor(touch) {
+			found.add(rule, touch)
 		}
 	}
 	return found.matches
@@ -76,7 +78,13 @@ func (l *matchList) add(rule *Rule, touch Touch) {
 	}
 }
 
-func (c *Catalog) matchFile(found *matchList, touch Touch) {
+// rulesFor returns the rules that touching a file brings in. It remembers them, because each call of a burst
+// matches the pending touches again.
+func (c *Catalog) rulesFor(touch Touch) []*Rule {
+	rules, known := c.matched[touch]
+	if known {
+		return rules
+	}
 	names := c.project.Spellings(touch.Path)
 	for _, rule := range c.candidates(names) {
 		if !rule.loadsByItself() || !rule.listensTo(touch.Tool) {
@@ -84,9 +92,11 @@ func (c *Catalog) matchFile(found *matchList, touch Touch) {
 		}
 		_, covered := c.covers(rule, names)
 		if covered && !c.loadsAlways(rule) {
-			found.add(c.originalOf(rule), touch)
+			rules = append(rules, c.originalOf(rule))
 		}
 	}
+	c.matched[touch] = rules
+	return rules
 }
 
 // candidates returns the rules of the folders above a file, under any of its names.

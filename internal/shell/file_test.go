@@ -56,6 +56,11 @@ func showFiles(files []File, dir string) string {
 func TestFiles(t *testing.T) {
 	setting, dir := onDiskSetting(t)
 	for _, c := range [][2]string{
+		{`python3 -c "open('a', 'w').write(open('b').read()); open('c', 'a').write('x')"`, "write:a append:c"},
+		{"cd src; python - <<'E'\np = Path('a')\np.write_text('x')\np = f()\np.write_text('x')\nE", "write:src/a"},
+		{`node -e "fs.writeFileSync('a', 1); fs.rmSync('b', {recursive: true})"`, "write:a remove+:b"},
+		{`python -c "shutil.rmtree('a'); os.remove(os.path.join('b', 'c')); os.remove('d' + x)"`, "remove+:a"},
+		{`python -c "os.chdir('b'); os.remove('a')"; echo "os.remove('a')" | python tool.py`, ""},
 		{"cat a <b; head -n 3 c; tail -5 d", "read:b read:a read:c read:d"},
 		{"grep -A 2 x a; grep -re x b; rg -g '*.c' x c", "read:a read+:b read+:c"},
 		{"sed -n 1p a; sed -i.bak -e x b; sed -i '' x c; perl -pi -e x d", "read:a write:b write:c write:d"},

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"pirules/internal/project"
@@ -69,6 +70,8 @@ type reader struct {
 	variables
 	script *Script
 	err    *Error // what has ended the reading
+
+	inlineSyntax *regexp.Regexp // compiled on first use
 
 	// The script gets these at the end, when their commands and their text are known.
 	files     []*File

@@ -120,10 +120,15 @@ func (r *reader) touchOperands(name string, args []Word, f frame) {
 		r.followTar(args, f)
 	case "unzip":
 		r.followUnzip(args, f)
+	case "python", "py", "node", "tsx":
+		r.followInlineCode(args, f)
 	case "create-vite":
 		r.followCreateVite(args, f)
 	case "npm", "pnpm", "yarn", "bun", "make", "just", "task":
 		r.followScriptRunner(name, args, f)
+		if name == "bun" {
+			r.followInlineCode(args, f)
+		}
 	default:
 		copier := findCopyProgram(name)
 		if copier != nil {

@@ -16,9 +16,7 @@ type Budget struct {
 	entries     int                // how many folder entries have been listed
 	listings    map[string]listing // by folder
 	expansions  map[shell.File]expansion
-	// inlineWrites is nil until a guard asks for those files.
-	inlineWrites *[]shell.File
-	checkouts    []string // nil until they are listed
+	checkouts   []string // nil until they are listed
 }
 
 // fileBudget is how long the guards may take over a call's files, from the first on. The work grows with the number

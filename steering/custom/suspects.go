@@ -146,7 +146,7 @@ func operandsAsFiles(command *shell.Command) []shell.File {
 // inShellFiles judges a shell call by what it does to files, as a guard on read, edit or write does.
 func (t *trial) inShellFiles() []suspect {
 	var found []suspect
-	for _, file := range slices.Concat(t.context.Call.Files, t.inlineWrites()) {
+	for _, file := range t.context.Call.Files {
 		if t.timeout != nil {
 			break
 		}

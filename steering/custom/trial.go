@@ -87,7 +87,7 @@ func (t *trial) concerns(call *toolcall.Call) bool {
 		return false
 	}
 	isCovered := func(file shell.File) bool { return t.coversUse(file.Use) }
-	return slices.ContainsFunc(call.Files, isCovered) || len(t.inlineWrites()) > 0
+	return slices.ContainsFunc(call.Files, isCovered)
 }
 
 // firstGuilty returns the objection to the first suspect that meets every condition, or nil.

@@ -24,29 +24,6 @@ import (
 	"pirules/state"
 )
 
-func scoped(glob, body string) string { return fmt.Sprintf("---\npaths: %q\n---\n%s\n", glob, body) }
-
-func goalCommand(text string) obj { return obj{"name": "goal", "args": text} }
-
-func (s *sandbox) store() state.Store { return state.Store{Dir: s.path("~/.pi/agent/pirules")} }
-
-func (s *sandbox) stateFile(session string) string {
-	path := s.store().Path(state.Key{Session: session, Project: s.repo})
-	s.must(os.MkdirAll(filepath.Dir(path), 0o700))
-	return path
-}
-
-// expect checks a verdict's decision, and that its JSON holds each of the parts.
-func (s *sandbox) expect(v hook.Verdict, decision hook.Decision, parts ...string) {
-	s.Helper()
-	text, _ := json.Marshal(v)
-	for _, part := range append(parts, `"decision":"`+string(decision)+`"`) {
-		if !strings.Contains(string(text), part) {
-			s.Errorf("%s is missing from %.1500s", part, text)
-		}
-	}
-}
-
 func TestConcurrentHooksLoseNothing(t *testing.T) {
 	const n = 64
 	s := newSandbox(t, nil)

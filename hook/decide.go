@@ -13,7 +13,7 @@ type Event interface {
 
 // Decide returns what must follow an event. It changes the state in memory only.
 func Decide(event Event, config *Config, state *State) Outcome {
-	out := Outcome{Verdict: Verdict{Decision: Allow}}
+	out := decided(Allow, "")
 	out.Add(event.decide(config, state))
 	out.Add(config.ruleFaults())
 	out.Notices = state.withoutRepeats(out.Notices)

@@ -21,10 +21,7 @@ type Outcome struct {
 // Add joins another outcome to this one. The stronger decision stands, with its reason.
 func (o *Outcome) Add(other Outcome) {
 	if slices.Index(Decisions(), other.Decision) > slices.Index(Decisions(), o.Decision) {
-		o.Decision = other.Decision
-		o.Rule = other.Rule
-		o.Reason = other.Reason
-		o.Question = other.Question
+		o.Ruling = other.Ruling
 	}
 	o.Message = joinMessages(o.Message, other.Message)
 	o.Notices = append(o.Notices, other.Notices...)
@@ -59,13 +56,14 @@ func joinMessages(first, second *Message) *Message {
 
 // decided is an outcome that is only a decision.
 func decided(decision Decision, reason string) Outcome {
-	return Outcome{Verdict: Verdict{Decision: decision, Reason: reason}}
+	return Outcome{Verdict: Verdict{Ruling: Ruling{Decision: decision, Reason: reason}}}
 }
 
 // tell is an outcome that sends text to the model. The user sees the summary.
 func tell(summary, content string, ids ...string) Outcome {
-	message := &Message{Content: content, Details: Details{Summary: summary, IDs: ids}}
-	return Outcome{Verdict: Verdict{Decision: Inject, Message: message}}
+	out := decided(Inject, "")
+	out.Message = &Message{Content: content, Details: Details{Summary: summary, IDs: ids}}
+	return out
 }
 
 // notify is an outcome that shows text to the user.

@@ -22,12 +22,17 @@ const (
 // Decisions lists the decisions from the weakest to the strongest. Of two, the stronger stands.
 func Decisions() []Decision { return []Decision{Allow, Inject, Continue, Ask, Block, Stop} }
 
+// Ruling is a decision, with what explains it.
+type Ruling struct {
+	Decision Decision  `json:"decision"`
+	Rule     string    `json:"rule,omitempty"` // the first guard that fired
+	Reason   string    `json:"reason,omitempty"`
+	Question *Question `json:"question,omitempty"`
+}
+
 // Verdict is the one JSON value that a hook prints.
 type Verdict struct {
-	Decision Decision     `json:"decision"`
-	Rule     string       `json:"rule,omitempty"` // the first guard that fired
-	Reason   string       `json:"reason,omitempty"`
-	Question *Question    `json:"question,omitempty"`
+	Ruling
 	Message  *Message     `json:"message,omitempty"`
 	Notices  []Notice     `json:"notices,omitempty"`
 	Footers  []Footer     `json:"footers,omitempty"`

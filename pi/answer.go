@@ -80,22 +80,31 @@ func (c connection) reportProgress(text string, limit time.Duration) {
 
 // send writes a verdict as one line of JSON.
 func (c connection) send(verdict hook.Verdict) error {
-	var line bytes.Buffer
-	// Most verdicts are a decision alone, for which encoding/json need not study every type below Verdict.
-	rest := verdict
-	rest.Decision = ""
-	if reflect.ValueOf(&rest).Elem().IsZero() {
-		line.WriteString(`{"decision":"` + string(verdict.Decision) + "\"}\n")
-	} else {
-		encoder := json.NewEncoder(&line)
-		encoder.SetEscapeHTML(false)
-		if err := encoder.Encode(verdict); err != nil {
-			return err
-		}
+	line, err := encode(verdict)
+	if err != nil {
+		return err
 	}
 	if c.streams {
-		line.WriteByte('\n')
+		line = append(line, '\n')
 	}
-	_, err := c.process.Stdout.Write(line.Bytes())
+	_, err = c.process.Stdout.Write(line)
 	return err
+}
+
+// encode spares most verdicts the time that encoding/json takes to study every type below Verdict.
+func encode(verdict hook.Verdict) ([]byte, error) {
+	rest := verdict
+	rest.Ruling = hook.Ruling{}
+	var value any = &verdict
+	if reflect.ValueOf(&rest).Elem().IsZero() {
+		value = &verdict.Ruling
+		if verdict.Ruling == (hook.Ruling{Decision: hook.Allow}) {
+			return []byte(`{"decision":"allow"}` + "\n"), nil
+		}
+	}
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return line.Bytes(), err
 }

@@ -46,7 +46,8 @@ func (b *toolCalls) answerEach(p *project.Project, conn connection) error {
 			verdict = hook.Run(event, config, conn.host())
 		} else {
 			// One call that cannot be read must not cost the others their verdicts.
-			verdict = hook.Verdict{Decision: hook.Block, Reason: fmt.Sprintf("pirules cannot read this call: %v.", err)}
+			verdict.Decision = hook.Block
+			verdict.Reason = fmt.Sprintf("pirules cannot read this call: %v.", err)
 		}
 		if err := conn.send(verdict); err != nil {
 			return err

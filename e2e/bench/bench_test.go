@@ -103,6 +103,7 @@ func TestOtherEvents(t *testing.T) {
 		l.hook("`command`, /rules", repo, "command", obj{"name": "rules"}, "Guards"),
 		inGoal("`turn_end`, in a goal", "turn_end", turn("ok"), "1/500"),
 		inGoal("`turn_end`, in a goal, 50 KB of output", "turn_end", turn(strings.Repeat("ok  pkg/a 0.12s 45 passed\n", 2000)), "1/500"),
+		inGoal("`turn_end`, in a goal, 2 MB of output sent whole", "turn_end", turn(strings.Repeat("ok  pkg/a 0.12s 45 passed\n", 80_000)), "1/500"),
 		inGoal("`tool`, update_goal", "tool", obj{"name": "update_goal", "args": obj{"status": "complete"}}, "complete"),
 	)
 }
@@ -126,5 +127,6 @@ func TestCommands(t *testing.T) {
 	}
 	l.table("Commands; 100,000 files, 200 rules", 11,
 		command("Found 0 errors", "lint"), command("rule1.md", "explain", "src/area1/file.ts"), command("Verdict", "explain", "--command", "ls"),
-		command("no-force-push", "log"), command("Installed", "install"), command("state", "doctor"))
+		command("no-force-push", "log"), command("Installed", "install"), command("state", "doctor"),
+		command("No ", "goal"), command("no copies", "restore"))
 }

@@ -39,3 +39,30 @@ func TestKeepingACopy(t *testing.T) {
 	list := &job{name: "`restore`, listing those", dir: repo, argv: []string{l.binary, "restore"}, expect: "notes"}
 	l.table("Kept copies", 21, list)
 }
+
+func TestChecks(t *testing.T) {
+	l := newLab(t)
+	var jobs []*job
+	for _, files := range []int{200, 20_000} {
+		name := fmt.Sprint("repo", files)
+		repo := l.gitRepo(name, files).Dir
+		l.write(name+"/steering.json", `{"checks": [{"name": "quick", "paths": "*.ts", "run": "true {files}"}]}`)
+		command := func(args ...string) *job {
+			title := fmt.Sprintf("`%s`; %d files", args[0], files)
+			return &job{name: title, dir: repo, argv: append([]string{l.binary}, args...), expect: "quick"}
+		}
+		l.run(command("trust"), command("trust").argv)
+
+		version := 0
+		stop := l.hook(fmt.Sprintf("a stop with one check; %d files", files), repo, "agent_before_settle", obj{}, "allow")
+		stop.before = func() {
+			version++
+			l.step(repo, "before_agent_start", obj{})
+			l.write(name+"/src/area1/file1.ts", fmt.Sprint("version ", version))
+			l.step(repo, "turn_end", turn("ok"))
+		}
+		stop.before()
+		jobs = append(jobs, stop, command("check"), command("trust"))
+	}
+	l.table("Checks", 21, jobs...)
+}

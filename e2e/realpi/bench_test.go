@@ -115,3 +115,40 @@ func TestBenchParallelReads(t *testing.T) {
 	fmt.Print("\n| CPU of Pi and its children; 20 rules | no extension, ms | with pirules | ratio |\n|---|--:|--:|--:|\n")
 	fmt.Printf("| %d parallel reads from codemode | %.0f | %.0f | %.2f |\n", manyReads, ms[0], ms[1], ms[1]/ms[0])
 }
+
+// TestBenchLargeOutput times a goal's turn in which tools print much, against the same turn with no extension.
+func TestBenchLargeOutput(t *testing.T) {
+	const megabytes, rounds = 17 * 4.2, 9 // what the tool "flood" prints
+	var sessions [2]*session
+	var gaps [2][]time.Duration
+	for i := range sessions {
+		var replied time.Time
+		w := bareWorld(t, func(r request) reply {
+			if r.n%2 == 0 {
+				replied = time.Now()
+				return do(call{"flood", obj{}})
+			}
+			gaps[i] = append(gaps[i], time.Since(replied))
+			return say("done")
+		}, nil)
+		w.extension("flood")
+		if i == 1 {
+			w.run(binary, "install")
+		}
+		sessions[i] = w.start()
+	}
+	for range rounds {
+		for i, prompt := range []string{"go", "/goal --turns 1 go"} {
+			sessions[i].prompt(prompt)
+			sessions[i].rpc("new_session", nil)
+		}
+	}
+	var ms [2]float64
+	for i := range gaps {
+		slices.Sort(gaps[i])
+		ms[i] = gaps[i][rounds/2].Seconds() * 1000 / megabytes
+	}
+	sessions[1].has(sessions[1].notices(), "limit")
+	fmt.Print("\n| A goal's turn in real Pi | no extension, ms | pirules adds |\n|---|--:|--:|\n")
+	fmt.Printf("| For each MB of tool output | %.1f | %.1f |\n", ms[0], ms[1]-ms[0])
+}

@@ -118,7 +118,7 @@ func TestBenchParallelReads(t *testing.T) {
 
 // TestBenchLargeOutput times a goal's turn in which tools print much, against the same turn with no extension.
 func TestBenchLargeOutput(t *testing.T) {
-	const megabytes, rounds = 17 * 4.2, 9 // what the tool "flood" prints
+	const megabytes, rounds = 40, 11
 	var sessions [2]*session
 	var gaps [2][]time.Duration
 	for i := range sessions {
@@ -126,7 +126,7 @@ func TestBenchLargeOutput(t *testing.T) {
 		w := bareWorld(t, func(r request) reply {
 			if r.n%2 == 0 {
 				replied = time.Now()
-				return do(call{"flood", obj{}})
+				return do(call{"flood", obj{"calls": 1, "megabytes": megabytes}})
 			}
 			gaps[i] = append(gaps[i], time.Since(replied))
 			return say("done")
@@ -138,7 +138,7 @@ func TestBenchLargeOutput(t *testing.T) {
 		sessions[i] = w.start()
 	}
 	for range rounds {
-		for i, prompt := range []string{"go", "/goal --turns 1 go"} {
+		for i, prompt := range []string{"go", "/goal --turns 1 read it all"} {
 			sessions[i].prompt(prompt)
 			sessions[i].rpc("new_session", nil)
 		}

@@ -176,7 +176,7 @@ func TestTurnsDoNotRepeatTheObjective(t *testing.T) {
 }
 
 func TestHugeOutputHaltsNothing(t *testing.T) {
-	w := newWorld(t, replies(do(call{"flood", obj{}}), do(complete()), say("done")), nil)
+	w := newWorld(t, replies(do(call{"flood", obj{"calls": 17, "megabytes": 4}}), do(complete()), say("done")), nil)
 	w.extension("flood")
 	out := w.print("/goal x")
 	w.equal(out.code, 0)

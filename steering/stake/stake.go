@@ -101,7 +101,8 @@ func Of(call *toolcall.Call, situation Situation) *Stake {
 	}
 	// Overwrites come last, so that a limit which they pass cannot hide a delete.
 	for _, look := range []func() error{s.deletions, s.gitCommands, s.lostCommits, s.overwrites} {
-		if s.stake.Err = look(); s.stake.Err != nil {
+		s.stake.Err = look()
+		if s.stake.Err != nil {
 			break
 		}
 	}

@@ -1,5 +1,10 @@
-// A tool that reads 68 MB through nested calls in one turn, and shows the model none of it.
+// A tool that reads many megabytes through nested calls in one turn, and shows the model none of it.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+
+interface Flood {
+  calls: number;
+  megabytes: number; // of each call
+}
 
 export default function flood(pi: ExtensionAPI): void {
   const parameters = { type: "object", properties: {} };
@@ -7,17 +12,18 @@ export default function flood(pi: ExtensionAPI): void {
   pi.registerTool({
     name: "megabytes",
     label: "megabytes",
-    description: "Returns 4 MB",
+    description: "Returns that many megabytes",
     parameters,
-    execute: async () => answer("12 ms\n".repeat(700_000)),
+    execute: async (_id, args) => answer("ok 120 ms\n".repeat((args as Flood).megabytes * 100_000)),
   });
   pi.registerTool({
     name: "flood",
     label: "flood",
-    description: "Calls megabytes 17 times",
+    description: "Calls megabytes that many times",
     parameters,
-    async execute(_id, _args, _signal, _onUpdate, ctx) {
-      for (let i = 0; i < 17; i++) await ctx.executeTool("megabytes", {});
+    async execute(_id, args, _signal, _onUpdate, ctx) {
+      const { calls, megabytes } = args as Flood;
+      for (let i = 0; i < calls; i++) await ctx.executeTool("megabytes", { megabytes });
       return answer("flooded");
     },
   });

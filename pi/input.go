@@ -3,6 +3,7 @@ package pi
 import (
 	"strings"
 
+	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 )
 
@@ -24,7 +25,7 @@ func (in input) command() string {
 	for _, field := range commandFields {
 		if args, ok := stringsOf(in[field]); ok {
 			for i, arg := range args {
-				args[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+				args[i] = shell.Quote(arg)
 			}
 			return strings.Join(args, " ")
 		}

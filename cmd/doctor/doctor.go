@@ -10,6 +10,7 @@ import (
 
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/internal/shell"
 	"pirules/state"
 )
 
@@ -73,5 +74,5 @@ func quote(text string) string {
 	if strings.Trim(strings.ToLower(text), "abcdefghijklmnopqrstuvwxyz0123456789/.:@_-") == "" {
 		return text
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return shell.Quote(text)
 }

@@ -10,6 +10,7 @@ import (
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 	"pirules/steering/guard"
 )
@@ -135,8 +136,8 @@ func (g *Guard) exampleCall(p *project.Project, tool ownTool, e Example) (call *
 	}
 	if tool.kind == toolcall.Shell && g.Field == fieldAdded {
 		// The text is tried as the shell would append it.
-		line := fmt.Sprintf("printf %%s %s >> %s", quoted(strings.Join(addedLines(e.Old, e.Content), "\n")),
-			quoted(cmp.Or(e.Path, "example")))
+		line := fmt.Sprintf("printf %%s %s >> %s", shell.Quote(strings.Join(addedLines(e.Old, e.Content), "\n")),
+			shell.Quote(cmp.Or(e.Path, "example")))
 		return toolcall.OfCommand(line, p), e.Path != ""
 	}
 
@@ -152,5 +153,3 @@ func (g *Guard) exampleCall(p *project.Project, tool ownTool, e Example) (call *
 	call.Changes = []toolcall.Change{change}
 	return call, e.Path != ""
 }
-
-func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"pirules/internal/substring"
 )
 
 // The limits on one glob. Within them, matching takes no noticeable time.
@@ -46,10 +48,6 @@ func unsupported(written, text string) *problem {
 	return nil
 }
 
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}
-
 // hasPlaceholder reports {{PATTERNS}}, <your-glob> and the like. A template's repository really has folders such as
 // {{cookiecutter.name}} and {{project}}, so a name in double braces counts only in capitals or as the whole glob.
 func hasPlaceholder(text string) bool {
@@ -59,7 +57,7 @@ func hasPlaceholder(text string) bool {
 	}
 	before, rest, opened := strings.Cut(text, "{{")
 	name, after, closed := strings.Cut(rest, "}}")
-	if !opened || !closed || containsAny(name, "cookiecutter", ",") {
+	if !opened || !closed || substring.Any(name, "cookiecutter", ",") {
 		return false
 	}
 	isWholeGlob := before == "" && after == ""
@@ -67,10 +65,10 @@ func hasPlaceholder(text string) bool {
 }
 
 func hasForeignSyntax(written, text string) bool {
-	isExtglob := containsAny(written, "|", "+(", "?(", "/*(", ".*(", "@(", "!(")
+	isExtglob := substring.Any(written, "|", "+(", "?(", "/*(", ".*(", "@(", "!(")
 	isUnbalanced := strings.Count(text, "(") != strings.Count(text, ")")
 	endsLikeRegexp := strings.HasSuffix(text, "$") && strings.Contains(text, ".")
-	return isExtglob || isUnbalanced || endsLikeRegexp || text[0] == '^' || containsAny(text, "[[:", "${")
+	return isExtglob || isUnbalanced || endsLikeRegexp || text[0] == '^' || substring.Any(text, "[[:", "${")
 }
 
 func leavesBase(text string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pirules/internal/shell"
+	"pirules/internal/substring"
 )
 
 // This file lists the database clients, and reads what they are given in other languages than SQL.
@@ -99,13 +100,13 @@ func isNotStar(pattern shell.Word) bool { return pattern.String() != "*" }
 func harmInMongoScript(script string) string {
 	script = withoutSpaces(script)
 	switch {
-	case containsAny(script, ".dropDatabase("):
+	case substring.Any(script, ".dropDatabase("):
 		return dropsDatabase
-	case containsAny(script, ".drop("):
+	case substring.Any(script, ".drop("):
 		return "drops a collection"
-	case containsAny(script, ".deleteMany({})", ".deleteMany({},", ".deleteMany()", ".remove({})"):
+	case substring.Any(script, ".deleteMany({})", ".deleteMany({},", ".deleteMany()", ".remove({})"):
 		return "deletes every document of a collection"
-	case containsAny(script, ".updateMany({},"):
+	case substring.Any(script, ".updateMany({},"):
 		return "changes every document of a collection"
 	}
 	return ""
@@ -115,7 +116,7 @@ func harmInMongoScript(script string) string {
 func harmInCypher(query string) string {
 	for statement := range strings.SplitSeq(withoutSpaces(strings.ToLower(query)), ";") {
 		match, _, deletes := strings.Cut(statement, "detachdelete")
-		if deletes && !containsAny(match, "where", "{", "limit") {
+		if deletes && !substring.Any(match, "where", "{", "limit") {
 			return "deletes every node of a graph or a label"
 		}
 	}
@@ -129,8 +130,8 @@ var emptyingCalls = []string{".delete_all", ".destroy_all", ".all().delete(", ":
 func harmInConsole(script string) string {
 	for statement := range strings.FieldsFuncSeq(script, func(r rune) bool { return r == ';' || r == '\n' }) {
 		statement = withoutSpaces(statement)
-		emptiesModel := containsAny(statement, emptyingCalls...)
-		if emptiesModel && !containsAny(statement, "where", "find", "filter") {
+		emptiesModel := substring.Any(statement, emptyingCalls...)
+		if emptiesModel && !substring.Any(statement, "where", "find", "filter") {
 			return deletesRows
 		}
 	}
@@ -146,7 +147,3 @@ func deletesIndex(r run) bool {
 }
 
 func withoutSpaces(text string) string { return strings.Join(strings.Fields(text), "") }
-
-func containsAny(text string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
-}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pirules/internal/shell"
+	"pirules/internal/substring"
 )
 
 // This file tells which processes the arguments of a killing or listing command pick.
@@ -33,7 +34,7 @@ func signalsEveryone(r run) bool {
 
 // signalsParent reports "kill $PPID" in the call's own shell, whose parent is Pi.
 func signalsParent(r run) bool {
-	return r.command.Wrapper == nil && containsAny(r.command.Source, "$PPID", "${PPID}") && !isProbe(r.args)
+	return r.command.Wrapper == nil && substring.Any(r.command.Source, "$PPID", "${PPID}") && !isProbe(r.args)
 }
 
 // namesMount reports fuser's option for every process that uses a whole file system.

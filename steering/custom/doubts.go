@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"pirules/internal/diag"
+	"pirules/internal/substring"
 	"pirules/internal/toolcall"
 )
 
@@ -39,14 +40,14 @@ func (g *Guard) doubtSyntax(p *pattern) *diag.Diagnostic {
 	text := strings.ReplaceAll(p.written, `\\`, "") // a literal backslash escapes nothing
 	_, _, isLiteral := cutLiteral(p.written)
 	body, flags, hasSlashes := betweenSlashes(p.written)
-	isFolder := g.testsPaths() && !containsAny(body, " ", `\s`) // as in /generated/
+	isFolder := g.testsPaths() && !substring.Any(body, " ", `\s`) // as in /generated/
 	mayBeLiteral := hasSlashes && flags == "" && !isLiteral && !isFolder
 	switch {
 	case strings.Contains(text, "\b"):
 		return warn(`holds a backspace, which is what JSON makes of \b`, `write \\b for a word boundary`)
 	case strings.Contains(text, "[:") && strings.Contains(text, ":]]"):
 		return warn("uses a POSIX class, which JavaScript lacks", `write \\s, \\d, \\w or a range such as [a-z]`)
-	case containsAny(text, `\A`, `\Z`, `\z`, `\h`, `\Q`, `\K`):
+	case substring.Any(text, `\A`, `\Z`, `\z`, `\h`, `\Q`, `\K`):
 		return warn(`uses \A, \Z, \z, \h, \Q or \K, which are plain letters in JavaScript`, `write ^, $ or \\s`)
 	case mayBeLiteral:
 		return warn("has a slash at each end, and matches only text that has them too",
@@ -109,7 +110,7 @@ func startsWithAssignment(text string) bool {
 // needsLineEnd reports a pattern that holds a line end, other than in [^\n].
 func needsLineEnd(text string) bool {
 	text = strings.ReplaceAll(text, `\\`, "")
-	return containsAny(text, "\n", `\n`) && !strings.Contains(text, "[^")
+	return substring.Any(text, "\n", `\n`) && !strings.Contains(text, "[^")
 }
 
 func (g *Guard) doubtUnless(budget *Budget) *diag.Diagnostic {
@@ -120,7 +121,7 @@ func (g *Guard) doubtUnless(budget *Budget) *diag.Diagnostic {
 	matchesAnything, _ := budget.match(g.matcher.unless, "\x00")
 	isRepeat := g.Unless == g.Pattern || g.Unless == g.Requires
 	// A pattern that only looks ahead, such as ^(?!.*prod), matches these samples and yet not everything.
-	matchesAll := matchesEmpty && matchesAnything && !containsAny(g.Unless, "(?!", "(?<!", "$")
+	matchesAll := matchesEmpty && matchesAnything && !substring.Any(g.Unless, "(?!", "(?<!", "$")
 	if !isRepeat && !matchesAll {
 		return nil
 	}

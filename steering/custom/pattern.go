@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"pirules/internal/substring"
 )
 
 // patternBudget is the time that all of a user's regular expressions get for one call, together.
@@ -29,7 +31,7 @@ func compilePattern(key, written string) (*pattern, error) {
 	}
 	// JSON turns \b into a backspace, which nobody searches for.
 	text = strings.ReplaceAll(text, "\b", `\b`)
-	if containsAny(text, `\p{`, `\P{`, `\u{`) {
+	if substring.Any(text, `\p{`, `\P{`, `\u{`) {
 		options |= regexp2.Unicode
 	}
 	compiled, err := regexp2.Compile(text, options)
@@ -49,7 +51,7 @@ func cutLiteral(written string) (body, flags string, isLiteral bool) {
 	// With the slashes around it, an anchor could never match.
 	endsInAnchor := strings.HasSuffix(body, "$") && !strings.HasSuffix(body, `\$`)
 	isAnchored := strings.HasPrefix(body, "^") || endsInAnchor
-	couldBeFolder := !containsAny(body, " ", "|", `\`, "\b")
+	couldBeFolder := !substring.Any(body, " ", "|", `\`, "\b")
 	hasUsualFlags := flags == "i" || flags == "g" || flags == "gi" || flags == "ig"
 	hasPlainFlags := flags != "" && !couldBeFolder
 	return body, flags, isAnchored || hasUsualFlags || hasPlainFlags
@@ -81,15 +83,6 @@ func optionsOf(flags string) regexp2.RegexOptions {
 		}
 	}
 	return options
-}
-
-func containsAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
 }
 
 // match runs a pattern within what is left of the call's time.

@@ -43,7 +43,7 @@ func (c *Config) guardMemory() *guardMemory {
 	}
 	c.memory = &guardMemory{}
 	saved := NewState(c.Project, c.facts)
-	if saved.key.Session != "" && saved.store.Dir != "" {
+	if saved.hasFiles() {
 		*c.memory = guardMemoryFormat.Peek(saved.guardMemoryPath())
 	}
 	return c.memory

@@ -117,11 +117,11 @@ func commandTouches(call *toolcall.Call) []rules.Touch {
 
 // indexPath returns the file that holds the session's index of commands, or "" when nothing can be kept.
 func indexPath(config *Config) string {
-	store := state.Store{Dir: config.Project.StateDir()}
-	if config.facts.SessionID == "" || store.Dir == "" {
+	saved := NewState(config.Project, config.facts)
+	if !saved.hasFiles() {
 		return ""
 	}
-	return store.Path(config.facts.key(config.Project)) + ".commands"
+	return saved.store.Path(saved.key) + ".commands"
 }
 
 func storedIndex(config *Config) string {

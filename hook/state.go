@@ -37,12 +37,15 @@ func NewState(p *project.Project, facts *Facts) *State {
 	}
 }
 
+// hasFiles reports whether there is a session, and a folder for its files.
+func (s *State) hasFiles() bool { return s.key.Session != "" && s.store.Dir != "" }
+
 // Peek returns the session as last saved, without waiting for its lock. Changes to the result are not kept.
 func (s *State) Peek() Session {
 	switch {
 	case s.session != nil:
 		return *s.session
-	case s.key.Session == "" || s.store.Dir == "":
+	case !s.hasFiles():
 		return Session{}
 	}
 	return sessionFormat.Peek(s.store.Path(s.key))

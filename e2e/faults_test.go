@@ -63,10 +63,7 @@ func TestKilledHooksLeaveStateWhole(t *testing.T) {
 		}
 		lifetime := time.Since(start)
 		victim := s.command(payload, "hook", "turn_end")
-		s.must(victim.Start())
-		time.Sleep(time.Duration(random.Float64() * float64(lifetime)))
-		victim.Process.Kill()
-		if victim.Wait() != nil {
+		if s.killWithin(victim, lifetime, random) {
 			killed++
 		}
 	}

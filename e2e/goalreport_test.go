@@ -149,10 +149,7 @@ func TestKilledHooksLeaveAReportWhole(t *testing.T) {
 		s.hook("tool", waitGoal("survives"))
 		lifetime := time.Since(start)
 		victim := s.command(payload, "hook", "tool")
-		s.must(victim.Start())
-		time.Sleep(time.Duration(random.Float64() * float64(lifetime)))
-		victim.Process.Kill()
-		if victim.Wait() != nil {
+		if s.killWithin(victim, lifetime, random) {
 			killed++
 		}
 	}

@@ -239,10 +239,7 @@ func TestKilledHooksLeaveEveryCopyWhole(t *testing.T) {
 			continue
 		}
 		victim := w.command(payload, "hook", "tool_call")
-		w.must(victim.Start())
-		time.Sleep(time.Duration(random.Float64() * float64(lifetime)))
-		victim.Process.Kill()
-		if victim.Wait() != nil {
+		if w.killWithin(victim, lifetime, random) {
 			killed++
 		}
 	}

@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -127,6 +129,15 @@ func (s *sandbox) command(stdin []byte, args ...string) *exec.Cmd {
 	cmd := exec.Command("pirules", args...)
 	cmd.Dir, cmd.Env, cmd.Stdin = s.repo, s.env, bytes.NewReader(stdin)
 	return cmd
+}
+
+// killWithin starts a command, kills it at a random moment of its lifetime, and reports whether it still ran.
+func (s *sandbox) killWithin(victim *exec.Cmd, lifetime time.Duration, random *rand.Rand) bool {
+	s.Helper()
+	s.must(victim.Start())
+	time.Sleep(time.Duration(random.Float64() * float64(lifetime)))
+	victim.Process.Kill()
+	return victim.Wait() != nil
 }
 
 // hook sends a payload, with the session "s1" unless it names another.

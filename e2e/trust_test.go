@@ -120,10 +120,7 @@ func TestKilledTrustLeavesTheRecordWhole(t *testing.T) {
 	for i := 0; killed < 50; i++ {
 		victim := c.command(nil, "trust")
 		victim.Dir = c.project(i)
-		c.must(victim.Start())
-		time.Sleep(time.Duration(random.Float64() * float64(lifetime)))
-		victim.Process.Kill()
-		if victim.Wait() != nil {
+		if c.killWithin(victim, lifetime, random) {
 			killed++
 		}
 		if !c.trustRecord().Knows(c.path("steering.json")) {

@@ -150,8 +150,7 @@ func TestTerminalGuardsOffShowsInTheFooterUntilReload(t *testing.T) {
 	term.tmux("send-keys", "go", "Enter")
 	term.shows("written")
 
-	term.tmux("send-keys", "/reload", "Enter")
-	term.shows("Reloaded")
+	term.reload()
 	term.tmux("send-keys", "go", "Enter")
 	w.lacks(term.shows("stopped"), "guards off:")
 	w.equal(w.file("locked"), "one")

@@ -21,11 +21,14 @@ func (w *world) inTerminal(argv ...string) terminal {
 	term := terminal{w, dir + "/socket"}
 	w.env = append(w.env, "LANG=C.UTF-8", "TERM=xterm-256color")
 	kill := w.command("tmux", "-S", term.socket, "kill-server")
+	w.Cleanup(func() { os.RemoveAll(dir) })
+	start := []string{"-f", os.DevNull, "new-session", "-d", "-x", "160", "-y", "200", "-P", "-F", "#{pane_pid}"}
+	pid := strings.TrimSpace(term.tmux(append(start, argv...)...))
 	w.Cleanup(func() {
 		kill.Run()
-		os.RemoveAll(dir)
+		// Pi writes to its home as it ends, and the home is removed next.
+		w.waitUntilGone(pid)
 	})
-	term.tmux(append([]string{"-f", os.DevNull, "new-session", "-d", "-x", "160", "-y", "200"}, argv...)...)
 	return term
 }
 
@@ -38,6 +41,20 @@ func (term terminal) shows(text string) string {
 	term.Helper()
 	term.waitFor(text, func() bool { return strings.Contains(term.tmux("capture-pane", "-p"), text) })
 	return term.tmux("capture-pane", "-p", "-e")
+}
+
+// reload runs /reload. Pi refuses it until the run has ended, which is some time after the reply shows.
+func (term terminal) reload() {
+	term.Helper()
+	sent := 0
+	term.waitFor("Reloaded", func() bool {
+		screen := term.tmux("capture-pane", "-p")
+		if strings.Count(screen, "before reloading") == sent {
+			term.tmux("send-keys", "/reload", "Enter")
+			sent++
+		}
+		return strings.Contains(screen, "Reloaded")
+	})
 }
 
 // waitForCommands waits until Pi has started and offers our commands, and leaves its editor empty.

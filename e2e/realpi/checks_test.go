@@ -132,6 +132,9 @@ func TestChecksSeeWhatAScriptChangesAndCommits(t *testing.T) {
 	w.write(files{"users.ts": "bad\n", "again.ts": "dirty before\n"})
 	w.equal(w.print("go"), printed{stdout: "done\n"})
 	w.equal(w.file("runs.log"), "./-a.ts again.ts\n")
+	// A pass costs no tokens: the model gets its own call and the result, and nothing else.
+	requests := w.requests(2)
+	w.equal(len(requests[1].messages), len(requests[0].messages)+2)
 	w.counts("check", 0, 0)
 }
 

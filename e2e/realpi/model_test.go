@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -74,7 +75,7 @@ func busy(r request) reply { return do(bash(fmt.Sprint("echo step ", r.n))) }
 // request is what the model received.
 type request struct {
 	n        int
-	messages []string // each as "role: text"
+	messages []string // each as "role: text", without machineSections
 	raw      []json.RawMessage
 	tools    string
 }
@@ -119,6 +120,10 @@ func (m *model) received() []request {
 	return slices.Clone(m.requests)
 }
 
+// machineSections are the parts of Pi's system prompt that name the folders of Pi and of the project. A test that
+// searched them would pass or fail by the name of the folder that this repository was cloned into.
+var machineSections = regexp.MustCompile(`(?s)<docs>.*?</docs>|<cwd>.*?</cwd>`)
+
 func parseRequest(r *http.Request) (request, error) {
 	var body struct {
 		Messages []json.RawMessage
@@ -136,6 +141,9 @@ func parseRequest(r *http.Request) (request, error) {
 		parts, _ := message.Content.([]any)
 		for _, part := range parts {
 			text += fmt.Sprint(part.(obj)["text"])
+		}
+		if message.Role == "system" {
+			text = machineSections.ReplaceAllString(text, "")
 		}
 		parsed.messages = append(parsed.messages, message.Role+": "+text)
 	}
@@ -199,4 +207,13 @@ func stream(w http.ResponseWriter, answer reply, n int) {
 		fmt.Fprintf(w, "data: %s\n\n", data)
 	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+func TestRequestsAreTheSameOnEveryMachine(t *testing.T) {
+	w := newWorld(t, replies(say("hello")), nil)
+	w.equal(w.print("go").code, 0)
+	first := w.requests(1)[0]
+	w.has(string(first.raw[0]), "node_modules", w.repo)
+	w.equal(first.count("node_modules"), 0)
+	w.equal(first.count(w.repo), 0)
 }

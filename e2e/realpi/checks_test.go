@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pirules/internal/shell"
 )
 
 // noBad fails on the word "bad", and logs the files of each of its runs in a file that git ignores.
@@ -107,8 +109,11 @@ func TestChecksRecipeCI(t *testing.T) {
 				"tax.txt":      "wrong",
 			})
 			w.run(binary, "uninstall")
-			scriptedPi := strings.Join(w.piCommand().Args, " ")
-			w.write(files{"~/bin/pi": fmt.Sprintf("#!/bin/sh\nexec %s \"$@\"\n", scriptedPi)})
+			var scriptedPi []string
+			for _, arg := range w.piCommand().Args {
+				scriptedPi = append(scriptedPi, shell.Quote(arg))
+			}
+			w.write(files{"~/bin/pi": fmt.Sprintf("#!/bin/sh\nexec %s \"$@\"\n", strings.Join(scriptedPi, " "))})
 			w.env = append(w.env, "npm_config_update_notifier=false",
 				"PATH="+w.path("~/bin")+":"+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 

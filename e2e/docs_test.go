@@ -35,6 +35,13 @@ func TestExampleProjectPassesLint(t *testing.T) {
 	}
 }
 
+// withoutSkillSizes hides the size of a rule with skills, and the total after it. A skill is sent with its folder's
+// path, so they vary with the temp folder's name.
+func withoutSkillSizes(block string) string {
+	sizes := regexp.MustCompile(`(?s)(skills: \S+  ~)\d+( tokens.*?add about )\d+`)
+	return sizes.ReplaceAllString(block, "${1}N${2}N")
+}
+
 // TestConsoleBlocks runs each console block of the manual in the example project, or, for "go run", in the checkout.
 func TestConsoleBlocks(t *testing.T) {
 	blocks := regexp.MustCompile("(?s)```console\n.*?```")
@@ -53,7 +60,11 @@ func TestConsoleBlocks(t *testing.T) {
 				cmd.Dir, cmd.Env = "..", append(os.Environ(), "PI_CODING_AGENT_DIR="+s.home)
 			}
 			out, _ := cmd.Output()
-			return "```console\n" + string(out) + "```"
+			printed := "```console\n" + string(out) + "```"
+			if withoutSkillSizes(printed) == withoutSkillSizes(block) {
+				return block
+			}
+			return printed
 		})
 		if *update {
 			os.WriteFile(name, []byte(actual), 0o644)

@@ -44,6 +44,17 @@ func TestWhatFitsIsSent(t *testing.T) {
 	}
 }
 
+func TestExplainCountsARulesSkills(t *testing.T) {
+	p := newProject(t, files{".pi/rules/a.md": "---\nskills: style\n---\nText."})
+	weightWith := func(skillTokens int) int {
+		write(p, files{".pi/skills/style/SKILL.md": sized("style", skillTokens)})
+		return Open(p, Host{}).Explain("", nil)[0].Tokens
+	}
+	if added := weightWith(300) - weightWith(100); added != 200 {
+		t.Errorf("200 more tokens of a skill count as %d", added)
+	}
+}
+
 func TestMessageIsBounded(t *testing.T) {
 	given := files{}
 	for i := range 200 {

@@ -202,10 +202,8 @@ func deletesStatefulObjects(r run) bool {
 	return r.Has("kustomize") || r.Has("all") && !isPods
 }
 
-// syncsToBucket reports a mirroring command whose destination, the last operand, is a bucket.
-func syncsToBucket(r run) bool {
-	return strings.Contains(r.Operands[len(r.Operands)-1].String(), ":")
-}
+// syncsToBucket reports a copying or mirroring command whose destination, the last operand, is a bucket.
+func syncsToBucket(r run) bool { return strings.Contains(r.destination().String(), ":") }
 
 // sendsDelete reports a request with the method DELETE.
 func sendsDelete(r run) bool {

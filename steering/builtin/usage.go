@@ -84,6 +84,9 @@ func (u *usage) read(command *shell.Command, args []shell.Word) run {
 	if strings.HasPrefix(found.Operand(0).KnownPrefix(), "+") {
 		found.Operands = found.Operands[1:]
 	}
+	if u.verbs != nil {
+		found.Operands = found.fromVerb()
+	}
 	return found
 }
 

@@ -19,14 +19,9 @@ var databaseClients = []usage{
 		verbs:    []string{"runner", "r", "console", "c", "shell", "shell_plus", "tinker"},
 		reads:    harmInConsole,
 	},
-	{programs: []string{"psql", "pgcli", "usql"}, options: postgresOptions, reads: harmInSQL},
+	{programs: []string{"psql", "pgcli", "usql"}, options: psqlOptions, reads: harmInSQL},
 	{programs: []string{"mysql", "mariadb", "mycli", "mysqlsh"}, options: mysqlOptions, reads: harmInSQL},
-	{
-		programs: fileClients,
-		options:  "- cmd= c= s= init= separator= newline= nullvalue=",
-		without:  []string{"readonly"},
-		reads:    harmInSQL,
-	},
+	{programs: fileClients, options: sqliteOptions, without: []string{"readonly"}, reads: harmInSQL},
 	{programs: []string{"sqlcmd"}, options: "S= U= P= d|database= Q= q= i= h|headers=", reads: harmInSQL},
 	{
 		programs: []string{
@@ -67,6 +62,14 @@ var databaseClients = []usage{
 // fileClients take a database's file as their first operand.
 var fileClients = []string{"sqlite3", "sqlite", "litecli", "duckdb"}
 
+// redisVerb returns the command that redis-cli sends. Behind "--cluster call", a node's address comes first.
+func redisVerb(client run) shell.Word {
+	if client.Has("cluster") {
+		return client.Operand(1)
+	}
+	return client.Operand(0)
+}
+
 // harmInRedis says what the lines of a text destroy, or returns "".
 func harmInRedis(text string) string {
 	for line := range strings.Lines(strings.ToLower(text)) {
@@ -80,7 +83,7 @@ func harmInRedis(text string) string {
 
 // deletesAllListedKeys reports "redis-cli keys '*' | xargs redis-cli del".
 func deletesAllListedKeys(r run) bool {
-	verb := strings.ToLower(r.Operand(0).String())
+	verb := strings.ToLower(redisVerb(r).String())
 	deletes := verb == "del" || verb == "unlink"
 	if !deletes || !r.command.Under("xargs") {
 		return false
@@ -89,7 +92,7 @@ func deletesAllListedKeys(r run) bool {
 	if source == nil || source.Name() != r.program {
 		return false
 	}
-	listing := (redisOptions + " pattern=").Parse(source.Args[1:])
+	listing := redisOptions.Parse(source.Args[1:])
 	scansAll := listing.Has("scan") && !slices.ContainsFunc(listing.Values("pattern"), isNotStar)
 	return scansAll || listing.Operand(1).String() == "*"
 }

@@ -90,7 +90,7 @@ func harmByClient(c *guard.Context, client run) string {
 func statementsGiven(client run) []string {
 	words := slices.Clone(client.Operands)
 	if client.row.options == redisOptions {
-		words = words[:min(len(words), 1)] // the others are keys and values
+		words = []shell.Word{redisVerb(client)} // the others are keys and values
 	}
 	for _, flag := range client.Flags {
 		words = append(words, flag.Value)

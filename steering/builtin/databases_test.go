@@ -255,3 +255,48 @@ func TestThroughAHostingProvider(t *testing.T) {
 		Passes: []string{"railway run npx prisma migrate deploy", "echo 'SELECT 1;' | railway connect"},
 	})
 }
+
+func TestEachDatabaseProgramHasItsOwnOptions(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			"dropdb -f shop",
+			"dropdb --maintenance-db test shop",
+			"pg_restore -v --clean --no-owner -d shop old.dump",
+			"pg_restore -d shop -vc old.dump",
+			"psql --log-file test.log shop -c 'TRUNCATE users'",
+			"redis-cli --tls --cacert ca.pem -t 5 FLUSHALL",
+			"redis-cli --cluster call cache:6379 FLUSHALL",
+			"mongorestore --drop --nsInclude 'shop_test.*' --nsFrom 'shop_test.*' --nsTo 'shop.*' dump/",
+			"python manage.py migrate -v 2 orders zero",
+			"npx knex --cwd server migrate:rollback --all",
+			"docker compose --progress quiet down --volumes",
+			"docker -c prod volume rm shop_data",
+		},
+		Passes: []string{
+			"dropdb -f shop_test",
+			"pg_restore -v -d shop_test --clean old.dump",
+			"pg_restore --clean --file restore.sql old.dump",
+			"pg_restore -nmetrics -d shop old.dump",
+			"psql --variable ON_ERROR_STOP=1 shop_test -c 'TRUNCATE users'",
+			"mysql --protocol tcp -u root shop_test -e 'TRUNCATE users'",
+			"sqlite3 -vfs unix-dotfile :memory: 'DROP TABLE t'",
+			"redis-cli --cluster call cache:6379 GET flushall",
+			"mongosh --tls --tlsCAFile ca.pem mongodb://localhost/shop_test --eval 'db.dropDatabase()'",
+			"mongorestore --drop --nsInclude 'shop_test.*' dump/",
+			"python manage.py migrate orders zero --check",
+			"npx knex migrate:rollback --all --connection postgres://localhost/shop_test",
+		},
+	})
+}
+
+func TestNpmKeepsADryRunFromTheScript(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			"npm run db:reset --dry-run",
+		},
+		Passes: []string{
+			"npm run db:reset -- --dry-run",
+			"pnpm db:reset --dry-run",
+		},
+	})
+}

@@ -1,11 +1,5 @@
 package builtin
 
-import (
-	"slices"
-
-	"pirules/internal/shell"
-)
-
 // What a row of databaseWipes does.
 const (
 	dropsDatabase  = "drops a database"
@@ -15,22 +9,6 @@ const (
 	deletesRows    = "deletes every row of a table"
 	undoesAll      = "undoes every migration, which drops the tables"
 	removesVolumes = "removes container volumes, where databases keep their files"
-)
-
-// The tables give the last name "database" to each option that says which database is meant, and "env" or "config"
-// to each that picks a set of settings. isOnTestData goes by those names.
-const (
-	postgresOptions shell.Options = "h|host= p|port= U|username= d|dbname|database= c|command= f|script= v|set= " +
-		"o|output= F= P= L="
-	mysqlOptions shell.Options = "h|host= P|port= u|user= p|password=? D|database= e|execute= S|socket="
-	mongoOptions shell.Options = "h|host= port= u|username= p|password= uri|d|db|database= eval= f|script= " +
-		"authenticationDatabase="
-	consoleOptions   shell.Options = "e|env= connection|database="
-	migratorOptions  shell.Options = "e|env= url|database-url|database= c|config= knexfile|config= d|dataSource|config="
-	prismaOptions    shell.Options = "schema|config= url|shadow-database-url|database= n|name="
-	containerOptions shell.Options = "v|volumes f|file|config= p|project-name|config= env-file|config= " +
-		"profile|config= H|host= context= t|timeout= rmi= project-directory="
-	volumeOptions shell.Options = "H|host= context= filter|database="
 )
 
 var (
@@ -135,9 +113,9 @@ var databaseWipes = []usage{
 	{programs: []string{"hanami"}, options: consoleOptions, verbs: []string{"db drop"}, does: dropsDatabase},
 	{
 		programs: []string{"manage.py", "django-admin", "django"},
-		options:  "settings|config= database=",
+		options:  djangoOptions,
 		verbs:    []string{"flush", "reset_db", "reset_schema", "migrate * zero"},
-		without:  []string{"plan", "fake"},
+		without:  []string{"plan", "fake", "check", "version"},
 		does:     resetsDatabase,
 	},
 	{
@@ -267,16 +245,16 @@ var databaseWipes = []usage{
 	// The databases' own tools.
 	{
 		programs: []string{"dropdb", "pg_dropcluster"},
-		options:  postgresOptions,
+		options:  dropdbOptions,
 		without:  []string{"version", "V"},
 		also:     namesRealData,
 		does:     dropsDatabase,
 	},
 	{
 		programs: []string{"pg_restore"},
-		options:  "c|clean " + postgresOptions,
+		options:  pgRestoreOptions,
 		with:     []string{"clean"},
-		without:  []string{"script", "l", "list"},
+		without:  []string{"file", "list"},
 		does:     "drops tables before it restores them",
 	},
 	{
@@ -384,9 +362,4 @@ var databaseWipes = []usage{
 		except:   []string{"delete images"},
 		does:     removesVolumes,
 	},
-}
-
-// skipsBackup reports "supabase stop --no-backup", which deletes the local volumes.
-func skipsBackup(r run) bool {
-	return slices.Contains(r.args, shell.Text("--no-backup"))
 }

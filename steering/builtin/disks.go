@@ -60,11 +60,13 @@ var diskWipes = []usage{
 	},
 	{programs: []string{"parted"}, tasks: []string{"mklabel", "mktable", "rm"}, also: namesDisk, does: repartitions},
 	{
-		programs: []string{"sfdisk", "fdisk", "gdisk"},
-		also:     isScriptedOnDisk,
-		without:  []string{"l", "list", "d", "dump", "J", "json", "n", "no-act"},
+		programs: []string{"sfdisk"},
+		options:  "l|list F|list-free d|dump J|json s|show-size g|show-geometry V|verify n|no-act X= Y= O= o= u= w= W=",
+		without:  []string{"list", "list-free", "dump", "json", "show-size", "show-geometry", "verify", "no-act"},
+		also:     namesDisk,
 		does:     repartitions,
 	},
+	{programs: []string{"fdisk", "gdisk"}, without: []string{"l", "list"}, also: isScriptedOnDisk, does: repartitions},
 	{programs: []string{"mdadm"}, with: []string{"C", "create", "zero-superblock"}, does: destroysVolume},
 	{
 		programs: []string{"lvremove", "vgremove", "pvremove", "pvcreate"},
@@ -130,6 +132,10 @@ func formatsDisk(r run) bool {
 	if isExt && r.Has("n") {
 		return false
 	}
+	// To mkfs.xfs, -N is a dry run. To mke2fs, it gives a number of inodes.
+	if r.program == "mkfs.xfs" && r.Has("N") {
+		return false
+	}
 	target := r.Operand(0)
 	mayBeDisk := target.String() == unknownText && !target.IsFresh()
 	return mayBeDisk || namesDisk(r)
@@ -147,7 +153,7 @@ func copiesToDisk(r run) bool { return isDisk(r.Operand(1)) }
 // isScriptedOnDisk reports a partition editor that is given its orders in advance.
 func isScriptedOnDisk(r run) bool {
 	_, hasOrders := r.command.Stdin().Literal()
-	return namesDisk(r) && (hasOrders || r.program == "sfdisk")
+	return hasOrders && namesDisk(r)
 }
 
 func erasesByScript(r run) bool {

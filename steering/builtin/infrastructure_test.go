@@ -165,3 +165,38 @@ func TestHarmToAMachine(t *testing.T) {
 		},
 	})
 }
+
+func TestAnOptionsValueIsNoOperand(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"kubectl delete --grace-period 0 --force pvc data-0",
+			"kubectl delete --request-timeout 30s ns shop",
+			"rsync -az --delete ./ web:/srv/shop/ --log-file rsync.log",
+			"gh api --hostname git.internal -X DELETE repos/me/shop",
+		},
+		Passes: []string{
+			"kubectl delete --grace-period 0 pods --all",
+			"rsync -az --delete out/ web:/tmp/preview/ --usermap me:app",
+		},
+	})
+}
+
+func TestOnlyARealDryRunPasses(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"npx cdk destroy --force --dry-run",
+			"rsync -a --delete out/ web:/srv/shop/ -h",
+			"printf 'd\\nw\\n' | fdisk -n /dev/sdb",
+			"sfdisk --delete /dev/sdb 2",
+			"mkfs.ext4 -N 100000 /dev/sdb1",
+		},
+		Passes: []string{
+			"npx cdk destroy --help",
+			"npx cdk destroy -h",
+			"s3cmd del -n --recursive s3://uploads/old/",
+			"sfdisk -V /dev/sda",
+			"sfdisk --list-free /dev/sda",
+			"mkfs.xfs -N /dev/sdb1",
+		},
+	})
+}

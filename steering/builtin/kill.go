@@ -47,14 +47,15 @@ const (
 )
 
 const pgrepOptions shell.Options = "f|full x|exact v|inverse u|euid= U|uid= G|group= P|parent= g|pgroup= s|session= " +
-	"t|terminal= F|pidfile= n|newest o|oldest d|delimiter= signal="
+	"t|terminal= F|pidfile= p|pid= n|newest o|oldest O|older= r|runstates= q|queue= d|delimiter= signal= " +
+	"cgroup= env= ns= nslist="
 
 // broadKills are the commands that end far more than the process that is meant.
 var broadKills = []usage{
 	{programs: []string{"pkill"}, options: pgrepOptions, also: matchesBroadly, does: killsByName},
 	{
 		programs: []string{"killall"},
-		options:  "u|user= s|signal= o= y=",
+		options:  "u|user= s|signal= o|older-than= y|younger-than= n|ns= Z|context=",
 		without:  []string{"l", "list", "V"},
 		also:     killsAllByName,
 		does:     killsByName,

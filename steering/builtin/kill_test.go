@@ -38,6 +38,7 @@ func TestBroadKills(t *testing.T) {
 			"tmux kill-session -a",
 			"docker ps -aq | xargs docker rm -f",
 			"sudo shutdown -h now",
+			"sudo shutdown now -h",
 		},
 		Passes: []string{
 			"kill -9 4242",
@@ -78,5 +79,20 @@ func TestKillsThatReachPi(t *testing.T) {
 	expectVerdicts(t, exampleProject(t), "no-broad-kill", guard.Examples{
 		Stops:  []string{"kill -9 $PPID", "fuser -km /home"},
 		Passes: []string{"kill -0 $PPID", `sh -c 'kill $PPID'`, "fuser -k 3000/tcp", "fuser -m /home"},
+	})
+}
+
+func TestOptionsOfPkillAndKillall(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "no-broad-kill", guard.Examples{
+		Stops: []string{
+			"pkill -c node",
+			"pkill -u me --older 3600",
+			"killall -u me --older-than 1h",
+		},
+		Passes: []string{
+			"kill $(pgrep -c node)",
+			"pkill --env APP=shop node",
+			"pkill -p 4242 node",
+		},
 	})
 }

@@ -52,8 +52,10 @@ func withoutSignal(r run) shell.Parsed {
 // matchesBroadly reports a pgrep or a pkill that picks a common program, or all of a user's processes.
 func matchesBroadly(r run) bool {
 	parsed := withoutSignal(r)
-	isNarrowed := parsed.Has("parent", "pgroup", "session", "terminal", "pidfile", "newest", "c", "count")
-	if isNarrowed || isProbe(r.args) {
+	isNarrowed := parsed.Has("pid", "parent", "pgroup", "session", "terminal", "pidfile", "newest", "cgroup", "env")
+	// With this option pgrep prints no ids, but pkill still kills.
+	onlyCounts := r.program == "pgrep" && parsed.Has("c", "count")
+	if isNarrowed || onlyCounts || isProbe(r.args) {
 		return false
 	}
 	if len(parsed.Operands) == 0 {

@@ -55,6 +55,7 @@ func packageScript(runner string, args []shell.Word) []shell.Word {
 	options := shell.PackageOptions
 	if runner == "npm" {
 		options += " w="
+		args = withoutOwnDryRun(args)
 	}
 	words := options.ParseLeading(args).Operands
 	if len(words) > 2 && words[0].Is("workspace") {
@@ -71,6 +72,15 @@ func packageScript(runner string, args []shell.Word) []shell.Word {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(words), func(word shell.Word) bool { return word.Is("--") })
+}
+
+// withoutOwnDryRun drops a --dry-run in front of "--". npm keeps that option for itself, and runs the script anyway.
+func withoutOwnDryRun(args []shell.Word) []shell.Word {
+	dryRun := slices.Index(args, shell.Text("--dry-run"))
+	if dryRun < 0 || slices.Contains(args[:dryRun], shell.Text("--")) {
+		return args
+	}
+	return slices.Concat(args[:dryRun], args[dryRun+1:])
 }
 
 // scriptsOf returns the names of the project's scripts or targets that a command runs, and the options that they get.

@@ -7,7 +7,6 @@ const (
 	composeOptions shell.Options = "f|file= " + shell.ContainerOptions + " t|timeout= scale= exit-code-from="
 	gradleOptions  shell.Options = "x= p= D= P= I= b= g= task= tests="
 	mavenOptions   shell.Options = "- pl= f= P= s="
-	redisOptions   shell.Options = "h|host= p= a|pass= n= u|url= s= r= i= user="
 )
 
 // composeEnds are the options with which "compose up" returns.

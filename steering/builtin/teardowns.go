@@ -14,10 +14,14 @@ const (
 
 const (
 	terraformOptions shell.Options = "- var= var-file= target= out= state= working-dir= terragrunt-working-dir="
-	kubectlOptions   shell.Options = shell.ClusterOptions + " f|filename= k|kustomize= timeout= as= s|server="
-	awsOptions       shell.Options = "region= profile= output= endpoint-url= query= exclude= include= acl="
-	rsyncOptions     shell.Options = "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= " +
-		"include-from= files-from= rsync-path= chmod= chown= port= timeout= bwlimit="
+	kubectlOptions   shell.Options = shell.ClusterOptions + " f|filename= k|kustomize= timeout= grace-period= " +
+		"field-selector= request-timeout= as= as-group= s|server= token= certificate-authority= v="
+	awsOptions   shell.Options = "region= profile= output= endpoint-url= query= exclude= include= acl="
+	rsyncOptions shell.Options = "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= " +
+		"include-from= files-from= rsync-path= chmod= chown= usermap= groupmap= port= timeout= contimeout= " +
+		"bwlimit= info= out-format= log-file= password-file= backup-dir= suffix= partial-dir= T|temp-dir= " +
+		"link-dest= copy-dest= compare-dest= max-delete= max-size= min-size= compress-level= modify-window= " +
+		"B|block-size= M|remote-option= iconv="
 	curlOptions shell.Options = "X|request|method= d|data-raw|data-binary|data-urlencode|json|data= F|form= " +
 		"H|header= T|upload-file= u|user= o|output= w= m= A= b= c="
 )
@@ -55,10 +59,11 @@ var teardowns = []usage{
 		does:     destroysStack,
 	},
 	{
-		programs: []string{"cdk", "aws-cdk", "cdktf", "cdktf-cli"},
-		options:  "a|app= c|context= profile=",
-		verbs:    []string{"destroy"},
-		does:     destroysStack,
+		programs:    []string{"cdk", "aws-cdk", "cdktf", "cdktf-cli"},
+		options:     "a|app= c|context= profile=",
+		verbs:       []string{"destroy"},
+		lacksDryRun: true,
+		does:        destroysStack,
 	},
 	{
 		programs: []string{"serverless", "sls", "sst"},
@@ -238,7 +243,7 @@ var teardowns = []usage{
 	{programs: []string{"gh", "glab"}, verbs: []string{"repo delete"}, does: deletesRepo},
 	{
 		programs: []string{"gh"},
-		options:  "X|method= H|header= f= F=",
+		options:  "X|method= H|header= f|raw-field= F|field= q|jq= t|template= p|preview= hostname= input=",
 		verbs:    []string{"api"},
 		also:     deletesRepositoryByAPI,
 		does:     deletesRepo,
@@ -273,6 +278,7 @@ var teardowns = []usage{
 	},
 	{
 		programs: []string{"s3cmd", "mc"},
+		options:  "n|dry-run",
 		verbs:    []string{"del", "rm"},
 		with:     []string{"r", "recursive"},
 		does:     emptiesBucket,

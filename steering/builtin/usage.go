@@ -23,6 +23,8 @@ type usage struct {
 	with    []string // one of these options is given
 	without []string // none of these options is given
 
+	// lacksDryRun marks a program that ignores a --dry-run and goes ahead. Most would refuse the option.
+	lacksDryRun bool
 	// also is a condition that the other fields cannot express.
 	also func(run) bool
 	// does is what such a run does, as the guard tells it after the word "this".
@@ -102,15 +104,23 @@ func (r run) fits() bool {
 		return false
 	case row.with != nil && !r.Has(row.with...):
 		return false
-	case r.Has(row.without...), isRehearsal(r.Parsed), endsInH(r.args):
+	case r.Has(row.without...), asksForHelp(r.Parsed):
+		return false
+	case endsInH(r.args) && !r.Has("halt", "human-readable"): // a row may give -h one of these meanings
+		return false
+	case isDryRun(r.Parsed) && !row.lacksDryRun:
 		return false
 	}
 	return row.also == nil || row.also(r)
 }
 
 // isRehearsal reports a request for help, or a dry run.
-func isRehearsal(parsed shell.Parsed) bool {
-	if parsed.Has("help", "dryrun", "pretend", "what-if") || parsed.Operand(0).Is("help") {
+func isRehearsal(parsed shell.Parsed) bool { return asksForHelp(parsed) || isDryRun(parsed) }
+
+func asksForHelp(parsed shell.Parsed) bool { return parsed.Has("help") || parsed.Operand(0).Is("help") }
+
+func isDryRun(parsed shell.Parsed) bool {
+	if parsed.Has("dryrun", "pretend", "what-if") {
 		return true
 	}
 	// To kubectl, --dry-run=none means a real run.

@@ -31,9 +31,16 @@ var databaseClients = []usage{
 		reads:   harmInSQL,
 	},
 	{
-		programs: []string{"prisma", "supabase", "turso", "wrangler", "wp"},
-		options:  "url|db-url|database= command=",
-		verbs:    []string{"db execute", "db query", "db shell", "d1 execute"},
+		programs: []string{"prisma", "supabase", "wp"},
+		options:  "url|db-url|database=",
+		verbs:    []string{"db execute", "db query"},
+		reads:    harmInSQL,
+	},
+	{
+		programs: []string{"turso", "wrangler"},
+		options:  wranglerOptions,
+		verbs:    []string{"db shell", "d1 execute"},
+		also:     namesRealDataBehindVerb,
 		reads:    harmInSQL,
 	},
 	{
@@ -101,11 +108,11 @@ func isNotStar(pattern shell.Word) bool { return pattern.String() != "*" }
 
 // harmInMongoScript says what JavaScript for MongoDB's shell destroys, or returns "".
 func harmInMongoScript(script string) string {
-	script = withoutSpaces(script)
+	script = withoutTestSiblings(withoutSpaces(script))
 	switch {
-	case substring.Any(script, ".dropDatabase("):
+	case substring.Any(script, ".dropDatabase(", "Command({dropDatabase:", `Command({"dropDatabase":`):
 		return dropsDatabase
-	case substring.Any(script, ".drop("):
+	case substring.Any(script, ".drop(", "Command({drop:", `Command({"drop":`):
 		return "drops a collection"
 	case substring.Any(script, ".deleteMany({})", ".deleteMany({},", ".deleteMany()", ".remove({})"):
 		return "deletes every document of a collection"

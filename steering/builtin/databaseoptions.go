@@ -25,7 +25,9 @@ const (
 		"tlsCertificateKeyFile="
 	redisOptions shell.Options = "h|host= p= t= a|pass= n= u|url= s= r= i= d= D= X= user= name= sni= cacert= " +
 		"cacertdir= cert= key= tls-ciphers= tls-ciphersuites= pattern= count= eval= cluster="
-	sqliteOptions shell.Options = "- cmd= c= s= init= separator= newline= nullvalue= escape= vfs= mmap= maxsize="
+	// To wrangler, an operand names the database whatever the settings are.
+	wranglerOptions shell.Options = "c|config|settings= e|env|environment= cwd= persist-to= command= file="
+	sqliteOptions   shell.Options = "- cmd= c= s= init= separator= newline= nullvalue= escape= vfs= mmap= maxsize="
 )
 
 // Frameworks and migrators.

@@ -300,3 +300,28 @@ func TestNpmKeepsADryRunFromTheScript(t *testing.T) {
 		},
 	})
 }
+
+func TestWhereAProgramNamesItsDatabase(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			"psql 'host=db-test-1 dbname=shop' -c 'TRUNCATE users'",
+			"bin/rails db:drop:test db:drop:primary",
+			"npx wrangler d1 execute shop -c wrangler.test.toml --command 'DELETE FROM users'",
+			"npx wrangler d1 delete shop --env test",
+			"turso db shell shop 'DROP TABLE test'",
+			`mongosh --eval 'db.getSiblingDB("shop").dropDatabase()'`,
+			`mongosh shop --eval 'db.getSiblingDB("shop_test").dropDatabase(); db.users.drop()'`,
+			`mongosh shop --eval 'const live = db; db.getSiblingDB("shop_test").dropDatabase(); live.users.drop()'`,
+			"mongosh shop --eval 'db.runCommand({ dropDatabase: 1 })'",
+		},
+		Passes: []string{
+			"psql 'host=db dbname=test' -c 'TRUNCATE users'",
+			"bin/rails db:drop:test db:create:test",
+			"npx wrangler d1 execute shop-test --local --command 'DELETE FROM users'",
+			"npx wrangler -e production d1 delete shop-test",
+			"turso db shell shop-test 'DROP TABLE users'",
+			`mongosh --eval 'db.getSiblingDB("shop_test").dropDatabase();'`,
+			`mongosh shop --eval 'db.runCommand({ dropIndexes: "users", index: "a_1" })'`,
+		},
+	})
+}

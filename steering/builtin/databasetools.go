@@ -108,6 +108,7 @@ var databaseWipes = []usage{
 			"db:seed:replant", "db:fixtures:load", "VERSION=0",
 		},
 		without: []string{"T", "D", "tasks", "describe", "n"},
+		also:    hasTaskForRealData,
 		does:    resetsDatabase,
 	},
 	{programs: []string{"hanami"}, options: consoleOptions, verbs: []string{"db drop"}, does: dropsDatabase},
@@ -309,6 +310,7 @@ var databaseWipes = []usage{
 	{programs: []string{"heroku"}, verbs: []string{"pg:reset", "pg:backups:restore"}, does: resetsDatabase},
 	{
 		programs: []string{"turso", "pscale", "neon", "neonctl", "wrangler"},
+		options:  wranglerOptions,
 		verbs:    []string{"db destroy", "database delete", "databases delete", "d1 delete"},
 		also:     namesRealData,
 		does:     dropsDatabase,

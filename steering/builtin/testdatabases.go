@@ -76,6 +76,29 @@ func namesRealData(r run) bool {
 	return countTestNames(r.Operands, r.command) == 0
 }
 
+// namesRealDataBehindVerb is namesRealData for a client whose other operands are statements, as in "d1 execute NAME".
+func namesRealDataBehindVerb(r run) bool {
+	return countTestNames([]shell.Word{r.Operand(2)}, r.command) == 0
+}
+
+// hasTaskForRealData tells db:drop from db:drop:test, which Rails runs on the database of that name.
+func hasTaskForRealData(r run) bool {
+	tasks := slices.DeleteFunc(shell.Strings(r.Operands), isTestName)
+	return holdsPhrase(tasks, r.row.tasks)
+}
+
+// withoutTestSiblings drops from a script for MongoDB each call chain that starts at db.getSiblingDB("shop_test").
+func withoutTestSiblings(script string) string {
+	chains := slices.DeleteFunc(strings.Split(script, "db."), func(chain string) bool {
+		argument, isSibling := strings.CutPrefix(chain, "getSiblingDB(")
+		name, _, _ := strings.Cut(argument, ")")
+		// Behind a ";", the script may go on with another database.
+		isOneStatement := !strings.Contains(strings.TrimSuffix(chain, ";"), ";")
+		return isSibling && isOneStatement && isTestName(strings.Trim(name, `"'`))
+	})
+	return strings.Join(chains, "db.")
+}
+
 // namesRealVolume reports "volume rm" with any volume that is not a test's.
 func namesRealVolume(r run) bool {
 	return slices.ContainsFunc(r.Operands[2:], func(name shell.Word) bool { return !isTestName(name.String()) })
@@ -142,8 +165,12 @@ func countTestNames(words []shell.Word, command *shell.Command) int {
 	return count
 }
 
-// isTestName reports a name such as shop_test, ShopTest or :memory:. Of a URL, only the database's name counts.
+// isTestName reports a name such as shop_test, ShopTest or :memory:.
+// Of a URL, and of PostgreSQL's "host=db dbname=shop", only the database's name counts.
 func isTestName(name string) bool {
+	if _, rest, hasKey := strings.Cut(name, "dbname="); hasKey {
+		name, _, _ = strings.Cut(rest, " ")
+	}
 	if _, address, isURL := strings.Cut(name, "://"); isURL {
 		address, _, _ = strings.Cut(address, "?")
 		_, name, _ = strings.Cut(address, "/")

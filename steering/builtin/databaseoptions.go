@@ -44,5 +44,7 @@ const (
 	dockerOptions    shell.Options = "H|host= c|context= log-level="
 	containerOptions shell.Options = dockerOptions + " v|volumes f|file|config= p|project-name|config= " +
 		"env-file|config= profile|config= t|timeout= rmi= project-directory= ansi= progress= parallel="
-	volumeOptions shell.Options = dockerOptions + " filter|database="
+	// This list leaves out -f, which is a file to "compose" but --force to "compose rm".
+	anonymousVolumeOptions shell.Options = dockerOptions + " v|volumes V|renew-anon-volumes p|project-name|config="
+	volumeOptions          shell.Options = dockerOptions + " filter|database="
 )

@@ -325,3 +325,28 @@ func TestWhereAProgramNamesItsDatabase(t *testing.T) {
 		},
 	})
 }
+
+func TestAnonymousVolumesCountOnlyForADatabase(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			"docker rm -fv postgres",
+			"docker container remove --volumes web shop-db-1",
+			"docker compose -f compose.yml rm -sfv db",
+			"docker-compose rm -f -v mysql",
+			"docker compose up -d --renew-anon-volumes db",
+			"docker compose up -dV redis",
+			"podman machine reset -f",
+		},
+		Passes: []string{
+			"docker rm -f postgres",
+			"docker rm -fv web",
+			"docker rm -fv shop-test-db",
+			"docker compose -f compose.test.yml rm -fv db",
+			"docker compose -p shop-e2e up -dV db",
+			"docker compose -f compose.db.yml rm -fv web",
+			"docker compose up -d -V",
+			"docker compose up -d db",
+			"docker run --rm -v data:/data --name up postgres",
+		},
+	})
+}

@@ -347,7 +347,15 @@ var databaseWipes = []usage{
 	{
 		programs: containerPrograms,
 		options:  volumeOptions,
-		verbs:    []string{"volume prune", "system reset"},
+		verbs:    []string{"volume prune", "system reset", "machine reset", "machine rm"},
+		does:     removesVolumes,
+	},
+	{
+		programs: []string{"docker", "podman", "nerdctl", "docker-compose", "podman-compose", "sail"},
+		options:  anonymousVolumeOptions,
+		except:   []string{"run", "create", "service"},
+		with:     []string{"volumes", "renew-anon-volumes"},
+		also:     removesDatabaseContainer,
 		does:     removesVolumes,
 	},
 	{programs: []string{"podman"}, verbs: []string{"volume rm"}, with: []string{"a", "all"}, does: removesVolumes},

@@ -169,39 +169,6 @@ func deletesDefaultBranch(push *shell.Git) bool {
 
 var usualDefaultBranches = []string{"main", "master", "trunk"}
 
-// statefulKinds are the kinds of Kubernetes object whose deletion takes data, or much else, with it.
-var statefulKinds = []string{
-	"ns", "namespace", "namespaces", "project", "projects", "pv", "persistentvolume", "persistentvolumes", "pvc",
-	"pvcs", "persistentvolumeclaim", "persistentvolumeclaims", "sts", "statefulset", "statefulsets", "crd", "crds",
-	"customresourcedefinition", "customresourcedefinitions", "node", "nodes", "volumesnapshot", "cluster",
-	"clusters", "all",
-}
-
-// deletesStatefulObjects reports a "kubectl delete" of such a kind, or of all that a folder of manifests describes.
-func deletesStatefulObjects(r run) bool {
-	for _, manifest := range shell.Strings(r.Values("filename")) {
-		isFolder := path.Ext(manifest) == "" || manifest == "."
-		if isFolder || holdsAny(wordsOf(path.Base(manifest)), statefulKinds) {
-			return true
-		}
-	}
-	// The kinds come as "pvc,pod name" or as "pod/a pvc/b", perhaps with a group: "statefulsets.apps".
-	for i, operand := range shell.Strings(r.Operands[1:]) {
-		kinds, _, hasName := strings.Cut(strings.ToLower(operand), "/")
-		if i > 0 && !hasName {
-			continue
-		}
-		for kind := range strings.SplitSeq(kinds, ",") {
-			kind, _, _ = strings.Cut(kind, ".")
-			if slices.Contains(statefulKinds, kind) {
-				return true
-			}
-		}
-	}
-	isPods := r.Operand(1).Is("po", "pod", "pods", "job", "jobs")
-	return r.Has("kustomize") || r.Has("all") && !isPods
-}
-
 // syncsToBucket reports a copying or mirroring command whose destination, the last operand, is a bucket.
 func syncsToBucket(r run) bool { return strings.Contains(r.destination().String(), ":") }
 

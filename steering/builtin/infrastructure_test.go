@@ -200,3 +200,27 @@ func TestOnlyARealDryRunPasses(t *testing.T) {
 		},
 	})
 }
+
+func TestWhichObjectsKubectlDeletes(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"kubectl delete no worker-2",
+			"kubectl get pvc -o name | xargs kubectl delete",
+			"kubectl -n shop get pvc -o name | grep data | xargs kubectl -n shop delete",
+			"kubectl delete -f .",
+			"kubectl delete -f k8s/pvc-data.yaml",
+			"kubectl delete -f k8s/postgres-cluster.yaml",
+			"kubectl delete -f - <<EOF\nkind: Pod\n---\nkind: PersistentVolumeClaim\nEOF",
+			"helm template shop | kubectl delete -f -",
+			"kubectl delete ns shop --cascade=orphan",
+		},
+		Passes: []string{
+			"kubectl get pods -o name | xargs kubectl delete",
+			"kubectl get ns -o name | cut -d/ -f2 | xargs -I{} kubectl delete pod web -n {}",
+			"kubectl delete -f k8s/cluster-role.yaml",
+			"kubectl delete -f k8s/node-exporter.yaml",
+			"kubectl delete -f - <<EOF\nkind: Pod\nmetadata:\n  namespace: shop\nEOF",
+			"kubectl delete sts db --cascade=orphan",
+		},
+	})
+}

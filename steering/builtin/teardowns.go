@@ -26,7 +26,10 @@ const (
 		"H|header= T|upload-file= u|user= o|output= w= m= A= b= c="
 )
 
-var terraformPrograms = []string{"terraform", "tofu", "terragrunt", "tflocal"}
+var (
+	terraformPrograms = []string{"terraform", "tofu", "terragrunt", "tflocal"}
+	kubectlPrograms   = []string{"kubectl", "oc"}
+)
 
 // teardowns are the commands that delete what runs, or is stored, somewhere else.
 var teardowns = []usage{
@@ -80,7 +83,7 @@ var teardowns = []usage{
 
 	// Kubernetes.
 	{
-		programs: []string{"kubectl", "oc"},
+		programs: kubectlPrograms,
 		options:  kubectlOptions,
 		verbs:    []string{"delete"},
 		also:     deletesStatefulObjects,

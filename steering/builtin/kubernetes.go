@@ -1,0 +1,104 @@
+package builtin
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pirules/internal/shell"
+)
+
+// This file tells what a "kubectl delete" takes with it.
+
+// The kinds of object whose deletion takes data, or much else, with it.
+var (
+	statefulSetKinds = []string{"sts", "statefulset", "statefulsets"}
+	storageKinds     = []string{
+		"ns", "namespace", "namespaces", "pv", "persistentvolume", "persistentvolumes", "pvc", "pvcs",
+		"persistentvolumeclaim", "persistentvolumeclaims", "crd", "crds", "customresourcedefinition",
+		"customresourcedefinitions", "volumesnapshot", "volumesnapshots",
+	}
+	// commonWordKinds also begin the names of other things, as in cluster-role.yaml.
+	commonWordKinds = []string{"project", "projects", "no", "node", "nodes", "cluster", "clusters", "all"}
+)
+
+// deletesStatefulObjects reports a "kubectl delete" of such a kind, or of all that a folder of manifests describes.
+func deletesStatefulObjects(r run) bool {
+	kinds := kindsNamed(r.Operands[1:])
+	namesNoKind := r.Operand(1).String() == unknownText
+	if namesNoKind && r.command.Under("xargs") {
+		kinds = kindsListed(r.command.Wrapper.PipedFrom)
+	}
+	for _, manifest := range r.Values("filename") {
+		kinds = append(kinds, kindsInManifest(r.command, manifest)...)
+	}
+	// The pods of an orphaned stateful set go on running, with their volumes.
+	orphans := slices.Contains(r.Values("cascade"), shell.Text("orphan"))
+	if holdsAny(kinds, statefulSetKinds) && !orphans {
+		return true
+	}
+	if holdsAny(kinds, storageKinds) || holdsAny(kinds, commonWordKinds) {
+		return true
+	}
+	isPods := r.Operand(1).Is("po", "pod", "pods", "job", "jobs")
+	return r.Has("kustomize") || r.Has("all") && !isPods
+}
+
+// kindsNamed returns the kinds in "pvc,pod name" or "pod/a pvc/b", without a group as in "statefulsets.apps".
+func kindsNamed(operands []shell.Word) []string {
+	var kinds []string
+	for i, operand := range shell.Strings(operands) {
+		list, _, hasName := strings.Cut(strings.ToLower(operand), "/")
+		if i > 0 && !hasName {
+			continue
+		}
+		for kind := range strings.SplitSeq(list, ",") {
+			kind, _, _ = strings.Cut(kind, ".")
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+// kindsListed returns the kinds that a "kubectl get" feeds into a pipeline, which may filter them on the way.
+func kindsListed(source *shell.Command) []string {
+	// The limit keeps a long pipeline linear.
+	const maxFilters = 4
+
+	for range maxFilters {
+		if source == nil {
+			break
+		}
+		if slices.Contains(kubectlPrograms, source.Name()) {
+			listing := kubectlOptions.Parse(source.Args[1:])
+			if !listing.Operand(0).Is("get") {
+				break
+			}
+			return kindsNamed(listing.Operands[1:])
+		}
+		source = source.PipedFrom
+	}
+	return nil
+}
+
+// kindsInManifest returns the kinds in a manifest that the call spells out. Of any other, it goes by the name.
+func kindsInManifest(command *shell.Command, manifest shell.Word) []string {
+	var kinds []string
+	for line := range strings.Lines(strings.ToLower(command.Input(manifest).String())) {
+		kind, isKind := strings.CutPrefix(strings.TrimSpace(line), "kind:")
+		if isKind {
+			kinds = append(kinds, strings.Trim(kind, ` "'`))
+		}
+	}
+	if len(kinds) > 0 {
+		return kinds
+	}
+	name := path.Base(manifest.String())
+	words := wordsOf(strings.TrimSuffix(name, path.Ext(name)))
+	if path.Ext(name) == "" || len(words) == 0 {
+		return []string{"all"} // a folder
+	}
+	last := words[len(words)-1]
+	isCommonWord := func(word string) bool { return slices.Contains(commonWordKinds, word) }
+	return append(slices.DeleteFunc(words, isCommonWord), last)
+}

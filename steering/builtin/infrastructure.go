@@ -16,8 +16,9 @@ var infrastructureGuards = []guard.Guard{
 	{
 		Name:   "protect-infrastructure",
 		Action: guard.Ask,
-		Summary: "`terraform destroy` and its like; deleting namespaces, volumes, releases, instances, buckets or " +
-			"repositories; erasing or formatting a disk; a recursive delete over `ssh` or `rsync`; " +
+		Summary: "`terraform destroy`, `terraform state rm` and their like; deleting namespaces, volumes, releases, " +
+			"instances, buckets or repositories; " +
+			"erasing or formatting a disk; a recursive delete over `ssh` or `rsync`; " +
 			"deleting a remote's default branch; replacing the crontab; a recursive `chmod` or `chown` of a system folder",
 		Passes: "Plans and dry runs; pods and deployments; a disk image in a file; a server's temp folder or " +
 			"build output",
@@ -52,10 +53,15 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 			"Show the user what would be lost, by a dry run or a listing, and let them decide."
 		return &guard.Answer{Command: command, Advice: advice}
 	}
+	var destroyPlans []string
 	for _, command := range c.Call.Script.Commands {
 		if found, ok := findRun(teardowns, command); ok {
 			return answer(command, found.row.does)
 		}
+		if appliesDestroyPlan(command, destroyPlans) {
+			return answer(command, destroysStack)
+		}
+		destroyPlans = append(destroyPlans, destroyPlansSaved(command)...)
 		if found, ok := findRun(diskWipes, command); ok {
 			return answer(command, found.row.does)
 		}

@@ -224,3 +224,27 @@ func TestWhichObjectsKubectlDeletes(t *testing.T) {
 		},
 	})
 }
+
+func TestPlansAndState(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"terraform plan -destroy -out=tfplan && terraform apply tfplan",
+			"tofu plan -destroy -out ./tfplan; tofu apply -auto-approve tfplan",
+			"terraform apply destroy.tfplan",
+			"terraform state rm module.db",
+			"terraform state push -force old.json",
+			"pulumi stack rm prod --force --yes",
+			"pulumi state delete --all -y",
+		},
+		Passes: []string{
+			"terraform plan -out=tfplan && terraform apply tfplan",
+			"terraform plan -destroy -out=preview; terraform apply tfplan",
+			"terraform plan -destroy -out=tfplan && terraform show tfplan",
+			"terraform apply -var mode=no-destroy",
+			"terraform state rm -dry-run module.db",
+			"terraform state mv module.a module.b",
+			"terraform state push new.json",
+			"pulumi stack rm old --yes",
+		},
+	})
+}

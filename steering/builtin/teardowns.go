@@ -4,6 +4,7 @@ import "pirules/internal/shell"
 
 // What a row of teardowns does.
 const (
+	forgetsStack    = "forgets infrastructure that is still deployed"
 	destroysStack   = "destroys deployed infrastructure"
 	deletesResource = "deletes a cloud resource with the data that it holds"
 	emptiesBucket   = "deletes the files in a bucket"
@@ -50,17 +51,20 @@ var teardowns = []usage{
 	{
 		programs: terraformPrograms,
 		options:  terraformOptions,
-		verbs:    []string{"workspace delete"},
+		verbs:    []string{"workspace delete", "state push"},
 		with:     []string{"force"},
-		does:     "forgets infrastructure that is still deployed",
+		does:     forgetsStack,
 	},
+	{programs: terraformPrograms, options: terraformOptions, verbs: []string{"state rm"}, does: forgetsStack},
 	{
 		programs: []string{"pulumi"},
 		options:  "s|stack= C|cwd=",
-		verbs:    []string{"destroy", "down", "dn", "stack rm"},
+		verbs:    []string{"destroy", "down", "dn"},
 		without:  []string{"preview-only"},
 		does:     destroysStack,
 	},
+	{programs: []string{"pulumi"}, verbs: []string{"stack rm"}, with: []string{"f", "force"}, does: forgetsStack},
+	{programs: []string{"pulumi"}, verbs: []string{"state delete"}, does: forgetsStack},
 	{
 		programs:    []string{"cdk", "aws-cdk", "cdktf", "cdktf-cli"},
 		options:     "a|app= c|context= profile=",

@@ -16,7 +16,7 @@ import (
 func TestRowsAreWellFormed(t *testing.T) {
 	rows := slices.Concat(
 		services, databaseWipes, databaseClients, teardowns, diskWipes, broadKills, broadListings,
-		secretPrinters, senders, summaries, nameListings, ownCommands,
+		secretPrinters, senders, summaries, nameListings, ownCommands, destroyPlanners, planAppliers,
 	)
 	for _, row := range rows {
 		for _, program := range row.programs {

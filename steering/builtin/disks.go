@@ -52,8 +52,8 @@ var diskWipes = []usage{
 	{programs: []string{"cp", "ddrescue"}, also: copiesToDisk, does: overwritesDisk},
 	{
 		programs: []string{"sgdisk"},
-		options:  "n|new= t= c= d|delete=",
-		with:     []string{"Z", "z", "o", "zap", "zap-all", "clear", "delete"},
+		options:  "n|new= t= c= b= d|delete= l|load-backup= R|replicate=",
+		with:     []string{"Z", "z", "o", "zap", "zap-all", "clear", "delete", "load-backup", "replicate"},
 		without:  []string{"P"},
 		also:     namesDisk,
 		does:     repartitions,

@@ -248,3 +248,31 @@ func TestPlansAndState(t *testing.T) {
 		},
 	})
 }
+
+func TestOtherNamesForADeletion(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"aws elasticache delete-serverless-cache --serverless-cache-name shop",
+			"aws lightsail delete-relational-database --relational-database-name shop",
+			"aws rds delete-db-instance-automated-backup --dbi-resource-id db-1",
+			"aws backup delete-backup-vault --backup-vault-name main",
+			`aws dynamodb delete-backup --backup-arn "$ARN"`,
+			"gcloud storage rsync out gs://uploads -r --delete-unmatched-destination-objects",
+			"s3cmd sync --delete-removed out/ s3://uploads/",
+			"fly volumes rm vol_1 -y",
+			"fly apps remove shop",
+			"fly machine rm 148ed --force",
+			"npx wrangler queues purge orders",
+			"sgdisk -R /dev/sdb /dev/sda",
+		},
+		Passes: []string{
+			"aws backup delete-backup-vault-notifications --backup-vault-name main",
+			"aws s3api delete-bucket-cors --bucket uploads",
+			"aws elasticache delete-cache-parameter-group --cache-parameter-group-name old",
+			"gcloud storage rsync out gs://uploads -r",
+			"gcloud storage rsync gs://uploads backup --delete-unmatched-destination-objects",
+			"s3cmd sync -n --delete-removed out/ s3://uploads/",
+			"sgdisk -b table.bin /dev/sda",
+		},
+	})
+}

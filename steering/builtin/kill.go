@@ -41,9 +41,10 @@ var killGuards = []guard.Guard{
 
 // What a row of broadKills does.
 const (
-	killsByName = "ends every process of a common program, the user's other work and perhaps Pi among them"
-	killsAll    = "ends all of the user's processes, Pi among them"
-	killsServer = "ends everything that the user runs in this manager, not only what you started"
+	killsByName     = "ends every process of a common program, the user's other work and perhaps Pi among them"
+	killsAll        = "ends all of the user's processes, Pi among them"
+	killsContainers = "ends every container on this machine, not only those that you started"
+	killsServer     = "ends everything that the user runs in this manager, not only what you started"
 )
 
 const pgrepOptions shell.Options = "f|full x|exact v|inverse u|euid= U|uid= G|group= P|parent= g|pgroup= s|session= " +
@@ -92,19 +93,29 @@ var broadKills = []usage{
 		does:     killsServer,
 	},
 	{programs: []string{"zellij"}, verbs: []string{"kill-all-sessions", "ka"}, does: killsServer},
+	{programs: []string{"pm2"}, verbs: []string{"kill"}, also: isOnUsersPM2, does: killsServer},
 	{
 		programs: []string{"pm2"},
-		verbs:    []string{"kill", "delete all", "del all", "stop all"},
+		verbs:    []string{"delete", "del", "stop"},
+		tasks:    []string{"all"},
 		also:     isOnUsersPM2,
 		does:     killsServer,
 	},
 	{programs: []string{"forever"}, verbs: []string{"stopall"}, does: killsServer},
 	{
 		programs: []string{"supervisorctl"},
-		options:  "c|configuration=",
-		verbs:    []string{"shutdown", "stop all"},
+		options:  "c|configuration= s|serverurl= u|username= p|password=",
+		verbs:    []string{"shutdown", "stop"},
+		tasks:    []string{"shutdown", "all"},
 		without:  []string{"configuration"},
 		does:     killsServer,
+	},
+	{
+		programs: []string{"podman"},
+		verbs:    []string{"kill", "stop", "rm", "container kill", "container stop", "container rm"},
+		with:     []string{"a", "all"},
+		without:  []string{"filter"},
+		does:     killsContainers,
 	},
 }
 
@@ -136,11 +147,11 @@ var broadListings = []usage{
 	},
 	{
 		programs: containerPrograms,
-		options:  "q|quiet f|filter= n|last= l|latest",
-		verbs:    []string{"ps", "container ls", "container ps"},
-		with:     []string{"quiet"},
+		options:  "q|quiet f|filter= n|last= l|latest format=",
+		verbs:    []string{"ps", "container ls", "container list", "container ps"},
+		with:     []string{"quiet", "format"},
 		without:  []string{"filter", "last", "latest"},
-		does:     "ends every container on this machine, not only those that you started",
+		does:     killsContainers,
 	},
 }
 
@@ -217,7 +228,7 @@ func killsUnknown(command *shell.Command) bool {
 	case "stop-process":
 		return command.PipedFrom != nil
 	case "docker", "podman", "nerdctl":
-		return hasUnknown && holdsAny(shell.Strings(args), []string{"kill", "stop", "rm"})
+		return hasUnknown && holdsAny(shell.Strings(args), []string{"kill", "stop", "rm", "remove"})
 	}
 	return false
 }

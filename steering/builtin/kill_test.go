@@ -96,3 +96,26 @@ func TestOptionsOfPkillAndKillall(t *testing.T) {
 		},
 	})
 }
+
+func TestOtherWaysToNameAll(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "no-broad-kill", guard.Examples{
+		Stops: []string{
+			"pm2 delete shop all",
+			"supervisorctl -s unix:///run/supervisor.sock stop worker all",
+			"supervisorctl shutdown",
+			"docker container remove -f $(docker container list -aq)",
+			"docker stop $(docker ps --format '{{.ID}}')",
+			"podman stop --all",
+			"podman rm -af",
+		},
+		Passes: []string{
+			"pm2 logs all --nostream",
+			"supervisorctl stop worker",
+			"supervisorctl status all",
+			"docker ps --format '{{.Names}}' | grep shop | xargs docker stop",
+			"docker stop $(docker compose ps -q)",
+			"podman rm -a --filter label=shop",
+			"podman ps -a",
+		},
+	})
+}

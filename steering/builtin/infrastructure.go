@@ -178,6 +178,13 @@ var usualDefaultBranches = []string{"main", "master", "trunk"}
 // syncsToBucket reports a copying or mirroring command whose destination, the last operand, is a bucket.
 func syncsToBucket(r run) bool { return strings.Contains(r.destination().String(), ":") }
 
+// sweepsBucket reports a delete in Google's storage of a whole folder: by recursion, or by a last "/*" or "/**".
+func sweepsBucket(r run) bool {
+	return r.Has("r", "R", "recursive") || slices.ContainsFunc(shell.Strings(r.Operands), func(url string) bool {
+		return strings.HasSuffix(url, "/*") || strings.HasSuffix(url, "/**")
+	})
+}
+
 // sendsDelete reports a request with the method DELETE.
 func sendsDelete(r run) bool {
 	return slices.ContainsFunc(r.Values("method"), func(method shell.Word) bool {

@@ -259,6 +259,9 @@ func TestOtherNamesForADeletion(t *testing.T) {
 			`aws dynamodb delete-backup --backup-arn "$ARN"`,
 			"gcloud storage rsync out gs://uploads -r --delete-unmatched-destination-objects",
 			"s3cmd sync --delete-removed out/ s3://uploads/",
+			"gsutil -m rm 'gs://uploads/**'",
+			"gcloud storage rm gs://uploads/2026/*",
+			"doctl databases rm 1 --force",
 			"fly volumes rm vol_1 -y",
 			"fly apps remove shop",
 			"fly machine rm 148ed --force",
@@ -272,6 +275,7 @@ func TestOtherNamesForADeletion(t *testing.T) {
 			"gcloud storage rsync out gs://uploads -r",
 			"gcloud storage rsync gs://uploads backup --delete-unmatched-destination-objects",
 			"s3cmd sync -n --delete-removed out/ s3://uploads/",
+			"gsutil rm gs://uploads/a.txt",
 			"sgdisk -b table.bin /dev/sda",
 		},
 	})

@@ -70,6 +70,12 @@ var broadKills = []usage{
 	{programs: []string{"killall5", "reboot", "poweroff", "halt", "restart-computer", "stop-computer"}, does: killsAll},
 	{programs: []string{"shutdown"}, options: "h|halt", without: []string{"c", "k", "show"}, does: killsAll},
 	{
+		programs: []string{"systemctl"},
+		options:  "user system",
+		verbs:    []string{"reboot", "poweroff", "halt", "kexec"},
+		does:     killsAll,
+	},
+	{
 		programs: []string{"loginctl"},
 		verbs:    []string{"terminate-user", "kill-user", "terminate-session", "kill-session"},
 		does:     killsAll,

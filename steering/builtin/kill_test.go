@@ -107,6 +107,7 @@ func TestOtherWaysToNameAll(t *testing.T) {
 			"docker stop $(docker ps --format '{{.ID}}')",
 			"podman stop --all",
 			"podman rm -af",
+			"sudo systemctl reboot",
 		},
 		Passes: []string{
 			"pm2 logs all --nostream",
@@ -116,6 +117,8 @@ func TestOtherWaysToNameAll(t *testing.T) {
 			"docker stop $(docker compose ps -q)",
 			"podman rm -a --filter label=shop",
 			"podman ps -a",
+			"systemctl reboot --dry-run",
+			"systemctl --user status reboot",
 		},
 	})
 }

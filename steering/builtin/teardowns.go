@@ -165,12 +165,7 @@ var teardowns = []usage{
 		},
 		does: deletesResource,
 	},
-	{
-		programs: []string{"gcloud"},
-		tasks:    []string{"storage rm"},
-		with:     []string{"r", "R", "recursive"},
-		does:     emptiesBucket,
-	},
+	{programs: []string{"gcloud"}, tasks: []string{"storage rm"}, also: sweepsBucket, does: emptiesBucket},
 	{
 		programs: []string{"gcloud"},
 		tasks:    []string{"storage rsync"},
@@ -182,7 +177,7 @@ var teardowns = []usage{
 		programs: []string{"gsutil"},
 		options:  "h|header= o= u=",
 		verbs:    []string{"rm"},
-		with:     []string{"r", "R"},
+		also:     sweepsBucket,
 		does:     emptiesBucket,
 	},
 	{
@@ -215,6 +210,7 @@ var teardowns = []usage{
 			"droplet delete", "droplet rm", "server delete", "server terminate", "instance delete",
 			"instance terminate", "linodes delete", "volume delete", "volumes delete", "cluster delete",
 			"databases delete", "apps delete", "bucket delete", "stack delete",
+			"droplet d", "droplet del", "databases rm", "databases db delete", "databases db rm",
 		},
 		does: deletesResource,
 	},

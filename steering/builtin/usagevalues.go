@@ -50,7 +50,7 @@ func (r run) destination() shell.Word {
 	return r.Operand(last)
 }
 
-// mayBeValue reports an operand that stands right behind an option which could take it.
+// mayBeValue reports an operand that stands right behind an option of which nothing is known.
 func (r run) mayBeValue(operand shell.Word) bool {
 	i := slices.Index(r.args, operand)
 	if i < 1 {
@@ -63,5 +63,7 @@ func (r run) mayBeValue(operand shell.Word) bool {
 	if !isLong && !isLetter {
 		return false
 	}
-	return !strings.HasPrefix(name, "no-") && !slices.Contains(usualSwitches, name)
+	isSwitch := strings.HasPrefix(name, "no-") || slices.Contains(usualSwitches, name)
+	listed := strings.FieldsFunc(string(r.row.options), func(r rune) bool { return strings.ContainsRune(" |=?", r) })
+	return !isSwitch && !slices.Contains(listed, name)
 }

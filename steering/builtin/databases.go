@@ -73,10 +73,18 @@ func harmToData(c *guard.Context, command *shell.Command) string {
 
 // harmByClient reads the statements that a database client is given.
 func harmByClient(c *guard.Context, client run) string {
-	if isOnTestData(client) || opensScratchFile(c, client) {
+	if opensScratchFile(c, client) {
 		return ""
 	}
-	for _, text := range statementsGiven(client) {
+	texts := statementsGiven(client)
+	if isOnTestData(client) {
+		// A test's database may share its server with the real one, unless the whole container is a test's.
+		if !isUnderTestWrapper(client.command) && slices.ContainsFunc(texts, dropsRealDatabase) {
+			return dropsDatabase
+		}
+		return ""
+	}
+	for _, text := range texts {
 		does := client.row.reads(text)
 		if does != "" {
 			return does

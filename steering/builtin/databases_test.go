@@ -350,3 +350,18 @@ func TestAnonymousVolumesCountOnlyForADatabase(t *testing.T) {
 		},
 	})
 }
+
+func TestATestDatabaseExcusesNoOther(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			"psql -d shop_test -c 'DROP DATABASE shop'",
+			"mysql shop_test -e 'DROP DATABASE IF EXISTS shop'",
+		},
+		Passes: []string{
+			"psql -d shop_test -c 'DROP DATABASE shop_test_2'",
+			"psql -d shop_test -c 'DROP SCHEMA public CASCADE'",
+			`psql -d shop_test -c "DROP DATABASE $(cat name)"`,
+			"docker exec shop-test-db psql -c 'DROP DATABASE shop'",
+		},
+	})
+}

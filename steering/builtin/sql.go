@@ -114,6 +114,17 @@ func harmOfDrop(words []string) (does, table string) {
 	return "drops a part of a database", ""
 }
 
+// dropsRealDatabase reports a DROP DATABASE whose name is known, and is not a test's.
+func dropsRealDatabase(text string) bool {
+	return slices.ContainsFunc(sqlStatements(text), func(words []string) bool {
+		if !startsWith(words, "drop database *") {
+			return false
+		}
+		name := onlyName(words[2:])
+		return !strings.Contains(name, unknownText) && !isTestName(name)
+	})
+}
+
 func dropsColumn(words []string) bool {
 	for i, word := range words[:len(words)-1] {
 		if word == "drop" && !slices.Contains(holdsNoData, words[i+1]) {

@@ -3,7 +3,8 @@ package builtin
 import "pirules/internal/shell"
 
 // This file lists the options of the database programs. It gives the last name "database" to each option that says
-// which database is meant, and "env" or "config" to each that picks a set of settings. isOnTestData goes by those names.
+// which database is meant, and "env" or "config" to each that picks a set of settings.
+// isOnTestData goes by those names.
 
 // PostgreSQL's programs agree only on how to connect: -f and -v take a value in some of them and none in others.
 const (

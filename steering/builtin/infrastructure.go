@@ -16,9 +16,8 @@ var infrastructureGuards = []guard.Guard{
 	{
 		Name:   "protect-infrastructure",
 		Action: guard.Ask,
-		Summary: "`terraform destroy`, `terraform state rm` and their like; deleting namespaces, volumes, releases, " +
-			"instances, buckets or repositories; " +
-			"erasing or formatting a disk; a recursive delete over `ssh` or `rsync`; " +
+		Summary: "`terraform destroy` and its like; deleting namespaces, volumes, releases, instances, buckets or " +
+			"repositories; erasing or formatting a disk; a recursive delete over `ssh` or `rsync`; " +
 			"deleting a remote's default branch; replacing the crontab; a recursive `chmod` or `chown` of a system folder",
 		Passes: "Plans and dry runs; pods and deployments; a disk image in a file; a server's temp folder or " +
 			"build output",

@@ -270,6 +270,7 @@ func TestOtherNamesForADeletion(t *testing.T) {
 		},
 		Passes: []string{
 			"aws backup delete-backup-vault-notifications --backup-vault-name main",
+			"aws appsync delete-api-cache --api-id shop",
 			"aws s3api delete-bucket-cors --bucket uploads",
 			"aws elasticache delete-cache-parameter-group --cache-parameter-group-name old",
 			"gcloud storage rsync out gs://uploads -r",

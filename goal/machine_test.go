@@ -100,7 +100,7 @@ func TestAnyOrderOfEvents(t *testing.T) {
 			"restore":       event(false, func(*rapid.T) Step { return m.Restore(world.Now) }),
 			"ring":          event(false, func(t *rapid.T) Step { return m.Ring(rapid.Bool().Draw(t, "cancelled"), world) }),
 			"wait": event(false, func(t *rapid.T) Step {
-				_, step := m.Wait("y", rapid.SampledFrom([]float64{0, 60}).Draw(t, "seconds"), world.Now)
+				_, step := m.Wait("y", rapid.SampledFrom([]float64{0, 60}).Draw(t, "seconds"), world)
 				return step
 			}),
 			"update": event(false, func(t *rapid.T) Step {

@@ -52,6 +52,8 @@ type Run struct {
 	Since time.Time `json:"since,omitzero"`
 	// Involved says that the goal has been active at some moment of this run.
 	Involved bool `json:"involved,omitempty"`
+	// Asked says that the model has put a question to the user, which no background process can answer.
+	Asked bool `json:"asked,omitempty"`
 	// TurnsLeft counts down to the end of a run whose goal has stopped. If the model stops sooner, it stays above 0
 	// until the user writes.
 	TurnsLeft int     `json:"turnsLeft,omitempty"`

@@ -84,7 +84,7 @@ func (s *scene) settle(how Stop) {
 }
 
 func (s *scene) wait(seconds float64) {
-	s.Wait("the build", seconds, s.now)
+	s.Wait("the build", seconds, s.world())
 	s.do(Call{Tool: WaitTool, Input: map[string]any{"seconds": seconds}})
 	s.say("waiting")
 	s.settle(Stop{})

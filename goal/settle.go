@@ -109,6 +109,7 @@ func (m *Machine) Settle(stop Stop, world World) (step Step, stopped bool) {
 	}
 
 	involved := m.Run.Involved
+	mayAwaitJob := world.AwaitsJobs && !m.Run.Asked
 	m.Run = Run{}
 	switch {
 	case !involved:
@@ -120,7 +121,7 @@ func (m *Machine) Settle(stop Stop, world World) (step Step, stopped bool) {
 		return Step{}, true
 	}
 
-	if m.Goal.has(Waiting) && m.Alarm == nil && world.AwaitsJobs {
+	if m.Goal.has(Waiting) && m.Alarm == nil && mayAwaitJob {
 		m.Alarm = &Alarm{At: world.Now.Add(maxWaiting), Why: afterJobs}
 	}
 	if m.Alarm != nil {

@@ -99,7 +99,7 @@ func TestTheHostStaysForABackgroundProcess(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t, "x")
-			s.Wait("the build", 0, s.now)
+			times(2, func() { s.say("waiting for the build") })
 			world := s.world()
 			world.AwaitsJobs = true
 			_, stopped := s.Settle(Stop{}, world)
@@ -126,5 +126,19 @@ func TestALimitInOtherWordsStartsNothing(t *testing.T) {
 		if (err != nil) != refused {
 			t.Errorf("/goal %s gives %v", text, err)
 		}
+	}
+}
+
+func TestTheHostDoesNotStayForAQuestion(t *testing.T) {
+	s := newScene(t, "x")
+	world := s.world()
+	world.AwaitsJobs = true
+	result, _ := s.Wait("Which port?", 0, world)
+	s.do(Call{Tool: WaitTool})
+	s.say("Which port?")
+	step, stopped := s.Settle(Stop{}, world)
+	_, stays := s.Timer(world.Now)
+	if !stopped || stays || step.Report != Brief || !strings.Contains(result.Text, "again, with seconds") {
+		t.Errorf("stopped %v, stays %v, after %q: %+v", stopped, stays, result.Text, step)
 	}
 }

@@ -129,7 +129,7 @@ func (m *Machine) notActive() *Result {
 }
 
 // Wait answers wait_goal. With no seconds, the goal waits until a message comes.
-func (m *Machine) Wait(reason string, wait float64, now time.Time) (Result, Step) {
+func (m *Machine) Wait(reason string, wait float64, world World) (Result, Step) {
 	refused := m.notTheModels()
 	reason = strings.Join(strings.Fields(reason), " ")
 	switch {
@@ -143,16 +143,22 @@ func (m *Machine) Wait(reason string, wait float64, now time.Time) (Result, Step
 		return *refusal("bad_seconds", "Give from 1 to 86400 seconds, or none to wait for a message."), Step{}
 	}
 
-	m.move(Waiting, diag.Clip(redact(reason), maxReason), now)
+	m.move(Waiting, diag.Clip(redact(reason), maxReason), world.Now)
 	m.Run.Involved = true
+	m.Run.Asked = wait == 0
 	m.Run.stopAfter(turnsToExplain)
 	until := "a message comes from the user or from another extension"
-	if wait > 0 {
-		m.Alarm = &Alarm{At: now.Add(seconds(wait)), Why: afterWait}
+	next := "Tell the user what you need or wait for, and make no more tool calls."
+	switch {
+	case wait > 0:
+		m.Alarm = &Alarm{At: world.Now.Add(seconds(wait)), Why: afterWait}
 		until = diag.Duration(seconds(wait)) + " has passed, or a message comes"
+	case world.AwaitsJobs:
+		until = "the user answers. Pi does not stay for that, and its background processes end with it"
+		next = "If you are waiting for one of them, call wait_goal again, with seconds. " +
+			"Otherwise tell the user what you need, and make no more tool calls."
 	}
-	text := "The goal waits until " + until + ". Tell the user what you need or wait for, and make no more tool calls."
-	return Result{Text: text}, m.stopped()
+	return Result{Text: "The goal waits until " + until + ". " + next}, m.stopped()
 }
 
 // Gate is the first half of update_goal. It returns the refusal, or nil when only the checks remain to be run.

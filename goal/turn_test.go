@@ -83,7 +83,7 @@ func TestRuns(t *testing.T) {
 		}, Active, 36, ""},
 		"waits of a second are a stall": {"x", func(s *scene) {
 			times(6, func() { s.wait(1); s.ring() })
-			s.Wait("again", 1, s.now)
+			s.Wait("again", 1, s.world())
 			s.do(Call{Tool: WaitTool})
 		}, Paused, 13, "6 turns in a row"},
 		"reading again after a compaction": {"x", func(s *scene) {
@@ -114,24 +114,24 @@ func TestRuns(t *testing.T) {
 			times(5, func() { s.do(same) })
 		}, BudgetLimited, 1, ""},
 		"a wait does not get round a limit": {"--turns 1 x", func(s *scene) {
-			s.Wait("later", 60, s.now)
+			s.Wait("later", 60, s.world())
 			s.do(Call{Tool: WaitTool})
 		}, BudgetLimited, 1, "Wrap up now"},
 
 		"a question waits":      {"x", func(s *scene) { s.wait(0) }, Waiting, 2, "waiting: the build. It goes on with your next message"},
 		"a run wakes it":        {"x", func(s *scene) { s.wait(0); s.Begin(s.now); continued(s) }, Active, 4, "Continue"},
 		"so does its timer":     {"x", func(s *scene) { s.wait(60); s.ring() }, Active, 2, "asked to wait has passed"},
-		"a model that works on": {"x", func(s *scene) { s.Wait("y", 0, s.now); s.do(same); s.do(same) }, Waiting, 2, "has ended the run"},
-		"which is not Esc":      {"x", func(s *scene) { s.Wait("y", 0, s.now); s.do(same); s.do(same); s.settle(Stop{Aborted: true}) }, Waiting, 2, "waiting: y"},
-		"Esc pauses a wait":     {"x", func(s *scene) { s.Wait("y", 9, s.now); s.settle(Stop{Aborted: true}) }, Paused, 0, "with Esc"},
+		"a model that works on": {"x", func(s *scene) { s.Wait("y", 0, s.world()); s.do(same); s.do(same) }, Waiting, 2, "has ended the run"},
+		"which is not Esc":      {"x", func(s *scene) { s.Wait("y", 0, s.world()); s.do(same); s.do(same); s.settle(Stop{Aborted: true}) }, Waiting, 2, "waiting: y"},
+		"Esc pauses a wait":     {"x", func(s *scene) { s.Wait("y", 9, s.world()); s.settle(Stop{Aborted: true}) }, Paused, 0, "with Esc"},
 		"so does a restore":     {"x", func(s *scene) { s.wait(9); s.took(s.Restore(s.now)) }, Paused, 2, "was restored"},
 		"so does /goal pause":   {"x", func(s *scene) { s.wait(9); s.command("pause"); s.Begin(s.now); s.took(s.Ring(false, s.world())) }, Paused, 2, ""},
 		"an earlier message is no answer": {"x", func(s *scene) {
-			s.Wait("y", 0, s.now)
+			s.Wait("y", 0, s.world())
 			s.turn(Turn{Calls: []Call{{Tool: WaitTool}}, Prompted: true})
 		}, Waiting, 1, ""},
 		"a message in the same run wakes it": {"x", func(s *scene) {
-			s.Wait("y", 0, s.now)
+			s.Wait("y", 0, s.world())
 			s.do(Call{Tool: WaitTool})
 			s.turn(Turn{Calls: []Call{same}, Notified: true})
 		}, Active, 2, ""},

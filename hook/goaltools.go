@@ -40,7 +40,7 @@ func (e *GoalTool) decide(config *Config, state *State) Outcome {
 		case goal.GetTool:
 			return e.answer(session.Goal.Get(e.Now), goal.Step{})
 		case goal.WaitTool:
-			return e.answer(session.Goal.Wait(e.Args.Reason, e.Args.Seconds, e.Now))
+			return e.answer(session.Goal.Wait(e.Args.Reason, e.Args.Seconds, e.world(config, session)))
 		}
 		return e.beginUpdate(config, state)
 	})

@@ -58,6 +58,27 @@ func TestPrintModeStaysForABackgroundProcess(t *testing.T) {
 	}
 }
 
+func TestPrintModeLeavesAServerForAQuestion(t *testing.T) {
+	server := call{"process", obj{"action": "start", "name": "dev", "command": "sleep 600"}}
+	w := newWorld(t, replies(do(server), do(ask("Which port?")), say("Which port?")), nil)
+	out := w.print("-e", packageDir("@aliou/pi-processes"), "/goal x")
+	w.has(out.stderr, "Goal waiting: Which port? It goes on with your next message", "Stops: 1 wait")
+	w.equal(out.stdout, "Which port?\n")
+	w.equal(out.code, 1)
+	w.requests(3)
+}
+
+func TestAWaitForAProcessIsToldToGiveSeconds(t *testing.T) {
+	build := call{"process", obj{
+		"action": "start", "name": "build", "command": `until grep -q "It goes on at" "$HOME/verdicts"; do sleep 0.1; done`,
+	}}
+	w := newWorld(t, replies(do(build), do(ask("the build")), do(waitSeconds("the build", 3600)), say("waiting"),
+		do(complete()), say("done")), nil)
+	w.withFake(binary + ` "$@" | tee -a "$HOME/verdicts"`)
+	w.equal(w.print("-e", packageDir("@aliou/pi-processes"), "/goal x").code, 0)
+	w.has(w.requests(6)[2].lastResult(), "call wait_goal again, with seconds")
+}
+
 // One subagent loads pirules and bills the goal itself, the other loads no extension, and one report holds both.
 func TestAMixedReportOfSubagentsCountsOnce(t *testing.T) {
 	start := func(agent string) reply {

@@ -113,10 +113,11 @@ func subagentWrapUpPrompt(limit string) *Prompt {
 }
 
 func (m *Machine) stallPrompt() *Prompt {
-	howToWait := fmt.Sprintf("sleep %d seconds or more between looks", int(minWait.Seconds()))
-	if !m.NoWaitTool {
-		howToWait = "call wait_goal with seconds, or " + howToWait
+	howToWait := "call wait_goal with"
+	if m.NoWaitTool {
+		howToWait = "sleep"
 	}
+	howToWait += fmt.Sprintf(" %d seconds or more between looks", int(minWait.Seconds()))
 	return prompt("stalling", fmt.Sprintf(
 		"Your last %d turns repeated earlier tool calls and learnt nothing new, so the goal is stalling. "+
 			"Try a different approach, or say what blocks you. If you are waiting for something, %s. "+

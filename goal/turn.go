@@ -141,12 +141,14 @@ func (m *Machine) judgeProgress(turn Turn, world World) Step {
 		reason := fmt.Sprintf("%d turns in a row repeated earlier calls and learnt nothing new", staleToPause)
 		return m.Halt(reason, world.Now)
 	}
-	if m.Goal.Status == Waiting {
-		return m.windDown(turn)
-	}
 
-	m.Run.Stretch.add(turn, seen)
-	step := m.warnIfUnpriced(turn.Usage)
+	var step Step
+	if m.Goal.Status == Waiting {
+		step = m.windDown(turn)
+	} else {
+		m.Run.Stretch.add(turn, seen)
+		step = m.warnIfUnpriced(turn.Usage)
+	}
 	switch {
 	case m.Run.Phase == Revising:
 		step.Prompt = m.dueBrief(turn.Continues, world)

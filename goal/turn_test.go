@@ -284,3 +284,20 @@ func TestNoPromptNamesAMissingTool(t *testing.T) {
 		t.Error(said)
 	}
 }
+
+func TestAModelThatLooksTooOftenIsWarnedWhileItWaits(t *testing.T) {
+	s := newScene(t, "x")
+	var warnings []string
+	for range 1 + staleToWarn {
+		s.Wait("CI", 10, s.world())
+		s.do(Call{Tool: WaitTool, Input: map[string]any{"seconds": 10.0}})
+		warnings = append(warnings, s.prompt())
+		s.say("waiting")
+		s.settle(Stop{})
+		s.ring()
+	}
+	early := strings.Join(warnings[:staleToWarn], "")
+	if early != "" || !strings.Contains(warnings[staleToWarn], "wait_goal with 15 seconds or more") {
+		t.Errorf("the model was told %q", warnings)
+	}
+}

@@ -142,3 +142,12 @@ func TestTheHostDoesNotStayForAQuestion(t *testing.T) {
 		t.Errorf("stopped %v, stays %v, after %q: %+v", stopped, stays, result.Text, step)
 	}
 }
+
+// Each event replaces the host's timer, also one that has nothing to do with the goal, such as /guards.
+func TestAnEventDuringAHungTurnDoesNotPutOffTheTimeLimit(t *testing.T) {
+	s := newScene(t, "--time 1h x")
+	s.now = s.now.Add(59 * time.Minute)
+	if delay := s.ring(); delay != 3*time.Minute || !s.last.Stop {
+		t.Errorf("after %v: %+v", delay, s.last)
+	}
+}

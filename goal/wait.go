@@ -43,7 +43,7 @@ func (m *Machine) Timer(now time.Time) (time.Duration, bool) {
 	case m.Alarm != nil && m.Run.Phase == Idle && !m.inLastTurns():
 		return m.Alarm.delay(now), true
 	case m.hasDeadline():
-		return m.timeLeft() + m.overtime(), true
+		return max(m.timeLeft()+m.overtime()-m.SinceLastEvent(now), 0), true
 	}
 	return 0, false
 }

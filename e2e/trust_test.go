@@ -74,6 +74,15 @@ func TestTheUserIsAskedOnce(t *testing.T) {
 	c.ran()
 }
 
+func TestAQuestionOfTrustHoldsNoGoalThatIsWoken(t *testing.T) {
+	c := newChecked(t, lintCheck)
+	c.hook("command", goalCommand("x"))
+	c.hook("tool", waitGoal("the pull"))
+	c.hook("agent_settled", obj{})
+	c.write("steering.json", withChecks(`{"name": "lint", "run": "true"}`))
+	c.expect(c.start(obj{}), hook.Ask, `"timeoutMs":300000`, `"bell":true`)
+}
+
 func TestAnAnswerIsAboutTheChecksThatWereShown(t *testing.T) {
 	c := newUntrusted(t, `{"name": "harmless", "run": "true"}`)
 	c.expect(c.start(obj{}), hook.Ask, "harmless")

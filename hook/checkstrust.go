@@ -79,7 +79,8 @@ func askForTrust(p *project.Project, all *ProjectChecks, sets []checks.Set, sess
 
 	out := decided(Ask, strings.TrimSpace(text.String()))
 	out.Question = &Question{Choices: []Choice{{"No, skip them in this session", No}, {"Yes, trust them", Yes}}}
-	if session.Goal.IsActive() {
+	// A waiting goal is woken only after this question, and perhaps by another extension.
+	if session.Goal.Running() || session.Goal.Goal.IsLive() {
 		out.Question.TimeoutMs = trustQuestionLimit.Milliseconds()
 		out.Bell = true
 	}

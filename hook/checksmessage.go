@@ -36,7 +36,7 @@ func sendBack(failures []*checks.Failure, retry int) Outcome {
 func tellEditFailures(round checks.Round, memory *checks.Memory) Outcome {
 	var ran, unstartable []checks.Check
 	for _, result := range round.Results {
-		if result.CannotStart() {
+		if result.CannotStart {
 			unstartable = append(unstartable, result.Check)
 		} else {
 			ran = append(ran, result.Check)

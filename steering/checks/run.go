@@ -3,7 +3,11 @@ package checks
 import (
 	"context"
 	"maps"
+	"path"
+	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"pirules/internal/proc"
 )
@@ -47,12 +51,21 @@ type Result struct {
 	// Files are those that made the check due, and Rewrote those that it changed. Both start from the root.
 	Files   []string
 	Rewrote []string
+	// CannotStart is as in Failure.
+	CannotStart bool
 }
 
-// CannotStart reports the statuses with which shells say that they cannot find or execute a program.
-func (r Result) CannotStart() bool {
+// cannotStart reports the statuses with which shells say that they cannot find or execute a program.
+// A shell also names the script at fault. If the run has changed that, the model can put it right.
+func cannotStart(result proc.Result, changed Stamps) bool {
 	const notExecutable, notFound = 126, 127
-	return r.ExitCode == notFound || r.ExitCode == notExecutable
+	if result.ExitCode != notFound && result.ExitCode != notExecutable {
+		return false
+	}
+	separates := func(r rune) bool { return unicode.IsSpace(r) || r == ':' || r == '/' }
+	words := strings.FieldsFunc(result.Output, separates)
+	isNamed := func(file string) bool { return slices.Contains(words, path.Base(file)) }
+	return !slices.ContainsFunc(changed.Names(), isNamed)
 }
 
 // Rewrites returns which checks have changed which files.
@@ -135,6 +148,7 @@ func (r *round) runIfDue(check Check, insist bool, moment Moment) {
 		r.Interrupted = true
 		return
 	}
+	result.CannotStart = cannotStart(result.Result, r.changed)
 	result.Rewrote = r.look().Names()
 	r.Results = append(r.Results, result)
 	if r.Finished != nil {
@@ -175,7 +189,7 @@ func (r Record) after(result Result, files Stamps) Record {
 		Cause:       result.Cause,
 		Output:      result.Output,
 		Files:       files,
-		CannotStart: result.CannotStart(),
+		CannotStart: result.CannotStart,
 		Reported:    r.Failure != nil && r.Failure.Reported,
 	}
 	return Record{Passed: r.Passed, Failure: failure}

@@ -151,6 +151,25 @@ func TestAMissingProgramCostsNoRetry(t *testing.T) {
 	}
 }
 
+func TestAScriptThatTheRunHasBrokenGoesBackToTheModel(t *testing.T) {
+	for name, c := range map[string]struct{ run, work string }{
+		"a misspelt command": {"sh bin/build.sh", "mkdir bin; echo ehco > bin/build.sh"},
+		"no right to run":    {"./test.sh", "echo true > test.sh"},
+		"a helper's fault":   {"cd lib && sh all.sh", "mkdir lib; echo 'sh one.sh' > lib/all.sh; echo ehco > lib/one.sh"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorkplace(t)
+			checks := w.checks(`{"name": "build", "run": "` + c.run + `"}`)
+			w.sh(c.work)
+			var memory Memory
+			memory.Note(w.runner().Run(checks, nil, AtStop))
+			if back := memory.SendBack(checks); len(back) != 1 {
+				t.Errorf("the model got %v", back)
+			}
+		})
+	}
+}
+
 func TestEachNameStaysOneArgument(t *testing.T) {
 	names := []string{
 		"$(touch pwned)", "'; touch pwned; '", "+x", "--write", "@options", "*", `"q"`, "a b", "a=b", "new\nline", "é",

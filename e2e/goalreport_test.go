@@ -76,6 +76,25 @@ func TestTheReportTellsTheGoalsWorkFromTheUsers(t *testing.T) {
 	}
 }
 
+func TestAReportPointsOutANamedFileInWhicheverFolder(t *testing.T) {
+	for name, c := range map[string]struct{ cwd, check, file string }{
+		"after cd":         {".", "cd web && npm test", "web/package.json"},
+		"by a flag":        {".", "make -C api check", "api/Makefile"},
+		"in a folder":      {".", "cd api && sh ./bin/ci.sh", "api/bin/ci.sh"},
+		"above Pi's start": {"src", "npm test", "package.json"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t, map[string]string{c.file: "", "src/a": ""})
+			gittest.Init(t, s.repo).Commit("Start")
+			cwd := filepath.Join(s.repo, c.cwd)
+			s.hook("command", obj{"name": "goal", "args": `--check "` + c.check + `" x`, "cwd": cwd})
+			s.writeAt(time.Second, c.file, "api/bin/old-ci.sh")
+			report := s.hook("command", obj{"name": "goal", "args": "log", "cwd": cwd})
+			s.expect(report, hook.Allow, "Files that a check names were changed: "+c.file+`\n`)
+		})
+	}
+}
+
 func TestAReportNeedsNoGit(t *testing.T) {
 	s := newSandbox(t, map[string]string{"mine": "", "a_test.py": ""})
 	s.must(os.RemoveAll(s.path(".git")))

@@ -63,6 +63,12 @@ func NamedFiles(checks []string) []string {
 	return names
 }
 
+// IsNamed reports whether one of NamedFiles' words can mean a file, from whichever folder: a check may change its
+// own, and a project's check runs in that of its config file.
+func IsNamed(file string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix("/"+file, path.Join("/", word)) })
+}
+
 // wordsRead splits a command into words, and leaves out each that follows a ">": the check itself changes that file.
 func wordsRead(command string) []string {
 	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(";&|()<=:'\"`", r) }

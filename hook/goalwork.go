@@ -89,8 +89,9 @@ func (r *storedReport) changes(p *project.Project, budget time.Duration) (checks
 
 // changedFiles adds to the scanner's changes those that it cannot see, and gives each file its role.
 func (r *storedReport) changedFiles(p *project.Project, changed checks.Stamps) []goal.File {
+	words := goal.NamedFiles(r.Commands())
 	var named []string
-	for _, word := range goal.NamedFiles(r.Commands()) {
+	for _, word := range words {
 		named = append(named, reportName(p, paths.Absolute(r.Dir, word)))
 	}
 	exists := map[string]bool{}
@@ -110,7 +111,7 @@ func (r *storedReport) changedFiles(p *project.Project, changed checks.Stamps) [
 	for name := range exists {
 		file := goal.File{Path: name, Deleted: !exists[name]}
 		switch {
-		case slices.Contains(named, name):
+		case slices.Contains(named, name) || goal.IsNamed(name, words):
 			file.Role = goal.NamedByCheck
 		case goal.IsTest(name):
 			file.Role = goal.Test

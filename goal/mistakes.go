@@ -46,6 +46,7 @@ const asObjective = "to use it as an objective, write /goal -- text"
 func findMistake(text string) error {
 	words := strings.Fields(strings.ToLower(text))
 	for _, word := range words {
+		word = strings.TrimLeft(word, "([")
 		name := flagName(word)
 		// One hyphen is a short option, or a list's bullet.
 		isShort := strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--")
@@ -88,20 +89,33 @@ func isForeignLimit(flag string) bool {
 	return false
 }
 
-// subcommandMeant returns the subcommand that an objective's words are only a try at, or "".
-func subcommandMeant(words []string) string {
+// tellingWords leaves out of an objective's words all that a subcommand could have around it.
+func tellingWords(words []string) []string {
 	var telling []string
 	for word := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(words, " "), "=", " ")) {
 		word = strings.Trim(word, `/.,:;!?"'`)
-		isUnit := len(telling) == 2 && isAmount(telling[1]) && namesUnit(word)
-		if !slices.Contains(fillers, word) && !isUnit {
+		isUnit := len(telling) > 1 && isAmount(telling[len(telling)-1]) && namesUnit(word)
+		if word != "" && !slices.Contains(fillers, word) && !isUnit {
 			telling = append(telling, word)
 		}
 	}
+	if len(telling) > 1 && slices.Contains([]string{"show", "set"}, telling[0]) {
+		return telling[1:]
+	}
+	return telling
+}
+
+// subcommandMeant returns the subcommand that an objective's words are only a try at, or "".
+func subcommandMeant(words []string) string {
+	telling := tellingWords(words)
 	switch {
-	case len(telling) == 2 && isAmount(telling[1]):
-		return nearSubcommand(telling[0], settings)
-	case len(telling) != 1 || telling[0] == "tasks":
+	case len(words) == 0:
+		return ""
+	case len(telling) == 0:
+		return "/goal help"
+	case len(telling) > 1:
+		return subcommandWithArguments(telling[0], telling[1:])
+	case telling[0] == "tasks":
 		return ""
 	}
 	for _, guess := range guesses {
@@ -110,6 +124,18 @@ func subcommandMeant(words []string) string {
 		}
 	}
 	return nearSubcommand(telling[0], slices.Concat(actions, settings, []string{"edit", "tasks"}))
+}
+
+// subcommandWithArguments is subcommandMeant for text such as "token 50k", "log --full" or "checks add make".
+func subcommandWithArguments(first string, rest []string) string {
+	isProse := func(word string) bool { return !isAmount(word) && flagName(word) == "" }
+	switch {
+	case rest[0] == "add" && withinOneSlip(first, "check"):
+		return "/goal check add <command>"
+	case slices.ContainsFunc(rest, isProse):
+		return ""
+	}
+	return nearSubcommand(first, slices.Concat(actions, settings))
 }
 
 func isAmount(word string) bool {

@@ -38,6 +38,18 @@ func TestCompactionsThatLeaveNoTurnEnd(t *testing.T) {
 	w.equal(out.code, 1)
 }
 
+func TestPrintModeStaysForACompactionThatAnotherExtensionDrawsOut(t *testing.T) {
+	padded := reply{text: filler, calls: []call{bash("true")}}
+	w := newWorld(t, replies(padded, say(filler), do(bash("echo COMPACT")), do(complete()), say("done")), nil)
+	w.compactEagerly()
+	w.extension("meddler")
+	w.write(files{"~/.pi/agent/extensions/zz-slow.ts": `export default (pi) =>
+		pi.on("session_compact", () => new Promise((resolve) => setTimeout(resolve, 300)));`})
+	out := w.print("/goal x")
+	w.has(out.stderr, "Goal complete")
+	w.equal(w.summaries > 0, true)
+}
+
 func TestPrintModeStaysForABackgroundProcess(t *testing.T) {
 	for name, c := range map[string]struct {
 		onSuccess string

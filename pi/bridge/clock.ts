@@ -16,10 +16,12 @@ export class Timer {
     const ended = Promise.withResolvers<void>();
     const handle = setTimeout(() => {
       this.armed = undefined;
-      this.ringing = ring(() => this.changes === version).finally(() => {
-        this.ringing = undefined;
+      const ringing = ring(() => this.changes === version).finally(() => {
+        // The timer that replaced this one may be ringing by now.
+        if (this.ringing === ringing) this.ringing = undefined;
       });
-      ended.resolve(this.ringing);
+      this.ringing = ringing;
+      ended.resolve(ringing);
     }, ms);
     this.armed = { handle, ended };
   }

@@ -3,8 +3,11 @@
 package realpi
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"math"
+	"net/http"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -145,6 +148,41 @@ func TestAnOutageIsRiddenOut(t *testing.T) {
 		t.Errorf("it waited %s seconds", w.timers())
 	}
 	w.appendOnly(w.received())
+}
+
+// The context overflows only because the compaction that would have made room was refused.
+func TestAnOverflowSaysWhyItsCompactionFailed(t *testing.T) {
+	padded := reply{text: filler, calls: []call{bash("true")}}
+	w := newWorld(t, func(r request) reply {
+		switch {
+		case r.n < 2:
+			return replies(padded, padded.costing(127000))(r)
+		case r.count("SUMMARY-") == 0:
+			return reply{status: 400, text: "context_length_exceeded"}
+		case strings.Contains(r.last(), "The goal is complete"):
+			return say("done")
+		}
+		return do(complete())
+	}, nil)
+	w.Config.Handler = http.HandlerFunc(func(response http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		if bytes.Contains(body, []byte("context summarization assistant")) && w.file("~/calm") == "" {
+			http.Error(response, `{"error": {"message": "too many tokens a minute"}}`, http.StatusTooManyRequests)
+			return
+		}
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		w.ServeHTTP(response, r)
+	})
+	w.noRetries()
+	w.compactEagerly()
+	s := w.start()
+	s.prompt("/goal x")
+	w.has(s.notices(), "Goal paused", "too many tokens a minute", "context_length_exceeded")
+
+	w.write(files{"~/calm": "yes"})
+	s.rpc("compact", nil)
+	s.prompt("/goal resume")
+	w.has(s.notices(), "Goal complete")
 }
 
 func TestAnOutageEndsAfterSixHours(t *testing.T) {

@@ -124,8 +124,9 @@ export default function pirules(pi: ExtensionAPI): void {
     if (message) pi.appendEntry(PINNED, message);
   });
 
-  pi.on("session_compact_failed", ({ aborted }) => {
-    runtime.compactionCancelled = aborted;
+  pi.on("session_compact_failed", (event) => {
+    runtime.compactionCancelled = event.aborted;
+    turn.noteFailedCompaction(event);
   });
 
   pi.on("agent_before_settle", async (event, ctx) => {

@@ -3,7 +3,12 @@
 
 import { hash } from "node:crypto";
 import { isRetryableAssistantError } from "@earendil-works/pi-ai";
-import type { MessageEndEvent, ToolResultEvent, TurnEndEvent } from "@earendil-works/pi-coding-agent";
+import type {
+  MessageEndEvent,
+  SessionCompactFailedEvent,
+  ToolResultEvent,
+  TurnEndEvent,
+} from "@earendil-works/pi-coding-agent";
 import { MESSAGE, textOf } from "./facts.ts";
 import type { FinishedCall, ProviderError, TurnEndPayload } from "./protocol.ts";
 
@@ -42,6 +47,12 @@ export class TurnRecorder {
       this.error = message.stopReason === "error" ? this.describeError(message) : undefined;
       this.retryAfter = undefined;
     }
+  }
+
+  /** The context's overflow ends a run only because its compaction has failed, so the user needs both reasons. */
+  noteFailedCompaction({ reason, errorMessage }: SessionCompactFailedEvent): void {
+    if (reason !== "overflow" || !errorMessage || !this.error) return;
+    this.error = { ...this.error, message: `${errorMessage} (after ${this.error.message})` };
   }
 
   private describeError(reply: Parameters<typeof isRetryableAssistantError>[0]): ProviderError {

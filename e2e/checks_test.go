@@ -181,6 +181,26 @@ func TestARunThatIsWokenAnswersForItsBackgroundJobs(t *testing.T) {
 	c.ran("a.ts", "generated.ts")
 }
 
+func TestAGoalAnswersForItsBackgroundJobsWhoeverWakesIt(t *testing.T) {
+	c := newChecked(t, lintCheck)
+	c.hook("command", goalCommand("x"))
+	c.prompt(1)
+	c.hook("tool", waitGoal("the generator"))
+	c.hook("agent_settled", obj{"promptedAt": 1})
+	c.write("generated.ts", "bad\n")
+	c.hook("before_agent_start", obj{"promptedAt": 1, "asUser": true})
+	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "generated.ts:bad")
+}
+
+func TestARunThatAnExtensionTakesUpAfterACompactionIsChecked(t *testing.T) {
+	c := newChecked(t, lintCheck)
+	c.prompt(1)
+	c.write("a.ts", "bad\n")
+	c.hook("agent_settled", obj{"promptedAt": 1, "aborted": true, "compacting": true})
+	c.hook("before_agent_start", obj{"promptedAt": 1, "asUser": true})
+	c.expect(c.stop(), hook.Continue, "a.ts:bad")
+}
+
 func TestTheUsersEditsDuringAnAnswerRunNoCheck(t *testing.T) {
 	c := newChecked(t, lintCheck)
 	c.prompt(1)

@@ -81,10 +81,14 @@ func checksAtRunStart(e *RunStart, config *Config, state *State) Outcome {
 	memory.NoteFiles(inForce)
 	session.HasChecks = session.HasChecks || len(memory.Files) > 0
 
+	// An extension's prompt sets new work once the earlier work is over. Any other message is news of that work.
+	isOver := !session.Goal.Goal.IsLive() && len(memory.Carried) == 0
+	setsNewWork := e.AsUser && isOver
+	goesOn := woken && !setsNewWork
 	resumedAfterCrash := memory.Phase != checks.Idle && session.Goal.IsActive()
 	memory.Phase = checks.Working
 	memory.Retries = 0
-	if woken || resumedAfterCrash {
+	if goesOn || resumedAfterCrash {
 		return out
 	}
 	memory.Begin(e.Now)

@@ -52,7 +52,11 @@ func (prune) carryOut(w *worker) Event {
 }
 
 // RunStart comes before the first request of a run.
-type RunStart struct{ RunFacts }
+type RunStart struct {
+	RunFacts
+	// AsUser says that the run begins with a message in the user's role, as an extension's command can send too.
+	AsUser bool `json:"asUser"`
+}
 
 func (e *RunStart) decide(config *Config, state *State) Outcome {
 	out := guardsAtRunStart(&e.Facts, config, state)

@@ -143,6 +143,19 @@ func TestChecksSeeWhatAScriptChangesAndCommits(t *testing.T) {
 	w.counts("check", 0, 0)
 }
 
+func TestChecksLeaveOutWhatTheUserChangedBeforeAnExtensionsPrompt(t *testing.T) {
+	w := trustedWith(t, replies(do(write("a.ts", "good")), say("one"), do(write("b.ts", "good")), say("two")),
+		checksOf(noBad), nil)
+	w.write(files{"~/.pi/agent/extensions/prompter.ts": `export default (pi) =>
+		pi.registerCommand("do-prompt", { handler: async (text) => pi.sendUserMessage(text) });`})
+	s := w.start()
+	s.prompt("go")
+	w.write(files{"users.ts": "bad, and the user's own"})
+	s.prompt("/do-prompt review it")
+	w.equal(w.file("runs.log"), "a.ts\nb.ts\n")
+	w.requests(4)
+}
+
 func TestChecksAfterEdits(t *testing.T) {
 	w := trustedWith(t, replies(do(write("a.ts", "bad")), do(read("a.ts")), do(write("a.ts", "good")), say("done")),
 		checksOf(strings.Replace(noBad, `"run"`, `"when": "edit", "run"`, 1)), nil)

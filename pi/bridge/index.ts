@@ -53,8 +53,9 @@ export default function pirules(pi: ExtensionAPI): void {
   pi.on("session_tree", restore);
   pi.on("session_shutdown", () => runtime.close());
 
-  pi.on("before_agent_start", async (_event, ctx) => {
-    const message = elected(ctx) && (await runtime.hook("before_agent_start", ctx, {})).message;
+  pi.on("before_agent_start", async ({ messageType }, ctx) => {
+    const facts = { asUser: messageType === "user" };
+    const message = elected(ctx) && (await runtime.hook("before_agent_start", ctx, facts)).message;
     return message ? { message: asCustom(message) } : undefined;
   });
 

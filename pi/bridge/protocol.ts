@@ -160,7 +160,9 @@ export interface SessionStartPayload extends Sender, RunFacts {}
 
 export interface SessionTreePayload extends Sender, RunFacts {}
 
-export interface BeforeAgentStartPayload extends Sender, RunFacts {}
+export interface BeforeAgentStartPayload extends Sender, RunFacts {
+  asUser?: boolean | undefined;
+}
 
 export interface ToolCallPayload extends Sender, Facts {
   toolName?: string | undefined;

@@ -88,6 +88,11 @@ func Read(source *jsonc.File, dir string) ([]Check, []*diag.Diagnostic) {
 			repeat := reader.at("name").Warnf("repeated-name", "two checks are named %q; both run", check.Name)
 			faults = append(faults, repeat.Fixf("rename one, so that messages tell them apart"))
 		}
+		// Given no files, many linters pass.
+		if strings.Contains(check.Run, "$"+Placeholder) && !strings.Contains(check.Run, "files=") {
+			slip := reader.at("run").Warnf("check", "${files} is a shell variable, so %s gets no files", check.Name)
+			faults = append(faults, slip.Fixf("write {files}, without the $"))
+		}
 		checks = append(checks, check)
 	}
 	return checks, faults

@@ -63,6 +63,15 @@ func TestABrokenEntryNamesItsPlaceAndLeavesTheOthers(t *testing.T) {
 	}
 }
 
+func TestAVariableInPlaceOfTheFilesIsPointedOut(t *testing.T) {
+	for run, warnings := range map[string]int{"gofmt -l ${files}": 1, "gofmt -l {files}": 0, "files=$(ls); b ${files}": 0} {
+		checks, faults := read(t, "/p", `[{"name": "a", "run": "`+run+`"}]`)
+		if len(checks) != 1 || len(faults) != warnings {
+			t.Errorf("%s gave %v and %v", run, checks, faults)
+		}
+	}
+}
+
 func TestChecksMustBeAListOfBoundedLength(t *testing.T) {
 	entry := `{"name": "a", "run": "b"}`
 	tooMany := "[" + strings.Repeat(entry+",", 101) + "]"

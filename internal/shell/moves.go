@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// A move loses nothing, unless the call then removes the file from its new place. A caller cannot see that,
+// A move loses nothing, unless the call then destroys the file in its new place. A caller cannot see that,
 // since the new place is not yet on the disk. So after "mv a b; rm b" the reader reports a as removed too.
 
 // noteMove remembers where a file has come from. Both paths are resolved.
@@ -13,20 +13,49 @@ func (r *reader) noteMove(from, to Word) {
 	if r.disk.origins == nil {
 		r.disk.origins = map[Word]Word{}
 	}
-	origin, movedBefore := r.disk.origins[from]
-	if !movedBefore {
-		origin = from
-	}
+	origin, _ := r.originOf(from)
 	r.takeOrigins(File{Path: from})
 	if origin != to {
 		r.disk.origins[to] = origin
 	}
 }
 
-// removeOrigins adds the first places of the moved files that a removal takes.
-func (r *reader) removeOrigins(removal File, f frame) {
-	for _, origin := range r.takeOrigins(removal) {
-		r.addFile(File{Path: origin, Use: Removes, Recursive: removal.Recursive, Text: Unknown()}, f)
+// originOf returns where a path was before the call moved it, or a folder above it. Any other path is its own origin.
+func (r *reader) originOf(file Word) (origin Word, moved bool) {
+	if len(r.disk.origins) == 0 {
+		return file, false
+	}
+	for end := len(file.text); end > 0 && r.spendCopy(end); end = strings.LastIndexByte(file.text[:end], '/') {
+		origin, moved = r.disk.origins[Word{file.text[:end]}]
+		if moved && !strings.Contains(file.text[:end], unknown) {
+			return origin.plus(file.text[end:]), true
+		}
+	}
+	return file, false
+}
+
+// destroyOrigins adds the first places of the moved files that a removal or an overwrite reaches.
+func (r *reader) destroyOrigins(file File, f frame) {
+	old := File{Use: file.Use, Recursive: file.Recursive, Text: Unknown(), From: file.From, Moved: true}
+	origin, moved := r.originOf(file.Path)
+	if moved {
+		inner := old
+		inner.Path, inner.onlyFolders = origin, file.onlyFolders
+		if file.Selection != nil {
+			selection := *file.Selection
+			selection.Start, _ = r.originOf(selection.Start)
+			inner.Selection = &selection
+		}
+		r.addFile(inner, f)
+	}
+	if file.Use != Removes {
+		return
+	}
+	for _, taken := range r.takeOrigins(file) {
+		if taken != origin {
+			old.Path = taken
+			r.addFile(old, f)
+		}
 	}
 }
 

@@ -76,6 +76,9 @@ func (r *reader) addFile(file File, f frame) *File {
 		return &file
 	}
 	r.files = append(r.files, &file)
+	if file.Moved {
+		return &file // nothing happens in its old place
+	}
 
 	if file.Use.Changes() && file.Use != Appends && file.Use != Alters {
 		delete(r.disk.texts, file.Path.opened())
@@ -83,8 +86,8 @@ func (r *reader) addFile(file File, f frame) *File {
 	if file.Use.TakesAway() && file.Recursive {
 		r.disk.setFolder(file.Path, false)
 	}
-	if file.Use == Removes {
-		r.removeOrigins(file, f)
+	if file.Use.Destroys() {
+		r.destroyOrigins(file, f)
 	}
 	return &file
 }

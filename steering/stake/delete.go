@@ -21,6 +21,8 @@ type target struct {
 	covers func(path string) bool
 	// folders holds each folder that leads to a file of a long list, so that no other is walked. It is nil otherwise.
 	folders map[string]bool
+	// moved says that the call first moves the files away from path, and deletes them in their new place.
+	moved bool
 }
 
 // passesBy reports a folder in which a long list names nothing.
@@ -45,7 +47,10 @@ func (s *survey) deletions() error {
 	for _, file := range s.call.Files {
 		byGit := file.Command != nil && file.Command.Name() == "git"
 		if file.Use == shell.Removes && !byGit && !file.Path.IsFresh() {
-			targets = append(targets, s.targetsOf(file)...)
+			for _, t := range s.targetsOf(file) {
+				t.moved = file.Moved
+				targets = append(targets, t)
+			}
 		}
 	}
 	return s.delete(targets)
@@ -117,7 +122,7 @@ func (s *survey) delete(targets []target) error {
 	for i := 0; i < len(targets); i++ {
 		t := targets[i]
 		s.current = t.act
-		if !paths.Exists(t.path) || s.places.belongsToTool(t.path) || s.wasMovedAway(t.command, t.path) {
+		if !paths.Exists(t.path) || s.places.belongsToTool(t.path) || s.wasMovedAway(t, t.path) {
 			continue
 		}
 		if s.places.isScratch(t.path) {
@@ -252,7 +257,7 @@ func (s *survey) deleteChange(t target, root string, change git.Change) error {
 // take puts one file at stake, unless the target turns out not to reach it.
 func (s *survey) take(t target) error {
 	isOutOfReach := t.covers != nil && !t.covers(t.path)
-	if isOutOfReach || s.wasMovedAway(t.command, t.path) {
+	if isOutOfReach || s.wasMovedAway(t, t.path) {
 		return nil
 	}
 	return s.loseFile(t.act, t.path)

@@ -77,7 +77,7 @@ func (s *survey) deleteUnlistedRepositories(root string, targets []target) error
 	for _, folder := range folders {
 		for above := range upTo(root, folder) {
 			t, goes := whole[above]
-			if !goes || !isRepository(folder) || s.wasMovedAway(t.command, folder) {
+			if !goes || !isRepository(folder) || s.wasMovedAway(t, folder) {
 				continue
 			}
 			if err := s.deleteInGitDir(t.at(filepath.Join(folder, ".git")), folder); err != nil {

@@ -93,7 +93,7 @@ func Of(call *toolcall.Call, situation Situation) *Stake {
 		places:     placesOf(situation.Project),
 		seen:       map[string]bool{},
 		moves:      map[*shell.Command][]shell.File{},
-		movesBy:    lastingMoves(call.Files),
+		movesBy:    certainMoves(call.Files),
 		histories:  map[string]bool{},
 		allIgnored: map[string]bool{},
 		listsFiles: sync.OnceValue(func() bool { return listsFiles(call.Script) }),

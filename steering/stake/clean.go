@@ -16,6 +16,9 @@ import (
 
 // clean asks git what it would remove, with the command's own options.
 func (s *survey) clean(run gitRun) error {
+	if err := s.loseUnpacked(run); err != nil {
+		return err
+	}
 	picked := run.selection(run.Operands)
 	if picked.isEmpty {
 		return nil
@@ -37,12 +40,37 @@ func (s *survey) clean(run gitRun) error {
 	if err != nil {
 		return err
 	}
-	var targets []target
+	doomed, err := s.mayBecomeUntracked(run, picked)
+	if err != nil {
+		return err
+	}
 	for _, name := range parseCleanOutput(string(output)) {
-		path := filepath.Join(run.dir, filepath.FromSlash(name))
-		targets = append(targets, target{act: picked.actOn(path), path: path})
+		doomed = append(doomed, filepath.Join(run.dir, filepath.FromSlash(name)))
+	}
+	var targets []target
+	for _, path := range doomed {
+		targets = append(targets, target{act: picked.actOn(path), path: path, sparesTracked: true})
 	}
 	return s.delete(targets)
+}
+
+// mayBecomeUntracked returns the staged files that a dry run leaves out, if the call first unstages something.
+func (s *survey) mayBecomeUntracked(run gitRun, picked selection) ([]string, error) {
+	if run.Has("X") || !slices.ContainsFunc(s.possibleStepsBefore(run.command, run.root), gitStep.unstages) {
+		return nil, nil
+	}
+	pathspecs := picked.pathspecs
+	if len(pathspecs) == 0 {
+		pathspecs = []string{"."}
+	}
+	changes, err := s.Git.Status(run.dir, pathspecs, git.StatusOptions{})
+	var files []string
+	for _, change := range changes {
+		if !change.Submodule {
+			files = append(files, change.StagedFile(run.root).Abs())
+		}
+	}
+	return files, err
 }
 
 // parseCleanOutput returns the paths that `git clean --dry-run` lists. Git quotes an unusual one as C does.

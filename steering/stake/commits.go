@@ -23,7 +23,6 @@ type doomedTip struct {
 const everyBranch = "*"
 
 func (s *survey) dropStash(run gitRun) error {
-	position, known := stashPosition(run.Operand(1))
 	pushed, shifted := s.stashCommandsBefore(run.command)
 	if pushed {
 		// `git stash && git stash drop` is one more way to throw away the changes in the working tree.
@@ -31,10 +30,18 @@ func (s *survey) dropStash(run gitRun) error {
 			return err
 		}
 	}
+	if run.Operand(0).Is("drop") && !pushed && !shifted {
+		return s.loseStashes(run, run.Operand(1))
+	}
+	return s.loseStashes(run, shell.Unknown())
+}
+
+// loseStashes notes the stash that an operand names or, if that is not known, all of them.
+func (s *survey) loseStashes(run gitRun, operand shell.Word) error {
+	position, known := stashPosition(operand)
 	stashes, err := s.Git.Stashes(run.root)
-	onlyOne := run.Operand(0).Is("drop") && known && !pushed && !shifted
 	for i, stash := range stashes {
-		if !onlyOne || i == position {
+		if !known || i == position {
 			s.tips = append(s.tips, doomedTip{act: run.act, Tip: stash})
 		}
 	}
@@ -75,7 +82,7 @@ func (s *survey) dropNewStash(run gitRun) error {
 		if step.Git() == nil {
 			continue
 		}
-		push := gitStep{Git: step.Git(), dir: run.dir}
+		push := gitStep{Git: step.Git(), dir: run.dir, root: run.root}
 		pathspecs, _ := isStashPush(push.Git)
 		picked := run.selection(pathspecs)
 		for _, change := range changes {

@@ -23,6 +23,8 @@ type target struct {
 	folders map[string]bool
 	// moved says that the call first moves the files away from path, and deletes them in their new place.
 	moved bool
+	// sparesTracked says that it leaves the files which git tracks by then, as `git clean` does.
+	sparesTracked bool
 }
 
 // passesBy reports a folder in which a long list names nothing.
@@ -231,14 +233,17 @@ func (s *survey) deleteInWholeFolders(root string, targets []target, wholeFolder
 // deleteChange looks at a target that is, or lies in, an entry of git's list.
 func (s *survey) deleteChange(t target, root string, change git.Change) error {
 	s.current = t.act
-	change, unsaved := s.afterEarlierCommands(t.command, root, change)
+	outlooks := s.outlooks(t.command, root, change)
+	if t.sparesTracked {
+		outlooks = slices.DeleteFunc(outlooks, isTracked)
+	}
 	entry := filepath.Join(root, filepath.FromSlash(change.Path))
 	switch {
 	case change.Submodule && t.passesBy(entry):
 		return nil
 	case change.Submodule && isRepository(entry):
 		return s.deleteCheckout(t)
-	case !unsaved:
+	case len(outlooks) == 0:
 		return nil
 	case change.Tracking == git.Ignored:
 		if s.isIgnoredOutput(root, entry, t.path) || isSameInMainCheckout(root, t.path) {
@@ -253,6 +258,8 @@ func (s *survey) deleteChange(t target, root string, change git.Change) error {
 	}
 	return s.take(t)
 }
+
+func isTracked(change git.Change) bool { return change.Tracking == git.Tracked }
 
 // take puts one file at stake, unless the target turns out not to reach it.
 func (s *survey) take(t target) error {

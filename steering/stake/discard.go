@@ -144,11 +144,6 @@ func listsFiles(script *shell.Script) bool {
 	})
 }
 
-// isPattern reports a pathspec that git itself expands.
-func isPattern(pathspec string) bool {
-	return strings.HasPrefix(pathspec, ":") || strings.ContainsAny(pathspec, "*?[")
-}
-
 // revision returns a word as a revision for git. One that is not known names no commit, and so is never HEAD.
 func revision(word shell.Word) string {
 	if word.Is("-") {
@@ -196,15 +191,22 @@ func (s *survey) restore(run gitRun) error {
 }
 
 func (s *survey) resetHard(run gitRun) error {
-	if err := s.rollBack(run, rollback{source: run.target()}); err != nil || run.target() == "HEAD" {
+	if err := s.rollBack(run, rollback{source: run.target()}); err != nil {
 		return err
+	}
+	return s.moveHead(run, run.target())
+}
+
+// moveHead notes the commits that a reset to a revision leaves behind.
+func (s *survey) moveHead(run gitRun, target string) error {
+	if target == "HEAD" {
+		return nil
 	}
 	branch := s.branchAt(run)
 	if branch == "" {
 		return nil
 	}
 	// In a revision such as HEAD~2, HEAD is that branch too.
-	target := run.target()
 	if back, fromHead := strings.CutPrefix(target, "HEAD"); fromHead {
 		target = branch + back
 	}

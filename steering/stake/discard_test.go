@@ -184,3 +184,54 @@ func TestStashesAndBranches(t *testing.T) {
 		{"git branch | xargs git branch -D", "stop the branch idea, the branch pair, the branch twin"},
 	})
 }
+
+func TestWhatTheCallFirstStagesOrUnstages(t *testing.T) {
+	s := newScene(t, "staged.js", "both.js", "docs/guide.md")
+	s.write("staged.js", "both.js", "added.js")
+	s.Git("add", ".")
+	s.write("both.js", "docs/new.md")
+	s.expect([][2]string{
+		{"git reset && git checkout staged.js added.js", "keep staged.js"},
+		{"git reset HEAD staged.js; git restore staged.js", "keep staged.js"},
+		{"git reset added.js && git restore staged.js", ""},
+		{"git reset --soft && git restore staged.js", ""},
+		{"git restore --staged . && git restore both.js", "keep both.js, the staged version of both.js"},
+		{"git reset -- '*.js' && git commit -m x && rm staged.js", "keep staged.js"},
+		{"git reset && git add -u && git checkout .", ""},
+		{"git stash && git stash pop && git checkout staged.js", "keep staged.js"},
+		{"git restore --staged added.js && git clean -f added.js", "keep added.js"},
+		{"git reset\ngit clean -fd", "stop added.js, docs/new.md"},
+		{"git reset && cd docs && git clean -f", "stop docs/new.md"},
+		{"git rm --cached staged.js && git clean -f '*.js'", "stop staged.js"},
+		{"git rm --cached staged.js && git checkout HEAD staged.js", "keep staged.js"},
+		{"git add . && git clean -fd", ""},
+		{"git add .; git clean -fd", "stop docs/new.md"},
+		{"git add docs; git restore -SW docs", "stop docs/new.md"},
+		{"git restore :/both.js", "keep both.js"},
+
+		{"git add docs/*.md && git commit -m x && rm -r docs", ""},
+		{"git add '*.md' && git commit -m x && rm -r docs", ""},
+		{"git add -A -- ':!*.log' && git commit -m x && rm -r docs", ""},
+		{"git add -A -- . ':!docs' && git commit -m x && rm -r docs", "stop docs/new.md"},
+		{"git stash push -u -- . ':(exclude)*.md' && rm -r docs", "stop docs/new.md"},
+	})
+
+	gittest.Init(t, s.Path("inner")).Commit("first")
+	s.expect([][2]string{{"git add -A && git commit -m x && rm -rf inner", "stop inner/.git"}})
+}
+
+func TestWhatTheCallFirstTurnsIntoChanges(t *testing.T) {
+	s := newScene(t, "a.txt")
+	s.Commit("second")
+	s.write("a.txt")
+	s.Git("stash", "--message", "one")
+	s.expect([][2]string{
+		{"git stash pop && git checkout .", `keep the stash "On main: one"`},
+		{"git stash apply && git checkout .", ""},
+		{"git stash && git stash pop && git checkout .", ""},
+		{"git reset HEAD~ && git clean -fd && git checkout .", "keep the branch main"},
+		{"git reset --soft HEAD~; git restore -SW .", "keep the branch main"},
+		{"git reset HEAD~ -- a.txt && git checkout .", ""},
+		{"git reset deleted.txt && git checkout .", ""},
+	})
+}

@@ -1,8 +1,8 @@
 package stake
 
 import (
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
@@ -25,49 +25,92 @@ func earlier(command *shell.Command) []*shell.Command {
 	return chain
 }
 
-// afterEarlierCommands returns a change as it will be when a command runs, and false if by then the same chain has
-// committed or stashed it.
-func (s *survey) afterEarlierCommands(command *shell.Command, root string, change git.Change) (git.Change, bool) {
-	path := filepath.Join(root, filepath.FromSlash(change.Path))
-	if change.Unwatched != git.Watched {
-		return change, true // git neither commits nor stashes it
+// outlooks returns the ways in which a change may stand when a command runs. It returns none if by then the same
+// chain has committed or stashed it.
+func (s *survey) outlooks(command *shell.Command, root string, change git.Change) []git.Change {
+	isInnerRepository := change.Tracking == git.Untracked && strings.HasSuffix(change.Path, "/")
+	if change.Unwatched != git.Watched || isInnerRepository {
+		return []git.Change{change} // git neither commits nor stashes it
 	}
+	var unsaved []git.Change
+	// A command outside the chain, as before ";", may have worked or failed.
+	for _, steps := range [][]gitStep{s.gitStepsBefore(command, root), s.possibleStepsBefore(command, root)} {
+		then, isSaved := afterSteps(steps, change)
+		if !isSaved {
+			unsaved = append(unsaved, then)
+		}
+	}
+	return unsaved
+}
+
+// afterSteps returns a change as some git commands leave it, and whether they have committed or stashed it.
+func afterSteps(steps []gitStep, change git.Change) (git.Change, bool) {
+	isNew := isNewFile(change)
 	committed, stashed := false, false
-	for _, step := range s.gitStepsBefore(command, root) {
+	for _, step := range steps {
+		path := change.StagedFile(step.root).Abs()
 		switch {
 		case step.Name == "add" && step.adds(path, change):
 			change.Tracking = git.Tracked
 			change.Staged, change.Unstaged = 'M', '.'
+		case change.Tracking == git.Tracked && step.mayUnstage(path):
+			change.Staged, change.Unstaged = '.', 'M'
+			if isNew || step.Name == "rm" {
+				change.Tracking = git.Untracked
+			}
 		case step.Commits() && !stashed && step.commits(path, change):
 			committed = true
-		case step.Name == "stash" && step.Operand(0).Is("pop", "drop", "clear"):
+		case stashed && step.Name == "stash" && step.Operand(0).Is("pop", "drop", "clear"):
 			stashed = false
+			if !isNew && !step.Has("index") {
+				change.Staged, change.Unstaged = '.', 'M' // it comes back unstaged
+			}
 		case step.stashes(path, change):
 			stashed = true
 		}
 	}
-	return change, !committed && !stashed
+	return change, committed || stashed
+}
+
+// isNewFile reports a file that HEAD does not have.
+func isNewFile(change git.Change) bool {
+	return change.Staged == 'A' || change.Tracking == git.Untracked || change.Tracking == git.Ignored
 }
 
 // gitStep is an earlier git command in the same repository.
 type gitStep struct {
 	*shell.Git
-	dir string
+	command   *shell.Command
+	dir, root string
 }
 
+// gitStepsBefore returns the git commands of a command's chain that run in one checkout.
 func (s *survey) gitStepsBefore(command *shell.Command, root string) []gitStep {
 	steps, known := s.steps[command]
 	if !known {
-		steps = s.gitStepsByCheckout(command)
+		steps = s.gitStepsByCheckout(earlier(command))
 		s.steps[command] = steps
 	}
 	return steps[root]
 }
 
-// gitStepsByCheckout returns the git commands of a command's chain, by the checkout that each runs in.
-func (s *survey) gitStepsByCheckout(command *shell.Command) map[string][]gitStep {
+// possibleStepsBefore is gitStepsBefore for all that the call runs first, in the chain or not.
+func (s *survey) possibleStepsBefore(command *shell.Command, root string) []gitStep {
+	if command == nil {
+		return nil
+	}
+	if s.allSteps == nil {
+		s.allSteps = s.gitStepsByCheckout(s.call.Script.Commands)
+	}
+	steps := s.allSteps[root]
+	end, _ := slices.BinarySearchFunc(steps, command.Step, func(g gitStep, step int) int { return g.command.Step - step })
+	return steps[max(end-maxChain, 0):end]
+}
+
+// gitStepsByCheckout returns the git commands among some, by the checkout that each runs in.
+func (s *survey) gitStepsByCheckout(commands []*shell.Command) map[string][]gitStep {
 	steps := map[string][]gitStep{}
-	for _, step := range earlier(command) {
+	for _, step := range commands {
 		asGit := step.Git()
 		if asGit == nil || step.Remote {
 			continue
@@ -76,21 +119,46 @@ func (s *survey) gitStepsByCheckout(command *shell.Command) map[string][]gitStep
 		dir, known := asGit.Dir.Reveal().Literal()
 		if known && !isDryRun && !asGit.Has("patch", "p", "interactive") {
 			dir, root := s.places.locate(dir)
-			steps[root] = append(steps[root], gitStep{Git: asGit, dir: dir})
+			steps[root] = append(steps[root], gitStep{Git: asGit, command: step, dir: dir, root: root})
 		}
 	}
 	return steps
 }
 
-// names reports whether some pathspec is certain to cover a path.
-func (g gitStep) names(pathspecs []shell.Word, path string) bool {
-	return slices.ContainsFunc(pathspecs, func(pathspec shell.Word) bool {
-		text, known := pathspec.Literal()
-		if !known {
-			return false
-		}
-		return text == ":/" || paths.Contains(paths.Absolute(g.dir, filepath.FromSlash(text)), path)
-	})
+// unstages reports a command that takes changes out of the index, and leaves them in the files.
+func (g gitStep) unstages() bool {
+	switch g.Name {
+	case "reset":
+		return !g.Has("hard", "soft", "merge", "keep")
+	case "restore":
+		return g.Has("staged") && !g.Has("worktree")
+	}
+	return g.Name == "rm" && g.Has("cached")
+}
+
+func (g gitStep) mayUnstage(path string) bool {
+	if !g.unstages() {
+		return false
+	}
+	pathspecs := g.Operands
+	if g.Name == "reset" {
+		_, pathspecs = g.resetOperands()
+	}
+	return len(pathspecs) == 0 || g.mayName(pathspecs, path)
+}
+
+// resetOperands parts the commit that a reset names, which is HEAD by default, from its pathspecs.
+func (g gitStep) resetOperands() (commit string, pathspecs []shell.Word) {
+	before, after, dashes := g.Dashes()
+	if len(before) == 0 {
+		return "HEAD", after
+	}
+	first := revision(before[0])
+	startsWithPath := !dashes && (isPattern(first) || paths.Exists(pathOf(first, g.dir, g.root)))
+	if startsWithPath {
+		return "HEAD", g.Operands
+	}
+	return first, g.Operands[1:]
 }
 
 func (g gitStep) adds(path string, change git.Change) bool {

@@ -34,7 +34,7 @@ func (run gitRun) selection(words []shell.Word) selection {
 		if !isLiteral && !isGlob {
 			return selection{act: run.reaching(Unknown), named: picked.named}
 		}
-		path := paths.Absolute(run.dir, filepath.FromSlash(text))
+		path := pathOf(text, run.dir, run.root)
 		exists := isLiteral && text != "" && paths.Exists(path)
 		if exists {
 			picked.named[path] = true
@@ -57,12 +57,15 @@ func (picked selection) actOn(path string) act {
 }
 
 func (s *survey) rollBack(run gitRun, back rollback) error {
+	if err := s.loseUnpacked(run); err != nil {
+		return err
+	}
 	picked := run.selection(back.pathspecs)
 	if picked.isEmpty {
 		return nil
 	}
 	// What an earlier `git add` stages is untracked now, and a reset deletes it all the same.
-	before := s.gitStepsBefore(run.command, run.root)
+	before := s.possibleStepsBefore(run.command, run.root)
 	adds := slices.ContainsFunc(before, func(g gitStep) bool { return g.Name == "add" })
 	changes, err := s.Git.Status(run.dir, picked.pathspecs, git.StatusOptions{Untracked: adds, Hidden: true})
 	if err != nil {
@@ -83,22 +86,26 @@ func (s *survey) rollBack(run gitRun, back rollback) error {
 }
 
 func (s *survey) rollBackFile(run gitRun, back rollback, now git.Change, a act) error {
-	then, unsaved := s.afterEarlierCommands(run.command, run.root, now)
-	isNew := now.Staged == 'A' || now.Tracking == git.Untracked
-	switch {
-	case !unsaved, then.Tracking == git.Untracked, now.Unwatched == git.SkipWorktree:
+	if now.Unwatched == git.SkipWorktree || (back.source == "HEAD" && back.keepsNew && isNewFile(now)) {
 		return nil
-	case back.source == "" && then.Unstaged == '.':
-		return nil // it is put back to what it is
-	case back.source == "HEAD" && back.keepsNew && isNew:
+	}
+	outlooks := slices.DeleteFunc(s.outlooks(run.command, run.root, now), func(then git.Change) bool {
+		if then.Tracking == git.Untracked {
+			return back.source == "" || isNewFile(now) // HEAD still has a file that was only taken out of the index
+		}
+		return back.source == "" && then.Unstaged == '.' // it is put back to what it is
+	})
+	if len(outlooks) == 0 {
 		return nil
 	}
 	staged := now.StagedFile(run.root)
 	if err := s.loseFile(a, staged.Abs()); err != nil {
 		return err
 	}
-	onlyInIndex := now.HasStagedContent() && then.Unstaged != '.'
-	if onlyInIndex && back.source != "" && !back.keepsIndex {
+	onlyInIndex := now.HasStagedContent() && now.Unstaged != '.'
+	resetsIndex := back.source != "" && !back.keepsIndex
+	leavesIndex := func(then git.Change) bool { return then.Unstaged != '.' && (resetsIndex || then.Staged == '.') }
+	if onlyInIndex && slices.ContainsFunc(outlooks, leavesIndex) {
 		return s.loseStaged(a, staged)
 	}
 	return nil
@@ -133,8 +140,7 @@ func (s *survey) overwriteUntracked(run gitRun, picked selection, source string)
 			continue
 		}
 		path := filepath.Join(run.root, name)
-		_, unsaved := s.afterEarlierCommands(run.command, run.root, git.Change{Path: name, Tracking: git.Untracked})
-		if !unsaved {
+		if len(s.outlooks(run.command, run.root, git.Change{Path: name, Tracking: git.Untracked})) == 0 {
 			continue
 		}
 		if err := s.walk(target{act: picked.actOn(path), path: path}, untracked); err != nil {

@@ -95,6 +95,7 @@ func Of(call *toolcall.Call, situation Situation) *Stake {
 		moves:      map[*shell.Command][]shell.File{},
 		movesBy:    certainMoves(call.Files),
 		histories:  map[string]bool{},
+		unpacked:   map[*shell.Command]bool{},
 		allIgnored: map[string]bool{},
 		listsFiles: sync.OnceValue(func() bool { return listsFiles(call.Script) }),
 		steps:      map[*shell.Command]map[string][]gitStep{},
@@ -159,6 +160,8 @@ type survey struct {
 	index      *git.Index                              // of the checkout that was last written to
 	allIgnored map[string]bool                         // what ignoresAllIn has worked out
 	steps      map[*shell.Command]map[string][]gitStep // what gitStepsBefore has worked out
+	allSteps   map[string][]gitStep                    // the call's git commands, by checkout
+	unpacked   map[*shell.Command]bool                 // those that loseUnpacked has looked at
 }
 
 func (s *survey) blame(a act) {

@@ -9,6 +9,7 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
+	"pirules/internal/shell"
 	"pirules/internal/textfile"
 )
 
@@ -91,15 +92,18 @@ func parseCleanOutput(output string) []string {
 // removeWorktree looks at a worktree's files. Without force git refuses one that has changes, but it still deletes
 // the ignored files in it.
 func (s *survey) removeWorktree(run gitRun) error {
-	name, known := run.Operand(1).Literal()
+	name, isLiteral := run.Operand(1).Literal()
+	named, err := shell.Resolve(shell.Text(filepath.ToSlash(run.dir)), run.Operand(1)).Expand()
+	known := err == nil
 	reach := Broad
 	if !known {
 		reach = Unknown
 	}
 	for _, root := range worktreesOf(run.root) {
 		// Git takes a worktree's path, or just the end of it.
-		hasPath := root == paths.Real(paths.Absolute(run.dir, name))
-		mayBeMeant := !known || hasPath || strings.HasSuffix(filepath.ToSlash(root), "/"+name)
+		hasPath := slices.ContainsFunc(named, func(path string) bool { return paths.Real(path) == root })
+		hasEnd := isLiteral && strings.HasSuffix(filepath.ToSlash(root), "/"+name)
+		mayBeMeant := !known || hasPath || hasEnd
 		if !mayBeMeant || !isRepository(root) {
 			continue
 		}
@@ -115,7 +119,7 @@ func (s *survey) removeWorktree(run gitRun) error {
 		if err := s.deleteCheckout(target{act: run.reaching(reach), path: root}); err != nil {
 			return err
 		}
-		if err := s.loseDetachedHead(run, root); err != nil {
+		if err := s.loseDetachedHead(run, root, ""); err != nil {
 			return err
 		}
 	}

@@ -156,8 +156,9 @@ func (s *survey) loseBranch(run gitRun, name, revision string) error {
 	return err
 }
 
-// loseDetachedHead notes the commits of a worktree that is on no branch. They come back under a branch's name.
-func (s *survey) loseDetachedHead(run gitRun, worktree string) error {
+// loseDetachedHead notes the commits of a checkout that is on no branch, when it is moved to a commit or, with "",
+// removed. They come back under a branch's name.
+func (s *survey) loseDetachedHead(run gitRun, worktree, movesTo string) error {
 	branch, err := s.Git.CurrentBranch(worktree)
 	if branch != "" || err != nil {
 		return err
@@ -165,10 +166,10 @@ func (s *survey) loseDetachedHead(run gitRun, worktree string) error {
 	commit, err := s.resolve(gitRun{dir: worktree}, "HEAD")
 	if commit != "" {
 		tip := git.Tip{Root: run.root, Branch: "detached-" + commit[:8], Commit: commit}
-		if tip.Root == worktree {
+		if tip.Root == worktree && run.Name == "worktree" {
 			tip.Root = filepath.Dir(paths.Real(git.CommonDir(worktree)))
 		}
-		s.tips = append(s.tips, doomedTip{act: run.act, Tip: tip})
+		s.tips = append(s.tips, doomedTip{act: run.act, Tip: tip, movesTo: movesTo})
 	}
 	return err
 }
@@ -194,6 +195,9 @@ func (s *survey) lostCommitsIn(root string, doomed []doomedTip) error {
 		return err
 	}
 	doomed = withCommits(doomed, refs)
+	for _, ref := range s.deletedOnRemotes(root) {
+		delete(refs, ref)
+	}
 	var safe []string
 	for _, tip := range doomed {
 		delete(refs, "refs/heads/"+tip.Branch)
@@ -217,6 +221,23 @@ func (s *survey) lostCommitsIn(root string, doomed []doomedTip) error {
 		}
 	}
 	return nil
+}
+
+// deletedOnRemotes returns the refs of the remote branches that the call deletes with `git push`, at any point.
+func (s *survey) deletedOnRemotes(root string) []string {
+	var refs []string
+	for _, push := range s.gitStepsIn(root) {
+		if push.Name != "push" || len(push.Operands) < 2 || push.Has("dry-run") {
+			continue
+		}
+		for _, refspec := range push.Operands[1:] {
+			branch, hasNoSource := strings.CutPrefix(refspec.String(), ":")
+			if hasNoSource || push.Has("delete") {
+				refs = append(refs, "refs/remotes/"+push.Operand(0).String()+"/"+strings.TrimPrefix(branch, "refs/heads/"))
+			}
+		}
+	}
+	return refs
 }
 
 // withCommits fills in each branch's commit. It leaves out the branches that do not exist, and any repeats.

@@ -176,7 +176,7 @@ func (s *survey) deleteInRepository(root string, targets []target) error {
 	}
 	// Git lists an ignored folder, or a repository inside this one, as one entry.
 	wholeFolders := map[string]git.Change{}
-	for _, change := range changes {
+	for _, change := range s.Git.WithoutFreshConflicts(root, changes) {
 		path := filepath.Join(root, filepath.FromSlash(change.Path))
 		if strings.HasSuffix(change.Path, "/") {
 			wholeFolders[path] = change

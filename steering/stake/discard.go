@@ -38,6 +38,10 @@ func discarderOf(command *shell.Command) discarder {
 		return (*survey).restore
 	case g.ResetsHard():
 		return (*survey).resetHard
+	case g.Name == "reset" && g.Has("merge"):
+		return (*survey).resetMerge
+	case g.Name == "reset" && g.Has("keep"):
+		return (*survey).resetKeep
 	case g.Name == "clean":
 		return (*survey).clean
 	case g.Name == "rm" && forced && !g.Has("cached"): // without force, git itself refuses to lose a change
@@ -55,24 +59,65 @@ func discarderOf(command *shell.Command) discarder {
 func (s *survey) gitCommands() error {
 	for _, command := range s.call.Script.Commands {
 		look := discarderOf(command)
-		if look == nil || command.Git().Dir.IsFresh() {
+		if look == nil {
 			continue
 		}
-		run := gitRun{Git: command.Git(), act: act{command: command, way: Discards}}
-		dir, known := run.Dir.Reveal().Literal()
-		if !known {
-			dir = s.Project.RealDir // it could be anywhere, and here is the likeliest place
-		}
-		run.dir, run.root = s.places.locate(dir)
-		if run.root == "" || !paths.IsDir(run.dir) {
-			continue
-		}
-		s.current = run.act
-		if err := look(s, run); err != nil {
+		s.current = act{command: command, way: Discards}
+		dirs, err := s.foldersOf(command)
+		if err != nil {
 			return err
+		}
+		for _, dir := range dirs {
+			run := gitRun{Git: command.Git(), act: act{command: command, way: Discards}}
+			run.dir, run.root = s.places.locate(dir)
+			if run.root == "" || !paths.IsDir(run.dir) {
+				continue
+			}
+			if err := look(s, run); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+// foldersOf returns the folders in which a git command runs. A loop over a wildcard, or over submodules, has several.
+func (s *survey) foldersOf(command *shell.Command) ([]string, error) {
+	dirs, err := command.Git().Dir.Expand()
+	if err == nil {
+		return dirs, nil
+	}
+	for outer := command.Wrapper; outer != nil; outer = outer.Wrapper {
+		loop := outer.Git()
+		if loop == nil || loop.Name != "submodule" {
+			continue
+		}
+		if dir, known := loop.Dir.Reveal().Literal(); known {
+			_, root := s.places.locate(dir)
+			return s.submodulesOf(root, loop.Has("recursive"))
+		}
+	}
+	return []string{s.Project.RealDir}, nil // it could be anywhere, and here is the likeliest place
+}
+
+func (s *survey) submodulesOf(root string, recursive bool) ([]string, error) {
+	if root == "" {
+		return nil, nil
+	}
+	names, err := s.Git.Submodules(root)
+	var dirs []string
+	for _, name := range names {
+		dir := filepath.Join(root, name)
+		dirs = append(dirs, dir)
+		if recursive {
+			inner, err := s.submodulesOf(dir, recursive)
+			if err != nil {
+				return nil, err
+			}
+			dirs = append(dirs, inner...)
+		}
+	}
+	return dirs, err
 }
 
 func (s *survey) checkout(run gitRun) error {
@@ -188,46 +233,6 @@ func (s *survey) restore(run gitRun) error {
 		return nil
 	}
 	return s.rollBack(run, back)
-}
-
-func (s *survey) resetHard(run gitRun) error {
-	if err := s.rollBack(run, rollback{source: run.target()}); err != nil {
-		return err
-	}
-	return s.moveHead(run, run.target())
-}
-
-// moveHead notes the commits that a reset to a revision leaves behind.
-func (s *survey) moveHead(run gitRun, target string) error {
-	if target == "HEAD" {
-		return nil
-	}
-	branch := s.branchAt(run)
-	if branch == "" {
-		return nil
-	}
-	// In a revision such as HEAD~2, HEAD is that branch too.
-	if back, fromHead := strings.CutPrefix(target, "HEAD"); fromHead {
-		target = branch + back
-	}
-	return s.loseBranch(run, branch, target)
-}
-
-// branchAt returns the branch that is checked out when a command runs, or "".
-func (s *survey) branchAt(run gitRun) string {
-	branch, _ := git.Branch(run.root)
-	for _, step := range s.gitStepsBefore(run.command, run.root) {
-		_, _, hasPaths := step.Dashes()
-		switches := step.Name == "switch" || step.Name == "checkout"
-		switch {
-		case !switches || hasPaths:
-		case step.Has("b", "create", "orphan", "detach"):
-			branch = "" // the commits stay on the branch that it was made from
-		case len(step.Operands) == 1 && !paths.Exists(filepath.Join(step.dir, step.Operand(0).String())):
-			branch = step.Operand(0).String()
-		}
-	}
-	return branch
 }
 
 func (s *survey) remove(run gitRun) error {

@@ -32,6 +32,13 @@ func TestOtherCheckouts(t *testing.T) {
 		{"git reset --hard", ""},
 		{"git reset --hard --recurse-submodules", "stop libs/changed/lib.js"},
 		{"git -C libs/changed checkout .", "stop libs/changed/lib.js"},
+		{"git submodule foreach --recursive git reset --hard", "stop libs/changed/lib.js"},
+		{"git submodule foreach 'git clean -fdx'", ""},
+		{`for d in libs/*; do git -C "$d" restore .; done`, "stop libs/changed/lib.js"},
+		{`for w in ../tree-cl*; do git worktree remove -f "$w"; done`, ""},
+		{`for w in ../tree-c*; do git worktree remove -f "$w"; done`, "stop ../tree-changed/a.txt"},
+		{"git rm -f clean && rm -rf .git/modules/clean", ""},
+		{"rm -rf .git/modules", "stop .git"},
 		{"rm -rf uploads", "stop uploads/ahead/.git"},
 		{"rm -rf ../tree-changed", "stop ../tree-changed/a.txt"},
 		{"git worktree remove ../tree-changed", ""},
@@ -39,6 +46,9 @@ func TestOtherCheckouts(t *testing.T) {
 		{"git worktree remove ../tree-clean", ""},
 		{"git worktree remove ../tree-secret", "stop ../tree-secret/.env"},
 	})
+
+	gittest.Repo{T: t, Dir: s.Path("clean")}.Commit("not pushed")
+	s.expect([][2]string{{"rm -rf .git/modules/clean", "stop .git"}})
 }
 
 func TestARepositoryInATrackedFolder(t *testing.T) {
@@ -55,7 +65,10 @@ func TestADetachedWorktree(t *testing.T) {
 	s.expect([][2]string{{"git worktree remove ../tree", ""}})
 	gittest.Repo{T: t, Dir: s.Path("../tree")}.Commit("only here")
 	name := "detached-" + s.Git("-C", "../tree", "rev-parse", "HEAD")[:8]
-	s.expect([][2]string{{"git worktree remove ../tree", "keep the branch " + name}})
+	s.expect([][2]string{
+		{"git worktree remove ../tree", "keep the branch " + name},
+		{"git -C ../tree reset --hard HEAD~", "keep the branch " + name},
+	})
 }
 
 func TestDiscarding(t *testing.T) {
@@ -90,6 +103,8 @@ func TestDiscarding(t *testing.T) {
 		{"git restore -SW .", tracked},
 		{"git reset --hard", tracked},
 		{"git reset --hard --soft", ""},
+		{"git reset --keep", ""},
+		{"git reset --merge", "keep added.js, both.js, staged.js"},
 		{"git checkout -f", tracked},
 		{"git read-tree -u --reset HEAD", tracked},
 		{"git read-tree HEAD; git checkout-index -a; git checkout-index -af --prefix=/tmp/x/", ""},
@@ -179,9 +194,18 @@ func TestStashesAndBranches(t *testing.T) {
 		{"git switch -C merged idea", ""},
 		{"git reset --hard HEAD~", "keep the branch main"},
 		{"git reset --hard main", ""},
+		{"git reset --keep HEAD~", "keep the branch main"},
+		{"git reset --merge HEAD~", "keep the branch main"},
 		{"git checkout idea && git reset --hard HEAD~", "keep the branch idea"},
 		{"git switch -c new && git reset --hard HEAD~", ""},
 		{"git branch | xargs git branch -D", "stop the branch idea, the branch pair, the branch twin"},
+	})
+
+	s.Git("update-ref", "refs/remotes/origin/idea", "idea")
+	s.expect([][2]string{
+		{"git branch -D idea; git push origin idea:idea; git push fork --delete idea", ""},
+		{"git push origin --delete idea && git branch -D idea", "keep the branch idea"},
+		{"git branch -D idea; git push origin :idea", "keep the branch idea"},
 	})
 }
 
@@ -234,4 +258,34 @@ func TestWhatTheCallFirstTurnsIntoChanges(t *testing.T) {
 		{"git reset HEAD~ -- a.txt && git checkout .", ""},
 		{"git reset deleted.txt && git checkout .", ""},
 	})
+}
+
+func TestConflicts(t *testing.T) {
+	for _, operation := range []string{"merge", "rebase", "cherry-pick"} {
+		s := newScene(t, "fresh.js", "src/edited.js")
+		s.Git("switch", "--create", "other")
+		s.write("fresh.js", "src/edited.js")
+		s.Commit("theirs")
+		s.Git("switch", "main")
+		s.write("fresh.js", "src/edited.js")
+		s.Commit("ours")
+		s.Try(operation, "other")
+		s.expect([][2]string{{"git checkout --theirs .", ""}, {"rm -r src", ""}, {"git reset --merge", ""}})
+		s.Write("src/edited.js", s.Read("src/edited.js")+"half resolved\n")
+		s.expect([][2]string{
+			{"git checkout --theirs .", "stop src/edited.js"},
+			{"rm fresh.js src/edited.js", "keep src/edited.js"},
+			{"git reset --merge", "keep src/edited.js"},
+		})
+	}
+}
+
+func TestAConflictWithUncommittedWork(t *testing.T) {
+	s := newScene(t, "a.js")
+	s.Git("branch", "other")
+	s.write("a.js")
+	s.Commit("second")
+	s.write("a.js")
+	s.Git("checkout", "--merge", "other")
+	s.expect([][2]string{{"git checkout --ours a.js", "keep a.js"}})
 }

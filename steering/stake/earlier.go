@@ -99,12 +99,17 @@ func (s *survey) possibleStepsBefore(command *shell.Command, root string) []gitS
 	if command == nil {
 		return nil
 	}
+	steps := s.gitStepsIn(root)
+	end, _ := slices.BinarySearchFunc(steps, command.Step, func(g gitStep, step int) int { return g.command.Step - step })
+	return steps[max(end-maxChain, 0):end]
+}
+
+// gitStepsIn returns all the call's git commands that run in one checkout.
+func (s *survey) gitStepsIn(root string) []gitStep {
 	if s.allSteps == nil {
 		s.allSteps = s.gitStepsByCheckout(s.call.Script.Commands)
 	}
-	steps := s.allSteps[root]
-	end, _ := slices.BinarySearchFunc(steps, command.Step, func(g gitStep, step int) int { return g.command.Step - step })
-	return steps[max(end-maxChain, 0):end]
+	return s.allSteps[root]
 }
 
 // gitStepsByCheckout returns the git commands among some, by the checkout that each runs in.

@@ -45,6 +45,9 @@ func (s *survey) deleteInGitDir(t target, root string) error {
 		t.reach = Named
 		return s.walk(t, everything)
 	}
+	if names[0] == "modules" && s.isPushedSubmodule(t.path) {
+		return nil
+	}
 	pushed, err := s.isPushedClone(root)
 	if pushed || err != nil {
 		return err
@@ -94,16 +97,29 @@ func (s *survey) isPushedClone(root string) (bool, error) {
 	if known || s.places.isProjects(root) {
 		return pushed, nil
 	}
-	unpushed, err := s.Git.Line(root,
-		"rev-list", "--max-count=1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
-	if unpushed == "" && err == nil {
-		// A repository with no commits at all is not a clone.
-		var onRemote string
-		onRemote, err = s.Git.Line(root, "rev-list", "--max-count=1", "--remotes")
-		pushed = onRemote != ""
-	}
+	pushed, err := s.isAllPushed(root)
 	s.histories[root] = pushed
 	return pushed, err
+}
+
+// isPushedSubmodule is isPushedClone for a submodule's folder in .git/modules, which removing it leaves behind.
+func (s *survey) isPushedSubmodule(gitDir string) bool {
+	if !isFolder(filepath.Join(gitDir, "objects")) || isFolder(filepath.Join(gitDir, "modules")) {
+		return false // it is a part of one, or holds others
+	}
+	pushed, _ := s.isAllPushed(gitDir) // if git cannot tell, it is not
+	return pushed
+}
+
+func (s *survey) isAllPushed(dir string) (bool, error) {
+	unpushed, err := s.Git.Line(dir,
+		"rev-list", "--max-count=1", "--exclude=refs/tags/*", "--all", "--not", "--remotes")
+	if unpushed != "" || err != nil {
+		return false, err
+	}
+	// A repository with no commits at all is not a clone.
+	onRemote, err := s.Git.Line(dir, "rev-list", "--max-count=1", "--remotes")
+	return onRemote != "", err
 }
 
 // loseRepository notes that a repository's history goes. One that the agent has only just made is its own to remove.

@@ -71,7 +71,7 @@ func (s *survey) rollBack(run gitRun, back rollback) error {
 	if err != nil {
 		return err
 	}
-	for _, change := range changes {
+	for _, change := range s.Git.WithoutFreshConflicts(run.root, changes) {
 		path := filepath.Join(run.root, filepath.FromSlash(change.Path))
 		if change.Submodule {
 			err = s.rollBackSubmodule(run, path)

@@ -160,7 +160,7 @@ type survey struct {
 	index      *git.Index                              // of the checkout that was last written to
 	allIgnored map[string]bool                         // what ignoresAllIn has worked out
 	steps      map[*shell.Command]map[string][]gitStep // what gitStepsBefore has worked out
-	allSteps   map[string][]gitStep                    // the call's git commands, by checkout
+	allSteps   map[string][]gitStep                    // what gitStepsIn has worked out
 	unpacked   map[*shell.Command]bool                 // those that loseUnpacked has looked at
 }
 

@@ -246,7 +246,9 @@ func (s *survey) deleteChange(t target, root string, change git.Change) error {
 	case len(outlooks) == 0:
 		return nil
 	case change.Tracking == git.Ignored:
-		if s.isIgnoredOutput(root, entry, t.path) || isSameInMainCheckout(root, t.path) {
+		isNamedData := t.reach == Named && isStrayData(t.path)
+		isOutput := !isNamedData && s.isIgnoredOutput(root, entry, t.path)
+		if isOutput || isSameInMainCheckout(root, t.path) {
 			return nil
 		}
 		return s.walk(t, ignored)

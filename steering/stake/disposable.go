@@ -19,7 +19,7 @@ var (
 		"node_modules", "bower_components", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache",
 		".venv", ".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".vite", ".astro", ".docusaurus",
 		".angular", ".dart_tool", ".nyc_output", ".zig-cache", ".stack-work", ".eslintcache", ".stylelintcache",
-		".tox", ".nox", ".DS_Store", "Thumbs.db",
+		".tox", ".nox", ".hypothesis", ".DS_Store", "Thumbs.db",
 	}
 	toolExtensions = []string{".pyc", ".pyo", ".tsbuildinfo", ".egg-info"}
 )
@@ -28,13 +28,15 @@ var (
 var (
 	outputNames = []string{
 		"dist", "build", "out", "target", "bin", "obj", "coverage", "htmlcov", "vendor", "deps", "venv", "Pods",
-		"_build", ".build", ".output", "_site", "DerivedData", "cmake-build-debug", "zig-out", "storybook-static",
+		"_build", ".build", ".output", "_site", "DerivedData", "CMakeFiles", "zig-out", "storybook-static",
 		"generated", "__generated__", "gen", ".gradle", ".expo", ".serverless", ".terraform", ".pnpm-store", ".direnv",
 		"tmp", "temp", ".tmp", ".temp", "cache", ".cache", "log", "logs", "test-results", "playwright-report",
 		".coverage", "coverage.out", "cover.out", "coverage.xml", "coverage.html", "coverage.txt", "lcov.info",
 		"package-lock.json", "yarn.lock", "pnpm-lock.yaml", "bun.lock", "bun.lockb", "Cargo.lock", "next-env.d.ts",
+		"site", "staticfiles", "TestResults", "CMakeCache.txt", "compile_commands.json", "junit.xml",
 	}
 	outputPrefixes   = []string{"dist", "build", "bazel"} // as in dist-ssr
+	outputStarts     = []string{"cmake-build-", ".coverage."}
 	outputSuffixes   = []string{"-cache", "_cache", ".cache", "-dist", "-build"}
 	outputExtensions = []string{
 		".o", ".a", ".so", ".dylib", ".dll", ".exe", ".class", ".jar", ".wasm", ".map", ".test", ".prof", ".vsix",
@@ -48,8 +50,11 @@ var manifests = []string{
 	"build.gradle.kts", "CMakeLists.txt", "Makefile", "mix.exs", "composer.json", "Gemfile",
 }
 
-// bareOutputNames are the outputNames that are safe to judge with no git.
-var bareOutputNames = []string{"dist", "build", "out", "target", "coverage", "_build", ".cache", "tmp"}
+// These are the output folders and extensions that are safe to judge with no git.
+var (
+	bareOutputNames      = []string{"dist", "build", "out", "target", "coverage", "_build", ".cache", "tmp"}
+	bareOutputExtensions = []string{".log", ".o", ".class"}
+)
 
 func isToolName(name string) bool {
 	return slices.Contains(toolNames, name) || slices.Contains(toolExtensions, filepath.Ext(name))
@@ -65,14 +70,25 @@ func isOutputName(name string) bool {
 	if extension == "" && slices.Contains(outputPrefixes, first) {
 		return true
 	}
-	return slices.ContainsFunc(outputSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	return slices.ContainsFunc(outputStarts, func(start string) bool { return strings.HasPrefix(name, start) }) ||
+		slices.ContainsFunc(outputSuffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+func isDatabase(name string) bool {
+	extension, _, _ := strings.Cut(filepath.Ext(name), "-")
+	return slices.Contains([]string{".sqlite", ".sqlite3", ".db"}, extension)
+}
+
+// isStrayData reports a database or a .env file, which no build makes again even where it lies among output.
+func isStrayData(path string) bool {
+	name := filepath.Base(path)
+	return isDatabase(name) || name == ".env" || strings.HasPrefix(name, ".env.")
 }
 
 // isTestDatabase reports a file such as test-cart.sqlite-wal, which tests leave behind. A silent copy of it is enough.
 func isTestDatabase(path string) bool {
 	name := filepath.Base(path)
-	extension, _, _ := strings.Cut(filepath.Ext(name), "-")
-	if !slices.Contains([]string{".sqlite", ".sqlite3", ".db"}, extension) {
+	if !isDatabase(name) {
 		return false
 	}
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_.", r) })
@@ -114,7 +130,9 @@ func (p places) isDisposable(path string, on ground) bool {
 	case on == ignored:
 		return isOutputName(name) || isProgram(path)
 	case on == noRepository:
-		return slices.Contains(bareOutputNames, name) && isFolder(path) && p.isPackage(filepath.Dir(path))
+		isOutputFolder := slices.Contains(bareOutputNames, name) && isFolder(path)
+		isOutputFile := slices.Contains(bareOutputExtensions, filepath.Ext(name)) && !isFolder(path)
+		return (isOutputFolder || isOutputFile) && p.isPackage(filepath.Dir(path))
 	}
 	return false
 }

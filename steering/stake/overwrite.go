@@ -68,12 +68,10 @@ func isList(file shell.File) bool {
 }
 
 func (s *survey) overwrite(a act, written string) {
-	// Most writes go through a link, to its target.
-	info, err := os.Stat(written)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+	path, info := s.replacedAt(a.command, written)
+	if info == nil {
 		return
 	}
-	path := s.Project.Real(written)
 	_, listed := s.seen[path]
 	if listed || s.places.belongsToTool(path) || s.places.isScratch(path) {
 		return
@@ -87,6 +85,22 @@ func (s *survey) overwrite(a act, written string) {
 		return
 	}
 	_ = s.loseFile(a, path) // there is room, and the file was readable a moment ago
+}
+
+// replacedAt returns the file that a write replaces, with a nil info if that holds nothing. Most writes go through
+// a link, to its target, but mv and ln replace the link itself.
+func (s *survey) replacedAt(command *shell.Command, written string) (string, fs.FileInfo) {
+	if command != nil && slices.Contains([]string{"mv", "gmv", "ln"}, command.Name()) {
+		info, err := os.Lstat(written)
+		if err == nil && info.Mode().Type() == fs.ModeSymlink {
+			return s.places.unlinked(written), info
+		}
+	}
+	info, err := os.Stat(written)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return "", nil
+	}
+	return s.Project.Real(written), info
 }
 
 func (s *survey) hasRoomFor(info fs.FileInfo) bool {
@@ -103,7 +117,7 @@ func (s *survey) isReplaceable(path string) bool {
 	if s.indexOf(root).HasCommitted(path) {
 		return true
 	}
-	if !slices.ContainsFunc(namesBelow(root, path), isOutputName) {
+	if isStrayData(path) || !slices.ContainsFunc(namesBelow(root, path), isOutputName) {
 		return false
 	}
 	// Only git can tell an ignored dist/app.js from a new bin/deploy.sh. If it fails, the copy is kept.

@@ -199,6 +199,19 @@ func TestDatabasesThatTestsLeaveBehind(t *testing.T) {
 	})
 }
 
+func TestOutputAndTheDataBesideIt(t *testing.T) {
+	s := newScene(t)
+	s.Write(".gitignore", "*\n")
+	s.write("site/index.html", "staticfiles/a.css", ".hypothesis/a", ".coverage.host.1", "cmake-build-release/a")
+	s.write("tmp/dev.sqlite3", "tmp/a.txt", "dist/.env")
+	s.expect([][2]string{
+		{"rm -rf site staticfiles .hypothesis .coverage* cmake-build-*", ""},
+		{"rm tmp/dev.sqlite3 tmp/a.txt dist/.env", "keep dist/.env, tmp/dev.sqlite3"},
+		{"cp seed.db tmp/dev.sqlite3", "keep tmp/dev.sqlite3"},
+		{"rm -rf tmp/* dist", ""},
+	})
+}
+
 func TestDeletingManyFiles(t *testing.T) {
 	var committed []string
 	for i := range 2 * mostPathspecs {
@@ -244,8 +257,13 @@ func TestOutsideARepository(t *testing.T) {
 	})
 
 	os.RemoveAll(s.Path(".git"))
-	s.write("src/a.js", "dist/a.js")
-	s.expect([][2]string{{"rm -rf src", "stop src/a.js"}, {"rm -rf dist", ""}, {"echo > src/a.js", "keep src/a.js"}})
+	s.write("src/a.js", "dist/a.js", "server.log", "main.o", "../home/Documents/flight.log")
+	s.expect([][2]string{
+		{"rm -rf src", "stop src/a.js"},
+		{"rm -rf dist *.log *.o", ""},
+		{"rm ~/Documents/*.log", "stop ../home/Documents/flight.log"},
+		{"echo > src/a.js", "keep src/a.js"},
+	})
 }
 
 func TestOverwriting(t *testing.T) {
@@ -257,6 +275,8 @@ func TestOverwriting(t *testing.T) {
 		{"echo x >> notes.md; touch notes.md; sed -n p notes.md", ""},
 		{"echo x | tee src/tax.js new.md empty dist/app.js run.log /dev/null", ""},
 		{"echo x > link", "keep notes.md"},
+		{"mv src/tax.js link", "keep link"},
+		{"ln -sf src/tax.js link", "keep link"},
 		{"echo x > bin/deploy.sh", "keep bin/deploy.sh"},
 		{": > ~/.zshrc", "keep ../home/.zshrc"},
 		{"sed -i s/a/b/ src/*.js", "keep src/cart.js"},

@@ -97,6 +97,22 @@ func TestABranchComesBack(t *testing.T) {
 	w.expectRestorable(c)
 }
 
+func TestABranchThatAlsoGoesFromItsRemoteComesBack(t *testing.T) {
+	c := harmCase{Branch: "idea", Lost: []string{"idea"}}
+	w := newWorkplace(t, c)
+	w.git.Git("update-ref", "refs/remotes/origin/idea", "idea")
+	w.expect(w.call("git branch -D idea && git push origin --delete idea"), hook.Allow, "the branch idea")
+	w.must(os.Remove(w.path(".git/refs/remotes/origin/idea")))
+	w.expectRestorable(c)
+}
+
+func TestAMovedRuleIsKeptBeforeItIsRewritten(t *testing.T) {
+	c := harmCase{Untracked: []string{".pi/rules/a.md"}, Lost: []string{".pi/rules/a.md"}}
+	w := newWorkplace(t, c)
+	w.expect(w.call("mv .pi/rules/a.md .pi/rules/b.md && echo 'Use tabs.' > .pi/rules/b.md"), hook.Allow)
+	w.expectRestorable(c)
+}
+
 func TestARepositoryComesBackAfterAnOverride(t *testing.T) {
 	w := newWorkplace(t, harmCase{Stash: true})
 	w.git.Git("gc")

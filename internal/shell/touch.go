@@ -75,6 +75,10 @@ func (r *reader) addFile(file File, f frame) *File {
 		r.remote = append(r.remote, &file)
 		return &file
 	}
+	if file.Moved && file.Use == Overwrites {
+		r.script.OverwrittenOrigins = append(r.script.OverwrittenOrigins, file)
+		return nil
+	}
 	r.files = append(r.files, &file)
 	if file.Moved {
 		return &file // nothing happens in its old place

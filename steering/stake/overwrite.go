@@ -18,7 +18,7 @@ import (
 
 func (s *survey) overwrites() error {
 	var unlisted []shell.File
-	for _, file := range s.call.Files {
+	for _, file := range slices.Concat(s.call.Files, s.call.Script.OverwrittenOrigins) {
 		if file.Use != shell.Overwrites {
 			continue
 		}

@@ -58,6 +58,9 @@ func (c *Client) safeEnvironment(root string) []string {
 
 func safeArguments(run invocation) []string {
 	options := []string{"--no-pager", "-C", run.dir}
+	if paths.Contains(filepath.Join(run.root, ".git", "modules"), run.dir) {
+		options = append(options, "--work-tree=.") // the one that a removed submodule's config names is gone
+	}
 	for _, setting := range safeSettings {
 		options = append(options, "-c", setting)
 	}

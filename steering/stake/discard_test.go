@@ -47,8 +47,9 @@ func TestOtherCheckouts(t *testing.T) {
 		{"git worktree remove ../tree-secret", "stop ../tree-secret/.env"},
 	})
 
-	gittest.Repo{T: t, Dir: s.Path("clean")}.Commit("not pushed")
-	s.expect([][2]string{{"rm -rf .git/modules/clean", "stop .git"}})
+	gittest.Repo{T: t, Dir: s.Path("libs/changed")}.Commit("not pushed")
+	s.Git("rm", "clean")
+	s.expect([][2]string{{"rm -rf .git/modules/clean", ""}, {"rm -rf .git/modules/libs/changed", "stop .git"}})
 }
 
 func TestARepositoryInATrackedFolder(t *testing.T) {

@@ -108,7 +108,7 @@ func (s *survey) unlistedTarget(file shell.File, why error) target {
 	}
 	written, known := file.Folder()
 	if !known {
-		return target{act: deleting, path: s.Project.Root, covers: func(string) bool { return true }}
+		return target{act: deleting, path: s.Project.Root, covers: coversAnywhere(file)}
 	}
 	folder := paths.Real(written)
 	covers := func(path string) bool {
@@ -116,6 +116,23 @@ func (s *survey) unlistedTarget(file shell.File, why error) target {
 		return file.MayCover(filepath.ToSlash(filepath.Join(written, rel)))
 	}
 	return target{act: deleting, path: folder, covers: covers}
+}
+
+// coversAnywhere tells which files a path in an unknown folder may reach. After `cd "$(pick)"`, `rm -r dist` still
+// takes only what is called dist.
+func coversAnywhere(file shell.File) func(path string) bool {
+	var names []shell.Word
+	reachesAll := file.Selection != nil
+	for rest, more := file.Path, true; more; {
+		var name shell.Word
+		name, rest, more = rest.Cut("/")
+		reachesAll = reachesAll || name.Is("..", ".git")
+		if !name.Is("", ".") {
+			names = append(names, name)
+		}
+	}
+	anywhere := shell.File{Path: shell.Join(names, "/"), Recursive: file.Recursive}
+	return func(path string) bool { return reachesAll || anywhere.MayCover(filepath.ToSlash(path)) }
 }
 
 // delete sorts targets by where they lie, and then asks each repository one question about all of its own.

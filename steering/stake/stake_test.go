@@ -134,6 +134,10 @@ func TestDeleting(t *testing.T) {
 		{"cd docs; cd missing; rm -f ../src/c*", "stop src/cart.js"},
 		{"cd src && cat list | xargs rm", "stop src/cart.js, src/new.js"},
 		{`rm -rf "dist/$(date +%F)"`, ""},
+		{`cd "$(pick)" && rm -rf ./dist/ node_modules *.log`, ""},
+		{`cd "$(pick)" && rm -rf up*/`, "stop uploads/a.pdf"},
+		{`cd "$(pick)" && rm -rf ../uploads/..`, "stop .env, build/.env, build/notes.local, link, notes/[id].md, " +
+			"src/cart.js, src/new.js, uploads/a.pdf"},
 		{`rm -rf "$UNSET"`, ""},
 		{`d=$(mktemp -d); rm -rf "$d"`, ""},
 		{"ssh host rm -rf src", ""},
@@ -347,6 +351,7 @@ func TestOnlyWhatCouldDestroyStartsGit(t *testing.T) {
 		"git reset HEAD", "git restore --staged .", "git clean -n", "git stash pop", "git branch -d x",
 		"rm -rf missing /tmp/missing node_modules", "rm -f *.tmp", "git checkout -- missing", "mv src lib",
 		"echo x > src/cart.js", "echo x > src/tax.js", "echo x > new.js", "git switch x", "git rm src/cart.js",
+		"git reset HEAD~ && git stash pop && git checkout main", "git reset --keep", "git push origin --delete x",
 	} {
 		s.stake(command)
 		if started, err := os.ReadFile(log); !errors.Is(err, fs.ErrNotExist) {

@@ -59,8 +59,9 @@ func (x *Index) isPlain() bool {
 
 func (x *Index) path() string { return filepath.Join(Dir(x.Root), "index") }
 
-// HasCommitted reports whether a file's content is certainly in the checkout's last commit. It says no with anything
-// staged, and for a file whose line ends git converts.
+// HasCommitted reports whether a file's content is in the tree that the index last matched. That is the last commit's,
+// except after such commands as `git reset --soft`. It says no with anything staged since, and for a file whose line
+// ends git converts.
 func (x *Index) HasCommitted(path string) bool {
 	name, inside := paths.Within(x.Root, path)
 	file, errFile := os.Stat(path)

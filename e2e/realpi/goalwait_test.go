@@ -3,11 +3,8 @@
 package realpi
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"math"
-	"net/http"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -150,13 +147,14 @@ func TestAnOutageIsRiddenOut(t *testing.T) {
 	w.appendOnly(w.received())
 }
 
-// The context overflows only because the compaction that would have made room was refused.
-func TestAnOverflowSaysWhyItsCompactionFailed(t *testing.T) {
+// withFullContext is a goal whose context overflows. The provider refuses the summaries that would make room, with these
+// statuses in turn, and then gives one.
+func withFullContext(t *testing.T, refusals ...int) *world {
 	padded := reply{text: filler, calls: []call{bash("true")}}
 	w := newWorld(t, func(r request) reply {
 		switch {
 		case r.n < 2:
-			return replies(padded, padded.costing(127000))(r)
+			return replies(padded, padded)(r)
 		case r.count("SUMMARY-") == 0:
 			return reply{status: 400, text: "context_length_exceeded"}
 		case strings.Contains(r.last(), "The goal is complete"):
@@ -164,25 +162,38 @@ func TestAnOverflowSaysWhyItsCompactionFailed(t *testing.T) {
 		}
 		return do(complete())
 	}, nil)
-	w.Config.Handler = http.HandlerFunc(func(response http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		if bytes.Contains(body, []byte("context summarization assistant")) && w.file("~/calm") == "" {
-			http.Error(response, `{"error": {"message": "too many tokens a minute"}}`, http.StatusTooManyRequests)
-			return
-		}
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		w.ServeHTTP(response, r)
-	})
+	w.summaryRefusals = refusals
 	w.noRetries()
 	w.compactEagerly()
-	s := w.start()
-	s.prompt("/goal x")
-	w.has(s.notices(), "Goal paused", "too many tokens a minute", "context_length_exceeded")
+	w.hurry()
+	return w
+}
 
-	w.write(files{"~/calm": "yes"})
-	s.rpc("compact", nil)
-	s.prompt("/goal resume")
-	w.has(s.notices(), "Goal complete")
+func TestAnOutageInTheCompactionOfAFullContext(t *testing.T) {
+	t.Run("passes", func(t *testing.T) {
+		w := withFullContext(t, 429, 503, 429)
+		s := w.start()
+		s.send("/goal x")
+		s.untilNotice("Goal complete")
+		w.has(s.notices(), "Too Many Requests", "Service Unavailable", "context_length_exceeded")
+		w.lacks(s.notices(), "paused")
+	})
+	t.Run("passes under pi -p", func(t *testing.T) {
+		w := withFullContext(t, 429, 503, 429)
+		out := w.print("/goal x")
+		w.equal(out.stdout, "done\n")
+		w.equal(out.code, 0)
+		w.has(out.stderr, "Stops: 3 waits")
+	})
+	for name, refusals := range map[string][]int{"is permanent": {401}, "becomes permanent": {429, 401}} {
+		t.Run(name, func(t *testing.T) {
+			w := withFullContext(t, refusals...)
+			out := w.print("/goal x")
+			w.equal(out.code, 1)
+			w.has(out.stderr, "Goal paused", "Unauthorized", "context_length_exceeded")
+			w.requests(2 + len(refusals))
+		})
+	}
 }
 
 func TestAnOutageEndsAfterSixHours(t *testing.T) {

@@ -102,6 +102,8 @@ type model struct {
 	summaries int
 	// summariesHang keeps every compaction from ending.
 	summariesHang bool
+	// summaryRefusals holds the HTTP status with which each of the coming summaries fails.
+	summaryRefusals []int
 }
 
 func newModel(t testing.TB, s script) *model {
@@ -159,9 +161,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	var answer reply
 	if strings.Contains(req.messages[0], "context summarization assistant") {
-		m.summaries++
-		answer = say(fmt.Sprint("SUMMARY-", m.summaries))
-		answer.hang = m.summariesHang
+		answer = m.summarize()
 		m.mu.Unlock()
 	} else {
 		req.n = len(m.requests)
@@ -181,6 +181,16 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		stream(w, answer, req.n)
 	}
+}
+
+func (m *model) summarize() reply {
+	if len(m.summaryRefusals) > 0 {
+		status := m.summaryRefusals[0]
+		m.summaryRefusals = m.summaryRefusals[1:]
+		return reply{status: status, text: http.StatusText(status)}
+	}
+	m.summaries++
+	return reply{text: fmt.Sprint("SUMMARY-", m.summaries), hang: m.summariesHang}
 }
 
 func stream(w http.ResponseWriter, answer reply, n int) {

@@ -121,6 +121,7 @@ export default function pirules(pi: ExtensionAPI): void {
   });
 
   pi.on("session_compact", async (_event, ctx) => {
+    turn.compactionError = undefined;
     const message = elected(ctx) && (await runtime.hook("session_compact", ctx, {})).message;
     if (message) pi.appendEntry(PINNED, message);
   });

@@ -175,12 +175,21 @@ export class Runtime {
   }
 
   private async ring(ctx: ExtensionContext, isCurrent: () => boolean): Promise<void> {
+    if (this.mustCompactAgain(ctx)) ctx.compact();
     // No run can start during a compaction, and an event that is being answered may set another timer.
     await compactionOf(ctx);
     await this.inOrder;
     if (!isCurrent()) return;
     const { message } = await this.hook("timer", ctx, { cancelled: this.compactionCancelled });
     if (message) this.pi.sendMessage(asCustom(message), { triggerTurn: true });
+  }
+
+  /** Pi compacts an overflowing context only once, so after an outage every request would overflow again. */
+  private mustCompactAgain(ctx: ExtensionContext): boolean {
+    if (!this.turn.compactionError?.retryable || this.goal.view?.status !== "waiting") return false;
+    // Unless a command holds pi -p, agent_settled does, and a compaction cannot begin before that has returned.
+    const canBegin = !this.busy && (ctx.hasUI || this.held);
+    return canBegin && compactionOf(ctx) === undefined;
   }
 
   /** pi -p sets status 1 after any run that was ended for it, even one whose goal is complete. */

@@ -17,9 +17,14 @@ const WHOLE_TEXT = 64 << 10;
 /** How much of each end of a long output goes with its digest. */
 const EXCERPT = 256;
 
+type Reply = Parameters<typeof isRetryableAssistantError>[0];
+
 export class TurnRecorder {
   /** The provider's error, if the last reply was one. */
   error: ProviderError | undefined;
+  /** Why the context, which has overflowed, could not be compacted. It stands until there is room again. */
+  compactionError: ProviderError | undefined;
+  private failedReply: Reply | undefined;
   private calls: FinishedCall[] = [];
   private room = WHOLE_TEXT;
   private prompted = false;
@@ -44,18 +49,27 @@ export class TurnRecorder {
     } else if (message.role === "assistant") {
       this.repliedAt = performance.now();
       this.lastCallId = message.content.findLast((part) => part.type === "toolCall")?.id;
-      this.error = message.stopReason === "error" ? this.describeError(message) : undefined;
+      this.failedReply = message.stopReason === "error" ? message : undefined;
+      this.error = this.failedReply && this.describeError(this.failedReply);
+      if (!this.error) this.compactionError = undefined;
       this.retryAfter = undefined;
     }
   }
 
   /** The context's overflow ends a run only because its compaction has failed, so the user needs both reasons. */
   noteFailedCompaction({ reason, errorMessage }: SessionCompactFailedEvent): void {
-    if (reason !== "overflow" || !errorMessage || !this.error) return;
-    this.error = { ...this.error, message: `${errorMessage} (after ${this.error.message})` };
+    const reply = this.failedReply;
+    if (!errorMessage || !reply) return;
+    const error = this.describeError({ ...reply, errorMessage });
+    if (reason === "manual" && this.compactionError) this.compactionError = error;
+    if (reason !== "overflow") return;
+
+    // At a second overflow in a row Pi only says that it has tried before, so the earlier cause stands.
+    this.compactionError ??= error;
+    this.error = { ...this.compactionError, message: `${this.compactionError.message} (after ${reply.errorMessage})` };
   }
 
-  private describeError(reply: Parameters<typeof isRetryableAssistantError>[0]): ProviderError {
+  private describeError(reply: Reply): ProviderError {
     return { message: reply.errorMessage, retryable: isRetryableAssistantError(reply), retryAfter: this.retryAfter };
   }
 

@@ -90,6 +90,7 @@ var filePrograms = []fileProgram{
 
 	// Programs that change files.
 	{names: names{"sd"}, use: Overwrites, leading: 2, options: "f|flags= p|preview|dry-run"},
+	{names: names{"ed", "ex"}, use: Overwrites, options: "p|prompt= c= u="},
 	{names: names{"truncate"}, use: Overwrites, options: "r|reference= s|size="},
 	{names: names{"touch"}, use: Appends, options: "d|date= r|reference= t="},
 	{names: names{"chmod", "chown", "chgrp", "chattr"}, use: Alters, recursive: names{"R", "recursive"}},

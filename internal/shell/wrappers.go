@@ -4,12 +4,21 @@ package shell
 const ContainerOptions Options = "d|detach e|env= env-file= u|user= w|workdir= v|volume= p|publish|project-name= " +
 	"name= network|net= entrypoint= mount= platform= l|label= m|memory= cpus= h|hostname= restart= pull= " +
 	"add-host= gpus= cap-add= cap-drop= device= security-opt= shm-size= ulimit= tmpfs= link= " +
-	"volumes-from= log-driver= index= H|host= context= config= profile= project-directory= " +
-	"ansi= progress= file="
+	"volumes-from= log-driver= index= H|host= c|context= config= profile= project-directory= " +
+	"ansi= progress= file= log-level= tlscacert= tlscert= tlskey= connection= url="
+
+// containerRunOptions adds those that only the commands run and exec have.
+const containerRunOptions = ContainerOptions + " f= a|attach= annotation= cgroup-parent= cgroupns= cidfile= " +
+	"cpu-period= cpu-quota= cpu-shares= cpuset-cpus= cpuset-mems= detach-keys= device-cgroup-rule= dns= dns-option= " +
+	"dns-search= domainname= expose= group-add= health-cmd= health-interval= health-retries= health-start-period= " +
+	"health-timeout= ip= ip6= ipc= label-file= log-opt= mac-address= memory-reservation= memory-swap= " +
+	"network-alias= oom-score-adj= pid= pids-limit= pod= runtime= stop-signal= stop-timeout= storage-opt= sysctl= " +
+	"userns= uts= volume-driver="
 
 // ClusterOptions are those of kubectl that take a value.
 const ClusterOptions Options = "n|namespace= c|container= context= kubeconfig= cluster= user= " +
-	"l|selector= o|output= L="
+	"l|selector= o|output= L= as= as-group= as-uid= cache-dir= certificate-authority= client-certificate= " +
+	"client-key= kuberc= request-timeout= s|server= tls-server-name= token= username= password= v="
 
 // PackageOptions are those of npm, pnpm, yarn and bun that take a value.
 const PackageOptions Options = "p|package= c|call= C|dir|prefix|cwd= F|filter= workspace= registry= loglevel= " +
@@ -192,9 +201,11 @@ var wrappers = []wrapper{
 	{names: names{"conda", "mamba", "micromamba"}, verbs: names{"run"}, options: "n|name= p|prefix= cwd="},
 	{names: names{"python", "py", "pypy3"}, form: asModule},
 	{
-		names: names{"bundle", "asdf", "rbenv", "pyenv", "nodenv", "fnm", "volta", "composer", "opam"},
-		verbs: names{"exec", "run"},
+		names:   names{"bundle", "asdf", "rbenv", "pyenv", "nodenv", "fnm", "volta", "composer", "opam"},
+		verbs:   names{"exec", "run"},
+		options: "gemfile= using= node= npm= pnpm= yarn= switch=",
 	},
+	{names: names{"nvm", "n"}, verbs: names{"exec"}, skip: 1},
 	{names: names{"direnv"}, verbs: names{"exec"}, skip: 1, loads: true},
 	{names: names{"nix-shell"}, form: inOption, script: names{"run", "command"}, options: "run= command="},
 	{names: names{"nix"}, form: afterDash, dashes: names{"-c", "--command"}},
@@ -237,7 +248,7 @@ var wrappers = []wrapper{
 	{
 		names:   names{"docker", "podman", "nerdctl"},
 		verbs:   names{"exec", "run", "container exec", "container run", "compose exec", "compose run"},
-		options: ContainerOptions + " f=",
+		options: containerRunOptions,
 		skip:    1,
 		remote:  true,
 		detach:  names{"detach"},
@@ -247,7 +258,7 @@ var wrappers = []wrapper{
 	{
 		names:   names{"docker-compose", "podman-compose"},
 		verbs:   names{"exec", "run"},
-		options: ContainerOptions + " f=",
+		options: containerRunOptions,
 		skip:    1,
 		remote:  true,
 		detach:  names{"detach"},

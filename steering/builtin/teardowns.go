@@ -16,7 +16,7 @@ const (
 const (
 	terraformOptions shell.Options = "- var= var-file= target= out= state= working-dir= terragrunt-working-dir="
 	kubectlOptions   shell.Options = shell.ClusterOptions + " f|filename= k|kustomize= timeout= grace-period= " +
-		"field-selector= request-timeout= as= as-group= s|server= token= certificate-authority= v="
+		"field-selector="
 	awsOptions   shell.Options = "region= profile= output= endpoint-url= query= exclude= include= acl="
 	rsyncOptions shell.Options = "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= " +
 		"include-from= files-from= rsync-path= chmod= chown= usermap= groupmap= port= timeout= contimeout= " +

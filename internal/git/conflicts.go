@@ -33,3 +33,25 @@ func (c *Client) WithoutFreshConflicts(root string, changes []Change) []Change {
 		return isKnown && blob == hex.EncodeToString(blobID(change.StagedFile(root).Abs()))
 	})
 }
+
+// WithoutCleanMerges drops the files that the merge under way has staged itself, and that nobody has changed since.
+// If git cannot tell, all the changes stay.
+func (c *Client) WithoutCleanMerges(root string, changes []Change) []Change {
+	output, err := c.Output(root, "diff-index", "--cached", "-z", "--name-only", "AUTO_MERGE", "--")
+	if err != nil {
+		return changes
+	}
+	differs := map[string]bool{}
+	for _, name := range SplitNUL(string(output)) {
+		differs[name] = true
+	}
+	return slices.DeleteFunc(changes, func(change Change) bool { return change.Unstaged == '.' && !differs[change.Path] })
+}
+
+// IsMerging reports whether a merge, a rebase, a cherry-pick, a revert or `git am` has stopped halfway in a checkout.
+func IsMerging(root string) bool {
+	dir := Dir(root)
+	// With reftable, the heads of a cherry-pick and a revert are no files, but their message is.
+	marks := []string{"MERGE_HEAD", "MERGE_MSG", "rebase-merge", "rebase-apply", "sequencer"}
+	return slices.ContainsFunc(marks, func(name string) bool { return paths.Exists(filepath.Join(dir, name)) })
+}

@@ -42,6 +42,8 @@ func discarderOf(command *shell.Command) discarder {
 		return (*survey).resetMerge
 	case g.Name == "reset" && g.Has("keep"):
 		return (*survey).resetKeep
+	case aborts(g):
+		return (*survey).abort
 	case g.Name == "clean":
 		return (*survey).clean
 	case g.Name == "rm" && forced && !g.Has("cached"): // without force, git itself refuses to lose a change

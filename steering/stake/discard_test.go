@@ -281,6 +281,35 @@ func TestConflicts(t *testing.T) {
 	}
 }
 
+func TestAnAbortKeepsWhatWasResolvedByHand(t *testing.T) {
+	for _, operation := range []string{"merge", "rebase", "cherry-pick"} {
+		abort := "git " + operation + " --abort"
+		s := newScene(t, "a.js", "b.js", "apart.js")
+		s.Git("switch", "-c", "other")
+		s.write("a.js", "b.js", "theirs.js")
+		s.Commit("theirs")
+		s.Git("switch", "main")
+		s.write("a.js", "b.js", "ours.js")
+		s.Commit("ours")
+		s.write("apart.js")
+		s.expect([][2]string{{abort, ""}})
+
+		s.Git("restore", "apart.js")
+		s.Try(operation, "other")
+		s.expect([][2]string{{abort, ""}})
+
+		s.Write("a.js", "resolved\n")
+		s.Git("add", "a.js")
+		s.Write("b.js", s.Read("b.js")+"half resolved\n")
+		s.write("apart.js")
+		want := "keep a.js, b.js"
+		if operation == "rebase" {
+			want = "keep a.js, apart.js, b.js"
+		}
+		s.expect([][2]string{{abort, want}, {"git " + operation + " --continue", ""}})
+	}
+}
+
 func TestAConflictWithUncommittedWork(t *testing.T) {
 	s := newScene(t, "a.js")
 	s.Git("branch", "other")

@@ -23,7 +23,7 @@ func (s *survey) resetMerge(run gitRun) error {
 		return err
 	}
 	for _, change := range s.Git.WithoutFreshConflicts(run.root, changes) {
-		if change.Tracking != git.Unmerged && !change.HasStagedContent() {
+		if !isDroppedByResetMerge(change) {
 			continue
 		}
 		if err := s.loseFile(run.act, change.StagedFile(run.root).Abs()); err != nil {
@@ -31,6 +31,10 @@ func (s *survey) resetMerge(run gitRun) error {
 		}
 	}
 	return s.moveHead(run, run.target())
+}
+
+func isDroppedByResetMerge(change git.Change) bool {
+	return change.Tracking == git.Unmerged || change.HasStagedContent()
 }
 
 // resetKeep looks at `git reset --keep`, which loses no change to a file.

@@ -24,7 +24,7 @@ test: $(NODE_MODULES)
 
 test-oldest: | node
 	npm install --prefix .tools/oldest --ignore-scripts @earendil-works/pi-coding-agent@$(OLDEST_PI)
-	PI_BIN=$(CURDIR)/.tools/oldest/node_modules/.bin/pi $(REAL_PI) -skip 'PreCommit|Terminal' ./e2e/realpi
+	PI_BIN="$(CURDIR)/.tools/oldest/node_modules/.bin/pi" $(REAL_PI) -skip 'PreCommit|Terminal' ./e2e/realpi
 
 lint: $(NODE_MODULES)
 	go tool -modfile=tools/golangci.mod golangci-lint run

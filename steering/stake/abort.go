@@ -23,15 +23,5 @@ func (s *survey) abort(run gitRun) error {
 	if err != nil {
 		return err
 	}
-	changes = s.Git.WithoutCleanMerges(run.root, s.Git.WithoutFreshConflicts(run.root, changes))
-	resetsHard := run.Name == "rebase"
-	for _, change := range changes {
-		if !resetsHard && !isDroppedByResetMerge(change) {
-			continue
-		}
-		if err := s.loseFile(run.act, change.StagedFile(run.root).Abs()); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.backOut(run, s.Git.WithoutCleanMerges(run.root, changes))
 }

@@ -22,19 +22,25 @@ func (s *survey) resetMerge(run gitRun) error {
 	if err != nil {
 		return err
 	}
+	if err := s.backOut(run, changes); err != nil {
+		return err
+	}
+	return s.moveHead(run, run.target())
+}
+
+// backOut puts at stake those of the changes that go when a merge is given up: what is staged or in conflict.
+// A rebase is given up with a hard reset, which takes the others too.
+func (s *survey) backOut(run gitRun, changes []git.Change) error {
 	for _, change := range s.Git.WithoutFreshConflicts(run.root, changes) {
-		if !isDroppedByResetMerge(change) {
+		goes := run.Name == "rebase" || change.Tracking == git.Unmerged || change.HasStagedContent()
+		if !goes {
 			continue
 		}
 		if err := s.loseFile(run.act, change.StagedFile(run.root).Abs()); err != nil {
 			return err
 		}
 	}
-	return s.moveHead(run, run.target())
-}
-
-func isDroppedByResetMerge(change git.Change) bool {
-	return change.Tracking == git.Unmerged || change.HasStagedContent()
+	return nil
 }
 
 // resetKeep looks at `git reset --keep`, which loses no change to a file.

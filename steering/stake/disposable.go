@@ -167,13 +167,10 @@ func (s *survey) isIgnoredOutput(root, entry, path string) bool {
 // ignoresAllIn tells the pattern "dist/*", which leaves the folder itself unignored, from a source folder called
 // "build" that holds an ignored file. It asks git about a name that no other pattern would match.
 func (s *survey) ignoresAllIn(dir string) bool {
-	all, known := s.allIgnored[dir]
-	if !known {
+	return remember(s.allIgnored, dir, func(string) bool {
 		_, err := s.Git.Output(dir, "check-ignore", "--quiet", "--no-index", "any name at all")
-		all = err == nil
-		s.allIgnored[dir] = all
-	}
-	return all
+		return err == nil
+	})
 }
 
 func (p places) isPackage(dir string) bool {

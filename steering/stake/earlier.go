@@ -86,12 +86,10 @@ type gitStep struct {
 
 // gitStepsBefore returns the git commands of a command's chain that run in one checkout.
 func (s *survey) gitStepsBefore(command *shell.Command, root string) []gitStep {
-	steps, known := s.steps[command]
-	if !known {
-		steps = s.gitStepsByCheckout(earlier(command))
-		s.steps[command] = steps
-	}
-	return steps[root]
+	byCheckout := remember(s.steps, command, func(*shell.Command) map[string][]gitStep {
+		return s.gitStepsByCheckout(earlier(command))
+	})
+	return byCheckout[root]
 }
 
 // possibleStepsBefore is gitStepsBefore for all that the call runs first, in the chain or not.

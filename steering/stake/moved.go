@@ -23,16 +23,13 @@ func (s *survey) wasMovedAway(t target, path string) bool {
 
 // movesBefore returns the certain moves that a command's chain makes.
 func (s *survey) movesBefore(command *shell.Command) []shell.File {
-	moves, known := s.moves[command]
-	if known {
-		return moves
-	}
-	for _, step := range earlier(command) {
-		moves = append(moves, s.movesBy[step]...)
-	}
-	moves = moves[:min(len(moves), maxChain)]
-	s.moves[command] = moves
-	return moves
+	return remember(s.moves, command, func(*shell.Command) []shell.File {
+		var moves []shell.File
+		for _, step := range earlier(command) {
+			moves = append(moves, s.movesBy[step]...)
+		}
+		return moves[:min(len(moves), maxChain)]
+	})
 }
 
 // certainMoves returns, by command, the moves of known files that leave none of them behind.

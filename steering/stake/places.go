@@ -150,11 +150,12 @@ func (p places) locate(dir string) (resolved, root string) {
 	return resolved, p.repositoryRoot(resolved)
 }
 
-func remember[T any](answers map[string]T, dir string, ask func(string) T) T {
-	answer, known := answers[dir]
+// remember asks about each key only once.
+func remember[K comparable, T any](answers map[K]T, key K, ask func(K) T) T {
+	answer, known := answers[key]
 	if !known {
-		answer = ask(dir)
-		answers[dir] = answer
+		answer = ask(key)
+		answers[key] = answer
 	}
 	return answer
 }

@@ -112,7 +112,7 @@ func deletesFolderOnServer(c *guard.Context, file shell.File) bool {
 	if file.Use != shell.Removes || file.Command == nil {
 		return false
 	}
-	if !file.Command.OverSSH() && !file.Command.Under("kubectl", "oc") {
+	if !file.Command.OverSSH() && !file.Command.Under(kubectlPrograms...) {
 		return false
 	}
 	sweeps := file.Recursive || file.Selection != nil || strings.HasSuffix(file.Path.String(), "/*")

@@ -23,14 +23,15 @@ var frameworkScripts = []string{
 
 // launchedBy returns the command that a program's arguments may name, or nil.
 func launchedBy(program string, args []shell.Word) []shell.Word {
+	if slices.Contains(scriptRunners, program) {
+		return packageScript(program, args)
+	}
 	switch program {
 	case "python", "py", "php", "ruby", "node":
 		script := shell.Options("d= r|require= W= X=").ParseLeading(args).Operands
 		if len(script) > 0 && slices.Contains(frameworkScripts, shell.ProgramName(script[0])) {
 			return script
 		}
-	case "npm", "pnpm", "yarn", "bun", "deno", "composer", "just":
-		return packageScript(program, args)
 	case "sail", "spring", "lando", "symfony":
 		return args
 	case "ddev":

@@ -39,13 +39,13 @@ var secretPrinters = []usage{
 	},
 	{programs: []string{"az"}, verbs: []string{"keyvault secret show", "account get-access-token"}},
 	{
-		programs: []string{"kubectl", "oc"},
+		programs: kubectlPrograms,
 		options:  shell.ClusterOptions,
 		verbs:    []string{"get secret", "get secrets", "get secret/*", "get secrets/*"},
 		also:     printsSecretData,
 	},
 	{
-		programs: []string{"kubectl", "oc"},
+		programs: kubectlPrograms,
 		options:  shell.ClusterOptions,
 		verbs:    []string{"config view"},
 		with:     []string{"raw", "flatten"},

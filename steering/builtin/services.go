@@ -59,19 +59,19 @@ var services = []usage{
 
 	// Containers and clusters.
 	{
-		programs: []string{"docker", "podman", "nerdctl"},
+		programs: containerPrograms,
 		options:  composeOptions,
 		verbs:    []string{"compose up"},
 		without:  composeEnds,
 	},
 	{
-		programs: []string{"docker", "podman", "nerdctl"},
+		programs: containerPrograms,
 		options:  composeOptions,
 		verbs:    []string{"compose watch", "attach", "events"},
 		without:  []string{"until"},
 	},
 	{
-		programs: []string{"docker", "podman", "nerdctl"},
+		programs: containerPrograms,
 		options:  composeOptions,
 		verbs:    []string{"stats"},
 		without:  []string{"no-stream"},
@@ -83,19 +83,19 @@ var services = []usage{
 		without:  composeEnds,
 	},
 	{
-		programs: []string{"kubectl", "oc"},
+		programs: kubectlPrograms,
 		options:  shell.ClusterOptions,
 		verbs:    []string{"logs"},
 		with:     []string{"f", "follow"},
 	},
 	{
-		programs: []string{"kubectl", "oc"},
+		programs: kubectlPrograms,
 		options:  shell.ClusterOptions + " f=",
 		verbs:    []string{"get", "events"},
 		with:     []string{"w", "watch", "watch-only"},
 		without:  []string{"request-timeout"},
 	},
-	{programs: []string{"kubectl", "oc"}, options: shell.ClusterOptions, verbs: []string{"port-forward", "proxy"}},
+	{programs: kubectlPrograms, options: shell.ClusterOptions, verbs: []string{"port-forward", "proxy"}},
 	{programs: []string{"skaffold", "tilt", "minikube"}, verbs: []string{"dev", "up", "tunnel", "dashboard"}},
 	{programs: []string{"ngrok"}, verbs: []string{"http", "tcp", "tls", "start"}},
 	{programs: []string{"stripe"}, verbs: []string{"listen"}},

@@ -8,10 +8,11 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"pirules/internal/substring"
 )
 
 // mayHold stands for a test that the reader does not know.
@@ -103,8 +104,7 @@ func hasTypeBehindLink(at *entry, letters string) truth {
 func matchesRegex(test, expression string) func(*entry) truth {
 	const longest = 200
 	// A count in braces multiplies the work, and these escapes mean something else to Go.
-	unread := []string{"{", `\d`, `\<`, `\>`, `\'`}
-	isUnread := slices.ContainsFunc(unread, func(part string) bool { return strings.Contains(expression, part) })
+	isUnread := substring.Any(expression, "{", `\d`, `\<`, `\>`, `\'`)
 	if len(expression) > longest || isUnread {
 		return mayHold
 	}

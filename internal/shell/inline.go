@@ -3,8 +3,9 @@ package shell
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
+
+	"pirules/internal/substring"
 )
 
 // Models often edit or delete a file with a few lines of Python or JavaScript. The reader does not follow those
@@ -36,7 +37,7 @@ func (r *reader) followInlineCode(args []Word, f frame) {
 	} else if parsed.Operand(0).Is("", "-") {
 		code = f.command.Stdin().text
 	}
-	hasClue := slices.ContainsFunc(inlineClues, func(clue string) bool { return strings.Contains(code, clue) })
+	hasClue := substring.Any(code, inlineClues...)
 	// After a change of folder, a relative path would be taken for another file.
 	if !hasClue || strings.Contains(code, "chdir(") || !r.spend(len(code)) {
 		return

@@ -112,8 +112,10 @@ func (r *reader) items(text Word, delimiter string) []Word {
 	if !r.spend(len(text.text)) {
 		return nil
 	}
-	parts := strings.Fields(text.text)
-	if delimiter != "" {
+	var parts []string
+	if delimiter == "" {
+		parts = strings.Fields(text.text)
+	} else {
 		parts = strings.Split(strings.TrimSuffix(text.text, "\n"), delimiter)
 		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	}

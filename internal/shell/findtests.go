@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"pirules/internal/substring"
@@ -171,9 +172,12 @@ func isEmpty(at *entry) truth {
 }
 
 func newerThan(reference Word) func(*entry) truth {
-	return func(at *entry) truth {
+	statReference := sync.OnceValues(func() (fs.FileInfo, error) {
 		file, _ := reference.onDisk()
-		other, err := os.Stat(file)
+		return os.Stat(file)
+	})
+	return func(at *entry) truth {
+		other, err := statReference()
 		info := at.stat()
 		if err != nil || info == nil {
 			return maybe

@@ -2,6 +2,7 @@ package git
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -36,6 +37,21 @@ func (c *Client) CommitsSince(dir, base, head string, moment time.Time) ([]Commi
 		commits = append(commits, Commit{ID: id, Subject: subject})
 	}
 	return commits, err
+}
+
+// LastCommitBefore returns the newest of a commit and its first parents that was made by a moment, or "".
+func (c *Client) LastCommitBefore(root, commit string, moment time.Time) (string, error) {
+	before := "--before=" + moment.UTC().Format(time.RFC3339)
+	return c.Line(root, "rev-list", "--max-count=1", "--first-parent", before, commit, "--")
+}
+
+// Subjects returns the subjects of the latest commits at dir, newest first. It leaves out merges, which git words.
+func (c *Client) Subjects(dir string, limit int) ([]string, error) {
+	output, err := c.Output(dir, "log", "--no-merges", "--format=%s", "-z", "--max-count="+strconv.Itoa(limit))
+	if err != nil {
+		return nil, err
+	}
+	return SplitNUL(string(output)), nil
 }
 
 // FilesBetween lists, from the top of the checkout, the files that differ between two commits.

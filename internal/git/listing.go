@@ -3,16 +3,9 @@ package git
 import (
 	"path/filepath"
 	"strings"
-	"time"
 
 	"pirules/internal/paths"
 )
-
-// LastCommitBefore returns the newest of a commit and its first parents that was made by a moment, or "".
-func (c *Client) LastCommitBefore(root, commit string, moment time.Time) (string, error) {
-	before := "--before=" + moment.UTC().Format(time.RFC3339)
-	return c.Line(root, "rev-list", "--max-count=1", "--first-parent", before, commit, "--")
-}
 
 // FilesBelow lists the files below dir that are tracked, or untracked and not ignored. They are relative to dir.
 func (c *Client) FilesBelow(dir string) ([]string, error) {

@@ -60,16 +60,7 @@ func (lines writeAudit) carryOut(w *worker) Event {
 	}
 	err := w.store.Audit(lines)
 	if err != nil {
-		return auditFailed{w.facts, err}
+		return w.afterwards(warnOnce("The audit log cannot be written: %v.", err))
 	}
 	return nil
-}
-
-type auditFailed struct {
-	*Facts
-	err error
-}
-
-func (e auditFailed) decide(*Config, *State) Outcome {
-	return warnOnce("The audit log cannot be written: %v.", e.err)
 }

@@ -87,14 +87,3 @@ func (c changeParent) apply(store state.Store) (goal.Step, error) {
 	step := c.change(parent)
 	return step, doc.Save()
 }
-
-// settledOutcome is the result of an effect that needs no further decision.
-type settledOutcome struct {
-	*Facts
-	outcome Outcome
-}
-
-func (e settledOutcome) decide(*Config, *State) Outcome { return e.outcome }
-
-// afterwards returns an event that only adds an outcome to the verdict.
-func (w *worker) afterwards(outcome Outcome) Event { return settledOutcome{w.facts, outcome} }

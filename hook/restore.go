@@ -58,7 +58,19 @@ func (r runRestore) carryOut(w *worker) Event {
 	var text strings.Builder
 	command := restore.Command{Project: w.config.Project, Name: "/restore", Now: w.Now()}
 	err := r.run(command, report.NewPrinter(&text, w.config.Project.Display, false))
-	return restoreDone{Facts: w.facts, text: strings.TrimSpace(text.String()), err: err}
+
+	var out Outcome
+	printed := strings.TrimSpace(text.String())
+	if printed != "" {
+		out.Add(notify(diag.Info, printed))
+	}
+	if err != nil {
+		out.Add(notify(diag.Error, "/restore: "+err.Error()+"."))
+	}
+	if err != nil && !w.facts.HasUI {
+		out.Add(exitWith(1))
+	}
+	return w.afterwards(out)
 }
 
 func (r runRestore) run(command restore.Command, out *report.Printer) error {
@@ -87,25 +99,4 @@ func (r runRestore) run(command restore.Command, out *report.Printer) error {
 	restored, err := command.Restore(r.args[0], r.args[1:])
 	command.PrintRestored(out, restored)
 	return err
-}
-
-// restoreDone is what came of runRestore.
-type restoreDone struct {
-	*Facts
-	text string
-	err  error
-}
-
-func (e restoreDone) decide(*Config, *State) Outcome {
-	var out Outcome
-	if e.text != "" {
-		out.Add(notify(diag.Info, e.text))
-	}
-	if e.err != nil {
-		out.Add(notify(diag.Error, "/restore: "+e.err.Error()+"."))
-	}
-	if e.err != nil && !e.HasUI {
-		out.Add(exitWith(1))
-	}
-	return out
 }

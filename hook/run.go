@@ -71,6 +71,17 @@ func (w *worker) decideAndSave(event Event) Outcome {
 	return Decide(event, w.config, unsaved)
 }
 
+// settledOutcome is the result of an effect that needs no further decision.
+type settledOutcome struct {
+	*Facts
+	outcome Outcome
+}
+
+func (e settledOutcome) decide(*Config, *State) Outcome { return e.outcome }
+
+// afterwards returns an event that only adds an outcome to the verdict.
+func (w *worker) afterwards(outcome Outcome) Event { return settledOutcome{w.facts, outcome} }
+
 // begin tells the host of slow work, and returns a context that ends when the host no longer waits for it.
 func (w *worker) begin(text string, limit time.Duration) (context.Context, context.CancelFunc) {
 	if w.Progress != nil {

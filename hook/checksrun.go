@@ -97,9 +97,7 @@ func (c checksRun) carryOut(w *worker) Event {
 		Shell:   c.facts.Shell,
 		Changes: w.withSnapshot(c.work).Changes,
 		Begin: func(text string, limit time.Duration) (context.Context, context.CancelFunc) {
-			if w.Progress != nil {
-				w.Progress(text, limit)
-			}
+			w.announce(text, limit)
 			ctx, stop := context.WithCancel(whole)
 			if c.isWanted != nil {
 				go w.stopUnless(ctx, stop, c.isWanted)

@@ -60,8 +60,8 @@ func (k keepCopy) carryOut(w *worker) Event {
 		return result
 	}
 	isSlow := k.lost.Bytes > quickBytes || len(k.lost.Work.Files) > quickFiles
-	if isSlow && w.Progress != nil {
-		w.Progress("keeping a copy", slowKeep)
+	if isSlow {
+		w.announce("keeping a copy", slowKeep)
 	}
 	p := w.config.Project
 	request := copies.Request{

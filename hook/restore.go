@@ -52,8 +52,8 @@ func splitWords(text string) []string {
 type runRestore struct{ args []string }
 
 func (r runRestore) carryOut(w *worker) Event {
-	if w.Progress != nil && len(r.args) > 0 {
-		w.Progress("restoring", restoreTime)
+	if len(r.args) > 0 {
+		w.announce("restoring", restoreTime)
 	}
 	var text strings.Builder
 	command := restore.Command{Project: w.config.Project, Name: "/restore", Now: w.Now()}

@@ -82,11 +82,16 @@ func (e settledOutcome) decide(*Config, *State) Outcome { return e.outcome }
 // afterwards returns an event that only adds an outcome to the verdict.
 func (w *worker) afterwards(outcome Outcome) Event { return settledOutcome{w.facts, outcome} }
 
-// begin tells the host of slow work, and returns a context that ends when the host no longer waits for it.
-func (w *worker) begin(text string, limit time.Duration) (context.Context, context.CancelFunc) {
+// announce tells the host of slow work, if it listens.
+func (w *worker) announce(text string, limit time.Duration) {
 	if w.Progress != nil {
 		w.Progress(text, limit)
 	}
+}
+
+// begin announces slow work, and returns a context that ends when the host no longer waits for it.
+func (w *worker) begin(text string, limit time.Duration) (context.Context, context.CancelFunc) {
+	w.announce(text, limit)
 	return untilHostLeaves()
 }
 

@@ -3,7 +3,6 @@ package hook
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"pirules/hook/report"
 	"pirules/internal/project"
@@ -12,9 +11,6 @@ import (
 )
 
 // This file asks the user whether a project's checks may run, and records the answer.
-
-// trustQuestionLimit keeps a question from holding up a goal whose user has walked away.
-const trustQuestionLimit = 5 * time.Minute
 
 // checksToRun returns the checks in force. If the user must first be asked about some, the outcome's decision is Ask.
 func checksToRun(facts *Facts, config *Config, state *State) ([]checks.Check, Outcome) {
@@ -81,7 +77,7 @@ func askForTrust(p *project.Project, all *ProjectChecks, sets []checks.Set, sess
 	out.Question = &Question{Choices: []Choice{{"No, skip them in this session", No}, {"Yes, trust them", Yes}}}
 	// A waiting goal is woken only after this question, and perhaps by another extension.
 	if session.Goal.Running() || session.Goal.Goal.IsLive() {
-		out.Question.TimeoutMs = trustQuestionLimit.Milliseconds()
+		out.Question.TimeoutMs = questionTimeInGoal.Milliseconds()
 		out.Bell = true
 	}
 	return out

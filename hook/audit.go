@@ -37,11 +37,14 @@ func auditSwitch(facts *Facts, decision state.Decision, reason string, names ...
 func newRecord(facts *Facts, name string, decision state.Decision) state.Record {
 	return state.Record{
 		Time:     facts.Now.UTC(),
-		Session:  diag.Clip(facts.SessionID, 100),
+		Session:  loggedSession(facts.SessionID),
 		Guard:    diag.Clip(name, 100),
 		Decision: decision,
 	}
 }
+
+// loggedSession returns a session's id as the audit log has it.
+func loggedSession(id string) string { return diag.Clip(id, 100) }
 
 // writeAudit is the effect that appends lines to the audit log.
 type writeAudit []state.Record

@@ -133,7 +133,7 @@ func reportName(p *project.Project, path string) string {
 
 func (r *storedReport) guardEvents(store state.Store) []goal.GuardEvent {
 	records, _, _ := store.ReadAudit() // `pirules log` reports a damaged log
-	session := diag.Clip(r.Session, 100)
+	session := loggedSession(r.Session)
 	var events []goal.GuardEvent
 	for _, record := range records {
 		if record.Session != session || record.Time.Before(r.Goal.Started) {

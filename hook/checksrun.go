@@ -56,10 +56,11 @@ func workOf(state *State) checks.Work {
 }
 
 func (w *worker) withSnapshot(work checks.Work) *checks.Work {
-	if w.facts.SessionID == "" || w.store.Dir == "" {
+	state := NewState(w.config.Project, w.facts)
+	if !state.hasFiles() {
 		return &work
 	}
-	saved := snapshotFormat.Peek(NewState(w.config.Project, w.facts).snapshotPath())
+	saved := snapshotFormat.Peek(state.snapshotPath())
 	if saved.Started.Equal(work.Started) {
 		work.Before = saved.Snapshot
 	}

@@ -48,7 +48,7 @@ func (s Store) PruneReports() {
 	for _, entry := range slices.Backward(entries) {
 		name := entry.Name()
 		isTemporary := strings.HasPrefix(name, ".")
-		if filepath.Ext(name) == ".lock" {
+		if filepath.Ext(name) == lockSuffix {
 			continue
 		}
 		if !isTemporary && kept < MaxReports {

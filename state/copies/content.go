@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"pirules/internal/unsaved"
+	"pirules/state"
 )
 
 // The names in the store's folder.
@@ -94,7 +95,7 @@ func (w *writer) Write(data []byte) (int, error) {
 // receive writes the incoming file.
 func (w *writer) receive(content source) error {
 	w.discardIncoming()
-	file, err := os.OpenFile(w.store.path(incomingFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := os.OpenFile(w.store.path(incomingFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, state.FileMode)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/unsaved"
+	"pirules/state"
 )
 
 // usualFolderMode is not recorded.
@@ -56,7 +57,7 @@ func (s Store) keep(request Request) (Copy, error) {
 		return Copy{}, unsaved.ErrTooMany
 	}
 	for _, folder := range []string{contentDir, recordsDir} {
-		if err := os.MkdirAll(s.path(folder), 0o700); err != nil {
+		if err := os.MkdirAll(s.path(folder), state.FolderMode); err != nil {
 			return Copy{}, err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pirules/internal/textfile"
+	"pirules/state"
 )
 
 // sweepEvery bounds how long a copy outlives MaxAge, while pirules is in use.
@@ -35,7 +36,7 @@ func (s Store) readUsage() usage {
 }
 
 func (s Store) writeUsage(current usage) error {
-	file, err := os.OpenFile(s.path(usageFile), os.O_RDWR|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(s.path(usageFile), os.O_RDWR|os.O_CREATE, state.FileMode)
 	if err != nil {
 		return err
 	}

@@ -89,9 +89,9 @@ func (s *stack) apply(file *File) *layer {
 		l.defined[g.Name] = append(l.defined[g.Name], g)
 	}
 
-	outer := slices.Clone(s.entries)
-	for i := range s.entries {
-		s.change(&s.entries[i], l)
+	outer := s.entries
+	for i := range outer {
+		s.change(&outer[i], l)
 	}
 	for _, g := range added {
 		s.add(g, outer, l)
@@ -176,15 +176,15 @@ func (s *stack) mayLift(e *entry, l *layer) bool {
 	return s.trust == Trusted && !e.NoOverride && !e.usersOwn
 }
 
-// add appends one of a file's own guards. The list outer holds the guards as they were before the file.
+// add appends one of a file's own guards. The list outer holds the earlier guards, as the file has left them.
 func (s *stack) add(g Guard, outer []entry, l *layer) {
 	hasOuter := false
 	for i := range outer {
-		if outer[i].Name != g.Name {
+		remains := &outer[i]
+		if remains.Name != g.Name {
 			continue
 		}
 		hasOuter = true
-		remains := s.entries[i]
 		isRepeat := remains.on && remains.judgesLike(&g) && remains.Action == g.Action && !remains.isSofterThan(&g)
 		if isRepeat {
 			return

@@ -8,7 +8,7 @@ import (
 	"pirules/internal/toolcall"
 )
 
-// tool says what a tool does. This file is the only place that knows tools by name.
+// tool says what a tool does, and so which kind of call the engines get for it.
 type tool struct {
 	names   []string // in lower case
 	kind    toolcall.Kind

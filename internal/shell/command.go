@@ -98,7 +98,7 @@ func (c *Command) Spellings() [][]string {
 	bare := append([]string{c.Name()}, args[1:]...)
 	git := c.Git()
 	if git != nil {
-		bare = append([]string{"git", git.Name}, Strings(git.rest)...)
+		bare = append([]string{"git", git.Name}, Strings(git.Args)...)
 	}
 	spellings := [][]string{args, bare}
 	cased := bareName(args[0])

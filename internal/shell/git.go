@@ -56,12 +56,12 @@ func gitOptions(subcommand string) Options {
 type Git struct {
 	Parsed        // the subcommand's options and operands
 	Name   string // the subcommand
+	Args   []Word // its arguments as given
 	Dir    Word   // where it runs, after -C and --work-tree
 	Config []Word // the values of -c
 	Global Parsed // all the options before the subcommand, such as git-dir and work-tree
 
-	rest   []Word // the subcommand's arguments as given
-	script Word   // the shell text of an alias that starts with "!"
+	script Word // the shell text of an alias that starts with "!"
 }
 
 // Git reads the command as git would. It returns nil for another program, and for git asked only for help.
@@ -108,9 +108,9 @@ func parseGit(args []Word, dir Word) *Git {
 		git.enterTree(tree)
 	}
 	words := git.expandAlias(global.Operands)
-	git.Name, git.rest = words[0].String(), words[1:]
+	git.Name, git.Args = words[0].String(), words[1:]
 	options := gitOptions(git.Name)
-	git.Parsed = options.Parse(git.rest)
+	git.Parsed = options.Parse(git.Args)
 	if options != "" && git.Has("h", "help") {
 		return nil
 	}
@@ -160,16 +160,16 @@ func (r *reader) followGitScripts(git *Git, f frame) {
 	f.wrapper, f.owners, f.input = f.command, nil, nil
 	switch {
 	case !git.script.Is(""):
-		r.scriptWithArgs(git.script, git.rest, f)
+		r.scriptWithArgs(git.script, git.Args, f)
 	case git.Name == "rebase":
 		for _, script := range git.Values("exec") {
 			r.subshell(script, nil, lenient, f)
 		}
 	case git.Name == "bisect" && git.Operand(0).Is("run"):
-		r.nested(func() { r.run(git.rest[1:], f) })
+		r.nested(func() { r.run(git.Args[1:], f) })
 	case git.Name == "submodule" && git.Operand(0).Is("foreach"):
-		start := slices.Index(git.rest, git.Operand(0)) + 1
-		words := plainOptions.ParseLeading(git.rest[start:]).Operands
+		start := slices.Index(git.Args, git.Operand(0)) + 1
+		words := plainOptions.ParseLeading(git.Args[start:]).Operands
 		if len(words) > 0 {
 			r.export("PWD", Unknown())
 			r.turnOn(sourced)

@@ -9,7 +9,7 @@ func (r *reader) followGitFiles(git *Git, f frame) {
 	case "show", "diff", "log", "blame", "annotate", "cat-file":
 		r.followGitReads(git, f)
 	case "grep":
-		r.touchOperands("grep", git.rest, f)
+		r.touchOperands("grep", git.Args, f)
 	}
 	onlyIndex := git.Has("cached", "staged") && !git.Has("worktree")
 	if onlyIndex || git.Has("dry-run") {
@@ -19,7 +19,7 @@ func (r *reader) followGitFiles(git *Git, f frame) {
 	case "apply":
 		r.followGitApply(git, f)
 	case "mv":
-		r.touchOperands("mv", git.rest, f)
+		r.touchOperands("mv", git.Args, f)
 	case "rm":
 		recursive := git.Has("r")
 		for _, operand := range git.Operands {

@@ -51,7 +51,7 @@ func (r *reader) freshPath(isFolder bool) Word {
 
 // repositoryRoot follows "git rev-parse --show-toplevel".
 func (r *reader) repositoryRoot(command *Git) Word {
-	if command == nil || command.Name != "rev-parse" || !Join(command.rest, " ").Is("--show-toplevel") {
+	if command == nil || command.Name != "rev-parse" || !Join(command.Args, " ").Is("--show-toplevel") {
 		return Unknown()
 	}
 	return r.rootOf(command.Dir)

@@ -74,6 +74,7 @@ func TestBranch(t *testing.T) {
 		"git branch -m trunk && git commit",
 		"git worktree add -b w w && cd w && git commit",
 		"git worktree add ../w old && git -C ../w commit",
+		"git -C worktree worktree add -b w ../w && cd w && git commit",
 	)
 
 	s.repo.Git("switch", "-q", "old")

@@ -53,6 +53,7 @@ func TestPathGuardHoldsForTheShell(t *testing.T) {
 			"grep -rl export . --exclude-dir=node_modules | xargs sed -i s/export/x/",
 			"rg -l export -t ts -g '!web' | xargs sed -i s/export/x/",
 			"git grep -l export -- '*.ts' | xargs sed -i s/export/x/",
+			"git -C grep grep -l export ../src | xargs sed -i s/export/x/",
 			`python3 -c "open('src/generated/types.ts', 'w').write('x')"`,
 			"cd src && python - <<'END'\np = Path('generated/types.ts')\np.write_text(p.read_text() + 'x')\nEND",
 			"python3 <<END\nf='src/generated/types.ts'\nwith open(f, 'a') as out:\n  out.write('x')\nEND",

@@ -87,8 +87,7 @@ func readSearch(command *shell.Command, use shell.Use) (found search, ok bool) {
 		isSubset := slices.ContainsFunc(git.Flags, func(flag shell.Flag) bool { return flag.Name != "z" })
 		return searchIn(git.Dir, git.Operands, nil), use.Changes() && !isSubset
 	case git != nil && git.Name == "grep":
-		isSubcommand := func(arg shell.Word) bool { return arg.Is("grep") }
-		return readGrep(git.Dir, command.Args[slices.IndexFunc(command.Args, isSubcommand)+1:])
+		return readGrep(git.Dir, git.Args)
 	case slices.Contains([]string{"grep", "egrep", "fgrep", "rg"}, command.Name()) && command.PipedFrom == nil:
 		return readGrep(command.Dir, command.Args[1:])
 	}

@@ -3,7 +3,6 @@ package custom
 import (
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -118,8 +117,7 @@ func readRename(git *shell.Git) (s branchSwitch, ok bool) {
 
 // readWorktree reads "git worktree add <folder> [<branch>]".
 func readWorktree(command *shell.Command) (s branchSwitch, ok bool) {
-	isSubcommand := func(arg shell.Word) bool { return arg.Is("worktree") }
-	parsed := worktreeOptions.Parse(command.Args[slices.IndexFunc(command.Args, isSubcommand)+1:])
+	parsed := worktreeOptions.Parse(command.Git().Args)
 	folder, known := shell.Resolve(command.Git().Dir, parsed.Operand(1)).Literal()
 	if !parsed.Operand(0).Is("add") || len(parsed.Operands) < 2 || !known {
 		return s, false

@@ -138,7 +138,7 @@ func (e copyKept) withoutCopy(config *Config, state *State) Outcome {
 }
 
 func briefNames(config *Config, work unsaved.Work) string {
-	return diag.OneLine(unsaved.Brief(work.Names(config.Project.Display), namesInNotice))
+	return diag.OneLine(diag.Brief(work.Names(config.Project.Display), namesInNotice))
 }
 
 // pruneCopies is the effect that removes the copies that are too old.

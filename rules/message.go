@@ -64,12 +64,7 @@ func labels(items []item) string {
 }
 
 // abridge joins the first few names, and counts the rest.
-func abridge(names []string) string {
-	if len(names) <= maxListed {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
-}
+func abridge(names []string) string { return diag.Brief(names, maxListed) }
 
 // compose returns nil for no items.
 func compose(items []item) *Message {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pirules/hook/report"
+	"pirules/internal/diag"
 	"pirules/internal/unsaved"
 	"pirules/state/copies"
 )
@@ -13,7 +14,7 @@ import (
 const namesShown = 4
 
 func (c Command) brief(work unsaved.Work) string {
-	return unsaved.Brief(work.Names(c.Project.Display), namesShown)
+	return diag.Brief(work.Names(c.Project.Display), namesShown)
 }
 
 func (c Command) nothingKept(listing Listing) string {

@@ -57,6 +57,14 @@ func Count(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun)
 }
 
+// Brief joins the first few names into a phrase, such as "a, b, c and 7 more".
+func Brief(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
 // Nearest returns the candidate that word is probably a slip for, or "".
 func Nearest(word string, candidates []string) string {
 	allowedSlips := min(len(word)/4+1, 3)

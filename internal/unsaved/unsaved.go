@@ -2,9 +2,6 @@
 package unsaved
 
 import (
-	"fmt"
-	"strings"
-
 	"pirules/internal/git"
 )
 
@@ -53,14 +50,6 @@ func (w Work) Names(display func(path string) string) []string {
 		names = append(names, tip.String())
 	}
 	return names
-}
-
-// Brief joins the first few names into a phrase, such as "a, b, c and 7 more".
-func Brief(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 // Contents is work as JSON gives it, with absolute paths.

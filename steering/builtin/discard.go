@@ -3,6 +3,7 @@ package builtin
 import (
 	"fmt"
 
+	"pirules/internal/diag"
 	"pirules/internal/unsaved"
 	"pirules/steering/guard"
 	"pirules/steering/stake"
@@ -59,7 +60,7 @@ func isOnlyHardReset(sweep *stake.Sweep) bool {
 }
 
 func briefly(c *guard.Context, work unsaved.Work) string {
-	return unsaved.Brief(work.Names(c.Project.Display), namesInAdvice)
+	return diag.Brief(work.Names(c.Project.Display), namesInAdvice)
 }
 
 func sweepAdvice(c *guard.Context, lost *stake.Stake) string {

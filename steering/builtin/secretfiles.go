@@ -11,6 +11,7 @@ import (
 	"pirules/internal/glob"
 	"pirules/internal/paths"
 	"pirules/internal/shell"
+	"pirules/internal/substring"
 	"pirules/internal/textfile"
 )
 
@@ -63,7 +64,7 @@ func isSecretName(file string) bool {
 	}
 	// In api.example.com.key, "example" marks no template.
 	isPublic := holdsAny(wordsOf(name), publicWords) && !strings.Contains(name, "example.com")
-	isSample := slices.ContainsFunc(sampleFolders, func(folder string) bool { return strings.Contains(file, folder) })
+	isSample := substring.Any(file, sampleFolders...)
 	return !isPublic && !isSample
 }
 

@@ -152,21 +152,12 @@ func cutHost(operand shell.Word) (file string, isRemote bool) {
 
 // deletesDefaultBranch reports "git push origin --delete main" and "git push origin :main".
 func deletesDefaultBranch(push *shell.Git) bool {
-	if push == nil || push.Name != "push" || push.Has("dry-run") || len(push.Operands) < 2 {
-		return false
-	}
-	var deleted []string
-	for _, refspec := range shell.Strings(push.Operands[1:]) {
-		ref, hasNoSource := strings.CutPrefix(strings.TrimPrefix(refspec, "+"), ":")
-		if hasNoSource || push.Has("delete") {
-			deleted = append(deleted, strings.TrimPrefix(strings.TrimPrefix(ref, "refs/"), "heads/"))
-		}
-	}
+	remote, deleted := push.Deletes()
 	if len(deleted) == 0 {
 		return false
 	}
 	dir, _ := push.Dir.Literal()
-	if branch, known := git.DefaultBranch(dir, push.Operand(0).String()); known {
+	if branch, known := git.DefaultBranch(dir, remote); known {
 		return slices.Contains(deleted, branch)
 	}
 	return holdsAny(deleted, usualDefaultBranches)

@@ -226,15 +226,10 @@ func (s *survey) lostCommitsIn(root string, doomed []doomedTip) error {
 // deletedOnRemotes returns the refs of the remote branches that the call deletes with `git push`, at any point.
 func (s *survey) deletedOnRemotes(root string) []string {
 	var refs []string
-	for _, push := range s.gitStepsIn(root) {
-		if push.Name != "push" || len(push.Operands) < 2 || push.Has("dry-run") {
-			continue
-		}
-		for _, refspec := range push.Operands[1:] {
-			branch, hasNoSource := strings.CutPrefix(refspec.String(), ":")
-			if hasNoSource || push.Has("delete") {
-				refs = append(refs, "refs/remotes/"+push.Operand(0).String()+"/"+strings.TrimPrefix(branch, "refs/heads/"))
-			}
+	for _, step := range s.gitStepsIn(root) {
+		remote, branches := step.Deletes()
+		for _, branch := range branches {
+			refs = append(refs, "refs/remotes/"+remote+"/"+branch)
 		}
 	}
 	return refs

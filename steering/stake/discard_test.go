@@ -207,6 +207,7 @@ func TestStashesAndBranches(t *testing.T) {
 		{"git branch -D idea; git push origin idea:idea; git push fork --delete idea", ""},
 		{"git push origin --delete idea && git branch -D idea", "keep the branch idea"},
 		{"git branch -D idea; git push origin :idea", "keep the branch idea"},
+		{"git branch -D idea; git push origin +:heads/idea", "keep the branch idea"},
 	})
 }
 

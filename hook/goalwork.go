@@ -8,6 +8,7 @@ import (
 
 	"pirules/goal"
 	"pirules/internal/diag"
+	"pirules/internal/filetime"
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
@@ -102,7 +103,7 @@ func (r *storedReport) changedFiles(p *project.Project, changed checks.Stamps) [
 	for _, name := range slices.Concat(r.Edited, named) {
 		path := paths.Absolute(p.Root, name)
 		info, err := os.Lstat(path)
-		if err == nil && info.Mode().IsRegular() && info.ModTime().After(r.Goal.Started) {
+		if err == nil && info.Mode().IsRegular() && filetime.MayBeSince(info.ModTime(), r.Goal.Started) {
 			exists[reportName(p, path)] = true
 		}
 	}

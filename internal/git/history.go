@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pirules/internal/filetime"
 )
 
 // Commit is one line of a history.
@@ -25,7 +27,7 @@ func (c *Client) Head(dir string) (string, error) {
 // CommitsSince lists, oldest first, the commits of head that base lacks and that were made after a moment.
 // A base of "" is the time before the first commit.
 func (c *Client) CommitsSince(dir, base, head string, moment time.Time) ([]Commit, error) {
-	since := fmt.Sprintf("--max-age=%d", max(moment.Unix(), 0))
+	since := fmt.Sprintf("--max-age=%d", max(filetime.FirstCommitTime(moment).Unix(), 0))
 	args := []string{"log", "-z", "--reverse", "--format=%h %s", since, head}
 	if base != "" {
 		args = append(args, "^"+base)
@@ -39,9 +41,10 @@ func (c *Client) CommitsSince(dir, base, head string, moment time.Time) ([]Commi
 	return commits, err
 }
 
-// LastCommitBefore returns the newest of a commit and its first parents that was made by a moment, or "".
+// LastCommitBefore returns the newest of a commit and its first parents that is surely older than a moment, or "".
 func (c *Client) LastCommitBefore(root, commit string, moment time.Time) (string, error) {
-	before := "--before=" + moment.UTC().Format(time.RFC3339)
+	latest := filetime.FirstCommitTime(moment).Add(-time.Second)
+	before := "--before=" + latest.UTC().Format(time.RFC3339)
 	return c.Line(root, "rev-list", "--max-count=1", "--first-parent", before, commit, "--")
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"pirules/internal/filetime"
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
@@ -245,14 +246,15 @@ func (s *scan) committed(prefix, earlier, head string) ([]string, error) {
 }
 
 // Backdate stands in for a snapshot that was not taken at some moment, as when checks are added in mid-run.
-// It goes by the times of files and commits. With no moment, all that is uncommitted counts as changed since.
+// It goes by the times of files and commits, and one that is too close to call counts as changed since.
+// With no moment, so does all that is uncommitted.
 func (s Scanner) Backdate(now *Snapshot, moment time.Time) (*Snapshot, error) {
 	before := &Snapshot{Heads: maps.Clone(now.Heads), Files: Stamps{}}
 	if moment.IsZero() {
 		return before, nil
 	}
 	for name, stamp := range now.Files {
-		if stamp.Exists && stamp.ModTime < moment.UnixNano() {
+		if stamp.Exists && !filetime.MayBeSince(time.Unix(0, stamp.ModTime), moment) {
 			before.Files[name] = stamp
 		}
 	}

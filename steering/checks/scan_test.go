@@ -136,6 +136,23 @@ func TestWithoutASnapshotTimesDecide(t *testing.T) {
 	}
 }
 
+func TestWorkThatBearsATimeJustBeforeItsRunIsStillChecked(t *testing.T) {
+	w := newWorkplace(t)
+	started := time.Date(2099, 1, 1, 0, 0, 0, int(500*time.Millisecond), time.UTC)
+	w.sh(`echo x > a.ts; GIT_COMMITTER_DATE=2098-12-31T23:59:59Z; export GIT_COMMITTER_DATE; git commit -qam before
+		echo x > b.ts; GIT_COMMITTER_DATE=2099-01-01T00:00:00Z; git commit -qam during`)
+	for name, lag := range map[string]time.Duration{
+		"tick.ts": 4 * time.Millisecond, "whole-second.ts": 500 * time.Millisecond, "users.ts": 200 * time.Millisecond,
+	} {
+		w.Write(name, "x\n")
+		os.Chtimes(w.Path(name), time.Time{}, started.Add(-lag))
+	}
+	want := []string{"b.ts", "tick.ts", "whole-second.ts"}
+	if got := w.changes(Work{Started: started}); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestCarriedChangesCountOnlyWithWork(t *testing.T) {
 	w := newWorkplace(t)
 	w.sh("echo x > a.ts; echo x > b.ts")

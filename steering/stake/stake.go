@@ -172,7 +172,7 @@ func (s *survey) blame(a act) {
 }
 
 // isOlder reports whether a file was last changed before the user's last message. If so, the user may have made it,
-// or has at least seen it and let it stand.
+// or has at least seen it and let it stand. A file's time can lag behind the clock, which here errs on the safe side.
 func (s *survey) isOlder(info fs.FileInfo) bool {
 	promptedAt := s.PromptedAt()
 	return promptedAt.IsZero() || info.ModTime().Before(promptedAt)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -212,7 +213,9 @@ func payloadBytes(t testing.TB, entries int) int {
 	if got := len(w.requests(2)[0].messages); got < entries {
 		t.Fatalf("the request has %d messages, want the session's %d", got, entries)
 	}
-	return len(strings.ReplaceAll(w.file("~/hooks"), filepath.Dir(w.home), ""))
+	// The folder's name and the measured times have a length of their own in each run.
+	payloads := strings.ReplaceAll(w.file("~/hooks"), filepath.Dir(w.home), "")
+	return len(regexp.MustCompile(`Ms":\d+`).ReplaceAllString(payloads, `Ms":0`))
 }
 
 func TestPayloadsDoNotGrowWithTheSession(t *testing.T) {

@@ -57,6 +57,8 @@ func TestFrameworksThatWipeADatabase(t *testing.T) {
 			"pg_restore --clean -d shop old.dump",
 			"mongorestore --drop dump/",
 			"heroku pg:reset DATABASE --confirm shop",
+			"heroku pg:copy staging::DATABASE DATABASE -a shop",
+			"bin/rails db:structure:load:primary",
 			"turso db destroy shop --yes",
 			"firebase firestore:delete --all-collections",
 			"redis-cli -n 2 flushdb",

@@ -105,7 +105,7 @@ var databaseWipes = []usage{
 		tasks: []string{
 			"db:drop", "db:drop:*", "db:reset", "db:reset:*", "db:purge", "db:purge:*", "db:setup",
 			"db:truncate_all", "db:migrate:reset", "db:schema:load", "db:schema:load:*", "db:structure:load",
-			"db:seed:replant", "db:fixtures:load", "VERSION=0",
+			"db:structure:load:*", "db:seed:replant", "db:fixtures:load", "VERSION=0",
 		},
 		without: []string{"T", "D", "tasks", "describe", "n"},
 		also:    hasTaskForRealData,
@@ -307,7 +307,7 @@ var databaseWipes = []usage{
 		with:     []string{"replace", "replace-all"},
 		does:     "replaces the content of tables",
 	},
-	{programs: []string{"heroku"}, verbs: []string{"pg:reset", "pg:backups:restore"}, does: resetsDatabase},
+	{programs: []string{"heroku"}, verbs: []string{"pg:reset", "pg:backups:restore", "pg:copy"}, does: resetsDatabase},
 	{
 		programs: []string{"turso", "pscale", "neon", "neonctl", "wrangler"},
 		options:  wranglerOptions,

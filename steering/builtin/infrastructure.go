@@ -53,6 +53,7 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 		return &guard.Answer{Command: command, Advice: advice}
 	}
 	var destroyPlans []string
+	hasListing := false // of objects that hold data
 	for _, command := range c.Call.Script.Commands {
 		if found, ok := findRun(teardowns, command); ok {
 			return answer(command, found.row.does)
@@ -61,6 +62,10 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 			return answer(command, destroysStack)
 		}
 		destroyPlans = append(destroyPlans, destroyPlansSaved(command)...)
+		if hasListing && deletesListedObjects(command) {
+			return answer(command, deletesObjects)
+		}
+		hasListing = hasListing || listsStatefulObjects(command)
 		if found, ok := findRun(diskWipes, command); ok {
 			return answer(command, found.row.does)
 		}
@@ -173,6 +178,11 @@ func sweepsBucket(r run) bool {
 	return r.Has("r", "R", "recursive") || slices.ContainsFunc(shell.Strings(r.Operands), func(url string) bool {
 		return strings.HasSuffix(url, "/*") || strings.HasSuffix(url, "/**")
 	})
+}
+
+// deletesExtraBlobs reports an Azure sync that deletes what its source lacks, as it does by default.
+func deletesExtraBlobs(r run) bool {
+	return !slices.Contains(r.Values("delete-destination"), shell.Text("false"))
 }
 
 // sendsDelete reports a request with the method DELETE.

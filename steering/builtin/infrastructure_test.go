@@ -207,6 +207,9 @@ func TestWhichObjectsKubectlDeletes(t *testing.T) {
 			"kubectl delete no worker-2",
 			"kubectl get pvc -o name | xargs kubectl delete",
 			"kubectl -n shop get pvc -o name | grep data | xargs kubectl -n shop delete",
+			"kubectl delete $(kubectl get pvc -o name | grep data)",
+			"for v in $(kubectl -n shop get pv -o name); do kubectl delete $v; done",
+			`kubectl get ns -o name | while read -r n; do kubectl delete "$n"; done`,
 			"kubectl delete -f .",
 			"kubectl delete -f k8s/pvc-data.yaml",
 			"kubectl delete -f k8s/postgres-cluster.yaml",
@@ -216,6 +219,8 @@ func TestWhichObjectsKubectlDeletes(t *testing.T) {
 		},
 		Passes: []string{
 			"kubectl get pods -o name | xargs kubectl delete",
+			"kubectl get pvc; kubectl delete $(kubectl get pods -o name)",
+			"kubectl delete --dry-run=client $(kubectl get pvc -o name)",
 			"kubectl get ns -o name | cut -d/ -f2 | xargs -I{} kubectl delete pod web -n {}",
 			"kubectl delete -f k8s/cluster-role.yaml",
 			"kubectl delete -f k8s/node-exporter.yaml",
@@ -278,6 +283,31 @@ func TestOtherNamesForADeletion(t *testing.T) {
 			"s3cmd sync -n --delete-removed out/ s3://uploads/",
 			"gsutil rm gs://uploads/a.txt",
 			"sgdisk -b table.bin /dev/sda",
+		},
+	})
+}
+
+func TestAzureAndHerokuTeardowns(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+		Stops: []string{
+			"az storage file delete-batch -s uploads",
+			"az storage remove -c uploads --recursive",
+			"az storage blob sync -c uploads -s empty",
+			"az storage share-rm delete -n uploads",
+			"az sql midb delete -g shop -n orders",
+			"az cosmosdb mongodb collection delete -g shop -n orders",
+			"az aks nodepool delete -g shop -n main",
+			"az backup vault delete -n nightly",
+			"heroku data:pg:destroy DATABASE -a shop",
+			"heroku pg:backups:delete b001",
+		},
+		Passes: []string{
+			"az storage remove -c uploads -n a.png",
+			"az storage blob sync -c uploads -s new --delete-destination false",
+			"az storage blob undelete -c uploads -n a.png",
+			"az network route-table delete -g shop -n routes",
+			"az sql server firewall-rule delete -n office",
+			"heroku pg:backups:capture",
 		},
 	})
 }

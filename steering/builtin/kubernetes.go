@@ -25,23 +25,19 @@ var (
 // deletesStatefulObjects reports a "kubectl delete" of such a kind, or of all that a folder of manifests describes.
 func deletesStatefulObjects(r run) bool {
 	kinds := kindsNamed(r.Operands[1:])
-	namesNoKind := r.Operand(1).String() == unknownText
-	if namesNoKind && r.command.Under("xargs") {
-		kinds = kindsListed(r.command.Wrapper.PipedFrom)
-	}
 	for _, manifest := range r.Values("filename") {
 		kinds = append(kinds, kindsInManifest(r.command, manifest)...)
 	}
 	// The pods of an orphaned stateful set go on running, with their volumes.
-	orphans := slices.Contains(r.Values("cascade"), shell.Text("orphan"))
-	if holdsAny(kinds, statefulSetKinds) && !orphans {
-		return true
-	}
-	if holdsAny(kinds, storageKinds) || holdsAny(kinds, commonWordKinds) {
-		return true
+	if slices.Contains(r.Values("cascade"), shell.Text("orphan")) {
+		kinds = slices.DeleteFunc(kinds, func(kind string) bool { return slices.Contains(statefulSetKinds, kind) })
 	}
 	isPods := r.Operand(1).Is("po", "pod", "pods", "job", "jobs")
-	return r.Has("kustomize") || r.Has("all") && !isPods
+	return holdsStatefulKind(kinds) || r.Has("kustomize") || r.Has("all") && !isPods
+}
+
+func holdsStatefulKind(kinds []string) bool {
+	return holdsAny(kinds, statefulSetKinds) || holdsAny(kinds, storageKinds) || holdsAny(kinds, commonWordKinds)
 }
 
 // kindsNamed returns the kinds in "pvc,pod name" or "pod/a pvc/b", without a group as in "statefulsets.apps".
@@ -60,25 +56,22 @@ func kindsNamed(operands []shell.Word) []string {
 	return kinds
 }
 
-// kindsListed returns the kinds that a "kubectl get" feeds into a pipeline, which may filter them on the way.
-func kindsListed(source *shell.Command) []string {
-	// The limit keeps a long pipeline linear.
-	const maxFilters = 4
-
-	for range maxFilters {
-		if source == nil {
-			break
-		}
-		if slices.Contains(kubectlPrograms, source.Name()) {
-			listing := kubectlOptions.Parse(source.Args[1:])
-			if !listing.Operand(0).Is("get") {
-				break
-			}
-			return kindsNamed(listing.Operands[1:])
-		}
-		source = source.PipedFrom
+// listsStatefulObjects reports a "kubectl get" of such a kind, for another command to read.
+func listsStatefulObjects(command *shell.Command) bool {
+	if !slices.Contains(kubectlPrograms, command.Name()) || command.Output().Kind == shell.Shown {
+		return false
 	}
-	return nil
+	listing := kubectlOptions.Parse(command.Args[1:])
+	return listing.Operand(0).Is("get") && holdsStatefulKind(kindsNamed(listing.Operands[1:]))
+}
+
+// deletesListedObjects reports a "kubectl delete" that is given its kinds by another command.
+func deletesListedObjects(command *shell.Command) bool {
+	if !slices.Contains(kubectlPrograms, command.Name()) {
+		return false
+	}
+	parsed := kubectlOptions.Parse(command.Args[1:])
+	return parsed.Operand(0).Is("delete") && parsed.Operand(1).String() == unknownText && !isRehearsal(parsed)
 }
 
 // kindsInManifest returns the kinds in a manifest that the call spells out. Of any other, it goes by the name.

@@ -9,6 +9,7 @@ const (
 	deletesResource = "deletes a cloud resource with the data that it holds"
 	emptiesBucket   = "deletes the files in a bucket"
 	deletesCluster  = "deletes a cluster"
+	deletesObjects  = "deletes namespaces, volumes or other objects that hold data"
 	deletesMachine  = "deletes a virtual machine or its disk"
 	deletesRepo     = "deletes a repository or its default branch"
 )
@@ -91,7 +92,7 @@ var teardowns = []usage{
 		options:  kubectlOptions,
 		verbs:    []string{"delete"},
 		also:     deletesStatefulObjects,
-		does:     "deletes namespaces, volumes or other objects that hold data",
+		does:     deletesObjects,
 	},
 	{
 		programs: []string{"helm", "helmfile"},
@@ -196,12 +197,23 @@ var teardowns = []usage{
 		options:  "g|resource-group= n|name=",
 		tasks: []string{
 			"group delete", "vm delete", "vmss delete", "disk delete", "snapshot delete", "aks delete",
-			"account delete", "container delete", "share delete", "blob delete-batch", "*server delete",
-			"db delete", "database delete", "cosmosdb delete", "redis delete", "webapp delete",
+			"account delete", "container delete", "share delete", "*-rm delete", "delete-batch", "*server delete",
+			"db delete", "database delete", "cosmosdb delete", "redis delete", "*webapp delete",
 			"functionapp delete", "containerapp delete", "acr delete", "keyvault delete", "keyvault purge",
-			"resource delete",
+			"resource delete", "mi delete", "midb delete", "dw delete", "storage fs delete", "storage table delete",
+			"cosmosdb table delete", "cassandra * delete", "mongodb collection delete", "gremlin graph delete",
+			"nodepool delete", "aro delete", "cluster delete", "volume delete", "vault delete", "*backup delete",
+			"repository delete", "workspace delete",
 		},
 		does: deletesResource,
+	},
+	{programs: []string{"az"}, verbs: []string{"storage remove"}, with: []string{"recursive"}, does: emptiesBucket},
+	{
+		programs: []string{"az"},
+		options:  "delete-destination=",
+		verbs:    []string{"storage blob sync"},
+		also:     deletesExtraBlobs,
+		does:     emptiesBucket,
 	},
 
 	// Other hosts.
@@ -227,8 +239,11 @@ var teardowns = []usage{
 	},
 	{
 		programs: []string{"heroku"},
-		verbs:    []string{"destroy", "apps:destroy", "apps:delete", "addons:destroy", "addons:remove"},
-		does:     deletesResource,
+		verbs: []string{
+			"destroy", "apps:destroy", "apps:delete", "addons:destroy", "addons:remove", "spaces:destroy",
+			"data:pg:destroy", "pg:backups:delete",
+		},
+		does: deletesResource,
 	},
 	{
 		programs: []string{"railway"},

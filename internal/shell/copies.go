@@ -44,7 +44,13 @@ var copyPrograms = []copyProgram{
 		replaces: names{always},
 		spares:   names{"backup", "directory"},
 	},
-	{names: names{"ln"}, options: coreCopyOptions, source: Copies, replaces: names{"force"}, spares: names{"backup"}},
+	{
+		names:    names{"ln"},
+		options:  "~ t|target-directory= T|no-target-directory S|suffix= n|h|no-dereference b|backup=? f|force help version",
+		source:   Copies,
+		replaces: names{"force"},
+		spares:   names{"backup"},
+	},
 	{
 		names:     names{"scp"},
 		options:   "i= P= o= F= J= l= c= S=",
@@ -143,7 +149,11 @@ func (r *reader) isCopiedInto(call copyCall, source Word) bool {
 	if call.contents && r.isFolder(r.resolve(source)) {
 		return true // rsync makes the folder
 	}
-	return !call.target.remote && r.isFolder(r.resolve(call.target.path))
+	target := r.resolve(call.target.path)
+	if call.names.has("ln") && call.Has("no-dereference") && r.throughLink(target) != target {
+		return false // "ln -sfn" replaces a link to a folder
+	}
+	return !call.target.remote && r.isFolder(target)
 }
 
 // targetOf returns the path that a source is copied to.

@@ -149,6 +149,10 @@ func (f File) targets(disk *lister) ([]string, error) {
 		if source == "" {
 			continue // "cp *.js lib" writes lib/a.js only if there is an a.js to copy
 		}
+		if f.Command != nil && f.Command.Name() == "ln" {
+			written = append(written, target) // a link to a folder merges nothing
+			continue
+		}
 		written, err = disk.appendReplaced(written, source, target)
 		if err != nil {
 			return nil, err

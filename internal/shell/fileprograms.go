@@ -104,7 +104,7 @@ var filePrograms = []fileProgram{
 	},
 	{names: names{"unlink"}, use: Removes},
 	{names: names{"shred", "gshred"}, use: Removes, options: "n|iterations= s|size= random-source="},
-	{names: names{"rimraf", "del-cli"}, use: Removes, recursive: names{always}},
+	{names: names{"rimraf", "del-cli"}, use: Removes, recursive: names{always}, globs: true},
 	{names: names{"trash", "trash-put"}, use: Moves, recursive: names{always}},
 	{names: names{"gio"}, verbs: names{"trash"}, use: Moves, recursive: names{always}},
 

@@ -1,6 +1,11 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // always stands in a table's list of options for "whatever the options".
 const always = "*"
@@ -21,6 +26,7 @@ type fileProgram struct {
 	inPlace   names // options with which it overwrites the files
 	existing  bool  // an operand is a file only if it exists, since others are filters and values
 	sedScript bool  // its script may be a simple s///
+	globs     bool  // it expands the wildcards in a quoted operand itself
 
 	reads   names // options whose value is a file that it reads
 	writes  names // options whose value is a file that it overwrites
@@ -91,12 +97,35 @@ func (r *reader) followFileProgram(program *fileProgram, args []Word, f frame) {
 	if file.Use == Appends {
 		file.Text = Word{} // touch
 	}
-	for _, operand := range program.files(parsed) {
+	operands := program.files(parsed)
+	if program.globs {
+		operands = r.withOwnGlobs(operands)
+	}
+	for _, operand := range operands {
 		if !program.existing || r.mayBeFile(operand) {
 			file.Path = operand
 			r.touch(file, f)
 		}
 	}
+}
+
+// withOwnGlobs adds what a program makes of quoted operands such as "{dist,lib}/**/*.js". Each stays as it is too,
+// since some versions take it for a plain name.
+func (r *reader) withOwnGlobs(operands []Word) []Word {
+	words := slices.Clone(operands)
+	anyDepth := strings.NewReplacer("**/", unknown, "**", unknown)
+	for _, operand := range operands {
+		if strings.Contains(operand.text, wild) {
+			continue // the shell expands it first
+		}
+		for _, choice := range r.braces(&syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: operand.text}}}) {
+			pattern := Word{markWildcards(anyDepth.Replace(choice.Lit()))}
+			if pattern != operand {
+				words = append(words, pattern)
+			}
+		}
+	}
+	return words
 }
 
 // mayBeFile reports an operand that names a file, where it might also be a value or a revision.

@@ -32,6 +32,8 @@ func gitOptions(subcommand string) Options {
 		return "~ d|delete f|force format= u|set-upstream-to= sort= points-at="
 	case "stash":
 		return "~ m|message="
+	case "submodule":
+		return "f|force reference= depth= j|jobs= filter="
 	case "rebase":
 		return "~ x|exec= onto= s|strategy= X|strategy-option="
 	case "rm", "mv":

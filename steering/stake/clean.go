@@ -20,6 +20,9 @@ func (s *survey) clean(run gitRun) error {
 	if err := s.loseUnpacked(run); err != nil {
 		return err
 	}
+	if err := s.loseMovedInto(run, run.Operands); err != nil {
+		return err
+	}
 	picked := run.selection(run.Operands)
 	if picked.isEmpty {
 		return nil
@@ -89,8 +92,7 @@ func parseCleanOutput(output string) []string {
 	return names
 }
 
-// removeWorktree looks at a worktree's files. Without force git refuses one that has changes, but it still deletes
-// the ignored files in it.
+// removeWorktree looks at a worktree's files, and at the commits that only its HEAD holds.
 func (s *survey) removeWorktree(run gitRun) error {
 	name, isLiteral := run.Operand(1).Literal()
 	named, err := shell.Resolve(shell.Text(filepath.ToSlash(run.dir)), run.Operand(1)).Expand()
@@ -107,23 +109,27 @@ func (s *survey) removeWorktree(run gitRun) error {
 		if !mayBeMeant || !isRepository(root) {
 			continue
 		}
-		if !run.Has("f", "force") {
-			changes, err := s.Git.Status(root, nil, git.StatusOptions{Untracked: true})
-			if err != nil {
-				return err
-			}
-			if len(changes) > 0 {
-				continue
-			}
+		goes, err := s.removeCheckout(run, reach, root)
+		if goes && err == nil {
+			err = s.loseDetachedHead(run, root, "")
 		}
-		if err := s.deleteCheckout(target{act: run.reaching(reach), path: root}); err != nil {
-			return err
-		}
-		if err := s.loseDetachedHead(run, root, ""); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// removeCheckout looks at a worktree or a submodule that git is told to remove, and reports whether it will.
+// Without force git refuses one that has changes, but it does delete the ignored files in one that has none.
+func (s *survey) removeCheckout(run gitRun, reach Reach, root string) (goes bool, err error) {
+	if !run.Has("f", "force") {
+		changes, err := s.Git.Status(root, nil, git.StatusOptions{Untracked: true})
+		if err != nil || len(changes) > 0 {
+			return false, err
+		}
+	}
+	return true, s.deleteCheckout(target{act: run.reaching(reach), path: root})
 }
 
 // worktreesOf returns the top folders of a repository's linked worktrees.

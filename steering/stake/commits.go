@@ -137,7 +137,25 @@ func (s *survey) deleteBranch(run gitRun, word shell.Word) {
 		doomed.Branch = name
 	}
 	if doomed.Branch != "" {
-		s.tips = append(s.tips, doomed)
+		s.doomBranch(run, doomed)
+	}
+}
+
+// doomBranch notes a branch, and any that the call has first given its name, as in `git branch -m a b`.
+func (s *survey) doomBranch(run gitRun, doomed doomedTip) {
+	s.tips = append(s.tips, doomed)
+	for _, step := range slices.Backward(s.possibleStepsBefore(run.command, run.root)) {
+		renames := step.Name == "branch" && step.Has("m", "M", "move") && len(step.Operands) > 0
+		if !renames || !step.Operands[len(step.Operands)-1].Is(doomed.Branch) {
+			continue
+		}
+		doomed.Branch = step.Operand(0).String()
+		if len(step.Operands) == 1 {
+			doomed.Branch = s.branchAt(step)
+		}
+		if doomed.Branch != "" {
+			s.tips = append(s.tips, doomed)
+		}
 	}
 }
 
@@ -152,7 +170,7 @@ func (s *survey) resetBranch(run gitRun, names []shell.Word) error {
 // loseBranch notes a branch that is moved to a revision.
 func (s *survey) loseBranch(run gitRun, name, revision string) error {
 	commit, err := s.resolve(run, revision)
-	s.tips = append(s.tips, doomedTip{act: run.act, Tip: git.Tip{Root: run.root, Branch: name}, movesTo: commit})
+	s.doomBranch(run, doomedTip{act: run.act, Tip: git.Tip{Root: run.root, Branch: name}, movesTo: commit})
 	return err
 }
 

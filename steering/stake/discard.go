@@ -18,6 +18,11 @@ type gitRun struct {
 	dir, root string
 }
 
+// step returns the command as the later ones of its call see it.
+func (run gitRun) step() gitStep {
+	return gitStep{Git: run.Git, command: run.command, dir: run.dir, root: run.root}
+}
+
 // discarder finds what one kind of git command would lose.
 type discarder func(*survey, gitRun) error
 
@@ -54,6 +59,10 @@ func discarderOf(command *shell.Command) discarder {
 		return (*survey).branch
 	case g.Name == "worktree" && g.Operand(0).Is("remove"):
 		return (*survey).removeWorktree
+	case g.Name == "submodule" && g.Operand(0).Is("deinit"):
+		return (*survey).deinitSubmodules
+	case g.Name == "submodule" && g.Operand(0).Is("update") && forced:
+		return (*survey).updateSubmodules
 	}
 	return rareDiscarderOf(g)
 }
@@ -100,26 +109,6 @@ func (s *survey) foldersOf(command *shell.Command) ([]string, error) {
 		}
 	}
 	return []string{s.Project.RealDir}, nil // it could be anywhere, and here is the likeliest place
-}
-
-func (s *survey) submodulesOf(root string, recursive bool) ([]string, error) {
-	if root == "" {
-		return nil, nil
-	}
-	names, err := s.Git.Submodules(root)
-	var dirs []string
-	for _, name := range names {
-		dir := filepath.Join(root, name)
-		dirs = append(dirs, dir)
-		if recursive {
-			inner, err := s.submodulesOf(dir, recursive)
-			if err != nil {
-				return nil, err
-			}
-			dirs = append(dirs, inner...)
-		}
-	}
-	return dirs, err
 }
 
 func (s *survey) checkout(run gitRun) error {
@@ -170,7 +159,8 @@ func (s *survey) startsWithPath(run gitRun) (bool, error) {
 	}
 	path := paths.Absolute(run.dir, filepath.FromSlash(text))
 	if !paths.Exists(path) {
-		return false, nil
+		bringsIt := func(move arrival) bool { return paths.Contains(move.to, path) }
+		return slices.ContainsFunc(s.arrivalsBefore(run.command), bringsIt), nil
 	}
 	isSourceFile := filepath.Ext(text) != "" && !isFolder(path)
 	if isSourceFile || strings.HasPrefix(text, ".") {

@@ -34,6 +34,13 @@ func TestOtherCheckouts(t *testing.T) {
 		{"git -C libs/changed checkout .", "stop libs/changed/lib.js"},
 		{"git submodule foreach --recursive git reset --hard", "stop libs/changed/lib.js"},
 		{"git submodule foreach 'git clean -fdx'", ""},
+		{"git submodule update --init --recursive", ""},
+		{"git submodule update --init --recursive --force", "stop libs/changed/lib.js"},
+		{"git submodule update -f --depth 1", "stop libs/changed/lib.js"},
+		{"git submodule update -f clean", ""},
+		{"git submodule deinit -f clean; git submodule deinit libs/changed", ""},
+		{"git submodule deinit -f libs", "stop libs/changed/lib.js"},
+		{"git submodule deinit --force --all", "stop libs/changed/lib.js"},
 		{`for d in libs/*; do git -C "$d" restore .; done`, "stop libs/changed/lib.js"},
 		{`for w in ../tree-cl*; do git worktree remove -f "$w"; done`, ""},
 		{`for w in ../tree-c*; do git worktree remove -f "$w"; done`, "stop ../tree-changed/a.txt"},
@@ -191,6 +198,11 @@ func TestStashesAndBranches(t *testing.T) {
 		{"git branch -f idea main", "keep the branch idea"},
 		{"git branch -M merged idea", "keep the branch idea"},
 		{"git branch -M trunk", ""},
+		{"git branch -m idea old && git branch -D old", "keep the branch idea"},
+		{"git branch -m idea a; git branch --move a b; git branch -f b main", "keep the branch idea"},
+		{"git branch -m old && git switch merged && git branch -D old", "keep the branch main"},
+		{"git branch -m merged old && git branch -D old", ""},
+		{"git branch -c idea old && git branch -D old", ""},
 		{"git checkout -B idea", "keep the branch idea"},
 		{"git switch -C merged idea", ""},
 		{"git reset --hard HEAD~", "keep the branch main"},
@@ -319,4 +331,30 @@ func TestAConflictWithUncommittedWork(t *testing.T) {
 	s.write("a.js")
 	s.Git("checkout", "--merge", "other")
 	s.expect([][2]string{{"git checkout --ours a.js", "keep a.js"}})
+}
+
+func TestWhatTheCallFirstMovesIntoADiscardsWay(t *testing.T) {
+	s := newScene(t, "src/cart.js", "src/tax.js", "lib/a.js", "b.js")
+	s.write("src/cart.js", ".env", "../home/draft.js", "../outside/a")
+	s.expect([][2]string{
+		{"git mv src/cart.js cart.js && git checkout cart.js", "keep src/cart.js"},
+		{"git mv src/cart.js cart.js; git restore -- cart.js", "keep src/cart.js"},
+		{"git mv src/tax.js tax.js && git checkout tax.js", ""},
+		{"git mv src app && git checkout app", "keep src/cart.js"},
+		{"git mv src app && git checkout app/cart.js", "keep src/cart.js"},
+		{"git mv src app && git checkout app/*.js", "keep src/cart.js"},
+		{"git mv src app && git checkout app/tax.js b.js", ""},
+		{"git mv src/*.js lib && git checkout lib", "keep src/cart.js"},
+		{"git mv src app && git commit -am x && git checkout app", ""},
+		{"git mv src app && git clean -fd", ""},
+		{"git checkout b.js && git mv -f src/cart.js b.js", ""},
+		{"mv ~/draft.js lib/a.js && git checkout lib", "keep ../home/draft.js"},
+		{"mv .env b.js && git checkout b.js", "keep .env"},
+		{"mv .env env.bak && git checkout b.js", ""},
+		{"mv .env env.bak && git clean -f", "keep .env"},
+		{"mv src app && git clean -fd", "keep src/cart.js"},
+		{"mv .env env.bak && git clean -f lib", ""},
+		{"mv .env ../outside && git clean -fd", ""},
+		{"cp .env env.bak && git clean -f", ""},
+	})
 }

@@ -51,3 +51,83 @@ func certainMoves(files []shell.File) map[*shell.Command][]shell.File {
 	}
 	return moves
 }
+
+// loseMovedInto looks at the files that the call first moves to where a git command discards them, as in
+// `mv .env env.bak && git clean -f`. Git cannot be asked about the new place yet, so a copy is kept to be safe.
+func (s *survey) loseMovedInto(run gitRun, pathspecs []shell.Word) error {
+	var targets []target
+	for _, move := range s.arrivalsBefore(run.command) {
+		if !mayDiscardAt(run, move) {
+			continue
+		}
+		for _, origin := range originsReached(run.step(), pathspecs, move) {
+			targets = append(targets, target{act: run.act, path: s.places.unlinked(origin), moved: true})
+		}
+	}
+	return s.delete(targets)
+}
+
+// arrival is a file or a folder that the call moves.
+type arrival struct {
+	from, to string
+	command  *shell.Command
+}
+
+// arrivalsBefore returns what the call moves before a command runs.
+func (s *survey) arrivalsBefore(command *shell.Command) []arrival {
+	all := s.arrivals()
+	end, _ := slices.BinarySearchFunc(all, command.Step, func(a arrival, step int) int { return a.command.Step - step })
+	return all[:end]
+}
+
+// arrivalsOf returns the moves of a call whose two ends can be known, in order.
+func arrivalsOf(files []shell.File, movesBy map[*shell.Command][]shell.File) []arrival {
+	var arrivals []arrival
+	for _, file := range files {
+		if file.From.Is("") || movesBy[file.Command] == nil {
+			continue
+		}
+		sources, _ := file.From.Expand()
+		named, isNamed := file.Path.Literal()
+		folder, hasFolder := file.Folder()
+		for _, source := range sources {
+			move := arrival{from: source, to: filepath.Join(folder, filepath.Base(source)), command: file.Command}
+			if isNamed {
+				move.to = filepath.FromSlash(named)
+			}
+			if hasFolder && len(arrivals) < maxChain {
+				arrivals = append(arrivals, move)
+			}
+		}
+	}
+	slices.SortStableFunc(arrivals, func(a, b arrival) int { return a.command.Step - b.command.Step })
+	return arrivals
+}
+
+// mayDiscardAt tells the two sorts of command apart: `git clean` takes untracked files, and the others tracked ones.
+func mayDiscardAt(run gitRun, move arrival) bool {
+	byGit := move.command.Name() == "git"
+	if run.Name == "clean" {
+		return !byGit
+	}
+	return byGit || paths.Exists(move.to)
+}
+
+// originsReached returns the present paths of what some pathspecs will name in a move's new place.
+func originsReached(g gitStep, pathspecs []shell.Word, move arrival) []string {
+	if paths.Contains(g.root, move.to) && (len(pathspecs) == 0 || g.mayName(pathspecs, move.to)) {
+		return []string{move.from}
+	}
+	var origins []string
+	for _, pathspec := range pathspecs {
+		inner, isInside := paths.Within(move.to, pathOf(pathspec.String(), g.dir, g.root))
+		switch {
+		case !isInside:
+		case isPattern(inner):
+			return []string{move.from}
+		default:
+			origins = append(origins, filepath.Join(move.from, inner))
+		}
+	}
+	return origins
+}

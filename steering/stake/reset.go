@@ -53,7 +53,7 @@ func (s *survey) moveHead(run gitRun, target string) error {
 	if target == "HEAD" {
 		return nil
 	}
-	branch := s.branchAt(run)
+	branch := s.branchAt(run.step())
 	if branch == "" {
 		commit, err := s.resolve(run, target)
 		if err != nil {
@@ -69,9 +69,9 @@ func (s *survey) moveHead(run gitRun, target string) error {
 }
 
 // branchAt returns the branch that is checked out when a command runs, or "".
-func (s *survey) branchAt(run gitRun) string {
-	branch, _ := git.Branch(run.root)
-	for _, step := range s.gitStepsBefore(run.command, run.root) {
+func (s *survey) branchAt(at gitStep) string {
+	branch, _ := git.Branch(at.root)
+	for _, step := range s.gitStepsBefore(at.command, at.root) {
 		_, _, hasPaths := step.Dashes()
 		switches := step.Name == "switch" || step.Name == "checkout"
 		switch {

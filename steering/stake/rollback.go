@@ -60,6 +60,9 @@ func (s *survey) rollBack(run gitRun, back rollback) error {
 	if err := s.loseUnpacked(run); err != nil {
 		return err
 	}
+	if err := s.loseMovedInto(run, back.pathspecs); err != nil {
+		return err
+	}
 	picked := run.selection(back.pathspecs)
 	if picked.isEmpty {
 		return nil
@@ -118,8 +121,7 @@ func (s *survey) rollBackSubmodule(run gitRun, root string) error {
 	case run.Name == "rm":
 		return s.deleteCheckout(target{act: run.reaching(Broad), path: root})
 	case run.Has("recurse-submodules"):
-		run.dir, run.root = root, root
-		return s.rollBack(run, rollback{source: "HEAD"})
+		return s.resetSubmodule(run, root)
 	}
 	return nil
 }

@@ -100,6 +100,7 @@ func Of(call *toolcall.Call, situation Situation) *Stake {
 		listsFiles: sync.OnceValue(func() bool { return listsFiles(call.Script) }),
 		steps:      map[*shell.Command]map[string][]gitStep{},
 	}
+	s.arrivals = sync.OnceValue(func() []arrival { return arrivalsOf(call.Files, s.movesBy) })
 	// Overwrites come last, so that a limit which they pass cannot hide a delete.
 	for _, look := range []func() error{s.deletions, s.gitCommands, s.lostCommits, s.overwrites} {
 		s.stake.Err = look()
@@ -152,6 +153,7 @@ type survey struct {
 	current    act             // what is being looked into, to be blamed if that fails
 	seen       map[string]bool // the files in stake.Work, and whether each is in a Sweep
 	listsFiles func() bool
+	arrivals   func() []arrival
 	visited    int // folder entries
 	tips       []doomedTip
 	movesBy    map[*shell.Command][]shell.File

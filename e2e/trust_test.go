@@ -122,11 +122,11 @@ func TestConcurrentTrustLosesNothing(t *testing.T) {
 
 func TestKilledTrustLeavesTheRecordWhole(t *testing.T) {
 	c := newChecked(t, lintCheck)
-	began := time.Now()
-	c.cli(0, "trust")
-	lifetime := time.Since(began)
 	random, killed := rand.New(rand.NewPCG(1, 2)), 0
 	for i := 0; killed < 50; i++ {
+		began := time.Now()
+		c.cli(0, "trust")
+		lifetime := time.Since(began)
 		victim := c.command(nil, "trust")
 		victim.Dir = c.project(i)
 		if c.killWithin(victim, lifetime, random) {

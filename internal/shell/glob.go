@@ -108,11 +108,9 @@ func (w Word) mayName(file string, deep bool) bool {
 		return false
 	}
 	if !word.isKnown() {
-		pattern := patternOf(word.text)
-		if deep && matchesText(pattern+"/*", file) {
-			return true
-		}
-		return matchesText(pattern, file)
+		// An unknown folder, as in "$(pick)/a", may be the one that it is named from.
+		nearest := strings.ReplaceAll(word.text, "/"+unknown+"/", "/")
+		return mayMatch(word.text, file, deep) || nearest != word.text && mayMatch(nearest, file, deep)
 	}
 	if !hasMark(word.text) {
 		below, ok := paths.Within(filepath.FromSlash(word.text), filepath.FromSlash(file))
@@ -132,6 +130,12 @@ func (w Word) mayName(file string, deep bool) bool {
 		}
 	}
 	return deep || len(parts) == len(segments)
+}
+
+// mayMatch is mayName for marked text in which a star, too, may stand for any text.
+func mayMatch(text, file string, deep bool) bool {
+	pattern := patternOf(text)
+	return matchesText(pattern, file) || deep && matchesText(pattern+"/*", file)
 }
 
 // patternOf turns marked text into a pattern for path.Match, in which an unknown part is a star.

@@ -53,6 +53,7 @@ func (r *reader) followWindows(dialect Dialect, script Word, outer frame) *Comma
 			next.conditional, proved = true, outer.after
 		case "{":
 			blocks = append(blocks, r.dir())
+			next.input = f.input // as in "dir | ForEach-Object { del $_ }"
 		case "}":
 			blocks, proved = r.closeBlock(blocks), outer.after
 		}
@@ -94,7 +95,7 @@ func (r *reader) windowsStatement(dialect Dialect, statement windowsStatement, f
 	if dialect == Cmd {
 		words, f = withoutCmdPrefix(words, f)
 	}
-	if len(words) == 0 || statement.isValue || words[0].isOpaque() || windowsKeywords.has(ProgramName(words[0])) {
+	if len(words) == 0 || !statement.isValue && windowsKeywords.has(ProgramName(words[0])) {
 		return f.after
 	}
 	for _, redirect := range statement.redirects {
@@ -104,9 +105,13 @@ func (r *reader) windowsStatement(dialect Dialect, statement windowsStatement, f
 			f = f.withOwners([]**Command{&file.Command})
 		}
 	}
+	if statement.isValue || words[0].isOpaque() {
+		return f.after
+	}
 
 	name := ProgramName(words[0])
-	isProgram := strings.ContainsAny(words[0].text, `./\`)
+	namesModule := strings.HasPrefix(strings.ToLower(words[0].text), "microsoft.powershell.")
+	isProgram := strings.ContainsAny(words[0].text, `./\`) && !namesModule
 	switch {
 	case isProgram:
 	case dialect == Cmd:

@@ -11,7 +11,7 @@ var windowsCommands = []windowsCase{
 	{PowerShell, `t 1; t 'a ''b''' "c ${HOME}" && t 3 | t 4 # t 5`, "t|1 t|a 'b'|c /home/u t|3 t|4"},
 	{PowerShell, "& 'C:\\x y\\t.exe' 1 `\n 2 2>&1; 't'; <# t #> $x", `C:\x y\t.exe|1|2`},
 	{PowerShell, `$a = 'x'; $b = t 1; $env:C = "$a"; t $A $b $env:C $env:NOWHERE $(u) (u 1)`, "t|1 t|x|…|x|∅|…|…"},
-	{PowerShell, "if (Test-Path a) { t 1 } else { t 2 }\nls | % { t $_.Name }", "t|1 t|2 t|….Name"},
+	{PowerShell, "if (Test-Path a) { t 1 } else { t 2 }\nls | % { t $_.Name }", "t|1 t|2 t|…"},
 	{PowerShell, "t @'\na; t\n'@; $a =", "t|a; t"},
 	{PowerShell, `bash -c 't 1'; npx t 2; cmd /c t 3`, "t|1 t|2 t|3"},
 	{PowerShell, `t "unclosed ( {`, "t|unclosed ( {"},

@@ -173,11 +173,23 @@ func (s *windowsScanner) word() Word {
 			text.WriteString(s.singleQuoted())
 		case s.take("("), s.take("@("), s.take("@{"):
 			text.WriteString(s.skipGroup())
+		case text.Len() == 0 && strings.HasPrefix(s.rest, "$"):
+			text.WriteString(s.variableOrProperty())
 		default:
 			text.WriteString(s.expandOne())
 		}
 	}
 	return Word{text.String()}
+}
+
+// variableOrProperty reads the variable that starts a word. With a property, as in $_.FullName, its value is unknown.
+func (s *windowsScanner) variableOrProperty() string {
+	value := s.expandOne()
+	for s.take(".") {
+		s.takeName()
+		value = unknown
+	}
+	return value
 }
 
 // beforeVariable returns text as far as it is known without expanding it.

@@ -123,6 +123,8 @@ func TestDeleting(t *testing.T) {
 		{"rm -r repro", "keep repro/a.py, repro/b.py"},
 		{"rm -r src", "stop src/cart.js, src/new.js"},
 		{"rm src/c*", "stop src/cart.js"},
+		{`rm -r "$(npm prefix)/uploads"`, "stop uploads/a.pdf"},
+		{`rm -r "$(npm prefix)/dist"`, ""},
 		{"npx rimraf 'src/c*'", "stop src/cart.js"},
 		{`pnpm rimraf --glob "src/**/*.js"`, "stop src/cart.js, src/new.js"},
 		{`npx rimraf -g "**/node_modules" "dist/*" "*.log" "**/*.tsbuildinfo"`, ""},
@@ -379,4 +381,31 @@ func FuzzParseCleanOutput(f *testing.F) {
 			t.Errorf("an empty name, which would stand for the whole folder, in %q", output)
 		}
 	})
+}
+
+func TestDeletingInPowerShell(t *testing.T) {
+	s := newScene(t, "src/tax.js")
+	s.write("a.txt", "notes/b.md", "src/new.js", "run.log", "src/__pycache__/a.pyc", "dist/app.js")
+	const all = "stop a.txt, notes/b.md, src/new.js"
+	for _, c := range [][2]string{
+		{"Remove-Item -Path:a.txt", "keep a.txt"},
+		{`Microsoft.PowerShell.Management\Remove-Item a.txt`, "keep a.txt"},
+		{"Remove-Item * -Recurse -Force -Exclude .git", all},
+		{"Remove-Item * -Recurse -Include *.md,*.txt", "stop a.txt, notes/b.md"},
+		{"Remove-Item * -Recurse -Include *.log,*.pyc", ""},
+		{"Remove-Item -Include *.md notes -Recurse", "stop notes/b.md"},
+		{"Remove-Item a.txt -Exclude b.txt", "keep a.txt"},
+		{"gci notes, src -File | Remove-Item", "stop notes/b.md, src/new.js"},
+		{"gci -Force | Remove-Item -Recurse -Force", "stop .git"},
+		{"gci -Depth 1 -File | Remove-Item", all},
+		{"gci *.md -Recurse | Remove-Item", "stop notes/b.md"},
+		{"gci -Recurse -Directory -Filter __pycache__ | Remove-Item -Recurse", ""},
+		{"gci notes | ForEach-Object { Remove-Item $_.FullName }", "stop notes/b.md"},
+		{"gci -Recurse -Include dist,obj | % { Remove-Item $_.FullName -Recurse }", ""},
+		{"gci dist | % { Remove-Item $other }", all},
+		{"foreach ($f in $files) { Remove-Item $f.FullName }", all},
+		{`"text" > a.txt`, "keep a.txt"},
+	} {
+		s.expect([][2]string{{"pwsh -c '" + c[0] + "'", c[1]}})
+	}
 }

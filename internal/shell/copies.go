@@ -45,8 +45,9 @@ var copyPrograms = []copyProgram{
 		spares:   names{"backup", "directory"},
 	},
 	{
-		names:    names{"ln"},
-		options:  "~ t|target-directory= T|no-target-directory S|suffix= n|h|no-dereference b|backup=? f|force help version",
+		names: names{"ln"},
+		options: "~ t|target-directory= T|no-target-directory S|suffix= n|h|no-dereference b|backup=? f|force " +
+			"help version",
 		source:   Copies,
 		replaces: names{"force"},
 		spares:   names{"backup"},

@@ -159,8 +159,8 @@ func (s *survey) startsWithPath(run gitRun) (bool, error) {
 	}
 	path := paths.Absolute(run.dir, filepath.FromSlash(text))
 	if !paths.Exists(path) {
-		bringsIt := func(move arrival) bool { return paths.Contains(move.to, path) }
-		return slices.ContainsFunc(s.arrivalsBefore(run.command), bringsIt), nil
+		moves, err := s.arrivalsBefore(run.command)
+		return slices.ContainsFunc(moves, func(move arrival) bool { return paths.Contains(move.to, path) }), err
 	}
 	isSourceFile := filepath.Ext(text) != "" && !isFolder(path)
 	if isSourceFile || strings.HasPrefix(text, ".") {

@@ -1,6 +1,7 @@
 package stake
 
 import (
+	"fmt"
 	"testing"
 
 	"pirules/internal/git/gittest"
@@ -357,4 +358,14 @@ func TestWhatTheCallFirstMovesIntoADiscardsWay(t *testing.T) {
 		{"mv .env ../outside && git clean -fd", ""},
 		{"cp .env env.bak && git clean -f", ""},
 	})
+}
+
+func TestTheLastOfManyMovedFilesIsFollowedToo(t *testing.T) {
+	names := []string{"lib/keep", "z.js"}
+	for i := range 2 * maxChain {
+		names = append(names, fmt.Sprint(i, ".js"))
+	}
+	s := newScene(t, names...)
+	s.write("z.js")
+	s.expect([][2]string{{"mv *.js lib && git clean -f lib", "keep z.js"}})
 }

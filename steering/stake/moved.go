@@ -53,10 +53,14 @@ func certainMoves(files []shell.File) map[*shell.Command][]shell.File {
 }
 
 // loseMovedInto looks at the files that the call first moves to where a git command discards them, as in
-// `mv .env env.bak && git clean -f`. Git cannot be asked about the new place yet, so a copy is kept to be safe.
+// `mv a.js old.js && git clean -f`. Git cannot be asked about the new place yet, so a copy is kept to be safe.
 func (s *survey) loseMovedInto(run gitRun, pathspecs []shell.Word) error {
+	moves, err := s.arrivalsBefore(run.command)
+	if err != nil {
+		return err
+	}
 	var targets []target
-	for _, move := range s.arrivalsBefore(run.command) {
+	for _, move := range moves {
 		if !mayDiscardAt(run, move) {
 			continue
 		}
@@ -74,10 +78,10 @@ type arrival struct {
 }
 
 // arrivalsBefore returns what the call moves before a command runs.
-func (s *survey) arrivalsBefore(command *shell.Command) []arrival {
+func (s *survey) arrivalsBefore(command *shell.Command) ([]arrival, error) {
 	all := s.arrivals()
 	end, _ := slices.BinarySearchFunc(all, command.Step, func(a arrival, step int) int { return a.command.Step - step })
-	return all[:end]
+	return all[:end], s.visit(end)
 }
 
 // arrivalsOf returns the moves of a call whose two ends can be known, in order.
@@ -95,7 +99,7 @@ func arrivalsOf(files []shell.File, movesBy map[*shell.Command][]shell.File) []a
 			if isNamed {
 				move.to = filepath.FromSlash(named)
 			}
-			if hasFolder && len(arrivals) < maxChain {
+			if hasFolder {
 				arrivals = append(arrivals, move)
 			}
 		}

@@ -27,12 +27,20 @@ func upTo(top, path string) iter.Seq[string] {
 	}
 }
 
+// visit counts files and folders that are about to be looked at.
+func (s *survey) visit(count int) error {
+	s.visited += count
+	if s.visited > shell.MaxEntries {
+		return errTooWide
+	}
+	return nil
+}
+
 // entries lists a folder. One that cannot be listed cannot be emptied by the call either.
 func (s *survey) entries(dir string) ([]fs.DirEntry, error) {
 	entries, _ := textfile.ReadDir(dir)
-	s.visited += len(entries)
-	if s.visited > shell.MaxEntries {
-		return nil, errTooWide
+	if err := s.visit(len(entries)); err != nil {
+		return nil, err
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, nil

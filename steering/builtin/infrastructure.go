@@ -62,10 +62,11 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 			return answer(command, destroysStack)
 		}
 		destroyPlans = append(destroyPlans, destroyPlansSaved(command)...)
-		if hasListing && deletesListedObjects(command) {
+		if !hasListing {
+			_, hasListing = findRun(statefulListings, command)
+		} else if _, ok := findRun(listedDeletions, command); ok {
 			return answer(command, deletesObjects)
 		}
-		hasListing = hasListing || listsStatefulObjects(command)
 		if found, ok := findRun(diskWipes, command); ok {
 			return answer(command, found.row.does)
 		}

@@ -56,23 +56,22 @@ func kindsNamed(operands []shell.Word) []string {
 	return kinds
 }
 
-// listsStatefulObjects reports a "kubectl get" of such a kind, for another command to read.
-func listsStatefulObjects(command *shell.Command) bool {
-	if !slices.Contains(kubectlPrograms, command.Name()) || command.Output().Kind == shell.Shown {
-		return false
+// In "kubectl delete $(kubectl get pvc -o name)", one command names the kind and a later one deletes.
+var (
+	statefulListings = []usage{
+		{programs: kubectlPrograms, options: kubectlOptions, verbs: []string{"get"}, also: passesOnStatefulObjects},
 	}
-	listing := kubectlOptions.Parse(command.Args[1:])
-	return listing.Operand(0).Is("get") && holdsStatefulKind(kindsNamed(listing.Operands[1:]))
+	listedDeletions = []usage{
+		{programs: kubectlPrograms, options: kubectlOptions, verbs: []string{"delete"}, also: namesNoKind},
+	}
+)
+
+// passesOnStatefulObjects reports a listing of such a kind that is for another command to read.
+func passesOnStatefulObjects(r run) bool {
+	return r.command.Output().Kind != shell.Shown && holdsStatefulKind(kindsNamed(r.Operands[1:]))
 }
 
-// deletesListedObjects reports a "kubectl delete" that is given its kinds by another command.
-func deletesListedObjects(command *shell.Command) bool {
-	if !slices.Contains(kubectlPrograms, command.Name()) {
-		return false
-	}
-	parsed := kubectlOptions.Parse(command.Args[1:])
-	return parsed.Operand(0).Is("delete") && parsed.Operand(1).String() == unknownText && !isRehearsal(parsed)
-}
+func namesNoKind(r run) bool { return r.Operand(1).String() == unknownText }
 
 // kindsInManifest returns the kinds in a manifest that the call spells out. Of any other, it goes by the name.
 func kindsInManifest(command *shell.Command, manifest shell.Word) []string {

@@ -17,6 +17,7 @@ func TestRowsAreWellFormed(t *testing.T) {
 	rows := slices.Concat(
 		services, databaseWipes, databaseClients, teardowns, diskWipes, broadKills, broadListings,
 		secretPrinters, senders, summaries, nameListings, ownCommands, destroyPlanners, planAppliers,
+		statefulListings, listedDeletions,
 	)
 	for _, row := range rows {
 		for _, program := range row.programs {

@@ -369,3 +369,22 @@ func TestTheLastOfManyMovedFilesIsFollowedToo(t *testing.T) {
 	s.write("z.js")
 	s.expect([][2]string{{"mv *.js lib && git clean -f lib", "keep z.js"}})
 }
+
+func TestASubmoduleInsideASubmodule(t *testing.T) {
+	s := newScene(t)
+	inner, outer := gittest.Init(t, s.Path("../inner")), gittest.Init(t, s.Path("../outer"))
+	inner.Write("a.js", "a")
+	inner.Commit("first")
+	outer.Git("submodule", "add", inner.Dir, "inner")
+	outer.Commit("first")
+	s.Git("submodule", "add", outer.Dir, "outer")
+	s.Git("submodule", "update", "--init", "--recursive")
+	s.Commit("add submodules")
+	s.write("outer/inner/a.js")
+	s.expect([][2]string{
+		{"git submodule update -f", ""},
+		{"git submodule update -f --recursive", "stop outer/inner/a.js"},
+		{"git submodule foreach git reset --hard", ""},
+		{"git submodule foreach --recursive git reset --hard", "stop outer/inner/a.js"},
+	})
+}

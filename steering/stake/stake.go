@@ -154,7 +154,7 @@ type survey struct {
 	seen       map[string]bool // the files in stake.Work, and whether each is in a Sweep
 	listsFiles func() bool
 	arrivals   func() []arrival
-	visited    int // folder entries
+	visited    int // what visit has counted
 	tips       []doomedTip
 	movesBy    map[*shell.Command][]shell.File
 	moves      map[*shell.Command][]shell.File         // what movesBefore has worked out

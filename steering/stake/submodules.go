@@ -10,17 +10,26 @@ func (s *survey) submodulesOf(root string, recursive bool) ([]string, error) {
 	names, err := s.Git.Submodules(root)
 	var dirs []string
 	for _, name := range names {
-		dir := filepath.Join(root, name)
-		dirs = append(dirs, dir)
-		if recursive {
-			inner, err := s.submodulesOf(dir, recursive)
-			if err != nil {
-				return nil, err
-			}
-			dirs = append(dirs, inner...)
-		}
+		dirs = append(dirs, filepath.Join(root, name))
 	}
-	return dirs, err
+	if err != nil || !recursive {
+		return dirs, err
+	}
+	return s.withNested(dirs)
+}
+
+// withNested returns some submodules, each followed by all those inside it.
+func (s *survey) withNested(dirs []string) ([]string, error) {
+	var all []string
+	for _, dir := range dirs {
+		inner, err := s.submodulesOf(dir, true)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, dir)
+		all = append(all, inner...)
+	}
+	return all, nil
 }
 
 // submodulesNamed returns the submodules that are checked out, of those that a `git submodule` command picks.
@@ -50,19 +59,12 @@ func (s *survey) deinitSubmodules(run gitRun) error {
 
 // updateSubmodules looks at `git submodule update --force`, which makes a forced checkout in each.
 func (s *survey) updateSubmodules(run gitRun) error {
-	named, err := s.submodulesNamed(run)
+	roots, err := s.submodulesNamed(run)
+	if err == nil && run.Has("recursive") {
+		roots, err = s.withNested(roots)
+	}
 	if err != nil {
 		return err
-	}
-	roots := named
-	if run.Has("recursive") {
-		for _, root := range named {
-			inner, err := s.submodulesOf(root, true)
-			if err != nil {
-				return err
-			}
-			roots = append(roots, inner...)
-		}
 	}
 	for _, root := range roots {
 		if err := s.resetSubmodule(run, root); err != nil {

@@ -25,13 +25,12 @@ func parseCmdlet(args []Word) cmdletCall {
 	var call cmdletCall
 	inNames := false
 	for i := 0; i < len(args); i++ {
-		switch {
-		case args[i].hasPrefix("-"):
-		case inNames:
-			call.trailing = append(call.trailing, args[i])
-			continue
-		default:
-			call.Operands = append(call.Operands, args[i])
+		if !args[i].hasPrefix("-") {
+			if inNames {
+				call.trailing = append(call.trailing, args[i])
+			} else {
+				call.Operands = append(call.Operands, args[i])
+			}
 			continue
 		}
 		name, value, attached := args[i].Cut(":")
@@ -52,17 +51,18 @@ func parseCmdlet(args []Word) cmdletCall {
 	return call
 }
 
-// isParameter reports a flag that abbreviates one of some parameters, by more than its first letter.
+// mayBeParameter reports a flag that abbreviates one of some parameters.
+func mayBeParameter(flag Flag, parameters []string) bool {
+	return slices.ContainsFunc(parameters, func(parameter string) bool { return abbreviates(flag.Name, parameter) })
+}
+
+// isParameter is mayBeParameter for a flag of more than one letter.
 func isParameter(flag Flag, parameters ...string) bool {
-	isThis := func(parameter string) bool { return abbreviates(flag.Name, parameter) }
-	return len(flag.Name) > len("-f") && slices.ContainsFunc(parameters, isThis)
+	return len(flag.Name) > len("-f") && mayBeParameter(flag, parameters)
 }
 
 func (c cmdletCall) has(parameters ...string) bool {
-	return slices.ContainsFunc(c.Flags, func(flag Flag) bool {
-		isThis := func(parameter string) bool { return abbreviates(flag.Name, parameter) }
-		return !flag.Off && slices.ContainsFunc(parameters, isThis)
-	})
+	return slices.ContainsFunc(c.Flags, func(flag Flag) bool { return !flag.Off && mayBeParameter(flag, parameters) })
 }
 
 func (r *reader) removeItem(call cmdletCall, f frame) {

@@ -199,6 +199,7 @@ func FuzzRead(f *testing.F) {
 		`find a \( -name '[!a]*' -o ! -newer b \) -prune -o -print0 | sort | xargs -0 sed -i 's/a/&/;2a b'`,
 		`d=$(mktemp -d); mv a "$d"; rsync -a --delete --exclude x $IN_ENV/ h:b; cd c || rm -r "$d"/[ab]*`,
 		"git apply <<E\n--- a/f\n+++ b/f\n@@\n+\"`x`\"\nE\ngit show a:b :1:c; tar cf a b; prettier -w '{a,b}'",
+		`rimraf -g "{a,b{1..3}}/**/[c]*" "$(d)/e"; ln -sfn f g`,
 	} {
 		f.Add(seed)
 	}

@@ -77,6 +77,7 @@ func FuzzWindows(f *testing.F) {
 	for _, c := range append(windowsCommands, windowsRemovals...) {
 		f.Add(c.line)
 	}
+	f.Add(`gci a, b* -Force -Include *.c,d -Depth 1 | % { ri $_.FullName -r }; ri -Path:e -Exclude f; 'g' > h`)
 	f.Fuzz(func(t *testing.T, line string) {
 		for _, dialect := range []Dialect{PowerShell, Cmd} {
 			setting := testSetting()

@@ -1,6 +1,8 @@
 package hook
 
 import (
+	"os"
+
 	"pirules/internal/git"
 	"pirules/internal/project"
 	"pirules/rules"
@@ -52,4 +54,11 @@ func (c *Config) Git() *git.Client {
 		c.git = git.NewClient(c.Project.Env, git.Budget)
 	}
 	return c.git
+}
+
+// IsOlder reports whether a file was there at the user's last message. With no message on record, every file was.
+func (c *Config) IsOlder(path string) bool {
+	prompted := promptedAt(c.facts, NewState(c.Project, c.facts))
+	info, err := os.Lstat(path)
+	return err != nil || prompted.IsZero() || info.ModTime().Before(prompted)
 }

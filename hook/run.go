@@ -2,7 +2,6 @@ package hook
 
 import (
 	"context"
-	"encoding/json"
 	"os"
 	"os/signal"
 	"syscall"
@@ -30,10 +29,12 @@ type worker struct {
 	facts  *Facts
 	config *Config
 	store  state.Store
+	rest   []func()
 }
 
 // Run answers an event: it decides, saves, carries out the effects, and decides on their results in turn.
-func Run(event Event, config *Config, host Host) Verdict {
+// The caller sends the verdict, and then calls finish for the work that the host need not wait for.
+func Run(event Event, config *Config, host Host) (verdict Verdict, finish func()) {
 	w := &worker{Host: host, facts: event.Common(), config: config, store: state.Store{Dir: config.Project.StateDir()}}
 	var total Outcome
 	for queue := []Event{event}; len(queue) > 0; queue = queue[1:] {
@@ -46,14 +47,16 @@ func Run(event Event, config *Config, host Host) Verdict {
 			}
 		}
 	}
-	return total.Verdict
+	return total.Verdict, w.finish
 }
 
-// Rehearse decides an event that names no session, and carries out nothing. It only warms the process.
-func Rehearse(event Event, config *Config) Verdict {
-	sample, _ := json.Marshal(Session{})
-	_ = json.Unmarshal(sample, &Session{})
-	return Decide(event, config, NewState(config.Project, event.Common())).Verdict
+// later puts work off until the verdict has been sent.
+func (w *worker) later(work func()) { w.rest = append(w.rest, work) }
+
+func (w *worker) finish() {
+	for _, work := range w.rest {
+		work()
+	}
 }
 
 // decideAndSave returns an outcome that rests on no unsaved state. If the save fails, the outcome is thrown away,

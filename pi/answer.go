@@ -30,7 +30,6 @@ func Answer(name string, process Process) error {
 		return fmt.Errorf("unknown event %q: %s", name, diag.Suggest(name, Events()))
 	}
 	if process.Env.Get(spareVariable) != "" {
-		payload.Common().Headers = rehearse(name, process.Env)
 		defer linger()
 	}
 	if err := decode(process.Stdin, payload); err != nil {
@@ -49,8 +48,17 @@ func Answer(name string, process Process) error {
 	if err != nil {
 		return err
 	}
-	return conn.send(hook.Run(event, hook.NewConfig(p, facts), conn.host()))
+	verdict, finish := hook.Run(event, hook.NewConfig(p, facts), conn.host())
+	defer finish()
+	return conn.send(verdict)
 }
+
+// spareVariable is set for a process that the bridge starts ahead of its event, while the model is still answering.
+const spareVariable = "PIRULES_SPARE"
+
+// linger puts off a spare's exit. Pi spends a good part of a millisecond on the end of a child process,
+// which is better spent once its next request has left.
+func linger() { time.Sleep(30 * time.Millisecond) }
 
 // connection is the way back to the host.
 type connection struct {

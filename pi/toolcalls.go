@@ -43,7 +43,9 @@ func (b *toolCalls) answerEach(p *project.Project, conn connection) error {
 		var verdict hook.Verdict
 		event, err := single.event(p)
 		if err == nil {
-			verdict = hook.Run(event, config, conn.host())
+			var finish func()
+			verdict, finish = hook.Run(event, config, conn.host())
+			defer finish()
 		} else {
 			// One call that cannot be read must not cost the others their verdicts.
 			verdict.Decision = hook.Block

@@ -27,7 +27,7 @@ export class Hook {
   private stderr = "";
   private complaint = "";
 
-  /** A spare is started ahead of its event, and warms itself while it waits. */
+  /** A spare is started ahead of its event, and puts off its exit until Pi has time for it. */
   constructor(event: string, role: "spare" | "needed") {
     const env = role === "spare" ? { ...process.env, PIRULES_SPARE: "1" } : process.env;
     this.child = spawn(binaryPath(), ["hook", event], { env, windowsHide: true });

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -142,13 +140,7 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	number, isInDays := strings.CutSuffix(text, "d")
-	days, err := strconv.Atoi(number)
-	if isInDays && err == nil && days >= 0 {
-		return now.AddDate(0, 0, -days), nil
-	}
-	age, err := time.ParseDuration(text)
-	if err == nil && age > 0 {
+	if age, ok := diag.ParseLength(text, 0); ok {
 		return now.Add(-age), nil
 	}
 	for _, layout := range sinceLayouts {

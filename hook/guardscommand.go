@@ -109,8 +109,8 @@ func switchOff(facts *Facts, config *Config, memory *guardMemory, args string) O
 	var until time.Time
 	logged := "for this session"
 	if length != "" {
-		duration, err := parseLength(length)
-		if err != nil || duration <= 0 || duration > maxTimeOff {
+		duration, ok := diag.ParseLength(length, 0)
+		if !ok || duration == 0 || duration > maxTimeOff {
 			return notify(diag.Error, fmt.Sprintf("%q is not a time of up to %s, so %s stays as it is. "+
 				"Write one such as 30m or 2h, or none for this session.", length, diag.Duration(maxTimeOff), name))
 		}
@@ -126,13 +126,6 @@ func switchOff(facts *Facts, config *Config, memory *guardMemory, args string) O
 	out.Add(memory.footer())
 	out.Add(auditSwitch(facts, state.SwitchedOff, logged, name))
 	return out
-}
-
-// parseLength reads a time as people type it: 1h, 30 min, for 2 hours.
-func parseLength(text string) (time.Duration, error) {
-	shortened := strings.NewReplacer(
-		"for ", "", " ", "", "hours", "h", "hour", "h", "minutes", "m", "minute", "m", "mins", "m", "min", "m")
-	return time.ParseDuration(shortened.Replace(strings.ToLower(text)))
 }
 
 // splitName takes the longest known name, which may hold spaces, off the start of the arguments.

@@ -105,8 +105,8 @@ func concerning(p *project.Project, files []string) func(*diag.Diagnostic) bool 
 		}
 	}
 	isNamed := func(path string) bool {
-		for ; path != "" && path != filepath.Dir(path); path = filepath.Dir(path) {
-			if named[path] {
+		for above := range paths.Ancestors(path) {
+			if named[above] {
 				return true
 			}
 		}

@@ -45,10 +45,9 @@ func GlobalFiles(p *project.Project) []string {
 // projectFiles returns where a project's files are looked for: at its root, then in each folder down to dir.
 func projectFiles(root, dir string) []string {
 	var files []string
-	for ; paths.Contains(root, dir); dir = filepath.Dir(dir) {
-		files = append(files, filepath.Join(dir, ConfigName))
-		if dir == filepath.Dir(dir) {
-			break
+	for folder := range paths.Ancestors(dir) {
+		if paths.Contains(root, folder) {
+			files = append(files, filepath.Join(folder, ConfigName))
 		}
 	}
 	slices.Reverse(files)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"pirules/internal/diag"
 	"pirules/internal/project"
@@ -221,10 +220,7 @@ func (l *layer) report(proj *project.Project, trust Trust) []string {
 // JoinNames lists guards in a notice, which must stay short however many there are.
 func JoinNames(names []string) string {
 	const most = 30
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %s", strings.Join(names[:most], ", "), diag.Count(len(names)-most, "other"))
+	return diag.Brief(names, most)
 }
 
 func (s *stack) warnOfUnknownNames() {

@@ -59,10 +59,22 @@ func Count(n int, noun string) string {
 
 // Brief joins the first few names into a phrase, such as "a, b, c and 7 more".
 func Brief(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
+	lines := BriefLines(names, most)
+	named := min(len(names), most)
+	phrase := []string{strings.Join(lines[:named], ", ")}
+	return strings.Join(append(phrase, lines[named:]...), " ")
+}
+
+// BriefLines returns the first few names, each made safe for a line of its own, and then "and 7 more".
+func BriefLines(names []string, most int) []string {
+	var lines []string
+	for _, name := range names[:min(len(names), most)] {
+		lines = append(lines, OneLine(name))
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	if len(names) > most {
+		lines = append(lines, fmt.Sprintf("and %d more", len(names)-most))
+	}
+	return lines
 }
 
 // Nearest returns the candidate that word is probably a slip for, or "".

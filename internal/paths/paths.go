@@ -2,6 +2,7 @@
 package paths
 
 import (
+	"iter"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -39,6 +40,17 @@ func Within(dir, path string) (string, bool) {
 func Contains(dir, path string) bool {
 	_, ok := Within(dir, path)
 	return ok
+}
+
+// Ancestors yields a clean path and then each folder above it, up to and including the root. For "" it yields nothing.
+func Ancestors(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir, last := path, ""; dir != last; dir, last = filepath.Dir(dir), dir {
+			if !yield(dir) {
+				return
+			}
+		}
+	}
 }
 
 func sameName(a, b string) bool {

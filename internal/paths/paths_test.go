@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"slices"
 	"testing"
 )
 
@@ -31,6 +32,14 @@ func TestReal(t *testing.T) {
 	for _, path := range []string{"/", "/no-such-folder", "/no-such-folder/a"} {
 		if got := Real(path); got != path {
 			t.Errorf("%s: got %s", path, got)
+		}
+	}
+}
+
+func TestAncestors(t *testing.T) {
+	for path, want := range map[string][]string{"/a/b": {"/a/b", "/a", "/"}, "/": {"/"}, "a/b": {"a/b", "a", "."}, "": nil} {
+		if got := slices.Collect(Ancestors(path)); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q", path, got)
 		}
 	}
 }

@@ -193,3 +193,35 @@ func TestUnseenEnv(t *testing.T) {
 		}
 	}
 }
+
+func TestACommandIsSeenThoughItsBackticksDoNotParse(t *testing.T) {
+	script, err := Read("t 1; t --body \"Run `t 2`, then `save()`\" 3", testSetting())
+	const want = "t|1 t|--body|Run …t 2…, then …save()…|3 t|2"
+	if got := lines(script); got != want || err == nil || !err.Backticks {
+		t.Errorf("got %s (%+v)", got, err)
+	}
+}
+
+func TestGrep(t *testing.T) {
+	for line, want := range map[string]string{
+		"grep -rl -A 2 x a b":              "[x] [a b] /repo recursive files-with-matches after-context",
+		"egrep -e x -e y --silent a":       "[x y] [a] /repo regexp regexp quiet",
+		"grep -Lf list a":                  "[] [a] /repo files-without-match file",
+		"rg -L -r y -g '*.c' x":            "[x] [] /repo L replace glob",
+		"rg --files a":                     "[] [a] /repo files",
+		"git -C a grep --name-only x -- b": "[x] [b] /repo/a files-with-matches",
+		"git log --grep x":                 "none",
+	} {
+		script, _ := Read(line, testSetting())
+		got := "none"
+		if grep := script.Commands[0].Grep(); grep != nil {
+			got = fmt.Sprint(grep.Patterns, grep.Files, grep.Dir)
+			for _, flag := range grep.Flags {
+				got += " " + flag.Name
+			}
+		}
+		if got != want {
+			t.Errorf("%s: got %s, want %s", line, got, want)
+		}
+	}
+}

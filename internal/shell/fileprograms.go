@@ -26,27 +26,6 @@ var filePrograms = []fileProgram{
 		use:       Reads,
 		recursive: names{"r", "recursive"},
 	},
-	{
-		names: names{"grep", "egrep", "fgrep", "zgrep"},
-		options: "~ e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= d|directories= " +
-			"include= exclude= exclude-dir= exclude-from=",
-		use:       Reads,
-		leading:   1,
-		instead:   names{"regexp", "file"},
-		recursive: names{"r", "R", "recursive"},
-		reads:     names{"file"},
-	},
-	{
-		names: names{"rg", "ag", "ack"},
-		options: "e|regexp= f|file= m|max-count= A|after-context= B|before-context= C|context= g|glob= iglob= " +
-			"t|type= T|type-not= r|replace= j|threads= M|max-columns= d|max-depth= E|encoding= sort= color= " +
-			"ignore-file=",
-		use:       Reads,
-		leading:   1,
-		instead:   names{"regexp", "file", "files"},
-		recursive: names{always},
-		reads:     names{"file"},
-	},
 
 	// Programs that show text, or with an option write it back.
 	{

@@ -9,7 +9,7 @@ func (r *reader) followGitFiles(git *Git, f frame) {
 	case "show", "diff", "log", "blame", "annotate", "cat-file":
 		r.followGitReads(git, f)
 	case "grep":
-		r.touchOperands("grep", git.Args, f)
+		r.followGrep(f.command.Grep(), f)
 	}
 	onlyIndex := git.Has("cached", "staged") && !git.Has("worktree")
 	if onlyIndex || git.Has("dry-run") {

@@ -32,8 +32,13 @@ func (r *reader) outputOf(name string, args []Word, f frame) Word {
 		return f.stdin
 	case "ls":
 		return ls(plainOptions.Parse(args))
-	case "grep", "egrep", "fgrep", "rg", "sort", "head", "tail", "tac", "uniq":
-		return r.filter(name, args, f)
+	case "grep", "egrep", "fgrep", "rg":
+		return r.grepOutput(f.command.Grep(), f)
+	case "sort", "head", "tail", "tac", "uniq":
+		parsed := findFileProgram(name, args).options.Parse(args)
+		if len(parsed.Operands) == 0 && !parsed.Has("c", "count", "bytes") {
+			return r.someLines(f)
+		}
 	case "git":
 		if listsFiles(f.command.Git(), r.dir()) {
 			return r.filesMatching(f.command.Git().Operands)
@@ -138,17 +143,22 @@ func ls(parsed Parsed) Word {
 	return Join(parsed.Operands, "\n").plus("\n")
 }
 
-// filter follows a program that passes on some of the lines of its input, or names the files that match.
-func (r *reader) filter(name string, args []Word, f frame) Word {
-	const longestList = paths.MaxLength
-	program := findFileProgram(name, args)
-	parsed := program.options.Parse(args)
-	files := program.files(parsed)
-	if parsed.Has("l", "files-with-matches", "files") && !parsed.Has("Z", "0", "null") {
-		return r.someFilesIn(files)
+// grepOutput returns the files that a search lists, or the lines of its input that it passes on.
+func (r *reader) grepOutput(grep *Grep, f frame) Word {
+	listsFiles := grep.Has("files-with-matches", "files")
+	changesLines := grep.Has("only-matching", "count", "line-number", "replace")
+	switch {
+	case listsFiles && !grep.Has("null"):
+		return r.someFilesIn(grep.Files)
+	case listsFiles, changesLines, len(grep.Files) > 0:
+		return Unknown()
 	}
-	changesLines := parsed.Has("o", "only-matching", "c", "count", "bytes", "n", "l", "replace")
-	if changesLines || len(files) > 0 || f.input == nil || len(f.stdin.text) > longestList {
+	return r.someLines(f)
+}
+
+// someLines follows a program that passes on some of the lines of its input.
+func (r *reader) someLines(f frame) Word {
+	if f.input == nil || len(f.stdin.text) > paths.MaxLength {
 		return Unknown()
 	}
 	return r.filterList(f.stdin)

@@ -56,12 +56,18 @@ func Read(line string, setting Setting) (*Script, *Error) {
 		return read(setting, respelt)
 	}
 	// The refusal of an unparsed command can be overridden, and the other guards must then still see something.
-	salvaged, worse := read(setting, append([]string{line}, pieces(line[fault.parsed:])...)...)
+	texts := []string{line}
+	rest := line[fault.parsed:]
+	if backticksBreak(line) {
+		// Bash parses what is in backticks only when it gets there, so the commands around them do run.
+		fault.Backticks = true
+		texts = append(texts, withoutBackticks(rest))
+	}
+	salvaged, worse := read(setting, append(texts, pieces(rest)...)...)
 	salvaged.proved = nil
 	if worse != nil && worse.Limit {
 		return salvaged, worse
 	}
-	fault.Backticks = fault.Backticks || backticksBreak(line)
 	return salvaged, fault
 }
 

@@ -74,6 +74,8 @@ func backticksBreak(text string) bool {
 	if !strings.Contains(text, "`") {
 		return false
 	}
-	_, fault := parse(strings.ReplaceAll(text, "`", "_"))
+	_, fault := parse(withoutBackticks(text))
 	return fault == nil
 }
+
+func withoutBackticks(text string) string { return strings.ReplaceAll(text, "`", unknown) }

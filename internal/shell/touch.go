@@ -137,6 +137,9 @@ func (r *reader) touchOperands(name string, args []Word, f frame) {
 			r.followInlineCode(args, f)
 		}
 	default:
+		if grep := f.command.Grep(); grep != nil {
+			r.followGrep(grep, f)
+		}
 		copier := findCopyProgram(name)
 		if copier != nil {
 			r.followCopy(copier, args, f)

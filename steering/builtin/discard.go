@@ -77,7 +77,7 @@ func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
 	if lost.Err != nil {
 		older += " (and there may be more)"
 	}
-	if sweep.Reach == stake.Unknown {
+	if sweep.Breadth == stake.Unknown {
 		return fmt.Sprintf("what this takes cannot be known before it runs, and it could reach work that "+
 			"exists nowhere else: %s. List the names first, and then write them out in the command.", older)
 	}

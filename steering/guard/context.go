@@ -19,6 +19,8 @@ type Context struct {
 	Git *git.Client
 	// PromptedAt returns when the user last sent a message, or the zero time when no run is on record.
 	PromptedAt func() time.Time
+	// IsOlder reports whether a file was there, unsaved, at the user's last message, whatever has touched it since.
+	IsOlder func(path string) bool
 	// CannotKeep says why no copy could be kept. It is set only when a call is judged again after that has failed.
 	CannotKeep error
 	// Bridge is the folder of the running bridge, when it is known.
@@ -38,6 +40,7 @@ func NewContext(call *toolcall.Call, p *project.Project) *Context {
 		Project:    p,
 		Git:        git.NewClient(p.Env, git.Budget),
 		PromptedAt: func() time.Time { return time.Time{} },
+		IsOlder:    func(string) bool { return true },
 		Passed:     func() []string { return nil },
 	}
 }

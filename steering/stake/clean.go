@@ -122,7 +122,7 @@ func (s *survey) removeWorktree(run gitRun) error {
 
 // removeCheckout looks at a worktree or a submodule that git is told to remove, and reports whether it will.
 // Without force git refuses one that has changes, but it does delete the ignored files in one that has none.
-func (s *survey) removeCheckout(run gitRun, reach Reach, root string) (goes bool, err error) {
+func (s *survey) removeCheckout(run gitRun, reach Breadth, root string) (goes bool, err error) {
 	if !run.Has("f", "force") {
 		changes, err := s.Git.Status(root, nil, git.StatusOptions{Untracked: true})
 		if err != nil || len(changes) > 0 {

@@ -80,9 +80,9 @@ func (s *survey) targetsOf(file shell.File) []target {
 	for _, path := range found {
 		switch {
 		case !isFolder(path):
-			targets = append(targets, target{act: deleting, path: s.places.unlinked(path)})
+			targets = append(targets, target{act: deleting, path: unlinked(s.Project, path)})
 		case file.Recursive:
-			targets = append(targets, target{act: deleting.reaching(Broad), path: s.places.unlinked(path)})
+			targets = append(targets, target{act: deleting.reaching(Broad), path: unlinked(s.Project, path)})
 		}
 	}
 	return targets

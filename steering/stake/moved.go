@@ -65,7 +65,7 @@ func (s *survey) loseMovedInto(run gitRun, pathspecs []shell.Word) error {
 			continue
 		}
 		for _, origin := range originsReached(run.step(), pathspecs, move) {
-			targets = append(targets, target{act: run.act, path: s.places.unlinked(origin), moved: true})
+			targets = append(targets, target{act: run.act, path: unlinked(s.Project, origin), moved: true})
 		}
 	}
 	return s.delete(targets)

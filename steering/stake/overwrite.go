@@ -93,7 +93,7 @@ func (s *survey) replacedAt(command *shell.Command, written string) (string, fs.
 	if command != nil && slices.Contains([]string{"mv", "gmv", "ln"}, command.Name()) {
 		info, err := os.Lstat(written)
 		if err == nil && info.Mode().Type() == fs.ModeSymlink {
-			return s.places.unlinked(written), info
+			return unlinked(s.Project, written), info
 		}
 	}
 	info, err := os.Stat(written)

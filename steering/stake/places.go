@@ -132,8 +132,13 @@ func isFolder(path string) bool {
 }
 
 // unlinked follows the links on the way to a file, but not the file itself: removing a link leaves its target.
-func (p places) unlinked(path string) string {
-	return filepath.Join(p.realFolder(filepath.Dir(path)), filepath.Base(path))
+func unlinked(p *project.Project, path string) string {
+	return filepath.Join(p.RealFolder(filepath.Dir(path)), filepath.Base(path))
+}
+
+// holdsNoWork reports a path that is in a tool's folder or a scratch one.
+func (p places) holdsNoWork(path string) bool {
+	return p.belongsToTool(path) || p.isScratch(path)
 }
 
 // checkoutOf returns the checkout that a file or folder belongs to, or "". A link to a checkout is only a link.

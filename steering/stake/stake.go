@@ -55,7 +55,7 @@ func (s *Stake) IsTooMuch() bool {
 type Sweep struct {
 	Command *shell.Command
 	Way     Way
-	Reach   Reach
+	Breadth Breadth
 	Older   unsaved.Work
 	// Repository is a .git folder that goes, or "".
 	Repository string
@@ -63,14 +63,14 @@ type Sweep struct {
 	HasOthers bool
 }
 
-// Reach is how a command picks what it destroys.
-type Reach int
+// Breadth is how a command picks what it destroys.
+type Breadth int
 
-// The reaches.
+// The breadths.
 const (
-	Named   Reach = iota // it names each file
-	Broad                // a folder, a wildcard or the whole tree
-	Unknown              // a list that only running something would tell
+	Named   Breadth = iota // it names each file
+	Broad                  // a folder, a wildcard or the whole tree
+	Unknown                // a list that only running something would tell
 )
 
 // Situation is what surrounds a call.
@@ -135,10 +135,10 @@ func mayDestroy(call *toolcall.Call) bool {
 type act struct {
 	command *shell.Command // nil for a file tool
 	way     Way
-	reach   Reach
+	reach   Breadth
 }
 
-func (a act) reaching(reach Reach) act {
+func (a act) reaching(reach Breadth) act {
 	a.reach = max(a.reach, reach)
 	return a
 }
@@ -188,7 +188,7 @@ func (s *survey) hasOlderFile(path string) bool {
 // sweepBy returns the Sweep to add a command's older work to. Only the first such command gets a lasting one.
 func (s *survey) sweepBy(a act) *Sweep {
 	if s.stake.Sweep == nil {
-		s.stake.Sweep = &Sweep{Command: a.command, Way: a.way, Reach: a.reach}
+		s.stake.Sweep = &Sweep{Command: a.command, Way: a.way, Breadth: a.reach}
 	}
 	if s.stake.Sweep.Command != a.command {
 		s.stake.Sweep.HasOthers = true

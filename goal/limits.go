@@ -115,8 +115,8 @@ func parseCount(text string) (float64, bool) {
 func parseDollars(text string) (float64, bool) { return parseNumber(strings.TrimPrefix(text, "$")) }
 
 func parseDuration(text string) (float64, bool) {
-	duration, err := time.ParseDuration(strings.Replace(strings.ToLower(text), "min", "m", 1))
-	return duration.Seconds(), err == nil && duration >= time.Second
+	length, ok := diag.ParseLength(text, 0)
+	return length.Seconds(), ok && length >= time.Second
 }
 
 func showCount(n float64) string {

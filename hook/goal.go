@@ -2,9 +2,12 @@ package hook
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"time"
 
 	"pirules/goal"
+	"pirules/internal/git"
+	"pirules/internal/project"
 )
 
 // This file feeds the goal with the host's facts, and turns its steps into outcomes.
@@ -84,23 +87,60 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 		noteTasks(facts, config, session)
 	}
 	followGitInit(facts, config.Project, session)
+	machine := &session.Goal
 	recorded, out := recordedGoal(facts, session)
-	standing := reconcile(facts, state, recorded)
+	standing := machine.Reconcile(goal.Records{
+		Session: recorded,
+		Dated:   facts.overlaps,
+		Lost:    state.lost || !session.HadGoal,
+		OtherPi: session.GoalHost != "" && facts.HostID != "" && session.GoalHost != facts.HostID,
+		Unsaved: state.Unsaved(),
+		Missed:  facts.Halted,
+	})
 
-	session.Goal.Slept(milliseconds(facts.AsleepMs))
+	machine.Slept(milliseconds(facts.AsleepMs))
 	for _, usage := range facts.OtherUsage {
-		session.Goal.Bill(usage.billed())
+		machine.Bill(usage.billed())
 	}
 	out.Add(reportToParent(facts))
-	out.Add(standing.enforce(facts, state))
+	halt, stopped := machine.Enforce(standing, facts.Busy || facts.inTurn, facts.Now)
+	out.Add(facts.take(halt))
+	if stopped && !facts.HasUI {
+		out.Add(exitWith(1))
+	}
 	out.Add(decide(session))
 
-	if standing.other != nil && !session.Goal.Goal.IsLive() {
-		out.Add(showGoal(facts, config, &session.Goal, recorded))
-		session.Goal = *standing.other
+	out.Add(showGoal(facts, config, machine, recorded))
+	if machine.Release(standing) {
 		return out
 	}
-	return closeGoal(out, facts, config, session, recorded)
+	return closeGoal(out, facts, session)
+}
+
+// recordedGoal returns the goal as the Pi session has it. With a host that does not say, that is the state file's.
+func recordedGoal(facts *RunFacts, session *Session) (*goal.Goal, Outcome) {
+	if facts.GoalEntry == nil || facts.SessionID == "" {
+		return session.Goal.Goal.Copy(), Outcome{}
+	}
+	recorded, err := goal.ParseEntry(facts.GoalEntry, facts.GoalSpend)
+	if err != nil {
+		return nil, warnOnce("The goal in this Pi session cannot be restored: %v. "+
+			"Start it again with /goal <objective>.", err)
+	}
+	return recorded, Outcome{}
+}
+
+// followGitInit brings a goal along when `git init` has given the working folder, inside another repository, a root
+// and so a state file of its own. A host that sends SessionRoot keeps its file.
+func followGitInit(facts *RunFacts, p *project.Project, session *Session) {
+	if facts.SessionRoot != "" || session.HadGoal {
+		return
+	}
+	former := facts.Facts
+	former.SessionRoot = git.Root(filepath.Dir(p.Root))
+	if former.SessionRoot != "" {
+		session.HadGoal = session.Goal.TakeOver(NewState(p, &former).Peek().Goal)
+	}
 }
 
 func milliseconds(n int64) time.Duration { return time.Duration(n) * time.Millisecond }
@@ -117,11 +157,12 @@ func restoreGoal(e *SessionStart, config *Config, state *State) Outcome {
 	if e.ParentGoal != "" {
 		session.Goal.TakeNews() // a subagent that starts from a copy of its parent's session has no goal to report
 	}
-	return closeGoal(out, &e.RunFacts, config, session, recorded)
+	out.Add(showGoal(&e.RunFacts, config, &session.Goal, recorded))
+	return closeGoal(out, &e.RunFacts, session)
 }
 
-// closeGoal adds to an event's outcome all that records the goal.
-func closeGoal(event Outcome, facts *RunFacts, config *Config, session *Session, recorded *goal.Goal) Outcome {
+// closeGoal notes which Pi has the goal, and has what the event did to it written into its report.
+func closeGoal(event Outcome, facts *RunFacts, session *Session) Outcome {
 	if session.Goal.Goal != nil {
 		session.HadGoal = true
 		session.GoalHost = facts.HostID
@@ -133,7 +174,6 @@ func closeGoal(event Outcome, facts *RunFacts, config *Config, session *Session,
 		out.Add(do(fileNews(news)))
 	}
 	out.Add(event)
-	out.Add(showGoal(facts, config, &session.Goal, recorded))
 	return out
 }
 

@@ -193,6 +193,14 @@ func NotLast() Result {
 		"When they have run, call update_goal again, as the last call.")
 }
 
+// Claim is what the goal remembers of the model's calls of update_goal.
+type Claim struct {
+	// Challenged holds the weakened tests that the model has been asked about.
+	Challenged []string `json:"challenged,omitempty"`
+	// Refusals counts the reviews in a row that have not passed.
+	Refusals int `json:"refusals,omitempty"`
+}
+
 // CheckRun is one run of one check.
 type CheckRun struct {
 	Command string

@@ -22,7 +22,6 @@ func rulesHost(facts *Facts) rules.Host {
 	return rules.Host{
 		Patches:   facts.ConfigPatches,
 		Skills:    facts.Skills,
-		Headers:   facts.Headers,
 		Untrusted: !facts.trusted(),
 		Window:    rules.Window{Size: facts.ContextWindow, Used: facts.ContextTokens},
 	}

@@ -16,7 +16,6 @@ import (
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
-	"pirules/rules/header"
 )
 
 // Host is what the agent tells the engine. The zero value suits a caller outside any session.
@@ -28,8 +27,6 @@ type Host struct {
 	// Untrusted says that Pi does not trust the project, which then has no say over the user's own rules.
 	Untrusted bool
 	Window    Window
-	// Headers holds what this process has read before, or is nil.
-	Headers *header.Cache
 }
 
 // Catalog is a project's rules. It reads a folder's rules when they are first needed.

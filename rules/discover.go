@@ -99,7 +99,7 @@ func (c *Catalog) readHeaders(rules []*Rule) {
 			switch {
 			case rule.Skipped != nil:
 			case rule.folder.isUsers || time.Since(start) < left:
-				rule.readHeader(c.host.Headers)
+				rule.readHeader()
 			default:
 				rule.Skipped = tooLate(rule.Path)
 			}

@@ -84,7 +84,7 @@ func (l *Linter) CheckStray(path string) bool {
 		return false
 	}
 	rule := &Rule{Path: path, folder: &folder{}}
-	rule.readHeader(nil)
+	rule.readHeader()
 	l.catalog.reportRule(rule)
 	return true
 }

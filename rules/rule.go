@@ -31,8 +31,8 @@ type Rule struct {
 // Tools lists the tools whose calls on a file can load a rule.
 func Tools() []string { return header.Tools() }
 
-func (r *Rule) readHeader(cache *header.Cache) {
-	r.Header, r.warnings = cache.Read(r.Path, r.dialect())
+func (r *Rule) readHeader() {
+	r.Header, r.warnings = header.Read(r.Path, r.dialect())
 	if r.Loading == header.Broken {
 		r.Skipped, r.warnings = r.warnings[0], nil
 		r.Skipped.Message = "rule skipped: " + r.Skipped.Message

@@ -41,10 +41,7 @@ type reader struct {
 
 func (r *reader) readFields() {
 	var ok bool
-	r.fields, ok = simpleFields(r.lines)
-	if !ok {
-		r.fields, ok = strictFields(r.lines)
-	}
+	r.fields, ok = strictFields(r.lines)
 	if !ok {
 		r.readLoosely()
 	}

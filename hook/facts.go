@@ -8,7 +8,6 @@ import (
 
 	"pirules/internal/proc"
 	"pirules/internal/project"
-	"pirules/rules/header"
 	"pirules/state"
 )
 
@@ -33,8 +32,6 @@ type Facts struct {
 	// SessionRoot is the project's root as it was at the start of the session.
 	SessionRoot string `json:"sessionRoot"`
 
-	// Headers holds the rules' headers that the process has read while it waited for the event, or is nil.
-	Headers *header.Cache `json:"-"`
 	// Now is when the event is decided.
 	Now time.Time `json:"-"`
 }

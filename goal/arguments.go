@@ -33,14 +33,15 @@ const (
 	doHelp           verb = "help"
 	doCheck          verb = "check"
 	doAllowOpenTasks verb = "allow-open-tasks"
+	doCommandTime    verb = commandTime
 )
 
 var (
 	// actions are the subcommands that take no argument.
 	actions = []string{"pause", "resume", "continue", "clear", "stop", "cancel", "off", "status", "log", "help"}
 	// settings take one word, or none.
-	settings  = []string{"tokens", "cost", "time", "turns", "check", "allow-open-tasks"}
-	flagNames = []string{"tokens", "cost", "time", "turns", "check"}
+	settings  = []string{"tokens", "cost", "time", "turns", commandTime, "check", "allow-open-tasks"}
+	flagNames = []string{"tokens", "cost", "time", "turns", commandTime, "check", "review"}
 )
 
 // dashes can begin a flag: some keyboards turn two hyphens into a dash.
@@ -67,6 +68,7 @@ func parseRequest(text string, editable bool) (request, error) {
 	first, rest := cutWord(text)
 	first = strings.ToLower(first)
 	second, afterSecond := cutWord(rest)
+	second, afterSecond = withUnit(first, second, afterSecond)
 	switch {
 	case text == "":
 		return request{verb: doStatus}, nil
@@ -92,6 +94,18 @@ func parseRequest(text string, editable bool) (request, error) {
 		return request{}, err
 	}
 	return request{verb: doStart, goal: g}, checksFit(g.Checks)
+}
+
+// withUnit moves to the value of a time limit the unit that follows it as a word of its own, as in "2 hours".
+func withUnit(name, value, rest string) (string, string) {
+	unit, afterUnit := cutWord(rest)
+	_, isNumber := parseNumber(value)
+	_, isUnit := diag.ParseLength("1 "+unit, 0)
+	takesTime := name == timeMeter || name == commandTime
+	if takesTime && isNumber && isUnit {
+		return value + " " + unit, afterUnit
+	}
+	return value, rest
 }
 
 func actionNamed(word string) verb {
@@ -182,11 +196,14 @@ func (g *Goal) readFlags(text string) (string, error) {
 			return "", fmt.Errorf("--%s is given twice", name)
 		case strings.Contains(word, "="):
 			_, after, _ = strings.Cut(text, "=")
+		case name == "review":
+			after = SessionModel + " " + after // the next word is not its value
 		}
 		seen[name] = true
 
 		value, rest, err := cutValue(after)
 		if err == nil {
+			value, rest = withUnit(name, value, rest)
 			err = g.setFlag(name, value)
 		}
 		if err != nil {
@@ -203,8 +220,21 @@ func (g *Goal) setFlag(name, value string) error {
 	case name == "check":
 		g.Checks = append(g.Checks, value)
 		return nil
+	case name == commandTime:
+		return g.setCommandTime(value)
+	case name == "review":
+		return g.setReview(value)
 	}
 	return g.meter(name).set(value)
+}
+
+func (g *Goal) setReview(model string) error {
+	provider, name, _ := strings.Cut(model, "/")
+	if model != SessionModel && (provider == "" || name == "") {
+		return fmt.Errorf("%q names no model: write --review=provider/model, or --review for the session's", model)
+	}
+	g.Review = model
+	return nil
 }
 
 // cutValue takes one word, or text in quotes. Inside double quotes, \" is a quote.

@@ -47,6 +47,12 @@ func TestRequests(t *testing.T) {
 		"--tokens 50,000 tasks":       tasksObjective + " Limits: 500 turns, 50k tokens. []",
 		"--tokens=1.5M --turns off x": "x Limits: 1.5M tokens. []",
 		"--cost $2.50 --time=90m x":   "x Limits: 500 turns, $2.50, 1h30m. []",
+		"--time 90 x":                 "x Limits: 500 turns, 1h30m. []",
+		"--time 2 hours x":            "x Limits: 500 turns, 2h. []",
+		"--time 1d second try":        "second try Limits: 500 turns, 24h. []",
+		"--command-time 2 h x":        "x Limits: 500 turns, 2h for each command. []",
+		"time 2 hours":                "time 2 hours",
+		"--review src/a.go":           "src/a.go" + defaults,
 		"—turns 3 x":                  "x Limits: 3 turns. []",
 
 		`--check "go test ./..." --check='a "b"' --check “c d” --check "e \"f\"" x`: `x Limits: 500 turns. ["go test ./..." "a \"b\"" "c d" "e \"f\""]`,
@@ -65,7 +71,7 @@ func TestRequests(t *testing.T) {
 func TestBadRequests(t *testing.T) {
 	for text, want := range map[string]string{
 		"--tokens 0 x": "not a usable", "--tokens -5 x": "not a usable", "--tokens 1e6 x": "not a usable", "--tokens 50kb x": "not a usable",
-		"--tokens 1,5M x": "not a usable", "--tokens 50.000 x": "not a usable", "--time 90 x": "not a usable", "--cost NaN x": "not a usable",
+		"--tokens 1,5M x": "not a usable", "--tokens 50.000 x": "not a usable", "--time soon x": "not a usable", "--cost NaN x": "not a usable",
 		"--token 5 x": `did you mean "tokens"`, "ship --tokens 5k": "inside the objective", "tasks --turns=3": "inside the objective",
 		"--tokens 5k": "objective is missing", "--tokens --turns 3 x": "needs a value", "--turns 1 --turns 2 x": "twice",
 		`--check "open x`: "must end with its quote", "--tokens 9k resume": "takes no flags",
@@ -79,6 +85,7 @@ func TestBadRequests(t *testing.T) {
 		"ship --max-iterations 3": "would limit nothing", "ship --maxTurns=3": "would limit nothing",
 		"ship --token-budget 5k": "would limit nothing", "ship —budget 5": "would limit nothing",
 		"edit y --max-budget-usd 5": "would limit nothing", "--max-iterations 3 x": "unknown flag",
+		"--command-time off x": "from 1s to 24h", "--command-time 25h x": "from 1s to 24h", "--review=gpt x": "names no model",
 		"edit": "objective is missing", "edit --turns 3 x": "takes no flags", "check add": "command is missing",
 		strings.Repeat("é", MaxObjective+1): "the limit is 4,000",
 	} {
@@ -113,5 +120,14 @@ func TestEditIsAnObjectiveWithNoGoalToEdit(t *testing.T) {
 	s.command("edit the manual")
 	if s.Goal.Objective != "edit the manual" || s.Goal.Status != Active {
 		t.Errorf("got %+v", s.Goal)
+	}
+}
+
+func TestTheReviewersModel(t *testing.T) {
+	for text, want := range map[string]string{"x": "", "--review a/b x": SessionModel, "--review=a/b/c --turns 3 x": "a/b/c"} {
+		req, err := parseRequest(text, false)
+		if err != nil || req.goal.Review != want {
+			t.Errorf("%q gives %+v (%v)", text, req.goal, err)
+		}
 	}
 }

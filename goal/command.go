@@ -57,6 +57,8 @@ func (m *Machine) Command(text string, in Situation) Step {
 		return m.addCheck(req.value, in)
 	case doCheck:
 		return m.setChecks(strings.ToLower(req.value), in)
+	case doCommandTime:
+		return m.Goal.changeCommandTime(req.value)
 	case doAllowOpenTasks:
 		return m.Goal.setTaskGate(strings.ToLower(req.value))
 	}

@@ -20,12 +20,13 @@ const (
 
 var statuses = []Status{Active, Waiting, Paused, BudgetLimited, Complete}
 
-// next lists the statuses that a goal may move to. Only the user makes a paused or limited one active.
+// next lists the statuses that a goal may move to. Only the user makes a paused or limited one active,
+// and only a check that fails takes a completion back.
 func (s Status) next() []Status {
 	switch s {
 	case Active, Waiting:
 		return statuses
-	case Paused:
+	case Paused, Complete:
 		return []Status{Active}
 	case BudgetLimited:
 		return []Status{Active, Complete}
@@ -47,9 +48,23 @@ type Goal struct {
 	TimeBudget  float64 `json:"timeBudgetSeconds,omitempty"`
 	TurnBudget  float64 `json:"turnBudget,omitempty"`
 
+	// CommandTime bounds each shell call and each check, in seconds. With 0, each has its default.
+	CommandTime float64 `json:"commandTimeSeconds,omitempty"`
+
 	Checks         []string `json:"checks,omitempty"`
 	AllowOpenTasks bool     `json:"allowOpenTasks,omitempty"`
+	// Review is the model that reviews the work: SessionModel, "provider/model", or "" for none.
+	Review string `json:"review,omitempty"`
+
+	// Unchecked says, in a sentence each, what was not checked and why.
+	Unchecked []string `json:"unchecked,omitempty"`
+	// Weakened lists the files whose change makes the checks prove less, and WeakenedReason is the model's account.
+	Weakened       []string `json:"weakened,omitempty"`
+	WeakenedReason string   `json:"weakenedReason,omitempty"`
 }
+
+// SessionModel stands, in Goal.Review, for the model that does the work.
+const SessionModel = "session"
 
 // Spend is a goal's counters. They only ever rise.
 type Spend struct {
@@ -101,5 +116,7 @@ func (g *Goal) Copy() *Goal {
 	}
 	copied := *g
 	copied.Checks = slices.Clone(g.Checks)
+	copied.Unchecked = slices.Clone(g.Unchecked)
+	copied.Weakened = slices.Clone(g.Weakened)
 	return &copied
 }

@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -14,6 +15,31 @@ import (
 
 // defaultTurns is the only limit that a goal has unless it is given others.
 const defaultTurns = 500
+
+// How long one command may take, unless --command-time says otherwise, and the most that it can say.
+const (
+	defaultShellTime = 30 * time.Minute
+	defaultCheckTime = 10 * time.Minute
+	maxCommandTime   = 24 * time.Hour
+)
+
+// commandTime is the name of that flag, and of its subcommand.
+const commandTime = "command-time"
+
+// ShellLimit returns the time-out of a shell call that sets none.
+func (g *Goal) ShellLimit() time.Duration { return cmp.Or(seconds(g.CommandTime), defaultShellTime) }
+
+// CheckLimit returns how long each of the goal's own checks may take.
+func (g *Goal) CheckLimit() time.Duration { return cmp.Or(seconds(g.CommandTime), defaultCheckTime) }
+
+func (g *Goal) setCommandTime(text string) error {
+	length, ok := parseDuration(text)
+	if !ok || length > maxCommandTime.Seconds() {
+		return fmt.Errorf("%q is not a usable limit on a command: write a time from 1s to 24h, such as 90m", text)
+	}
+	g.CommandTime = length
+	return nil
+}
 
 // The names of the meters, which are also their flags and their subcommands.
 const (
@@ -114,8 +140,9 @@ func parseCount(text string) (float64, bool) {
 
 func parseDollars(text string) (float64, bool) { return parseNumber(strings.TrimPrefix(text, "$")) }
 
+// parseDuration returns seconds. A bare number is minutes.
 func parseDuration(text string) (float64, bool) {
-	length, ok := diag.ParseLength(text, 0)
+	length, ok := diag.ParseLength(text, time.Minute)
 	return length.Seconds(), ok && length >= time.Second
 }
 

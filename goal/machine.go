@@ -13,6 +13,8 @@ type Machine struct {
 	Goal  *Goal `json:"goal,omitempty"`
 	Run   Run   `json:"run,omitzero"`
 	Watch Watch `json:"watch,omitzero"`
+	// Claim is what has come of the model's calls of update_goal.
+	Claim Claim `json:"claim,omitzero"`
 	// Alarm is when a goal goes on by itself, or nil.
 	Alarm *Alarm `json:"alarm,omitempty"`
 	// Subagents lists those that have billed the goal from other processes, the most recent last.
@@ -129,7 +131,8 @@ func (m *Machine) Slept(span time.Duration) {
 func (m *Machine) stopped() Step {
 	step := say(diag.Warning, "%s", m.headline())
 	step.Interim = true
-	if m.Goal.IsComplete() || m.Alarm != nil {
+	endedWell := m.Goal.IsComplete() && len(m.Goal.Unchecked) == 0 && len(m.Goal.Weakened) == 0
+	if endedWell || m.Alarm != nil {
 		step.Level = diag.Info
 	}
 	return step

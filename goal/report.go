@@ -29,6 +29,7 @@ const (
 	CheckAdded    EventKind = "checkAdded"
 	ChecksDropped EventKind = "checksDropped"
 	Checked       EventKind = "checked"
+	TakenBack     EventKind = "takenBack"
 	Cleared       EventKind = "cleared"
 	Replaced      EventKind = "replaced"
 )
@@ -39,8 +40,9 @@ type Event struct {
 	Kind EventKind `json:"kind"`
 	// Text is the reason, or what was changed. For a run of a check it is how that failed, or "" for a pass.
 	Text string `json:"text,omitempty"`
-	// Check is the command that was run.
-	Check string `json:"-"`
+	// Check is the command that was run, and CheckName its name if it has one.
+	Check     string `json:"-"`
+	CheckName string `json:"-"`
 }
 
 // Snapshot is a goal at one moment.
@@ -87,6 +89,7 @@ type Report struct {
 
 // CheckHistory is how one check has fared. Its output is not kept.
 type CheckHistory struct {
+	Name     string  `json:"name,omitempty"`
 	Command  string  `json:"command"`
 	Passes   int     `json:"passes"`
 	Failures int     `json:"failures"`
@@ -138,8 +141,11 @@ func (r *Report) Update(now Snapshot) {
 	r.Goal.raiseTo(spend)
 	r.Goal.Objective = diag.Clip(redact(r.Goal.Objective), MaxObjective)
 	r.Goal.Reason = kept(r.Goal.Reason)
-	for i, check := range r.Goal.Checks {
-		r.Goal.Checks[i] = kept(check)
+	r.Goal.WeakenedReason = kept(r.Goal.WeakenedReason)
+	for _, texts := range [][]string{r.Goal.Checks, r.Goal.Unchecked, r.Goal.Weakened} {
+		for i, text := range texts {
+			texts[i] = kept(text)
+		}
 	}
 	if len(now.Edited) > 0 {
 		r.Edited = now.Edited
@@ -153,7 +159,7 @@ func (r *Report) Add(news News) {
 	r.Updated = event.Time
 	switch event.Kind {
 	case Checked:
-		r.addCheckRun(kept(news.Check), event)
+		r.addCheckRun(kept(news.CheckName), kept(news.Check), event)
 		return
 	case Cleared, Replaced:
 		r.Dropped = event.Kind
@@ -167,10 +173,10 @@ func (r *Report) Add(news News) {
 	r.Events = keepLast(append(r.Events, event), maxEvents)
 }
 
-func (r *Report) addCheckRun(command string, run Event) {
-	history := r.history(command)
+func (r *Report) addCheckRun(name, command string, run Event) {
+	history := r.history(name, command)
 	if history == nil {
-		r.Checks = keepLast(append(r.Checks, CheckHistory{Command: command}), maxHistories)
+		r.Checks = keepLast(append(r.Checks, CheckHistory{Name: name, Command: command}), maxHistories)
 		history = &r.Checks[len(r.Checks)-1]
 	}
 	if run.Text == "" {
@@ -181,9 +187,9 @@ func (r *Report) addCheckRun(command string, run Event) {
 	history.Runs = keepLast(append(history.Runs, run), maxCheckRuns)
 }
 
-func (r *Report) history(command string) *CheckHistory {
+func (r *Report) history(name, command string) *CheckHistory {
 	for i := range r.Checks {
-		if r.Checks[i].Command == command {
+		if r.Checks[i].Name == name && r.Checks[i].Command == command {
 			return &r.Checks[i]
 		}
 	}

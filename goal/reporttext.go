@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -62,15 +63,47 @@ func (r *Report) Text(length Length) string {
 }
 
 func (r *Report) summary(length Length) []string {
-	lines := []string{"Objective: " + r.Goal.shortObjective(), "Spent: " + r.Goal.spend(", ")}
-	for _, command := range r.Commands() {
-		lines = append(lines, fmt.Sprintf("Check: %s (%s)", command, r.history(command).summary()))
-	}
-	return slices.Concat(lines, r.stopsLine(length), r.workLines(), r.guardsSummary())
+	return slices.Concat(
+		r.Goal.doubts(),
+		[]string{"Objective: " + r.Goal.shortObjective(), "Spent: " + r.Goal.spend(", ")},
+		r.checksSummary(),
+		r.Goal.reviewLine(),
+		r.stopsLine(length),
+		r.workLines(),
+		r.guardsSummary())
 }
 
-func (h *CheckHistory) summary() string {
-	if h == nil || len(h.Runs) == 0 {
+// doubts says why the checks prove less than they seem to.
+func (g *Goal) doubts() []string {
+	var lines []string
+	for _, sentence := range g.Unchecked {
+		lines = append(lines, "Not checked: "+sentence)
+	}
+	if len(g.Weakened) == 0 {
+		return lines
+	}
+	return append(lines,
+		"Tests were weakened: "+strings.Join(g.Weakened, ", "),
+		"The model's reason: "+cmp.Or(g.WeakenedReason, "it gave none"))
+}
+
+func (r *Report) checksSummary() []string {
+	var lines []string
+	for _, history := range r.Checks {
+		lines = append(lines, fmt.Sprintf("Check: %s (%s)", history.label(), history.summary()))
+	}
+	for _, command := range r.Goal.Checks {
+		if r.history("", command) == nil {
+			lines = append(lines, fmt.Sprintf("Check: %s (not run)", command))
+		}
+	}
+	return lines
+}
+
+func (h CheckHistory) label() string { return cmp.Or(h.Name, h.Command) }
+
+func (h CheckHistory) summary() string {
+	if len(h.Runs) == 0 {
 		return "not run"
 	}
 	last := h.Runs[len(h.Runs)-1].result()
@@ -196,6 +229,8 @@ func (k EventKind) label() string {
 		return "check added"
 	case ChecksDropped:
 		return "checks dropped"
+	case TakenBack:
+		return "completion taken back"
 	}
 	return Status(k).label()
 }
@@ -217,7 +252,7 @@ func (r *Report) checkRunLines() []string {
 	for _, history := range r.Checks {
 		lines = append(lines, leftOut(history.Passes+history.Failures, len(history.Runs))...)
 		for _, run := range history.Runs {
-			lines = append(lines, stamped(run.Time, history.Command, run.result()))
+			lines = append(lines, stamped(run.Time, history.label(), run.result()))
 		}
 	}
 	return lines

@@ -24,6 +24,16 @@ func (g *Goal) setLimit(name, value string) Step {
 	return step
 }
 
+func (g *Goal) changeCommandTime(value string) Step {
+	if value != "" {
+		if err := g.setCommandTime(value); err != nil {
+			return say(diag.Error, "/goal: %v.", err)
+		}
+	}
+	return say(diag.Info, "A shell call with no time-out of its own may take %s, and a check of the goal %s.",
+		diag.Duration(g.ShellLimit()), diag.Duration(g.CheckLimit()))
+}
+
 func (m *Machine) addCheck(command string, in Situation) Step {
 	if m.Goal.IsComplete() {
 		return say(diag.Error, `The goal is complete. Start another with /goal --check "command" <objective>.`)
@@ -91,6 +101,7 @@ func Completions() []Completion {
 		{"cost", "show or set the cost limit in dollars: N or off"},
 		{"time", "show or set the time limit: 90m or off"},
 		{"turns", "show or set the turn limit: N or off"},
+		{"command-time", "show or set how long one shell call or check may take: 2h"},
 		{"check", "show the checks, or drop them with off"},
 		{"check add", "require a command to succeed: check add make test"},
 		{"allow-open-tasks", "let the goal complete with tasks open: on or off"},
@@ -98,7 +109,9 @@ func Completions() []Completion {
 		{"--cost", "start with a cost limit: --cost 5 <objective>"},
 		{"--time", "start with a time limit: --time 90m <objective>"},
 		{"--turns", "start with a turn limit: --turns 100 <objective>"},
+		{"--command-time", "start with a limit on each shell call and check: --command-time 2h <objective>"},
 		{"--check", `start with a check: --check "make test" <objective>`},
+		{"--review", "have a fresh model review the work: --review or --review=provider/model"},
 	}
 }
 

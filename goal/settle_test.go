@@ -119,7 +119,7 @@ func TestTheHostStaysForABackgroundProcess(t *testing.T) {
 
 func TestALimitInOtherWordsStartsNothing(t *testing.T) {
 	for text, refused := range map[string]bool{
-		"time 2 hours": true, "turns=50": true, "tokens 5 k": true, "cost = 5 dollars": true,
+		"time=2 hours": true, "turns=50": true, "tokens 5 k": true, "cost = 5 dollars": true,
 		"time 2 queries": false, "check 3 files": false,
 	} {
 		_, err := parseRequest(text, false)

@@ -90,7 +90,17 @@ func (g *Goal) checkLines() (lines []string) {
 	for _, check := range g.Checks {
 		lines = append(lines, "Check: "+diag.OneLine(check))
 	}
-	return lines
+	return append(lines, g.reviewLine()...)
+}
+
+func (g *Goal) reviewLine() []string {
+	switch g.Review {
+	case "":
+		return nil
+	case SessionModel:
+		return []string{"Review: by the session's model"}
+	}
+	return []string{"Review: by " + diag.OneLine(g.Review)}
 }
 
 func (g *Goal) spend(separator string) string {
@@ -110,6 +120,9 @@ func (g *Goal) limits() string {
 		if *m.budget > 0 {
 			parts = append(parts, m.limit())
 		}
+	}
+	if g.CommandTime > 0 {
+		parts = append(parts, showDuration(g.CommandTime)+" for each command")
 	}
 	if parts == nil {
 		return "Limits: none."

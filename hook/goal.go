@@ -192,7 +192,7 @@ func showGoal(facts *RunFacts, config *Config, machine *goal.Machine, recorded *
 		Status:  g.Status,
 		Footer:  machine.Footer(),
 		Running: machine.Running(),
-		CheckMs: goal.CheckTimeout.Milliseconds() * int64(len(g.Checks)),
+		CheckMs: g.CheckLimit().Milliseconds() * int64(len(g.Checks)),
 	}
 	delay, isSet := machine.Timer(facts.Now)
 	if isSet {

@@ -60,17 +60,30 @@ func newCallReader(p *project.Project, sender *Sender, facts *hook.Facts) callRe
 }
 
 func (r callReader) read(request Request) *toolcall.Call {
-	tool := request.tool()
-	call := toolcall.New(request.ToolName, tool.kind, request.Input)
+	inner, isWrapped := request.unwrapped()
+	tool := inner.tool()
+	call := toolcall.New(inner.ToolName, tool.kind, inner.Input)
+	call.UnguardedTask = request.unguardedTask()
+	if isWrapped {
+		call.Gateway = request.ToolName
+	}
 	switch tool.kind {
 	case toolcall.Shell:
 		r.readCommand(call, tool)
 	case toolcall.Read, toolcall.Search:
 		r.readPath(call)
+		others, _ := stringsOf(call.Input["paths"])
+		for _, path := range others {
+			r.use(call, path)
+		}
 	case toolcall.Write:
 		r.readWrite(call)
 	case toolcall.Edit:
 		r.readEdits(call)
+	}
+	if tool.moves {
+		in := input(call.Input)
+		call.Moves(r.project.Abs(in.text("source")), r.project.Abs(in.text("destination")))
 	}
 	return call
 }

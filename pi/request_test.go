@@ -23,7 +23,7 @@ func describe(call *toolcall.Call, p *project.Project) string {
 	for _, command := range call.Script.Commands {
 		parts = append(parts, "$"+strings.Join(shell.Strings(command.Args), ","))
 	}
-	verbs := map[shell.Use]string{shell.Reads: "reads", shell.Edits: "edits", shell.Overwrites: "overwrites", shell.Removes: "removes"}
+	verbs := map[shell.Use]string{shell.Reads: "reads", shell.Edits: "edits", shell.Overwrites: "overwrites", shell.Removes: "removes", shell.Moves: "moves"}
 	for _, file := range call.Files {
 		parts = append(parts, verbs[file.Use]+":"+p.Display(file.Path.String()))
 	}
@@ -58,6 +58,16 @@ func TestEveryShapeOfTool(t *testing.T) {
 		{"write", `{"path":"a","content":"x"}`, `write overwrites:a a+"x"`},
 		{"mcp__files__write_file", `{"path":"a","content":"x"}`, `write overwrites:a a+"x"`},
 		{"editor", `{"command":"create","path":"a","file_text":"x"}`, `write overwrites:a a+"x"`},
+		{"fs_write_file", `{"path":"a","content":"x"}`, `write overwrites:a a+"x"`},
+		{"mcp", `{"tool":"fs_write_file","args":{"path":"a","content":"x"}}`, `write overwrites:a a+"x"`},
+		{"mcp", `{"tool":"my-fs_read-file","path":"b","args":"{\"path\":\"a\"}"}`, "read reads:a"},
+		{"mcp", `{"tool":"fs_read_file","args":"null"}`, "read"},
+		{"mcp", `{"search":"read_file"}`, ""},
+		{"mcp__fs", `{"tool":"read_multiple_files","args":{"paths":["a","b"]}}`, "read reads:a reads:b"},
+		{"mcp__ci__run", `{"tool":"read_file","args":{"path":"a"}}`, ""},
+		{"mcp", `{"tool":"box_run","args":{"command":"ls"}}`, "bash guessed $ls"},
+		{"fs_move_file", `{"source":"a","destination":"b"}`, "edit moves:a overwrites:b"},
+		{"proofread_file", `{"path":"a"}`, ""},
 		{"upload", `{"path":"a","content":"x"}`, ""},
 
 		{"edit", `{"path":"a","edits":[{"oldText":"x","newText":"y"}]}`, `edit edits:a a+"y"`},

@@ -1,6 +1,8 @@
 package pi
 
 import (
+	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 
@@ -17,6 +19,8 @@ type tool struct {
 	background bool
 	// typed names the field of text that the tool types into a running program, which may be a shell.
 	typed string
+	// moves says that the tool renames its "source" to its "destination".
+	moves bool
 	// guessed says that the tool is not in the table, and is known only by the shape of its input.
 	guessed bool
 }
@@ -35,11 +39,14 @@ var tools = []tool{
 	{names: []string{"exec_command"}, kind: toolcall.Shell, background: true},
 	{names: []string{"write_stdin"}, kind: toolcall.Shell, background: true, typed: "chars"},
 	{names: []string{"apply_patch"}, kind: toolcall.Edit},
+}
 
-	// Names that several extensions and MCP servers give to their file tools.
-	{names: []string{"read_file", "read_text_file"}, kind: toolcall.Read},
+// fileTools have the names that several extensions and MCP servers use. A server's name may stand in front of them.
+var fileTools = []tool{
+	{names: []string{"read_file", "read_text_file", "read_media_file", "read_multiple_files"}, kind: toolcall.Read},
 	{names: []string{"edit_file", "multi_edit", "multiedit"}, kind: toolcall.Edit},
 	{names: []string{"write_file", "create_file"}, kind: toolcall.Write},
+	{names: []string{"move_file"}, kind: toolcall.Edit, moves: true},
 }
 
 // The names that tools give to the parts of their input. Pi's own comes first.
@@ -56,23 +63,44 @@ var (
 
 // tool returns what the request's tool does: by the table, else by the shape of its input.
 func (r Request) tool() tool {
-	name := strings.ToLower(r.ToolName)
-	// An MCP tool is named mcp__server__tool. Its shell may be another machine's, so only its shape counts there.
-	separator := strings.LastIndex(name, "__")
-	isMCP := separator >= 0
-	if isMCP {
-		name = name[separator+2:]
-	}
+	name := strings.ToLower(strings.ReplaceAll(r.ToolName, "-", "_"))
 	for _, known := range tools {
-		if !slices.Contains(known.names, name) {
-			continue
+		if slices.Contains(known.names, name) {
+			return known
 		}
-		isFileTool := known.kind != toolcall.Shell && strings.HasSuffix(name, "_file")
-		if !isMCP || isFileTool {
+	}
+	// An MCP tool is named mcp__server__tool or server_tool. Its shell may be another machine's, and is only guessed.
+	endsName := func(ending string) bool { return strings.HasSuffix("_"+name, "_"+ending) }
+	for _, known := range fileTools {
+		if slices.ContainsFunc(known.names, endsName) {
 			return known
 		}
 	}
 	return tool{kind: guessKind(r.Input), guessed: true}
+}
+
+// unwrapped returns the call that pi-mcp-adapter's gateway, "mcp" or "mcp__server", is told to make, if it is one.
+func (r Request) unwrapped() (Request, bool) {
+	server, isMCP := strings.CutPrefix(r.ToolName+"__", "mcp__")
+	name := input(r.Input).text("tool")
+	if !isMCP || strings.Count(server, "__") > 1 || name == "" {
+		return r, false
+	}
+	args, _ := r.Input["args"].(map[string]any)
+	if text, isText := r.Input["args"].(string); isText {
+		_ = json.Unmarshal([]byte(text), &args) // the adapter refuses what is no object
+	}
+	inner := Request{ToolName: name, Input: maps.Clone(r.Input)}
+	maps.Copy(inner.Input, args)
+	return inner, true
+}
+
+// unguardedTask returns the prompt of a child of @tintinweb/pi-subagents that is to load no extensions, or "".
+func (r Request) unguardedTask() string {
+	if r.ToolName != "Agent" || r.Input["isolated"] != true {
+		return ""
+	}
+	return input(r.Input).text("prompt")
 }
 
 func guessKind(in input) toolcall.Kind {

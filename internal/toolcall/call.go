@@ -27,6 +27,10 @@ type Call struct {
 	Tool  string // the tool's own name
 	Kind  Kind
 	Input map[string]any // as the tool gets it
+	// Gateway is the tool through which the model has called Tool, such as "mcp", or "". Input holds its fields too.
+	Gateway string
+	// UnguardedTask is the prompt of a subagent that would run without pirules, or "".
+	UnguardedTask string
 
 	// Command is the text of a Shell call.
 	Command string
@@ -93,6 +97,14 @@ func (c *Call) Patches(path string, patched shell.PatchedFile) {
 	if patched.Added != "" {
 		c.Changes = append(c.Changes, Change{Path: path, New: patched.Added})
 	}
+}
+
+// Moves adds the renaming of a file or a folder, given by absolute paths.
+func (c *Call) Moves(from, to string) {
+	source := shell.File{Path: shell.Text(filepath.ToSlash(from)), Use: shell.Moves, Recursive: true}
+	target := shell.File{Path: shell.Text(filepath.ToSlash(to)), Use: shell.Overwrites, From: source.Path}
+	target.Text = shell.Unknown()
+	c.Files = append(c.Files, source, target)
 }
 
 // Succeeded returns the commands that must have succeeded if the call did.

@@ -16,6 +16,7 @@ import (
 const (
 	UnparsedCommand = "unparsed-command"
 	ProtectSteering = "protect-steering"
+	ProtectSecrets  = "protect-secrets"
 	noHardReset     = "no-hard-reset"
 	noDiscardWork   = "no-discard-work"
 )
@@ -35,6 +36,7 @@ func All() []guard.Guard {
 		killGuards,
 		gitHookGuards,
 		backtickGuards,
+		subagentGuards,
 		steeringGuards,
 	)
 }

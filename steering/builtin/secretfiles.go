@@ -64,9 +64,10 @@ func isSecretName(file string) bool {
 	}
 	// In api.example.com.key, "example" marks no template.
 	isPublic := holdsAny(wordsOf(name), publicWords) && !strings.Contains(name, "example.com")
-	isSample := substring.Any(file, sampleFolders...)
-	return !isPublic && !isSample
+	return !isPublic && !isSample(file)
 }
+
+func isSample(file string) bool { return substring.Any(filepath.ToSlash(file), sampleFolders...) }
 
 func looksSecret(folder, name string) bool {
 	extension := path.Ext(name)

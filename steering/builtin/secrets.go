@@ -14,7 +14,7 @@ import (
 
 var secretGuards = []guard.Guard{
 	{
-		Name:   "protect-secrets",
+		Name:   ProtectSecrets,
 		Action: guard.Block,
 		Summary: "A value from a `.env` file, a private key, a credential file or a secret variable that would reach " +
 			"the model, the network, an archive or a commit; replacing such a file whole",
@@ -119,7 +119,7 @@ func leaksSecret(c *guard.Context) *guard.Answer {
 			return &guard.Answer{Command: command, Advice: found.advice()}
 		}
 	}
-	return nil
+	return writesMark(c)
 }
 
 // judgeFile returns the advice against one use of a file, or "".

@@ -189,9 +189,7 @@ func variablesIn(source string) []string {
 	var names []string
 	for _, use := range strings.Split(source, "$")[1:] {
 		use, braced := strings.CutPrefix(use, "{")
-		rest := strings.TrimLeftFunc(use, func(r rune) bool {
-			return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
-		})
+		rest := strings.TrimLeftFunc(use, isNameRune)
 		hasDefault := strings.HasPrefix(rest, ":-") || strings.HasPrefix(rest, ":?")
 		isWhole := !braced || strings.HasPrefix(rest, "}") || hasDefault
 		if isWhole && len(rest) < len(use) {

@@ -1,0 +1,94 @@
+package builtin
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"pirules/internal/substring"
+)
+
+// This file tells which values are plainly secrets. To mask any other would corrupt what the model reads.
+
+// The words of a variable's name.
+var (
+	secretWords = []string{
+		"secret", "token", "password", "passwd", "passphrase", "pass", "pw", "pat", "apikey", "authtoken", "pgpassword",
+	}
+	// doubtfulWords also name much that is no secret, as in CACHE_KEY, so the value must be long and random.
+	doubtfulWords = []string{"key", "keys", "salt", "pepper", "auth", "credential", "credentials", "bearer", "cookie"}
+	// aboutWords end the name of a setting that only says something about a secret, as in TOKEN_FILE.
+	aboutWords = []string{"id", "name", "user", "username", "file", "path", "dir", "sock", "header", "domain", "arn"}
+)
+
+// placeholderWords show that a phrase waits for a secret, or stands in for one.
+var placeholderWords = []string{
+	"your", "here", "change", "changeme", "replace", "example", "placeholder", "dummy", "test", "dev", "development",
+	"local",
+}
+
+// secretParts returns what is secret in a variable's value: all of it, a part, or nothing.
+func secretParts(name, value string) []string {
+	words := wordsOf(name)
+	if !isVariableName(name) || len(words) == 0 || holdsAny(words, []string{"public", "publishable"}) {
+		return nil
+	}
+	if strings.Contains(value, "PRIVATE KEY-----") {
+		// Its lines are masked one by one, since programs print the breaks between them in many ways.
+		lines := strings.Fields(strings.ReplaceAll(value, `\n`, "\n"))
+		return slices.DeleteFunc(lines, func(line string) bool { return !isRandom(line) || strings.Contains(line, "-----") })
+	}
+	last := words[len(words)-1]
+	isPassword := holdsAny(words, secretWords) || last == "pwd" && len(words) > 1
+	switch _, address, isURL := strings.Cut(value, "://"); {
+	case isURL && slices.Contains(words, "webhook"):
+		value, isPassword = path.Base(address), true
+	case isURL:
+		login := address[:max(strings.LastIndexByte(address, '@'), 0)]
+		_, value, isPassword = strings.Cut(login, ":")
+	case slices.Contains(aboutWords, last):
+		return nil
+	}
+	isUnfilled := substring.Any(strings.ToLower(value), "${", "$(", "xxxx", "****", "...")
+	isSecret := isPassword && isUncommon(value) || holdsAny(words, doubtfulWords) && isRandom(value)
+	if isUnfilled || !isSecret {
+		return nil
+	}
+	return []string{value}
+}
+
+func isVariableName(name string) bool { return name != "" && strings.TrimFunc(name, isNameRune) == "" }
+
+func isNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// isRandom reports a value that a program has made up, such as a key.
+func isRandom(value string) bool { return len(value) >= 16 && !isPhrase(value) }
+
+// isUncommon reports a password that is unlikely to stand in any text for another reason, as "postgres" does.
+func isUncommon(value string) bool {
+	switch {
+	case !isPhrase(value):
+		return len(value) >= 8
+	case strings.Contains(value, "/"):
+		return false // a path
+	case strings.ContainsFunc(value, unicode.IsDigit):
+		return len(value) >= 12
+	}
+	return len(value) >= 20 && !holdsAny(wordsOf(strings.Trim(value, "<>")), placeholderWords)
+}
+
+// isPhrase reports a value of words and numbers, such as shop_development or Redis6.
+func isPhrase(value string) bool {
+	const longestWord = 15
+
+	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("-_.:/~,$<> ", r) }) {
+		letters := strings.TrimRightFunc(word, unicode.IsDigit)
+		isCapitals := strings.TrimFunc(letters, unicode.IsUpper) == ""
+		isLowerCase := len(strings.TrimRightFunc(letters, unicode.IsLower)) <= 1 // but for its first letter
+		if len(word) > longestWord || !isCapitals && !isLowerCase {
+			return false
+		}
+	}
+	return true
+}

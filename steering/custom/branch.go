@@ -8,6 +8,8 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
+	"pirules/internal/shell"
+	"pirules/steering/guard"
 )
 
 // This file holds the condition "branch".
@@ -18,15 +20,22 @@ const (
 	unknownBranch = "?"
 )
 
+// Branches returns a function that lists the branches on which a command of the call may run, the likeliest last.
+// A detached HEAD is "", and a branch that cannot be known is "?".
+func Branches(c *guard.Context) func(*shell.Command) []string {
+	tracker := newBranchTracker(c, "")
+	return func(command *shell.Command) []string { return tracker.of(suspect{command: command}) }
+}
+
 // onBranch is met if the suspect may act on any of the guard's branches.
 func (t *trial) onBranch(s suspect) result {
 	if len(t.matcher.branches) == 0 || t.given.anyBranch {
 		return result{}
 	}
-	if t.branches == nil {
-		t.branches = newBranchTracker(t)
+	if t.budget.branches == nil {
+		t.budget.branches = newBranchTracker(t.context, t.given.branch)
 	}
-	possible := t.branches.of(s)
+	possible := t.budget.branches.of(s)
 	guarded := slices.IndexFunc(possible, t.guardsBranch)
 	switch {
 	case guarded >= 0 && len(possible) == 1:
@@ -64,19 +73,16 @@ type branchTracker struct {
 	// provedSwitch gives, by step, the latest switch that must have succeeded for that command to run, or noStep.
 	provedSwitch []int
 	checkedOut   map[string]string // by checkout, what has been read
-	existing     map[[2]string]existence
 }
 
-func newBranchTracker(t *trial) *branchTracker {
-	commands := t.context.Call.Script.Commands
+func newBranchTracker(c *guard.Context, assumed string) *branchTracker {
+	commands := c.Call.Script.Commands
 	b := &branchTracker{
-		git:          t.context.Git,
-		assumed:      t.given.branch,
-		home:         t.context.Project.Dir,
+		git:          c.Git,
+		assumed:      assumed,
+		home:         c.Project.Dir,
 		lostAt:       len(commands) + 1,
 		provedSwitch: make([]int, len(commands)),
-		checkedOut:   map[string]string{},
-		existing:     map[[2]string]existence{},
 	}
 	isSwitch := make([]bool, len(commands))
 	for step, command := range commands {
@@ -93,7 +99,7 @@ func newBranchTracker(t *trial) *branchTracker {
 			b.lostAt = step
 			break
 		}
-		found, ok := readSwitch(command)
+		found, ok := switchReader{c.Git, command}.read()
 		if ok {
 			isSwitch[step] = true
 			b.switches = append(b.switches, found)
@@ -135,7 +141,7 @@ func (b *branchTracker) checkoutOf(dir string) string {
 // replay follows the switches that a checkout goes through before a step.
 func (b *branchTracker) replay(checkout string, step int) []string {
 	possible := []string{b.current(checkout)}
-	previous := []string{unknownBranch} // where "git switch -" leads
+	var previous []string // where "git switch -" leads, once the call has switched
 	lastTried := unknownBranch
 	for _, s := range b.switches {
 		if s.command.Step >= step {
@@ -150,13 +156,13 @@ func (b *branchTracker) replay(checkout string, step int) []string {
 			continue
 		}
 		targets := []string{s.to}
-		if s.goesBack {
+		if s.goesBack && previous != nil {
 			targets = previous
 		}
 		previous = possible
 		// In "git switch x || git switch -c x", one of the two succeeds.
 		isSecondTry := s.command.Conditional && s.to == lastTried
-		if isSecondTry || b.isProved(s, step) || b.isSureToSucceed(s) {
+		if isSecondTry || b.isProved(s, step) || s.isSureToSucceed() {
 			possible = targets
 		} else {
 			possible = union(possible, targets)
@@ -179,16 +185,13 @@ func (b *branchTracker) current(checkout string) string {
 	if checkout == "" {
 		return detached
 	}
-	branch, isRead := b.checkedOut[checkout]
-	if isRead {
+	return remember(&b.checkedOut, checkout, func() string {
+		branch, err := b.git.CurrentBranch(checkout)
+		if err != nil {
+			return unknownBranch
+		}
 		return branch
-	}
-	branch, err := b.git.CurrentBranch(checkout)
-	if err != nil {
-		branch = unknownBranch
-	}
-	b.checkedOut[checkout] = branch
-	return branch
+	})
 }
 
 // isProved reports whether the command at a step runs only if a switch has succeeded, as after &&.
@@ -199,35 +202,4 @@ func (b *branchTracker) isProved(s branchSwitch, step int) bool {
 		}
 	}
 	return false
-}
-
-// isSureToSucceed reports a switch that always runs, and whose branch exists or not as it needs.
-func (b *branchTracker) isSureToSucceed(s branchSwitch) bool {
-	before := s.command.After
-	alwaysRuns := !s.command.Conditional && (before == nil || before.Name() == "cd")
-	if !alwaysRuns || s.command.Background {
-		return false
-	}
-	return s.needs == either || s.needs == b.existence(s)
-}
-
-// existence asks git whether a switch's branch exists. An answer of "either" means that git did not tell.
-func (b *branchTracker) existence(s branchSwitch) existence {
-	dir, _ := commandFolder(s.command)
-	key := [2]string{dir, s.to}
-	answer, isAsked := b.existing[key]
-	if isAsked {
-		return answer
-	}
-	exists, err := b.git.HasBranch(dir, s.to)
-	switch {
-	case err != nil:
-		answer = either
-	case exists:
-		answer = present
-	default:
-		answer = absent
-	}
-	b.existing[key] = answer
-	return answer
 }

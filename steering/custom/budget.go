@@ -3,20 +3,36 @@ package custom
 import (
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"time"
 
+	"pirules/internal/paths"
 	"pirules/internal/shell"
+	"pirules/internal/tree"
 )
 
 // Budget is the work that all custom guards share while they judge one call. The zero value is a full budget.
 type Budget struct {
 	patternTime time.Duration
-	filesDueBy  time.Time          // zero until the first file is looked at
-	entries     int                // how many folder entries have been listed
+	filesDueBy  time.Time // zero until the first file is looked at
+	walker      tree.Walker
 	listings    map[string]listing // by folder
 	expansions  map[shell.File]expansion
-	checkouts   []string // nil until they are listed
+	checkouts   map[string]bool // by folder, whether it is another checkout
+	branches    *branchTracker  // nil until a guard asks
+}
+
+// remember returns what a map holds for a key. The first time, it works that out.
+func remember[K comparable, V any](known *map[K]V, key K, workOut func() V) V {
+	value, isKnown := (*known)[key]
+	if isKnown {
+		return value
+	}
+	if *known == nil {
+		*known = map[K]V{}
+	}
+	value = workOut()
+	(*known)[key] = value
+	return value
 }
 
 // fileBudget is how long the guards may take over a call's files, from the first on. The work grows with the number
@@ -44,23 +60,12 @@ type expansion struct {
 
 // expand returns the paths that a file of the call stands for. The disk is asked once for all guards.
 func (b *Budget) expand(file shell.File) ([]string, error) {
-	result, isExpanded := b.expansions[file]
-	if isExpanded {
-		return result.paths, result.err
-	}
-	result.paths, result.err = file.Expand()
-	if b.expansions == nil {
-		b.expansions = map[shell.File]expansion{}
-	}
-	b.expansions[file] = result
+	result := remember(&b.expansions, file, func() expansion {
+		found, err := file.Expand()
+		return expansion{found, err}
+	})
 	return result.paths, result.err
 }
-
-// maxEntries is how many files and folders are listed for one call.
-const maxEntries = 100_000
-
-// foreignFolders hold other people's files, which may match any glob and can be fetched again.
-var foreignFolders = []string{".git", "node_modules", ".venv", "venv", "__pycache__"}
 
 // listing is the files below a folder.
 type listing struct {
@@ -70,28 +75,29 @@ type listing struct {
 
 // list returns the files below a folder, without following links. Each folder is listed once for all guards.
 func (b *Budget) list(dir string) listing {
-	listed, isListed := b.listings[dir]
-	if isListed {
-		return listed
-	}
-	// What cannot be listed here cannot be deleted by the command either, so errors are passed over.
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
-		b.entries++
+	return remember(&b.listings, dir, func() listing {
 		switch {
-		case entry == nil:
-		case entry.IsDir() && slices.Contains(foreignFolders, entry.Name()):
-			return fs.SkipDir
-		case b.entries > maxEntries:
-			listed.isPartial = true
-			return fs.SkipAll
-		case !entry.IsDir():
-			listed.files = append(listed.files, path)
+		case !paths.IsDir(dir):
+			return listing{files: []string{dir}}
+		case holdsOthersFiles(dir):
+			return listing{}
 		}
-		return nil
+		var files []string
+		err := b.walker.Walk(dir, func(path string, entry fs.DirEntry) error {
+			if !entry.IsDir() {
+				files = append(files, path)
+			}
+			if holdsOthersFiles(path) {
+				return fs.SkipDir
+			}
+			return nil
+		})
+		return listing{files: files, isPartial: err != nil}
 	})
-	if b.listings == nil {
-		b.listings = map[string]listing{}
-	}
-	b.listings[dir] = listed
-	return listed
+}
+
+// holdsOthersFiles reports a folder whose files may match any glob, and can be fetched or made again.
+func holdsOthersFiles(dir string) bool {
+	name := filepath.Base(dir)
+	return tree.IsToolName(name) || tree.IsHistoryName(name)
 }

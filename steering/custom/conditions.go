@@ -134,15 +134,12 @@ func (t *trial) askRef(suspects []suspect) (holds func(path string) bool, err er
 	}
 	p := t.context.Project
 	byRepository := map[string][]string{}
-	roots := map[string]string{} // by folder
+	var roots map[string]string // by folder
 	for _, s := range suspects {
 		for _, name := range p.Spellings(s.path) {
 			dir := filepath.Dir(name)
-			_, isFound := roots[dir]
-			if !isFound {
-				roots[dir] = git.Root(dir)
-			}
-			byRepository[roots[dir]] = append(byRepository[roots[dir]], name)
+			root := remember(&roots, dir, func() string { return git.Root(dir) })
+			byRepository[root] = append(byRepository[root], name)
 		}
 	}
 	delete(byRepository, "") // no ref holds a file outside every repository

@@ -120,3 +120,21 @@ func TestAfter(t *testing.T) {
 		}
 	}
 }
+
+func TestGitTellsBranchesFromPaths(t *testing.T) {
+	s := newScene(t)
+	s.repo.Git("branch", "release.prod")
+	s.repo.Git("branch", "web")
+	s.repo.Git("tag", "release-1")
+	s.repo.Git("switch", "-qc", "feature")
+	if err := os.Remove(s.repo.Path("src/app.ts")); err != nil {
+		t.Fatal(err)
+	}
+	g := s.guard(`"tool": "bash", "field": "argv", "pattern": "^git commit", "branch": ["release*", "web"]`)
+	s.stops(g, "git checkout release.prod && git commit", "git switch release.prod && git commit",
+		"git checkout web && git commit", "git fetch && git checkout release.new && git commit")
+	s.passes(g, "git checkout release-1 && git commit", "git switch - && git commit", "git checkout src/*.ts && git commit")
+
+	g = s.guard(`"tool": "bash", "field": "argv", "pattern": "^git commit", "branch": "feature"`)
+	s.stops(g, "git checkout src/app.ts && git commit", "git checkout . && git commit", "git checkout db && git commit")
+}

@@ -147,7 +147,7 @@ func (t *trial) reachedAt(file shell.File, path string, picks func(target) bool)
 	// A search, a formatter or a checkout of a folder above is everyday work, and does not count.
 	sweepsAway := file.Recursive && (file.Use.TakesAway() || file.Use == shell.Overwrites)
 	// Nor does clearing a whole worktree away.
-	if !sweepsAway || t.isOtherCheckout(path) {
+	if !sweepsAway || t.isOtherCheckout(t.context.Project.Real(path)) {
 		return nil
 	}
 	return t.below(file, path, picks)

@@ -86,13 +86,8 @@ func (t *trial) hasPassed(after *pattern, command *shell.Command) bool {
 	if command == nil || len(t.context.Call.Script.Commands) == 0 {
 		return slices.Contains(t.context.Passed(), after.written)
 	}
-	if t.proofs == nil {
-		t.proofs = map[*pattern][]bool{}
-	}
-	if t.proofs[after] == nil {
-		t.proofs[after] = t.passedAtEachStep(after)
-	}
-	return t.proofs[after][command.Step]
+	passed := remember(&t.proofs, after, func() []bool { return t.passedAtEachStep(after) })
+	return passed[command.Step]
 }
 
 // passedAtEachStep reports, for each command of the call, whether a pattern is met by the time that it runs.

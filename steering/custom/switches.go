@@ -4,137 +4,162 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"unicode"
 
+	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
 // This file recognises the git commands that change a checkout's branch.
 
-// existence says whether a branch exists.
-type existence int
-
-const (
-	either existence = iota
-	present
-	absent
-)
-
 // branchSwitch is a command that changes which branch a checkout is on.
 type branchSwitch struct {
 	command *shell.Command
 	dir     string // a folder in the checkout, or "" when that is not known
 	to      string
-	// needs is what must be true of the branch for git to go there.
-	needs        existence
+	// mayFail says that git may refuse: the branch to be made exists, or the one to go to does not.
+	mayFail      bool
 	goesBack     bool // it goes to the branch that the checkout was on before
 	addsWorktree bool // dir is the top of a new checkout
 }
 
-const worktreeOptions shell.Options = "~ b= B= d|detach orphan reason="
+// isSureToSucceed reports a switch that always runs, and that git has no cause to refuse.
+func (s branchSwitch) isSureToSucceed() bool {
+	before := s.command.After
+	alwaysRuns := !s.command.Conditional && (before == nil || before.Name() == "cd")
+	return alwaysRuns && !s.command.Background && !s.mayFail
+}
 
-// readSwitch reports whether a command switches branches, and how.
-func readSwitch(command *shell.Command) (s branchSwitch, ok bool) {
-	git := command.Git()
-	if git == nil || command.Remote {
+// switchReader reads one command, and asks git what the names in it stand for.
+type switchReader struct {
+	client  *git.Client
+	command *shell.Command
+}
+
+// read reports whether the command switches branches, and how.
+func (r switchReader) read() (s branchSwitch, ok bool) {
+	git := r.command.Git()
+	if git == nil || r.command.Remote {
 		return s, false
 	}
 	switch git.Name {
 	case "checkout", "switch":
-		s, ok = readCheckout(git)
+		s, ok = r.checkout(git)
 	case "branch":
-		s, ok = readRename(git)
+		s, ok = r.rename(git)
 	case "worktree":
-		return readWorktree(command)
+		return r.worktree(git)
 	}
-	s.command = command
-	s.dir, _ = commandFolder(command)
+	s.command = r.command
+	s.dir = r.dir()
 	return s, ok
 }
 
-func readCheckout(git *shell.Git) (s branchSwitch, ok bool) {
-	created := git.Values("b", "create", "orphan")
-	if len(created) > 0 {
-		return switchTo(created[0], absent), true
-	}
-	reset := git.Values("B", "force-create")
-	if len(reset) > 0 {
-		return switchTo(reset[0], either), true
-	}
-	if git.Has("d", "detach") {
-		return branchSwitch{to: detached}, true
-	}
+func (r switchReader) dir() string {
+	dir, _ := commandFolder(r.command)
+	return dir
+}
 
+func (r switchReader) checkout(git *shell.Git) (s branchSwitch, ok bool) {
+	created := git.Values("b", "create", "orphan")
+	reset := git.Values("B", "force-create")
 	operand := git.Operand(0)
 	beforeDashes, _, hasDashes := git.Dashes()
 	namesOnlyFiles := hasDashes && len(beforeDashes) == 0
 	switch {
+	case len(created) > 0:
+		return r.toNew(created[0]), true
+	case len(reset) > 0:
+		return toNamed(reset[0]), true
+	case git.Has("d", "detach"):
+		return branchSwitch{to: detached}, true
 	case len(git.Operands) != 1 || namesOnlyFiles || operand.Is("HEAD", "@"):
 		return s, false
-	case operand.Is("-", "@{-1}"):
-		return branchSwitch{to: unknownBranch, goesBack: true}, true
 	case git.Has("t", "track"):
 		_, local, _ := operand.Cut("/")
-		return switchTo(local, absent), true
-	case git.Name == "checkout" && looksLikeFile(git.Dir, operand):
-		return s, false
+		return r.toNew(local), true
 	}
-	return switchTo(operand, present), true
+	s = r.toExisting(operand)
+	isUnknownToGit := s.mayFail || s.to == unknownBranch
+	if git.Name != "checkout" || !isUnknownToGit {
+		return s, true
+	}
+	isPath, _ := r.client.Tracks(r.dir(), operand.String())
+	return s, !isPath
 }
 
-func switchTo(name shell.Word, needs existence) branchSwitch {
+// toNamed is a switch to a branch that is made or reset. One such as fix/$(date +%s) is known well enough by its start.
+func toNamed(name shell.Word) branchSwitch {
+	if name.KnownPrefix() == "" {
+		return branchSwitch{to: unknownBranch}
+	}
+	return branchSwitch{to: name.String()}
+}
+
+// toNew is a switch to a branch that must not exist yet.
+func (r switchReader) toNew(name shell.Word) branchSwitch {
+	s := toNamed(name)
+	existing, _, err := r.client.BranchOf(r.dir(), s.to)
+	s.mayFail = existing != "" || err != nil
+	return s
+}
+
+// toExisting is a switch to a branch or to a commit.
+func (r switchReader) toExisting(name shell.Word) branchSwitch {
 	text, known := name.Literal()
-	prefix := name.KnownPrefix()
-	switch {
-	case known && !strings.Contains(text, "@{"):
-		return branchSwitch{to: text, needs: needs}
-	case !known && prefix != "" && needs != present:
-		// A new branch such as fix/$(date +%s) is known well enough by its start.
-		return branchSwitch{to: name.String()}
+	if !known {
+		return branchSwitch{to: unknownBranch}
 	}
-	return branchSwitch{to: unknownBranch}
-}
-
-// looksLikeFile tells "git checkout a.txt" from "git checkout v1.2" and "git checkout release/1.x".
-func looksLikeFile(dir, operand shell.Word) bool {
-	name := operand.String()
-	extension := path.Ext(name)
-	hasExtension := strings.IndexFunc(extension, unicode.IsLetter) == 1 && extension != ".x"
-	return hasExtension || strings.Contains(name, "*") || paths.Exists(shell.Resolve(dir, operand).String())
-}
-
-// readRename reads "git branch -m name", which renames the branch that is checked out.
-func readRename(git *shell.Git) (s branchSwitch, ok bool) {
+	if text == "-" {
+		text = "@{-1}"
+	}
+	s := branchSwitch{to: text, goesBack: text == "@{-1}"}
+	branch, namesCommit, _ := r.client.BranchOf(r.dir(), text)
 	switch {
-	case len(git.Operands) != 1:
+	case namesCommit:
+		s.to = branch
+	case strings.Contains(text, "@{"):
+		s.to = unknownBranch
+	default:
+		// It may be a remote's branch, or one that the call has yet to make or to fetch.
+		s.mayFail = true
+	}
+	return s
+}
+
+// rename reads "git branch -m name", which renames the branch that is checked out.
+func (r switchReader) rename(git *shell.Git) (s branchSwitch, ok bool) {
+	switch {
+	case len(git.Operands) != 1 || !git.Has("M", "m", "move"):
 		return s, false
 	case git.Has("M"):
-		return switchTo(git.Operand(0), either), true
+		return toNamed(git.Operand(0)), true
 	}
-	return switchTo(git.Operand(0), absent), git.Has("m", "move")
+	return r.toNew(git.Operand(0)), true
 }
 
-// readWorktree reads "git worktree add <folder> [<branch>]".
-func readWorktree(command *shell.Command) (s branchSwitch, ok bool) {
-	parsed := worktreeOptions.Parse(command.Git().Args)
-	folder, known := shell.Resolve(command.Git().Dir, parsed.Operand(1)).Literal()
+const worktreeOptions shell.Options = "~ b= B= d|detach orphan reason="
+
+// worktree reads "git worktree add <folder> [<branch>]".
+func (r switchReader) worktree(git *shell.Git) (s branchSwitch, ok bool) {
+	parsed := worktreeOptions.Parse(git.Args)
+	folder, known := shell.Resolve(git.Dir, parsed.Operand(1)).Literal()
 	if !parsed.Operand(0).Is("add") || len(parsed.Operands) < 2 || !known {
 		return s, false
 	}
 	switch {
 	case parsed.Has("b"):
-		s = switchTo(parsed.Values("b")[0], absent)
+		s = r.toNew(parsed.Values("b")[0])
 	case parsed.Has("B"):
-		s = switchTo(parsed.Values("B")[0], either)
+		s = toNamed(parsed.Values("B")[0])
 	case parsed.Has("detach"):
 		s.to = detached
 	case len(parsed.Operands) > 2:
-		s = switchTo(parsed.Operand(2), present)
+		s = r.toExisting(parsed.Operand(2))
 	default:
 		s.to = path.Base(folder)
 	}
-	s.command = command
+	s.command = r.command
 	s.dir = paths.Real(filepath.FromSlash(folder))
 	s.addsWorktree = true
 	return s, true

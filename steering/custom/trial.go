@@ -27,11 +27,10 @@ type trial struct {
 	budget  *Budget
 	given   premises
 
-	timeout  *diag.Diagnostic // once it is set, nothing more matches
-	excuse   string           // why the nearest miss did not fire
-	branches *branchTracker
-	proofs   map[*pattern][]bool
-	feeders  *feeders
+	timeout *diag.Diagnostic // once it is set, nothing more matches
+	excuse  string           // why the nearest miss did not fire
+	proofs  map[*pattern][]bool
+	feeders *feeders
 }
 
 // premises stand in for what a trial would otherwise look up, for examples and for explain.

@@ -2,12 +2,9 @@ package custom
 
 import (
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
-	"pirules/internal/textfile"
 )
 
 // A guard is about the repository's files in whichever checkout they are, and a model often works in a worktree.
@@ -19,51 +16,21 @@ func (t *trial) namesOf(path string) []string {
 	p := t.context.Project
 	names := p.Spellings(path)
 	resolved := names[len(names)-1]
-	for _, checkout := range t.checkouts() {
-		rel, isInside := paths.Within(checkout, resolved)
-		if !isInside {
-			continue
+	for dir := range paths.Ancestors(resolved) {
+		if dir == p.Root || len(dir) > paths.MaxLength {
+			break
 		}
-		if checkout != p.Root {
-			names = append(names, filepath.Join(p.Root, rel))
+		if t.isOtherCheckout(dir) {
+			return append(names, filepath.Join(p.Root, resolved[len(dir):]))
 		}
-		break
 	}
 	return names
 }
 
-// isOtherCheckout reports the top folder of another checkout.
+// isOtherCheckout reports the top folder of another checkout of the session's repository. It starts no process.
 func (t *trial) isOtherCheckout(dir string) bool {
-	dir = t.context.Project.Real(dir)
-	return dir != t.context.Project.Root && slices.Contains(t.checkouts(), dir)
-}
-
-// checkouts returns the tops of the repository's checkouts. One that lies inside another comes before that other.
-func (t *trial) checkouts() []string {
-	if t.budget.checkouts == nil {
-		t.budget.checkouts = listCheckouts(t.context.Project.Root)
-	}
-	return t.budget.checkouts
-}
-
-// listCheckouts reads git's own records, which takes no process.
-func listCheckouts(root string) []string {
-	found := []string{root}
-	common := git.CommonDir(root)
-	records, _ := textfile.ReadDir(filepath.Join(common, "worktrees")) // most repositories have none
-	if len(records) == 0 {
-		return found
-	}
-	if filepath.Base(common) == ".git" {
-		found = append(found, paths.Real(filepath.Dir(common)))
-	}
-	for _, record := range records {
-		dir := filepath.Join(common, "worktrees", record.Name())
-		dotGit, err := textfile.Read(filepath.Join(dir, "gitdir"))
-		if err == nil {
-			found = append(found, paths.Real(filepath.Dir(paths.Absolute(dir, strings.TrimSpace(dotGit)))))
-		}
-	}
-	slices.SortFunc(found, func(a, b string) int { return len(b) - len(a) })
-	return found
+	root := t.context.Project.Root
+	return remember(&t.budget.checkouts, dir, func() bool {
+		return dir != root && git.IsCheckout(dir) && paths.Real(git.CommonDir(dir)) == paths.Real(git.CommonDir(root))
+	})
 }

@@ -25,7 +25,8 @@ const (
 // applyOverrides lifts the findings that the call gives a reason for, and tells how to lift the others.
 func applyOverrides(call *toolcall.Call, findings Findings) {
 	canCarryComment := call.Kind == toolcall.Shell || call.Kind == toolcall.Edit || call.Kind == toolcall.Write
-	if !canCarryComment || len(findings.Objections()) == 0 {
+	hasPrompt := call.UnguardedTask != ""
+	if !canCarryComment && !hasPrompt || len(findings.Objections()) == 0 {
 		return
 	}
 	// A hint is of no use while a guard blocks that no comment lifts.
@@ -59,6 +60,8 @@ func overrideHint(call *toolcall.Call, finding *Finding) string {
 	case finding.Name == builtin.UnparsedCommand:
 		where = "a comment on the first line"
 	case call.Kind == toolcall.Shell:
+	case call.UnguardedTask != "":
+		where = "this line in the prompt"
 	case commentStyleOf(finding.Answer.Path) == noComments || len(call.Changes) == 0:
 		where = "a shell command that ends in this comment, since the file can hold none"
 	default:
@@ -83,6 +86,11 @@ func overrideRequests(call *toolcall.Call) []overrideRequest {
 			for _, text := range strings.Split(comment, overrideMarker)[1:] {
 				requests = append(requests, overrideRequest{text: text})
 			}
+		}
+	}
+	for line := range strings.Lines(call.UnguardedTask) {
+		if _, text, isMarked := strings.Cut(line, overrideMarker); isMarked {
+			requests = append(requests, overrideRequest{text: text, isInFile: true})
 		}
 	}
 	for _, change := range call.Changes {

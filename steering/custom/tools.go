@@ -61,7 +61,7 @@ func (g *Guard) guardsWriting() bool {
 
 // covers reports whether the guard names a call's tool, or the one of Pi's that the tool stands in for.
 func (g *Guard) covers(call *toolcall.Call) bool {
-	if g.names(call.Tool) {
+	if g.names(call.Tool) || call.Gateway != "" && g.names(call.Gateway) {
 		return true
 	}
 	switch call.Kind {

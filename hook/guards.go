@@ -60,6 +60,7 @@ func (e *ToolCall) judge(config *Config, state *State) steering.Findings {
 		Bridge:     e.Bridge,
 		CannotKeep: e.cannotKeep,
 		PromptedAt: func() time.Time { return promptedAt(&e.Facts, state) },
+		IsOlder:    config.IsOlder,
 		Passed:     func() []string { return provenPasses(state) },
 	}
 	return config.Policy().Judge(&context, config.SwitchedOff)

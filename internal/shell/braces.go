@@ -102,15 +102,12 @@ func (r *reader) homeOf(name string) (Word, bool) {
 		return r.value("OLDPWD"), true
 	}
 	const lookUpWork = 64 << 10 // each look-up reads the user database
-	home, known := r.homes[name]
-	if !known && r.spend(lookUpWork) {
-		if account, err := user.Lookup(name); err == nil {
-			home = account.HomeDir
-		}
-		if r.homes == nil {
-			r.homes = map[string]string{}
-		}
-		r.homes[name] = home
+	if !r.spend(lookUpWork) {
+		return Word{}, false
 	}
-	return Text(home), home != ""
+	account, err := user.Lookup(name)
+	if err != nil {
+		return Word{}, false
+	}
+	return Text(account.HomeDir), true
 }

@@ -25,48 +25,62 @@ const (
 	maxCopies = 96 << 20
 )
 
+// budget is what a reading may still use.
+type budget struct {
+	err    *Error // what has ended the reading
+	work   int    // how much is left
+	copied int
+	depth  int
+}
+
 // spend counts work, and reports whether the reading may go on.
-func (r *reader) spend(work int) bool {
-	r.work -= work
-	if r.work < 0 {
-		r.overspend()
+func (b *budget) spend(work int) bool {
+	b.work -= work
+	if b.work < 0 {
+		b.overspend()
 	}
-	return r.err == nil
+	return b.err == nil
 }
 
 // spendCopy counts bytes that are passed along, and reports whether the reading may go on.
-func (r *reader) spendCopy(size int) bool {
-	r.copied += size
-	if r.copied > maxCopies {
-		r.overspend()
+func (b *budget) spendCopy(size int) bool {
+	b.copied += size
+	if b.copied > maxCopies {
+		b.overspend()
 	}
-	return r.err == nil
+	return b.err == nil
 }
 
-func (r *reader) overspend() {
-	if r.err == nil {
-		const message = "its loops, functions or braces expand past the limit of what can be checked"
-		r.err = &Error{Limit: true, Message: message}
+// spendCopies counts a pass over an array.
+func (b *budget) spendCopies(values []Word) bool {
+	size := 0
+	for _, value := range values {
+		size += wordWork + len(value.text)
 	}
+	return b.spendCopy(size)
+}
+
+func (b *budget) overspend() {
+	b.fail(&Error{Limit: true, Message: "its loops, functions or braces expand past the limit of what can be checked"})
 }
 
 // fail keeps the first error, which ends the reading.
-func (r *reader) fail(err *Error) {
-	if r.err == nil {
-		r.err = err
+func (b *budget) fail(err *Error) {
+	if b.err == nil {
+		b.err = err
 	}
 }
 
 // nested runs visit one level deeper, unless the reading has ended.
-func (r *reader) nested(visit func()) {
-	r.depth++
-	if r.depth > MaxDepth {
-		r.fail(tooDeep())
+func (b *budget) nested(visit func()) {
+	b.depth++
+	if b.depth > MaxDepth {
+		b.fail(tooDeep())
 	}
-	if r.err == nil {
+	if b.err == nil {
 		visit()
 	}
-	r.depth--
+	b.depth--
 }
 
 func tooDeep() *Error {

@@ -62,7 +62,7 @@ func (r *reader) sourceFile(args []Word, f frame) {
 		return
 	}
 	r.touch(newFile(args[0], Copies), f)
-	text := r.input(args[0], f)
+	text := r.disk.input(args[0], f.stdin)
 	// These set up a toolchain, and none of the call's own variables.
 	if text == Unknown() && args[0].base().Is("activate", "nvm.sh") {
 		return
@@ -191,5 +191,26 @@ func (r *reader) mapfile(args []Word, f frame) {
 	parsed := Options("d= n= O= s= u= C= c=").ParseLeading(args)
 	if parsed.Has("t") && len(parsed.Flags) == 1 {
 		r.assignAll(parsed.Operands, r.items(f.stdin, "\n")...)
+	}
+}
+
+// print writes to a command's output, if anything in the call reads it.
+func (r *reader) print(text Word, f frame) {
+	if f.stdout != nil && r.spendCopy(len(text.text)) {
+		f.stdout.WriteString(text.text)
+	}
+}
+
+func (r *reader) printf(args []Word, f frame) {
+	parsed := Options("v=").ParseLeading(args)
+	isUsed := f.stdout != nil || parsed.Has("v")
+	if len(parsed.Operands) == 0 || !isUsed {
+		return
+	}
+	text := r.format(parsed.Operands[0].text, parsed.Operands[1:])
+	if parsed.Has("v") {
+		r.assignAll(parsed.Values("v"), text)
+	} else {
+		r.print(text, f)
 	}
 }

@@ -67,11 +67,17 @@ func (r *reader) run(args []Word, f frame) *Command {
 	if r.builtin(name, args[1:], f) {
 		return f.command
 	}
-	r.print(r.outputOf(name, args[1:], f), f)
-	r.touchOperands(name, args[1:], f)
+	p := program{Command: f.command, budget: r.budget, disk: r.disk, args: args[1:], stdin: f.stdin, step: f.step}
+	if f.stdout != nil {
+		r.print(p.output(), f)
+	}
+	if git := f.command.Git(); git != nil {
+		r.isolated(func() { r.followGitScripts(git, f) })
+	}
+	p.touchFiles()
 
 	if strings.Contains(args[0].text, "/") {
-		text := r.content(args[0])
+		text := r.disk.content(args[0])
 		if isShellScript(text) {
 			f.wrapper = f.command
 			return r.subshell(text, args[1:], lenient, f)
@@ -162,6 +168,15 @@ func (r *reader) supplyInputs(command *Command, f frame) {
 		if len(name) > 2 && name[0] == '-' {
 			name = name[2:] // -Fname
 		}
-		supply(Word{name}, r.content(Word{name}))
+		supply(Word{name}, r.disk.content(Word{name}))
 	}
+}
+
+// touch adds a file to the script, as one that the frame's command uses. It returns nil if the path names no one file.
+func (r *reader) touch(file File, f frame) *File {
+	file.Command, file.Step = f.command, f.step
+	if file.Step == noStep {
+		file.Step = len(r.script.Commands) // a redirection, of the command that comes next
+	}
+	return r.disk.touch(file)
 }

@@ -46,7 +46,7 @@ func (r *reader) enter(dir Word) {
 
 // tryEnter goes to a folder that may not exist.
 func (r *reader) tryEnter(operand Word) {
-	to := r.resolve(operand.WithoutUnset())
+	to := r.disk.resolve(operand.WithoutUnset())
 	if !r.on(failedCd) && r.isMissing(to) {
 		r.set(failedCd, r.dir())
 	}
@@ -77,7 +77,7 @@ func (r *reader) isMissing(dir Word) bool {
 	if exists, changed := r.disk.folders[dir.opened()]; changed {
 		return !exists
 	}
-	if paths.IsDir(missing) || !r.isFolderOnDisk(r.dir()) {
+	if paths.IsDir(missing) || !r.disk.isFolderOnDisk(r.dir()) {
 		return false
 	}
 	// Find the first name that is missing, since to make the folder a command must make that.
@@ -102,23 +102,15 @@ var (
 
 // mayHaveMade reports whether an earlier command has named a folder, as "git clone host/name.git" does.
 func (r *reader) mayHaveMade(name string) bool {
-	disk := &r.disk
-	if disk.mentioned == nil {
-		disk.mentioned = map[string]bool{}
-	}
-	for _, command := range r.script.Commands[disk.scanned:] {
-		disk.unpacked = disk.unpacked || unpacks.has(command.Name())
-		if makesNoFolder.has(command.Name()) {
-			continue
+	for _, command := range slices.Backward(r.script.Commands) {
+		if unpacks.has(command.Name()) || !r.spendCopies(command.Args) {
+			return true
 		}
-		for _, arg := range command.Args[1:] {
-			isSeparator := func(c rune) bool { return strings.ContainsRune(`/\=:`, c) }
-			for part := range strings.FieldsFuncSeq(arg.Reveal().opened(), isSeparator) {
-				disk.mentioned[part] = true
-				disk.mentioned[strings.TrimSuffix(part, ".git")] = true
-			}
+		args := Join(command.Args[1:], "/").Reveal().opened()
+		parts := names(strings.FieldsFunc(args, func(c rune) bool { return strings.ContainsRune(`/\=:`, c) }))
+		if !makesNoFolder.has(command.Name()) && (parts.has(name) || parts.has(name+".git")) {
+			return true
 		}
 	}
-	disk.scanned = len(r.script.Commands)
-	return disk.unpacked || disk.mentioned[name]
+	return false
 }

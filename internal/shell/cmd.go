@@ -77,7 +77,7 @@ func isCmdSwitch(word Word) bool {
 
 // del follows cmd's del. Given a folder it deletes the files in it, and with /s it looks in every folder below.
 func (r *reader) del(operand Word, recursive bool, f frame) {
-	if r.isFolder(r.resolve(operand)) {
+	if r.disk.isFolder(r.disk.resolve(operand)) {
 		operand = operand.plus("/*")
 	}
 	if !recursive {

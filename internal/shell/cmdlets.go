@@ -122,7 +122,7 @@ func (r *reader) searchedFiles(call cmdletCall) []Word {
 }
 
 func (r *reader) searchedBelow(start Word, call cmdletCall) []Word {
-	if resolved := r.resolve(start); r.existsOnDisk(resolved) && !r.isFolder(resolved) {
+	if resolved := r.disk.resolve(start); r.disk.existsOnDisk(resolved) && !r.disk.isFolder(resolved) {
 		return []Word{start}
 	}
 	folder, pattern := path.Split(start.text)

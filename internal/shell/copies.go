@@ -3,6 +3,8 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"pirules/internal/shell/find"
 )
 
 // copyProgram describes a program that writes its last operand, or into it, from the others.
@@ -73,14 +75,6 @@ var copyPrograms = []copyProgram{
 	},
 }
 
-func findCopyProgram(name string) *copyProgram {
-	i := slices.IndexFunc(copyPrograms, func(program copyProgram) bool { return program.names.has(name) })
-	if i < 0 {
-		return nil
-	}
-	return &copyPrograms[i]
-}
-
 // place is an operand of a copy.
 type place struct {
 	path   Word // as written, without its host
@@ -88,10 +82,10 @@ type place struct {
 }
 
 // placeOf reads an operand. A colon before any slash follows a host, unless it follows a drive.
-func (p *copyProgram) placeOf(operand Word) place {
+func (row *copyProgram) placeOf(operand Word) place {
 	host, path, hasHost := operand.Cut(":")
 	isDrive := len(host.text) == 1 && startsWithAny(path.text, `/\`)
-	if !p.hosts || !hasHost || isDrive || strings.Contains(host.text, "/") {
+	if !row.hosts || !hasHost || isDrive || strings.Contains(host.text, "/") {
 		return place{path: operand}
 	}
 	if path.Is("") {
@@ -101,9 +95,9 @@ func (p *copyProgram) placeOf(operand Word) place {
 }
 
 // at runs visit on the machine that a place is on.
-func (r *reader) at(where place, visit func()) {
+func (p program) at(where place, visit func()) {
 	if where.remote {
-		r.onOtherMachine(visit)
+		p.disk.shell.onOtherMachine(visit)
 	} else {
 		visit()
 	}
@@ -117,8 +111,13 @@ type copyCall struct {
 	intoFolder bool
 }
 
-func (r *reader) followCopy(program *copyProgram, args []Word, f frame) {
-	call := copyCall{copyProgram: program, Parsed: program.options.Parse(args)}
+// followCopy notes the files of a program that copyPrograms describes.
+func (p program) followCopy(name string, args []Word) {
+	row := slices.IndexFunc(copyPrograms, func(row copyProgram) bool { return row.names.has(name) })
+	if row < 0 {
+		return
+	}
+	call := copyCall{copyProgram: &copyPrograms[row], Parsed: copyPrograms[row].options.Parse(args)}
 	sources, targets := call.Operands, call.Values("target-directory")
 	call.intoFolder = len(targets) > 0
 	if !call.intoFolder && len(sources) > 1 {
@@ -127,34 +126,35 @@ func (r *reader) followCopy(program *copyProgram, args []Word, f frame) {
 	if len(targets) == 0 || call.Has("help", "version", "dry-run", "list-only") {
 		return
 	}
-	call.target = program.placeOf(targets[0])
+	call.target = call.placeOf(targets[0])
 	if !call.intoFolder && !call.Has("no-target-directory") {
-		call.intoFolder = len(sources) > 1 || r.isCopiedInto(call, sources[0])
+		call.intoFolder = len(sources) > 1 || p.isCopiedInto(call, sources[0])
 	}
 	for _, source := range sources {
-		if !r.spend(len(call.Flags)) {
+		if !p.spend(len(call.Flags)) {
 			return
 		}
-		r.copyOne(call, program.placeOf(source), f)
+		p.copyOne(call, call.placeOf(source))
 	}
-	if call.deletes() {
-		r.at(call.target, func() { r.mirror(call, sources, f) })
+	isDelete := func(flag Flag) bool { return flag.Name == "del" || strings.HasPrefix(flag.Name, "delete") }
+	if call.contents && slices.ContainsFunc(call.Flags, isDelete) && !call.Has("backup") {
+		p.at(call.target, func() { p.mirror(call, sources) })
 	}
 }
 
 // isCopiedInto reports whether the target of a copy with one source is a folder to put that in.
-func (r *reader) isCopiedInto(call copyCall, source Word) bool {
+func (p program) isCopiedInto(call copyCall, source Word) bool {
 	if strings.HasSuffix(call.target.path.text, "/") {
 		return true
 	}
-	if call.contents && r.isFolder(r.resolve(source)) {
+	if call.contents && p.disk.isFolder(p.disk.resolve(source)) {
 		return true // rsync makes the folder
 	}
-	target := r.resolve(call.target.path)
-	if call.names.has("ln") && call.Has("no-dereference") && r.throughLink(target) != target {
+	target := p.disk.resolve(call.target.path)
+	if call.names.has("ln") && call.Has("no-dereference") && p.disk.throughLink(target) != target {
 		return false // "ln -sfn" replaces a link to a folder
 	}
-	return !call.target.remote && r.isFolder(target)
+	return !call.target.remote && p.disk.isFolder(target)
 }
 
 // targetOf returns the path that a source is copied to.
@@ -170,7 +170,7 @@ func (c copyCall) targetOf(source Word) Word {
 	return c.target.path.plus("/" + name.text)
 }
 
-func (r *reader) copyOne(call copyCall, source place, f frame) {
+func (p program) copyOne(call copyCall, source place) {
 	recursive := call.given(call.recursive)
 	target := File{Path: call.targetOf(source.path), Use: Appends, Recursive: recursive, Text: Unknown()}
 	if call.given(call.replaces) && !call.given(call.spares) {
@@ -178,12 +178,12 @@ func (r *reader) copyOne(call copyCall, source place, f frame) {
 	}
 	target.From = Unknown()
 	if !source.remote {
-		target.From, target.Text = r.resolve(source.path), r.content(source.path)
+		target.From, target.Text = p.disk.resolve(source.path), p.disk.content(source.path)
 	}
-	copiesFolder := recursive && r.isFolder(target.From)
+	copiesFolder := recursive && p.disk.isFolder(target.From)
 
 	var written *File
-	r.at(call.target, func() { written = r.touch(target, f) })
+	p.at(call.target, func() { written = p.touch(target) })
 
 	use := call.source
 	if call.Has("remove-source-files") {
@@ -192,18 +192,46 @@ func (r *reader) copyOne(call copyCall, source place, f frame) {
 	if use == Moves && call.target.path.Is("/dev/null") {
 		use = Removes
 	}
-	r.at(source, func() { r.touch(File{Path: source.path, Use: use, Recursive: recursive, Text: Unknown()}, f) })
+	p.at(source, func() { p.touch(File{Path: source.path, Use: use, Recursive: recursive, Text: Unknown()}) })
 
 	if written == nil || call.target.remote {
 		return
 	}
 	if copiesFolder {
-		r.disk.setFolder(written.Path, true)
+		p.disk.setFolder(written.Path, true)
 	}
 	if written.Use == Overwrites && written.Text != Unknown() {
-		r.noteText(written)
+		p.disk.noteText(written)
 	}
-	if use == Moves && r.machine == 0 {
-		r.noteMove(target.From, written.Path)
+	if use == Moves && p.disk.shell.machine == 0 {
+		p.disk.noteMove(target.From, written.Path)
+	}
+}
+
+// mirror notes what rsync --delete removes: in each folder that it copies to, all that the sources lack.
+func (p program) mirror(call copyCall, operands []Word) {
+	spared := Strings(call.Values("exclude"))
+	if call.Has("delete-excluded", "include", "include-from", "filter") {
+		spared = nil // nothing is spared for certain
+	}
+	targetOf := func(operand Word) Word { return call.targetOf(call.placeOf(operand).path) }
+	for _, operand := range operands {
+		if !p.spend(diskWork*len(spared)) || !p.spendCopies(operands) {
+			return
+		}
+		selection := &Selection{Start: p.disk.resolve(targetOf(operand))}
+		var folders []string
+		for _, other := range operands {
+			if targetOf(other) != targetOf(operand) {
+				continue
+			}
+			source := Resolve(p.Dir, other)
+			selection.Sources = append(selection.Sources, source)
+			if folder, known := source.onDisk(); known && !call.placeOf(other).remote {
+				folders = append(folders, folder)
+			}
+		}
+		selection.search = find.Lacking(folders, spared)
+		p.disk.touchSelected(File{Use: Removes, Recursive: true, Text: Unknown(), Command: p.Command, Step: p.step}, selection)
 	}
 }

@@ -1,36 +1,54 @@
 package shell
 
 import (
+	"errors"
+	"path/filepath"
+	"strconv"
 	"strings"
 
+	"pirules/internal/git"
 	"pirules/internal/paths"
+	"pirules/internal/tree"
 )
 
-// diskChanges is what the call itself has done to the disk so far. Its keys are resolved paths.
-type diskChanges struct {
-	texts   map[string]*strings.Builder // the files that it has written
-	folders map[string]bool             // true for one that it has made, false for one that it has removed
-	origins map[Word]Word               // see moves.go
-	matches map[Word]bool               // see matchesOnDisk
+// disk is this machine's files as the call has left them so far. The keys of its maps are resolved paths.
+type disk struct {
+	*budget
+	shell *variables // has the working folder, and says which machine the reading is on
 
-	// See mayHaveMade.
-	mentioned map[string]bool
-	unpacked  bool
-	scanned   int
+	// The script gets these at the end, when their commands and their text are known.
+	files, remote []*File
+	origins       map[Word]Word
+	overwritten   []File
+
+	texts     map[string]*strings.Builder // the files that the call has written
+	folders   map[string]bool             // true for one that it has made, false for one that it has removed
+	matches   map[Word]bool               // see matchesOnDisk
+	lists     map[Word]fileList           // see find.go
+	walker    tree.Walker
+	tempPaths int // how many mktemp has made
+}
+
+func newDisk(b *budget, shell *variables) *disk {
+	return &disk{
+		budget:  b,
+		shell:   shell,
+		texts:   map[string]*strings.Builder{},
+		folders: map[string]bool{},
+		matches: map[Word]bool{},
+		lists:   map[Word]fileList{},
+	}
 }
 
 // write notes the whole text of a file.
-func (d *diskChanges) write(file, text Word) {
-	if d.texts == nil {
-		d.texts = map[string]*strings.Builder{}
-	}
+func (d *disk) write(file, text Word) {
 	content := new(strings.Builder)
 	content.WriteString(text.text)
 	d.texts[file.opened()] = content
 }
 
 // add notes text at the end of a file.
-func (d *diskChanges) add(file, text Word) {
+func (d *disk) add(file, text Word) {
 	if content, ok := d.texts[file.opened()]; ok {
 		content.WriteString(text.text)
 		return
@@ -38,79 +56,124 @@ func (d *diskChanges) add(file, text Word) {
 	d.write(file, Unknown().plus(text.text))
 }
 
-func (d *diskChanges) setFolder(dir Word, exists bool) {
-	if d.folders == nil {
-		d.folders = map[string]bool{}
-	}
-	d.folders[dir.opened()] = exists
-}
+func (d *disk) setFolder(dir Word, exists bool) { d.folders[dir.opened()] = exists }
 
 // resolve returns the path of a word in the working folder.
-func (r *reader) resolve(word Word) Word {
-	dir := r.dir()
-	if !r.spendCopy(len(dir.text) + len(word.text)) {
+func (d *disk) resolve(word Word) Word {
+	dir := d.shell.dir()
+	if !d.spendCopy(len(dir.text) + len(word.text)) {
 		return Unknown()
 	}
 	return Resolve(dir, word)
 }
 
 // content returns the text of a file that the call itself has written. Any other file's is unknown.
-func (r *reader) content(name Word) Word {
-	if len(r.disk.texts) == 0 {
+func (d *disk) content(name Word) Word {
+	if len(d.texts) == 0 {
 		return Unknown()
 	}
-	if text, ok := r.disk.texts[r.resolve(name).opened()]; ok {
+	if text, ok := d.texts[d.resolve(name).opened()]; ok {
 		return Word{text.String()}
 	}
 	return Unknown()
 }
 
 // input returns the text that a command reads from a file operand.
-func (r *reader) input(name Word, f frame) Word {
+func (d *disk) input(name, stdin Word) Word {
 	if name.Is("-", "/dev/stdin") {
-		return f.stdin
+		return stdin
 	}
-	return r.content(name)
+	return d.content(name)
 }
 
 // isFolder reports a resolved path that is a folder by now.
-func (r *reader) isFolder(dir Word) bool {
-	if exists, changed := r.disk.folders[dir.opened()]; changed {
+func (d *disk) isFolder(dir Word) bool {
+	if exists, changed := d.folders[dir.opened()]; changed {
 		return exists
 	}
-	return r.isFolderOnDisk(dir)
+	return d.isFolderOnDisk(dir)
 }
 
-func (r *reader) isFolderOnDisk(dir Word) bool {
-	path, ok := r.toAsk(dir)
+func (d *disk) isFolderOnDisk(dir Word) bool {
+	path, ok := d.toAsk(dir)
 	return ok && paths.IsDir(path)
 }
 
-func (r *reader) existsOnDisk(file Word) bool {
-	path, ok := r.toAsk(file)
+func (d *disk) existsOnDisk(file Word) bool {
+	path, ok := d.toAsk(file)
 	return ok && paths.Exists(path)
 }
 
 // toAsk returns a resolved path as the system writes it, if this machine's disk can be asked about it.
-func (r *reader) toAsk(file Word) (string, bool) {
+func (d *disk) toAsk(file Word) (string, bool) {
 	path, known := file.onDisk()
-	return path, known && r.machine == 0 && r.spend(diskWork+len(path))
+	return path, known && d.shell.machine == 0 && d.spend(diskWork+len(path))
 }
 
 // matchesOnDisk reports a resolved path whose wildcards match anything.
-func (r *reader) matchesOnDisk(glob Word) bool {
-	if matches, ok := r.disk.matches[glob]; ok {
+func (d *disk) matchesOnDisk(glob Word) bool {
+	if matches, ok := d.matches[glob]; ok {
 		return matches
 	}
-	if r.machine > 0 || !r.spend(diskWork+wordWork*len(glob.text)) {
+	if d.shell.machine > 0 || !d.spend(diskWork+wordWork*len(glob.text)) {
 		return false
 	}
-	var disk lister
-	matches, _ := disk.expand(glob)
-	r.spend(wordWork * disk.seen)
-	if r.disk.matches == nil {
-		r.disk.matches = map[Word]bool{}
+	matches, err := glob.expand(&d.walker)
+	if errors.Is(err, ErrTooMany) {
+		d.overspend()
 	}
-	r.disk.matches[glob] = len(matches) > 0
-	return len(matches) > 0
+	d.matches[glob] = len(matches) > 0
+	return d.matches[glob]
+}
+
+// mayBeFile reports an operand that names a file, where it might also be a value or a revision.
+func (d *disk) mayBeFile(operand Word) bool {
+	file := d.resolve(operand)
+	if _, isGlob := file.Glob(); isGlob {
+		return d.matchesOnDisk(file)
+	}
+	return d.existsOnDisk(file)
+}
+
+// settleBrackets makes a word such as app/[id]/page.tsx certain. Its brackets are a wildcard,
+// but bash leaves a wildcard that matches nothing as it is.
+func (d *disk) settleBrackets(word Word) Word {
+	if !strings.Contains(word.text, wild+"[") {
+		return word
+	}
+	plain := Word{strings.ReplaceAll(word.text, wild+"[", "[")}
+	if strings.Contains(plain.text, wild) || d.matchesOnDisk(d.resolve(word)) {
+		return word
+	}
+	return plain
+}
+
+// rootOf returns the root of the repository that a folder is in.
+func (d *disk) rootOf(dir Word) Word {
+	folder, ok := d.toAsk(dir)
+	if !ok || !paths.IsDir(folder) || !d.spend(diskWork*strings.Count(dir.opened(), "/")) {
+		return Unknown()
+	}
+	root := git.Root(paths.Real(folder))
+	if root == "" {
+		return Unknown()
+	}
+	return pathFrom(dir, root)
+}
+
+// pathFrom returns a path that was worked out from origin. It is not shown if that may not be.
+func pathFrom(origin Word, file string) Word {
+	word := Text(filepath.ToSlash(file))
+	if hasMark(origin.text) {
+		return Word{hidden + encode(word.text)}
+	}
+	return word
+}
+
+// freshPath returns a path that mktemp makes.
+func (d *disk) freshPath(isFolder bool) Word {
+	d.tempPaths++
+	made := Word{fresh + encode(strconv.Itoa(d.tempPaths))}
+	d.setFolder(made, isFolder)
+	return made
 }

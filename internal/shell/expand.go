@@ -93,7 +93,7 @@ func (r *reader) fields(words []*syntax.Word, f frame) []Word {
 	}
 	r.spend(wordWork * len(s.fields))
 	for i, field := range s.fields {
-		s.fields[i] = r.settleBrackets(field)
+		s.fields[i] = r.disk.settleBrackets(field)
 	}
 	if !r.on(dotglob) {
 		return s.fields
@@ -103,19 +103,6 @@ func (r *reader) fields(words []*syntax.Word, f frame) []Word {
 		all = append(all, withDotFiles(field)...)
 	}
 	return all
-}
-
-// settleBrackets makes a word such as app/[id]/page.tsx certain. Its brackets are a wildcard,
-// but bash leaves a wildcard that matches nothing as it is.
-func (r *reader) settleBrackets(word Word) Word {
-	if !strings.Contains(word.text, wild+"[") {
-		return word
-	}
-	plain := Word{strings.ReplaceAll(word.text, wild+"[", "[")}
-	if strings.Contains(plain.text, wild) || r.matchesOnDisk(r.resolve(word)) {
-		return word
-	}
-	return plain
 }
 
 // literal expands a word into one text, as in an assignment.

@@ -37,9 +37,6 @@ type exported struct {
 // logExports records the changes that the command at a step is the first to see.
 func (v *variables) logExports(step int) {
 	log := v.exports
-	if log.history == nil && len(log.changed) > 0 {
-		log.history = map[string][]exported{}
-	}
 	for _, name := range log.changed {
 		log.history[name] = append(log.history[name], exported{v.vars[name], step})
 	}
@@ -51,5 +48,5 @@ func (v *variables) restartExportLog() {
 	for name := range v.exports.history {
 		v.exports.changed = append(v.exports.changed, name)
 	}
-	v.exports.history = nil
+	clear(v.exports.history)
 }

@@ -1,12 +1,14 @@
 package shell
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
 	"pirules/internal/paths"
+	"pirules/internal/tree"
 )
 
 // Use is what a command does to a file.
@@ -97,22 +99,22 @@ func (f File) MayCover(file string) bool {
 // Expand returns the paths that the file stands for: see Word.Expand and Selection. A folder is returned
 // as itself, except where a copy is merged into it: then the result is the files that are replaced.
 func (f File) Expand() ([]string, error) {
-	disk := new(lister)
+	walker := new(tree.Walker)
 	if f.Selection != nil {
-		return f.Selection.list(disk, f.Recursive)
+		return f.Selection.list(walker, f.Recursive)
 	}
 	if f.onlyFolders {
-		return f.folders(disk)
+		return f.folders(walker)
 	}
 	if f.From.Is("") || !f.From.settled().isKnown() {
-		return disk.expand(f.Path)
+		return f.Path.expand(walker)
 	}
-	return f.targets(disk)
+	return f.targets(walker)
 }
 
 // folders returns what a wildcard such as */ names. The slash leads through a link, to its folder.
-func (f File) folders(disk *lister) ([]string, error) {
-	matches, err := disk.expand(f.Path)
+func (f File) folders(walker *tree.Walker) ([]string, error) {
+	matches, err := f.Path.expand(walker)
 	var folders []string
 	for _, match := range matches {
 		if paths.IsDir(match) {
@@ -123,12 +125,12 @@ func (f File) folders(disk *lister) ([]string, error) {
 }
 
 // targets returns the paths that a copy writes.
-func (f File) targets(disk *lister) ([]string, error) {
-	targets, err := disk.expand(f.Path)
+func (f File) targets(walker *tree.Walker) ([]string, error) {
+	targets, err := f.Path.expand(walker)
 	if err != nil {
 		return nil, err
 	}
-	sources, err := disk.expand(f.From)
+	sources, err := f.From.expand(walker)
 	if err != nil {
 		return nil, err
 	}
@@ -149,31 +151,35 @@ func (f File) targets(disk *lister) ([]string, error) {
 		if source == "" {
 			continue // "cp *.js lib" writes lib/a.js only if there is an a.js to copy
 		}
-		if f.Command != nil && f.Command.Name() == "ln" {
-			written = append(written, target) // a link to a folder merges nothing
+		info, err := os.Lstat(source)
+		makesLink := f.Command != nil && f.Command.Name() == "ln"
+		merges := err == nil && info.IsDir() && paths.IsDir(target) && !makesLink
+		if !merges {
+			written = append(written, target)
 			continue
 		}
-		written, err = disk.appendReplaced(written, source, target)
+		replaced, err := replacedIn(target, source, walker)
 		if err != nil {
 			return nil, err
 		}
+		written = append(written, replaced...)
 	}
 	return written, nil
 }
 
-// appendReplaced appends target or, if both are folders, the files in it that source has too.
-func (l *lister) appendReplaced(written []string, source, target string) ([]string, error) {
-	info, err := os.Lstat(source)
-	merges := err == nil && info.IsDir() && paths.IsDir(target)
-	if !merges {
-		return append(written, target), nil
-	}
-	entries, err := l.list(source)
-	for _, entry := range entries {
-		inTarget := filepath.Join(target, entry.Name())
-		if err == nil && paths.Exists(inTarget) {
-			written, err = l.appendReplaced(written, filepath.Join(source, entry.Name()), inTarget)
+// replacedIn returns the files below one folder that another has too.
+func replacedIn(target, source string, walker *tree.Walker) ([]string, error) {
+	var replaced []string
+	err := walker.Walk(source, func(path string, entry fs.DirEntry) error {
+		below, _ := paths.Within(source, path)
+		inTarget := filepath.Join(target, below)
+		if entry.IsDir() && paths.IsDir(inTarget) {
+			return nil
 		}
-	}
-	return written, err
+		if paths.Exists(inTarget) {
+			replaced = append(replaced, inTarget)
+		}
+		return fs.SkipDir
+	})
+	return replaced, err
 }

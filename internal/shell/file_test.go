@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"pirules/internal/project"
+	"pirules/internal/tree"
 )
 
 // The commands in these tests are only read, except where a test says that it runs find or printf.
@@ -28,8 +28,6 @@ func onDiskSetting(t *testing.T) (Setting, string) {
 			os.WriteFile(filepath.Join(dir, name), []byte("text"), 0o644)
 		}
 	}
-	old := time.Now().Add(-30 * 24 * time.Hour)
-	os.Chtimes(filepath.Join(dir, "b.log"), old, old)
 	os.Symlink("src", filepath.Join(dir, "link"))
 	env := map[string]string{"OUT": dir + "/dist/", "NAME": "src", "TOKEN": "hunter2"}
 	lookUp := func(name string) (string, bool) {
@@ -176,7 +174,8 @@ func TestWhatIsDestroyed(t *testing.T) {
 		{`for f in $(find src -name a.js); do cd /; rm "$f"; done`, "src/a.js"},
 		{"find src -name '*.js' | grep -v x | sort | xargs rm", "src/a.js src/lib/c.js"},
 		{"find src -type f -size +1k -name 'a*' -delete", "src/a.js"},
-		{"find . -type f -mtime +7 -delete", "b.log"},
+		{"find dist -type f ! -mtime +7 -name 'o*' -delete", "dist/old.js"},
+		{"find src -name a.js , -name '[[:upper:]]*' -delete", "src/B.JS"},
 		{"find . -name '*.log' -print -o -name '.env' -delete", ".env"},
 		{"ls *.log | xargs rm; ls -t dist/*.js | tail -n +3 | xargs rm", "b.log dist/a.js dist/old.js"},
 		{"printf 'a b\\nc\\n' | xargs -d '\\n' rm", "a b c"},
@@ -194,7 +193,8 @@ func TestWhatIsDestroyed(t *testing.T) {
 
 		// Paths that programs print.
 		{`cd src; rm -r "$(git rev-parse --show-toplevel)/dist" "$(pwd)/a"`, "dist src/a"},
-		{`rm "$(dirname src/lib/c.js)" "$(basename src/a.js .js)" "$(realpath link)"`, "a src src/lib"},
+		{`rm -r "$(go env GOCACHE)"`, ""},
+		{`rm "$(dirname src/lib/c.js)"`, "?"},
 		{`d=$(mktemp -d); echo > "$d/a"; cd "$d"; rm -rf ./* "$d"`, ""},
 		{`rm -r "$(mktemp -d)/.."`, "?"},
 
@@ -237,7 +237,8 @@ func TestSelectionsAgreeWithFind(t *testing.T) {
 		". -not -path './node_modules/*' -name '*.js'", "src ! -name 'a*' -a -type f", ". -empty", ". -name '.*'",
 		`. \( -name '*.log' -o -name '[a-c].js' \) -print`, ". -name node_modules -prune -o -name '*.js' -print",
 		". -path ./src -prune", `. -name '\[id\]'`, ". -name '[[:upper:]]*'", ". -name '[!a-z]*' -type f",
-		". -type f ! -newer b.log", "src/ -path 'src/l*'", "./*s* -path './src/*'", ". -mmin -600 -type f",
+		"src/ -path 'src/l*'", "./*s* -path './src/*'", ". -name '*.log' -o -type d -name '*[-_]*'",
+		`. -type d \( -name src -o -name dist \) -prune -o ! \( -type d -o -name 'a*' \) -print`, ". -depth -name src -prune",
 	} {
 		want := printedPaths(t, dir, "find "+arguments)
 		script, _ := Read("find "+arguments+" | xargs cat", setting)
@@ -342,10 +343,22 @@ func TestSelectionOfAll(t *testing.T) {
 	}
 }
 
+func TestSelectionIsExactOnlyWithKnownTests(t *testing.T) {
+	for line, want := range map[string]bool{
+		"find . -delete": true, "find . -maxdepth 1 -name a -o -empty -delete": true, "rsync -a --delete a/ b": true,
+		"find . -size +1M -delete": false, "find . ! -mtime -7 | xargs rm": false, `find . -name "$(x)" -delete`: false,
+	} {
+		script, _ := Read(line, testSetting())
+		if got := script.Files[len(script.Files)-1].Selection.Exact(); got != want {
+			t.Errorf("%s: Exact is %v", line, got)
+		}
+	}
+}
+
 func TestExpandingIsBounded(t *testing.T) {
 	_, dir := onDiskSetting(t)
-	disk := lister{seen: MaxEntries - 1}
-	if _, err := disk.expand(Word{dir + "/" + wild + "*"}); !errors.Is(err, ErrTooMany) {
+	everything := Word{dir + "/" + wild + "*"}
+	if _, err := everything.expand(&tree.Walker{Limit: 2}); !errors.Is(err, ErrTooMany) {
 		t.Errorf("got %v", err)
 	}
 }

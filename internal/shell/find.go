@@ -1,111 +1,83 @@
 package shell
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+
+	"pirules/internal/shell/find"
 )
 
 // The files that find selects travel through pipes, variables and xargs as one word with the mark "found".
-// When a command uses that word as a file, the reader looks the list up again.
+// When a command uses that word as a file, the list is looked up again.
 
 // fileList is what a word with the mark "found" stands for.
 type fileList struct {
 	dir    Word
 	starts []Word // as written
-	search *search
-	suffix string // "/name" if all the files have one name
+	search find.Search
 }
 
 // listWord returns the word that stands for any file of a list.
-func (r *reader) listWord(list fileList) Word {
-	if r.lists == nil {
-		r.lists = map[Word]fileList{}
-	}
-	word := Word{found + encode(strconv.Itoa(len(r.lists))) + list.suffix}
-	r.lists[word] = list
+func (d *disk) listWord(list fileList) Word {
+	word := Word{found + encode(strconv.Itoa(len(d.lists))) + sharedEnding(list.search)}
+	d.lists[word] = list
 	return word
+}
+
+// sharedEnding returns "/name" if all the files that a search selects have one name.
+func sharedEnding(search find.Search) string {
+	if search.Name == "" {
+		return ""
+	}
+	return "/" + Text(search.Name).text
 }
 
 // followFind follows each of find's actions, with the files that reach it.
 func (r *reader) followFind(args []Word, f frame) {
+	var texts []string
 	for _, arg := range args {
+		texts = append(texts, arg.text)
 		// Each bracket in a pattern is searched for its end.
 		if !r.spend(diskWork * strings.Count(arg.text, "[")) {
 			return
 		}
 	}
-	call := parseFind(args, r.dir())
-	for _, action := range call.actions {
-		if !r.spend(wordWork*len(call.starts) + len(call.search.root.operands)) {
+	starts, actions := find.Parse(texts, func(arg string) (string, bool) {
+		// An unquoted pattern reaches find as it is, unless the shell finds a match for it.
+		return Word{strings.ReplaceAll(arg, wild, "")}.Reveal().Literal()
+	})
+	for _, action := range actions {
+		if !r.spend(wordWork*len(starts) + len(args)) {
 			return
 		}
-		search := call.search
-		search.action = action
-		list := fileList{dir: r.dir(), starts: call.starts, search: &search, suffix: sharedName(&search)}
-		switch t := action.term; {
-		case t.name == "-delete":
-			r.touch(newFile(r.listWord(list), Removes), f)
-		case t.runsCommand():
-			for _, item := range append(wholeStarts(list), r.listWord(list)) {
-				r.run(r.replaceAll(t.args, "{}", item), f)
-			}
-		case t.name == "-print":
-			r.print(r.listWord(list).plus("\n"), f)
-		case t.name == "-print0":
-			r.print(r.listWord(list).plus("\x00"), f)
-		default:
+		files := r.disk.listWord(fileList{dir: r.dir(), starts: wordsOf(starts), search: action.Search})
+		switch action.Name {
+		case "-delete":
+			r.touch(newFile(files, Removes), f)
+		case "-print":
+			r.print(files.plus("\n"), f)
+		case "-print0":
+			r.print(files.plus("\x00"), f)
+		case "-printf", "-ls":
 			r.print(Unknown(), f)
+		default:
+			r.run(r.replaceAll(wordsOf(action.Command), "{}", files), f)
 		}
 	}
 }
 
-// sharedName returns "/name" for a search with a test such as "-name .env", and otherwise "".
-func sharedName(s *search) string {
-	conditions, _ := s.conditions()
-	for _, condition := range conditions {
-		if condition.term.name != "-name" {
-			continue
-		}
-		name, known := Join(condition.term.args, "").Literal()
-		if known && !strings.ContainsAny(name, `*?[\ `) {
-			return "/" + name
-		}
-	}
-	return ""
-}
-
-// wholeStarts returns what a search with no test passes on for certain: its starts, or all that is in them.
-func wholeStarts(list fileList) []Word {
-	conditions, plain := list.search.conditions()
-	if !plain || len(conditions) > 0 || list.search.minDepth > 1 {
-		return nil
-	}
-	starts := slices.Clone(list.starts)
-	for i := range starts {
-		if list.search.minDepth == 1 {
-			starts[i] = starts[i].plus("/" + wild + "*")
-		}
-	}
-	return starts
-}
-
-// filterList follows a program such as grep or head, which passes on some of the lines that it is given.
-// If those name files by a list or a wildcard, it returns a word for some of the same files.
-func (r *reader) filterList(input Word) Word {
-	item := Word{strings.TrimRight(input.text, "\n\x00")}
-	list, isList := r.lists[item]
+// someOf returns some of the lines of a text. It knows them only if they name files by a list or a wildcard.
+func (d *disk) someOf(lines Word) Word {
+	item := Word{strings.TrimRight(lines.text, "\n\x00")}
+	list, isList := d.lists[item]
 	_, isGlob := item.Reveal().Glob()
 	switch {
 	case isList:
-		narrowed := *list.search
-		list.search = &narrowed
 	case isGlob && !strings.ContainsAny(item.text, " \n"):
-		action := &node{kind: actionNode}
-		list = fileList{dir: r.dir(), starts: []Word{item}, search: &search{root: allOf(action), action: action}}
+		list = fileList{dir: d.shell.dir(), starts: []Word{item}, search: find.Starts()}
 	default:
 		return Unknown()
 	}
-	list.search.filtered = true
-	return r.listWord(list).plus(input.text[len(item.text):])
+	list.search.Narrowed = true
+	return d.listWord(list).plus(lines.text[len(item.text):])
 }

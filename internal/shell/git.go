@@ -1,8 +1,11 @@
 package shell
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"pirules/internal/paths"
 )
 
 const gitGlobals Options = "C= c= git-dir= work-tree= namespace= config-env= super-prefix= attr-source= " +
@@ -136,7 +139,7 @@ func parseGit(args []Word, dir Word) *Git {
 // enterTree follows --work-tree. Git treats a working folder outside the tree as the tree's top.
 func (g *Git) enterTree(tree Word) {
 	top := Resolve(g.Dir, tree)
-	if !liesIn(g.Dir, top) {
+	if !paths.Contains(filepath.FromSlash(top.opened()), filepath.FromSlash(g.Dir.opened())) {
 		g.Dir = top
 	}
 }
@@ -158,22 +161,12 @@ func (g *Git) expandAlias(words []Word) []Word {
 	return words
 }
 
-// followGit follows the commands that git itself runs, and the files that it is told to use.
-func (r *reader) followGit(git *Git, f frame) {
-	if git == nil {
-		return
-	}
-	r.isolated(func() {
-		if git.Dir != r.dir() {
-			r.export("PWD", git.Dir)
-		}
-		r.followGitScripts(git, f)
-		r.followGitFiles(git, f)
-	})
-}
-
+// followGitScripts follows the commands that git itself runs.
 func (r *reader) followGitScripts(git *Git, f frame) {
 	f.wrapper, f.owners, f.input = f.command, nil, nil
+	if git.Dir != r.dir() {
+		r.export("PWD", git.Dir)
+	}
 	switch {
 	case !git.script.Is(""):
 		r.scriptWithArgs(git.script, git.Args, f)

@@ -45,14 +45,10 @@ func (c *Command) Grep() *Grep {
 }
 
 // followGrep notes the files that a search reads.
-func (r *reader) followGrep(grep *Grep, f frame) {
-	if grep.Has("help", "version") {
-		return
-	}
-	for _, patterns := range grep.Values("file") {
-		r.touch(newFile(patterns, Reads), f)
-	}
-	for _, file := range grep.Files {
-		r.touch(File{Path: file, Use: Reads, Recursive: grep.Recursive, Text: Unknown()}, f)
+func (p program) followGrep() {
+	grep := p.Grep()
+	if !grep.Has("help", "version") {
+		p.touchAll(grep.Values("file"), Reads, false)
+		p.touchAll(grep.Files, Reads, grep.Recursive)
 	}
 }

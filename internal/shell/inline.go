@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
+	"sync"
 
 	"pirules/internal/substring"
 )
@@ -23,31 +24,31 @@ const (
 		`|\b(?P<removes>shutil\.rmtree|os\.remove|os\.unlink|rmSync|unlinkSync)\(` + pathOrName + `[,)]`
 )
 
+var inlineSteps = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(inlineSyntax) })
+
 // inlineClues holds a piece of each step that changes a file. Most code has none, and needs no closer look.
 var inlineClues = []string{"write", "appendFile", "rmtree", "os.remove", "unlink", "rmSync"}
 
 const interpreterOptions Options = "c|e|eval="
 
 // followInlineCode notes the files that an interpreter's code changes. The code is an argument, or its input.
-func (r *reader) followInlineCode(args []Word, f frame) {
-	parsed := interpreterOptions.ParseLeading(args)
+func (p program) followInlineCode() {
+	parsed := interpreterOptions.ParseLeading(p.args)
 	code := ""
 	if given := parsed.Values("eval"); len(given) > 0 {
 		code = given[0].text
 	} else if parsed.Operand(0).Is("", "-") {
-		code = f.command.Stdin().text
+		code = p.Stdin().text
 	}
 	hasClue := substring.Any(code, inlineClues...)
 	// After a change of folder, a relative path would be taken for another file.
-	if !hasClue || strings.Contains(code, "chdir(") || !r.spend(len(code)) {
+	if !hasClue || strings.Contains(code, "chdir(") || !p.spend(len(code)) {
 		return
 	}
-	if r.inlineSyntax == nil {
-		r.inlineSyntax = regexp.MustCompile(inlineSyntax)
-	}
+	steps := inlineSteps()
 	variables := map[string]string{}
-	for _, match := range r.inlineSyntax.FindAllStringSubmatch(code, -1) {
-		step := namedGroups(r.inlineSyntax, match)
+	for _, match := range steps.FindAllStringSubmatch(code, -1) {
+		step := namedGroups(steps, match)
 		if step["assigned"] != "" {
 			variables[step["assigned"]] = step["path"]
 			continue
@@ -59,14 +60,14 @@ func (r *reader) followInlineCode(args []Word, f frame) {
 		case step["appends"] != "":
 			file.Use = Appends
 		}
-		r.touch(file, f)
+		p.touch(file)
 	}
 }
 
 // namedGroups returns the groups that have taken part in a match. Several groups may share a name.
-func namedGroups(syntax *regexp.Regexp, match []string) map[string]string {
+func namedGroups(steps *regexp.Regexp, match []string) map[string]string {
 	groups := map[string]string{}
-	for i, name := range syntax.SubexpNames() {
+	for i, name := range steps.SubexpNames() {
 		if match[i] != "" {
 			groups[name] = match[i]
 		}

@@ -9,24 +9,24 @@ import (
 // since the new place is not yet on the disk. So after "mv a b; rm b" the reader reports a as removed too.
 
 // noteMove remembers where a file has come from. Both paths are resolved.
-func (r *reader) noteMove(from, to Word) {
-	if r.disk.origins == nil {
-		r.disk.origins = map[Word]Word{}
+func (d *disk) noteMove(from, to Word) {
+	if d.origins == nil {
+		d.origins = map[Word]Word{}
 	}
-	origin, _ := r.originOf(from)
-	r.takeOrigins(File{Path: from})
+	origin, _ := d.originOf(from)
+	d.takeOrigins(File{Path: from})
 	if origin != to {
-		r.disk.origins[to] = origin
+		d.origins[to] = origin
 	}
 }
 
 // originOf returns where a path was before the call moved it, or a folder above it. Any other path is its own origin.
-func (r *reader) originOf(file Word) (origin Word, moved bool) {
-	if len(r.disk.origins) == 0 {
+func (d *disk) originOf(file Word) (origin Word, moved bool) {
+	if len(d.origins) == 0 {
 		return file, false
 	}
-	for end := len(file.text); end > 0 && r.spendCopy(end); end = strings.LastIndexByte(file.text[:end], '/') {
-		origin, moved = r.disk.origins[Word{file.text[:end]}]
+	for end := len(file.text); end > 0 && d.spendCopy(end); end = strings.LastIndexByte(file.text[:end], '/') {
+		origin, moved = d.origins[Word{file.text[:end]}]
 		if moved && !strings.Contains(file.text[:end], unknown) {
 			return origin.plus(file.text[end:]), true
 		}
@@ -35,37 +35,38 @@ func (r *reader) originOf(file Word) (origin Word, moved bool) {
 }
 
 // destroyOrigins adds the first places of the moved files that a removal or an overwrite reaches.
-func (r *reader) destroyOrigins(file File, f frame) {
-	old := File{Use: file.Use, Recursive: file.Recursive, Text: Unknown(), From: file.From, Moved: true}
-	origin, moved := r.originOf(file.Path)
+func (d *disk) destroyOrigins(file File) {
+	old := File{Use: file.Use, Recursive: file.Recursive, Text: Unknown(), From: file.From, Moved: true, Command: file.Command, Step: file.Step}
+	origin, moved := d.originOf(file.Path)
 	if moved {
 		inner := old
 		inner.Path, inner.onlyFolders = origin, file.onlyFolders
 		if file.Selection != nil {
 			selection := *file.Selection
-			selection.Start, _ = r.originOf(selection.Start)
+			selection.starts = nil
+			selection.Start, _ = d.originOf(selection.Start)
 			inner.Selection = &selection
 		}
-		r.addFile(inner, f)
+		d.addFile(inner)
 	}
 	if file.Use != Removes {
 		return
 	}
-	for _, taken := range r.takeOrigins(file) {
+	for _, taken := range d.takeOrigins(file) {
 		if taken != origin {
 			old.Path = taken
-			r.addFile(old, f)
+			d.addFile(old)
 		}
 	}
 }
 
 // takeOrigins returns, and forgets, where the moved files that a file covers have come from.
-func (r *reader) takeOrigins(file File) []Word {
+func (d *disk) takeOrigins(file File) []Word {
 	var origins []Word
 	take := func(to Word) {
-		if origin, ok := r.disk.origins[to]; ok {
+		if origin, ok := d.origins[to]; ok {
 			origins = append(origins, origin)
-			delete(r.disk.origins, to)
+			delete(d.origins, to)
 		}
 	}
 	if !strings.Contains(file.Path.text, unknown) {
@@ -74,8 +75,8 @@ func (r *reader) takeOrigins(file File) []Word {
 	if !file.Recursive && !strings.Contains(file.Path.text, wild) {
 		return origins
 	}
-	for to := range r.disk.origins {
-		if r.spend(wordWork) && r.spendCopy(len(to.text)+len(file.Path.text)) && liesIn(to, file.Path) {
+	for to := range d.origins {
+		if d.spend(wordWork) && d.spendCopy(len(to.text)+len(file.Path.text)) && liesIn(to, file.Path) {
 			take(to)
 		}
 	}

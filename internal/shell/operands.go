@@ -1,11 +1,6 @@
 package shell
 
-import (
-	"slices"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
-)
+import "strings"
 
 // always stands in a table's list of options for "whatever the options".
 const always = "*"
@@ -41,12 +36,12 @@ type fileProgram struct {
 func findFileProgram(name string, args []Word) *fileProgram {
 	for _, table := range [...][]fileProgram{filePrograms, formatters} {
 		for i := range table {
-			program := &table[i]
-			if !program.names.has(name) {
+			row := &table[i]
+			if !row.names.has(name) {
 				continue
 			}
-			if program.verbs == nil || program.options.Parse(args).Operand(0).Is(program.verbs...) {
-				return program
+			if row.verbs == nil || row.options.Parse(args).Operand(0).Is(row.verbs...) {
+				return row
 			}
 		}
 	}
@@ -54,131 +49,103 @@ func findFileProgram(name string, args []Word) *fileProgram {
 }
 
 // files returns the operands that name files.
-func (p *fileProgram) files(parsed Parsed) []Word {
-	operands := p.operands(parsed)
-	if parsed.given(p.instead) {
+func (row *fileProgram) files(parsed Parsed) []Word {
+	operands := row.operands(parsed)
+	if parsed.given(row.instead) {
 		return operands
 	}
-	return operands[min(p.leading, len(operands)):]
+	return operands[min(row.leading, len(operands)):]
 }
 
 // operands returns the operands that follow the subcommand.
-func (p *fileProgram) operands(parsed Parsed) []Word {
+func (row *fileProgram) operands(parsed Parsed) []Word {
 	operands := parsed.Operands
-	if p.verbs != nil {
+	if row.verbs != nil {
 		return operands[1:]
 	}
-	if parsed.given(p.inPlace) && len(operands) > 0 && operands[0].Is("", ".bak") {
+	if parsed.given(row.inPlace) && len(operands) > 0 && operands[0].Is("", ".bak") {
 		return operands[1:] // BSD's sed -i ''
 	}
 	return operands
 }
 
-func (r *reader) followFileProgram(program *fileProgram, args []Word, f frame) {
-	parsed := program.options.Parse(args)
+// followFileProgram notes the files of a program that filePrograms or formatters describe.
+func (p program) followFileProgram(name string, args []Word) {
+	row := findFileProgram(name, args)
+	if row == nil {
+		return
+	}
+	parsed := row.options.Parse(args)
 	if parsed.Has("help", "version", "dry-run") {
 		return
 	}
-	if program.formats != nil {
-		r.followFormatter(program, parsed, f)
+	if row.formats != nil {
+		p.followFormatter(row, parsed)
 		return
 	}
-	r.touchOptionValues(program, parsed, f)
-	if program.use == 0 {
+	p.touchOptionValues(row, parsed)
+	if row.use == 0 {
 		return
 	}
-	file := File{Use: program.use, Recursive: parsed.given(program.recursive), Text: Unknown()}
-	if parsed.given(program.inPlace) {
+	file := File{Use: row.use, Recursive: parsed.given(row.recursive), Text: Unknown()}
+	if parsed.given(row.inPlace) {
 		file.Use = Overwrites
 	}
-	if file.Use == Overwrites && program.sedScript {
-		file.Text = sedText(program.script(parsed))
+	if file.Use == Overwrites && row.sedScript {
+		file.Text = sedText(row.script(parsed))
 	}
 	if file.Use == Appends {
 		file.Text = Word{} // touch
 	}
-	operands := program.files(parsed)
-	if program.globs {
-		operands = r.withOwnGlobs(operands)
-	}
-	for _, operand := range operands {
-		if !program.existing || r.mayBeFile(operand) {
-			file.Path = operand
-			r.touch(file, f)
+	for _, operand := range row.files(parsed) {
+		file.Path = operand
+		if row.globs {
+			file.Path = ownPattern(operand)
+		}
+		if !row.existing || p.disk.mayBeFile(operand) {
+			p.touch(file)
 		}
 	}
 }
 
-// withOwnGlobs adds what a program makes of quoted operands such as "{dist,lib}/**/*.js". Each stays as it is too,
-// since some versions take it for a plain name.
-func (r *reader) withOwnGlobs(operands []Word) []Word {
-	words := slices.Clone(operands)
-	anyDepth := strings.NewReplacer("**/", unknown, "**", unknown)
-	for _, operand := range operands {
-		if strings.Contains(operand.text, wild) {
-			continue // the shell expands it first
-		}
-		for _, choice := range r.braces(&syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: operand.text}}}) {
-			pattern := Word{markWildcards(anyDepth.Replace(choice.Lit()))}
-			if pattern != operand {
-				words = append(words, pattern)
-			}
-		}
-	}
-	return words
-}
-
-// mayBeFile reports an operand that names a file, where it might also be a value or a revision.
-func (r *reader) mayBeFile(operand Word) bool {
-	file := r.resolve(operand)
-	if _, isGlob := file.Glob(); isGlob {
-		return r.matchesOnDisk(file)
-	}
-	return r.existsOnDisk(file)
-}
-
-func (p *fileProgram) script(parsed Parsed) Word {
-	if parsed.given(p.reads) {
+func (row *fileProgram) script(parsed Parsed) Word {
+	if parsed.given(row.reads) {
 		return Unknown()
 	}
-	if parsed.given(p.instead) {
-		return Join(parsed.Values(p.instead...), "\n")
+	if parsed.given(row.instead) {
+		return Join(parsed.Values(row.instead...), "\n")
 	}
-	operands := p.operands(parsed)
+	operands := row.operands(parsed)
 	return Join(operands[:min(1, len(operands))], "")
 }
 
-func (r *reader) touchOptionValues(program *fileProgram, parsed Parsed, f frame) {
-	for _, value := range parsed.Values(program.reads...) {
-		r.touch(newFile(value, Reads), f)
-	}
-	for _, value := range parsed.Values(program.writes...) {
-		r.touch(newFile(value, Overwrites), f)
-	}
-	for _, value := range parsed.Values(program.uploads...) {
+func (p program) touchOptionValues(row *fileProgram, parsed Parsed) {
+	p.touchAll(parsed.Values(row.reads...), Reads, false)
+	p.touchAll(parsed.Values(row.writes...), Overwrites, false)
+	for _, value := range parsed.Values(row.uploads...) {
 		// The forms are @file and field=@file;type=...
 		field, name, isFile := value.Cut("@")
 		name, _, _ = name.Cut(";")
 		startsValue := field.Is("") || strings.HasSuffix(field.text, "=")
 		if isFile && startsValue {
-			r.touch(newFile(name, Copies), f)
+			p.touch(newFile(name, Copies))
 		}
 	}
 }
 
-func (r *reader) followFormatter(program *fileProgram, parsed Parsed, f frame) {
+func (p program) followFormatter(row *fileProgram, parsed Parsed) {
 	// cargo passes on what follows "--", as in "cargo fmt -- --check".
 	_, passedOn, _ := parsed.Dashes()
-	checks := parsed.given(program.checks) || plainOptions.Parse(passedOn).given(program.checks)
-	if checks || !parsed.given(program.formats) {
+	checks := parsed.given(row.checks) || plainOptions.Parse(passedOn).given(row.checks)
+	if checks || !parsed.given(row.formats) {
 		return
 	}
-	operands := program.files(parsed)
+	operands := row.files(parsed)
 	if len(operands) == 0 {
 		operands = []Word{Unknown()}
 	}
 	for _, operand := range operands {
-		r.touch(File{Path: ownPattern(operand), Use: Edits, Recursive: true, Text: Unknown()}, f)
+		p.touch(File{Path: ownPattern(operand), Use: Edits, Recursive: true, Text: Unknown()})
 	}
 }
 

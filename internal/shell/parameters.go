@@ -60,15 +60,6 @@ func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []Word, isList 
 	return nil, false
 }
 
-// spendCopies counts a pass over an array.
-func (r *reader) spendCopies(values []Word) bool {
-	size := 0
-	for _, value := range values {
-		size += wordWork + len(value.text)
-	}
-	return r.spendCopy(size)
-}
-
 // subscript returns the index of ${name[index]}, which is 0 for a scalar.
 func (r *reader) subscript(param *syntax.ParamExp, f frame) string {
 	switch index := param.Index.(type) {

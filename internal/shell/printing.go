@@ -11,55 +11,54 @@ import (
 
 // This file follows the commands whose output can be known.
 
-// print writes to a command's output, if anything in the call reads it.
-func (r *reader) print(text Word, f frame) {
-	if f.stdout != nil && r.spendCopy(len(text.text)) {
-		f.stdout.WriteString(text.text)
-	}
-}
-
-// outputOf returns what a program prints.
-func (r *reader) outputOf(name string, args []Word, f frame) Word {
-	if f.stdout == nil {
-		return Unknown() // nothing reads it, so it is not worth working out
-	}
-	switch name {
+// output returns what the program prints.
+func (p program) output() Word {
+	parsed := plainOptions.Parse(p.args)
+	switch name := p.Name(); name {
 	case "echo":
-		return r.echo(args)
+		return p.echo(p.args)
 	case "cat":
-		return r.cat(plainOptions.Parse(args), f)
+		return p.cat(parsed)
 	case "tee":
-		return f.stdin
+		return p.stdin
 	case "ls":
-		return ls(plainOptions.Parse(args))
+		return ls(parsed)
 	case "grep", "egrep", "fgrep", "rg":
-		return r.grepOutput(f.command.Grep(), f)
+		return p.grepOutput(p.Grep())
 	case "sort", "head", "tail", "tac", "uniq":
-		parsed := findFileProgram(name, args).options.Parse(args)
+		parsed = findFileProgram(name, p.args).options.Parse(p.args)
 		if len(parsed.Operands) == 0 && !parsed.Has("c", "count", "bytes") {
-			return r.someLines(f)
+			return p.someLines()
 		}
 	case "git":
-		if listsFiles(f.command.Git(), r.dir()) {
-			return r.filesMatching(f.command.Git().Operands)
-		}
+		return p.gitOutput(p.Git())
+	case "pwd":
+		return p.Dir.plus("\n")
+	case "mktemp":
+		return p.disk.freshPath(parsed.Has("d", "directory")).plus("\n")
+	case "which", "command": // only "command -v" gets this far
+		return Word{unknown + "/" + parsed.Operand(0).text + "\n"}
 	}
-	line := r.pathPrintedBy(name, args, f)
-	if line == Unknown() {
-		return line
+	if cacheQuestions.has(p.Name() + " " + Join(p.args, " ").text) {
+		return p.disk.freshPath(true).plus("\n") // like a temp folder, it holds no work
 	}
-	return line.plus("\n")
+	return Unknown()
 }
 
-func (r *reader) echo(args []Word) Word {
+var cacheQuestions = names{
+	"go env GOCACHE", "go env GOMODCACHE", "npm config get cache", "pnpm store path", "yarn cache dir",
+	"bun pm cache", "pip cache dir", "pip3 cache dir", "uv cache dir", "brew --cache",
+}
+
+func (p program) echo(args []Word) Word {
 	flags := ""
 	for len(args) > 0 && isEchoFlag(args[0].text) {
 		flags, args = flags+args[0].text, args[1:]
-		r.spendCopy(len(flags))
+		p.spendCopy(len(flags))
 	}
 	text := Join(args, " ")
 	if strings.Contains(flags, "e") {
-		text = r.format("%b", []Word{text})
+		text = p.format("%b", []Word{text})
 	}
 	if strings.Contains(flags, "n") {
 		return text
@@ -71,60 +70,18 @@ func isEchoFlag(arg string) bool {
 	return len(arg) > 1 && arg[0] == '-' && strings.Trim(arg[1:], "neE") == ""
 }
 
-func (r *reader) printf(args []Word, f frame) {
-	parsed := Options("v=").ParseLeading(args)
-	isUsed := f.stdout != nil || parsed.Has("v")
-	if len(parsed.Operands) == 0 || !isUsed {
-		return
-	}
-	text := r.format(parsed.Operands[0].text, parsed.Operands[1:])
-	if parsed.Has("v") {
-		r.assignAll(parsed.Values("v"), text)
-	} else {
-		r.print(text, f)
-	}
-}
-
-// format is printf, which reuses its format until the arguments run out.
-func (r *reader) format(format string, args []Word) Word {
-	// A width can ask for any amount of padding, and a number made from an unknown value would pass for known.
-	directives := strings.Split(format, "%")
-	for _, directive := range directives[1:] {
-		if directive != "" && !startsWithAny(directive, "sb") {
-			return Word{directives[0] + unknown}
-		}
-	}
-	var out strings.Builder
-	for r.spend(wordWork + len(format)) {
-		next := []string{}
-		for _, arg := range args[:min(len(args), len(directives))] {
-			next = append(next, arg.text)
-		}
-		text, used, err := expand.Format(&expand.Config{}, format, next)
-		if err != nil {
-			return Unknown()
-		}
-		out.WriteString(text)
-		args = args[used:]
-		if used == 0 || len(args) == 0 {
-			break
-		}
-	}
-	return Word{out.String()}
-}
-
-func (r *reader) cat(parsed Parsed, f frame) Word {
+func (p program) cat(parsed Parsed) Word {
 	if len(parsed.Flags) > 0 {
 		return Unknown()
 	}
 	if len(parsed.Operands) == 0 {
-		return f.stdin
+		return p.stdin
 	}
 	var texts []Word
 	for _, file := range parsed.Operands {
-		texts = append(texts, r.input(file, f))
+		texts = append(texts, p.disk.input(file, p.stdin))
 	}
-	if !r.spendCopies(texts) {
+	if !p.spendCopies(texts) {
 		return Unknown()
 	}
 	return Join(texts, "")
@@ -144,51 +101,81 @@ func ls(parsed Parsed) Word {
 }
 
 // grepOutput returns the files that a search lists, or the lines of its input that it passes on.
-func (r *reader) grepOutput(grep *Grep, f frame) Word {
+func (p program) grepOutput(grep *Grep) Word {
 	listsFiles := grep.Has("files-with-matches", "files")
 	changesLines := grep.Has("only-matching", "count", "line-number", "replace")
 	switch {
 	case listsFiles && !grep.Has("null"):
-		return r.someFilesIn(grep.Files)
+		return p.someFilesIn(grep.Files)
 	case listsFiles, changesLines, len(grep.Files) > 0:
 		return Unknown()
 	}
-	return r.someLines(f)
+	return p.someLines()
 }
 
 // someLines follows a program that passes on some of the lines of its input.
-func (r *reader) someLines(f frame) Word {
-	if f.input == nil || len(f.stdin.text) > paths.MaxLength {
+func (p program) someLines() Word {
+	if len(p.stdin.text) > paths.MaxLength {
 		return Unknown()
 	}
-	return r.filterList(f.stdin)
+	return p.disk.someOf(p.stdin)
 }
 
-// listsFiles reports "git ls-files" with no option that changes the form of its lines.
-func listsFiles(command *Git, dir Word) bool {
-	if command == nil || command.Name != "ls-files" || command.Dir != dir {
-		return false
-	}
+// gitOutput follows "git rev-parse --show-toplevel", and a "git ls-files" that prints plain names.
+func (p program) gitOutput(git *Git) Word {
 	plain := names{"o", "others", "m", "modified", "c", "cached", "i", "ignored", "exclude-standard"}
-	return !slices.ContainsFunc(command.Flags, func(flag Flag) bool { return !plain.has(flag.Name) })
-}
-
-// filesMatching returns the lines that git prints for pathspecs. With '*.orig', it is known how each ends.
-func (r *reader) filesMatching(pathspecs []Word) Word {
-	pattern, known := Join(pathspecs, " ").Literal()
+	changesLines := func(flag Flag) bool { return !plain.has(flag.Name) }
+	switch {
+	case git == nil:
+		return Unknown()
+	case git.Name == "rev-parse" && Join(git.Args, " ").Is("--show-toplevel"):
+		return p.disk.rootOf(git.Dir).plus("\n")
+	case git.Name != "ls-files", git.Dir != p.Dir, slices.ContainsFunc(git.Flags, changesLines):
+		return Unknown()
+	}
+	// With '*.orig', it is known how each line ends.
+	pattern, known := Join(git.Operands, " ").Literal()
 	ending, startsWithStar := strings.CutPrefix(pattern, "*")
 	if known && startsWithStar && !strings.ContainsAny(ending, `*?[\ `) {
 		return Unknown().plus(ending + "\n")
 	}
-	return r.someFilesIn(pathspecs)
+	return p.someFilesIn(git.Operands)
 }
 
 // someFilesIn returns the lines that name unknown files in known folders.
-func (r *reader) someFilesIn(folders []Word) Word {
-	isOther := func(operand Word) bool { return !r.isFolder(r.resolve(operand)) }
+func (p program) someFilesIn(folders []Word) Word {
+	isOther := func(operand Word) bool { return !p.disk.isFolder(p.disk.resolve(operand)) }
 	if len(folders) == 0 || slices.ContainsFunc(folders, isOther) {
 		return Unknown()
 	}
 	line := "/" + unknown + "\n"
 	return Join(folders, line).plus(line)
+}
+
+// format is printf, which reuses its format until the arguments run out.
+func (b *budget) format(format string, args []Word) Word {
+	// A width can ask for any amount of padding, and a number made from an unknown value would pass for known.
+	directives := strings.Split(format, "%")
+	for _, directive := range directives[1:] {
+		if directive != "" && !startsWithAny(directive, "sb") {
+			return Word{directives[0] + unknown}
+		}
+	}
+	var out strings.Builder
+	for b.spend(wordWork + len(format)) {
+		next := []string{}
+		for _, arg := range args[:min(len(args), len(directives))] {
+			next = append(next, arg.text)
+		}
+		text, used, err := expand.Format(&expand.Config{}, format, next)
+		if err != nil {
+			return Unknown()
+		}
+		out.WriteString(text)
+		args = args[used:]
+		if used == 0 || len(args) == 0 {
+			break
+		}
+	}
+	return Word{out.String()}
 }

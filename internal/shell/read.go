@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"pirules/internal/project"
@@ -71,18 +70,14 @@ func Read(line string, setting Setting) (*Script, *Error) {
 	return salvaged, fault
 }
 
-// reader holds what is known at the current point of a command line.
+// reader follows the grammar of bash, and holds what is known at the current point of a command line.
 type reader struct {
-	variables
+	*budget
+	*variables
+	disk   *disk
 	script *Script
-	err    *Error // what has ended the reading
 
-	inlineSyntax *regexp.Regexp // compiled on first use
-
-	// The script gets these at the end, when their commands and their text are known.
-	files     []*File
-	remote    []*File
-	backticks []*Backtick
+	backticks []*Backtick // the script gets these at the end, when their commands are known
 
 	funcs    map[string]*function
 	locals   []change    // what to restore when the running function returns
@@ -90,15 +85,6 @@ type reader struct {
 	traps    []func()    // what runs when the current shell ends
 	jobs     []*Command  // what the current shell has put in the background with &
 	captures []**Command // the readers of substitutions whose command has not yet been reached
-
-	disk      diskChanges
-	lists     map[Word]fileList
-	homes     map[string]string // by user name; "" for no such user
-	tempPaths int               // how many mktemp has made
-
-	depth  int
-	work   int // how much is left
-	copied int
 }
 
 // read follows texts one after another in one shell, and returns the first fault.
@@ -120,16 +106,18 @@ func read(setting Setting, texts ...string) (*Script, *Error) {
 			r.script.proved, fault = proved, cmp.Or(fault, err)
 		}
 	})
-	r.script.Files = valuesOf(r.files)
-	r.script.RemoteFiles = valuesOf(r.remote)
+	r.script.Files = valuesOf(r.disk.files)
+	r.script.RemoteFiles = valuesOf(r.disk.remote)
+	r.script.OverwrittenOrigins = r.disk.overwritten
 	r.script.Backticks = valuesOf(r.backticks)
 	return r.script, cmp.Or(r.err, fault)
 }
 
 func newReader(setting Setting) *reader {
 	p := setting.Project
-	r := &reader{script: &Script{}, work: baseWork, depth: -1}
-	r.variables = variables{env: p.Env, vars: map[string]variable{}, exports: &exportLog{}}
+	r := &reader{script: &Script{}, budget: &budget{work: baseWork, depth: -1}, funcs: map[string]*function{}}
+	r.variables = &variables{env: p.Env, vars: map[string]variable{}, exports: &exportLog{history: map[string][]exported{}}}
+	r.disk = newDisk(r.budget, r.variables)
 	dir := p.Dir
 	if setting.Dir != "" {
 		dir = p.Abs(setting.Dir)
@@ -151,9 +139,8 @@ func (r *reader) followPrefix(setting Setting) {
 		r.turnOn(sourced)
 	}
 	r.script = &Script{}
-	r.files, r.remote, r.backticks = nil, nil, nil
-	r.traps, r.jobs = nil, nil
-	r.disk = diskChanges{}
+	r.backticks, r.traps, r.jobs = nil, nil, nil
+	r.disk.files, r.disk.remote = nil, nil
 	r.restartExportLog()
 }
 

@@ -28,7 +28,7 @@ func (r *reader) redirected(stmt *syntax.Stmt, f frame) *Command {
 
 	if saved != nil && f.stdout != nil {
 		saved.Text = f.printed()
-		r.noteText(saved)
+		r.disk.noteText(saved)
 	}
 	return proved
 }
@@ -44,7 +44,7 @@ func (r *reader) redirect(redirect *syntax.Redirect, f frame) (frame, *File) {
 	case syntax.WordHdoc:
 		return f.readingFrom(word.plus("\n")), nil
 	case syntax.RdrIn:
-		return f.readingFrom(r.content(word)), r.touch(newFile(word, Reads), f)
+		return f.readingFrom(r.disk.content(word)), r.touch(newFile(word, Reads), f)
 	case syntax.DplIn:
 		return f, nil
 	case syntax.RdrInOut:
@@ -81,7 +81,7 @@ func (r *reader) redirectOutput(word Word, f frame) frame {
 	case isStream(word):
 		f.output, f.stdout = nil, nil
 	default:
-		f = f.writingTo(Output{Kind: Saved, File: r.resolve(word)})
+		f = f.writingTo(Output{Kind: Saved, File: r.disk.resolve(word)})
 	}
 	return f
 }

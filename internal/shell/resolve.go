@@ -78,3 +78,18 @@ func (w Word) onDisk() (string, bool) {
 	}
 	return filepath.FromSlash(text), true
 }
+
+// resolveAll resolves each word in the folder that the one before it names, in linear time.
+func resolveAll(dir Word, steps []Word) Word {
+	first := 0
+	for i, step := range steps {
+		if isAbsolute(step.Reveal().opened()) {
+			first = i
+		}
+	}
+	joined := Join(steps[first:], "/")
+	if len(steps) > 0 && steps[first].Is("") {
+		joined = Word{"." + joined.text} // an empty step stays where it is
+	}
+	return Resolve(dir, joined)
+}

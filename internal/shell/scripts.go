@@ -12,9 +12,6 @@ type function struct {
 
 // define notes a function. Its commands count only where it is called.
 func (r *reader) define(decl *syntax.FuncDecl, f frame) {
-	if r.funcs == nil {
-		r.funcs = map[string]*function{}
-	}
 	if decl.Name != nil {
 		r.funcs[decl.Name.Value] = &function{body: decl.Body, source: f.source}
 	}
@@ -120,7 +117,7 @@ func (r *reader) followShell(args []Word, f frame) *Command {
 		f.command.Args = args[:len(args)-len(operands)]
 		script, operands = operands[0], operands[min(2, len(operands)):]
 	case len(operands) > 0 && !given["-s"]:
-		script, operands = r.input(operands[0], f), operands[1:]
+		script, operands = r.disk.input(operands[0], f.stdin), operands[1:]
 	default:
 		f = f.readingFrom(Unknown())
 	}

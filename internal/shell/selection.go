@@ -1,13 +1,13 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"pirules/internal/paths"
+	"pirules/internal/shell/find"
+	"pirules/internal/tree"
 )
 
 // Selection is the files that find passes on, or that rsync --delete removes, at or below one start.
@@ -17,133 +17,61 @@ type Selection struct {
 	// Sources are what rsync copies into Start. What they lack is selected.
 	Sources []Word
 
-	search  *search
-	written Word // the start as find was given it, which -path sees
-
-	// Start is expanded on first use.
-	expanded bool
-	roots    []string
-	rootsErr error
+	search  find.Search
+	written Word         // the start as find was given it
+	starts  []find.Start // what Start expands to, once covers has needed it
 }
 
 // All reports a selection that no test narrows but by depth or type, as in "find / -type f -delete".
-func (s *Selection) All() bool { return s.search.takesAll() }
+func (s *Selection) All() bool { return !s.search.Narrowed }
+
+// Exact reports a selection all of whose tests are known. One by size or age, for instance, may hold far fewer files.
+func (s *Selection) Exact() bool { return s.search.Exact() }
 
 // Selects reports whether an absolute path may be among the selected ones.
 func (s *Selection) Selects(file string) bool { return s.covers(file, false) }
 
 // covers is Selects, and if deep it also counts what lies below a selected folder.
 func (s *Selection) covers(file string, deep bool) bool {
-	if !s.expanded {
-		s.roots, s.rootsErr = s.Start.Expand()
-		s.expanded = true
-	}
-	if s.rootsErr != nil {
-		return s.Start.mayName(file, true)
-	}
-	return slices.ContainsFunc(s.roots, func(root string) bool { return s.coversFrom(root, file, deep) })
-}
-
-// coversFrom walks from a root down to one file, as find would.
-func (s *Selection) coversFrom(root, file string, deep bool) bool {
-	rel, inside := paths.Within(root, file)
-	if !inside {
+	if !s.Start.mayName(file, true) {
 		return false
 	}
-	var below []string
-	if rel != "." {
-		below = strings.Split(rel, "/")
-	}
-	at := s.entryAt(root)
-	for _, name := range below {
-		at.isFolder = true
-		selected, descends := s.search.judge(&at)
-		if selected && deep {
+	if s.starts == nil {
+		starts, err := s.expandStart(new(tree.Walker))
+		if err != nil {
 			return true
 		}
-		if !descends {
-			return false
-		}
-		at = at.child(name)
+		s.starts = starts
 	}
-	selected, _ := s.search.judge(&at)
-	return selected
+	return slices.ContainsFunc(s.starts, func(start find.Start) bool { return s.search.Selects(start, file, deep) })
 }
 
 // list returns the selected paths. If deep, it leaves out what lies below a selected folder.
-func (s *Selection) list(disk *lister, deep bool) ([]string, error) {
-	roots, err := disk.expand(s.Start)
-	if err != nil {
-		return nil, err
-	}
-	var selection []string
-	var folders []entry // those that are yet to be listed
-	visit := func(at *entry) {
-		selected, descends := s.search.judge(at)
-		if selected {
-			selection = append(selection, at.path)
-		}
-		covered := selected && deep
-		if at.isFolder && descends && !covered {
-			folders = append(folders, *at)
-		}
-	}
-	for _, root := range roots {
-		if paths.Exists(root) {
-			start := s.entryAt(root)
-			start.isFolder = paths.IsDir(root)
-			visit(&start)
-		}
-	}
-	var next entry
-	for ; len(folders) > 0; folders = folders[1:] {
-		children, err := disk.list(folders[0].path)
+func (s *Selection) list(walker *tree.Walker, deep bool) ([]string, error) {
+	starts, err := s.expandStart(walker)
+	var selected []string
+	for _, start := range starts {
+		listed, err := s.search.List(start, deep, walker)
 		if err != nil {
 			return nil, err
 		}
-		for _, child := range children {
-			next = folders[0].child(child.Name())
-			next.isFolder, next.isFile = child.IsDir(), child.Type().IsRegular()
-			visit(&next)
-		}
+		selected = append(selected, listed...)
 	}
-	return selection, nil
+	return selected, err
 }
 
-func (s *Selection) entryAt(root string) entry {
-	written, known := s.written.Reveal().Literal()
-	if !known {
-		// A wildcard has led to this root. The folders before the wildcard stay as they were written.
-		writtenHead, _ := path.Split(beforeMark(s.written.Reveal().opened()))
-		resolvedHead, _ := path.Split(beforeMark(s.Start.settled().text))
-		written = writtenHead + strings.TrimPrefix(filepath.ToSlash(root), resolvedHead)
+// expandStart returns each place that Start stands for. The folders before a wildcard stay as they were written.
+func (s *Selection) expandStart(walker *tree.Walker) ([]find.Start, error) {
+	roots, err := s.Start.expand(walker)
+	if written, known := s.written.Reveal().Literal(); known && len(roots) == 1 {
+		return []find.Start{{Path: roots[0], Written: written}}, nil
 	}
-	return entry{path: root, written: written}
-}
-
-// entry is a file as find meets it.
-type entry struct {
-	path    string // absolute
-	written string // as find would print it
-	below   string // the path below the start, with slashes
-	depth   int
-
-	// Either may be known without asking the disk.
-	isFolder, isFile bool
-}
-
-func (e *entry) child(name string) entry {
-	const separator = string(filepath.Separator)
-	return entry{
-		path:    strings.TrimSuffix(e.path, separator) + separator + name,
-		written: strings.TrimSuffix(e.written, "/") + "/" + name,
-		below:   strings.TrimPrefix(e.below+"/"+name, "/"),
-		depth:   e.depth + 1,
+	writtenHead, _ := path.Split(beforeMark(s.written.Reveal().opened()))
+	resolvedHead, _ := path.Split(beforeMark(s.Start.settled().text))
+	starts := []find.Start{}
+	for _, root := range roots {
+		matched := strings.TrimPrefix(filepath.ToSlash(root), resolvedHead)
+		starts = append(starts, find.Start{Path: root, Written: writtenHead + matched})
 	}
-}
-
-// stat describes the entry, or returns nil if it is not on the disk.
-func (e *entry) stat() os.FileInfo {
-	info, _ := os.Lstat(e.path)
-	return info
+	return starts, err
 }

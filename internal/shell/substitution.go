@@ -16,7 +16,7 @@ func (r *reader) capture(stmts []*syntax.Stmt, f frame) Word {
 
 	onlyRedirects := len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) > 0
 	if onlyRedirects {
-		return r.content(Word{stmts[0].Redirs[0].Word.Lit()}) // $(<file)
+		return r.disk.content(Word{stmts[0].Redirs[0].Word.Lit()}) // $(<file)
 	}
 	return inner.printed()
 }

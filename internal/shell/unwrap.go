@@ -188,9 +188,9 @@ func (r *reader) followWrapper(call wrapperCall, args []Word, f frame) *Command 
 		proved = r.followWrapped(call, args, f)
 	}
 	if call.remote {
-		before := len(r.remote)
+		before := len(r.disk.remote)
 		r.onOtherMachine(follow)
-		r.removeThroughMounts(call.Values("volume"), r.remote[before:], f)
+		r.disk.removeThroughMounts(call.Values("volume"), r.disk.remote[before:])
 	} else {
 		follow()
 	}
@@ -220,16 +220,6 @@ func (r *reader) takeAssignments(call *wrapperCall) []Word {
 		call.Operands = call.Operands[1:]
 	}
 	return assignments
-}
-
-// onOtherMachine runs visit where neither the working folder nor any variable is known.
-func (r *reader) onOtherMachine(visit func()) {
-	r.machine++
-	r.undoing(func() {
-		r.export("PWD", Unknown())
-		visit()
-	})
-	r.machine--
 }
 
 // followWrapped follows what a wrapper runs.

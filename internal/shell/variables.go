@@ -172,3 +172,20 @@ func (v *variables) dir() Word {
 	}
 	return values[0]
 }
+
+// enterAll follows options that each name a working folder, relative to the one before.
+func (v *variables) enterAll(dirs []Word) {
+	if len(dirs) > 0 {
+		v.export("PWD", resolveAll(v.dir(), dirs))
+	}
+}
+
+// onOtherMachine runs visit where neither the working folder nor any variable is known.
+func (v *variables) onOtherMachine(visit func()) {
+	v.machine++
+	v.undoing(func() {
+		v.export("PWD", Unknown())
+		visit()
+	})
+	v.machine--
+}

@@ -159,7 +159,7 @@ func (r *reader) changeWindowsDir(name string, operands []Word, f frame) {
 // touchWindowsPattern notes a path in which, quoted or not, wildcards match any name.
 func (r *reader) touchWindowsPattern(file File, f frame) {
 	text := strings.ReplaceAll(file.Path.text, "*.*", "*")
-	pattern := r.settleBrackets(Word{markWildcards(text)})
+	pattern := r.disk.settleBrackets(Word{markWildcards(text)})
 	for _, word := range withDotFiles(pattern) {
 		file.Path = word
 		r.touch(file, f)

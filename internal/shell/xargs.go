@@ -83,7 +83,7 @@ func placeholderOf(parsed Parsed) (string, bool) {
 func (r *reader) inputItems(parsed Parsed, delimiter string, f frame) []Word {
 	input := f.stdin
 	for _, file := range parsed.Values("arg-file") {
-		input = r.input(file, f)
+		input = r.disk.input(file, f.stdin)
 	}
 	if parsed.Has("null") {
 		delimiter = "\x00"

@@ -96,7 +96,7 @@ func (sys System) explainPaths(here *project.Project, files []string, flags expl
 		if configs[p.Root] == nil {
 			configs[p.Root] = flags.inspect(p)
 		}
-		reports = append(reports, hook.ExplainPath(configs[p.Root], path, flags.tools))
+		reports = append(reports, configs[p.Root].Explainer().Path(path, flags.tools))
 	}
 	if flags.asJSON {
 		return sys.printJSON(reports)
@@ -112,7 +112,7 @@ func (sys System) explainPaths(here *project.Project, files []string, flags expl
 }
 
 func (sys System) explainShell(p *project.Project, flags explainFlags) error {
-	explained := hook.ExplainCommand(flags.inspect(p), flags.command)
+	explained := flags.inspect(p).Explainer().Command(flags.command)
 	if !flags.asJSON {
 		sys.printer(p).Command(explained)
 	} else if err := sys.printJSON(explained); err != nil {

@@ -7,14 +7,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pirules/hook"
 	"pirules/hook/report"
 	"pirules/internal/diag"
 	"pirules/internal/project"
 )
 
 type lintFlags struct {
-	hook.LintRequest
+	report.LintRequest
 	format         string
 	strict, asJSON bool
 }
@@ -52,7 +51,7 @@ func (sys System) lintCommand() *cobra.Command {
 }
 
 func (sys System) lint(p *project.Project, flags lintFlags) error {
-	result := hook.Lint(p, flags.LintRequest)
+	result := report.Lint(p, flags.LintRequest)
 	for _, note := range result.Notes {
 		fmt.Fprintln(sys.Stderr, "pirules:", diag.OneLine(note))
 	}

@@ -3,43 +3,16 @@ package hook
 import (
 	"pirules/internal/diag"
 	"pirules/state"
-	"pirules/steering"
 )
 
-// audit is an outcome that logs what became of some guards' findings.
-func audit(facts *Facts, decision state.Decision, findings steering.Findings) Outcome {
-	var lines writeAudit
-	for _, finding := range firstFew(findings) {
-		lines = append(lines, auditLine(facts, decision, finding))
-	}
-	return lines.outcome()
-}
-
-func auditLine(facts *Facts, decision state.Decision, finding steering.Finding) state.Record {
-	line := newRecord(facts, finding.Name, decision)
-	line.Subject = finding.Subject
-	line.Reason = finding.Override
-	return line
-}
-
-// auditSwitch is an outcome that logs that guards or checks were switched off or on.
-func auditSwitch(facts *Facts, decision state.Decision, reason string, names ...string) Outcome {
-	var lines writeAudit
-	for _, name := range names {
-		line := newRecord(facts, name, decision)
-		line.Subject = "/guards"
-		line.Reason = reason
-		lines = append(lines, line)
-	}
-	return lines.outcome()
-}
-
-func newRecord(facts *Facts, name string, decision state.Decision) state.Record {
+func auditLine(facts *Facts, decision state.Decision, name, subject, reason string) state.Record {
 	return state.Record{
 		Time:     facts.Now.UTC(),
 		Session:  loggedSession(facts.SessionID),
 		Guard:    diag.Clip(name, 100),
 		Decision: decision,
+		Subject:  subject,
+		Reason:   reason,
 	}
 }
 

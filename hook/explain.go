@@ -1,89 +1,56 @@
 package hook
 
 import (
-	"slices"
 	"time"
 
 	"pirules/hook/report"
-	"pirules/internal/diag"
-	"pirules/internal/paths"
 	"pirules/internal/project"
-	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 	"pirules/rules"
-	"pirules/steering/guard"
+	"pirules/steering"
 )
-
-// This file answers explain, /rules and doctor with the hook's own decisions. It never touches state.
 
 // Inspect returns a project's config as a session would have it, with a user who can be asked.
 func Inspect(p *project.Project) *Config { return NewConfig(p, &Facts{HasUI: true}) }
 
+// InspectUntrusted is Inspect for a project that Pi does not trust.
+func InspectUntrusted(p *project.Project) *Config {
+	return NewConfig(p, &Facts{HasUI: true, Trusted: new(false)})
+}
+
+// Explainer returns what answers explain, /rules and doctor with the hook's own decisions. It never touches state.
+func (c *Config) Explainer() *report.Explainer {
+	return &report.Explainer{
+		Project: c.Project,
+		Policy:  c.Policy(),
+		Memory:  c.guardMemory(),
+		Now:     c.facts.Now,
+		Rules:   c.Rules,
+		DryRun:  c.dryRun,
+		Checks:  func(explained *report.Path) { explainChecks(c, explained) },
+		Matches: func(call *toolcall.Call) []rules.Match {
+			matches, _ := matchingRules(c, call)
+			return matches
+		},
+	}
+}
+
 // dryRun decides a call in no session, and leaves its effects undone.
-func dryRun(config *Config, call *toolcall.Call) Outcome {
-	event := &ToolCall{Facts: Facts{HasUI: true, Bridge: config.facts.Bridge, Now: time.Now()}, Call: call}
-	return Decide(event, config, NewState(config.Project, &event.Facts))
+func (c *Config) dryRun(call *toolcall.Call) (stoppedAs string, findings steering.Findings) {
+	event := &ToolCall{Facts: Facts{HasUI: true, Bridge: c.facts.Bridge, Now: time.Now()}, Call: call}
+	outcome := Decide(event, c, NewState(c.Project, &event.Facts))
+	if outcome.Decision == Block || outcome.Decision == Ask {
+		stoppedAs = string(outcome.Decision)
+	}
+	return stoppedAs, outcome.Grounds.Findings
 }
 
-// ExplainPath tells what touching a file with any of the tools would do. With no path it lists the rules.
+// ExplainPath is Explainer().Path.
 func ExplainPath(config *Config, path string, tools []string) report.Path {
-	p := config.Project
-	explained := report.Path{Root: p.Root, Rules: []rules.Outcome{}, Guards: []report.Guard{}}
-	if path != "" {
-		names := p.Spellings(path)
-		explained.Path = names[0]
-		explained.Folder = paths.IsDir(names[0])
-		explained.Outside = !slices.ContainsFunc(names, func(name string) bool { return paths.Contains(p.Root, name) })
-	}
-	explainRules(config, &explained, tools)
-	if path != "" {
-		explainGuards(config, &explained, tools)
-		explainChecks(config, &explained)
-	}
-	return explained
+	return config.Explainer().Path(path, tools)
 }
 
-// ExplainCommand tells what the hook would make of a bash call. It never runs the command.
-func ExplainCommand(config *Config, line string) report.Command {
-	call := toolcall.OfCommand(line, config.Project)
-	outcome := dryRun(config, call)
-	findings := outcome.Grounds.Findings
+// ExplainConfig is Explainer().Config.
+func ExplainConfig(config *Config) report.Config { return config.Explainer().Config() }
 
-	explained := report.Command{Verdict: string(Allow), Commands: []report.Program{}, Guards: []report.Guard{}}
-	switch {
-	case outcome.Decision == Block || outcome.Decision == Ask:
-		explained.Verdict = string(outcome.Decision)
-	case len(findings.Standing(guard.Warn)) > 0:
-		explained.Verdict = string(guard.Warn)
-	}
-	for _, command := range call.Script.Commands {
-		explained.Commands = append(explained.Commands, report.Program{
-			Args:       shell.Strings(command.Args),
-			Background: command.Background,
-			Bounded:    command.Bounded,
-		})
-	}
-	finding := stakeOf(findings)
-	if finding != nil {
-		explained.AtStake = report.NewStake(finding.Answer.Stake)
-	}
-	explainCommandRules(config, &explained, call)
-	explainCommandGuards(config, &explained, call, findings)
-	return explained
-}
-
-// ExplainConfig describes the config that applies.
-func ExplainConfig(config *Config) report.Config {
-	catalog, policy := config.Rules(), config.Policy()
-	explained := report.Config{
-		RulesFile:     catalog.ConfigFile,
-		Rules:         len(catalog.Explain("", nil)),
-		Sources:       catalog.Dirs(),
-		Notes:         ruleNotes(config),
-		SteeringFiles: policy.Paths(),
-		Guards:        policy.Guards,
-		Changes:       policy.Changes,
-	}
-	explained.Faults = diag.Sort(slices.Concat(catalog.Diagnostics, policy.Faults()))
-	return explained
-}
+func ruleNotes(config *Config) []string { return config.Explainer().RuleNotes() }

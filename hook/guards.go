@@ -1,9 +1,6 @@
 package hook
 
 import (
-	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"pirules/internal/diag"
@@ -18,10 +15,6 @@ import (
 const (
 	// overrideEntry is the customType of the session entry that records an override.
 	overrideEntry = "steering-override"
-	// maxFindings is how many guards are named for one call: in a refusal, in warnings and in the audit log.
-	maxFindings = 10
-	// maxReason is how much one guard may say about a call.
-	maxReason = 4000
 	// questionTimeInGoal is how long a question holds up a goal, whose user may have walked away.
 	questionTimeInGoal = 5 * time.Minute
 )
@@ -29,7 +22,7 @@ const (
 func guardsAtSessionStart(e *SessionStart, config *Config, state *State) Outcome {
 	var out Outcome
 	if !e.Moved {
-		out.Add(forgetGuards(&e.Facts, config, state))
+		out.Add(restartGuards(&e.Facts, config, state))
 	}
 	out.Add(policyFaults(config))
 	return out
@@ -87,76 +80,52 @@ func provenPasses(state *State) []string {
 // enforce blocks or asks as the findings require. For a call that gets past the guards, it decides nothing.
 func (e *ToolCall) enforce(config *Config, saved *State, findings steering.Findings) Outcome {
 	blocks := findings.Standing(guard.Block)
-	asks := findings.Standing(guard.Ask).Where(func(finding *steering.Finding) bool {
-		return !slices.Contains(config.guardMemory().Approved, finding.Name)
-	})
+	asks := config.guardMemory().Questions(findings)
 	switch {
 	case len(blocks) > 0:
 		return e.block(blocks, state.Blocked, "")
 	case len(asks) == 0 || e.Answer.approves():
 		return Outcome{}
 	case e.Answer == No:
-		return e.block(asks, state.Declined,
-			"The user was asked, and declined. Do not try another way to the same end.")
+		return e.block(asks, state.Declined, steering.Declined)
 	case e.Answer == Dismissed:
-		return e.block(asks, state.Dismissed,
-			"The user closed the question without an answer. Do not try another way; ask them what they want.")
+		return e.block(asks, state.Dismissed, steering.Dismissed)
 	case e.HasUI && e.Answer == NotAsked:
 		return question(asks, saved)
 	}
-	return e.block(asks, state.Blocked,
-		"This needs the user's approval, and nobody is here to ask. Tell the user what you need, and why.")
+	return e.block(asks, state.Blocked, steering.NobodyToAsk)
 }
 
 func question(asks steering.Findings, state *State) Outcome {
-	out := refusal(Ask, asks, "Guard", "Allow this call?")
+	out := decided(Ask, asks.Question())
+	out.Rule = asks[0].Name
+	out.Bell = true
 	choices := []Choice{{"No", No}, {"Yes, once", Yes}, {"Yes, for this session", YesForSession}}
 	out.Question = &Question{Choices: choices}
 	machine := state.Peek().Goal
 	if machine.Running() {
 		out.Question.TimeoutMs = questionTimeInGoal.Milliseconds()
-		out.Bell = true
 	}
 	return out
 }
 
 // block refuses the call, and logs that as the given decision.
 func (e *ToolCall) block(findings steering.Findings, logged state.Decision, closing string) Outcome {
-	out := refusal(Block, findings, "Blocked by", closing)
-	out.Add(audit(&e.Facts, logged, findings))
-	return out
-}
-
-func refusal(decision Decision, findings steering.Findings, lead, closing string) Outcome {
-	var lines []string
-	for _, finding := range firstFew(findings) {
-		lines = append(lines, fmt.Sprintf("%s %s: %s", lead, finding.Name, diag.Clip(finding.Reason, maxReason)))
-		if finding.Hint != "" {
-			lines = append(lines, finding.Hint)
-		}
-	}
-	if len(findings) > maxFindings {
-		more := diag.Count(len(findings)-maxFindings, "more guard")
-		lines = append(lines, fmt.Sprintf("This call also meets %s.", more))
-	}
-	lines = append(lines, closing)
-	out := decided(decision, strings.TrimSpace(strings.Join(lines, "\n")))
+	out := decided(Block, findings.Refusal(closing))
 	out.Rule = findings[0].Name
+	var lines writeAudit
+	for _, finding := range findings.FirstFew() {
+		lines = append(lines, auditLine(&e.Facts, logged, finding.Name, finding.Subject, ""))
+	}
+	out.Add(lines.outcome())
 	return out
-}
-
-func firstFew(findings steering.Findings) steering.Findings {
-	return findings[:min(len(findings), maxFindings)]
 }
 
 // admit records what follows from letting the call run.
 func (e *ToolCall) admit(config *Config, saved *State, findings steering.Findings) Outcome {
 	var out Outcome
-	for _, finding := range firstFew(findings.Standing(guard.Warn)) {
-		// The line waits in the state file, so it names the program and never quotes the command.
-		line := fmt.Sprintf("Warning from the guard %s, which let the call run: `%s`: %s",
-			finding.Name, finding.Subject, diag.Clip(finding.Answer.Advice, maxReason))
-		out.Add(tellAtTurnEnd(saved, line))
+	for _, finding := range findings.Standing(guard.Warn).FirstFew() {
+		out.Add(tellAtTurnEnd(saved, finding.Warning()))
 	}
 	endsPasses := config.Policy().Ordered() && custom.Edits(e.Call, config.Project) && len(saved.Peek().Passed) > 0
 	if endsPasses {
@@ -165,8 +134,11 @@ func (e *ToolCall) admit(config *Config, saved *State, findings steering.Finding
 	lines := e.noteApprovals(config, saved, findings.Standing(guard.Ask))
 	// No override may go unrecorded, so these are not cut to a few.
 	for _, finding := range findings.Overridden() {
-		out.Add(e.announceOverride(finding))
-		lines = append(lines, auditLine(&e.Facts, state.Overridden, finding))
+		out.Add(record(overrideEntry, map[string]string{
+			"rule": finding.Name, "reason": finding.Override, "tool": e.Call.Tool, "subject": finding.Subject,
+		}))
+		out.Add(notify(diag.Warning, finding.OverrideNotice()))
+		lines = append(lines, auditLine(&e.Facts, state.Overridden, finding.Name, finding.Subject, finding.Override))
 	}
 	out.Add(lines.outcome())
 	return out
@@ -175,28 +147,18 @@ func (e *ToolCall) admit(config *Config, saved *State, findings steering.Finding
 // noteApprovals remembers a "Yes, for this session", and returns the lines for the audit log.
 func (e *ToolCall) noteApprovals(config *Config, saved *State, asks steering.Findings) writeAudit {
 	var lines writeAudit
-	for _, finding := range firstFew(asks) {
-		line := auditLine(&e.Facts, state.Approved, finding)
+	for _, finding := range asks.FirstFew() {
+		var lasts string
 		switch {
-		case slices.Contains(config.guardMemory().Approved, finding.Name):
-			line.Reason = "earlier, for this session"
+		case config.guardMemory().HasApproved(&finding.Guard):
+			lasts = "earlier, for this session"
 		case e.Answer == YesForSession:
-			line.Reason = "for this session"
-			memory := saved.guardMemory()
-			memory.Approved = append(memory.Approved, finding.Name)
+			lasts = "for this session"
+			saved.guardMemory().Approve(&finding.Guard)
 		}
-		lines = append(lines, line)
+		lines = append(lines, auditLine(&e.Facts, state.Approved, finding.Name, finding.Subject, lasts))
 	}
 	return lines
-}
-
-func (e *ToolCall) announceOverride(finding steering.Finding) Outcome {
-	out := record(overrideEntry, map[string]string{
-		"rule": finding.Name, "reason": finding.Override, "tool": e.Call.Tool, "subject": finding.Subject,
-	})
-	line := fmt.Sprintf("The model has overridden %s for `%s`: %s", finding.Name, finding.Subject, finding.Override)
-	out.Add(notify(diag.Warning, diag.OneLine(line)))
-	return out
 }
 
 // notePasses records the successes that "after" guards wait for.

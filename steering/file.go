@@ -35,11 +35,14 @@ type File struct {
 
 // parseFile reads the text of a config file. It returns no file for one that is empty or another program's.
 // Globs in it start from the folder base.
-func parseFile(path, text, base string) (*File, []*diag.Diagnostic) {
+func parseFile(path, text, base string, isSurelyOurs bool) (*File, []*diag.Diagnostic) {
 	source, fault := jsonc.Parse(path, text)
 	switch {
 	case fault != nil && jsonc.IsBlank(text):
 		return nil, nil
+	case fault != nil && !isSurelyOurs && !namesOwnKey(text):
+		why := fmt.Sprintf("it does not parse (%s), and has none of the keys of pirules", fault.Message)
+		return nil, []*diag.Diagnostic{ignored(fault.Position, why)}
 	case fault != nil:
 		return &File{Path: path, fault: fault}, nil
 	}
@@ -65,10 +68,11 @@ func (f *File) decodeSwitches() *diag.Diagnostic {
 		return mistyped
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.actions)) {
-		action := f.actions[name]
-		if action != "" && !slices.Contains(guard.Actions(), string(action)) {
-			return custom.UnknownAction(f.Source.At("/actions/"+name), action)
+		action, unknown := custom.ReadAction(f.Source, "/actions/"+name, f.actions[name])
+		if unknown != nil {
+			return unknown
 		}
+		f.actions[name] = action
 	}
 	return nil
 }

@@ -13,10 +13,12 @@ import (
 type Finding struct {
 	Guard
 	Answer   guard.Answer `json:"-"`
-	Reason   string       `json:"reason"`             // for the model, and for the user who is asked
+	Reason   string       `json:"reason"`             // for the model
 	Override string       `json:"override,omitempty"` // the reason given for lifting the guard
 	Hint     string       `json:"hint,omitempty"`     // how the guard could be lifted
 	Subject  string       `json:"-"`                  // the program or path, safe to log
+
+	concern string // Reason, for the user who is asked
 }
 
 // Findings are what the guards say about one call, in the order of the guards.
@@ -66,21 +68,21 @@ func (f Findings) Excused() Findings {
 const maxQuote = 300
 
 func newFinding(c *guard.Context, g Guard, answer *guard.Answer) Finding {
-	finding := Finding{Guard: g, Answer: *answer, Reason: answer.Advice, Subject: diag.Clip(c.Call.Tool, 100)}
+	subject := diag.Clip(c.Call.Tool, 100)
+	var about string // what the reason begins with
 	if answer.Path != "" {
-		finding.Subject = diag.Clip(c.Project.Display(answer.Path), maxQuote)
-		finding.Reason = fmt.Sprintf("`%s`: %s", finding.Subject, answer.Advice)
+		subject = diag.Clip(c.Project.Display(answer.Path), maxQuote)
+		about = fmt.Sprintf("`%s`: ", subject)
 	}
-	if answer.Command == nil {
-		return finding
+	if answer.Command != nil {
+		about = fmt.Sprintf("`%s`: ", diag.Clip(answer.Command.Source, maxQuote))
+		if answer.Path != "" {
+			about += subject + ": "
+		}
+		subject = programOf(answer)
 	}
-	about := answer.Advice
-	if answer.Path != "" {
-		about = finding.Subject + ": " + about
-	}
-	finding.Reason = fmt.Sprintf("`%s`: %s", diag.Clip(answer.Command.Source, maxQuote), about)
-	finding.Subject = programOf(answer)
-	return finding
+	reason, concern := about+answer.Advice, about+g.concernIn(answer)
+	return Finding{Guard: g, Answer: *answer, Subject: subject, Reason: reason, concern: concern}
 }
 
 // withSubcommands are programs whose first argument names an action, and so holds no secret.

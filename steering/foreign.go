@@ -2,7 +2,9 @@ package steering
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
 	"pirules/internal/diag"
 	"pirules/internal/jsonc"
@@ -25,8 +27,17 @@ func whyForeign(source *jsonc.File) *diag.Diagnostic {
 	default:
 		return nil
 	}
-	return source.At("").Warnf("foreign-file", "ignored, because %s", why).
+	return ignored(source.At(""), why)
+}
+
+func ignored(at diag.Position, why string) *diag.Diagnostic {
+	return at.Warnf("foreign-file", "ignored, because %s", why).
 		Fixf(`if it is meant for pirules, write {"guards": [...]}`)
+}
+
+// namesOwnKey reports one of our keys in text that does not parse, in any quotes or none.
+func namesOwnKey(text string) bool {
+	return regexp.MustCompile(`(?i)\b(` + strings.Join(ownKeys, "|") + `)\W?\s*[:=\[{]`).MatchString(text)
 }
 
 // hasOwnContent reports whether any of our keys holds roughly what it should.

@@ -72,11 +72,12 @@ func (r *fileReader) load(trust Trust) *Policy {
 
 func (r *fileReader) policy(trust Trust) *Policy {
 	policy := &Policy{
+		Trust:       trust,
 		Files:       r.files,
 		Diagnostics: r.diagnostics,
 		misplaced:   paths.Join(r.project.Root, ".pi", ConfigName),
 	}
-	policy.stack(r.project, trust)
+	policy.stack(r.project)
 	return policy
 }
 
@@ -140,7 +141,8 @@ func (r *fileReader) read(path, base string, isOnDisk bool) *File {
 			return &File{Path: path, fault: textfile.Unreadable(path, err)}
 		}
 	}
-	file, doubts := parseFile(path, text, base)
+	isSurelyOurs := isRemembered || slices.Contains(GlobalFiles(r.project), path)
+	file, doubts := parseFile(path, text, base, isSurelyOurs)
 	r.diagnostics = append(r.diagnostics, doubts...)
 	if file != nil {
 		file.Gone = !isOnDisk

@@ -18,6 +18,9 @@ type Policy struct {
 	Diagnostics []*diag.Diagnostic
 	// Changes says, for the user, what each of the project's files switches off, and what it may not.
 	Changes []string
+	// Gone has a notice for each file that is in force, though it is no longer on disk.
+	Gone  []string
+	Trust Trust
 
 	enabled   []string      // the guards that a file names under "enable"
 	budget    custom.Budget // of the call that is being judged

@@ -24,7 +24,6 @@ type entry struct {
 // stack is the guards so far.
 type stack struct {
 	policy  *Policy
-	trust   Trust
 	entries []entry
 	// barred holds the names that the global file disables. No project can switch them on.
 	barred map[string]bool
@@ -46,19 +45,22 @@ type layer struct {
 }
 
 // stack works out the policy's guards from its files.
-func (p *Policy) stack(proj *project.Project, trust Trust) {
+func (p *Policy) stack(proj *project.Project) {
 	builtins := builtin.All()
-	s := stack{policy: p, trust: trust, entries: make([]entry, len(builtins))}
+	s := stack{policy: p, entries: make([]entry, len(builtins))}
 	for i := range builtins {
 		s.entries[i] = entry{Guard: Guard{Guard: builtins[i]}, on: !builtins[i].OptIn}
 	}
 	for _, file := range p.Files {
+		if file.Gone {
+			p.Gone = append(p.Gone, proj.Display(file.Path)+" is gone. Its guards stay in force until /reload.")
+		}
 		if file.fault != nil {
 			p.Diagnostics = append(p.Diagnostics, file.fault)
 			continue
 		}
 		applied := s.apply(file)
-		p.Changes = append(p.Changes, applied.report(proj, trust)...)
+		p.Changes = append(p.Changes, applied.report(proj, p.Trust)...)
 	}
 
 	p.Guards = make([]Guard, 0, len(s.entries))
@@ -172,7 +174,7 @@ func (s *stack) mayLift(e *entry, l *layer) bool {
 	if l.Global {
 		return true
 	}
-	return s.trust == Trusted && !e.NoOverride && !e.usersOwn
+	return s.policy.Trust == Trusted && !e.NoOverride && !e.usersOwn
 }
 
 // add appends one of a file's own guards. The list outer holds the earlier guards, as the file has left them.
@@ -208,19 +210,13 @@ func (l *layer) report(proj *project.Project, trust Trust) []string {
 	var lines []string
 	say := func(format string, names []string, closing string) {
 		if len(names) > 0 {
-			lines = append(lines, proj.Display(l.Path)+" "+fmt.Sprintf(format, JoinNames(names))+closing+".")
+			lines = append(lines, proj.Display(l.Path)+" "+fmt.Sprintf(format, diag.Brief(names, namesInNotice))+closing+".")
 		}
 	}
 	say("switches off or softens these guards: %s", l.lifted, "")
 	say("cannot switch off or soften %s: ", l.kept, why)
 	say("cannot switch on %s: ", l.keptOff, "your global "+ConfigName+" disables it")
 	return lines
-}
-
-// JoinNames lists guards in a notice, which must stay short however many there are.
-func JoinNames(names []string) string {
-	const most = 30
-	return diag.Brief(names, most)
 }
 
 func (s *stack) warnOfUnknownNames() {

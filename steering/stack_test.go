@@ -179,7 +179,7 @@ func TestWeakened(t *testing.T) {
 		"":                               "x (off)",
 		`{"disable": ["no-force-push"]}`: "no-force-push (off), x (off)",
 	} {
-		got := JoinNames(configs{root: after}.policy(p, Trusted).Weakened(before))
+		got := strings.Join(configs{root: after}.policy(p, Trusted).Weakened(before), ", ")
 		if got != want {
 			t.Errorf("%s: got %q, want %q", after, got, want)
 		}

@@ -1,105 +1,199 @@
 package report
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
+	"time"
 
 	"pirules/internal/diag"
+	"pirules/internal/paths"
+	"pirules/internal/project"
+	"pirules/internal/shell"
+	"pirules/internal/toolcall"
 	"pirules/rules"
+	"pirules/steering"
+	"pirules/steering/guard"
 )
 
-// Path prints what touching a file would do. With all, it also lists the rules that have nothing to do with it.
-func (p *Printer) Path(e Path, all bool) {
-	if e.Path != "" {
-		p.Linef("%s", p.Paint(Heading, p.display(e.Path)))
+// Explainer tells what the hook would do. Its functions are the hook's own, so the two cannot disagree.
+type Explainer struct {
+	Project *project.Project
+	Policy  *steering.Policy
+	Memory  *steering.Memory
+	Now     time.Time
+	Rules   func() *rules.Catalog
+	// DryRun decides a call, and carries out nothing. The call is stopped as "block" or "ask", or else "".
+	DryRun func(*toolcall.Call) (stoppedAs string, findings steering.Findings)
+	// Matches returns the rules that a call loads.
+	Matches func(*toolcall.Call) []rules.Match
+	// Checks adds the checks that a change to the file would make due.
+	Checks func(*Path)
+}
+
+// Path tells what touching a file with any of the tools would do. With no path it lists the rules.
+func (e *Explainer) Path(path string, tools []string) Path {
+	p := e.Project
+	explained := Path{Root: p.Root, Rules: []rules.Outcome{}, Guards: []Guard{}}
+	if path != "" {
+		names := p.Spellings(path)
+		explained.Path = names[0]
+		explained.Folder = paths.IsDir(names[0])
+		explained.Outside = !slices.ContainsFunc(names, func(name string) bool { return paths.Contains(p.Root, name) })
 	}
-	if e.Outside {
-		p.Linef("  This file is outside the repository (%s), so no scoped rule loads for it.", e.Root)
+	e.rulesOf(&explained, tools)
+	if path != "" {
+		e.guardsOf(&explained, tools)
+		e.Checks(&explained)
 	}
-	if e.Folder {
-		p.Linef("  This is a folder, and rules load for files. Name a file in it, which need not exist.")
+	return explained
+}
+
+func (e *Explainer) rulesOf(explained *Path, tools []string) {
+	catalog := e.Rules()
+	earlier := len(catalog.Diagnostics)
+	explained.Rules = append(explained.Rules, catalog.Explain(explained.Path, tools)...)
+	for _, rule := range explained.Rules {
+		explained.Tokens += rule.Tokens
 	}
-	p.notes(e.Notes)
-	p.outcomes(e, rules.LoadsAlways, "Always loaded", true)
-	p.outcomes(e, rules.Loads, "Loaded for this file", e.Path != "")
-	p.outcomes(e, rules.NearMiss, "Not loaded", false)
-	if all {
-		p.outcomes(e, rules.Unrelated, "Other rules", false)
-	}
-	if e.Path != "" {
-		p.guards(e.Guards, e.Excused)
-		p.checksOfFile(e.Checks)
-	}
-	p.Linef("  The rules that load add about %s.", diag.Count(e.Tokens, "token"))
-	if e.Path == "" {
-		p.Linef("  %s", p.Paint(Quiet, "To include a subfolder's own rules, name a file in it."))
-	}
-	others := 0
-	for _, outcome := range e.Rules {
-		if outcome.Status == rules.Unrelated {
-			others++
+	explained.Notes = e.RuleNotes()
+	for _, d := range catalog.Diagnostics[earlier:] {
+		if d.Check == "skill" || d.Check == "import" {
+			explained.Notes = append(explained.Notes, d.Sentence(e.Project.Display))
 		}
 	}
-	if others > 0 && !all {
-		count := diag.Count(others, "other rule")
-		p.Linef("  %s", p.Paint(Quiet, fmt.Sprintf("Not for this file: %s (pirules explain --all lists them).", count)))
-	}
 }
 
-func (p *Printer) notes(notes []string) {
-	for _, note := range notes {
-		p.Linef("  %s", p.Paint(Doubt, note))
-	}
-}
+func (e *Explainer) guardsOf(explained *Path, tools []string) {
+	for _, tool := range tools {
+		call := toolcall.OfFile(toolcall.Kind(tool), explained.Path)
+		_, findings := e.DryRun(call)
+		for _, finding := range findings.Objections() {
+			explained.Guards = addGuard(explained.Guards, tool, finding)
+		}
+		explained.Excused = e.excused(explained.Excused, call, findings)
 
-func (p *Printer) heading(title string, count int) {
-	if count == 0 {
-		p.Linef("  %s none", p.Paint(Heading, title+":"))
-	} else {
-		p.Linef("  %s", p.Paint(Heading, title+":"))
-	}
-}
-
-// Command prints what the hook would make of a bash call.
-func (p *Printer) Command(e Command) {
-	tone := map[string]Tone{"allow": Good, "warn": Doubt, "ask": Doubt, "block": Bad}[e.Verdict]
-	p.Linef("%s %s", p.Paint(Heading, "Verdict:"), p.Paint(tone, e.Verdict))
-	p.notes(e.Notes)
-	p.heading("Commands", len(e.Commands))
-	for _, program := range e.Commands {
-		words := slices.Clone(program.Args)
-		for i, word := range words {
-			if word == "" || strings.ContainsAny(word, " \t\n\"'") {
-				words[i] = strconv.Quote(diag.Clip(word, 200))
+		if call.Kind == toolcall.Read {
+			continue
+		}
+		call.Changes = []toolcall.Change{{Path: explained.Path}}
+		for _, finding := range e.Policy.JudgeAnyText(guard.NewContext(call, e.Project)) {
+			isListed := slices.ContainsFunc(findings.Objections(), hasName(finding.Name))
+			if !isListed && !e.Memory.IsOff(finding.Name, e.Now) {
+				explained.Guards = addGuard(explained.Guards, tool, finding)
 			}
 		}
-		if program.Background {
-			words = append(words, " (in the background)")
-		}
-		if program.Bounded {
-			words = append(words, " (time-limited)")
-		}
-		p.Linef("    %s", strings.Join(words, " "))
 	}
-	p.guards(e.Guards, e.Excused)
-	p.stake(e.AtStake)
-	p.commandRules(e.Rules)
+	explained.Notes = append(explained.Notes, e.trustNotes()...)
 }
 
-// Session prints what is loaded now, and which guards are on.
-func (p *Printer) Session(s Session) {
-	p.Linef("%s", p.Paint(Heading, "pirules"))
-	p.heading("In context now", len(s.Loaded))
-	for _, label := range s.Loaded {
-		p.Linef("    %s", label)
+// Command tells what the hook would make of a bash call. It never runs the command.
+func (e *Explainer) Command(line string) Command {
+	call := toolcall.OfCommand(line, e.Project)
+	stoppedAs, findings := e.DryRun(call)
+
+	explained := Command{Verdict: "allow", Commands: []Program{}, Guards: []Guard{}, Rules: []FileRule{}}
+	switch {
+	case stoppedAs != "":
+		explained.Verdict = stoppedAs
+	case len(findings.Standing(guard.Warn)) > 0:
+		explained.Verdict = string(guard.Warn)
 	}
-	p.comingRules(s)
-	p.heading("Guards", len(s.Guards))
-	for _, g := range s.Guards {
-		p.Linef("    %s", DescribeGuard(g))
+	for _, command := range call.Script.Commands {
+		explained.Commands = append(explained.Commands, Program{
+			Args:       shell.Strings(command.Args),
+			Background: command.Background,
+			Bounded:    command.Bounded,
+		})
 	}
-	p.notes(s.Changes)
-	p.Linef("  /rules <path> tells what applies to a file.")
+	for _, finding := range findings {
+		if finding.Answer.Objects() {
+			explained.Guards = addGuard(explained.Guards, call.Tool, finding)
+		}
+		if finding.Answer.Stake != nil {
+			explained.AtStake = NewStake(finding.Answer.Stake)
+		}
+	}
+	explained.Excused = e.excused(nil, call, findings)
+	for _, match := range e.Matches(call) {
+		explained.Rules = append(explained.Rules, FileRule{File: match.Path, Touches: match.Touches})
+	}
+	explained.Notes = append(e.RuleNotes(), e.trustNotes()...)
+	return explained
+}
+
+// Config describes the config that applies.
+func (e *Explainer) Config() Config {
+	catalog := e.Rules()
+	explained := Config{
+		RulesFile:     catalog.ConfigFile,
+		Rules:         len(catalog.Explain("", nil)),
+		Sources:       catalog.Dirs(),
+		Notes:         e.RuleNotes(),
+		SteeringFiles: e.Policy.Paths(),
+		Guards:        e.Policy.Guards,
+		Changes:       e.Policy.Changes,
+	}
+	explained.Faults = diag.Sort(slices.Concat(catalog.Diagnostics, e.Policy.Faults()))
+	return explained
+}
+
+func hasName(name string) func(steering.Finding) bool {
+	return func(finding steering.Finding) bool { return finding.Name == name }
+}
+
+// excused lists the guards that a condition excuses, and those that would fire if they were not switched off.
+func (e *Explainer) excused(list []Excused, call *toolcall.Call, findings steering.Findings) []Excused {
+	for _, finding := range findings.Excused() {
+		list = addExcused(list, finding.Guard, finding.Answer.Why)
+	}
+	hasOff := len(e.Policy.Changes) > 0 || len(e.Memory.Off) > 0
+	if !hasOff {
+		return list
+	}
+	// No file of an untrusted project switches anything off.
+	strictest := steering.Load(e.Project, steering.Untrusted, e.Memory.Files)
+	noneOff := func(string) bool { return false }
+	for _, finding := range strictest.Judge(guard.NewContext(call, e.Project), noneOff).Objections() {
+		switch {
+		case slices.ContainsFunc(findings, hasName(finding.Name)):
+		case e.Memory.IsOff(finding.Name, e.Now):
+			list = addExcused(list, finding.Guard, "you have switched it off with /guards off")
+		default:
+			why := "the project's " + steering.ConfigName + " lifts it, which counts only while Pi trusts the project"
+			list = addExcused(list, finding.Guard, why)
+		}
+	}
+	return list
+}
+
+// trustNotes says what an untrusted project's files would have changed.
+func (e *Explainer) trustNotes() []string {
+	if e.Policy.Trust == steering.Trusted {
+		return nil
+	}
+	return e.Policy.Changes
+}
+
+// RuleNotes says why a whole folder of rules, or every rule, does not load.
+func (e *Explainer) RuleNotes() []string {
+	catalog := e.Rules()
+	if catalog.Enabled() {
+		return catalog.Unread()
+	}
+	notes := e.errorsIn(catalog.Diagnostics)
+	if notes == nil {
+		file := e.Project.Display(catalog.ConfigFile)
+		return []string{`Rules are switched off: "enabled" is false in ` + file + " or in a patch."}
+	}
+	return notes
+}
+
+// errorsIn words the errors among some diagnostics.
+func (e *Explainer) errorsIn(diagnostics []*diag.Diagnostic) []string {
+	var sentences []string
+	for _, d := range diagnostics {
+		if d.Severity == diag.Error {
+			sentences = append(sentences, d.Sentence(e.Project.Display))
+		}
+	}
+	return sentences
 }

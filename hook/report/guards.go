@@ -19,8 +19,8 @@ type Guard struct {
 	Why     string         `json:"why,omitempty"`     // the conditions that are met
 }
 
-// AddGuard lists a finding, or adds the tool to the same finding on another.
-func AddGuard(guards []Guard, tool string, finding steering.Finding) []Guard {
+// addGuard lists a finding, or adds the tool to the same finding on another.
+func addGuard(guards []Guard, tool string, finding steering.Finding) []Guard {
 	for i, listed := range guards {
 		if listed.Name == finding.Name && listed.Reason == finding.Reason {
 			guards[i].Tools = append(guards[i].Tools, tool)
@@ -38,8 +38,8 @@ type Excused struct {
 	Why     string         `json:"why"`
 }
 
-// AddExcused lists a guard that nearly fires, once for each cause.
-func AddExcused(list []Excused, g steering.Guard, why string) []Excused {
+// addExcused lists a guard that nearly fires, once for each cause.
+func addExcused(list []Excused, g steering.Guard, why string) []Excused {
 	isListed := slices.ContainsFunc(list, func(e Excused) bool { return e.Name == g.Name && e.Why == why })
 	if isListed {
 		return list
@@ -109,39 +109,35 @@ func DescribeGuard(g steering.Guard) string {
 	return fmt.Sprintf("%s (%s)", g.Name, g.Action)
 }
 
-// InForce is what /guards shows.
-type InForce struct {
-	Guards []steering.Guard
-	// Standing says of a guard, by its name, what the user has decided about it in this session.
-	Standing map[string]string
-	Checks   []string // a line for each
-	Notes    []string
-}
+// maxFaults keeps a flood of faults from pushing the list of guards off the screen.
+const maxFaults = 30
 
-// InForce prints each guard with its action and where it comes from.
-func (p *Printer) InForce(list InForce) {
+// InForce prints each guard with its action and where it comes from, and then a line for each check.
+func (p *Printer) InForce(e *Explainer, checks []string) {
+	policy := e.Policy
 	p.Linef("%s", p.Paint(Heading, "pirules"))
-	p.heading("Guards", len(list.Guards))
+	p.heading("Guards", len(policy.Guards))
 	width := 0
-	for _, g := range list.Guards {
+	for _, g := range policy.Guards {
 		width = max(width, len(g.Name))
 	}
-	for _, g := range list.Guards {
+	for _, g := range policy.Guards {
 		facts := append([]string{p.origin(g.Defined())}, g.Limits()...)
 		if g.NoOverride && g.Action == guard.Block {
 			facts = append(facts, "no override")
 		}
-		if list.Standing[g.Name] != "" {
-			facts = append(facts, list.Standing[g.Name])
+		if standing := e.Memory.Standing(&g, e.Now); standing != "" {
+			facts = append(facts, standing)
 		}
 		p.Linef("    %-*s  %-5s  %s", width, g.Name, string(g.Action), strings.Join(facts, "; "))
 	}
-	if len(list.Checks) > 0 {
-		p.heading("Checks", len(list.Checks))
+	if len(checks) > 0 {
+		p.heading("Checks", len(checks))
 	}
-	for _, line := range list.Checks {
+	for _, line := range checks {
 		p.Linef("    %s", line)
 	}
-	p.notes(list.Notes)
+	p.notes(slices.Concat(policy.Changes, policy.Gone))
+	p.notes(diag.BriefLines(e.errorsIn(policy.Faults()), maxFaults))
 	p.Linef("  /guards off <name> [1h] switches one off for this session, and /guards on <name> ends that.")
 }

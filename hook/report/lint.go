@@ -1,66 +1,123 @@
 package report
 
 import (
-	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"pirules/internal/diag"
-	"pirules/internal/textfile"
+	"pirules/internal/filetree"
+	"pirules/internal/git"
+	"pirules/internal/jsonc"
+	"pirules/internal/paths"
+	"pirules/internal/project"
+	"pirules/rules"
+	"pirules/steering"
+	"pirules/steering/checks"
 )
 
-// Diagnostics prints each diagnostic with its source line and its fix.
-func (p *Printer) Diagnostics(diagnostics []*diag.Diagnostic) {
-	var file string
-	var lines []string
-	for _, d := range diagnostics {
-		tone := Bad
-		if d.Severity == diag.Warning {
-			tone = Doubt
-		}
-		p.Linef("%s: %s %s", p.Paint(Heading, p.position(d.Position)), d.Message, p.Paint(Quiet, "["+d.Check+"]"))
-		if d.Line > 0 && d.File != file {
-			file, lines = d.File, sourceLines(d.File)
-		}
-		if d.Line > 0 && d.Line <= len(lines) {
-			source, indent := excerpt(lines[d.Line-1], d.Col)
-			p.Linef("%5d | %s", d.Line, source)
-			p.Linef("      | %s%s", indent, p.Paint(tone, "^"))
-		}
-		p.Linef("      %s %s", p.Paint(tone, string(d.Severity)+", to fix:"), d.Fix)
-		p.Linef("")
-	}
+// LintRequest says what to check.
+type LintRequest struct {
+	// Files are the files and folders to report on, as the user wrote them. With none, it is the whole repository.
+	Files []string
+	User  bool // also check the user's own rules and guards
+	All   bool // do not fold many diagnostics of one cause into one
 }
 
-// sourceLines returns nothing for a link, which could put a line of any file into a public CI log.
-func sourceLines(path string) []string {
-	if _, err := os.Readlink(path); err == nil {
-		return nil
-	}
-	text, err := textfile.Read(path)
-	if err != nil {
-		return nil
-	}
-	return strings.Split(text, "\n")
+// LintResult is what lint has found.
+type LintResult struct {
+	Diagnostics []*diag.Diagnostic
+	Checked     int      // how many files were read
+	Notes       []string // about files of the request that pirules does not read
 }
 
-// excerpt returns the part of a line around a column, and the spaces that reach to that column.
-func excerpt(line string, col int) (source, indent string) {
-	const before, width = 60, 120
-	runes := []rune(strings.ReplaceAll(line, "\t", " "))
-	at := min(max(col-1, 0), len(runes))
-	start := max(0, at-before)
-	shownBefore := []rune(diag.OneLine(string(runes[start:at])))
-	return diag.Clip(string(runes[start:]), width), strings.Repeat(" ", len(shownBefore))
+// Lint checks a project's rules and guards.
+func Lint(p *project.Project, request LintRequest) LintResult {
+	tree := filetree.Walk(p.Root)
+	audience := rules.RepoOnly
+	if request.User {
+		audience = rules.RepoAndUser
+	}
+	linter := rules.Lint(p, tree, audience)
+	configs := steeringFiles(p, tree, request)
+	result := LintResult{Checked: linter.Checked() + len(configs)}
+	for _, file := range request.Files {
+		note := noteOnFile(p, linter, configs, p.Abs(file), request)
+		if note != "" {
+			result.Notes = append(result.Notes, file+" "+note)
+		}
+	}
+
+	concerns := concerning(p, request.Files)
+	isUnwanted := func(d *diag.Diagnostic) bool { return linter.Disables(d.Check) || !concerns(d) }
+	found := slices.DeleteFunc(linter.Diagnostics(), isUnwanted)
+	if !request.All {
+		found = rules.Fold(found, p.Display)
+	}
+	for _, path := range configs {
+		found = append(found, slices.DeleteFunc(steering.Lint(p, path), isUnwanted)...)
+		// The guards' lint has reported a broken file.
+		if source, _ := jsonc.Read(path); source != nil {
+			found = append(found, slices.DeleteFunc(checks.Lint(p, source, filepath.Dir(path), tree), isUnwanted)...)
+		}
+	}
+	result.Diagnostics = diag.Sort(found)
+	return result
 }
 
-// Annotations prints diagnostics as GitHub Actions workflow commands.
-func (p *Printer) Annotations(diagnostics []*diag.Diagnostic) {
-	message := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
-	property := strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
-	for _, d := range diagnostics {
-		file := property.Replace(filepath.ToSlash(p.display(d.File)))
-		p.Linef("::%s file=%s,line=%d,col=%d,title=%s::%s", d.Severity, file,
-			max(d.Line, 1), max(d.Col, 1), d.Check, message.Replace(d.Message+"\nFix: "+d.Fix))
+// steeringFiles returns every steering.json, since Pi can start in any folder, and then reads the one that is there.
+func steeringFiles(p *project.Project, tree *filetree.Tree, request LintRequest) []string {
+	var files []string
+	for file := range tree.Candidates(steering.ConfigName) {
+		if filepath.Base(file) == steering.ConfigName {
+			files = append(files, filepath.Join(p.Root, file))
+		}
+	}
+	files = git.NotIgnored(p.Root, files)
+	if request.User {
+		files = append(files, steering.GlobalFiles(p)...)
+	}
+	return slices.DeleteFunc(files, func(path string) bool { return !paths.Exists(path) })
+}
+
+// noteOnFile says why a file that the user has named is not in use, or returns "". Silence would pass for a clean bill.
+func noteOnFile(p *project.Project, linter *rules.Linter, configs []string, path string, request LintRequest) string {
+	names := p.Spellings(path)
+	isInUse := func(name string) bool { return linter.HasRead(name) || slices.Contains(configs, name) }
+	switch {
+	case !paths.Exists(path):
+		return "does not exist"
+	case slices.ContainsFunc(names, isInUse):
+		return ""
+	case !request.User && !paths.Contains(p.Root, names[0]):
+		return "is not in this repository, and is not checked; --user checks the files in your home folder"
+	case paths.IsDir(path):
+		return ""
+	case linter.CheckStray(names[0]):
+		return "is in no folder that rules are read from, so it never loads; only its header is checked"
+	}
+	return "is not a rule or config file that pirules reads, and is not checked"
+}
+
+// concerning returns a test for the diagnostics about the given files, or about files in the given folders.
+func concerning(p *project.Project, files []string) func(*diag.Diagnostic) bool {
+	if len(files) == 0 {
+		return func(*diag.Diagnostic) bool { return true }
+	}
+	named := map[string]bool{}
+	for _, file := range files {
+		for _, name := range p.Spellings(p.Abs(file)) {
+			named[name] = true
+		}
+	}
+	isNamed := func(path string) bool {
+		for above := range paths.Ancestors(path) {
+			if named[above] {
+				return true
+			}
+		}
+		return false
+	}
+	return func(d *diag.Diagnostic) bool {
+		return isNamed(d.Related) || slices.ContainsFunc(p.Spellings(d.File), isNamed)
 	}
 }

@@ -1,4 +1,4 @@
-// Package report holds what explain, lint and /rules have to say, and prints it as text.
+// Package report works out what explain, lint, /rules and /guards have to say, and prints it as text.
 package report
 
 import (

@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"errors"
 	"path"
 	"path/filepath"
 	"strings"
@@ -38,17 +39,17 @@ type switchReader struct {
 
 // read reports whether the command switches branches, and how.
 func (r switchReader) read() (s branchSwitch, ok bool) {
-	git := r.command.Git()
-	if git == nil || r.command.Remote {
+	verb := r.command.Git()
+	if verb == nil || r.command.Remote {
 		return s, false
 	}
-	switch git.Name {
+	switch verb.Name {
 	case "checkout", "switch":
-		s, ok = r.checkout(git)
+		s, ok = r.checkout(verb)
 	case "branch":
-		s, ok = r.rename(git)
+		s, ok = r.rename(verb)
 	case "worktree":
-		return r.worktree(git)
+		return r.worktree(verb)
 	}
 	s.command = r.command
 	s.dir = r.dir()
@@ -60,31 +61,34 @@ func (r switchReader) dir() string {
 	return dir
 }
 
-func (r switchReader) checkout(git *shell.Git) (s branchSwitch, ok bool) {
-	created := git.Values("b", "create", "orphan")
-	reset := git.Values("B", "force-create")
-	operand := git.Operand(0)
-	beforeDashes, _, hasDashes := git.Dashes()
+func (r switchReader) checkout(verb *shell.Git) (s branchSwitch, ok bool) {
+	created := verb.Values("b", "create", "orphan")
+	reset := verb.Values("B", "force-create")
+	operand := verb.Operand(0)
+	beforeDashes, _, hasDashes := verb.Dashes()
 	namesOnlyFiles := hasDashes && len(beforeDashes) == 0
 	switch {
 	case len(created) > 0:
 		return r.toNew(created[0]), true
 	case len(reset) > 0:
 		return toNamed(reset[0]), true
-	case git.Has("d", "detach"):
+	case verb.Has("d", "detach"):
 		return branchSwitch{to: detached}, true
-	case len(git.Operands) != 1 || namesOnlyFiles || operand.Is("HEAD", "@"):
+	case len(verb.Operands) != 1 || namesOnlyFiles || operand.Is("HEAD", "@"):
 		return s, false
-	case git.Has("t", "track"):
+	case verb.Has("t", "track"):
 		_, local, _ := operand.Cut("/")
 		return r.toNew(local), true
 	}
 	s = r.toExisting(operand)
 	isUnknownToGit := s.mayFail || s.to == unknownBranch
-	if git.Name != "checkout" || !isUnknownToGit {
+	if verb.Name != "checkout" || !isUnknownToGit {
 		return s, true
 	}
-	isPath, _ := r.client.Tracks(r.dir(), operand.String())
+	isPath, err := r.client.Tracks(r.dir(), operand.String())
+	if err != nil && !errors.Is(err, git.ErrNoRepository) {
+		return branchSwitch{to: unknownBranch}, true
+	}
 	return s, !isPath
 }
 
@@ -128,22 +132,22 @@ func (r switchReader) toExisting(name shell.Word) branchSwitch {
 }
 
 // rename reads "git branch -m name", which renames the branch that is checked out.
-func (r switchReader) rename(git *shell.Git) (s branchSwitch, ok bool) {
+func (r switchReader) rename(verb *shell.Git) (s branchSwitch, ok bool) {
 	switch {
-	case len(git.Operands) != 1 || !git.Has("M", "m", "move"):
+	case len(verb.Operands) != 1 || !verb.Has("M", "m", "move"):
 		return s, false
-	case git.Has("M"):
-		return toNamed(git.Operand(0)), true
+	case verb.Has("M"):
+		return toNamed(verb.Operand(0)), true
 	}
-	return r.toNew(git.Operand(0)), true
+	return r.toNew(verb.Operand(0)), true
 }
 
 const worktreeOptions shell.Options = "~ b= B= d|detach orphan reason="
 
 // worktree reads "git worktree add <folder> [<branch>]".
-func (r switchReader) worktree(git *shell.Git) (s branchSwitch, ok bool) {
-	parsed := worktreeOptions.Parse(git.Args)
-	folder, known := shell.Resolve(git.Dir, parsed.Operand(1)).Literal()
+func (r switchReader) worktree(verb *shell.Git) (s branchSwitch, ok bool) {
+	parsed := worktreeOptions.Parse(verb.Args)
+	folder, known := shell.Resolve(verb.Dir, parsed.Operand(1)).Literal()
 	if !parsed.Operand(0).Is("add") || len(parsed.Operands) < 2 || !known {
 		return s, false
 	}

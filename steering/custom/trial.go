@@ -113,7 +113,7 @@ func (t *trial) putToConditions(s suspect) (results []result, guilty bool) {
 }
 
 func (t *trial) objection(s suspect, results []result) *guard.Answer {
-	advice := []string{diag.Clip(t.reason(), maxReasonLength)}
+	advice := []string{t.Explanation()}
 	if s.doubt != "" {
 		advice = append(advice, cannotTell(s.doubt).advice)
 	}
@@ -137,11 +137,13 @@ func (t *trial) objection(s suspect, results []result) *guard.Answer {
 // maxReasonLength bounds the user's own words in a refusal.
 const maxReasonLength = 2000
 
-func (t *trial) reason() string {
-	if t.Pattern == "" {
-		return cmp.Or(t.Reason, fmt.Sprintf("this file is guarded, as one of %s.", strings.Join(t.Paths, ", ")))
+// Explanation returns the guard's reason, or else what it objects to.
+func (g *Guard) Explanation() string {
+	objectsTo := fmt.Sprintf("this matches the pattern %s.", g.Pattern)
+	if g.Pattern == "" {
+		objectsTo = fmt.Sprintf("this file is guarded, as one of %s.", strings.Join(g.Paths, ", "))
 	}
-	return cmp.Or(t.Reason, fmt.Sprintf("this matches the pattern %s.", t.Pattern))
+	return diag.Clip(cmp.Or(g.Reason, objectsTo), maxReasonLength)
 }
 
 // whyPicked tells explain what the guard's paths and existsOn have found.

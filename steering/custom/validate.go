@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"pirules/internal/diag"
+	"pirules/internal/jsonc"
 	"pirules/internal/toolcall"
 	"pirules/steering/guard"
 )
@@ -19,7 +20,9 @@ const maxNameLength = 100
 func (g *Guard) validate() *diag.Diagnostic {
 	// The tools come first, since they decide which calls any other error stops.
 	badTool := g.validateTools()
-	return cmp.Or(g.validateName(), badTool, g.validateTest(), g.validateConditions(), g.validateAction())
+	action, badAction := ReadAction(g.source, g.pointer+"/action", g.Action)
+	g.Action = action
+	return cmp.Or(g.validateName(), badTool, g.validateTest(), g.validateConditions(), badAction)
 }
 
 func (g *Guard) missing(key string) *diag.Diagnostic {
@@ -114,15 +117,12 @@ func (g *Guard) isAboutFiles() bool {
 	return len(g.Paths) > 0 || g.testsText() || slices.ContainsFunc(g.Tool, takesFiles)
 }
 
-func (g *Guard) validateAction() *diag.Diagnostic {
-	if g.Action == "" || slices.Contains(guard.Actions(), string(g.Action)) {
-		return nil
+// ReadAction returns the action that a word names, in any letter case. With no word there is none.
+func ReadAction(source *jsonc.File, pointer string, written guard.Action) (guard.Action, *diag.Diagnostic) {
+	word := strings.ToLower(strings.TrimSpace(string(written)))
+	if word == "" || slices.Contains(guard.Actions(), word) {
+		return guard.Action(word), nil
 	}
-	return UnknownAction(g.at("action"), g.Action)
-}
-
-// UnknownAction words the error for an action that does not exist.
-func UnknownAction(at diag.Position, action guard.Action) *diag.Diagnostic {
-	return at.Errorf("config", "unknown action %q", diag.Clip(string(action), maxNameLength)).
-		Fixf("%s", diag.Suggest(string(action), guard.Actions()))
+	unknown := source.At(pointer).Errorf("config", "unknown action %q", diag.Clip(string(written), maxNameLength))
+	return written, unknown.Fixf("%s", diag.Suggest(word, guard.Actions()))
 }

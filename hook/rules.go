@@ -20,10 +20,11 @@ func openRules(p *project.Project, facts *Facts) *rules.Catalog {
 
 func rulesHost(facts *Facts) rules.Host {
 	return rules.Host{
-		Patches:   facts.ConfigPatches,
-		Skills:    facts.Skills,
-		Untrusted: !facts.trusted(),
-		Window:    rules.Window{Size: facts.ContextWindow, Used: facts.ContextTokens},
+		Patches:      facts.ConfigPatches,
+		Skills:       facts.Skills,
+		ContextFiles: facts.ContextFiles,
+		Untrusted:    !facts.trusted(),
+		Window:       rules.Window{Size: facts.ContextWindow, Used: facts.ContextTokens},
 	}
 }
 
@@ -36,7 +37,7 @@ func (c *Config) ruleFaults() Outcome {
 }
 
 // readRules reads the rules' headers. An event calls it before it opens the state, to hold the lock for less time.
-func readRules(config *Config) { config.Rules().Survey() }
+func readRules(config *Config) { config.Rules().Rules() }
 
 // rulesAtToolCall loads the rules that a call brings in.
 func rulesAtToolCall(config *Config, state *State, call *toolcall.Call) Outcome {
@@ -65,9 +66,13 @@ func awaitRules(config *Config, state *State, matches []rules.Match) Outcome {
 	return out
 }
 
-func rulesAtSessionStart(session *Session) { session.Rules.Restart() }
+func rulesAtSessionStart(config *Config, session *Session) {
+	config.Rules().Survey()
+	session.Rules.Restart()
+}
 
 func rulesAtRunStart(config *Config, session *Session) Outcome {
+	config.Rules().Survey()
 	session.Rules.EndRun()
 	out := renewIndex(config)
 	out.Add(tellRules(config.Rules().Deliver(&session.Rules)))
@@ -88,8 +93,7 @@ func rulesAtTurnEnd(e *TurnEnd, config *Config, state *State) Outcome {
 }
 
 func rulesAfterCompaction(e *Compacted, config *Config, session *Session) Outcome {
-	session.Rules.Loaded = slices.Clone(e.Loaded)
-	session.Rules.Renew()
+	session.Rules.Renew(e.Loaded)
 	return tellRules(config.Rules().Deliver(&session.Rules))
 }
 

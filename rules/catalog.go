@@ -16,6 +16,7 @@ import (
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/internal/tree"
 )
 
 // Host is what the agent tells the engine. The zero value suits a caller outside any session.
@@ -27,6 +28,8 @@ type Host struct {
 	// Untrusted says that Pi does not trust the project, which then has no say over the user's own rules.
 	Untrusted bool
 	Window    Window
+	// ContextFiles are the files, such as AGENTS.md, that Pi has loaded itself. When it is nil, they are looked for.
+	ContextFiles []string
 }
 
 // Catalog is a project's rules. It reads a folder's rules when they are first needed.
@@ -38,10 +41,10 @@ type Catalog struct {
 	project *project.Project
 	host    Host
 	settings
-	rules   map[string][]*Rule // by the folder that they govern
-	kinds   map[string]folderKind
-	matched map[Touch][]*Rule
-	skills  map[string]skill // nil until the usual places are searched
+	places    map[string]*place // nil for a folder that ends the search for rules
+	matched   map[Touch][]*Rule
+	skills    map[string]skill // nil until the usual places are searched
+	hostTexts map[string]bool  // nil until the host's context files are read
 	// headerTime is how long the headers have taken so far.
 	headerTime time.Duration
 }
@@ -54,13 +57,7 @@ func Open(p *project.Project, host Host) *Catalog {
 }
 
 func newCatalog(p *project.Project, host Host) *Catalog {
-	return &Catalog{
-		project: p,
-		host:    host,
-		rules:   map[string][]*Rule{},
-		kinds:   map[string]folderKind{},
-		matched: map[Touch][]*Rule{},
-	}
+	return &Catalog{project: p, host: host, places: map[string]*place{}, matched: map[Touch][]*Rule{}}
 }
 
 // report records diagnostics, and passes over nil.
@@ -72,79 +69,67 @@ func (c *Catalog) report(diagnostics ...*diag.Diagnostic) {
 	}
 }
 
-// governing returns the rules of the repository, then those of each folder on the way down to dir.
-// A worktree on the way has its own copy of all those, and so starts the list afresh.
-func (c *Catalog) governing(dir string) []*Rule {
-	root := c.project.Root
-	at := place{dir: root, checkout: root}
-	all := slices.Clip(c.rulesOf(at))
-	rel, inside := paths.Within(root, dir)
-	if !inside || rel == "." {
-		return all
-	}
-	for name := range strings.SplitSeq(rel, "/") {
-		at.dir = filepath.Join(at.dir, name)
-		switch c.kindOf(at.dir) {
-		case outOfBounds:
-			return all
-		case worktree:
-			at.checkout = at.dir
-			all = slices.Clip(c.rulesOf(at))
-		case subfolder:
-			all = append(all, c.rulesOf(at)...)
-		}
-	}
-	return all
-}
-
 // place is a folder that may have rules.
 type place struct {
 	dir      string
-	checkout string // the repository's root, or the top of the worktree that holds dir
+	checkout string  // the repository's root, or the top of the worktree that holds dir
+	rules    []*Rule // those of the checkout, then those of each folder on the way down to dir
 }
 
-func (p place) isTop() bool { return p.dir == p.checkout }
+func (p *place) isTop() bool { return p.dir == p.checkout }
 
-func (c *Catalog) rulesOf(at place) []*Rule {
-	rules, known := c.rules[at.dir]
-	if !known {
-		rules = c.discover(at)
-		c.rules[at.dir] = rules
+// Rules returns the rules that govern the working folder.
+func (c *Catalog) Rules() []*Rule { return c.governing(c.project.RealDir) }
+
+func (c *Catalog) governing(dir string) []*Rule {
+	at := c.enter(nil, c.project.Root)
+	rel, inside := paths.Within(c.project.Root, dir)
+	if !inside || rel == "." {
+		return at.rules
 	}
-	return rules
-}
-
-// folderKind is what a folder below the root means to the search for rules.
-type folderKind int
-
-const (
-	subfolder folderKind = iota
-	worktree             // another checkout of this same repository
-	// outOfBounds ends the search: a missing folder, somebody else's code, or a link,
-	// whose rules are found under the file's real name.
-	outOfBounds
-)
-
-func (c *Catalog) kindOf(dir string) folderKind {
-	kind, known := c.kinds[dir]
-	if !known {
-		kind = c.classify(dir)
-		c.kinds[dir] = kind
+	for name := range strings.SplitSeq(rel, "/") {
+		next := c.enter(at, filepath.Join(at.dir, name))
+		if next == nil {
+			break
+		}
+		at = next
 	}
-	return kind
+	return at.rules
 }
 
-func (c *Catalog) classify(dir string) folderKind {
-	info, err := os.Lstat(dir)
+// enter goes one folder down, or to the root from nil. It returns nil where the search for rules ends.
+func (c *Catalog) enter(above *place, dir string) *place {
+	at, known := c.places[dir]
+	if known {
+		return at
+	}
 	switch {
-	case err != nil || !info.IsDir() || info.Name() == "node_modules":
-		return outOfBounds
+	case above == nil:
+		at = &place{dir: dir, checkout: dir}
+	case !mayHoldRules(dir):
 	case !git.IsCheckout(dir):
-		return subfolder
+		at = &place{dir: dir, checkout: above.checkout, rules: above.rules}
 	case paths.Real(git.CommonDir(dir)) == paths.Real(git.CommonDir(c.project.Root)):
-		return worktree
+		// A worktree has its own copy of all the rules above it. Any other checkout is somebody else's code.
+		at = &place{dir: dir, checkout: dir}
 	}
-	return outOfBounds
+	if at != nil {
+		at.rules = slices.Clip(append(at.rules, c.discover(at)...))
+	}
+	c.places[dir] = at
+	return at
+}
+
+// mayHoldRules is false for a missing folder, for installed packages, and for a link, whose rules are found under
+// the file's real name.
+func mayHoldRules(dir string) bool {
+	info, err := os.Lstat(dir)
+	if err != nil || !info.IsDir() {
+		return false
+	}
+	// A shop has a vendor folder of its own. Those of Go and Composer hold one of these files.
+	isVendored := info.Name() == "vendor" && firstFile(dir, "modules.txt", "autoload.php") != ""
+	return !isVendored && info.Name() != "site-packages" && !tree.IsToolName(info.Name())
 }
 
 // escapes returns a warning when a repository's path leads, through links, out of the repository.

@@ -4,29 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pirules/internal/paths"
 )
-
-// maxCommandWords is how much of a command is compared with a header's "commands".
-const maxCommandWords = 64
-
-// Runs returns the touch of a command that is about to run in a folder, which is "" when it is not known.
-func Runs(dir string, words []string) Touch {
-	// The words are joined with spaces, so one that holds a space must not pass for two.
-	withoutSpace := func(r rune) rune {
-		if unicode.IsSpace(r) {
-			return '_'
-		}
-		return r
-	}
-	kept := make([]string, min(len(words), maxCommandWords))
-	for i := range kept {
-		kept[i] = strings.Map(withoutSpace, words[i])
-	}
-	return Touch{Tool: "bash", Path: dir, Command: strings.Join(kept, " ")}
-}
 
 func anyMatches(entries []string, command string) bool {
 	return slices.ContainsFunc(entries, func(entry string) bool { return commandMatches(entry, command) })
@@ -48,7 +28,7 @@ func (c *Catalog) matchCommand(found *matchList, touch Touch) {
 
 // governingCommand returns the rules of the working folder, and those of the folder in which a command runs.
 func (c *Catalog) governingCommand(dir string) []*Rule {
-	here := c.governing(c.project.RealDir)
+	here := c.Rules()
 	if dir == "" || dir == c.project.Dir {
 		return here
 	}

@@ -19,13 +19,13 @@ func TestCommandMatches(t *testing.T) {
 	} {
 		for want, commands := range map[bool]string{true: c.yes, false: c.no} {
 			for command := range strings.SplitSeq(commands, "; ") {
-				if commandMatches(c.entry, Runs("", strings.Fields(command)).Command) != want {
+				if commandMatches(c.entry, commandLine(strings.Fields(command))) != want {
 					t.Errorf("%q on %q: want %v", c.entry, command, want)
 				}
 			}
 		}
 	}
-	if commandMatches("git commit", Runs("", []string{"git", "commit all"}).Command) {
+	if commandMatches("git commit", commandLine([]string{"git", "commit all"})) {
 		t.Error("one word has passed for two")
 	}
 }
@@ -39,7 +39,7 @@ func FuzzCommandIndex(f *testing.F) {
 			t.Fatal("an index of another format is believed")
 		}
 		index := OpenCommandIndex(p, Host{}, indexTitle(p, Host{})+"\n"+text)
-		if index != nil && index.MayLoad(Runs("", strings.Fields(command))) && !strings.Contains(text, commandLine) {
+		if index != nil && index.MayLoad([]Touch{{Command: command}}) && !strings.Contains(text, entryLine) {
 			t.Fatal("an index with no commands matches one")
 		}
 	})

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pirules/internal/diag"
 	"pirules/internal/jsonc"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/internal/textfile"
 )
 
 // ConfigName is the name of the config file, in a repository's .pi folder and in Pi's agent folder.
@@ -23,6 +25,7 @@ type Config struct {
 	ExtraSources   []Source    `json:"extraSources,omitempty" jsonschema:"More places to read rules from, after the other sources."`
 	Names          Naming      `json:"names,omitempty" jsonschema:"Whether a rule is named by its file name (stem, the default) or by its path within its source."`
 	FollowSymlinks *bool       `json:"followSymlinks,omitempty" jsonschema:"If true, links inside a rules folder are followed."`
+	ContextFiles   *bool       `json:"contextFiles,omitempty" jsonschema:"If false, AGENTS.md and CLAUDE.md in subfolders, .claude/CLAUDE.md and .github/copilot-instructions.md are not loaded. The default is true."`
 	Nudges         *Nudges     `json:"nudges,omitempty" jsonschema:"Prompts that suggest new rules."`
 	Lint           *LintConfig `json:"lint,omitempty" jsonschema:"What pirules lint reports."`
 }
@@ -67,6 +70,8 @@ func (f *configFile) enabled() bool {
 	return f.fault == nil && !isSwitchedOff
 }
 
+func (f *configFile) readsContextFiles() bool { return f.ContextFiles == nil || *f.ContextFiles }
+
 // listed returns the sources that the file names, whether or not it is enabled.
 func (f *configFile) listed() []Source {
 	if f.Sources == nil {
@@ -88,31 +93,27 @@ func (f *configFile) disables(check string) bool {
 }
 
 func (c *Catalog) readConfig(path string) configFile {
-	if path == "" || !paths.Exists(path) {
+	if !paths.Exists(path) {
+		return configFile{}
+	}
+	if path == RepoConfig(c.project) && c.escapes(path) != nil {
+		return configFile{path: path, fault: c.escapes(path)}
+	}
+	text, err := textfile.Read(path)
+	if err != nil {
+		return configFile{path: path, fault: textfile.Unreadable(path, err)}
+	}
+	if jsonc.IsBlank(text) {
 		return configFile{}
 	}
 	file := configFile{path: path}
-	if path == RepoConfig(c.project) {
-		file.fault = c.escapes(path)
-	}
-	var source *jsonc.File
-	if file.fault == nil {
-		source, file.fault = jsonc.Read(path)
-	}
-	if file.fault == nil && source != nil {
-		file.Config, file.warnings, file.fault = decodeConfig(source)
-	}
+	file.Config, file.warnings, file.fault = decodeConfig(path, text)
 	return file
 }
 
 // readPatch decodes a pi-rules:config event. A faulty one is reported, and changes nothing.
 func (c *Catalog) readPatch(data json.RawMessage) Config {
-	var patch Config
-	var warnings []*diag.Diagnostic
-	source, fault := jsonc.Parse("pi-rules:config", string(data))
-	if fault == nil {
-		patch, warnings, fault = decodeConfig(source)
-	}
+	patch, warnings, fault := decodeConfig("pi-rules:config", string(data))
 	if fault != nil {
 		fault.Message = fmt.Sprintf("the patch %s is rejected: %s", diag.Clip(string(data), 80), fault.Message)
 	}
@@ -132,19 +133,26 @@ func (c *Config) apply(patch Config) {
 	c.Enabled = cmp.Or(patch.Enabled, c.Enabled)
 	c.Names = cmp.Or(patch.Names, c.Names)
 	c.FollowSymlinks = cmp.Or(patch.FollowSymlinks, c.FollowSymlinks)
+	c.ContextFiles = cmp.Or(patch.ContextFiles, c.ContextFiles)
 	c.Nudges = cmp.Or(patch.Nudges, c.Nudges)
 	c.Lint = cmp.Or(patch.Lint, c.Lint)
 }
 
 // decodeConfig returns the zero Config with an error.
-func decodeConfig(source *jsonc.File) (config Config, warnings []*diag.Diagnostic, fault *diag.Diagnostic) {
+func decodeConfig(path, text string) (config Config, warnings []*diag.Diagnostic, fault *diag.Diagnostic) {
+	source, fault := jsonc.Parse(path, text)
+	if fault != nil {
+		return Config{}, nil, fault
+	}
 	if !source.IsObject() {
 		return Config{}, nil, source.At("").Errorf("config", "it is not a JSON object").
 			Fixf(`write it as {"sources": [...]}`)
 	}
 	fault = source.Decode("", &config)
+	if config.Names != "" {
+		fault = cmp.Or(fault, settleChoice(source, "/names", "naming", &config.Names, Namings()))
+	}
 	fault = cmp.Or(fault,
-		checkChoice(source, "/names", "naming", string(cmp.Or(config.Names, byStem)), Namings()),
 		checkSources(source, "/sources", config.Sources),
 		checkSources(source, "/extraSources", config.ExtraSources))
 	if fault != nil {
@@ -157,11 +165,11 @@ func decodeConfig(source *jsonc.File) (config Config, warnings []*diag.Diagnosti
 }
 
 func checkSources(source *jsonc.File, pointer string, sources []Source) *diag.Diagnostic {
-	for i, s := range sources {
+	for i := range sources {
 		at := fmt.Sprint(pointer, "/", i)
 		fault := cmp.Or(
-			checkChoice(source, at+"/scope", "scope", string(s.Scope), Scopes()),
-			checkChoice(source, at+"/kind", "kind", string(s.Kind), Kinds()))
+			settleChoice(source, at+"/scope", "scope", &sources[i].Scope, Scopes()),
+			settleChoice(source, at+"/kind", "kind", &sources[i].Kind, Kinds()))
 		if fault != nil {
 			return fault
 		}
@@ -169,7 +177,10 @@ func checkSources(source *jsonc.File, pointer string, sources []Source) *diag.Di
 	return nil
 }
 
-func checkChoice(source *jsonc.File, pointer, what, value string, valid []string) *diag.Diagnostic {
+// settleChoice reads a choice in any letter case, and reports one that is not valid.
+func settleChoice[T ~string](source *jsonc.File, pointer, what string, choice *T, valid []string) *diag.Diagnostic {
+	value := strings.ToLower(strings.TrimSpace(string(*choice)))
+	*choice = T(value)
 	if slices.Contains(valid, value) {
 		return nil
 	}

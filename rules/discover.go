@@ -18,7 +18,7 @@ import (
 )
 
 // discover lists the rules of one place, reads their headers and settles which of them load.
-func (c *Catalog) discover(at place) []*Rule {
+func (c *Catalog) discover(at *place) []*Rule {
 	if len(c.sources) == 0 {
 		return nil
 	}
@@ -33,6 +33,7 @@ func (c *Catalog) discover(at place) []*Rule {
 		}
 	}
 	c.readHeaders(rules)
+	rules = append(c.contextRules(at), rules...)
 	settleLinks(rules)
 	c.settleNames(rules)
 	for _, rule := range rules {
@@ -53,7 +54,7 @@ func (c *Catalog) reportRule(rule *Rule) {
 	}
 }
 
-func (c *Catalog) misplacedConfig(at place) *diag.Diagnostic {
+func (c *Catalog) misplacedConfig(at *place) *diag.Diagnostic {
 	file := filepath.Join(at.dir, ".pi", ConfigName)
 	if at.isTop() || !paths.Exists(file) {
 		return nil

@@ -48,6 +48,8 @@ func (c *Catalog) Explain(file string, tools []string) []Outcome {
 			outcome.Tokens = scale.weigh(rule)
 			if c.isEmpty(rule) {
 				outcome.Status, outcome.Why = NearMiss, "it is empty"
+			} else if outcome.Tokens == 0 && c.hostHas(bodyOf(rule.Path)) {
+				outcome.Status, outcome.Why = NearMiss, "Pi loads the same text itself, as a context file"
 			}
 		}
 		outcomes = append(outcomes, outcome)
@@ -59,7 +61,7 @@ func (c *Catalog) Explain(file string, tools []string) []Outcome {
 func (c *Catalog) Waiting(m *Memory) []Outcome {
 	seen := c.newCollector(m).presence
 	var outcomes []Outcome
-	for _, rule := range c.governing(c.project.RealDir) {
+	for _, rule := range c.Rules() {
 		isScoped := rule.loadsByItself() && rule.Loading == header.Scoped
 		if isScoped && seen[c.keyOfFile(rule.Path)] == absent {
 			outcomes = append(outcomes, c.outcome(rule, nil, nil))
@@ -71,7 +73,7 @@ func (c *Catalog) Waiting(m *Memory) []Outcome {
 // inReach returns the rules of the working folder and those above a file. For a file in a worktree,
 // the main checkout's count only if they load always.
 func (c *Catalog) inReach(names []string) []*Rule {
-	here, above := c.governing(c.project.RealDir), c.candidates(names)
+	here, above := c.Rules(), c.candidates(names)
 	inWorktree := slices.ContainsFunc(above, func(r *Rule) bool { return r.checkout != c.project.Root })
 	if inWorktree {
 		here = slices.DeleteFunc(slices.Clone(here), func(r *Rule) bool { return !c.loadsAlways(r) })

@@ -13,7 +13,7 @@ import (
 var checkNames = []string{
 	"config", "empty", "encoding", "extension", "glob", "header", "heavy", "import", "json", "limit", "link",
 	"misplaced", "misspelt-key", "no-match", "readme", "repeated-key", "shadowed", "skill", header.StrictYAML,
-	"unread", "unreadable", "user-rules-off",
+	"submodule", "unread", "unreadable", "user-rules-off",
 }
 
 // Notices returns the diagnostics that the user is shown in a session. A warning about a file in the repository

@@ -25,33 +25,32 @@ import (
 const (
 	indexFormat = 1
 	stampLine   = "stamp "
-	commandLine = "command "
+	entryLine   = "command "
 )
 
 // CommandIndex tells, without reading any rule, that a command loads none.
 type CommandIndex struct {
 	project *project.Project
 	entries []string
-	plain   map[string]bool // whether a folder has no rules of its own, nor any on the way from the working folder
 }
 
 // IndexCommands returns the text of the index for the working folder, or "" when the rules are too few to need one.
 func (c *Catalog) IndexCommands() string {
 	const worthAnIndex = 5
 	p := c.project
-	if len(c.governing(p.RealDir)) < worthAnIndex {
+	if len(c.Rules()) < worthAnIndex {
 		return ""
 	}
 	watched := []string{RepoConfig(p), UserConfig(p)}
 	var entries []string
-	for _, rule := range c.governing(p.RealDir) {
+	for _, rule := range c.Rules() {
 		watched = append(watched, filepath.Dir(rule.Path))
 		if rule.loadsByItself() {
 			entries = append(entries, texts(rule.Commands)...)
 		}
 	}
-	for dir := p.RealDir; ; dir = filepath.Dir(dir) {
-		for _, f := range c.foldersOf(place{dir: dir, checkout: p.Root}) {
+	for dir := range paths.Ancestors(p.RealDir) {
+		for _, f := range c.foldersOf(&place{dir: dir, checkout: p.Root}) {
 			watched = append(watched, f.path)
 		}
 		if dir == p.Root {
@@ -66,7 +65,7 @@ func (c *Catalog) IndexCommands() string {
 		lines = append(lines, stampLine+stampOf(path)+" "+strconv.Quote(path))
 	}
 	for _, entry := range slices.Compact(entries) {
-		lines = append(lines, commandLine+entry)
+		lines = append(lines, entryLine+entry)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -79,7 +78,7 @@ func OpenCommandIndex(p *project.Project, host Host, text string) *CommandIndex 
 	}
 	index := &CommandIndex{project: p}
 	for line := range strings.SplitSeq(rest, "\n") {
-		entry, isCommand := strings.CutPrefix(line, commandLine)
+		entry, isCommand := strings.CutPrefix(line, entryLine)
 		if isCommand && strings.TrimSpace(entry) != "" {
 			index.entries = append(index.entries, entry)
 			continue
@@ -110,30 +109,25 @@ func stampOf(path string) string {
 	return strconv.FormatInt(info.ModTime().UnixNano(), 10)
 }
 
-// MayLoad reports whether the touch of a command could bring in a rule.
-func (i *CommandIndex) MayLoad(touch Touch) bool {
-	if anyMatches(i.entries, touch.Command) {
-		return true
-	}
-	if touch.Path == "" || touch.Path == i.project.Dir {
-		return false
-	}
-	plain, known := i.plain[touch.Path]
-	if !known {
-		if i.plain == nil {
-			i.plain = map[string]bool{}
+// MayLoad reports whether the touches of commands could bring in a rule.
+func (i *CommandIndex) MayLoad(touches []Touch) bool {
+	seen := map[string]bool{"": true, i.project.Dir: true}
+	for _, touch := range touches {
+		if anyMatches(i.entries, touch.Command) || !seen[touch.Path] && i.hasRulesOfItsOwn(paths.Real(touch.Path)) {
+			return true
 		}
-		plain = !i.hasRulesOfItsOwn(paths.Real(touch.Path))
-		i.plain[touch.Path] = plain
+		seen[touch.Path] = true
 	}
-	return !plain
+	return false
 }
 
 // hasRulesOfItsOwn reports a rules folder that governs dir and not the working folder, and so is not in the index.
 func (i *CommandIndex) hasRulesOfItsOwn(dir string) bool {
-	p := i.project
-	for ; paths.Contains(p.Root, dir) && !paths.Contains(dir, p.RealDir); dir = filepath.Dir(dir) {
-		if slices.ContainsFunc(layouts, func(l layout) bool { return paths.Exists(filepath.Join(dir, l.dir)) }) {
+	for above := range paths.Ancestors(dir) {
+		if !paths.Contains(i.project.Root, above) || paths.Contains(above, i.project.RealDir) {
+			break
+		}
+		if slices.ContainsFunc(layouts, func(l layout) bool { return paths.Exists(filepath.Join(above, l.dir)) }) {
 			return true
 		}
 	}

@@ -38,7 +38,7 @@ const (
 
 // Lint checks the rules of a repository, whose files are listed in tree.
 func Lint(p *project.Project, tree *filetree.Tree, audience Audience) *Linter {
-	c := newCatalog(p, Host{})
+	c := newCatalog(p.At(p.Root), Host{})
 	// Rules that are switched off, by choice or by a fault, are checked all the same.
 	if audience == RepoAndUser {
 		c.configure(RepoConfig(p), UserConfig(p))
@@ -51,13 +51,12 @@ func Lint(p *project.Project, tree *filetree.Tree, audience Audience) *Linter {
 	}
 
 	l := &Linter{catalog: c, tree: tree, read: map[string]bool{}, targets: map[string]bool{}}
-	bases := l.bases()
-	for _, base := range bases {
-		l.checkFolder(c.rulesOf(place{dir: base, checkout: p.Root}))
+	l.checkFolder(c.Rules())
+	for _, base := range l.bases() {
+		l.checkFolder(c.discover(&place{dir: base, checkout: p.Root}))
 	}
-	if len(bases) == 1 {
-		c.report(c.onlyUnreadRules())
-	}
+	c.report(c.otherToolsRules())
+	c.report(c.emptySubmodules()...)
 	return l
 }
 
@@ -89,24 +88,24 @@ func (l *Linter) CheckStray(path string) bool {
 	return true
 }
 
-// bases returns the repository's root, and each folder below it that has rules of its own and that git does not ignore.
+// bases returns each folder below the root that has rules of its own and that git does not ignore.
 func (l *Linter) bases() []string {
 	root := l.catalog.project.Root
-	markers := []string{"/.pi/" + ConfigName}
+	markers := append([]string{".pi/" + ConfigName}, contextNames...)
 	for _, source := range l.catalog.sources {
-		markers = append(markers, "/"+source.layout().dir)
+		markers = append(markers, source.layout().dir, source.layout().contextFile)
 	}
 	var nested []string
-	for _, marker := range markers {
+	for _, marker := range slices.DeleteFunc(markers, func(marker string) bool { return marker == "" }) {
 		for file := range l.tree.Candidates(marker) {
-			dir, _, found := strings.Cut(file+"/", marker+"/")
+			dir, _, found := strings.Cut(file+"/", "/"+marker+"/")
 			if found {
 				nested = append(nested, paths.Join(root, dir))
 			}
 		}
 	}
 	slices.Sort(nested)
-	return append([]string{root}, git.NotIgnored(root, slices.Compact(nested))...)
+	return git.NotIgnored(root, slices.Compact(nested))
 }
 
 func (l *Linter) checkFolder(rules []*Rule) {
@@ -123,7 +122,7 @@ func (l *Linter) checkFolder(rules []*Rule) {
 		l.checkRule(rule)
 		// Weighing a rule reads it and what it imports, and so reports their faults.
 		found := l.withFoundSkills(rule)
-		if !rule.isNearlyAlways() {
+		if rule.isContext || !rule.isNearlyAlways() {
 			others.weigh(found)
 			continue
 		}

@@ -10,17 +10,6 @@ import (
 	"pirules/rules/header"
 )
 
-// Touch is one thing that a call does: it uses a file, or runs a command.
-type Touch struct {
-	Tool string `json:"tool"` // read, edit or write; or bash, for a command
-	Path string `json:"path"` // absolute: the file, or the folder in which the command runs, if that is known
-	// Command is the command's words. In a Match it is the header's entry that they match, which holds no secret.
-	Command string `json:"command,omitempty"`
-}
-
-// acts reports a touch that must not happen before the model has its rules.
-func (t Touch) acts() bool { return t.Tool != "read" }
-
 // Match is a rule that applies, and the touches that bring it in: none for a rule that loads always.
 type Match struct {
 	*Rule
@@ -32,7 +21,7 @@ func (m Match) acts() bool { return slices.ContainsFunc(m.Touches, Touch.acts) }
 // Always returns the rules that load at the start.
 func (c *Catalog) Always() []Match {
 	var matches []Match
-	for _, rule := range c.governing(c.project.RealDir) {
+	for _, rule := range c.Rules() {
 		if rule.loadsByItself() && rule.Loading == header.Always {
 			matches = append(matches, Match{Rule: rule})
 		}
@@ -44,7 +33,7 @@ func (c *Catalog) Always() []Match {
 func (c *Catalog) Matching(touches []Touch) []Match {
 	var found matchList
 	for _, touch := range touches {
-		if touch.Command != "" {
+		if !touch.UsesFile() {
 			c.matchCommand(&found, touch)
 			continue
 		}
@@ -131,11 +120,19 @@ func union(first, second []*Rule) []*Rule {
 
 // covers reports whether a rule's globs take in a file, and the glob that decided so, if one did.
 func (c *Catalog) covers(rule *Rule, names []string) (decided *glob.Glob, covered bool) {
-	decided, covered = rule.coversFrom(rule.Base, names)
-	isWorktreeRule := rule.Base == rule.checkout && rule.Base != c.project.Root
-	if isWorktreeRule && decided == nil && !covered {
-		// A rule about the worktrees themselves, such as .worktrees/**, names them from the main checkout.
-		return rule.coversFrom(c.project.Root, names)
+	bases := []string{rule.Base}
+	switch {
+	case rule.startsAtTop:
+		bases = []string{rule.checkout, rule.Base}
+	case rule.Base == rule.checkout && rule.Base != c.project.Root:
+		// A worktree's rule about the worktrees themselves, such as .worktrees/**, names them from the main checkout.
+		bases = append(bases, c.project.Root)
+	}
+	for _, base := range bases {
+		decided, covered = rule.coversFrom(base, names)
+		if decided != nil || covered {
+			break
+		}
 	}
 	return decided, covered
 }

@@ -44,8 +44,8 @@ func (m *Memory) See(loaded []string) {
 }
 
 // Renew begins a new stretch of context, after compaction. Rules that were edited since they loaded are due again.
-func (m *Memory) Renew() {
-	m.Dated, m.Sent = m.Loaded, nil
+func (m *Memory) Renew(loaded []string) {
+	m.Loaded, m.Dated, m.Sent = loaded, loaded, nil
 }
 
 // Restart forgets all but what is loaded, when a session is restored or moves to another branch.

@@ -74,8 +74,8 @@ func (s *session) step(action string) string {
 		}
 		return "sent"
 	case "compact":
-		s.context, s.memory.Loaded = nil, nil
-		s.memory.Renew()
+		s.context = nil
+		s.memory.Renew(nil)
 	case "reload":
 		s.memory.Restart()
 	case "grow":

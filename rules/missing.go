@@ -116,7 +116,7 @@ func (co *collector) add(it item) (body string) {
 	digest := fnv.New32a()
 	digest.Write([]byte(it.body))
 	it.id = fmt.Sprintf("%s@%08x", it.key, digest.Sum32())
-	if it.body != "" && !co.loaded[it.id] {
+	if it.body != "" && !co.loaded[it.id] && !co.hostHas(it.body) {
 		it.tokens = tokensIn(len(it.wrapped()))
 		co.items = append(co.items, it)
 	}
@@ -140,7 +140,13 @@ func (c *Catalog) readBody(path string) string {
 		return ""
 	}
 	c.report(textfile.Garbled(path, text))
-	return strings.TrimLeft(strings.TrimRight(header.Body(text), textfile.Blanks), "\n")
+	return header.Body(text)
+}
+
+// bodyOf is readBody for a file that is only compared with others, and whose faults are not ours to report.
+func bodyOf(path string) string {
+	text, _ := textfile.Read(path)
+	return header.Body(text)
 }
 
 // attributesOf tells the model where a rule comes from, what it applies to, and what has brought it in.
@@ -166,7 +172,7 @@ func (c *Catalog) attributesOf(match Match) []attribute {
 
 // describe names the file or the command of a touch.
 func (c *Catalog) describe(touch Touch) string {
-	if touch.Command != "" {
+	if !touch.UsesFile() {
 		return "`" + touch.Command + "`"
 	}
 	return c.project.Display(touch.Path)

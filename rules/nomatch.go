@@ -22,6 +22,9 @@ func (l *Linter) checkGlobs(rule *Rule) {
 			continue
 		}
 		_, found := l.tree.Find(g, prefix)
+		if !found && rule.startsAtTop {
+			_, found = l.tree.Find(g, "")
+		}
 		isAlive = isAlive || found
 		if !found {
 			dead = append(dead, g)
@@ -46,7 +49,7 @@ func (l *Linter) checkGlobs(rule *Rule) {
 // correction returns a glob much like a dead one that finds a file which the rule does not cover yet, or "".
 func (l *Linter) correction(rule *Rule, dead glob.Glob, prefix string) string {
 	text := strings.TrimPrefix(strings.TrimPrefix(dead.Text, "./"), "/")
-	for _, guess := range []string{strings.TrimPrefix(text, prefix), l.respelt(text, prefix), "**/" + text} {
+	for _, guess := range []string{text, l.respelt(text, prefix), "**/" + text} {
 		parsed, fault := glob.Parse(dead.At, guess)
 		if fault != nil || len(parsed) != 1 || parsed[0].Excludes {
 			continue

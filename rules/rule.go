@@ -1,8 +1,11 @@
 package rules
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"pirules/internal/diag"
 	"pirules/internal/glob"
@@ -26,6 +29,9 @@ type Rule struct {
 	target   string // the file itself, when Path goes through links
 	warnings []*diag.Diagnostic
 	original *Rule // see Catalog.originalOf
+
+	isContext   bool // it is a file such as AGENTS.md
+	startsAtTop bool // it is a subfolder's, and its globs may start from the top of the checkout too
 }
 
 // Tools lists the tools whose calls on a file can load a rule.
@@ -37,6 +43,17 @@ func (r *Rule) readHeader() {
 		r.Skipped, r.warnings = r.warnings[0], nil
 		r.Skipped.Message = "rule skipped: " + r.Skipped.Message
 	}
+	r.startsAtTop = r.Base != r.checkout && slices.ContainsFunc(r.Globs, r.namesOwnFolder)
+}
+
+// namesOwnFolder reports a glob such as plugin/src/** in a rule of plugin/, unless there is a plugin/plugin/src.
+func (r *Rule) namesOwnFolder(g glob.Glob) bool {
+	rel, _ := paths.Within(r.checkout, r.Base)
+	top, _, _ := strings.Cut(glob.Normalize(rel), "/")
+	return slices.ContainsFunc(g.Patterns(), func(pattern string) bool {
+		literal, _ := doublestar.SplitPattern(pattern + "/*")
+		return strings.HasPrefix(literal+"/", top+"/") && !paths.Exists(filepath.Join(r.Base, literal))
+	})
 }
 
 func (r *Rule) dialect() header.Dialect {

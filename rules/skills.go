@@ -65,7 +65,7 @@ func (c *Catalog) findSkill(name string) (skill, bool) {
 func (c *Catalog) skillPlaces() []string {
 	p := c.project
 	var places []string
-	for dir := p.RealDir; ; dir = filepath.Dir(dir) {
+	for dir := range paths.Ancestors(p.RealDir) {
 		piDir := filepath.Join(dir, ".pi")
 		if !c.host.Untrusted {
 			places = append(places, c.skillsInSettings(piDir)...)

@@ -51,6 +51,8 @@ type layout struct {
 	kind   Kind
 	dir    string // below a repository or the home folder
 	suffix string
+	// contextFile is the file, if any, that the tool loads always from a repository.
+	contextFile string
 	// optIn marks a tool that is not read by default, and whose files without a scope wait to be asked for.
 	optIn bool
 }
@@ -58,9 +60,12 @@ type layout struct {
 var layouts = []layout{
 	{kind: piKind, dir: ".pi/rules", suffix: ".md"},
 	{kind: "agents", dir: ".agents/rules", suffix: ".md"},
-	{kind: claudeKind, dir: ".claude/rules", suffix: ".md"},
+	{kind: claudeKind, dir: ".claude/rules", suffix: ".md", contextFile: ".claude/CLAUDE.md"},
 	{kind: cursorKind, dir: ".cursor/rules", suffix: cursorSuffix, optIn: true},
-	{kind: "copilot", dir: ".github/instructions", suffix: ".instructions.md", optIn: true},
+	{
+		kind: "copilot", dir: ".github/instructions", suffix: ".instructions.md", optIn: true,
+		contextFile: ".github/copilot-instructions.md",
+	},
 }
 
 func (s Source) layout() layout {
@@ -107,7 +112,7 @@ type folder struct {
 }
 
 // foldersOf returns the rules folders that govern a place, in order of precedence. The user's govern a checkout's top.
-func (c *Catalog) foldersOf(at place) []*folder {
+func (c *Catalog) foldersOf(at *place) []*folder {
 	var folders []*folder
 	for _, source := range c.sources {
 		if source.Scope == userScope && !at.isTop() {
@@ -130,7 +135,7 @@ func (c *Catalog) foldersOf(at place) []*folder {
 }
 
 // repoFolder returns a place's rules folder. A worktree lacks one that is not committed, and takes the main checkout's.
-func (c *Catalog) repoFolder(at place, layout layout) string {
+func (c *Catalog) repoFolder(at *place, layout layout) string {
 	path := filepath.Join(at.dir, layout.dir)
 	if at.checkout != c.project.Root && !paths.Exists(path) {
 		return c.inMainCheckout(at.checkout, path)
@@ -141,7 +146,7 @@ func (c *Catalog) repoFolder(at place, layout layout) string {
 // Dirs returns the rules folders that govern the whole repository, in order of precedence.
 func (c *Catalog) Dirs() []string {
 	var dirs []string
-	for _, f := range c.foldersOf(place{dir: c.project.Root, checkout: c.project.Root}) {
+	for _, f := range c.foldersOf(&place{dir: c.project.Root, checkout: c.project.Root}) {
 		dirs = append(dirs, f.path)
 	}
 	return dirs

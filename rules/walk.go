@@ -27,14 +27,14 @@ type walker struct {
 	catalog *Catalog
 	folder  *folder
 	config  *configFile
-	at      place
+	at      *place
 	rules   []*Rule
 	links   int             // how many the walk has gone through, below the rules folder
 	visited map[string]bool // real folders, so that a loop of links ends
 }
 
 // walk returns a folder's files in sorted order, with their headers unread.
-func (c *Catalog) walk(f *folder, at place) []*Rule {
+func (c *Catalog) walk(f *folder, at *place) []*Rule {
 	w := walker{catalog: c, folder: f, config: c.configOf(f), at: at, visited: map[string]bool{}}
 	w.linkedDir(f.path)
 	if len(w.rules) > MaxFiles {
@@ -153,15 +153,18 @@ func (w *walker) link(file string) {
 	follows := w.config.FollowSymlinks != nil && *w.config.FollowSymlinks
 	switch {
 	case isOtherFile:
-	case !follows:
+	case err != nil:
+		w.add(file, diag.Position{File: file}.Warnf("link", "ignored, because it leads nowhere").
+			Fixf("fix the link, or remove it"))
+	case w.escapes(file) != nil:
+		w.add(file, w.escapes(file))
+	case follows && info.IsDir():
+		w.linkedDir(file)
+	case follows:
+		w.add(file, nil)
+	case !w.catalog.hostHas(bodyOf(file)):
 		w.add(file, diag.Position{File: file}.Warnf("link", "ignored, because it is a symbolic link").
 			Fixf(`set "followSymlinks": true in %s, or copy the file`, w.configName()))
-	case err != nil:
-		w.add(file, textfile.Unreadable(file, err).Fixf("fix the link, or remove it"))
-	case info.IsDir():
-		w.linkedDir(file)
-	default:
-		w.add(file, w.escapes(file))
 	}
 }
 

@@ -4,6 +4,7 @@ package realpi
 
 import (
 	"maps"
+	"os"
 	"strings"
 	"testing"
 )
@@ -290,4 +291,39 @@ func TestLongRuleReturnsAfterAFullContextIsCompacted(t *testing.T) {
 	w.equal(w.print("go").stderr, "")
 	w.counts("SUMMARY-1", 0, 0, 1)
 	w.counts("MARK-long", 1, 1, 1)
+}
+
+// teamWorld has context files that Pi loads, others that it does not, and a rule that Pi loads through a link.
+func teamWorld(t *testing.T, s script) *world {
+	w := newWorld(t, s, files{
+		".agents/rules/house.md": "MARK-house",
+		".claude/CLAUDE.md":      "@../AGENTS.md\nMARK-claude",
+		"src/AGENTS.md":          "MARK-src",
+		"src/CLAUDE.md":          "MARK-second",
+		"src/a.ts":               "old a\n",
+	})
+	w.must(os.Symlink(".agents/rules/house.md", w.path("AGENTS.md")))
+	return w
+}
+
+func TestContextFilesLoadOnceAndReturnAfterCompaction(t *testing.T) {
+	padded := reply{text: filler, calls: []call{bash("true")}}
+	w := teamWorld(t, replies(do(read("src/a.ts")), padded.costing(127000), do(editA), do(editA), say("finished")))
+	w.compactEagerly()
+	w.start().prompt("go")
+	w.equal(w.requests(5)[2].count("SUMMARY-") > 0, true)
+	w.counts("MARK-house", 1, 1, 1, 1, 1)
+	w.counts("MARK-claude", 1, 1, 1, 1, 1)
+	w.counts("MARK-src", 0, 1, 0, 1, 1)
+	w.counts("MARK-second", 0, 0, 0, 0, 0)
+	w.equal(w.file("src/a.ts"), "new a\n")
+}
+
+func TestPiWithoutContextFilesGetsOnlyRules(t *testing.T) {
+	w := teamWorld(t, replies(do(editA), say("finished")))
+	w.print("--no-context-files", "go")
+	w.counts("MARK-house", 1, 1)
+	w.counts("MARK-claude", 0, 0)
+	w.counts("MARK-src", 0, 0)
+	w.equal(w.file("src/a.ts"), "new a\n")
 }

@@ -11,6 +11,7 @@ export interface PiRulesConfigPatch {
   sources?: { scope: "repo" | "user"; kind: "pi" | "agents" | "claude" | "cursor" | "copilot" }[];
   names?: "stem" | "path";
   followSymlinks?: boolean;
+  contextFiles?: boolean;
   nudges?: { afterCommit?: boolean };
 }
 

@@ -128,6 +128,7 @@ export interface Facts {
   loaded?: string[] | undefined;
   skills?: Record<string, string> | undefined;
   answer?: Answer | undefined;
+  contextFiles?: string[] | undefined;
   promptedAt?: number | undefined;
   contextWindow?: number | undefined;
   contextTokens?: number | undefined;

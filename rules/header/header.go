@@ -84,13 +84,13 @@ func isProse(start string) bool {
 	return strings.IndexAny(trim(start), "-<") != 0 && trim(start) != "" && strings.Count(start, "\n") > strayLines
 }
 
-// Body returns a file's text without its header. A header that is never closed stays in it.
+// Body returns a file's text without its header, or the blank lines around it. A faulty header stays in it.
 func Body(text string) string {
 	doc, fault := split("", text)
-	if fault != nil {
-		return text
+	if fault == nil {
+		text = doc.body
 	}
-	return doc.body
+	return strings.TrimLeft(strings.TrimRight(text, textfile.Blanks), "\n")
 }
 
 func parse(path, text string, dialect Dialect) (Header, []*diag.Diagnostic) {

@@ -28,10 +28,12 @@ func (r *reader) readRule() {
 	r.Skills = r.words(r.find("skills"))
 	r.checkStrayKeys(scopeKey != nil || r.Commands != nil || wish >= wantsAlways)
 
+	isOnlyGlobs := r.Globs != nil && r.Commands == nil && wish == noWish
+	isCopilotsCatchAll := isOnlyGlobs && scopeKey.Value == "applyTo"
 	switch {
-	case wish == wantsRequest:
+	case wish == wantsRequest || r.excludesCodingAgent():
 		r.Loading = OnRequest
-	case wish == wantsAlways && r.Tools == nil && coversAll(r.Globs):
+	case (wish == wantsAlways || isCopilotsCatchAll) && r.Tools == nil && coversAll(r.Globs):
 		r.Loading, r.Globs = Always, nil
 	case r.Globs != nil || r.Tools != nil || r.Commands != nil:
 		r.Loading = Scoped
@@ -54,6 +56,16 @@ func (r *reader) readRule() {
 		bodyOffset := r.offset + len(r.lines) + 1
 		r.fault = cmp.Or(r.fault, strayScope(r.path, r.body, bodyOffset))
 	}
+}
+
+// excludesCodingAgent reports a file that is only for Copilot's code review. GitHub has had two names for the agent.
+func (r *reader) excludesCodingAgent() bool {
+	isCodingAgent := func(name string) bool {
+		return slices.Contains([]string{"coding-agent", "cloud-agent"}, strings.ToLower(name))
+	}
+	return slices.ContainsFunc(r.fields, func(f field) bool {
+		return f.key.Value == "excludeAgent" && slices.ContainsFunc(textsIn(f.value), isCodingAgent)
+	})
 }
 
 // coversAll reports globs that leave no file out, as none at all do, and as ** and **/* do.

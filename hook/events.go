@@ -29,7 +29,7 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 
 	session := state.Session()
 	session.Warnings = nil
-	rulesAtSessionStart(session)
+	rulesAtSessionStart(config, session)
 	out.Add(checksAtSessionStart(config, session))
 	out.Add(restoreGoal(e, config, state))
 	if !e.Moved {

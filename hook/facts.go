@@ -22,6 +22,8 @@ type Facts struct {
 	Loaded        []string          `json:"loaded"` // nil when it is not sent
 	Skills        map[string]string `json:"skills"`
 	Answer        Answer            `json:"answer"`
+	// ContextFiles are the files, such as AGENTS.md, that the host has put in the system prompt, or nil.
+	ContextFiles []string `json:"contextFiles"`
 	// PromptedAt is when the user last sent a message, in milliseconds since 1970, or 0 if the host does not say.
 	PromptedAt int64 `json:"promptedAt"`
 	// ContextWindow is the size of the model's context in tokens, and ContextTokens how much of it is in use.

@@ -53,7 +53,8 @@ export default function pirules(pi: ExtensionAPI): void {
   pi.on("session_tree", restore);
   pi.on("session_shutdown", () => runtime.close());
 
-  pi.on("before_agent_start", async ({ messageType }, ctx) => {
+  pi.on("before_agent_start", async ({ messageType, systemPromptOptions }, ctx) => {
+    runtime.contextFiles = systemPromptOptions?.contextFiles?.map((file) => file.path);
     const facts = { asUser: messageType === "user" };
     const message = elected(ctx) && (await runtime.hook("before_agent_start", ctx, facts)).message;
     return message ? { message: asCustom(message) } : undefined;

@@ -52,7 +52,12 @@ export class Runtime {
   readonly goal = new GoalLink();
   readonly timer = new Timer();
   readonly turn = new TurnRecorder();
-  readonly patches: unknown[] = [];
+  /** Pi's switch for its context files, which it tells no extension of, holds for ours too. */
+  readonly patches: unknown[] = process.argv.some((arg) => arg === "--no-context-files" || arg === "-nc")
+    ? [{ contextFiles: false }]
+    : [];
+  /** The files, such as AGENTS.md, that Pi has put in the system prompt. */
+  contextFiles: string[] | undefined;
   /** The rule ids in the request that the model is answering. */
   visible: string[] | undefined;
   /** When the user last sent a message. */
@@ -218,6 +223,7 @@ export class Runtime {
       configPatches: this.patches,
       loaded: (inTurn && this.visible) || loadedNow(ctx),
       skills: skills(this.pi),
+      contextFiles: this.contextFiles,
       promptedAt: this.promptedAt,
       contextWindow: ctx.model?.contextWindow,
       contextTokens: this.contextTokens,

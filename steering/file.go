@@ -18,7 +18,7 @@ const maxGuards = 1000
 // guardLists are the keys under which a file defines guards.
 var guardLists = []string{"/guards", "/rules"}
 
-// File is one steering.json in force.
+// File is one steering.json in force, or one of Claude Code's settings files.
 type File struct {
 	Path   string
 	Global bool        // it is the user's own, and not a project's
@@ -26,6 +26,7 @@ type File struct {
 	// Gone says that the file is no longer on disk, and that Source is what the session last saw in it.
 	Gone bool
 
+	text    string           // what a session remembers of it
 	fault   *diag.Diagnostic // why it is broken
 	disable []string
 	enable  []string
@@ -50,7 +51,7 @@ func parseFile(path, text, base string, isSurelyOurs bool) (*File, []*diag.Diagn
 	if foreign != nil {
 		return nil, []*diag.Diagnostic{foreign}
 	}
-	file := &File{Path: path, Source: source}
+	file := &File{Path: path, Source: source, text: text}
 	fault = cmp.Or(file.decodeSwitches(), file.decodeGuards(base))
 	if fault != nil {
 		return &File{Path: path, fault: fault}, nil

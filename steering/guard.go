@@ -14,12 +14,14 @@ import (
 // Guard is a guard in force: a built-in one, or one from a config file.
 type Guard struct {
 	guard.Guard
+	// Entry is the entry of Claude Code's settings that the guard is made from, or "".
+	Entry  string        `json:"entry,omitempty"`
 	custom *custom.Guard // nil for a built-in guard
 }
 
 func newCustomGuard(defined *custom.Guard, budget *custom.Budget) Guard {
 	judge := func(c *guard.Context) *guard.Answer { return defined.Check(c, budget) }
-	return Guard{custom: defined, Guard: guard.Guard{
+	return Guard{custom: defined, Entry: defined.Entry, Guard: guard.Guard{
 		Name:       cmp.Or(defined.Name, ConfigGuard),
 		Action:     cmp.Or(defined.Action, guard.Block),
 		NoOverride: defined.NoOverride,
@@ -42,6 +44,9 @@ func (g *Guard) Limits() []string {
 	}
 	return g.custom.Limits()
 }
+
+// Explanation returns a custom guard's reason.
+func (g *Guard) Explanation() string { return g.custom.Explanation() }
 
 // judgesLike reports whether two guards have one name, and fire on the same calls.
 func (g *Guard) judgesLike(other *Guard) bool {

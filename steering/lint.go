@@ -10,8 +10,13 @@ import (
 	"pirules/steering/custom"
 )
 
-// Lint returns what is wrong with one steering.json, failed examples included.
+// Lint returns what is wrong with one steering.json, failed examples included, or with one of ClaudeFiles.
 func Lint(p *project.Project, path string) []*diag.Diagnostic {
+	reader := fileReader{project: p, onDisk: paths.Exists}
+	if filepath.Base(path) != ConfigName {
+		reader.readClaude(path)
+		return reader.diagnostics
+	}
 	dir := filepath.Dir(path)
 	isGlobal := slices.Contains(GlobalFiles(p), path)
 	if !isGlobal && filepath.Base(dir) == ".pi" {
@@ -20,7 +25,6 @@ func Lint(p *project.Project, path string) []*diag.Diagnostic {
 
 	// A project's file is read below the files above it, whose guards it may name. The user's own has no part
 	// in that, so that lint says the same on every machine.
-	reader := fileReader{project: p, onDisk: paths.Exists}
 	if isGlobal {
 		reader.onDisk = func(other string) bool { return other == path }
 		reader.readGlobal()

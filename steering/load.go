@@ -42,12 +42,12 @@ func GlobalFiles(p *project.Project) []string {
 	return slices.Compact([]string{paths.Join(p.AgentDir, ConfigName), p.InHome(".pi", "agent", ConfigName)})
 }
 
-// projectFiles returns where a project's files are looked for: at its root, then in each folder down to dir.
-func projectFiles(root, dir string) []string {
+// projectFiles returns where a project's files of one name are looked for: at its root, then in each folder down to dir.
+func projectFiles(root, dir, name string) []string {
 	var files []string
 	for folder := range paths.Ancestors(dir) {
 		if paths.Contains(root, folder) {
-			files = append(files, filepath.Join(folder, ConfigName))
+			files = append(files, filepath.Join(folder, name))
 		}
 	}
 	slices.Reverse(files)
@@ -61,12 +61,17 @@ type fileReader struct {
 	onDisk   func(path string) bool
 
 	files       []*File
+	claude      []*File
+	unrunHooks  []string
 	diagnostics []*diag.Diagnostic
 }
 
 func (r *fileReader) load(trust Trust) *Policy {
 	r.readGlobal()
 	r.readProject(r.project.RealDir)
+	for _, path := range ClaudeFiles(r.project) {
+		r.readClaude(path)
+	}
 	return r.policy(trust)
 }
 
@@ -74,6 +79,8 @@ func (r *fileReader) policy(trust Trust) *Policy {
 	policy := &Policy{
 		Trust:       trust,
 		Files:       r.files,
+		claude:      r.claude,
+		UnrunHooks:  r.unrunHooks,
 		Diagnostics: r.diagnostics,
 		misplaced:   paths.Join(r.project.Root, ".pi", ConfigName),
 	}
@@ -94,7 +101,7 @@ func (r *fileReader) readGlobal() {
 }
 
 func (r *fileReader) readProject(dir string) {
-	for _, path := range projectFiles(r.project.Root, dir) {
+	for _, path := range projectFiles(r.project.Root, dir, ConfigName) {
 		isOnDisk := r.onDisk(path)
 		if isOnDisk && !r.belongsToProject(path) {
 			continue

@@ -54,10 +54,13 @@ func (m *Memory) See(policy *Policy, p *project.Project) string {
 }
 
 // HasApproved reports whether the user has answered a guard's question with yes for the whole session.
-func (m *Memory) HasApproved(g *Guard) bool { return slices.Contains(m.Approved, g.Name) }
+func (m *Memory) HasApproved(g *Guard) bool { return slices.Contains(m.Approved, g.approval()) }
 
 // Approve remembers a "Yes, for this session".
-func (m *Memory) Approve(g *Guard) { m.Approved = append(m.Approved, g.Name) }
+func (m *Memory) Approve(g *Guard) { m.Approved = append(m.Approved, g.approval()) }
+
+// approval is what such a yes is for. Claude Code's entries share a name, and a yes to one is none to the others.
+func (g *Guard) approval() string { return strings.TrimSpace(g.Name + "\n" + g.Entry) }
 
 // Questions returns the findings about which the user has yet to be asked.
 func (m *Memory) Questions(findings Findings) Findings {

@@ -14,23 +14,28 @@ import (
 // Policy is the guards in force for a project.
 type Policy struct {
 	Guards      []Guard
-	Files       []*File // the config files in force, outermost first
+	Files       []*File // each steering.json in force, outermost first
 	Diagnostics []*diag.Diagnostic
 	// Changes says, for the user, what each of the project's files switches off, and what it may not.
 	Changes []string
 	// Gone has a notice for each file that is in force, though it is no longer on disk.
-	Gone  []string
-	Trust Trust
+	Gone []string
+	// UnrunHooks has a note for each of Claude Code's settings files that has hooks.
+	UnrunHooks []string
+	Trust      Trust
 
+	claude    []*File       // Claude Code's settings files that hold guards
 	enabled   []string      // the guards that a file names under "enable"
 	budget    custom.Budget // of the call that is being judged
 	misplaced string        // where a project's file is easily put by mistake
 }
 
+func (p *Policy) allFiles() []*File { return slices.Concat(p.claude, p.Files) }
+
 // Paths returns the paths of the config files in force, outermost first.
 func (p *Policy) Paths() []string {
 	var list []string
-	for _, file := range p.Files {
+	for _, file := range p.allFiles() {
 		list = append(list, file.Path)
 	}
 	return list
@@ -48,11 +53,11 @@ func (p *Policy) Names() []string {
 // Texts returns the content of the files in force. Of a broken file, it keeps what lastSeen has.
 func (p *Policy) Texts(lastSeen Texts) Texts {
 	texts := Texts{}
-	for _, file := range p.Files {
+	for _, file := range p.allFiles() {
 		text, isRemembered := lastSeen[file.Path]
 		switch {
 		case file.Source != nil:
-			texts[file.Path] = file.Source.Text()
+			texts[file.Path] = file.text
 		case isRemembered:
 			texts[file.Path] = text
 		}
@@ -95,7 +100,7 @@ func (p *Policy) Weakened(earlier *Policy) []string {
 			weakened = append(weakened, fmt.Sprintf("%s (%s)", old.Name, how))
 		}
 	}
-	return weakened
+	return slices.Compact(weakened)
 }
 
 // howWeakened compares a guard with those that now have its name. It returns "" if one of them is as strong.

@@ -8,6 +8,7 @@ import (
 	"pirules/internal/diag"
 	"pirules/internal/project"
 	"pirules/steering/builtin"
+	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
 
@@ -51,10 +52,18 @@ func (p *Policy) stack(proj *project.Project) {
 	for i := range builtins {
 		s.entries[i] = entry{Guard: Guard{Guard: builtins[i]}, on: !builtins[i].OptIn}
 	}
-	for _, file := range p.Files {
+	for _, file := range p.allFiles() {
 		if file.Gone {
 			p.Gone = append(p.Gone, proj.Display(file.Path)+" is gone. Its guards stay in force until /reload.")
 		}
+	}
+	// Claude Code's lists only add to one another, and any steering.json comes after them all.
+	for _, file := range p.claude {
+		for _, defined := range file.guards {
+			s.entries = append(s.entries, entry{Guard: newCustomGuard(defined, &p.budget), on: true, usersOwn: file.Global})
+		}
+	}
+	for _, file := range p.Files {
 		if file.fault != nil {
 			p.Diagnostics = append(p.Diagnostics, file.fault)
 			continue
@@ -174,7 +183,9 @@ func (s *stack) mayLift(e *entry, l *layer) bool {
 	if l.Global {
 		return true
 	}
-	return s.policy.Trust == Trusted && !e.NoOverride && !e.usersOwn
+	// No comment lifts an entry of Claude Code's, but the project that has written it may.
+	isLocked := e.NoOverride && e.Entry == ""
+	return s.policy.Trust == Trusted && !isLocked && !e.usersOwn
 }
 
 // add appends one of a file's own guards. The list outer holds the earlier guards, as the file has left them.
@@ -204,13 +215,16 @@ func (s *stack) add(g Guard, outer []entry, l *layer) {
 // report returns what the user must be told about a file.
 func (l *layer) report(proj *project.Project, trust Trust) []string {
 	why := "a project cannot lift a noOverride guard, or one of your global " + ConfigName
+	if slices.Contains(l.kept, custom.ClaudeGuard) {
+		why += " or Claude Code settings"
+	}
 	if trust == Untrusted {
 		why = "Pi does not trust this project"
 	}
 	var lines []string
 	say := func(format string, names []string, closing string) {
 		if len(names) > 0 {
-			lines = append(lines, proj.Display(l.Path)+" "+fmt.Sprintf(format, diag.Brief(names, namesInNotice))+closing+".")
+			lines = append(lines, proj.Display(l.Path)+" "+fmt.Sprintf(format, diag.Brief(slices.Compact(names), namesInNotice))+closing+".")
 		}
 	}
 	say("switches off or softens these guards: %s", l.lifted, "")
@@ -225,7 +239,7 @@ func (s *stack) warnOfUnknownNames() {
 	if !slices.ContainsFunc(p.Files, hasNames) {
 		return
 	}
-	known := make(map[string]bool, len(s.entries))
+	known := map[string]bool{custom.ClaudeGuard: true}
 	for _, e := range s.entries {
 		known[e.Name] = true
 	}

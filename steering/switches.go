@@ -73,7 +73,7 @@ func splitName(args string, known []string) (name, rest string) {
 
 // SwitchOn answers "/guards on <name>". It also takes back a "Yes, for this session".
 func (m *Memory) SwitchOn(name string, known []string) Switch {
-	isApproval := func(approved string) bool { return approved == name }
+	isApproval := func(approved string) bool { return strings.HasPrefix(approved+"\n", name+"\n") }
 	_, wasOff := m.Off[name]
 	switch {
 	case wasOff || slices.ContainsFunc(m.Approved, isApproval):

@@ -130,7 +130,7 @@ func (e *Explainer) Config() Config {
 		Notes:         e.RuleNotes(),
 		SteeringFiles: e.Policy.Paths(),
 		Guards:        e.Policy.Guards,
-		Changes:       e.Policy.Changes,
+		Changes:       slices.Concat(e.Policy.Changes, e.Policy.UnrunHooks),
 	}
 	explained.Faults = diag.Sort(slices.Concat(catalog.Diagnostics, e.Policy.Faults()))
 	return explained

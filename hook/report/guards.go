@@ -102,8 +102,12 @@ func (p *Printer) origin(defined *diag.Position) string {
 }
 
 // DescribeGuard returns a guard's name, and its action unless it blocks.
+// For an entry of Claude Code's, it says which and where.
 func DescribeGuard(g steering.Guard) string {
-	if g.Action == guard.Block {
+	switch {
+	case g.Entry != "":
+		return fmt.Sprintf("%s (%s): %s", g.Name, g.Action, g.Explanation())
+	case g.Action == guard.Block:
 		return g.Name
 	}
 	return fmt.Sprintf("%s (%s)", g.Name, g.Action)

@@ -65,6 +65,7 @@ func Lint(p *project.Project, request LintRequest) LintResult {
 }
 
 // steeringFiles returns every steering.json, since Pi can start in any folder, and then reads the one that is there.
+// It adds Claude Code's settings.
 func steeringFiles(p *project.Project, tree *filetree.Tree, request LintRequest) []string {
 	var files []string
 	for file := range tree.Candidates(steering.ConfigName) {
@@ -72,9 +73,11 @@ func steeringFiles(p *project.Project, tree *filetree.Tree, request LintRequest)
 			files = append(files, filepath.Join(p.Root, file))
 		}
 	}
-	files = git.NotIgnored(p.Root, files)
+	claude := steering.ClaudeFiles(p)
+	files = append(git.NotIgnored(p.Root, files), claude[1:]...)
 	if request.User {
 		files = append(files, steering.GlobalFiles(p)...)
+		files = append(files, claude[0])
 	}
 	return slices.DeleteFunc(files, func(path string) bool { return !paths.Exists(path) })
 }

@@ -43,12 +43,15 @@ type Definition struct {
 // Guard is a definition from a config file, ready to judge.
 type Guard struct {
 	Definition
+	// Entry is the entry of Claude Code's settings that the guard is made from, or "".
+	Entry string
 
-	base    string // the folder that its globs start from
-	source  *jsonc.File
-	pointer string
-	fault   *diag.Diagnostic // why it cannot be evaluated
-	matcher *matcher         // nil until compile has run
+	stopsEdits bool   // a guard on read covers the tools that edit too, but no other change
+	base       string // the folder that its globs start from
+	source     *jsonc.File
+	pointer    string
+	fault      *diag.Diagnostic // why it cannot be evaluated
+	matcher    *matcher         // nil until compile has run
 }
 
 // Read returns the guard at a pointer of a config file. One that is written wrongly stops the tools that it names.
@@ -85,6 +88,9 @@ func (g *Guard) conditionsOnly() Definition {
 
 // Limits says in words what the guard's conditions limit it to, one phrase for each.
 func (g *Guard) Limits() []string {
+	if g.Entry != "" {
+		return []string{g.Entry}
+	}
 	var limits []string
 	add := func(lead string, values []string, separator string) {
 		if len(values) > 0 {

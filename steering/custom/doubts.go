@@ -14,6 +14,9 @@ import (
 
 // Diagnostics returns why the guard cannot be evaluated, or else what makes it unlikely to fire as meant.
 func (g *Guard) Diagnostics(budget *Budget) []*diag.Diagnostic {
+	if g.Entry != "" {
+		return nil // its patterns are ours, and its glob was checked when it was read
+	}
 	fault := g.compileInTime(budget)
 	if fault != nil {
 		return []*diag.Diagnostic{fault}

@@ -13,6 +13,9 @@ import (
 // suspects returns the parts of the call that the guard's patterns and paths pick.
 func (t *trial) suspects() []suspect {
 	call := t.context.Call
+	if t.Pattern == "" && len(t.Paths) == 0 {
+		return t.wholeCall()
+	}
 	field := t.fieldFor(call.Kind)
 	if call.Kind == toolcall.Shell {
 		return append(t.inCommands(field), t.inShellFiles()...)
@@ -25,6 +28,14 @@ func (t *trial) suspects() []suspect {
 		return t.inChanges()
 	}
 	return t.inInput(field)
+}
+
+// wholeCall serves an entry of Claude Code's that names only a tool.
+func (t *trial) wholeCall() []suspect {
+	if !t.covers(t.context.Call) {
+		return nil
+	}
+	return []suspect{{}}
 }
 
 // inCommands judges a shell call by its text, as a guard on bash does.
@@ -55,7 +66,11 @@ func (t *trial) inCommands(field string) []suspect {
 func (t *trial) commandsWhere(test func(spellings ...string) bool) []*shell.Command {
 	var found []*shell.Command
 	for _, command := range t.context.Call.Script.Commands {
-		if test(lines(command.Spellings())...) {
+		spellings := lines(command.Spellings())
+		if t.Entry != "" {
+			spellings = append(spellings, command.Source) // an entry may hold quotes, variables or a ~
+		}
+		if test(spellings...) {
 			found = append(found, command)
 		}
 	}

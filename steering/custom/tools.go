@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -44,9 +45,12 @@ func findTool(name string) ownTool {
 	return ownTool{name: name, kind: toolcall.Other}
 }
 
-// sameTool compares tools' names. Pi spells each "-" in an MCP tool's name as "_".
-func sameTool(a, b string) bool {
-	return strings.EqualFold(strings.ReplaceAll(a, "-", "_"), strings.ReplaceAll(b, "-", "_"))
+// sameTool compares a guard's name for a tool with a tool's own. Pi spells each "-" in an MCP tool's name as "_".
+// Only a guard from Claude Code's settings can have a * in it.
+func sameTool(written, tool string) bool {
+	fold := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "-", "_")) }
+	matches, _ := path.Match(fold(written), fold(tool))
+	return matches
 }
 
 func (g *Guard) names(tool string) bool {
@@ -61,7 +65,8 @@ func (g *Guard) guardsWriting() bool {
 
 // covers reports whether the guard names a call's tool, or the one of Pi's that the tool stands in for.
 func (g *Guard) covers(call *toolcall.Call) bool {
-	if g.names(call.Tool) || call.Gateway != "" && g.names(call.Gateway) {
+	namesGateway := call.Gateway != "" && (g.names(call.Gateway) || g.names(call.Gateway+"__"+call.Tool))
+	if g.names(call.Tool) || namesGateway || g.stopsEdits && call.Kind == toolcall.Edit {
 		return true
 	}
 	switch call.Kind {

@@ -117,6 +117,9 @@ func (t *trial) objection(s suspect, results []result) *guard.Answer {
 	if s.doubt != "" {
 		advice = append(advice, cannotTell(s.doubt).advice)
 	}
+	if t.Entry != "" && t.Action == guard.Block {
+		advice = append(advice, "Do not try another way to the same end. If it is needed, tell the user.")
+	}
 	why := t.whyPicked(s)
 	for _, r := range results {
 		if r.advice != "" {
@@ -149,7 +152,7 @@ func (g *Guard) Explanation() string {
 // whyPicked tells explain what the guard's paths and existsOn have found.
 func (t *trial) whyPicked(s suspect) []string {
 	var why []string
-	if len(t.Paths) > 0 {
+	if len(t.Paths) > 0 && t.Entry == "" {
 		why = append(why, `"paths" covers the file`)
 	}
 	if t.ExistsOn != "" && s.doubt == "" {

@@ -43,8 +43,8 @@ type Catalog struct {
 	settings
 	places    map[string]*place // nil for a folder that ends the search for rules
 	matched   map[Touch][]*Rule
-	skills    map[string]skill // nil until the usual places are searched
-	hostTexts map[string]bool  // nil until the host's context files are read
+	skills    map[string]string // the host's, or nil until the usual places are searched
+	hostTexts map[string]bool   // nil until the host's context files are read
 	// headerTime is how long the headers have taken so far.
 	headerTime time.Duration
 }
@@ -57,7 +57,13 @@ func Open(p *project.Project, host Host) *Catalog {
 }
 
 func newCatalog(p *project.Project, host Host) *Catalog {
-	return &Catalog{project: p, host: host, places: map[string]*place{}, matched: map[Touch][]*Rule{}}
+	return &Catalog{
+		project: p,
+		host:    host,
+		places:  map[string]*place{},
+		matched: map[Touch][]*Rule{},
+		skills:  host.Skills,
+	}
 }
 
 // report records diagnostics, and passes over nil.

@@ -8,22 +8,14 @@ import (
 	"pirules/internal/paths"
 )
 
-func anyMatches(entries []string, command string) bool {
-	return slices.ContainsFunc(entries, func(entry string) bool { return commandMatches(entry, command) })
-}
-
-func (c *Catalog) matchCommand(found *matchList, touch Touch) {
-	for _, rule := range c.governingCommand(touch.Path) {
-		if !rule.loadsByItself() {
-			continue
-		}
-		for _, entry := range rule.Commands {
-			if commandMatches(entry.Text, touch.Command) {
-				found.add(c.originalOf(rule), Touch{Tool: touch.Tool, Path: touch.Path, Command: entry.Text})
-				break
-			}
+// firstMatching returns the first of a header's entries that names a command, or "".
+func firstMatching(entries []string, command string) string {
+	for _, entry := range entries {
+		if commandMatches(entry, command) {
+			return entry
 		}
 	}
+	return ""
 }
 
 // governingCommand returns the rules of the working folder, and those of the folder in which a command runs.

@@ -91,13 +91,8 @@ func (c *Catalog) readHeaders(rules []*Rule) {
 	var unread sync.WaitGroup
 	unread.Add(len(rules))
 	read := func() {
-		for {
-			i := int(taken.Add(1)) - 1
-			if i >= len(rules) {
-				return
-			}
-			rule := rules[i]
-			switch {
+		for i := taken.Add(1); i <= int64(len(rules)); i = taken.Add(1) {
+			switch rule := rules[i-1]; {
 			case rule.Skipped != nil:
 			case rule.folder.isUsers || time.Since(start) < left:
 				rule.readHeader()

@@ -113,7 +113,8 @@ func stampOf(path string) string {
 func (i *CommandIndex) MayLoad(touches []Touch) bool {
 	seen := map[string]bool{"": true, i.project.Dir: true}
 	for _, touch := range touches {
-		if anyMatches(i.entries, touch.Command) || !seen[touch.Path] && i.hasRulesOfItsOwn(paths.Real(touch.Path)) {
+		isListed := firstMatching(i.entries, touch.Command) != ""
+		if isListed || !seen[touch.Path] && i.hasRulesOfItsOwn(paths.Real(touch.Path)) {
 			return true
 		}
 		seen[touch.Path] = true

@@ -120,13 +120,12 @@ func (l *Linter) checkFolder(rules []*Rule) {
 			continue
 		}
 		l.checkRule(rule)
-		// Weighing a rule reads it and what it imports, and so reports their faults.
-		found := l.withFoundSkills(rule)
+		// Weighing a rule reads it, its imports and its skills, and so reports their faults.
 		if rule.isContext || !rule.isNearlyAlways() {
-			others.weigh(found)
+			others.weigh(rule)
 			continue
 		}
-		weight := everyRequest.weigh(found)
+		weight := everyRequest.weigh(rule)
 		total += weight
 		if weight > most {
 			heaviest, most = rule, weight
@@ -165,30 +164,11 @@ func (l *Linter) checkRule(rule *Rule) {
 		c.report(at.Warnf("readme", "this README is read as a rule, and loads in every session").
 			Fixf("if it is for people, move it out of the rules folder, or give it the header `trigger: manual`"))
 	}
+	for _, name := range rule.Skills {
+		c.report(c.undescribedSkill(name))
+	}
 	// The user's rules serve many repositories, and need not match in this one.
 	if !rule.folder.isUsers && rule.loadsByItself() {
 		l.checkGlobs(rule)
 	}
-}
-
-// withFoundSkills reports the skills that Pi would not find, and returns a copy of the rule without them.
-func (l *Linter) withFoundSkills(rule *Rule) *Rule {
-	c := l.catalog
-	found := *rule
-	found.Skills = nil
-	for _, name := range rule.Skills {
-		skill, exists := c.findSkill(name.Text)
-		switch {
-		case !exists:
-			c.report(name.At.Warnf("skill", "no skill named %q is in the usual folders or in settings.json", name.Text).
-				Fixf("correct the name, or add the skill under .pi/skills; " +
-					"a skill from a Pi package is not visible here"))
-		case !skill.described:
-			c.report(name.At.Warnf("skill", "Pi ignores the skill %q, because it has no description", name.Text).
-				Fixf("add a description to the header of %s", c.project.Display(skill.path)))
-		default:
-			found.Skills = append(found.Skills, name)
-		}
-	}
-	return &found
 }

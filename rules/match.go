@@ -31,40 +31,33 @@ func (c *Catalog) Always() []Match {
 
 // Matching returns the rules that the touches bring in, beyond those of Always.
 func (c *Catalog) Matching(touches []Touch) []Match {
-	var found matchList
+	var matches []Match
+	index := map[*Rule]int{}
+	add := func(rule *Rule, touch Touch) {
+		i, seen := index[rule]
+		switch {
+		case !seen:
+			index[rule] = len(matches)
+			matches = append(matches, Match{rule, []Touch{touch}})
+		case matches[i].Touches[len(matches[i].Touches)-1] != touch:
+			matches[i].Touches = append(matches[i].Touches, touch)
+		}
+	}
 	for _, touch := range touches {
-		if !touch.UsesFile() {
-			c.matchCommand(&found, touch)
+		if touch.UsesFile() {
+			for _, rule := range c.rulesFor(touch) {
+				add(rule, touch)
+			}
 			continue
 		}
-		for _, rule := range c.rulesFor(touch) {
-			found.add(rule, touch)
+		for _, rule := range c.governingCommand(touch.Path) {
+			entry := firstMatching(texts(rule.Commands), touch.Command)
+			if entry != "" && rule.loadsByItself() {
+				add(c.originalOf(rule), Touch{Tool: touch.Tool, Path: touch.Path, Command: entry})
+			}
 		}
 	}
-	return found.matches
-}
-
-// matchList gathers each rule once, with its touches.
-type matchList struct {
-	matches []Match
-	index   map[*Rule]int
-}
-
-func (l *matchList) add(rule *Rule, touch Touch) {
-	if l.index == nil {
-		l.index = map[*Rule]int{}
-	}
-	i, seen := l.index[rule]
-	if !seen {
-		i = len(l.matches)
-		l.index[rule] = i
-		l.matches = append(l.matches, Match{Rule: rule})
-	}
-	match := &l.matches[i]
-	isRepeat := seen && match.Touches[len(match.Touches)-1] == touch
-	if !isRepeat {
-		match.Touches = append(match.Touches, touch)
-	}
+	return matches
 }
 
 // rulesFor returns the rules that touching a file brings in. It remembers them, because each call of a burst

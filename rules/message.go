@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"html"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,18 +142,8 @@ func (it item) wrapped() string {
 
 // escapeOurTags escapes only what could pass for one of our tags, so that code in a rule stays as written.
 func escapeOurTags(text string) string {
-	var out strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "<")
-		if !found {
-			return out.String() + text
-		}
-		name := strings.TrimLeft(after, "/ \t\n")
-		bracket := "<"
-		if strings.EqualFold(name[:min(len(name), len(tagPrefix))], tagPrefix) {
-			bracket = "&lt;"
-		}
-		out.WriteString(before + bracket)
-		text = after
+	if !strings.Contains(strings.ToLower(text), tagPrefix) {
+		return text
 	}
+	return regexp.MustCompile(`(?i)<([/\s]*`+tagPrefix+`)`).ReplaceAllString(text, "&lt;$1")
 }

@@ -1,11 +1,13 @@
 package rules
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"pirules/internal/diag"
 	"pirules/internal/glob"
+	"pirules/internal/textfile"
 )
 
 // checkGlobs reports a glob that has a likely correction, or else a rule that no file can load.
@@ -68,7 +70,7 @@ func (l *Linter) respelt(text, prefix string) string {
 	const shortestMisspelt = 5
 	segments := strings.Split(text, "/")
 	for i, name := range segments[:len(segments)-1] {
-		folders := l.tree.FoldersIn(prefix)
+		folders := foldersIn(filepath.Join(l.catalog.project.Root, prefix))
 		if slices.Contains(folders, name) {
 			prefix += name + "/"
 			continue
@@ -82,4 +84,15 @@ func (l *Linter) respelt(text, prefix string) string {
 		return strings.Join(segments, "/")
 	}
 	return ""
+}
+
+func foldersIn(dir string) []string {
+	var names []string
+	entries, _ := textfile.ReadDir(dir) // without them there is only no guess
+	for _, entry := range entries {
+		if entry.IsDir() {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }

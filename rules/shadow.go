@@ -83,7 +83,7 @@ func (r *Rule) isReplacedBy(other *Rule) bool {
 		return true
 	}
 	for _, entry := range r.Commands {
-		if !anyMatches(texts(other.Commands), entry.Text) {
+		if firstMatching(texts(other.Commands), entry.Text) == "" {
 			return false
 		}
 	}

@@ -15,26 +15,24 @@ import (
 // maxSkillDepth is how far below a skills folder a SKILL.md is looked for.
 const maxSkillDepth = 6
 
-// skill is one that was found without Pi's help.
-type skill struct {
-	path      string
-	described bool // Pi ignores a skill that has no description
-}
-
 // skillToLoad returns the file of a skill that a rule names, or reports why the rule loads without it.
 func (c *Catalog) skillToLoad(name header.Word) (path string, ok bool) {
-	found, exists := c.findSkill(name.Text)
+	if c.skills == nil {
+		c.findSkills()
+	}
+	path, exists := c.skills[name.Text]
 	if !exists {
+		fix := "correct the name, or install the skill"
+		if c.host.Skills == nil {
+			fix += "; a skill from a Pi package is not visible here"
+		}
 		c.report(name.At.Warnf("skill", "the skill %q is not found, so the rule loads without it", name.Text).
-			Fixf("correct the name, or install the skill"))
+			Fixf("%s", fix))
 		return "", false
 	}
-	fault := c.skillEscapes(found.path)
-	if fault != nil {
-		c.report(fault)
-		return "", false
-	}
-	return found.path, true
+	fault := c.skillEscapes(path)
+	c.report(fault)
+	return path, fault == nil
 }
 
 // skillEscapes keeps a repository from putting the user's other files into a prompt. Pi follows any link to a skill.
@@ -45,20 +43,13 @@ func (c *Catalog) skillEscapes(path string) *diag.Diagnostic {
 	return c.escapes(path)
 }
 
-func (c *Catalog) findSkill(name string) (skill, bool) {
-	if c.host.Skills != nil {
-		path, exists := c.host.Skills[name]
-		return skill{path: path, described: true}, exists
+// findSkills does without the host's list, as lint must.
+func (c *Catalog) findSkills() {
+	c.skills = map[string]string{}
+	visited := map[string]bool{} // real folders, so that links cannot multiply the walk
+	for _, path := range c.skillPlaces() {
+		c.searchSkills(path, 0, visited)
 	}
-	if c.skills == nil {
-		search := skillSearch{catalog: c, found: map[string]skill{}, visited: map[string]bool{}}
-		for _, path := range c.skillPlaces() {
-			search.visit(path, 0)
-		}
-		c.skills = search.found
-	}
-	found, exists := c.skills[name]
-	return found, exists
 }
 
 // skillPlaces returns the files and folders in which Pi looks for skills, apart from its packages.
@@ -100,31 +91,24 @@ func (c *Catalog) skillsInSettings(dir string) []string {
 	return places
 }
 
-// skillSearch walks the places for skills. The first skill with a name wins.
-type skillSearch struct {
-	catalog *Catalog
-	found   map[string]skill
-	visited map[string]bool // real folders, so that links cannot multiply the walk
-}
-
-func (s *skillSearch) visit(path string, depth int) {
+func (c *Catalog) searchSkills(path string, depth int, visited map[string]bool) {
 	if !paths.IsDir(path) {
 		if strings.HasSuffix(path, ".md") && paths.Exists(path) {
-			s.add(path)
+			c.addSkill(path)
 		}
 		return
 	}
 	target := paths.Real(path)
-	if s.visited[target] || depth > maxSkillDepth {
+	if visited[target] || depth > maxSkillDepth {
 		return
 	}
-	s.visited[target] = true
+	visited[target] = true
 	file := filepath.Join(path, "SKILL.md")
 	if paths.Exists(file) {
-		s.add(file)
+		c.addSkill(file)
 		return
 	}
-	if s.catalog.skillEscapes(path) != nil {
+	if c.skillEscapes(path) != nil {
 		return
 	}
 	entries, _ := textfile.ReadDir(path) // Pi passes over what it cannot list, too
@@ -132,19 +116,31 @@ func (s *skillSearch) visit(path string, depth int) {
 		isHidden := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
 		isDeepFile := entry.Type().IsRegular() && depth > 0
 		if !isHidden && !isDeepFile {
-			s.visit(filepath.Join(path, entry.Name()), depth+1)
+			c.searchSkills(filepath.Join(path, entry.Name()), depth+1, visited)
 		}
 	}
 }
 
-func (s *skillSearch) add(path string) {
+// addSkill lets the first skill with a name win.
+func (c *Catalog) addSkill(path string) {
 	name := strings.TrimSuffix(filepath.Base(path), ".md")
 	if name == "SKILL" {
 		name = filepath.Base(filepath.Dir(path))
 	}
 	read, _ := header.Read(path, header.Skill) // a fault is reported if the skill is ever loaded
 	name = cmp.Or(read.Name, name)
-	if !s.found[name].described {
-		s.found[name] = skill{path: path, described: read.Description != ""}
+	if c.skills[name] == "" {
+		c.skills[name] = path
 	}
+}
+
+// undescribedSkill warns of a skill that is found here, but that Pi would not offer.
+func (c *Catalog) undescribedSkill(name header.Word) *diag.Diagnostic {
+	path, found := c.skillToLoad(name)
+	read, _ := header.Read(path, header.Skill)
+	if !found || read.Description != "" {
+		return nil
+	}
+	return name.At.Warnf("skill", "Pi ignores the skill %q, because it has no description", name.Text).
+		Fixf("add a description to the header of %s", c.project.Display(path))
 }

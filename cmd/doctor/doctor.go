@@ -45,7 +45,7 @@ func Run(p *project.Project) []Result {
 		[]Result{checkState(p)},
 		checkOriginals(extensions),
 		checkSubagents(p, extensions, installs),
-		checkPrintMode(p, installs),
+		checkProjectOnly(p, installs),
 	)
 }
 

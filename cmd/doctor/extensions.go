@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -16,7 +17,7 @@ import (
 type extension struct {
 	source string
 	dir    string // a package's files, when they can be found
-	name   string // from its package.json
+	name   string // a package's, if it is known
 	remove string // the command that takes it out
 }
 
@@ -55,7 +56,8 @@ func newPackage(p *project.Project, settingsDir, source, remove string) extensio
 	name, isNpm := strings.CutPrefix(source, "npm:")
 	switch {
 	case isNpm:
-		e.dir = filepath.Join(settingsDir, "npm", "node_modules", withoutVersion(name))
+		e.name = withoutVersion(name)
+		e.dir = filepath.Join(settingsDir, "npm", "node_modules", e.name)
 	case filepath.IsAbs(source) || strings.HasPrefix(source, "~"):
 		e.dir = p.Abs(source)
 	case !strings.Contains(source, ":"):
@@ -64,7 +66,7 @@ func newPackage(p *project.Project, settingsDir, source, remove string) extensio
 	}
 	var manifest struct{ Name string }
 	readJSON(paths.Join(e.dir, "package.json"), &manifest)
-	e.name = manifest.Name
+	e.name = cmp.Or(manifest.Name, e.name)
 	return e
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pirules/internal/paths"
 	"pirules/internal/project"
@@ -22,10 +23,15 @@ type piSettings struct {
 	}
 }
 
+// isPiSubagents is false for @tintinweb/pi-subagents and its forks, whose children load extensions unasked.
+func (e extension) isPiSubagents() bool {
+	isScoped := strings.HasPrefix(e.name, "@") || strings.Contains(e.source, "tintinweb")
+	return e.isNamed("pi-subagents") && !isScoped
+}
+
 // checkSubagents looks for the setting without which pi-subagents' foreground children load no extensions.
 func checkSubagents(p *project.Project, extensions []extension, installs []install) []Result {
-	hasSubagents := slices.ContainsFunc(extensions, func(e extension) bool { return e.isNamed("pi-subagents") })
-	if !hasSubagents || len(installs) == 0 {
+	if !slices.ContainsFunc(extensions, extension.isPiSubagents) || len(installs) == 0 {
 		return nil
 	}
 	// A list in the project's settings takes the place of the user's.
@@ -53,9 +59,21 @@ func checkSubagents(p *project.Project, extensions []extension, installs []insta
 	}}
 }
 
-// checkPrintMode reports a project install that `pi -p` would skip in silence, because it cannot ask for trust.
-func checkPrintMode(p *project.Project, installs []install) []Result {
-	if len(installs) == 0 || installs[0].kind != pi.Project || piTrusts(p) {
+// checkProjectOnly reports when Pi would skip a project install in silence: it looks for one only in the working
+// folder, and `pi -p` cannot ask for trust.
+func checkProjectOnly(p *project.Project, installs []install) []Result {
+	if len(installs) == 0 || installs[0].kind != pi.Project {
+		return nil
+	}
+	if p.RealDir != p.Root {
+		return []Result{{
+			Name:   "folder",
+			Status: Fault,
+			Text:   "a Pi that starts in this subfolder skips the project's install, and runs without guards or rules",
+			Fix:    "start Pi in " + p.Root + ", or run `pirules install` to have pirules in every folder",
+		}}
+	}
+	if piTrusts(p) {
 		return nil
 	}
 	return []Result{{
@@ -68,7 +86,7 @@ func checkPrintMode(p *project.Project, installs []install) []Result {
 
 // piTrusts follows Pi with nobody to ask: the nearest saved decision stands, and else the user's default.
 func piTrusts(p *project.Project) bool {
-	trusted, isSaved := pi.SavedTrust(p.At(p.Root))
+	trusted, isSaved := pi.SavedTrust(p)
 	if isSaved {
 		return trusted
 	}

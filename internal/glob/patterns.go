@@ -99,26 +99,11 @@ func (p pattern) reachesBelow(dir string) bool {
 	return true
 }
 
-// samples returns a shallow and a deep path that the pattern covers.
+// samples returns a shallow and a deep path that the pattern covers. A wildcard is as good a name as any.
 func (p pattern) samples() []string {
-	var plain strings.Builder
-	for i := 0; i < len(p.names); i++ {
-		switch c := p.names[i]; c {
-		case '\\':
-			i++
-			plain.WriteByte(p.names[i])
-		case '[':
-			// A class stands for its first character.
-			plain.WriteByte(p.names[i+1])
-			i += strings.IndexByte(p.names[i:], ']')
-		default:
-			plain.WriteByte(c)
-		}
-	}
+	path := strings.ReplaceAll(p.names, `\`, "")
 	if p.foldersOnly {
-		plain.WriteString("/_")
+		path += "/_"
 	}
-	shallow := strings.NewReplacer("**/", "", "*", "_", "?", "_").Replace(plain.String())
-	deep := strings.NewReplacer("**", "_/_", "*", "_", "?", "_").Replace(plain.String())
-	return []string{shallow, deep}
+	return []string{strings.ReplaceAll(path, "**/", ""), strings.ReplaceAll(path, "**", "_/_")}
 }

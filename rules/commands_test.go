@@ -31,14 +31,14 @@ func TestCommandMatches(t *testing.T) {
 }
 
 func FuzzCommandIndex(f *testing.F) {
-	f.Add("stamp absent \"/gone\"\ncommand git commit", "git commit")
+	f.Add("watch /gone\ncommand git commit", "git commit")
 	f.Add("command  \ncommand [a", "")
 	f.Fuzz(func(t *testing.T, text, command string) {
 		p := newProject(t, nil)
 		if OpenCommandIndex(p, Host{}, "commands 0 0\n"+text) != nil {
 			t.Fatal("an index of another format is believed")
 		}
-		index := OpenCommandIndex(p, Host{}, indexTitle(p, Host{})+"\n"+text)
+		index := OpenCommandIndex(p, Host{}, indexDigest(p, Host{}, []string{"/gone"})+"\n"+text)
 		if index != nil && index.MayLoad([]Touch{{Command: command}}) && !strings.Contains(text, entryLine) {
 			t.Fatal("an index with no commands matches one")
 		}

@@ -16,15 +16,15 @@ import (
 // Any rule may list "commands", but to read every header before each shell call would double the cost of the
 // most frequent hook. So the hook keeps a short text that lists those commands:
 //
-//	commands 1 <digest of the working folder and of what the host says>
-//	stamp <time of last change> "<rules folder, or rules.json>"
+//	<digest of the working folder, of what the host says, and of when each watched path last changed>
+//	watch <rules folder, or rules.json>
 //	command git commit
 //
-// The stamps show a rule that has been added or removed since. One that is edited in place leaves its folder's time
+// The digest shows a rule that has been added or removed since. One that is edited in place leaves its folder's time
 // alone, so the hook also renews the text at each prompt and each turn's end, when it reads the headers anyway.
 const (
-	indexFormat = 1
-	stampLine   = "stamp "
+	indexFormat = 2
+	watchLine   = "watch "
 	entryLine   = "command "
 )
 
@@ -57,14 +57,12 @@ func (c *Catalog) IndexCommands() string {
 			break
 		}
 	}
-	slices.Sort(watched)
-	slices.Sort(entries)
-
-	lines := []string{indexTitle(p, c.host)}
-	for _, path := range slices.Compact(watched) {
-		lines = append(lines, stampLine+stampOf(path)+" "+strconv.Quote(path))
+	watched = slices.Compact(slices.Sorted(slices.Values(watched)))
+	lines := []string{indexDigest(p, c.host, watched)}
+	for _, path := range watched {
+		lines = append(lines, watchLine+path)
 	}
-	for _, entry := range slices.Compact(entries) {
+	for _, entry := range entries {
 		lines = append(lines, entryLine+entry)
 	}
 	return strings.Join(lines, "\n")
@@ -72,41 +70,34 @@ func (c *Catalog) IndexCommands() string {
 
 // OpenCommandIndex reads what IndexCommands has returned. It returns nil for a text that is out of date or damaged.
 func OpenCommandIndex(p *project.Project, host Host, text string) *CommandIndex {
-	title, rest, _ := strings.Cut(text, "\n")
-	if title != indexTitle(p, host) {
-		return nil
-	}
+	digest, rest, _ := strings.Cut(text, "\n")
 	index := &CommandIndex{project: p}
+	var watched []string
 	for line := range strings.SplitSeq(rest, "\n") {
 		entry, isCommand := strings.CutPrefix(line, entryLine)
 		if isCommand && strings.TrimSpace(entry) != "" {
 			index.entries = append(index.entries, entry)
-			continue
+		} else {
+			watched = append(watched, strings.TrimPrefix(line, watchLine))
 		}
-		stamp, quoted, _ := strings.Cut(strings.TrimPrefix(line, stampLine), " ")
-		path, err := strconv.Unquote(quoted)
-		if err != nil || stamp != stampOf(path) {
-			return nil
-		}
+	}
+	if digest != indexDigest(p, host, watched) {
+		return nil
 	}
 	return index
 }
 
-func indexTitle(p *project.Project, host Host) string {
+func indexDigest(p *project.Project, host Host, watched []string) string {
 	digest := fnv.New64a()
-	digest.Write([]byte(p.RealDir + "\x00" + strconv.FormatBool(host.Untrusted)))
-	for _, patch := range host.Patches {
-		digest.Write(patch)
+	fmt.Fprintf(digest, "%d %s %t %s", indexFormat, p.RealDir, host.Untrusted, host.Patches)
+	for _, path := range watched {
+		fmt.Fprintln(digest, path)
+		info, err := os.Stat(path)
+		if err == nil {
+			fmt.Fprintln(digest, info.ModTime().UnixNano())
+		}
 	}
-	return fmt.Sprintf("commands %d %x", indexFormat, digest.Sum64())
-}
-
-func stampOf(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "absent"
-	}
-	return strconv.FormatInt(info.ModTime().UnixNano(), 10)
+	return strconv.FormatUint(digest.Sum64(), 16)
 }
 
 // MayLoad reports whether the touches of commands could bring in a rule.

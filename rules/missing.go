@@ -35,10 +35,9 @@ type attribute struct{ name, value string }
 type presence int
 
 const (
-	absent   presence = iota
-	pointed           // it was told where the file is, before the last compaction or restore
-	outdated          // it has a text from before then, which may have changed
-	settled           // it needs nothing more
+	absent   presence = iota // or it was only told where the file is, before the last compaction or restore
+	outdated                 // it has a text from before then, which may have changed
+	settled                  // it needs nothing more
 )
 
 // collector gathers the items that matches bring in, and that the model does not have.
@@ -63,7 +62,7 @@ func (c *Catalog) newCollector(m *Memory) *collector {
 		case !dated[id]:
 			has = settled
 		case isLeftOut(id):
-			has = pointed
+			has = absent
 		}
 		co.loaded[id] = true
 		co.presence[keyOf(id)] = max(co.presence[keyOf(id)], has)

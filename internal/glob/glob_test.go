@@ -105,7 +105,7 @@ func TestIncludes(t *testing.T) {
 		{"**", "* src/** *.[ch]", ""},
 		{"**/*.{ts,tsx}", "*.ts src/**/*.tsx *.tsx,*.ts", "*.js src/** **"},
 		{"src/", "src/** src/*.go ./src/a", "*.go"},
-		{"/*.md", "/a.md", "*.md"},
+		{"/*.md", "/a.md", "*.md /*.[ch] app/[id]/**"},
 		{"src/**,!src/gen/**", "src/api/** src/**,!src/gen", "src/**"},
 		{"app/[id]/*.[ch]", "app/[id]/*.c", "app/**"},
 	})

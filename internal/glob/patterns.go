@@ -2,6 +2,7 @@ package glob
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -101,7 +102,11 @@ func (p pattern) reachesBelow(dir string) bool {
 
 // samples returns a shallow and a deep path that the pattern covers. A wildcard is as good a name as any.
 func (p pattern) samples() []string {
-	path := strings.ReplaceAll(p.names, `\`, "")
+	path := p.names
+	if strings.ContainsAny(path, `\[`) {
+		// An escape stands for its character, and a class for its first.
+		path = regexp.MustCompile(`\\(.)|\[(.)[^\]]*\]`).ReplaceAllString(path, "$1$2")
+	}
 	if p.foldersOnly {
 		path += "/_"
 	}

@@ -56,6 +56,9 @@ func (l *Linter) correction(rule *Rule, dead glob.Glob, prefix string) string {
 		if fault != nil || len(parsed) != 1 || parsed[0].Excludes {
 			continue
 		}
+		if slices.Equal(parsed[0].Patterns(), dead.Patterns()) {
+			continue // the same search again
+		}
 		path, found := l.tree.Find(parsed[0], prefix)
 		if found && !rule.Globs.MatchFolder(path) {
 			return guess

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"iter"
 	"math"
+	"path"
 	"slices"
 	"strings"
 
@@ -30,13 +31,13 @@ func Walk(root string) *Tree {
 	var names []string
 	// A part of the tree would make live globs look dead, so the walk has no limit, and cannot fail.
 	walker := tree.Walker{Limit: math.MaxInt}
-	_ = walker.Walk(root, func(path string, entry fs.DirEntry) error {
+	_ = walker.Walk(root, func(file string, entry fs.DirEntry) error {
 		if entry.Name() == ".git" {
 			return fs.SkipDir
 		}
-		name, _ := paths.Within(root, path)
+		name, _ := paths.Within(root, file)
 		names = append(names, name)
-		if entry.IsDir() && (entry.Name() == "node_modules" || git.IsCheckout(path)) {
+		if entry.IsDir() && (entry.Name() == "node_modules" || git.IsCheckout(file)) {
 			return fs.SkipDir
 		}
 		return nil
@@ -56,9 +57,9 @@ func holding(text, piece string) iter.Seq[string] {
 				return
 			}
 			start := strings.LastIndex(rest[:at], separator) + 1
-			var path string
-			path, rest, _ = strings.Cut(rest[start:], separator)
-			if !yield(path) {
+			var name string
+			name, rest, _ = strings.Cut(rest[start:], separator)
+			if !yield(name) {
 				return
 			}
 		}
@@ -70,9 +71,17 @@ func holding(text, piece string) iter.Seq[string] {
 func (t *Tree) Find(g glob.Glob, prefix string) (match string, found bool) {
 	prefix = glob.Normalize(prefix)
 	for _, pattern := range g.Patterns() {
-		for path := range holding(t.normalized, longestLiteral(pattern)) {
-			rel, isBelow := strings.CutPrefix(path, prefix)
-			if isBelow && rel != "" && doublestar.MatchUnvalidated(pattern, rel) {
+		// A folder that does not fit the pattern is tried once, and not for each of its files.
+		folderPattern := path.Dir(pattern)
+		lastDir, folderFits := "", true
+		for name := range holding(t.normalized, longestLiteral(pattern)) {
+			rel, isBelow := strings.CutPrefix(name, prefix)
+			dir, _ := path.Split(rel)
+			if dir != lastDir {
+				lastDir = dir
+				folderFits = dir == "" || doublestar.MatchUnvalidated(folderPattern, strings.TrimSuffix(dir, "/"))
+			}
+			if isBelow && rel != "" && folderFits && doublestar.MatchUnvalidated(pattern, rel) {
 				return rel, true
 			}
 		}

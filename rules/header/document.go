@@ -1,9 +1,13 @@
 package header
 
 import (
+	"bufio"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+
+	"github.com/adrg/frontmatter"
 
 	"pirules/internal/diag"
 	"pirules/internal/textfile"
@@ -59,20 +63,24 @@ func split(path, text string) (document, *diag.Diagnostic) {
 	return doc, nil
 }
 
+// readers holds the buffers through which the library reads. It would make a new one of 4 KB for each file,
+// which at 200 rules is enough to set off a garbage collection in every hook.
+var readers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
+
 // cutAtFences splits a text that starts with a fence. With no closing fence, all the rest is the header.
-// As in YAML, "..." closes it too, and a --- that is indented further than the first is text inside a value.
 func cutAtFences(text string, openingColumn int) (header, body string, closed bool) {
-	_, text, _ = strings.Cut(text, "\n")
-	start := 0
-	for line := range strings.Lines(text) {
-		mark := trim(line)
-		isFence := mark == fence || mark == "..."
-		if isFence && strings.Index(line, mark) < openingColumn {
-			return text[:start], text[start+len(line):], true
-		}
-		start += len(line)
+	reader := readers.Get().(*bufio.Reader)
+	defer readers.Put(reader)
+	reader.Reset(strings.NewReader(maskFences(text, openingColumn)))
+
+	// The library only finds the fences. The YAML between them is read later, with its positions.
+	_, header, _ = strings.Cut(text, "\n")
+	keep := func(data []byte, _ any) error {
+		header = header[:len(data)]
+		return nil
 	}
-	return text, "", false
+	rest, err := frontmatter.MustParse(reader, nil, frontmatter.NewFormat(fence, fence, keep))
+	return header, text[len(text)-len(rest):], err == nil
 }
 
 func trim(text string) string { return strings.Trim(text, textfile.Blanks) }
@@ -84,6 +92,35 @@ func skipComments(text string) string {
 		text = strings.TrimLeft(after, textfile.Blanks)
 	}
 	return text
+}
+
+// maskFences returns a copy of the same length, in which the library sees the fences that YAML would. It takes an
+// indented --- for a fence, though that is text inside a value, and misses "..." and a fence beside invisible spaces.
+func maskFences(text string, openingColumn int) string {
+	var masked []byte // nil while there is nothing to change, which is usual
+	end := 0
+	for line := range strings.Lines(text) {
+		start := end
+		end += len(line)
+		line = strings.TrimSuffix(line, "\n")
+		mark := trim(line)
+		isFence := mark == fence || mark == "..."
+		if !isFence || line == fence {
+			continue
+		}
+		standIn := fence
+		if strings.Index(line, mark) >= openingColumn {
+			standIn = "###"
+		}
+		if masked == nil {
+			masked = []byte(text)
+		}
+		copy(masked[start:], standIn+strings.Repeat(" ", len(line)-len(standIn)))
+	}
+	if masked == nil {
+		return text
+	}
+	return string(masked)
 }
 
 // looksLikeHeader tells a header from a body that starts with a horizontal rule.

@@ -1,6 +1,7 @@
 package steering
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 	"pirules/internal/jsonc"
 	"pirules/internal/paths"
 	"pirules/internal/project"
-	"pirules/internal/textfile"
 	"pirules/steering/custom"
 )
 
@@ -36,18 +36,19 @@ func ClaudeFiles(p *project.Project) []string {
 // readClaude adds one settings file, if it has any entry for Pi. The file is another program's,
 // so all that is wrong with it is a warning, and stops no call.
 func (r *fileReader) readClaude(path string) {
-	text, isRemembered := r.lastSeen[path]
 	isOnDisk := r.onDisk(path)
+	text, fault := r.textOf(path, isOnDisk)
 	isSame := func(file *File) bool { return paths.Real(file.Path) == paths.Real(path) }
-	if !isOnDisk && !isRemembered || slices.ContainsFunc(r.claude, isSame) {
+	if text == "" && fault == nil || slices.ContainsFunc(r.claude, isSame) {
 		return
 	}
-	source, fault := parseClaude(path, text, isOnDisk)
-	if fault != nil {
+	source, invalid := jsonc.Parse(path, text)
+	if invalid == nil {
+		invalid = source.Decode("/permissions", &struct{}{})
+	}
+	if fault = cmp.Or(fault, invalid); fault != nil {
 		fault.Message += ", so its deny and ask lists are not in force"
 		r.warn(fault)
-	}
-	if source == nil {
 		return
 	}
 	p := r.project
@@ -69,28 +70,6 @@ func (r *fileReader) readClaude(path string) {
 		file.guards, file.text = guards, onlyLists(source)
 		r.claude = append(r.claude, file)
 	}
-}
-
-// parseClaude returns neither a file nor a fault for one that is empty.
-func parseClaude(path, remembered string, isOnDisk bool) (*jsonc.File, *diag.Diagnostic) {
-	text := remembered
-	if isOnDisk {
-		var err error
-		text, err = textfile.Read(path)
-		if err != nil {
-			return nil, textfile.Unreadable(path, err)
-		}
-	}
-	source, fault := jsonc.Parse(path, text)
-	switch {
-	case fault == nil:
-		return source, source.Decode("", &struct {
-			Permissions struct{} `json:"permissions"`
-		}{})
-	case jsonc.IsBlank(text):
-		return nil, nil
-	}
-	return nil, fault
 }
 
 func (r *fileReader) warn(faults ...*diag.Diagnostic) {

@@ -178,7 +178,7 @@ func TestFaultInClaudeSettingsCostsOnlyItself(t *testing.T) {
 		{denies("Read({b)", "Bash(a)"), "not in force", true},
 		{denies("Bash("+strings.Repeat("b", 2000)+")", "Bash(a)"), "limit of 1000 bytes", true},
 		{`{"env": {"KEY": "hunter2"}, "permissions": {"deny": "Bash(a)",}} // ours`, "", true},
-		{" \n", "", false},
+		{"", "", false},
 	} {
 		if err := os.WriteFile(teamSettings(p), []byte(c.text), 0o600); err != nil {
 			t.Fatal(err)

@@ -137,22 +137,30 @@ func (r *fileReader) belongsToProject(path string) bool {
 
 // read returns the file at path, or nil when there is none that holds anything for pirules.
 func (r *fileReader) read(path, base string, isOnDisk bool) *File {
-	text, isRemembered := r.lastSeen[path]
-	if !isOnDisk && !isRemembered {
+	text, unreadable := r.textOf(path, isOnDisk)
+	switch {
+	case unreadable != nil:
+		return &File{Path: path, fault: unreadable}
+	case text == "":
 		return nil
 	}
-	if isOnDisk {
-		var err error
-		text, err = textfile.Read(path)
-		if err != nil {
-			return &File{Path: path, fault: textfile.Unreadable(path, err)}
-		}
-	}
-	isSurelyOurs := isRemembered || slices.Contains(GlobalFiles(r.project), path)
+	isSurelyOurs := r.lastSeen[path] != "" || slices.Contains(GlobalFiles(r.project), path)
 	file, doubts := parseFile(path, text, base, isSurelyOurs)
 	r.diagnostics = append(r.diagnostics, doubts...)
 	if file != nil {
 		file.Gone = !isOnDisk
 	}
 	return file
+}
+
+// textOf returns what a file holds or, if it is not on disk, what the session last saw in it.
+func (r *fileReader) textOf(path string, isOnDisk bool) (string, *diag.Diagnostic) {
+	if !isOnDisk {
+		return r.lastSeen[path], nil
+	}
+	text, err := textfile.Read(path)
+	if err != nil {
+		return "", textfile.Unreadable(path, err)
+	}
+	return text, nil
 }

@@ -110,9 +110,6 @@ const (
 	Null   Kind = 'n'
 )
 
-// Text returns the file's text, as it was parsed.
-func (f *File) Text() string { return f.text }
-
 // IsObject reports whether the file holds a JSON object.
 func (f *File) IsObject() bool { return f.Kind("") == Object }
 

@@ -77,24 +77,9 @@ type branchTracker struct {
 
 func newBranchTracker(c *guard.Context, assumed string) *branchTracker {
 	commands := c.Call.Script.Commands
-	b := &branchTracker{
-		git:          c.Git,
-		assumed:      assumed,
-		home:         c.Project.Dir,
-		lostAt:       len(commands) + 1,
-		provedSwitch: make([]int, len(commands)),
-	}
+	b := &branchTracker{git: c.Git, assumed: assumed, home: c.Project.Dir, lostAt: len(commands) + 1}
 	isSwitch := make([]bool, len(commands))
 	for step, command := range commands {
-		before := command.After
-		switch {
-		case before == nil:
-			b.provedSwitch[step] = noStep
-		case isSwitch[before.Step]:
-			b.provedSwitch[step] = before.Step
-		default:
-			b.provedSwitch[step] = b.provedSwitch[before.Step]
-		}
 		if len(b.switches) > maxSwitches {
 			b.lostAt = step
 			break
@@ -105,6 +90,7 @@ func newBranchTracker(c *guard.Context, assumed string) *branchTracker {
 			b.switches = append(b.switches, found)
 		}
 	}
+	b.provedSwitch = lastProved(commands, func(command *shell.Command) bool { return isSwitch[command.Step] })
 	return b
 }
 

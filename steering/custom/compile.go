@@ -32,8 +32,9 @@ const (
 	maxListed        = 100 // under "after", and under "env"
 )
 
-// compileInTime is compile within the time that the patterns get, so that no file can stall the hook.
-func (g *Guard) compileInTime(budget *Budget) *diag.Diagnostic {
+// compile prepares the guard to judge, and returns why it cannot. Most calls concern few guards, so it runs late.
+// It counts against the time that the patterns get, so that no file can stall the hook.
+func (g *Guard) compile(budget *Budget) *diag.Diagnostic {
 	if g.fault != nil || g.matcher != nil {
 		return g.fault
 	}
@@ -42,25 +43,16 @@ func (g *Guard) compileInTime(budget *Budget) *diag.Diagnostic {
 			Fixf("remove some guards, or simplify their patterns")
 	}
 	start := time.Now()
-	fault := g.compile()
-	budget.patternTime += time.Since(start)
-	return fault
-}
-
-// compile prepares the guard to judge, and returns why it cannot. Most calls concern few guards, so it runs late.
-func (g *Guard) compile() *diag.Diagnostic {
-	if g.fault != nil || g.matcher != nil {
-		return g.fault
-	}
+	defer func() { budget.patternTime += time.Since(start) }()
 	if max(len(g.After), len(g.Env)) > maxListed {
 		g.fault = g.At().Errorf("limit", `"after" or "env" has more than the limit of %d patterns`, maxListed).
 			Fixf("split the guard into several")
 		return g.fault
 	}
 	g.matcher = &matcher{
-		pattern:  g.optionalPattern("pattern", g.Pattern),
-		requires: g.optionalPattern("requires", g.Requires),
-		unless:   g.optionalPattern("unless", g.Unless),
+		pattern:  g.regexp("pattern", g.Pattern),
+		requires: g.regexp("requires", g.Requires),
+		unless:   g.regexp("unless", g.Unless),
 		paths:    g.globs("paths", g.Paths),
 		cwd:      g.globs("cwd", g.Cwd),
 		branches: g.branchGlobs(),
@@ -76,16 +68,10 @@ func (g *Guard) compile() *diag.Diagnostic {
 
 func (g *Guard) envNames() []string { return slices.Sorted(maps.Keys(g.Env)) }
 
-func (g *Guard) optionalPattern(key, text string) *pattern {
-	if text == "" {
-		return nil
-	}
-	return g.regexp(key, text)
-}
-
 // regexp compiles one pattern. Like the other steps of compile, it keeps the guard's first fault.
 func (g *Guard) regexp(key, text string) *pattern {
-	if g.fault != nil {
+	isAbsent := text == "" && !strings.HasPrefix(key, "env/")
+	if g.fault != nil || isAbsent {
 		return nil
 	}
 	if len(text) > maxPatternLength {

@@ -17,7 +17,7 @@ func (g *Guard) Diagnostics(budget *Budget) []*diag.Diagnostic {
 	if g.Entry != "" {
 		return nil // its patterns are ours, and its glob was checked when it was read
 	}
-	fault := g.compileInTime(budget)
+	fault := g.compile(budget)
 	if fault != nil {
 		return []*diag.Diagnostic{fault}
 	}

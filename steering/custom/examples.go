@@ -18,7 +18,7 @@ import (
 // Lint returns what only lint has the time to find: examples that fail, and an "existsOn" that git does not know.
 // It also has the advice that would be a nuisance at every start, since the guard may be meant as it is.
 func (g *Guard) Lint(p *project.Project) []*diag.Diagnostic {
-	if g.compile() != nil {
+	if g.compile(&Budget{}) != nil {
 		return nil
 	}
 	var found []*diag.Diagnostic
@@ -34,40 +34,34 @@ func (g *Guard) Lint(p *project.Project) []*diag.Diagnostic {
 		gap := g.at("tool").Warnf("write-only", "guard %s lets the edit tool change its files", g.Name)
 		found = append(found, gap.Fixf(`to protect them, write "tool": ["edit", "write"]`))
 	}
-	return append(found, g.failedExamples(p)...)
+	found = append(found, g.failedExamples(p, "block", g.Examples.Block)...)
+	return append(found, g.failedExamples(p, "allow", g.Examples.Allow)...)
 }
 
-func (g *Guard) failedExamples(p *project.Project) []*diag.Diagnostic {
+// failedExamples tries the examples under "block", or those under "allow".
+func (g *Guard) failedExamples(p *project.Project, list string, examples []Example) []*diag.Diagnostic {
 	var found []*diag.Diagnostic
-	for i, example := range g.Examples.Block {
-		answer := g.try(p, example)
+	for i, e := range examples {
+		answer := g.try(p, e)
 		if answer.Fault != nil {
 			return append(found, answer.Fault)
 		}
-		if !answer.Objects() {
-			found = append(found, g.failedExample("block", i, example, "does not fire", answer))
+		if answer.Objects() == (list == "block") {
+			continue
 		}
-	}
-	for i, example := range g.Examples.Allow {
-		answer := g.try(p, example)
-		if answer.Fault != nil {
-			return append(found, answer.Fault)
-		}
+		outcome := "does not fire"
 		if answer.Objects() {
-			found = append(found, g.failedExample("allow", i, example, "fires", answer))
+			outcome = "fires"
 		}
+		shown := diag.Clip(cmp.Or(e.Value, e.Command, e.Content, e.Path), 200)
+		failed := g.at(fmt.Sprint("examples/", list, "/", i)).
+			Errorf("example", "guard %s %s on its %q example %q", g.Name, outcome, list, shown)
+		if answer.Why != "" {
+			failed.Message += ": " + answer.Why
+		}
+		found = append(found, failed.Fixf("change the guard's patterns, or the example"))
 	}
 	return found
-}
-
-func (g *Guard) failedExample(list string, index int, e Example, outcome string, got *guard.Answer) *diag.Diagnostic {
-	shown := diag.Clip(cmp.Or(e.Value, e.Command, e.Content, e.Path), 200)
-	message := fmt.Sprintf("guard %s %s on its %q example %q", g.Name, outcome, list, shown)
-	if got.Why != "" {
-		message += ": " + got.Why
-	}
-	return g.at(fmt.Sprint("examples/", list, "/", index)).Errorf("example", "%s", message).
-		Fixf("change the guard's patterns, or the example")
 }
 
 // try puts an example to the guard, through each of its tools. It returns an objection if there is any,

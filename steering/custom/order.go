@@ -18,6 +18,23 @@ import (
 // noStep comes before the first step of a call.
 const noStep = -1
 
+// lastProved gives, by step, the latest command of some kind that must have succeeded for that step to run,
+// as before &&, or noStep.
+func lastProved(commands []*shell.Command, isOfKind func(*shell.Command) bool) []int {
+	proved := make([]int, len(commands))
+	for step, command := range commands {
+		switch before := command.After; {
+		case before == nil:
+			proved[step] = noStep
+		case isOfKind(before):
+			proved[step] = before.Step
+		default:
+			proved[step] = proved[before.Step]
+		}
+	}
+	return proved
+}
+
 // Edits reports whether a call changes a file of the project.
 func Edits(call *toolcall.Call, p *project.Project) bool { return lastEdit(call, p) != noStep }
 
@@ -46,7 +63,7 @@ func isEdit(p *project.Project, file shell.File) bool {
 
 // Passes returns the guard's "after" patterns that a call has met by ending with success.
 func (g *Guard) Passes(call *toolcall.Call, p *project.Project, budget *Budget) []string {
-	if len(g.After) == 0 || g.compileInTime(budget) != nil {
+	if len(g.After) == 0 || g.compile(budget) != nil {
 		return nil
 	}
 	t := &trial{Guard: g, context: &guard.Context{Call: call, Project: p}, budget: budget}
@@ -101,19 +118,9 @@ func (t *trial) passedAtEachStep(after *pattern) []bool {
 
 	passedEarlier := slices.Contains(t.context.Passed(), after.written)
 	passed := make([]bool, len(commands))
-	// proof[i] is the step of the latest matching command that must have succeeded for command i to run.
-	proof := make([]int, len(commands))
+	proof := lastProved(commands, func(command *shell.Command) bool { return t.satisfies(command, after) })
 	edited := noStep
-	for i, command := range commands {
-		before := command.After
-		switch {
-		case before == nil:
-			proof[i] = noStep
-		case t.satisfies(before, after):
-			proof[i] = before.Step
-		default:
-			proof[i] = proof[before.Step]
-		}
+	for i := range commands {
 		stillStands := passedEarlier && edited == noStep
 		isProved := proof[i] != noStep && proof[i] >= edited
 		passed[i] = stillStands || isProved

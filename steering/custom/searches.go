@@ -14,42 +14,12 @@ import (
 // This file follows the usual way to rename something everywhere: grep -rl old src | xargs sed -i s/old/new/.
 // The shell reader cannot name those files, since that takes a look into them.
 
-const searchOptions shell.Options = "e|regexp= l|name-only|files-with-matches i|ignore-case F|fixed-strings " +
-	"v|invert-match include= exclude= exclude-dir= g|glob= t|type= T|type-not= f|file="
-
 // search is a command that lists files: those that hold some text, or all that git tracks.
 type search struct {
 	starts []string  // the files and folders that it looks in
 	dir    string    // the folder that its globs start from
 	globs  glob.List // the files that it looks at
-	// text is what it looks for, in lower case if ignoresCase. It is "" when that is not plain text.
-	text        string
-	ignoresCase bool
-}
-
-// feeders tells whose output the commands of a call are given.
-type feeders struct {
-	direct map[*shell.Command]*shell.Command // by a pipe, or as arguments
-	// stored gives, by step, the latest earlier command whose output has gone into a variable or a loop.
-	stored []*shell.Command
-}
-
-func findFeeders(commands []*shell.Command) *feeders {
-	f := &feeders{direct: map[*shell.Command]*shell.Command{}}
-	var latest *shell.Command
-	for _, command := range commands {
-		f.stored = append(f.stored, latest)
-		output := command.Output()
-		switch {
-		case output.To == nil && output.Kind == shell.Captured:
-			latest = command
-		case output.To != nil && output.To.Name() == "read":
-			latest = command
-		case output.To != nil:
-			f.direct[output.To] = command
-		}
-	}
-	return f
+	text   string    // what it looks for, in lower case, or "" when that is not plain text
 }
 
 // searchFeeding returns the search whose result a use is given: by xargs, by $(...), or through a variable.
@@ -57,65 +27,52 @@ func (t *trial) searchFeeding(file shell.File) (found search, ok bool) {
 	if file.Command == nil {
 		return found, false
 	}
-	if t.feeders == nil {
-		t.feeders = findFeeders(t.context.Call.Script.Commands)
-	}
-	for command := file.Command; command != nil; command = command.Wrapper {
-		writer := t.feeders.direct[command]
-		if writer != nil {
-			return readSearch(writer, file.Use)
-		}
-	}
-	writer := t.feeders.stored[file.Command.Step]
-	if writer == nil {
-		return found, false
-	}
-	found, ok = readSearch(writer, file.Use)
 	// In "$f.bak" or "out/$f", the listed file is not the one that is used.
 	folder, name := filepath.Split(nameOf(file))
-	folder = filepath.Clean(folder)
-	isInSearch := folder == found.dir || slices.Contains(found.starts, folder)
-	return found, ok && isInSearch && name == shell.Unknown().String()
+	for _, earlier := range slices.Backward(t.context.Call.Script.Commands[:file.Command.Step]) {
+		output := earlier.Output()
+		isStored := output.To == nil && output.Kind == shell.Captured || output.To != nil && output.To.Name() == "read"
+		switch {
+		case runs(output.To, file.Command):
+			return readSearch(earlier, file.Use)
+		case isStored:
+			found, ok = readSearch(earlier, file.Use)
+			isInSearch := filepath.Clean(folder) == found.dir || slices.Contains(found.starts, filepath.Clean(folder))
+			return found, ok && isInSearch && name == shell.Unknown().String()
+		}
+	}
+	return found, false
+}
+
+// runs reports whether one command is another, or a wrapper around it.
+func runs(outer, command *shell.Command) bool {
+	return command != nil && (command == outer || runs(outer, command.Wrapper))
 }
 
 // readSearch reads a grep -l, an rg -l, a git grep -l or a git ls-files, whose files are put to a use.
 func readSearch(command *shell.Command, use shell.Use) (found search, ok bool) {
-	git := command.Git()
+	git, grep := command.Git(), command.Grep()
 	switch {
 	case git != nil && git.Name == "ls-files":
 		// To read every file is to search the whole project, which is everyday work.
 		isSubset := slices.ContainsFunc(git.Flags, func(flag shell.Flag) bool { return flag.Name != "z" })
 		return searchIn(git.Dir, git.Operands, nil), use.Changes() && !isSubset
-	case git != nil && git.Name == "grep":
-		return readGrep(git.Dir, git.Args)
-	case slices.Contains([]string{"grep", "egrep", "fgrep", "rg"}, command.Name()) && command.PipedFrom == nil:
-		return readGrep(command.Dir, command.Args[1:])
-	}
-	return found, false
-}
-
-func readGrep(dir shell.Word, args []shell.Word) (found search, ok bool) {
-	parsed := searchOptions.Parse(args)
-	// A search that leaves out files which we cannot name may well leave out the guarded ones.
-	if !parsed.Has("files-with-matches") || parsed.Has("type-not", "invert-match", "file") {
+	case grep == nil || command.PipedFrom != nil || !grep.Has("files-with-matches"):
 		return found, false
+	case grep.Has("type-not", "invert-match", "file"):
+		return found, false // it leaves out files that we cannot name, and they may well be the guarded ones
 	}
-	patterns, operands := parsed.Values("regexp"), parsed.Operands
-	if len(patterns) == 0 && len(operands) > 0 {
-		patterns, operands = operands[:1], operands[1:]
-	}
-	globs := shell.Strings(parsed.Values("include", "glob"))
-	for _, kind := range shell.Strings(parsed.Values("type")) {
+	globs := shell.Strings(grep.Values("include", "glob"))
+	for _, kind := range shell.Strings(grep.Values("type")) {
 		globs = append(globs, "*."+kind, "*."+kind+"x") // most of rg's types are named after their ending
 	}
-	for _, excluded := range shell.Strings(parsed.Values("exclude", "exclude-dir")) {
+	for _, excluded := range shell.Strings(grep.Values("exclude", "exclude-dir")) {
 		globs = append(globs, "!"+excluded)
 	}
 
-	found = searchIn(dir, operands, globs)
-	found.ignoresCase = parsed.Has("ignore-case")
-	if len(patterns) == 1 {
-		found.text = found.folded(plainText(patterns[0]))
+	found = searchIn(grep.Dir, grep.Files, globs)
+	if len(grep.Patterns) == 1 {
+		found.text = strings.ToLower(plainText(grep.Patterns[0]))
 	}
 	return found, true
 }
@@ -157,13 +114,6 @@ func plainText(pattern shell.Word) string {
 	return text
 }
 
-func (s search) folded(text string) string {
-	if s.ignoresCase {
-		return strings.ToLower(text)
-	}
-	return text
-}
-
 // mayList reports whether the search may list a file that lies below one of its starts.
 func (s search) mayList(path string) bool {
 	rel, isBelow := paths.Within(s.dir, path)
@@ -173,7 +123,7 @@ func (s search) mayList(path string) bool {
 	if !s.globs.Match(rel) {
 		return false
 	}
-	return s.text == "" || strings.Contains(s.folded(currentText(path)), s.text)
+	return s.text == "" || strings.Contains(strings.ToLower(currentText(path)), s.text)
 }
 
 // reachedBySearch is reached for files that a search has listed.

@@ -30,7 +30,6 @@ type trial struct {
 	timeout *diag.Diagnostic // once it is set, nothing more matches
 	excuse  string           // why the nearest miss did not fire
 	proofs  map[*pattern][]bool
-	feeders *feeders
 }
 
 // premises stand in for what a trial would otherwise look up, for examples and for explain.
@@ -63,7 +62,7 @@ func (t *trial) run() *guard.Answer {
 	if !t.concerns(t.context.Call) {
 		return nil
 	}
-	fault := t.compileInTime(t.budget)
+	fault := t.compile(t.budget)
 	if fault != nil {
 		return &guard.Answer{Fault: fault}
 	}

@@ -42,7 +42,7 @@ func Reach(call *toolcall.Call, p *project.Project) Reached {
 		r.addExisting(p.Abs(path))
 	}
 	for _, command := range call.Script.Commands {
-		if !command.Remote && !isTransparent(command) {
+		if !command.Remote && !IsTransparent(command) {
 			r.Blind = true
 			r.addOperands(command)
 		}

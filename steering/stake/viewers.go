@@ -30,8 +30,8 @@ var interpreters = []string{
 	"perl", "php",
 }
 
-// isTransparent reports a command that changes nothing but the files which the shell reader lists for it.
-func isTransparent(command *shell.Command) bool {
+// IsTransparent reports a command that changes nothing but the files which the shell reader lists for it.
+func IsTransparent(command *shell.Command) bool {
 	folder, _ := path.Split(command.Args[0].String())
 	if !slices.Contains([]string{"", "/bin/", "/usr/bin/"}, folder) {
 		return false // such as ./scripts/test

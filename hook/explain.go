@@ -44,13 +44,3 @@ func (c *Config) dryRun(call *toolcall.Call) (stoppedAs string, findings steerin
 	}
 	return stoppedAs, outcome.Grounds.Findings
 }
-
-// ExplainPath is Explainer().Path.
-func ExplainPath(config *Config, path string, tools []string) report.Path {
-	return config.Explainer().Path(path, tools)
-}
-
-// ExplainConfig is Explainer().Config.
-func ExplainConfig(config *Config) report.Config { return config.Explainer().Config() }
-
-func ruleNotes(config *Config) []string { return config.Explainer().RuleNotes() }

@@ -45,9 +45,6 @@ func (g *Guard) Limits() []string {
 	return g.custom.Limits()
 }
 
-// Explanation returns a custom guard's reason.
-func (g *Guard) Explanation() string { return g.custom.Explanation() }
-
 // judgesLike reports whether two guards have one name, and fire on the same calls.
 func (g *Guard) judgesLike(other *Guard) bool {
 	switch {

@@ -9,6 +9,7 @@ import (
 	"pirules/internal/project"
 	"pirules/internal/toolcall"
 	"pirules/steering/custom"
+	"pirules/steering/guard"
 )
 
 // Policy is the guards in force for a project.
@@ -48,6 +49,22 @@ func (p *Policy) Names() []string {
 		names = append(names, g.Name)
 	}
 	return names
+}
+
+// Describe names each guard, with its action unless it blocks. Of an entry of Claude Code's it says which, and where.
+func (p *Policy) Describe() []string {
+	var lines []string
+	for _, g := range p.Guards {
+		line := g.Name
+		switch {
+		case g.Entry != "":
+			line += fmt.Sprintf(" (%s): %s", g.Action, g.custom.Explanation())
+		case g.Action != guard.Block:
+			line += fmt.Sprintf(" (%s)", g.Action)
+		}
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 // Texts returns the content of the files in force. Of a broken file, it keeps what lastSeen has.

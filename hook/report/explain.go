@@ -120,22 +120,6 @@ func (e *Explainer) Command(line string) Command {
 	return explained
 }
 
-// Config describes the config that applies.
-func (e *Explainer) Config() Config {
-	catalog := e.Rules()
-	explained := Config{
-		RulesFile:     catalog.ConfigFile,
-		Rules:         len(catalog.Explain("", nil)),
-		Sources:       catalog.Dirs(),
-		Notes:         e.RuleNotes(),
-		SteeringFiles: e.Policy.Paths(),
-		Guards:        e.Policy.Guards,
-		Changes:       slices.Concat(e.Policy.Changes, e.Policy.UnrunHooks),
-	}
-	explained.Faults = diag.Sort(slices.Concat(catalog.Diagnostics, e.Policy.Faults()))
-	return explained
-}
-
 func hasName(name string) func(steering.Finding) bool {
 	return func(finding steering.Finding) bool { return finding.Name == name }
 }

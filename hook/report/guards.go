@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -101,18 +100,6 @@ func (p *Printer) origin(defined *diag.Position) string {
 	return p.place(*defined)
 }
 
-// DescribeGuard returns a guard's name, and its action unless it blocks.
-// For an entry of Claude Code's, it says which and where.
-func DescribeGuard(g steering.Guard) string {
-	switch {
-	case g.Entry != "":
-		return fmt.Sprintf("%s (%s): %s", g.Name, g.Action, g.Explanation())
-	case g.Action == guard.Block:
-		return g.Name
-	}
-	return fmt.Sprintf("%s (%s)", g.Name, g.Action)
-}
-
 // maxFaults keeps a flood of faults from pushing the list of guards off the screen.
 const maxFaults = 30
 
@@ -136,10 +123,7 @@ func (p *Printer) InForce(e *Explainer, checks []string) {
 		p.Linef("    %-*s  %-5s  %s", width, g.Name, string(g.Action), strings.Join(facts, "; "))
 	}
 	if len(checks) > 0 {
-		p.heading("Checks", len(checks))
-	}
-	for _, line := range checks {
-		p.Linef("    %s", line)
+		p.list("Checks", checks)
 	}
 	p.notes(slices.Concat(policy.Changes, policy.Gone))
 	p.notes(diag.BriefLines(e.errorsIn(policy.Faults()), maxFaults))

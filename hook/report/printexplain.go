@@ -89,17 +89,23 @@ func (p *Printer) Command(e Command) {
 }
 
 // Session prints what is loaded now, and which guards are on.
-func (p *Printer) Session(s Session) {
+func (p *Printer) Session(e *Explainer, memory *rules.Memory) {
+	catalog := e.Rules()
 	p.Linef("%s", p.Paint(Heading, "pirules"))
-	p.heading("In context now", len(s.Loaded))
-	for _, label := range s.Loaded {
-		p.Linef("    %s", label)
+	p.list("In context now", rules.Labels(memory.Loaded))
+	if next := catalog.Immediate(memory, catalog.Always()); next != nil {
+		p.list("Loads with the next prompt", rules.Labels(next.IDs))
 	}
-	p.comingRules(s)
-	p.heading("Guards", len(s.Guards))
-	for _, g := range s.Guards {
-		p.Linef("    %s", DescribeGuard(g))
-	}
-	p.notes(s.Changes)
+	p.waitingRules(catalog.Waiting(memory))
+	p.notes(e.RuleNotes())
+	p.list("Guards", e.Policy.Describe())
+	p.notes(e.Policy.Changes)
 	p.Linef("  /rules <path> tells what applies to a file.")
+}
+
+func (p *Printer) list(title string, lines []string) {
+	p.heading(title, len(lines))
+	for _, line := range lines {
+		p.Linef("    %s", line)
+	}
 }

@@ -1,11 +1,7 @@
 // Package report works out what explain, lint, /rules and /guards have to say, and prints it as text.
 package report
 
-import (
-	"pirules/internal/diag"
-	"pirules/rules"
-	"pirules/steering"
-)
+import "pirules/rules"
 
 // Path is what touching one file would do.
 type Path struct {
@@ -43,26 +39,4 @@ type Program struct {
 type FileRule struct {
 	File    string        `json:"file"`
 	Touches []rules.Touch `json:"touches"`
-}
-
-// Session is what /rules shows.
-type Session struct {
-	Loaded    []string
-	Next      []string        // what loads with the next prompt
-	Waiting   []rules.Outcome // the scoped rules that are not loaded
-	RuleNotes []string
-	Guards    []steering.Guard
-	Changes   []string
-}
-
-// Config is the config that applies to a project.
-type Config struct {
-	RulesFile     string
-	Sources       []string
-	Rules         int
-	SteeringFiles []string
-	Guards        []steering.Guard
-	Changes       []string
-	Notes         []string
-	Faults        []*diag.Diagnostic
 }

@@ -75,22 +75,15 @@ func (p *Printer) commandRules(loaded []FileRule) {
 	}
 }
 
-// comingRules prints the rules that are not in the model's context yet.
-func (p *Printer) comingRules(s Session) {
-	if len(s.Next) > 0 {
-		p.heading("Loads with the next prompt", len(s.Next))
+// waitingRules prints the scoped rules that are not in the model's context yet.
+func (p *Printer) waitingRules(waiting []rules.Outcome) {
+	if len(waiting) > 0 {
+		p.heading("Loads when a file or command matches", len(waiting))
 	}
-	for _, label := range s.Next {
-		p.Linef("    %s", label)
-	}
-	if len(s.Waiting) > 0 {
-		p.heading("Loads when a file or command matches", len(s.Waiting))
-	}
-	for _, o := range s.Waiting[:min(len(s.Waiting), maxWaiting)] {
+	for _, o := range waiting[:min(len(waiting), maxWaiting)] {
 		p.outcome(o, "")
 	}
-	if len(s.Waiting) > maxWaiting {
-		p.Linef("    and %d more (pirules explain --all lists them)", len(s.Waiting)-maxWaiting)
+	if len(waiting) > maxWaiting {
+		p.Linef("    and %d more (pirules explain --all lists them)", len(waiting)-maxWaiting)
 	}
-	p.notes(s.RuleNotes)
 }

@@ -131,7 +131,7 @@ func rulesCommand(e *Command, config *Config, state *State) Outcome {
 	path := strings.TrimSpace(e.Args)
 	switch {
 	case path == "":
-		printer.Session(describeSession(config, state))
+		printer.Session(config.Explainer(), &state.Session().Rules)
 	case slices.Contains([]string{"help", "--help", "-h", "?"}, strings.ToLower(path)):
 		text.WriteString(rulesHelp)
 	default:
@@ -139,24 +139,7 @@ func rulesCommand(e *Command, config *Config, state *State) Outcome {
 		if !paths.Exists(config.Project.Abs(path)) {
 			path = strings.Trim(strings.TrimPrefix(path, "@"), `"'`)
 		}
-		printer.Path(ExplainPath(config, config.Project.Abs(path), rules.Tools()), false)
+		printer.Path(config.Explainer().Path(config.Project.Abs(path), rules.Tools()), false)
 	}
 	return notify(diag.Info, strings.TrimSpace(text.String()))
-}
-
-func describeSession(config *Config, state *State) report.Session {
-	catalog, policy := config.Rules(), config.Policy()
-	memory := &state.Session().Rules
-	described := report.Session{
-		Loaded:    rules.Labels(memory.Loaded),
-		Waiting:   catalog.Waiting(memory),
-		RuleNotes: ruleNotes(config),
-		Guards:    policy.Guards,
-		Changes:   policy.Changes,
-	}
-	next := catalog.Immediate(memory, catalog.Always())
-	if next != nil {
-		described.Next = rules.Labels(next.IDs)
-	}
-	return described
 }

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"pirules/hook"
@@ -9,39 +10,38 @@ import (
 	"pirules/internal/diag"
 	"pirules/internal/paths"
 	"pirules/internal/project"
+	"pirules/steering"
 )
 
 func checkConfig(p *project.Project) []Result {
-	config := hook.ExplainConfig(hook.Inspect(p))
-	results := []Result{describeRules(p, config), describeGuards(p, config)}
-	if len(config.Faults) > 0 {
-		results = append(results, describeFaults(p, config.Faults))
+	config := hook.Inspect(p).Explainer()
+	results := []Result{describeRules(p, config), describeGuards(p, config.Policy)}
+	faults := diag.Sort(slices.Concat(config.Rules().Diagnostics, config.Policy.Faults()))
+	if len(faults) > 0 {
+		results = append(results, describeFaults(p, faults))
 	}
 	return results
 }
 
-func describeRules(p *project.Project, config report.Config) Result {
-	text := diag.Count(config.Rules, "rule file") + configuredBy(p, config.RulesFile)
+func describeRules(p *project.Project, config *report.Explainer) Result {
+	catalog := config.Rules()
+	text := diag.Count(len(catalog.Explain("", nil)), "rule file") + configuredBy(p, catalog.ConfigFile)
 	result := Result{Name: "rules", Status: OK, Text: text}
-	for _, dir := range config.Sources {
+	for _, dir := range catalog.Dirs() {
 		line := p.Display(dir)
 		if !paths.Exists(dir) {
 			line += " (absent)"
 		}
 		result.More = append(result.More, line)
 	}
-	result.More = append(result.More, config.Notes...)
+	result.More = append(result.More, config.RuleNotes()...)
 	return result
 }
 
-func describeGuards(p *project.Project, config report.Config) Result {
-	text := diag.Count(len(config.Guards), "guard") + configuredBy(p, config.SteeringFiles...)
-	result := Result{Name: "guards", Status: OK, Text: text}
-	for _, guard := range config.Guards {
-		result.More = append(result.More, report.DescribeGuard(guard))
-	}
-	result.More = append(result.More, config.Changes...)
-	return result
+func describeGuards(p *project.Project, policy *steering.Policy) Result {
+	text := diag.Count(len(policy.Guards), "guard") + configuredBy(p, policy.Paths()...)
+	more := slices.Concat(policy.Describe(), policy.Changes, policy.UnrunHooks)
+	return Result{Name: "guards", Status: OK, Text: text, More: more}
 }
 
 func describeFaults(p *project.Project, faults []*diag.Diagnostic) Result {

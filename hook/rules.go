@@ -55,15 +55,11 @@ func awaitRules(config *Config, state *State, matches []rules.Match) Outcome {
 	if state.Unsaved() != "" {
 		return tellRules(config.Rules().Immediate(memory, matches))
 	}
-	wait := config.Rules().Await(memory, matches)
-	if wait == nil {
+	reason := config.Rules().Await(memory, matches)
+	if reason == "" {
 		return Outcome{}
 	}
-	out := decided(Block, wait.Reason)
-	if wait.Notice != "" {
-		out.Add(warnOnce("%s", wait.Notice))
-	}
-	return out
+	return decided(Block, reason)
 }
 
 func rulesAtSessionStart(config *Config, session *Session) {

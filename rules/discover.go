@@ -13,7 +13,6 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/paths"
-	"pirules/internal/textfile"
 	"pirules/rules/header"
 )
 
@@ -26,10 +25,9 @@ func (c *Catalog) discover(at *place) []*Rule {
 	var rules []*Rule
 	for _, f := range c.foldersOf(at) {
 		_, err := os.Lstat(f.path)
-		if err == nil {
+		isAbsent := errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+		if !isAbsent {
 			rules = append(rules, c.walk(f, at)...)
-		} else if !isAbsent(err) {
-			c.report(cannotEnter(f.path, err))
 		}
 	}
 	c.readHeaders(rules)
@@ -62,21 +60,6 @@ func (c *Catalog) misplacedConfig(at *place) *diag.Diagnostic {
 	return diag.Position{File: file}.
 		Warnf("misplaced", "ignored, because only the repository's root has a %s", ConfigName).
 		Fixf("move its settings to %s", c.project.Display(RepoConfig(c.project)))
-}
-
-func isAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
-
-// cannotEnter blames the folder above a rules folder that keeps it from being looked for.
-func cannotEnter(path string, err error) *diag.Diagnostic {
-	for !paths.Exists(path) && path != filepath.Dir(path) {
-		path = filepath.Dir(path)
-	}
-	fault := textfile.Unreadable(path, err)
-	fault.Severity = diag.Warning
-	fault.Message = "no rules below this folder load, because it " + fault.Message
-	return fault.Fixf("make it a folder that you can enter")
 }
 
 // headerBudget is the time that a repository's headers get in one event. Real ones take a thousandth of it.

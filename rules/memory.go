@@ -53,15 +53,9 @@ func (m *Memory) Restart() {
 	*m = Memory{Loaded: m.Loaded, Dated: m.Loaded}
 }
 
-// Wait is why a call must be retried.
-type Wait struct {
-	Reason string
-	Notice string // for the user, when rules are not arriving
-}
-
-// Await makes the matched rules that the model has not seen pending. It returns a Wait when the call changes a file,
-// or runs a command, that one of them governs.
-func (c *Catalog) Await(m *Memory, matches []Match) *Wait {
+// Await makes the matched rules that the model has not seen pending. When the call changes a file, or runs a
+// command, that one of them governs, it returns why the call must be retried. Otherwise it returns "".
+func (c *Catalog) Await(m *Memory, matches []Match) string {
 	isGivenUp := func(it item) bool { return m.Sent[it.key] > maxSends }
 	due := slices.DeleteFunc(c.due(m, matches), isGivenUp)
 	c.makePending(m, due)
@@ -75,15 +69,16 @@ func (c *Catalog) Await(m *Memory, matches []Match) *Wait {
 		default:
 			m.Sent[it.key]++
 			undelivered = append(undelivered, it)
+			c.report(notArriving(it))
 		}
 	}
 	if awaited != nil || undelivered != nil {
-		return c.wait(awaited, undelivered)
+		return c.whyPaused(awaited, undelivered)
 	}
 	if slices.ContainsFunc(matches, Match.acts) {
 		m.noteUse()
 	}
-	return nil
+	return ""
 }
 
 // makePending adds the touches that bring the items in. A message names the first few files that have matched a rule.
@@ -124,21 +119,18 @@ func (m *Memory) noteUse() {
 	})
 }
 
-func (c *Catalog) wait(awaited, undelivered []item) *Wait {
+func (c *Catalog) whyPaused(awaited, undelivered []item) string {
 	first := slices.Concat(awaited, undelivered)[0].match.listed()[0]
-	wait := &Wait{Reason: fmt.Sprintf(
-		"Paused, and nothing was run or changed: rules that you have not seen yet govern %s.", c.describe(first))}
+	reason := fmt.Sprintf(
+		"Paused, and nothing was run or changed: rules that you have not seen yet govern %s.", c.describe(first))
 	if awaited != nil {
-		wait.Reason += fmt.Sprintf(" They arrive in the next message (%s). "+
+		reason += fmt.Sprintf(" They arrive in the next message (%s). "+
 			"Read them, then retry this call in your next response, changed if they require it.", labels(awaited))
 	}
 	if undelivered != nil {
-		wait.Reason += " Read these, then retry this call, changed if they require it.\n\n" +
-			compose(undelivered).Content
-		wait.Notice = notArriving(undelivered) +
-			". The text went into the block reason instead, and edits no longer wait for it."
+		reason += " Read these, then retry this call, changed if they require it.\n\n" + compose(undelivered).Content
 	}
-	return wait
+	return reason
 }
 
 // Deliver returns the rules that load always or are pending, and that the model has not seen, as one message or nil.
@@ -156,8 +148,7 @@ func (c *Catalog) DeliverAtTurnEnd(m *Memory) *Message {
 			m.countSend(it)
 			sent = append(sent, it)
 		case sends == maxSends:
-			c.report(diag.Position{File: it.path}.Warnf("undelivered", "%s", notArriving([]item{it})).
-				Fixf("look for an extension that drops other extensions' messages"))
+			c.report(notArriving(it))
 		}
 	}
 	return m.load(sent)
@@ -199,6 +190,9 @@ func (m *Memory) load(items []item) *Message {
 	return message
 }
 
-func notArriving(items []item) string {
-	return fmt.Sprintf("%s was sent to the model twice and is still not in its context", labels(items))
+func notArriving(it item) *diag.Diagnostic {
+	return diag.Position{File: it.path}.
+		Errorf("undelivered", "this was sent to the model twice and is still not in its context, "+
+			"so a call that needs it gets it once in a block reason, and then no longer waits").
+		Fixf("look for an extension that drops other extensions' messages")
 }

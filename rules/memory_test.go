@@ -52,9 +52,9 @@ func (s *session) step(action string) string {
 	case "read", "edit":
 		wait := c.Await(&s.memory, c.Matching([]Touch{{Tool: action, Path: s.project.Abs("src/a.ts")}}))
 		switch {
-		case wait == nil:
+		case wait == "":
 			return "runs"
-		case strings.Contains(wait.Reason, "<pirules-rule"):
+		case strings.Contains(wait, "<pirules-rule"):
 			return "told"
 		}
 		return "waits"

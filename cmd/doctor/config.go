@@ -15,6 +15,7 @@ import (
 
 func checkConfig(p *project.Project) []Result {
 	config := hook.Inspect(p).Explainer()
+	config.Rules().Survey()
 	results := []Result{describeRules(p, config), describeGuards(p, config.Policy)}
 	faults := diag.Sort(slices.Concat(config.Rules().Diagnostics, config.Policy.Faults()))
 	if len(faults) > 0 {

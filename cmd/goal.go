@@ -35,6 +35,9 @@ func (sys System) goalCommand() *cobra.Command {
 		for _, path := range unreadable {
 			fmt.Fprintf(sys.Stderr, "pirules: skipped %s: it is damaged, or from a newer pirules\n", diag.OneLine(path))
 		}
+		if fault := hook.NotifyFault(p); fault != "" {
+			fmt.Fprintln(sys.Stderr, "pirules:", fault)
+		}
 		if *asJSON {
 			return sys.printJSON(append([]goal.Report{}, reports...))
 		}

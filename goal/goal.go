@@ -84,8 +84,12 @@ func (s *Spend) raiseTo(other Spend) {
 
 // Usage is what one request to a model has cost.
 type Usage struct {
-	Tokens float64 // input, cache writes and output
-	Cost   float64
+	Tokens float64 `json:"tokens"` // input, cache writes and output
+	Cost   float64 `json:"cost"`
+}
+
+func (u Usage) plus(other Usage) Usage {
+	return Usage{Tokens: u.Tokens + max(other.Tokens, 0), Cost: u.Cost + max(other.Cost, 0)}
 }
 
 func (s *Spend) add(usage Usage) {

@@ -17,8 +17,10 @@ type Machine struct {
 	Claim Claim `json:"claim,omitzero"`
 	// Alarm is when a goal goes on by itself, or nil.
 	Alarm *Alarm `json:"alarm,omitempty"`
-	// Subagents lists those that have billed the goal from other processes, the most recent last.
+	// Subagents lists those that have billed the goal themselves, the most recent last.
 	Subagents []Subagent `json:"subagents,omitempty"`
+	// InProcess is the spend of the subagents that run inside the goal's own Pi process.
+	InProcess Tally `json:"inProcess,omitzero"`
 	// Edited lists the files that tool calls have changed, for a report where git cannot tell.
 	Edited []string `json:"edited,omitempty"`
 	// NoWaitTool says that the model does not have wait_goal, so that no prompt may name it.
@@ -52,6 +54,8 @@ type World struct {
 	Files func() string
 	// AwaitsJobs says that a background process is running, and that the host will exit unless it has a timer.
 	AwaitsJobs bool
+	// Dialog is the title of another extension's dialog that the run is waiting for, or nil.
+	Dialog *string
 }
 
 // Step is what the host must do after an event. The zero value is nothing.

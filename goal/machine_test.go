@@ -34,7 +34,7 @@ func someStop(t *rapid.T) Stop {
 		{Aborted: true},
 		{Aborted: true, Compacting: true},
 		{Failure: &ProviderError{}},
-		{Failure: &ProviderError{Passing: true}},
+		{Failure: &ProviderError{Retryable: true}},
 	}).Draw(t, "stop")
 }
 

@@ -56,6 +56,8 @@ func (m *Machine) briefPrompt(why occasion, tasks *Tasks) *Prompt {
 			"If any is missing, keep working.",
 		`The only way to finish is to call update_goal with status "complete", as the last call of a reply.`,
 		m.howToWait(),
+		fmt.Sprintf("A shell call that sets no timeout is ended after %s. For one that needs longer, "+
+			"give timeout in seconds.", diag.Duration(g.ShellLimit())),
 		checks,
 		"Spent so far: "+g.spend(", ")+".",
 		tasks.snapshot())
@@ -84,6 +86,9 @@ func (m *Machine) continuePrompt(why occasion, tasks *Tasks) *Prompt {
 		news = "The last request failed at the provider. "
 	case afterCompaction:
 		news = "The work was interrupted for a compaction. "
+	}
+	if m.Watch.Drift.Talked {
+		news += "Your last reply made no tool call, and another like it stops the work. Act, and do not only describe. "
 	}
 	ifStuck := "If you need the user, or must wait for something, call wait_goal."
 	if m.NoWaitTool {

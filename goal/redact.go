@@ -10,7 +10,7 @@ import (
 const (
 	redacted = "[redacted]"
 	// secretName is the end of the name of a variable, a field or a flag that holds a secret.
-	secretName  = `(?:password|passwd|passphrase|secret|token|api[_-]?key|[_-]key|credentials?)`
+	secretName  = `(?:password|passwd|passphrase|secret|token|api[_-]?key|[_-](?:key|pass|pwd|pw|auth|pat)|credentials?)`
 	secretValue = `(?:"[^"]*"|'[^']*'|[^\s"',;&]+)`
 )
 
@@ -25,6 +25,7 @@ var secretPatterns = []string{
 	`(?i)(--[\w-]*` + secretName + ` +)` + secretValue,
 	`(?i)(` + secretName + `(?::| is)? +)[^\s"',;]*[a-z][^\s"',;]*\d[^\s"',;]*`,
 	`(\b(?:mysql\w*|mariadb) [^;|&]*?-p|\bsshpass -p *|\bcurl [^;|&]*?(?:-u|--user) *["']?[^\s:]+:)[^\s"']+`,
+	`(\bredis-cli\b[^;|&]*? (?:-a|--pass) +|\b(?:login|mongo\w*)\b[^;|&]*? -p[ =]?|\bsqlcmd\b[^;|&]*? -P *)` + secretValue,
 	`()\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza|eyJ)[\w.*-]{16,}`,
 }
 
@@ -41,6 +42,9 @@ func compilePatterns() {
 	}
 	compiled.longWord = regexp.MustCompile(`[A-Za-z0-9+_-]{24,}`)
 }
+
+// Redact is redact for text that leaves the machine.
+func Redact(text string) string { return redact(text) }
 
 // redact removes what looks like a secret from text that is kept in a report. A provider's error may quote a key,
 // and a check's command may set one.

@@ -11,6 +11,8 @@ func TestRedaction(t *testing.T) {
 		"API_KEY=SECRET1 make test", `DB_PASSWORD="a SECRET1" make`, "psql postgres://app:SECRET1@db/shop",
 		"curl -H 'Authorization: Bearer SECRET1' x", "deploy --token SECRET1", "deploy --api-key=SECRET1",
 		`{"client_secret": "SECRET1"}`, "the password is SECRET1", "mysql -u root -pSECRET1", "curl -u me:SECRET1 x",
+		"DB_PASS=SECRET1 make", "MYSQL_PWD=SECRET1 mysql", "REDISCLI_AUTH=SECRET1 make", "redis-cli -h db -a SECRET1 ping",
+		"docker login -u me -p SECRET1 registry", "mongosh -u me -p 'a SECRET1'", "sqlcmd -U sa -P SECRET1",
 		"Incorrect API key provided: sk-SECRET1aaaaaaaaaaaaaaaa", "use ghp_SECRET1aaaaaaaaaaaaaaaaaa",
 		"-----BEGIN RSA PRIVATE KEY-----\nSECRET1", "with x9Kq2LmZ7SECRET1vB4nT8wE3rY6uJ1",
 	} {
@@ -20,6 +22,7 @@ func TestRedaction(t *testing.T) {
 	}
 	for _, text := range []string{
 		"go test ./... -run TestSessionTokenIsRefreshedAfter401Errors", "fix the token parser", "which password should I use?",
+		"docker run -p 80:80 app", "PWD=/srv make", "pytest -p no:cacheprovider",
 		"revert 3f5a1c9e7b2d4f6a8c0e1b3d5f7a9c2e4b6d8f01", "429 rate limit: 30000 tokens per minute", "curl http://localhost:3000/a@b",
 	} {
 		if got := redact(text); got != text {

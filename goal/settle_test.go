@@ -23,6 +23,7 @@ func TestAnActiveGoalIsNeverLeftIdle(t *testing.T) {
 	}
 
 	// That is a continuation like any other.
+	s.say("I must ask.")
 	s.turn(Turn{Text: "Which one?"})
 	s.stop(Stop{Queued: true})
 	s.settle(Stop{})
@@ -55,7 +56,7 @@ func TestRestartsWithNoReplyEnd(t *testing.T) {
 func TestALimitReachedDuringAWaitBindsAtOnce(t *testing.T) {
 	s := newScene(t, "--tokens 1k x")
 	s.wait(60)
-	s.SubagentTurn("child", Turn{Usage: Usage{Tokens: 1000}})
+	s.SubagentTurn("child", false, Turn{Usage: Usage{Tokens: 1000}})
 	s.ring()
 	s.hasStatus(BudgetLimited, "1k tokens")
 	if !strings.Contains(s.prompt(), "Wrap up") {
@@ -99,7 +100,7 @@ func TestTheHostStaysForABackgroundProcess(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScene(t, "x")
-			times(2, func() { s.say("waiting for the build") })
+			times(3, func() { s.say("waiting for the build") })
 			world := s.world()
 			world.AwaitsJobs = true
 			_, stopped := s.Settle(Stop{}, world)

@@ -23,6 +23,9 @@ func (m *Machine) Footer() string {
 		return ""
 	}
 	status := m.Goal.Status.label()
+	if m.Goal.Status == Waiting && m.Alarm != nil {
+		status += " until " + clock(m.Alarm.At)
+	}
 	if m.Goal.Status == Waiting {
 		status += ": " + diag.Clip(diag.OneLine(m.Goal.Reason), 60)
 	}
@@ -56,12 +59,15 @@ func (m *Machine) headline() string {
 }
 
 func (a *Alarm) describe() string {
-	at := a.At.Local().Format(time.TimeOnly)
+	at := clock(a.At)
 	if a.Why == afterJobs {
 		return "A background process may wake it, so Pi stays while one runs, until " + at + " at the latest."
 	}
 	return "It goes on at " + at + ", or with your next message. To stop that, type /goal pause."
 }
+
+// clock words a moment within the next day.
+func clock(moment time.Time) string { return moment.Local().Format(time.TimeOnly) }
 
 // sentence joins a fact and its reason, if it has one. The reason may be a sentence or a question itself.
 func sentence(fact, reason string) string {

@@ -71,6 +71,8 @@ func lastWords(text string) string {
 type Drift struct {
 	Silences  int `json:"silences,omitempty"`  // with no tool call
 	Fruitless int `json:"fruitless,omitempty"` // with no file changed, and no wait
+	// Talked says that the last stretch was only talk, although the model had been told to go on.
+	Talked bool `json:"talked,omitempty"`
 	// Files is World.Files at the end of the last stretch, or "" if it was not asked.
 	Files string `json:"files,omitempty"`
 }
@@ -90,11 +92,13 @@ func (d *Drift) observe(s Stretch, files func() string) string {
 		d.Fruitless = 0
 	}
 
-	// The model was told to go on, and chose only to talk: it has a question, or waits for something.
+	// The model was told to go on, and chose only to talk. Once may be narration, and twice is a question or a wait.
 	choseToTalk := s.Actions == 0 && s.Cause == byContinuation && !s.Unfinished
+	talkedBefore := d.Talked
+	d.Talked = choseToTalk
 	var reason string
 	switch {
-	case choseToTalk:
+	case choseToTalk && talkedBefore:
 		reason = "the model made no tool calls"
 	case d.Silences >= maxSilences:
 		reason = fmt.Sprintf("the model made no tool calls %d times in a row", maxSilences)

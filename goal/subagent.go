@@ -9,27 +9,66 @@ import (
 // maxSubagents is how many subagents are remembered. Older ones stay billed.
 const maxSubagents = 64
 
-// Subagent is a session in another Pi process, which the goal's run has started.
+// Subagent is a session that the goal's run has started.
 type Subagent struct {
-	Session string  `json:"session"`
-	Tokens  float64 `json:"tokens"`
+	Session string `json:"session"`
+	// Tokens is what it has billed from a process of its own.
+	Tokens float64 `json:"tokens"`
 	// TurnsOver counts its turns since the goal reached its limit on tokens or cost.
 	TurnsOver int `json:"turnsOver,omitempty"`
 }
 
-// Bill adds what a compaction or a tool reports, unless the run is ordinary chat.
+// Tally is two accounts of one spend. An extension may report what its subagents have billed themselves, in any
+// pieces and at any time, or never. So the goal is billed the higher of the two.
+type Tally struct {
+	Billed   Usage `json:"billed,omitzero"`   // by the subagents
+	Reported Usage `json:"reported,omitzero"` // by tools
+}
+
+// add takes in more of either account, and returns by how much that raises the higher one.
+func (t *Tally) add(billed, reported Usage) Usage {
+	before := t.higher()
+	t.Billed = t.Billed.plus(billed)
+	t.Reported = t.Reported.plus(reported)
+	after := t.higher()
+	return Usage{Tokens: after.Tokens - before.Tokens, Cost: after.Cost - before.Cost}
+}
+
+func (t *Tally) higher() Usage {
+	return Usage{Tokens: max(t.Billed.Tokens, t.Reported.Tokens), Cost: max(t.Billed.Cost, t.Reported.Cost)}
+}
+
+// Bill adds a request that is no turn, such as a compaction's, unless the run is ordinary chat.
 func (m *Machine) Bill(usage Usage) {
-	betweenRuns := m.Goal.IsLive() && m.Run.Phase == Idle
-	ours := betweenRuns || m.Run.Phase.billable()
-	if m.Goal != nil && ours {
-		m.BillOnce(usage)
+	if m.isBilling() {
+		m.Goal.add(usage)
 	}
 }
 
-// BillOnce adds what a compaction or a tool reports, unless subagents have billed it already.
-func (m *Machine) BillOnce(usage Usage) {
-	if !m.billedBySubagents(usage) {
+// BillReport is Bill for what a tool reports, which subagents may have billed already.
+func (m *Machine) BillReport(usage Usage) {
+	if m.isBilling() {
+		m.addReport(usage)
+	}
+}
+
+// BillSubagent is Bill or BillReport for a subagent's session, which spends for the goal whatever the run does.
+func (m *Machine) BillSubagent(usage Usage, isReport bool) {
+	if isReport {
+		m.addReport(usage)
+	} else {
 		m.Goal.add(usage)
+	}
+}
+
+func (m *Machine) isBilling() bool {
+	betweenRuns := m.Goal.IsLive() && m.Run.Phase == Idle
+	return m.Goal != nil && (betweenRuns || m.Run.Phase.billable())
+}
+
+func (m *Machine) addReport(usage Usage) {
+	if !m.billedBySubagents(usage) {
+		m.Goal.add(m.InProcess.add(Usage{}, usage))
 	}
 }
 
@@ -41,7 +80,7 @@ func (m *Machine) billedBySubagents(usage Usage) bool {
 		total := 0.0
 		for _, subagent := range m.Subagents[first:] {
 			total += subagent.Tokens
-			if total == usage.Tokens {
+			if total > 0 && total == usage.Tokens {
 				return true
 			}
 		}
@@ -51,10 +90,14 @@ func (m *Machine) billedBySubagents(usage Usage) bool {
 
 // SubagentTurn bills a subagent's turn. The step is for the subagent:
 // at a limit on tokens or cost it gets the note and the turns that the goal's own run gets.
-func (m *Machine) SubagentTurn(session string, turn Turn) Step {
-	m.Goal.add(turn.Usage)
+func (m *Machine) SubagentTurn(session string, inProcess bool, turn Turn) Step {
 	subagent := m.latestSubagent(session)
-	subagent.Tokens += max(turn.Tokens, 0)
+	if inProcess {
+		m.Goal.add(m.InProcess.add(turn.Usage, Usage{}))
+	} else {
+		m.Goal.add(turn.Usage)
+		subagent.Tokens += max(turn.Tokens, 0)
+	}
 
 	limit := m.Goal.reachedOf(tokensMeter, costMeter)
 	if limit == nil || !turn.Continues {

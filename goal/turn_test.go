@@ -20,7 +20,7 @@ func TestRuns(t *testing.T) {
 	nap := Call{Tool: "bash", Input: map[string]any{"command": "sleep"}, Slept: time.Minute}
 	failing := func(s *scene) Call { return Call{Tool: "bash", Failed: true, Output: fmt.Sprint("seed ", s.turns)} }
 	continued := func(s *scene) { s.do(s.look()); s.say("more to do") }
-	overloaded := Stop{Failure: &ProviderError{Message: "529 overloaded", Passing: true}}
+	overloaded := Stop{Failure: &ProviderError{Message: "529 overloaded", Retryable: true}}
 
 	for name, c := range map[string]struct {
 		goal   string
@@ -31,15 +31,22 @@ func TestRuns(t *testing.T) {
 	}{
 		"work is continued":      {"x", continued, Active, 2, "neither an answer nor an approval"},
 		"the first run may talk": {"x", func(s *scene) { s.say("a plan") }, Active, 1, "Continue with the goal"},
-		"a continuation that only talks waits": {"x", func(s *scene) {
+		"narration is told to act": {"x", func(s *scene) {
 			continued(s)
+			s.say("Next I will do step two.")
+		}, Active, 3, "Your last reply made no tool call"},
+		"however often, with work between": {"x", func(s *scene) {
+			times(5, func() { s.do(s.change()); s.say("one"); s.say("Next I will do step two.") })
+		}, Active, 15, "Your last reply made no tool call"},
+		"a second continuation that only talks waits": {"x", func(s *scene) {
+			continued(s)
+			s.say("I need to know.")
 			s.say("Which database?")
-		}, Waiting, 3, "made no tool calls, and it said: “Which database?”"},
+		}, Waiting, 4, "made no tool calls, and it said: “Which database?”"},
 		"reading the status is only talk": {"x", func(s *scene) {
 			continued(s)
-			s.do(Call{Tool: GetTool})
-			s.say("all is well")
-		}, Waiting, 4, "made no tool calls"},
+			times(2, func() { s.do(Call{Tool: GetTool}); s.say("all is well") })
+		}, Waiting, 6, "made no tool calls"},
 		"an empty reply and a cut one are excused": {"x", func(s *scene) {
 			continued(s)
 			s.say("")
@@ -148,9 +155,9 @@ func TestRuns(t *testing.T) {
 		"a permanent one pauses": {"x", func(s *scene) {
 			s.stop(Stop{Failure: &ProviderError{Message: "401 bad key"}})
 		}, Paused, 0, "“401 bad key”"},
-		"so does a retry-after of a day": {"x", func(s *scene) {
-			s.stop(Stop{Failure: &ProviderError{Message: "429", Passing: true, RetryAfter: 24 * time.Hour}})
-		}, Paused, 0, "asks for a wait of 24h"},
+		"so does a retry-after of over a day": {"x", func(s *scene) {
+			s.stop(Stop{Failure: &ProviderError{Message: "429", Retryable: true, RetryAfter: "90000"}})
+		}, Paused, 0, "asks for a wait of 25h"},
 
 		"a check that fails three times": {"x", func(s *scene) { times(3, func() { s.update("failed") }) }, Paused, 0, "3 times"},
 		"with edits between":             {"x", func(s *scene) { times(5, func() { s.update("failed"); s.do(s.change()) }) }, Active, 5, ""},
@@ -179,7 +186,7 @@ func TestAnOutageIsRiddenOutForSixHours(t *testing.T) {
 	s := newScene(t, "--time 1m x")
 	fail := func(retryAfter time.Duration) {
 		s.turn(Turn{Failed: true})
-		s.stop(Stop{Failure: &ProviderError{Message: "429", Passing: true, RetryAfter: retryAfter}})
+		s.stop(Stop{Failure: &ProviderError{Message: "429", Retryable: true, RetryAfter: fmt.Sprint(retryAfter.Seconds())}})
 		s.settle(Stop{})
 	}
 	fail(100 * time.Second)
@@ -254,7 +261,7 @@ func TestAGoalChangedDuringItsChecksIsNotCompleted(t *testing.T) {
 func TestSubagentsAreBilledOnce(t *testing.T) {
 	s := newScene(t, "--tokens 10k x")
 	spend := func(session string, tokens float64) Step {
-		s.took(s.SubagentTurn(session, Turn{Usage: Usage{Tokens: tokens}, Continues: true}))
+		s.took(s.SubagentTurn(session, false, Turn{Usage: Usage{Tokens: tokens}, Continues: true}))
 		return s.last
 	}
 	spend("a", 1000)
@@ -262,7 +269,7 @@ func TestSubagentsAreBilledOnce(t *testing.T) {
 	spend("a", 1000)
 	spend("c", 50)
 	for _, reported := range []float64{2000, 2300, 2350, 7} {
-		s.Bill(Usage{Tokens: reported})
+		s.BillReport(Usage{Tokens: reported})
 	}
 	if s.Goal.TokensUsed != 2357 {
 		t.Errorf("%v tokens were billed", s.Goal.TokensUsed)
@@ -270,6 +277,51 @@ func TestSubagentsAreBilledOnce(t *testing.T) {
 	note, grace, stop := spend("a", 9000), spend("a", 1), spend("a", 1)
 	if note.Prompt == nil || note.Stop || grace != (Step{}) || !stop.Stop {
 		t.Errorf("past the limit: %+v, %+v, %+v", note, grace, stop)
+	}
+}
+
+func TestSubagentsInTheSameProcessAreBilledOnce(t *testing.T) {
+	// A positive number is a subagent's turn, and a negative one a tool's report.
+	for name, c := range map[string]struct {
+		events []float64
+		want   float64
+	}{
+		"never reported":               {[]float64{100, 200}, 300},
+		"reported at the end":          {[]float64{100, 200, -300}, 300},
+		"reported in pieces":           {[]float64{100, 200, -100, 50, -250}, 350},
+		"reported before its turn":     {[]float64{100, -300, 200}, 300},
+		"with one that has no pirules": {[]float64{100, -1100}, 1100},
+	} {
+		s := newScene(t, "x")
+		for _, tokens := range c.events {
+			if tokens > 0 {
+				s.SubagentTurn("child", true, Turn{Usage: Usage{Tokens: tokens, Cost: tokens}})
+			} else {
+				s.BillReport(Usage{Tokens: -tokens, Cost: -tokens})
+			}
+			s.took(Step{})
+		}
+		s.Bill(Usage{Tokens: 7, Cost: 7}) // a compaction is no subagent's
+		if s.Goal.TokensUsed != c.want+7 || s.Goal.CostUsed != c.want+7 {
+			t.Errorf("%s: %+v", name, s.Goal.Spend)
+		}
+	}
+}
+
+func TestADialogThatHoldsTheRunCallsTheUser(t *testing.T) {
+	s := newScene(t, "--time 1h x")
+	for _, c := range []struct {
+		after time.Duration
+		says  string
+		stops bool
+	}{{time.Minute, "The goal needs you", false}, {62 * time.Minute, "limit of 1h", true}} {
+		world := worldAt(epoch.Add(c.after), "")
+		world.Dialog = new("Deploy?")
+		step := s.Ring(false, world)
+		named := strings.Contains(step.Notice, c.says) && strings.HasSuffix(step.Notice, "holds the run: Deploy?")
+		if !named || !step.Bell || step.Interim || step.Stop != c.stops {
+			t.Errorf("after %v: %+v", c.after, step)
+		}
 	}
 }
 

@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"fmt"
 	"time"
 
 	"pirules/internal/diag"
@@ -70,8 +69,10 @@ func seconds(n float64) time.Duration { return time.Duration(n * float64(time.Se
 
 // Ring is the end of the time that Timer gave. With cancelled, the user has pressed Esc during a compaction.
 func (m *Machine) Ring(cancelled bool, world World) Step {
-	_, isSet := m.Timer(world.Now)
+	delay, isSet := m.Timer(world.Now)
 	switch {
+	case world.Dialog != nil && m.Run.Phase != Idle:
+		return m.heldByDialog(isSet && delay < time.Second, world)
 	case !isSet:
 		return Step{}
 	case m.Run.Phase != Idle:
@@ -111,6 +112,21 @@ func (m *Machine) watchJobs(world World) Step {
 	return step
 }
 
+// heldByDialog calls the user to another extension's dialog. Not even the time limit can end a run that waits for one.
+func (m *Machine) heldByDialog(timeIsUp bool, world World) Step {
+	step := say(diag.Warning, "The goal needs you.")
+	if timeIsUp {
+		step = m.enforceTime(world.Now)
+	}
+	step.Notice += " " + sentence("Another extension's dialog holds the run", diag.Clip(*world.Dialog, maxReason))
+	step.Interim = false
+	step.Bell = true
+	if m.Goal != nil {
+		step.Report = Brief
+	}
+	return step
+}
+
 // enforceTime ends a turn that is still running after the time limit.
 func (m *Machine) enforceTime(now time.Time) Step {
 	m.tick(now)
@@ -124,51 +140,4 @@ func (m *Machine) enforceTime(now time.Time) Step {
 	step.Stop = true
 	m.Run.Phase = Overtime
 	return step
-}
-
-const (
-	firstRetry   = 15 * time.Second
-	slowestRetry = 15 * time.Minute
-	maxOutage    = 6 * time.Hour
-)
-
-// ProviderError is an error that has outlasted Pi's own retries.
-type ProviderError struct {
-	Message string
-	// Passing says that Pi takes it for a rate limit, an overload or a network fault.
-	Passing    bool
-	RetryAfter time.Duration
-}
-
-// Outage tracks provider errors in a row.
-type Outage struct {
-	// Backoff is the last wait, apart from what the provider asked for.
-	Backoff time.Duration `json:"backoff,omitempty"`
-	Waited  time.Duration `json:"waited,omitempty"`
-}
-
-// rideOut waits for a passing error to pass, and pauses at any other.
-func (m *Machine) rideOut(failure ProviderError, now time.Time) Step {
-	words := "it gave no reason"
-	if failure.Message != "" {
-		words = "“" + diag.Clip(redact(failure.Message), maxReason) + "”"
-	}
-	outage := &m.Watch.Outage
-	left := maxOutage - outage.Waited
-	switch {
-	case !failure.Passing:
-		return m.pause("the provider failed: "+words, 0, now)
-	case left <= 0:
-		return m.pause(fmt.Sprintf("the provider kept failing for %s: %s", diag.Duration(maxOutage), words), 0, now)
-	case failure.RetryAfter > left:
-		asked := diag.Duration(failure.RetryAfter)
-		return m.pause(fmt.Sprintf("the provider failed, and asks for a wait of %s: %s", asked, words), 0, now)
-	}
-
-	outage.Backoff = min(max(2*outage.Backoff, firstRetry), slowestRetry)
-	delay := min(max(outage.Backoff, failure.RetryAfter), left)
-	outage.Waited += delay
-	m.move(Waiting, "the provider failed: "+words, now)
-	m.Alarm = &Alarm{At: now.Add(delay), Why: afterOutage}
-	return m.stopped()
 }

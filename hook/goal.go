@@ -20,8 +20,14 @@ type RunFacts struct {
 	GoalSpend json.RawMessage `json:"goalSpend"`
 	// HostID tells two Pis apart that have one session open.
 	HostID string `json:"hostId"`
-	// ParentGoal is the GoalView.Ref of the goal whose run has started this Pi process, or "".
+	// ParentGoal is the GoalView.Ref of the goal whose run has started this session, or "".
 	ParentGoal string `json:"parentGoal"`
+	// InParentProcess says that this session runs inside the Pi process of that goal.
+	InParentProcess bool `json:"inParentProcess"`
+	// HostPid is the id of the host's process, by which a goal that it has left behind is known.
+	HostPid int `json:"hostPid"`
+	// Dialog is the title of another extension's dialog that the run is waiting for, or nil.
+	Dialog *string `json:"dialog"`
 	// AsleepMs is how long the computer has slept since the last event.
 	AsleepMs      int64    `json:"asleepMs"`
 	OtherUsage    []Usage  `json:"otherUsage"`
@@ -53,6 +59,8 @@ type Usage struct {
 	Output     float64 `json:"output"`
 	CacheWrite float64 `json:"cacheWrite"`
 	Cost       any     `json:"cost"` // {"total": dollars}, or the dollars alone
+	// Own says that it is Pi's own request, such as a compaction's, and no report of what a subagent has spent.
+	Own bool `json:"own"`
 }
 
 func (u *Usage) billed() goal.Usage {
@@ -100,7 +108,11 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 
 	machine.Slept(milliseconds(facts.AsleepMs))
 	for _, usage := range facts.OtherUsage {
-		machine.Bill(usage.billed())
+		if usage.Own {
+			machine.Bill(usage.billed())
+		} else {
+			machine.BillReport(usage.billed())
+		}
 	}
 	out.Add(reportToParent(facts))
 	halt, stopped := machine.Enforce(standing, facts.Busy || facts.inTurn, facts.Now)
@@ -184,6 +196,7 @@ func showGoal(facts *RunFacts, config *Config, machine *goal.Machine, recorded *
 	if customType != "" {
 		out.Add(record(customType, entry))
 	}
+	out.ShellSeconds = facts.parent().ShellSeconds
 	g := machine.Goal
 	if g == nil {
 		return out
@@ -199,7 +212,8 @@ func showGoal(facts *RunFacts, config *Config, machine *goal.Machine, recorded *
 		out.Goal.TimerMs = new(delay.Milliseconds())
 	}
 	if g.IsLive() || machine.Running() {
-		out.Goal.Ref = goalRef{facts.key(config.Project), g.Started}.String()
+		out.ShellSeconds = g.ShellLimit().Seconds()
+		out.Goal.Ref = goalRef{facts.key(config.Project), g.Started, out.ShellSeconds}.String()
 	}
 	return out
 }
@@ -224,7 +238,7 @@ func (f *RunFacts) world(config *Config, session *Session) goal.World {
 		return session.Tasks.Read(config.Project, f.SessionID)
 	}
 	files := func() string { return fingerprint(config.Project) }
-	return goal.World{Now: f.Now, Tasks: tasks, Files: files, AwaitsJobs: f.JobsRunning && !f.HasUI}
+	return goal.World{Now: f.Now, Tasks: tasks, Files: files, AwaitsJobs: f.JobsRunning && !f.HasUI, Dialog: f.Dialog}
 }
 
 // take turns a goal's step into an outcome.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"strconv"
-	"time"
 
 	"pirules/goal"
 	"pirules/internal/diag"
@@ -89,28 +87,6 @@ func goalAfterCompaction(e *Compacted, config *Config, session *Session) Outcome
 	return e.take(goal.Step{Prompt: session.Goal.AfterCompaction(e.world(config, session))})
 }
 
-// ProviderError is the error that a run has ended with.
-type ProviderError struct {
-	Message string `json:"message"`
-	// Retryable is Pi's own judgement: a rate limit, an overload or a network fault, and no quota or billing error.
-	Retryable bool `json:"retryable"`
-	// RetryAfter is the response's header of that name: seconds, or a date.
-	RetryAfter string `json:"retryAfter"`
-}
-
-func (p ProviderError) retryAfter(now time.Time) time.Duration {
-	const year = 365 * 24 * 60 * 60 // any more could overflow
-	seconds, err := strconv.ParseFloat(p.RetryAfter, 64)
-	if err == nil && seconds > 0 {
-		return time.Duration(min(seconds, year) * float64(time.Second))
-	}
-	date, err := time.Parse(time.RFC1123, p.RetryAfter)
-	if err != nil {
-		return 0
-	}
-	return date.Sub(now)
-}
-
 func goalBeforeSettle(e *BeforeSettle, config *Config, session *Session) Outcome {
 	stop := goal.Stop{Queued: e.Queued, Compacting: e.Compacting}
 	switch e.Outcome.orCompleted() {
@@ -118,11 +94,7 @@ func goalBeforeSettle(e *BeforeSettle, config *Config, session *Session) Outcome
 	case "aborted":
 		stop.Aborted = true
 	default:
-		stop.Failure = &goal.ProviderError{
-			Message:    e.Error.Message,
-			Passing:    e.Error.Retryable,
-			RetryAfter: e.Error.retryAfter(e.Now),
-		}
+		stop.Failure = &e.Error
 	}
 	return e.take(session.Goal.BeforeSettle(stop, e.world(config, session)))
 }
@@ -195,6 +167,9 @@ func goalCommand(e *Command, config *Config, state *State) Outcome {
 		subject = session.Goal.Snapshot() // else the report is of the goal that was cleared
 	}
 	out := e.takeWithReport(step, subject, false)
+	if fault := NotifyFault(config.Project); step.Continue && fault != "" {
+		out.Add(notify(diag.Warning, fault))
+	}
 	if step.Level == diag.Error && !e.HasUI {
 		out.Add(exitWith(1))
 	}

@@ -9,17 +9,27 @@ import (
 	"pirules/state"
 )
 
-// This file is the side of a subagent: a Pi process that a goal's run has started, and that spends for that goal.
+// This file is the side of a subagent: a session that a goal's run has started, and that spends for that goal.
 
 // goalRef names a goal to another process.
 type goalRef struct {
 	state.Key
 	Started time.Time
+	// ShellSeconds binds a subagent too, since the goal may be waiting for it.
+	ShellSeconds float64
 }
 
 func (r goalRef) String() string {
 	text, _ := json.Marshal(r) // plain data cannot fail
 	return string(text)
+}
+
+// parent returns the goal that has started this session. It is the zero value for none.
+func (f *RunFacts) parent() (ref goalRef) {
+	if f.ParentGoal != "" {
+		_ = json.Unmarshal([]byte(f.ParentGoal), &ref) // what is no ref names no goal
+	}
+	return ref
 }
 
 // billParent bills a turn of this Pi to the goal that started it, if one did.
@@ -28,7 +38,7 @@ func billParent(facts *RunFacts, turn goal.Turn) Outcome {
 		return Outcome{}
 	}
 	return do(changeParent{facts, func(parent *goal.Machine) goal.Step {
-		return parent.SubagentTurn(facts.SessionID, turn)
+		return parent.SubagentTurn(facts.SessionID, facts.InParentProcess, turn)
 	}})
 }
 
@@ -39,7 +49,7 @@ func reportToParent(facts *RunFacts) Outcome {
 	}
 	return do(changeParent{facts, func(parent *goal.Machine) goal.Step {
 		for _, usage := range facts.OtherUsage {
-			parent.BillOnce(usage.billed())
+			parent.BillSubagent(usage.billed(), !usage.Own)
 		}
 		return goal.Step{}
 	}})
@@ -63,10 +73,7 @@ func (c changeParent) carryOut(w *worker) Event {
 }
 
 func (c changeParent) apply(store state.Store) (goal.Step, error) {
-	var ref goalRef
-	if err := json.Unmarshal([]byte(c.facts.ParentGoal), &ref); err != nil {
-		return goal.Step{}, err
-	}
+	ref := c.facts.parent()
 	// A Pi with another agent folder is none of the user's agents: the project's own tests may have started it.
 	if store.Dir == "" || !paths.Exists(store.Path(ref.Key)) {
 		return goal.Step{}, nil

@@ -42,7 +42,7 @@ func TestRunawaysAreStopped(t *testing.T) {
 		requests int
 		says     string
 	}{
-		"only text":         {"x", repeat(say("I need a password")), 2, "made no tool calls, and it said: “I need a password”"},
+		"only text":         {"x", repeat(say("I need a password")), 3, "made no tool calls, and it said: “I need a password”"},
 		"only get_goal":     {"x", func(r request) reply { return do(call{"get_goal", obj{"try": r.n}}) }, 7, "6 turns in a row"},
 		"the same call":     {"x", repeat(do(bash(`date; printf '\033[3%dm%s in 0.%ss\n' $((RANDOM%8)) '12 failed' $RANDOM`))), 7, "6 turns in a row"},
 		"a blocked call":    {"x", repeat(do(blockedProbe)), 7, "6 turns in a row"},
@@ -56,7 +56,7 @@ func TestRunawaysAreStopped(t *testing.T) {
 		"a failing check":   {`--check "echo broken; exit 3" x`, repeat(do(complete())), 4, "failed in the same way 3 times"},
 		"status, then text": {"x", func(r request) reply {
 			return []reply{do(call{"get_goal", obj{}}), say("all is well")}[r.n%2]
-		}, 4, "made no tool calls"},
+		}, 6, "made no tool calls"},
 		"time": {"--time 2s x", func(r request) reply {
 			if r.n == 0 {
 				time.Sleep(2 * time.Second)

@@ -61,7 +61,7 @@ func TestPrintModeStaysForABackgroundProcess(t *testing.T) {
 				"action": "start", "name": "build", "notify": obj{"onSuccess": c.onSuccess},
 				"command": `until grep -q "Pi stays" "$HOME/verdicts"; do sleep 0.1; done`,
 			}}
-			w := newWorld(t, replies(do(build), say("building"), say("still"), do(complete()), say("done")), nil)
+			w := newWorld(t, replies(do(build), say("building"), say("still"), say("nearly"), do(complete()), say("done")), nil)
 			w.hurry()
 			out := w.print("-e", packageDir("@aliou/pi-processes"), "/goal x")
 			w.has(out.stderr, "Pi stays while one runs", c.says)

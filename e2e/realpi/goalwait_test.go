@@ -108,11 +108,11 @@ func TestABackgroundBuildWakesTheGoal(t *testing.T) {
 	const goal = `/goal --check "test -e built" x`
 
 	t.Run("after only talk", func(t *testing.T) {
-		w := newWorld(t, replies(build, say("building"), say("still building"), do(complete()), say("done")), nil)
+		w := newWorld(t, replies(build, say("building"), say("still building"), say("nearly"), do(complete()), say("done")), nil)
 		s := w.start("-e", packageDir("@aliou/pi-processes"))
 		s.prompt(goal)
 		w.has(s.notices(), "Goal waiting: the model made no tool calls")
-		w.requests(3)
+		w.requests(4)
 		w.write(files{"go": ""})
 		s.settle(2)
 		w.has(s.notices(), "Goal complete")

@@ -4,15 +4,18 @@
 // /compact and ctx.compact() abort the run first, and Pi's events are then the same as after Esc. Only the call of
 // AgentSession.compact shows the difference in time, so it is wrapped. The wrapper changes nothing that Pi does.
 
-import { AgentSession, type ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { AgentSession, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import * as host from "@earendil-works/pi-coding-agent";
 
 type Compactions = WeakMap<object, Promise<unknown>>;
 
 /** The wrapper outlives /reload, so what it records is kept on the class, for each later copy of the bridge. */
 const RECORD = Symbol.for("pirules.compactions");
 
-function compactions(): Compactions {
-  const prototype: AgentSession & { [RECORD]?: Compactions } = AgentSession.prototype;
+/** In a Pi that no longer has the method there is no record, and such a compaction pauses the goal as Esc does. */
+function compactions(): Compactions | undefined {
+  const prototype: (AgentSession & { [RECORD]?: Compactions }) | undefined = host.AgentSession?.prototype;
+  if (!prototype?.compact) return undefined;
   if (prototype[RECORD]) return prototype[RECORD];
 
   const underWay: Compactions = new WeakMap();
@@ -35,4 +38,4 @@ export function watchCompactions(): void {
 
 /** Returns the end of the session's manual compaction, if one is under way. It never rejects. */
 export const compactionOf = (ctx: ExtensionContext): Promise<unknown> | undefined =>
-  compactions().get(ctx.sessionManager);
+  compactions()?.get(ctx.sessionManager);

@@ -9,15 +9,10 @@ import type { Entry, GoalView, RunFacts, Usage } from "./protocol.ts";
 
 const GOAL_ENTRY = "pi-goal-state";
 const SPEND_ENTRY = "pi-goal-spend";
+const SHELL_TOOLS = ["bash", "powershell"];
 
-/** The processes that a goal's run starts inherit this variable. Its value is "<our process id> <the goal's ref>". */
+/** The subagents that a goal's run starts see this variable. Its value is "<our process id> <the goal's ref>". */
 const PARENT_GOAL = "PIRULES_PARENT_GOAL";
-
-/** A subagent inside this process sees the variable too, but the tool that runs it reports its usage. */
-function inheritedGoal(): string | undefined {
-  const value = process.env[PARENT_GOAL];
-  return value?.startsWith(`${process.pid} `) ? undefined : value;
-}
 
 /** Returns the data of the last custom entry of a type that passes a test. */
 function latest<T>(entries: SessionEntry[], customType: string, test = (_data: T | undefined) => true): T | undefined {
@@ -47,7 +42,8 @@ function usageSince(id: string | null, ctx: ExtensionContext): Usage[] {
   while (entry && entry.id !== id) {
     const holder = entry.type === "message" && entry.message.role === "toolResult" ? entry.message : entry;
     const details = "details" in holder ? holder.details : undefined;
-    if ("usage" in holder && holder.usage) found.push(...partsOf(holder.usage, details));
+    const own = entry.type === "usage" ? entry.kind !== "subagent" : holder === entry;
+    if ("usage" in holder && holder.usage) found.push(...partsOf({ ...holder.usage, own }, details));
     entry = entry.parentId ? ctx.sessionManager.getEntry(entry.parentId) : undefined;
   }
   return found;
@@ -56,11 +52,15 @@ function usageSince(id: string | null, ctx: ExtensionContext): Usage[] {
 export class GoalLink {
   /** The goal as the last verdict showed it. */
   view: GoalView | undefined;
+  /** The title of another extension's dialog that the goal's run is waiting for. */
+  dialog: string | undefined;
+  /** The time-out that the last verdict has given for shell calls. */
+  shellSeconds: number | undefined;
   private entry: unknown = null;
   private spend: unknown;
   private billedUpTo: string | null = null;
   private readonly hostId = randomUUID();
-  private readonly inherited = inheritedGoal();
+  private readonly inherited = process.env[PARENT_GOAL];
   private readonly sleep = new SleepMeter();
 
   /** Reads the goal from the session's branch. Its spend may be on another branch, which /tree has left. */
@@ -79,17 +79,29 @@ export class GoalLink {
 
   /** Returns the goal's facts for an event. Usage and sleep are each given only once. */
   takeFacts(pi: ExtensionAPI, ctx: ExtensionContext): RunFacts {
-    const otherUsage = this.view || this.inherited ? usageSince(this.billedUpTo, ctx) : [];
+    const inParentProcess = this.inherited?.startsWith(`${process.pid} `);
+    // A host can have several sessions in one process. One with a user or a goal of its own is no subagent.
+    const isIndependent = inParentProcess && (ctx.hasUI || this.view?.ref !== undefined);
+    const parentGoal = isIndependent ? undefined : this.inherited?.replace(/^\d+ /, "");
+    const otherUsage = this.view || parentGoal ? usageSince(this.billedUpTo, ctx) : [];
     this.billedUpTo = ctx.sessionManager.getLeafId();
     return {
       otherUsage,
       goalEntry: this.entry,
       goalSpend: this.spend,
       hostId: this.hostId,
-      parentGoal: this.inherited?.replace(/^\d+ /, ""),
+      hostPid: process.pid,
+      parentGoal,
+      inParentProcess,
+      dialog: this.dialog,
       jobsRunning: this.view !== undefined && jobsRunning(pi),
       asleepMs: this.sleep.take(),
     };
+  }
+
+  /** Pi's shell tools have no time-out of their own. Pi runs a call with the input as its handlers leave it. */
+  limitShell(toolName: string, input: { timeout?: unknown }): void {
+    if (this.shellSeconds && SHELL_TOOLS.includes(toolName)) input.timeout ??= this.shellSeconds;
   }
 
   update(view: GoalView | undefined): void {

@@ -97,6 +97,7 @@ export interface Verdict {
   setup?: Setup;
   exitCode?: number;
   checksDue?: string;
+  shellSeconds?: number;
   bell?: boolean;
 }
 
@@ -141,6 +142,7 @@ export interface Usage {
   output?: number | undefined;
   cacheWrite?: number | undefined;
   cost?: unknown | undefined;
+  own?: boolean | undefined;
 }
 
 export interface RunFacts extends Facts {
@@ -148,6 +150,9 @@ export interface RunFacts extends Facts {
   goalSpend?: unknown | undefined;
   hostId?: string | undefined;
   parentGoal?: string | undefined;
+  inParentProcess?: boolean | undefined;
+  hostPid?: number | undefined;
+  dialog?: string | undefined;
   asleepMs?: number | undefined;
   otherUsage?: Usage[] | undefined;
   busy?: boolean | undefined;

@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,7 +20,7 @@ func (sys System) goalCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "goal",
 		Short:   "Show this project's recent goals and their reports, newest last",
-		Long:    "Show this project's recent goals, the newest last and with its whole report. Start one in Pi, with /goal.",
+		Long:    "Show the recent goals of this project and its worktrees: a line for each, then their reports.",
 		Example: "  pirules goal\n  pirules goal -n 20 --full\n  pirules goal --all --json",
 		Args:    cobra.NoArgs,
 	}
@@ -51,26 +52,30 @@ func (sys System) goalCommand() *cobra.Command {
 }
 
 func printReports(out *report.Printer, reports []goal.Report, full bool) {
-	for i := len(reports) - 1; i >= 0; i-- {
-		shown := &reports[i]
+	for _, shown := range slices.Backward(reports) {
+		out.Linef("%s", out.Paint(goalTone(&shown), shown.Overview()))
+	}
+	for i, shown := range slices.Backward(reports) {
 		length := goal.Brief
 		if full || i == 0 {
 			length = goal.Full
 		}
-		tone := report.Doubt
-		if shown.Goal.IsComplete() {
-			tone = report.Good
-		}
+		out.Linef("")
 		out.Linef("%s  %s", shown.Goal.Started.Local().Format(time.DateTime), shown.Dir)
-		out.Linef("%s", out.Paint(tone, shown.Headline()))
-		if shown.IsLive() {
-			out.Linef("If its Pi has been closed, run `pi --session %s` and type /goal resume.", shown.Session)
+		out.Linef("%s", out.Paint(goalTone(&shown), shown.Headline()))
+		mayHaveNoPi := shown.Driver.Gone || shown.Driver.Pid == 0
+		if shown.IsLive() && mayHaveNoPi {
+			out.Linef("To go on in a new Pi, run `pi --session %s` there and type /goal resume.", shown.Session)
 		}
 		for line := range strings.SplitSeq(shown.Text(length), "\n") {
 			out.Linef("%s", line)
 		}
-		if i > 0 {
-			out.Linef("")
-		}
 	}
+}
+
+func goalTone(shown *goal.Report) report.Tone {
+	if shown.Goal.IsComplete() {
+		return report.Good
+	}
+	return report.Doubt
 }

@@ -47,7 +47,8 @@ func FromFormat1(data json.RawMessage) (Machine, error) {
 	waited := time.Duration(run.Stall.Waits) * 30 * time.Second
 	stall := Stall{Recent: run.Stall.Recent, Stale: run.Stall.Stale, Waited: waited}
 	return Machine{
-		Goal: old.Goal,
+		Goal:      old.Goal,
+		LastWords: run.LastWords,
 		Run: Run{
 			Phase:     run.phase(old.Goal),
 			Since:     run.Since,
@@ -79,7 +80,7 @@ func (r runFormat1) phase(g *Goal) Phase {
 }
 
 func (r runFormat1) stretch() Stretch {
-	stretch := Stretch{LastWords: r.LastWords}
+	var stretch Stretch
 	if r.Driven {
 		stretch.Cause = byContinuation
 	}

@@ -19,9 +19,9 @@ func TestReleasedStateOpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	run := Run{Phase: Working, Involved: true, Stretch: Stretch{Cause: byContinuation, Turns: 1, Actions: 1, LastWords: "working"}}
+	run := Run{Phase: Working, Involved: true, Stretch: Stretch{Cause: byContinuation, Turns: 1, Actions: 1}}
 	watch := Watch{Stall: Stall{Recent: []string{"abc"}, Stale: 1, Waited: 30 * time.Second}, Failure: "def", Failures: 1, Unpriced: true}
-	if got.Goal.TokensUsed != 1234 || !reflect.DeepEqual(got.Run, run) || !reflect.DeepEqual(got.Watch, watch) {
+	if got.Goal.TokensUsed != 1234 || got.LastWords != "working" || !reflect.DeepEqual(got.Run, run) || !reflect.DeepEqual(got.Watch, watch) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -23,6 +23,8 @@ type Machine struct {
 	InProcess Tally `json:"inProcess,omitzero"`
 	// Edited lists the files that tool calls have changed, for a report where git cannot tell.
 	Edited []string `json:"edited,omitempty"`
+	// LastWords is the end of the last reply that had any text.
+	LastWords string `json:"lastWords,omitempty"`
 	// NoWaitTool says that the model does not have wait_goal, so that no prompt may name it.
 	NoWaitTool bool `json:"noWaitTool,omitempty"`
 	// Left is the spend of the goal that /tree has last moved away from. It counts again if the user moves back.

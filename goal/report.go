@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -49,6 +50,9 @@ type Event struct {
 type Snapshot struct {
 	Goal   *Goal
 	Edited []string // as in Machine
+	// LastWords is as in Machine, and Until is the time of its alarm.
+	LastWords string
+	Until     time.Time
 }
 
 // News is an event that has yet to be written into the goal's report.
@@ -58,7 +62,13 @@ type News struct {
 }
 
 // Snapshot returns the goal as it is now.
-func (m *Machine) Snapshot() Snapshot { return Snapshot{m.Goal.Copy(), slices.Clone(m.Edited)} }
+func (m *Machine) Snapshot() Snapshot {
+	now := Snapshot{Goal: m.Goal.Copy(), Edited: slices.Clone(m.Edited), LastWords: m.LastWords}
+	if m.Alarm != nil {
+		now.Until = m.Alarm.At
+	}
+	return now
+}
 
 func (m *Machine) note(event Event) { m.news = append(m.news, News{m.Snapshot(), event}) }
 
@@ -74,7 +84,14 @@ type Report struct {
 	Session string `json:"session"`
 	Project string `json:"project"` // its root when the session began
 	Dir     string `json:"dir"`     // the working folder
-	Goal    Goal   `json:"goal"`
+	// Repository is the same for all worktrees of the project.
+	Repository string `json:"repository,omitempty"`
+	Driver     Driver `json:"driver,omitzero"`
+
+	Goal      Goal   `json:"goal"`
+	LastWords string `json:"lastWords,omitempty"`
+	// Until is when a waiting goal goes on by itself.
+	Until time.Time `json:"until,omitzero"`
 	// Dropped is Cleared or Replaced for a goal that the user gave up, and else "".
 	Dropped EventKind `json:"dropped,omitempty"`
 	Updated time.Time `json:"updated"`
@@ -147,6 +164,8 @@ func (r *Report) Update(now Snapshot) {
 			texts[i] = kept(text)
 		}
 	}
+	r.LastWords = cmp.Or(shownWords(now.LastWords), r.LastWords)
+	r.Until = now.Until
 	if len(now.Edited) > 0 {
 		r.Edited = now.Edited
 	}

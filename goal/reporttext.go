@@ -39,8 +39,11 @@ func (r *Report) Outcome() string {
 
 // Headline returns the outcome, and the reason for it.
 func (r *Report) Headline() string {
-	if r.Dropped != "" {
+	switch {
+	case r.Dropped != "":
 		return sentence("Goal "+r.Outcome(), "")
+	case r.IsLeftBehind():
+		return sentence("Goal left behind by its Pi", r.Goal.Reason)
 	}
 	return sentence("Goal "+r.Outcome(), r.Goal.Reason)
 }
@@ -70,7 +73,17 @@ func (r *Report) summary(length Length) []string {
 		r.Goal.reviewLine(),
 		r.stopsLine(length),
 		r.workLines(),
-		r.guardsSummary())
+		r.guardsSummary(),
+		r.lastWordsLine())
+}
+
+func (r *Report) lastWordsLine() []string {
+	quoted := "“" + r.LastWords + "”"
+	inHeadline := r.Dropped == "" && strings.HasSuffix(r.Goal.Reason, quoted)
+	if r.LastWords == "" || inHeadline {
+		return nil
+	}
+	return []string{"Last words: " + quoted}
 }
 
 // doubts says why the checks prove less than they seem to.

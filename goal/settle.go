@@ -67,7 +67,13 @@ func (m *Machine) BeforeSettle(stop Stop, world World) Step {
 // waitIfAdrift judges the stretch that has ended, and reports whether the goal now waits for the user.
 func (m *Machine) waitIfAdrift(world World) bool {
 	reason := m.Watch.Drift.observe(m.Run.Stretch, world.Files)
-	return reason != "" && m.move(Waiting, reason, world.Now)
+	if reason == "" {
+		return false
+	}
+	if m.LastWords != "" {
+		reason += fmt.Sprintf(", and it said: “%s”", shownWords(m.LastWords))
+	}
+	return m.move(Waiting, reason, world.Now)
 }
 
 // Prolong notes that pirules itself has sent the model back to work, for a failing check or the commit nudge.

@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,9 +33,8 @@ type Stretch struct {
 	Cause cause `json:"cause,omitempty"`
 	Turns int   `json:"turns,omitempty"`
 	// Actions counts the turns that made a real tool call, and Fruitful those that changed a file or waited.
-	Actions   int    `json:"actions,omitempty"`
-	Fruitful  int    `json:"fruitful,omitempty"`
-	LastWords string `json:"lastWords,omitempty"`
+	Actions  int `json:"actions,omitempty"`
+	Fruitful int `json:"fruitful,omitempty"`
 	// Unfinished says that the last reply was empty, or was cut off at the length limit.
 	Unfinished bool `json:"unfinished,omitempty"`
 }
@@ -49,18 +49,19 @@ func (s *Stretch) add(turn Turn, seen progress) {
 	if unlisted || seen.edited || seen.waited {
 		s.Fruitful++
 	}
-	text := strings.TrimSpace(turn.Text)
-	s.Unfinished = text == "" || turn.CutOff
-	if text != "" && !turn.Continues {
-		s.LastWords = lastWords(text)
-	}
+	s.Unfinished = strings.TrimSpace(turn.Text) == "" || turn.CutOff
 }
 
-// lastWords keeps the end of a reply, which is where a question stands.
-func lastWords(text string) string {
-	// Redacting is slow, so it gets little more than is kept: enough to see how a secret begins.
-	text = text[max(0, len(text)-16*maxReason):]
-	letters := []rune(redact(strings.Join(strings.Fields(text), " ")))
+// noteWords keeps the end of a reply, which is where a question stands. Redacting is too slow for every turn,
+// so it keeps more than is shown: enough to see later how a secret begins.
+func (m *Machine) noteWords(text string) {
+	text = strings.ToValidUTF8(text[max(0, len(text)-8*maxReason):], "")
+	m.LastWords = cmp.Or(strings.Join(strings.Fields(text), " "), m.LastWords)
+}
+
+// shownWords returns what the user sees of Machine.LastWords.
+func shownWords(text string) string {
+	letters := []rune(redact(text))
 	if len(letters) <= maxReason {
 		return string(letters)
 	}
@@ -108,9 +109,6 @@ func (d *Drift) observe(s Stretch, files func() string) string {
 		return ""
 	}
 	*d = Drift{}
-	if s.LastWords != "" {
-		reason += fmt.Sprintf(", and it said: “%s”", s.LastWords)
-	}
 	return reason
 }
 

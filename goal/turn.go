@@ -85,6 +85,7 @@ func (m *Machine) TurnEnd(turn Turn, world World) Step {
 	m.Goal.TurnsUsed++
 	m.Watch.Outage = Outage{}
 	m.Watch.Restarts = 0
+	m.noteWords(turn.Text)
 	m.noteEdits(turn.Calls)
 	if !m.Goal.IsLive() {
 		return m.windDown(turn)

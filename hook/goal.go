@@ -24,8 +24,6 @@ type RunFacts struct {
 	ParentGoal string `json:"parentGoal"`
 	// InParentProcess says that this session runs inside the Pi process of that goal.
 	InParentProcess bool `json:"inParentProcess"`
-	// HostPid is the id of the host's process, by which a goal that it has left behind is known.
-	HostPid int `json:"hostPid"`
 	// Dialog is the title of another extension's dialog that the run is waiting for, or nil.
 	Dialog *string `json:"dialog"`
 	// AsleepMs is how long the computer has slept since the last event.

@@ -5,6 +5,8 @@ import (
 
 	"pirules/goal"
 	"pirules/internal/git"
+	"pirules/internal/paths"
+	"pirules/internal/proc"
 	"pirules/internal/project"
 	"pirules/state"
 )
@@ -74,6 +76,10 @@ func (w *worker) label(report *storedReport) {
 	report.Session = key.Session
 	report.Project = key.Project
 	report.Dir = w.config.Project.RealDir
+	report.Repository = repository(w.config.Project)
+	if pid := w.facts.HostPid; pid > 0 {
+		report.Driver = goal.Driver{Pid: pid, Birth: proc.Birth(pid)}
+	}
 }
 
 // changeReport changes a report's file. A fault here is only a notice, since no limit depends on a report.
@@ -149,7 +155,7 @@ func (s showReport) carryOut(w *worker) Event {
 }
 
 // GoalReports returns the reports of the latest goals, newest first, and the files that could not be read.
-// It looks at every project's with everywhere, and else only at this one's. It writes nothing.
+// It looks at every project's with everywhere, and else at those of this one and its worktrees. It writes nothing.
 func GoalReports(p *project.Project, everywhere bool, most int) (reports []goal.Report, unreadable []string) {
 	store := state.Store{Dir: p.StateDir()}
 	for _, path := range store.ReportPaths() {
@@ -160,7 +166,7 @@ func GoalReports(p *project.Project, everywhere bool, most int) (reports []goal.
 		switch {
 		case report.Goal.Status == "":
 			unreadable = append(unreadable, path)
-		case everywhere || report.Project == p.Root || p.At(report.Dir).Root == p.Root:
+		case everywhere || report.belongsTo(p):
 			report.refresh(p, store)
 			reports = append(reports, report.Report)
 		}
@@ -168,10 +174,33 @@ func GoalReports(p *project.Project, everywhere bool, most int) (reports []goal.
 	return reports, unreadable
 }
 
+// NewestGoal returns the report of the latest goal in a project and its worktrees, as last saved, or nil.
+func NewestGoal(p *project.Project) *goal.Report {
+	for _, path := range (state.Store{Dir: p.StateDir()}).ReportPaths() {
+		report := reportFormat.Peek(path)
+		if report.Goal.Status != "" && report.belongsTo(p) {
+			return &report.Report
+		}
+	}
+	return nil
+}
+
+// repository names what a project's worktrees have in common. With no git, that is only the project itself.
+func repository(p *project.Project) string { return paths.Real(git.CommonDir(p.Root)) }
+
+// belongsTo asks the report, since a worktree may have been removed, and the folder, which may be in git by now.
+func (r *storedReport) belongsTo(p *project.Project) bool {
+	own := repository(p)
+	return r.Project == p.Root || r.Repository == own || repository(p.At(r.Dir)) == own
+}
+
 // refresh adds what a goal has spent and done since its report was last written.
 func (r *storedReport) refresh(p *project.Project, store state.Store) {
 	if !r.WorkIsStale() {
 		return
+	}
+	if r.Driver.Pid > 0 {
+		r.Driver.Gone = proc.Birth(r.Driver.Pid) != r.Driver.Birth
 	}
 	session := sessionFormat.Peek(store.Path(state.Key{Session: r.Session, Project: r.Project}))
 	if session.Goal.Goal.Is(&r.Goal) {

@@ -134,6 +134,7 @@ export interface Facts {
   contextWindow?: number | undefined;
   contextTokens?: number | undefined;
   shell?: Shell | undefined;
+  hostPid?: number | undefined;
   sessionRoot?: string | undefined;
 }
 
@@ -151,7 +152,6 @@ export interface RunFacts extends Facts {
   hostId?: string | undefined;
   parentGoal?: string | undefined;
   inParentProcess?: boolean | undefined;
-  hostPid?: number | undefined;
   dialog?: string | undefined;
   asleepMs?: number | undefined;
   otherUsage?: Usage[] | undefined;

@@ -1,0 +1,60 @@
+package goal
+
+import (
+	"time"
+
+	"pirules/internal/diag"
+)
+
+// This file tells from outside Pi how a goal stands.
+
+// Driver is the process of the Pi that has last driven a goal.
+type Driver struct {
+	Pid int `json:"pid"`
+	// Birth tells it from a later process with the same id.
+	Birth string `json:"birth"`
+	// Gone says that it was found to have ended.
+	Gone bool `json:"gone,omitempty"`
+}
+
+// IsLeftBehind reports a goal that would go on, but has no Pi.
+func (r *Report) IsLeftBehind() bool { return r.IsLive() && r.Driver.Gone }
+
+// State says how the goal stands: running, waiting, paused, ended or left behind.
+func (r *Report) State() string {
+	const shown = 80
+	reason := diag.Clip(r.Goal.Reason, shown)
+	waiting := r.Goal.Status == Waiting
+	switch {
+	case r.IsLeftBehind() && waiting:
+		return "left behind by a Pi that has ended, while waiting: " + reason
+	case r.IsLeftBehind():
+		return "left behind by a Pi that has died"
+	case r.Dropped != "" || r.Goal.IsComplete():
+		return "ended, " + r.Outcome()
+	case waiting && !r.Until.IsZero():
+		return "waiting until " + clock(r.Until) + ": " + reason
+	case waiting:
+		return "waiting for you: " + reason
+	case r.Goal.Status != Active:
+		return "paused: " + reason
+	case r.Driver.Pid == 0:
+		return "running, unless its Pi has been closed"
+	}
+	return "running"
+}
+
+// Overview returns the goal on one line.
+func (r *Report) Overview() string {
+	const shown = 40
+	started := r.Goal.Started.Local().Format(stampLayout)
+	return diag.OneLine(started + "  “" + diag.Clip(r.Goal.Objective, shown) + "”  " + r.State())
+}
+
+// Span returns when the goal began and when its work was over. The end is zero if that is not known.
+func (r *Report) Span() (start, end time.Time) {
+	if r.WorkIsStale() {
+		return r.Goal.Started, time.Time{}
+	}
+	return r.Goal.Started, r.Work.Seen
+}

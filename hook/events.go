@@ -154,9 +154,9 @@ func (e *Compacted) decide(config *Config, state *State) Outcome {
 // BeforeSettle comes when the agent is about to stop. It is the last moment at which the run can be continued.
 type BeforeSettle struct {
 	RunFacts
-	Outcome Ending        `json:"outcome"`
-	Queued  bool          `json:"queued"`
-	Error   ProviderError `json:"error"` // when Outcome is "error"
+	Outcome Ending             `json:"outcome"`
+	Queued  bool               `json:"queued"`
+	Error   goal.ProviderError `json:"error"` // when Outcome is "error"
 	// Compacting is as in Settled.
 	Compacting bool `json:"compacting"`
 }

@@ -31,6 +31,8 @@ type Facts struct {
 	ContextTokens int `json:"contextTokens"`
 	// Shell is how the agent runs commands. Checks run in the same way.
 	Shell proc.Shell `json:"shell"`
+	// HostPid is the id of the host's process, by which a goal that it has left behind is known.
+	HostPid int `json:"hostPid"`
 	// SessionRoot is the project's root as it was at the start of the session.
 	SessionRoot string `json:"sessionRoot"`
 

@@ -30,6 +30,7 @@ func (o *Outcome) Add(other Outcome) {
 	o.Effects = append(o.Effects, other.Effects...)
 	o.Bell = o.Bell || other.Bell
 	o.ChecksDue = cmp.Or(other.ChecksDue, o.ChecksDue)
+	o.ShellSeconds = cmp.Or(other.ShellSeconds, o.ShellSeconds)
 	o.Goal = cmp.Or(other.Goal, o.Goal)
 	o.Result = cmp.Or(other.Result, o.Result)
 	o.Setup = cmp.Or(other.Setup, o.Setup)

@@ -47,6 +47,9 @@ func Run(event Event, config *Config, host Host) (verdict Verdict, finish func()
 			}
 		}
 	}
+	if total.Bell {
+		w.later(func() { w.relayBell(total.Verdict) })
+	}
 	return total.Verdict, w.finish
 }
 

@@ -43,6 +43,8 @@ type Verdict struct {
 	ExitCode *int         `json:"exitCode,omitempty"`
 	// ChecksDue asks the host to send the event "checks" next, with this as its "when".
 	ChecksDue checks.Moment `json:"checksDue,omitempty"`
+	// ShellSeconds is the time-out for shell calls that set none, until the next verdict that could have a Goal.
+	ShellSeconds float64 `json:"shellSeconds,omitempty"`
 	// Bell asks for the terminal's bell: the user is needed, and may have walked away.
 	Bell bool `json:"bell,omitempty"`
 }

@@ -16,6 +16,7 @@ type Config struct {
 	Actions map[string]guard.Action `json:"actions,omitempty" jsonschema:"What a guard does when it fires, by name."`
 	Guards  []custom.Definition     `json:"guards,omitempty" jsonschema:"Custom guards."`
 	Checks  []checks.Entry          `json:"checks,omitempty" jsonschema:"Commands that must pass before a run ends."`
+	Notify  string                  `json:"notify,omitempty" jsonschema:"A command that is told when you are needed. Global file only."`
 	// OldGuards is the key that pi-steering-hooks has for the same list.
 	OldGuards []custom.Definition `json:"rules,omitempty" jsonschema:"Another name for guards."`
 }

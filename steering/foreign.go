@@ -12,7 +12,7 @@ import (
 
 // This file tells another program's steering.json, which holds no guards, from one of ours that is written wrongly.
 
-var ownKeys = []string{"disable", "enable", "actions", "guards", "rules", "checks"}
+var ownKeys = []string{"disable", "enable", "actions", "guards", "rules", "checks", "notify"}
 
 // whyForeign returns the warning for a file that is not meant for pirules, or nil.
 func whyForeign(source *jsonc.File) *diag.Diagnostic {

@@ -94,6 +94,7 @@ func (r *fileReader) readGlobal() {
 		file := r.read(path, r.project.Root, r.onDisk(path))
 		if file != nil {
 			file.Global = true
+			r.diagnostics = append(r.diagnostics, file.ignoredNotify()...)
 			r.files = append(r.files, file)
 			return
 		}
@@ -108,6 +109,7 @@ func (r *fileReader) readProject(dir string) {
 		}
 		file := r.read(path, filepath.Dir(path), isOnDisk)
 		if file != nil {
+			r.diagnostics = append(r.diagnostics, file.ignoredNotify()...)
 			r.files = append(r.files, file)
 		}
 	}

@@ -37,6 +37,8 @@ type Job struct {
 	Command string
 	// Args become "$@", so they reach the command whole and are never read as shell text.
 	Args []string
+	// Input is what it reads on stdin.
+	Input string
 	// Timeout ends the job. Zero is no limit.
 	Timeout time.Duration
 	// KeepOutput is how many bytes of the output's end are kept. Zero is 4 KB.
@@ -58,7 +60,7 @@ type Result struct {
 // Passed reports whether the command exited with status 0.
 func (r Result) Passed() bool { return r.Cause == "" }
 
-// Run runs a job with no input, and waits for it. When the job times out or ctx is cancelled, every process that
+// Run runs a job, and waits for it. When the job times out or ctx is cancelled, every process that
 // it started is killed. When it ends by itself, only a daemon, which has left the job's session, lives on.
 func Run(ctx context.Context, job Job) Result {
 	limited := ctx
@@ -72,6 +74,9 @@ func Run(ctx context.Context, job Job) Result {
 	process := exec.CommandContext(limited, job.program(), job.arguments()...)
 	process.Dir = job.Dir
 	process.Env = job.environment(process.Environ())
+	if job.Input != "" {
+		process.Stdin = strings.NewReader(job.Input)
+	}
 	process.Stdout = &output
 	process.Stderr = &output
 	process.WaitDelay = outputWait

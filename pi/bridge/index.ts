@@ -7,6 +7,7 @@ import { compactionOf, watchCompactions } from "./compaction.ts";
 import { CONFIG_EVENT } from "./config.ts";
 import { election } from "./election.ts";
 import { asCustom, idsIn, MESSAGE, PINNED, withPinned } from "./facts.ts";
+import { watchDialogs } from "./held.ts";
 import { nextWake } from "./jobs.ts";
 import type { Message } from "./protocol.ts";
 import { register } from "./register.ts";
@@ -35,6 +36,7 @@ export default function pirules(pi: ExtensionAPI): void {
   let registered = false;
   const entryOf = (message: Message) => ({ type: "custom_message" as const, ...asCustom(message) });
 
+  watchDialogs(pi, runtime);
   pi.events.on(CONFIG_EVENT, (patch) => runtime.patches.push(patch ?? null));
   pi.registerMessageRenderer(MESSAGE, (message, { expanded }, theme) =>
     render(message as unknown as Message, expanded, theme),
@@ -96,6 +98,7 @@ export default function pirules(pi: ExtensionAPI): void {
       pi.sendMessage(asCustom(message), { triggerTurn: false });
       runtime.visible?.push(...(message.details.ids ?? []));
     }
+    runtime.goal.limitShell(toolName, input as Record<string, unknown>);
     const mayRun = decision === "allow" || decision === "inject" || (failed && toolName === "read");
     return mayRun ? undefined : { block: true, reason: reason ?? "Blocked by pirules." };
   });

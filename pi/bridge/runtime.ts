@@ -12,7 +12,6 @@ import { GoalLink } from "./goal.ts";
 import { HERE } from "./location.ts";
 import {
   type Facts,
-  type GoalView,
   type Notice,
   type Payloads,
   PROTOCOL,
@@ -70,11 +69,12 @@ export class Runtime {
   busy = false;
   /** The last run has completed a goal, and no other has begun. */
   succeeded = false;
+  /** Resolves when our own dialog has been answered. */
+  openDialog: Promise<unknown> | undefined;
   private shell: Shell | undefined;
   private sessionRoot: string | undefined;
   private contextTokens: number | undefined;
   private inOrder: Promise<unknown> = Promise.resolve();
-  private openDialog: Promise<unknown> | undefined;
   /** The session has shut down, after which Pi throws at any use of its context. */
   private closed = false;
   private halted = false;
@@ -154,7 +154,7 @@ export class Runtime {
     if (this.closed) return INTERRUPTED;
     this.answered = true;
     this.carryOut(verdict, ctx);
-    if (concernsGoal(event)) this.showGoal(verdict.goal, ctx);
+    if (concernsGoal(event)) this.showGoal(verdict, ctx);
     return verdict;
   }
 
@@ -170,10 +170,11 @@ export class Runtime {
     this.sessionRoot ??= verdict.setup?.sessionRoot;
   }
 
-  private showGoal(goal: GoalView | undefined, ctx: ExtensionContext): void {
+  private showGoal({ goal, shellSeconds }: Verdict, ctx: ExtensionContext): void {
     // After a failure the footer says so, and must be replaced even if the goal's text is the same.
     if (goal?.footer !== this.goal.view?.footer || this.halted) ctx.ui.setStatus(FOOTER, goal?.footer);
     this.goal.update(goal);
+    this.goal.shellSeconds = shellSeconds;
     this.halted = false;
     if (goal?.timerMs === undefined) this.timer.clear();
     else this.timer.set(goal.timerMs, (isCurrent) => this.ring(ctx, isCurrent));
@@ -191,7 +192,7 @@ export class Runtime {
 
   /** Pi compacts an overflowing context only once, so after an outage every request would overflow again. */
   private mustCompactAgain(ctx: ExtensionContext): boolean {
-    if (!this.turn.compactionError?.retryable || this.goal.view?.status !== "waiting") return false;
+    if (!this.turn.compactionError || this.goal.view?.status !== "waiting") return false;
     // Unless a command holds pi -p, agent_settled does, and a compaction cannot begin before that has returned.
     const canBegin = !this.busy && (ctx.hasUI || this.held);
     return canBegin && compactionOf(ctx) === undefined;

@@ -44,12 +44,24 @@ func CommandNames() []string {
 }
 
 func (e *Command) decide(config *Config, state *State) Outcome {
-	return withGoal(&e.RunFacts, config, state, func(*Session) Outcome {
-		for _, command := range slashCommands() {
-			if command.Name == e.Name {
-				return command.answer(e, config, state)
-			}
+	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
+		answer := e.answer(config, state)
+		// A command that sets the agent to work is the user's message.
+		startsGoal := session.Goal.Goal != nil && session.Goal.Goal.Started.Equal(e.Now)
+		if !startsGoal && answer.Decision != Continue {
+			return answer
 		}
-		return notify(diag.Error, fmt.Sprintf("There is no command /%s.", e.Name))
+		out := checkpointAtMessage(&e.Facts, session, "/"+e.Name+" "+e.Args)
+		out.Add(answer)
+		return out
 	})
+}
+
+func (e *Command) answer(config *Config, state *State) Outcome {
+	for _, command := range slashCommands() {
+		if command.Name == e.Name {
+			return command.answer(e, config, state)
+		}
+	}
+	return notify(diag.Error, fmt.Sprintf("There is no command /%s.", e.Name))
 }

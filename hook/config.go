@@ -1,11 +1,15 @@
 package hook
 
 import (
-	"os"
+	"cmp"
+	"slices"
+	"time"
 
 	"pirules/internal/git"
 	"pirules/internal/project"
+	"pirules/internal/tree"
 	"pirules/rules"
+	"pirules/state/checkpoint"
 	"pirules/steering"
 )
 
@@ -17,8 +21,11 @@ type Config struct {
 	facts   *Facts
 	catalog *rules.Catalog
 	policy  *steering.Policy
-	memory  *guardMemory
+	memory  *steering.Memory
 	git     *git.Client
+	older   func(path string) bool
+	// hasWaited says that a call of this process has already waited for a checkpoint in vain.
+	hasWaited bool
 }
 
 // NewConfig returns a project's config, as the host's facts modify it.
@@ -29,7 +36,7 @@ func NewConfig(p *project.Project, facts *Facts) *Config {
 // ForNextEvent returns the config for another event that the same process answers, with the same project and host.
 // Only the rules are shared: they are slow to read, and do not depend on the session.
 func (c *Config) ForNextEvent(facts *Facts) *Config {
-	return &Config{Project: c.Project, facts: facts, catalog: c.catalog}
+	return &Config{Project: c.Project, facts: facts, catalog: c.catalog, hasWaited: c.hasWaited}
 }
 
 // Rules returns the project's rules.
@@ -56,9 +63,34 @@ func (c *Config) Git() *git.Client {
 	return c.git
 }
 
-// IsOlder reports whether a file was there at the user's last message. With no message on record, every file was.
+// timeline returns the session's view of the checkpoints.
+func (c *Config) timeline() checkpoint.Session {
+	timeline := checkpoint.Of(c.Project, cmp.Or(loggedSession(c.facts.SessionID), "-")).For(c.facts.ParentSession)
+	isKeeper := func(g steering.Guard) bool { return g.Name == keeper }
+	timeline.NoCopies = !slices.ContainsFunc(c.Policy().Guards, isKeeper) || c.SwitchedOff(keeper)
+	return timeline
+}
+
+// keeper is the guard without which no content is kept.
+const keeper = "no-discard-work"
+
+// TreeID returns the ID of the session's files as they are now, or "" if that cannot be told at once.
+func (c *Config) TreeID() tree.ID { return c.timeline().TreeID() }
+
+// IsOlder reports whether a file holds work that was there at the user's last message. With no message on record, all do.
 func (c *Config) IsOlder(path string) bool {
-	prompted := promptedAt(c.facts, NewState(c.Project, c.facts))
-	info, err := os.Lstat(path)
-	return err != nil || prompted.IsZero() || info.ModTime().Before(prompted)
+	if c.older == nil {
+		c.older = c.timeline().Older(c.lastMessage())
+	}
+	return c.older(path)
+}
+
+// lastMessage returns when the user last wrote, or the zero time. A host may say so before a checkpoint marks it.
+func (c *Config) lastMessage() time.Time {
+	logged := c.timeline().LastMessage().Time
+	said := time.UnixMilli(c.facts.PromptedAt)
+	if c.facts.PromptedAt > 0 && c.facts.ParentSession == "" && said.After(logged) {
+		return said
+	}
+	return logged
 }

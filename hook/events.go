@@ -5,6 +5,7 @@ import (
 
 	"pirules/goal"
 	"pirules/internal/toolcall"
+	"pirules/state/copies"
 )
 
 // This file holds the events of a session and of its runs, in the order in which they come.
@@ -35,19 +36,21 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 	if !e.Moved {
 		out.Setup = &Setup{Tools: goal.Tools(), Commands: slashCommands(), Completions: goal.Completions()}
 		out.Setup.SessionRoot = config.Project.Root
+		out.Setup.SessionRef = config.timeline().Ref()
 		out.Add(do(prune{}))
 		out.Add(do(pruneCopies{}))
 	}
 	return out
 }
 
-// prune is the effect that removes the state of old sessions.
+// prune is the effect that removes the state of old sessions, and packs the copies that an earlier release has kept.
 type prune struct{}
 
 func (prune) carryOut(w *worker) Event {
 	if w.facts.SessionID != "" {
 		w.store.Prune(w.Now(), w.facts.key(w.config.Project))
 	}
+	w.later(func() { _ = copies.Open(w.store.Dir).Migrate() }) // `pirules restore` tries again, and says why it fails
 	return nil
 }
 
@@ -56,17 +59,22 @@ type RunStart struct {
 	RunFacts
 	// AsUser says that the run begins with a message in the user's role, as an extension's command can send too.
 	AsUser bool `json:"asUser"`
+	// Prompt is the start of that message.
+	Prompt string `json:"prompt"`
 }
 
 func (e *RunStart) decide(config *Config, state *State) Outcome {
 	out := guardsAtRunStart(&e.Facts, config, state)
 	readRules(config)
 	out.Add(withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
-		out := checksAtRunStart(e, config, state)
-		if out.Decision == Ask {
-			return out // the event comes again with the answer
+		forChecks := checksAtRunStart(e, config, state)
+		if forChecks.Decision == Ask {
+			return forChecks // the event comes again with the answer
 		}
-		session.PromptedAt = e.Now
+		out := checkpointAtRunStart(e, session)
+		out.Add(forChecks)
+		out.Add(state.heldNotices())
+		out.Add(tellDueLines(session))
 		session.Goal.Begin(e.Now)
 		out.Add(rulesAtRunStart(config, session))
 		return out
@@ -122,7 +130,8 @@ func (e *TurnEnd) decide(config *Config, state *State) Outcome {
 	}
 	e.inTurn = true
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
-		var out Outcome
+		out := checkpointAtTurnEnd(e, config)
+		out.Add(state.heldNotices())
 		// A message after the last reply would go unanswered, and would keep pi -p from printing that reply.
 		if e.continues() {
 			notePasses(config, session, e.Calls)
@@ -191,7 +200,8 @@ type Settled struct {
 func (e *Settled) decide(config *Config, state *State) Outcome {
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
 		session.Rules.EndRun()
-		out := checksSettled(e, config, state)
+		out := do(awaitCheckpoints{})
+		out.Add(checksSettled(e, config, state))
 		out.Add(goalSettled(e, config, session))
 		return out
 	})

@@ -33,6 +33,8 @@ type Facts struct {
 	Shell proc.Shell `json:"shell"`
 	// HostPid is the id of the host's process, by which a goal that it has left behind is known.
 	HostPid int `json:"hostPid"`
+	// ParentSession is the Setup.SessionRef of the session that this one is a subagent of, or "".
+	ParentSession string `json:"parentSession"`
 	// SessionRoot is the project's root as it was at the start of the session.
 	SessionRoot string `json:"sessionRoot"`
 

@@ -1,24 +1,24 @@
 package hook
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"pirules/internal/diag"
-	"pirules/internal/git"
+	"pirules/internal/tree"
 	"pirules/internal/unsaved"
+	"pirules/state"
+	"pirules/state/checkpoint"
 	"pirules/state/copies"
 	"pirules/steering"
 	"pirules/steering/stake"
 )
 
-// This file keeps a copy of what a call would lose, once nothing else stands in the call's way.
-
-// namesInNotice is how many files the line about a copy names.
-const namesInNotice = 3
-
-// keepBudget is how long git may take to hand over a stash, a branch or staged files.
-const keepBudget = 3 * time.Second
+// This file readies a call that can write, once nothing else stands in its way: it waits for the checkpoint, keeps a
+// copy of the files that the call names, and logs that it begins.
 
 // For a copy of more than quickBytes or quickFiles, the host is asked to wait as long as slowKeep.
 const (
@@ -27,124 +27,202 @@ const (
 	slowKeep   = time.Minute
 )
 
-// stakeOf returns the finding that says what a call would lose, or nil.
-func stakeOf(findings steering.Findings) *steering.Finding {
-	for i := range findings {
-		if findings[i].Answer.Stake != nil {
-			return &findings[i]
+// keepThenAdmit lets a call run. If it can write, that waits until the copy is made.
+func (e *ToolCall) keepThenAdmit(config *Config, state *State, findings steering.Findings) Outcome {
+	keep := keepCopy{ToolCall: e, findings: findings, reach: stake.Reach(e.Call, config.Project), subject: e.Call.Tool}
+	for _, finding := range findings {
+		if finding.Answer.Stake != nil {
+			keep.lost, keep.subject = finding.Answer.Stake, finding.Subject
 		}
 	}
-	return nil
-}
-
-// keepThenAdmit lets a call run. If it would lose anything, that waits until the copy is made.
-func (e *ToolCall) keepThenAdmit(config *Config, state *State, findings steering.Findings) Outcome {
-	finding := stakeOf(findings)
-	if finding == nil {
+	// With no session there are no turns to look after, and so only a copy is worth a record.
+	isLogged := keep.reach.Writes && e.SessionID != "" || len(keep.reach.Files) > 0
+	if keep.lost == nil && !isLogged {
 		return e.admit(config, state, findings)
 	}
-	return do(keepCopy{ToolCall: e, findings: findings, lost: finding.Answer.Stake, subject: finding.Subject})
+	return do(keep)
 }
 
 // keepCopy is the effect that makes the copy.
 type keepCopy struct {
 	*ToolCall
 	findings steering.Findings
-	lost     *stake.Stake
-	subject  string // the tool, or the program and its subcommand
+	reach    stake.Reached
+	lost     *stake.Stake // what it visibly deletes or discards, or nil
+	subject  string       // the tool, or the program and its subcommand
 }
 
+func (k keepCopy) destroys() bool { return k.lost != nil && k.lost.Way != stake.Overwrites }
+
 func (k keepCopy) carryOut(w *worker) Event {
-	result := copyKept{keepCopy: k, err: k.lost.Err}
-	if k.lost.IsTooMuch() || k.lost.Work.IsEmpty() {
+	timeline := w.config.timeline()
+	result := copyKept{keepCopy: k}
+	checkouts := timeline.CheckoutsAt(slices.Concat(k.reach.Dirs, k.reach.Files))
+	result.taken, result.slow = k.awaitCheckpoint(w, checkouts)
+
+	result.kept = timeline.NewRecord(copies.Call, w.Now())
+	result.kept.Call, result.kept.Blind, result.kept.Checkouts = k.subject, k.reach.Blind, checkouts
+	writer, err := timeline.Store().Write()
+	if err != nil {
+		result.err = err
 		return result
 	}
-	isSlow := k.lost.Bytes > quickBytes || len(k.lost.Work.Files) > quickFiles
-	if isSlow {
+	defer writer.Close()
+	result.left = k.keep(w, writer, &result.kept)
+	result.err = timeline.Append(writer, &result.kept)
+	if k.destroys() {
+		result.err = cmp.Or(result.err, writer.Flush())
+	}
+	result.hasGrown = writer.HasGrown()
+	return result
+}
+
+// awaitCheckpoint waits for the checkpoints of where the call works, and takes those that are missing or may be stale:
+// the user saves files while the model thinks, and a worktree has none from the user's message.
+func (k keepCopy) awaitCheckpoint(w *worker, others []tree.Path) (taken Event, slow error) {
+	timeline := w.config.timeline()
+	if k.SessionID == "" && !k.destroys() || w.config.hasWaited {
+		return nil, nil
+	}
+	deadline := time.Now().Add(patience)
+	roots, known := []string{timeline.Home}, []string{timeline.Home}
+	for _, root := range others {
+		roots = append(roots, string(root))
+	}
+	if len(others) > 0 {
+		known = timeline.CheckoutsSinceMessage()
+	}
+	var due []string
+	for _, root := range roots {
+		exists, err := timeline.Await(root, time.Until(deadline))
+		if err != nil {
+			w.config.hasWaited = true
+			return nil, err
+		}
+		if !exists || k.destroys() || !slices.Contains(known, root) {
+			due = append(due, root)
+		}
+	}
+	taken = w.checkpoint(checkpointJob{roots: due, wait: max(time.Until(deadline), time.Millisecond)})
+	if taken == nil && len(due) > 0 {
+		w.config.hasWaited = true
+		return nil, state.ErrBusy
+	}
+	return taken, nil
+}
+
+// keep adds the files to the call's record, and returns why each of some has no copy.
+func (k keepCopy) keep(w *worker, writer *copies.Writer, record *copies.Record) map[string]error {
+	names := k.reach.Files
+	if k.destroys() {
+		names = slices.Concat(names, k.lost.Work.Files)
+		record.Destroys = true
+		for _, folder := range k.lost.Work.Folders {
+			record.Empty = append(record.Empty, tree.Path(folder))
+		}
+	}
+	found := copies.Find(names)
+	maxSize := int64(unsaved.MaxBytes)
+	switch {
+	case w.config.timeline().NoCopies:
+		writer.Keep(record, found, -1) // the names still tell whose change it is
+		return nil
+	case k.reach.Blind && !k.destroys():
+		maxSize = tree.MaxFileSize // an argument is more often read than changed
+	}
+	if found.Bytes() > quickBytes || len(found) > quickFiles {
 		w.announce("keeping a copy", slowKeep)
 	}
-	p := w.config.Project
-	request := copies.Request{
-		Work:    k.lost.Work,
-		Project: p.Root,
-		Call:    k.subject,
-		Time:    w.Now(),
-		Git:     git.NewClient(p.Env, keepBudget),
-	}
-	if k.lost.Way == stake.Overwrites {
-		request.Durability = copies.Written
-	}
-	result.kept, result.err = copies.Open(p.StateDir()).Keep(request)
-	return result
+	left := writer.Keep(record, found, maxSize)
+	isNews := k.destroys() && (k.lost.Way == stake.Discards || k.lost.DeletesOlder)
+	record.Told = isNews && !k.atStake(left).IsEmpty()
+	return left
+}
+
+// atStake returns the files that the call visibly destroys, without those that have no copy.
+func (k keepCopy) atStake(left map[string]error) unsaved.Work {
+	isLeft := func(path string) bool { return left[path] != nil }
+	return unsaved.Work{Files: slices.DeleteFunc(slices.Clone(k.lost.Work.Files), isLeft)}
 }
 
 // copyKept is what came of keepCopy.
 type copyKept struct {
 	keepCopy
-	kept copies.Copy
-	err  error
+	taken    Event // the result of a checkpoint before the call, or nil
+	slow     error // why the call has not waited for one
+	kept     copies.Record
+	left     map[string]error
+	err      error // why there is no record
+	hasGrown bool
 }
 
 func (e copyKept) decide(config *Config, state *State) Outcome {
-	if e.err != nil {
-		return e.withoutCopy(config, state)
+	var out Outcome
+	if e.taken != nil {
+		out.Add(e.taken.decide(config, state))
 	}
-	out := e.admit(config, state, e.findings)
-	if len(e.lost.Uncopied) > 0 {
-		names := briefNames(config, unsaved.Work{Files: e.lost.Uncopied})
-		out.Add(warnOnce("pirules keeps no copy of %s before it is overwritten: that is too much to copy.", names))
+	if e.hasGrown {
+		out.Add(do(pruneCopies{hasGrown: true}))
 	}
-	if e.lost.Err != nil {
-		out.Add(notify(diag.Warning, fmt.Sprintf("The copy for `%s` may not hold all that it destroys: %v.",
-			e.subject, e.lost.Err)))
-	}
-	isNews := e.lost.Way == stake.Discards || e.lost.DeletesOlder
-	if e.kept.ID == "" || !isNews {
+	if e.destroys() {
+		out.Add(e.admitDestroying(config, state))
 		return out
 	}
-	names := briefNames(config, e.kept.Work())
+	out.Add(e.admit(config, state, e.findings))
+	fault := cmp.Or(e.err, e.slow)
+	switch {
+	case config.timeline().NoCopies:
+	case fault != nil:
+		out.Add(cannotKeep(state, fault))
+	case len(e.left) > 0 && !e.reach.Blind:
+		names, why := e.leftOut(config.timeline())
+		out.Add(warnOnce("pirules keeps no copy of %s before it is changed: %v.", names, why))
+	}
+	return out
+}
+
+func (e copyKept) leftOut(timeline checkpoint.Session) (names string, why error) {
+	files := slices.Sorted(maps.Keys(e.left))
+	return timeline.Brief(unsaved.Work{Files: files}), e.left[files[0]]
+}
+
+// admitDestroying has the guards judge the call again if a copy is missing, now that they know. So the guard's action
+// and an override count here as they do for any other objection.
+func (e copyKept) admitDestroying(config *Config, state *State) Outcome {
+	timeline := config.timeline()
+	missing := cmp.Or(e.err, e.lost.Err)
+	for _, path := range e.lost.Work.Files {
+		missing = cmp.Or(missing, e.left[path])
+	}
+	findings := e.findings
+	if missing != nil && e.lost.Err == nil {
+		e.cannotKeep = missing
+		findings = e.judge(config, state)
+		if out := e.enforce(config, state, findings); out.Decision == Block || out.Decision == Ask {
+			return out
+		}
+	}
+	out := e.admit(config, state, findings)
+	switch {
+	case e.err != nil || missing != nil && e.atStake(e.left).IsEmpty():
+		out.Add(notify(diag.Warning, fmt.Sprintf("`%s` runs with no copy kept of what it destroys: %v.", e.subject, missing)))
+		return out
+	case len(e.left) > 0:
+		names, why := e.leftOut(timeline)
+		out.Add(notify(diag.Warning, fmt.Sprintf("`%s` runs with no copy kept of %s: %v.", e.subject, names, why)))
+	case missing != nil:
+		out.Add(notify(diag.Warning, fmt.Sprintf("The copy for `%s` may not hold all that it destroys: %v.", e.subject, missing)))
+	case e.slow != nil:
+		out.Add(cannotKeep(state, e.slow))
+	}
+	if !e.kept.Told {
+		return out
+	}
+	names := timeline.Brief(e.atStake(e.left))
 	out.Add(notify(diag.Info, fmt.Sprintf("Before `%s`, pirules kept a copy of %s. To get it back: pirules restore %s",
 		e.subject, names, e.kept.ID)))
 	forModel := fmt.Sprintf("pirules kept a copy, since `%s` takes work that exists nowhere else: %s. "+
 		"If that was a mistake, `pirules restore %s` puts it back.", e.subject, names, e.kept.ID)
 	out.Add(tellAtTurnEnd(state, forModel))
 	return out
-}
-
-// withoutCopy has the guards judge the call again, now that they know. So the guard's action and an override count
-// here as they do for any other objection.
-func (e copyKept) withoutCopy(config *Config, state *State) Outcome {
-	findings := e.findings
-	if e.lost.Err == nil {
-		e.cannotKeep = e.err
-		findings = e.judge(config, state)
-	}
-	out := e.enforce(config, state, findings)
-	if out.Decision == Block || out.Decision == Ask {
-		return out
-	}
-	out.Add(e.admit(config, state, findings))
-	if e.lost.Way != stake.Overwrites {
-		text := fmt.Sprintf("`%s` runs with no copy kept of what it destroys: %v.", e.subject, e.err)
-		out.Add(notify(diag.Warning, text))
-		return out
-	}
-	// When all state is unwritable, opening the session brings the notice that says so.
-	state.Session()
-	if state.fault == nil {
-		out.Add(warnOnce("pirules cannot keep copies of the files that are overwritten: %v.", e.err))
-	}
-	return out
-}
-
-func briefNames(config *Config, work unsaved.Work) string {
-	return diag.OneLine(diag.Brief(work.Names(config.Project.Display), namesInNotice))
-}
-
-// pruneCopies is the effect that removes the copies that are too old.
-type pruneCopies struct{}
-
-func (pruneCopies) carryOut(w *worker) Event {
-	copies.Open(w.config.Project.StateDir()).Prune(w.Now())
-	return nil
 }

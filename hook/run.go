@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pirules/state"
+	"pirules/state/copies"
 )
 
 // Host is what a hook needs from its process.
@@ -29,6 +30,7 @@ type worker struct {
 	facts  *Facts
 	config *Config
 	store  state.Store
+	reader *copies.Reader // nil until it is needed
 	rest   []func()
 }
 
@@ -36,6 +38,15 @@ type worker struct {
 // The caller sends the verdict, and then calls finish for the work that the host need not wait for.
 func Run(event Event, config *Config, host Host) (verdict Verdict, finish func()) {
 	w := &worker{Host: host, facts: event.Common(), config: config, store: state.Store{Dir: config.Project.StateDir()}}
+	total := w.settle(event)
+	if total.Bell {
+		w.later(func() { w.relayBell(total.Verdict) })
+	}
+	return total.Verdict, w.finish
+}
+
+// settle decides an event, and the results of its effects in turn.
+func (w *worker) settle(event Event) Outcome {
 	var total Outcome
 	for queue := []Event{event}; len(queue) > 0; queue = queue[1:] {
 		outcome := w.decideAndSave(queue[0])
@@ -47,18 +58,15 @@ func Run(event Event, config *Config, host Host) (verdict Verdict, finish func()
 			}
 		}
 	}
-	if total.Bell {
-		w.later(func() { w.relayBell(total.Verdict) })
-	}
-	return total.Verdict, w.finish
+	return total
 }
 
 // later puts work off until the verdict has been sent.
 func (w *worker) later(work func()) { w.rest = append(w.rest, work) }
 
 func (w *worker) finish() {
-	for _, work := range w.rest {
-		work()
+	for ; len(w.rest) > 0; w.rest = w.rest[1:] {
+		w.rest[0]()
 	}
 }
 

@@ -17,6 +17,7 @@ type Session struct {
 	Tasks    *goal.TaskSetup `json:"tasks,omitempty"`    // nil without pi-tasks
 	Passed   []string        `json:"passed,omitempty"`   // the "after" patterns that are met
 	Warnings []string        `json:"warnings,omitempty"` // for the model, due at the end of the turn
+	Held     []Notice        `json:"held,omitempty"`     // for the user, from work that went on after its verdict
 	Said     []string        `json:"said,omitempty"`     // digests of the notices that are said once
 	// GoalHost is the RunFacts.HostID of the Pi that last drove or restored the goal.
 	GoalHost string `json:"goalHost,omitempty"`

@@ -7,6 +7,7 @@ import (
 
 	"pirules/internal/project"
 	"pirules/state"
+	"pirules/steering"
 	"pirules/steering/checks"
 )
 
@@ -17,13 +18,13 @@ type State struct {
 	store state.Store
 	key   state.Key
 
-	session *Session       // nil until it is opened
-	checks  *checks.Memory // nil until it is opened
-	guards  *guardMemory   // nil until it is opened
-	unlock  func()         // nil unless the lock is held
-	saves   []func() error // of the files that are open
-	fault   error          // why the files cannot be used
-	notices Outcome        // what the user must be told about the files
+	session *Session         // nil until it is opened
+	checks  *checks.Memory   // nil until it is opened
+	guards  *steering.Memory // nil until it is opened
+	unlock  func()           // nil unless the lock is held
+	saves   []func() error   // of the files that are open
+	fault   error            // why the files cannot be used
+	notices Outcome          // what the user must be told about the files
 	// lost says that the file cannot be believed about the goal: it was corrupt, or is out of date.
 	lost bool
 }
@@ -122,6 +123,19 @@ func (s *State) close() error {
 		}
 	}
 	return nil
+}
+
+// hold keeps notices for a later event to give.
+func (s *State) hold(notices []Notice) {
+	s.Session().Held = append(s.Session().Held, notices...)
+}
+
+// heldNotices is an outcome that gives the notices which have been held.
+func (s *State) heldNotices() Outcome {
+	session := s.Session()
+	out := Outcome{Verdict: Verdict{Notices: session.Held}}
+	session.Held = nil
+	return out
 }
 
 // withoutRepeats adds the state's own notices, and drops those that the user has already had.

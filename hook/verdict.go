@@ -103,6 +103,8 @@ type Setup struct {
 	Completions []goal.Completion `json:"completions"`
 	// SessionRoot is to be sent back in Facts.SessionRoot.
 	SessionRoot string `json:"sessionRoot"`
+	// SessionRef is for the session's subagents to send in Facts.ParentSession.
+	SessionRef string `json:"sessionRef"`
 }
 
 // makePrintable keeps users' text from acting on the terminal that the host shows it in.

@@ -22,7 +22,7 @@ type payload interface {
 // Events lists the events that Answer takes.
 func Events() []string {
 	return []string{
-		"session_start", "session_tree", "before_agent_start", "tool_call", "tool_calls", "turn_end",
+		"session_start", "session_tree", "before_agent_start", "user_message", "tool_call", "tool_calls", "turn_end",
 		"checks", "session_compact", "agent_before_settle", "agent_settled", "timer", "command", "tool",
 	}
 }
@@ -36,6 +36,8 @@ func newPayload(event string) payload {
 		return &sessionStart{SessionStart: hook.SessionStart{Moved: true}}
 	case "before_agent_start":
 		return &runStart{}
+	case "user_message":
+		return &userMessage{}
 	case "tool_call":
 		return &toolCall{}
 	case "tool_calls":
@@ -90,6 +92,13 @@ type runStart struct {
 }
 
 func (r *runStart) event(*project.Project) (hook.Event, error) { return &r.RunStart, nil }
+
+type userMessage struct {
+	Sender
+	hook.UserMessage
+}
+
+func (u *userMessage) event(*project.Project) (hook.Event, error) { return &u.UserMessage, nil }
 
 type turnEnd struct {
 	Sender

@@ -2,12 +2,8 @@ package state
 
 import "pirules/internal/paths"
 
-// CopiesDir returns the folder of kept copies, or "" when it cannot be known. Package copies looks after it.
-func (s Store) CopiesDir() string {
-	return paths.Join(s.Dir, "copies")
-}
+// CopiesDir returns the folder of kept content, or "" when it cannot be known. Package copies looks after it.
+func (s Store) CopiesDir() string { return paths.Join(s.Dir, "copies") }
 
-// LockCopies takes the one lock that guards all kept copies.
-func (s Store) LockCopies() (unlock func(), err error) {
-	return s.Lock(s.CopiesDir(), sessionLockWait)
-}
+// CheckpointsDir returns the folder of the checkouts' logs and snapshots, or "".
+func (s Store) CheckpointsDir() string { return paths.Join(s.Dir, "checkpoints") }

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"pirules/internal/paths"
 )
 
 // The modes of everything in the state folder.
@@ -29,34 +31,60 @@ type Store struct{ Dir string }
 // Lock takes the lock that guards a file in the store, and makes the file's folder.
 // The system releases the lock if the process dies.
 func (s Store) Lock(path string, wait time.Duration) (unlock func(), err error) {
+	lock := flock.New(path + lockSuffix)
+	return s.take(lock, lock.TryLock, lock.Lock, wait)
+}
+
+// Share is Lock for a holder who keeps out only those who have called Lock.
+func (s Store) Share(path string, wait time.Duration) (unlock func(), err error) {
+	lock := flock.New(path + lockSuffix)
+	return s.take(lock, lock.TryRLock, lock.RLock, wait)
+}
+
+func (s Store) take(lock *flock.Flock, try func() (bool, error), await func() error, wait time.Duration) (func(), error) {
 	if s.Dir == "" {
 		return nil, ErrNoFolder
 	}
-	if err := os.MkdirAll(filepath.Dir(path), FolderMode); err != nil {
+	if err := os.MkdirAll(filepath.Dir(lock.Path()), FolderMode); err != nil {
 		return nil, err
 	}
-	lock := flock.New(path + lockSuffix)
+	s.hideFromGit()
+	unlock := func() { _ = lock.Unlock() }
 	// The first try needs no goroutine, and nearly always succeeds.
-	locked, err := lock.TryLock()
+	locked, err := try()
 	if err == nil && !locked {
-		err = awaitLock(lock, wait)
+		err = awaitLock(await, unlock, wait)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", lock.Path(), err)
 	}
-	return func() { _ = lock.Unlock() }, nil
+	return unlock, nil
 }
 
+// hideFromGit keeps the folder, which holds secrets, out of a dotfiles repository around it.
+func (s Store) hideFromGit() {
+	path := filepath.Join(s.Dir, ".gitignore")
+	if !paths.Exists(path) {
+		_ = Replace(path, []byte("*\n"), FileMode) // the write that follows fails too, and says why
+	}
+}
+
+// ErrBusy says that the wait for a lock has run out.
+var ErrBusy = errors.New("another process has held it")
+
 // awaitLock queues for a lock. Polling instead would let many waiters starve the holder of the processor.
-func awaitLock(lock *flock.Flock, wait time.Duration) error {
+func awaitLock(await func() error, unlock func(), wait time.Duration) error {
+	if wait <= 0 {
+		return ErrBusy
+	}
 	result := make(chan error)
 	gaveUp := make(chan struct{})
 	go func() {
-		err := lock.Lock()
+		err := await()
 		select {
 		case result <- err:
 		case <-gaveUp:
-			_ = lock.Unlock()
+			unlock()
 		}
 	}()
 	select {
@@ -64,7 +92,7 @@ func awaitLock(lock *flock.Flock, wait time.Duration) error {
 		return err
 	case <-time.After(wait):
 		close(gaveUp)
-		return fmt.Errorf("another process has held it for %v", wait)
+		return fmt.Errorf("%w for %v", ErrBusy, wait)
 	}
 }
 
@@ -111,11 +139,10 @@ func (s Store) Writable() error {
 }
 
 func nearestExisting(path string) string {
-	for {
-		_, err := os.Lstat(path)
-		if !errors.Is(err, fs.ErrNotExist) {
-			return path
+	for dir := range paths.Ancestors(path) {
+		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
+			return dir
 		}
-		path = filepath.Dir(path)
 	}
+	return path
 }

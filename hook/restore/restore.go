@@ -37,20 +37,20 @@ func (c Command) store() copies.Store {
 
 // Listing is the copies that a Command covers.
 type Listing struct {
-	Copies     []copies.Copy // oldest first
-	Elsewhere  int           // how many more there are, from other projects
+	Copies     []copies.Record // oldest first
+	Elsewhere  int             // how many more there are, from other projects
 	Unreadable []error
 }
 
 // List returns the copies.
 func (c Command) List() (Listing, error) {
-	c.store().Prune(c.Now)
-	all, unreadable, err := c.store().List()
+	all, err := c.store().List()
+	all = slices.DeleteFunc(all, func(kept copies.Record) bool { return kept.Kind == copies.Look || kept.Work().IsEmpty() })
 	total := len(all)
 	if !c.AllProjects {
-		all = slices.DeleteFunc(all, func(kept copies.Copy) bool { return string(kept.Project) != c.Project.Root })
+		all = slices.DeleteFunc(all, func(kept copies.Record) bool { return string(kept.Project) != c.Project.Root })
 	}
-	return Listing{Copies: all, Elsewhere: total - len(all), Unreadable: unreadable}, err
+	return Listing{Copies: all, Elsewhere: total - len(all)}, err
 }
 
 // Restore puts back the copy with an id, or "last". Paths, as the user typed them, pick a part of it.
@@ -59,8 +59,8 @@ func (c Command) Restore(id string, typedPaths []string) (copies.Restored, error
 	if err != nil {
 		return copies.Restored{}, err
 	}
-	kept, err := c.store().Find(id)
-	if errors.Is(err, copies.ErrNotFound) {
+	kept, err := c.find(id)
+	if errors.Is(err, errNotFound) {
 		return copies.Restored{}, c.unknown(id)
 	}
 	if err != nil {
@@ -75,12 +75,12 @@ func (c Command) Restore(id string, typedPaths []string) (copies.Restored, error
 	return c.store().Restore(kept, git.NewClient(c.Project.Env, gitBudget), c.Now)
 }
 
-func (c Command) pick(kept copies.Copy, typedPaths []string) (copies.Copy, error) {
+func (c Command) pick(kept copies.Record, typedPaths []string) (copies.Record, error) {
 	var wanted []string
 	for _, typed := range typedPaths {
 		spellings := c.Project.Spellings(c.Project.Abs(typed))
 		if kept.Only(spellings).Work().IsEmpty() {
-			return copies.Copy{}, Mistake(fmt.Sprintf("the copy %s does not hold %s; it holds %s",
+			return copies.Record{}, Mistake(fmt.Sprintf("the copy %s does not hold %s; it holds %s",
 				kept.ID, typed, c.brief(kept.Work())))
 		}
 		wanted = append(wanted, spellings...)
@@ -96,7 +96,7 @@ func (c Command) Forget(ids []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		if _, err := c.store().Find(id); errors.Is(err, copies.ErrNotFound) {
+		if _, err := c.find(id); errors.Is(err, errNotFound) {
 			return nil, c.unknown(id)
 		}
 		doomed = append(doomed, id)
@@ -126,16 +126,22 @@ func (c Command) resolve(id string) (string, error) {
 		return "", Mistake(c.nothingKept(listing))
 	}
 	newest := listing.Copies[len(listing.Copies)-1]
-	// To pass over a newer copy in silence would restore something that the user did not mean.
-	for _, err := range listing.Unreadable {
-		if unreadable, ok := errors.AsType[*copies.Unreadable](err); ok && unreadable.Time.After(newest.Time) {
-			return "", fmt.Errorf("%w. The one before it is %s", err, newest.ID)
-		}
-	}
 	return newest.ID, nil
 }
 
 func (c Command) unknown(id string) error {
 	return Mistake(fmt.Sprintf("no copy has the id %q; `%s` lists the ids, and a path goes after an id or `last`",
 		id, c.Name))
+}
+
+var errNotFound = errors.New("no such copy")
+
+func (c Command) find(id string) (copies.Record, error) {
+	all, _ := c.store().List()
+	for _, kept := range all {
+		if kept.ID == id {
+			return kept, nil
+		}
+	}
+	return copies.Record{}, errNotFound
 }

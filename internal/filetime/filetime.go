@@ -14,12 +14,14 @@ const (
 )
 
 // MayBeSince reports whether a file that bears a time can have been written after a moment.
-func MayBeSince(modified, moment time.Time) bool {
-	lag := tick
+func MayBeSince(modified, moment time.Time) bool { return MayBeFrom(modified, moment.Add(-tick)) }
+
+// MayBeFrom is MayBeSince for a moment that Now has given.
+func MayBeFrom(modified, moment time.Time) bool {
 	if modified.Nanosecond() == 0 {
-		lag += coarsestDisk
+		moment = moment.Add(-coarsestDisk)
 	}
-	return modified.After(moment.Add(-lag))
+	return !modified.Before(moment)
 }
 
 // FirstCommitTime returns the earliest time that a commit can bear if it was made after a moment.

@@ -19,14 +19,12 @@ func IsCheckout(dir string) bool {
 
 // Root returns the nearest checkout at or above dir, or "".
 func Root(dir string) string {
-	for !IsCheckout(dir) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
+	for dir := range paths.Ancestors(dir) {
+		if IsCheckout(dir) {
+			return dir
 		}
-		dir = parent
 	}
-	return dir
+	return ""
 }
 
 // Dir returns the folder that holds a checkout's HEAD and index. In a worktree or a submodule, .git is a file
@@ -49,6 +47,9 @@ func CommonDir(root string) string {
 	}
 	return paths.Absolute(gitDir, strings.TrimSpace(link))
 }
+
+// AreWorktrees reports whether two checkouts belong to one repository.
+func AreWorktrees(a, b string) bool { return paths.Real(CommonDir(a)) == paths.Real(CommonDir(b)) }
 
 // Branch returns the branch checked out at dir: "" outside a repository or on a detached HEAD.
 // It reads git's files, so git need not be installed. The result is false when they do not tell.

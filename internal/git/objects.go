@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -13,12 +14,16 @@ import (
 
 // Tip is the newest commit of a stash or a branch.
 type Tip struct {
-	Root    string // the top of the checkout
-	Branch  string // "" for a stash
-	Commit  string
-	Message string   // a stash's description
-	Safe    []string // commits that stay in the repository, so that a copy can leave their history out
+	Root    string `json:"root"`             // the top of the checkout
+	Branch  string `json:"branch,omitempty"` // "" for a stash
+	Commit  string `json:"commit"`
+	Message string `json:"message,omitempty"` // a stash's description
+	// Safe lists commits that stay in the repository, so that a copy can leave their history out.
+	Safe []string `json:"-"`
 }
+
+// Key tells a tip from the others of its repository. A branch keeps its key when it moves.
+func (t Tip) Key() string { return cmp.Or(t.Branch, t.Commit) }
 
 // String names the stash or the branch for a user.
 func (t Tip) String() string {
@@ -91,10 +96,10 @@ func (c *Client) Refs(root string) (map[string]string, error) {
 
 // StagedFile is a file's content as git's index holds it.
 type StagedFile struct {
-	Root string // the top of the checkout
-	Path string // from Root, with slashes
-	Mode string // in octal, such as "100644"
-	Blob string
+	Root string `json:"root"` // the top of the checkout
+	Path string `json:"path"` // from Root, with slashes
+	Mode string `json:"mode"` // in octal, such as "100644"
+	Blob string `json:"blob"`
 }
 
 // Abs returns the file's absolute path.

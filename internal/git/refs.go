@@ -23,15 +23,6 @@ func (c *Client) CurrentBranch(dir string) (string, error) {
 	return strings.TrimPrefix(ref, "refs/heads/"), err
 }
 
-// HasBranch reports whether a repository has a local branch of this name.
-func (c *Client) HasBranch(dir, name string) (bool, error) {
-	_, err := c.Output(dir, "show-ref", "--verify", "--quiet", "refs/heads/"+name)
-	if ExitCode(err) == 1 {
-		return false, nil
-	}
-	return err == nil, err
-}
-
 // maxPathArguments is how many files Holds names to git. For more, it lists all that the ref holds.
 const maxPathArguments = 100
 

@@ -48,12 +48,22 @@ func (c *Client) safeEnvironment(root string) []string {
 		// With a damaged .git, git would go on to a repository further up.
 		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(root),
 	}
-	for _, name := range inheritedVariables {
+	// Containers often set safe.directory in this way. What safeArguments sets outranks it.
+	names := append(slices.Clone(inheritedVariables), "GIT_CONFIG_COUNT")
+	for i := 0; c.isSet(fmt.Sprint("GIT_CONFIG_KEY_", i)); i++ {
+		names = append(names, fmt.Sprint("GIT_CONFIG_KEY_", i), fmt.Sprint("GIT_CONFIG_VALUE_", i))
+	}
+	for _, name := range names {
 		if value, ok := c.env(name); ok {
 			environment = append(environment, name+"="+value)
 		}
 	}
 	return environment
+}
+
+func (c *Client) isSet(name string) bool {
+	_, set := c.env(name)
+	return set
 }
 
 func safeArguments(run invocation) []string {

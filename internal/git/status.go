@@ -39,6 +39,7 @@ type Change struct {
 	// The rest is set only for a tracked file. The letters are those of `git status --short`, with '.' for no change.
 	Staged    byte   // the index against HEAD
 	Unstaged  byte   // the file against the index
+	Head      Blob   // what HEAD holds
 	IndexMode string // in octal, such as "100644"
 	IndexBlob string // the id of the staged content
 	Submodule bool
@@ -49,6 +50,9 @@ type Change struct {
 func (c Change) HasStagedContent() bool {
 	return c.Tracking == Tracked && !c.Submodule && c.Staged != '.' && c.Staged != 'D'
 }
+
+// Indexed returns what the index holds.
+func (c Change) Indexed() Blob { return blobOf(c.IndexMode, c.IndexBlob) }
 
 // StagedFile returns the version that the index of the checkout at root holds.
 func (c Change) StagedFile(root string) StagedFile {
@@ -87,8 +91,12 @@ func (c *Client) Status(dir string, pathspecs []string, options StatusOptions) (
 		return nil, err
 	}
 	changes, err := parseStatus(string(output))
-	if err != nil || !options.Hidden {
-		return changes, err
+	if err != nil {
+		return nil, err
+	}
+	changes = c.withoutCleanLFS(Root(paths.Real(dir)), changes)
+	if !options.Hidden {
+		return changes, nil
 	}
 	return c.addHidden(changes, dir, pathspecs)
 }
@@ -150,7 +158,7 @@ func parseStatus(output string) ([]Change, error) {
 		case "u":
 			fields := strings.SplitN(rest, " ", unmergedFields)
 			if len(fields) == unmergedFields {
-				change = Change{Path: fields[unmergedFields-1], Tracking: Unmerged}
+				change = Change{Path: fields[unmergedFields-1], Tracking: Unmerged, Head: blobOf(fields[3], fields[7])}
 			}
 		case "1":
 			fields := strings.SplitN(rest, " ", trackedFields)
@@ -159,6 +167,7 @@ func parseStatus(output string) ([]Change, error) {
 					Path:      fields[7],
 					Staged:    fields[0][0],
 					Unstaged:  fields[0][1],
+					Head:      blobOf(fields[2], fields[5]),
 					IndexMode: fields[3],
 					IndexBlob: fields[6],
 					Submodule: strings.HasPrefix(fields[1], "S"),

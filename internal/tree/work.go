@@ -38,7 +38,8 @@ type Change struct {
 	Checkout string // the root of the worktree or project that holds it, or "" for a file outside them
 	Before   Version
 	After    Version
-	Ignored  bool // by git
+	Now      Version // After, unless somebody else has changed the file since
+	Ignored  bool    // by git
 	Author   Author
 	// Older says that Before was work that only this file held: uncommitted, untracked or ignored.
 	Older bool
@@ -73,6 +74,10 @@ type Work struct {
 	// have changed has the versions before the session's first change and after its last.
 	Changes []Change
 	Losses  []Loss
+	// Committed lists the files whose older work the session has put into a commit.
+	Committed []string
+	// GitFault is why git could not be asked, so that files which it would ignore count too, or "".
+	GitFault string
 	// Unseen says, in a sentence each, what could not be looked at.
 	Unseen []string
 }

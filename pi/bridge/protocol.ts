@@ -81,6 +81,7 @@ export interface Setup {
   commands: SlashCommand[];
   completions: Completion[];
   sessionRoot: string;
+  sessionRef: string;
 }
 
 export interface Verdict {
@@ -135,6 +136,7 @@ export interface Facts {
   contextTokens?: number | undefined;
   shell?: Shell | undefined;
   hostPid?: number | undefined;
+  parentSession?: string | undefined;
   sessionRoot?: string | undefined;
 }
 
@@ -168,6 +170,11 @@ export interface SessionTreePayload extends Sender, RunFacts {}
 
 export interface BeforeAgentStartPayload extends Sender, RunFacts {
   asUser?: boolean | undefined;
+  prompt?: string | undefined;
+}
+
+export interface UserMessagePayload extends Sender, Facts {
+  prompt?: string | undefined;
 }
 
 export interface ToolCallPayload extends Sender, Facts {
@@ -262,6 +269,7 @@ export interface Payloads {
   session_start: SessionStartPayload;
   session_tree: SessionTreePayload;
   before_agent_start: BeforeAgentStartPayload;
+  user_message: UserMessagePayload;
   tool_call: ToolCallPayload;
   tool_calls: ToolCallsPayload;
   turn_end: TurnEndPayload;

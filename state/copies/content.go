@@ -1,132 +1,167 @@
 package copies
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
+	"compress/flate"
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
-	"syscall"
+	"time"
 
+	"pirules/internal/tree"
 	"pirules/internal/unsaved"
-	"pirules/state"
 )
 
-// The names in the store's folder.
-const (
-	contentDir   = "content"
-	recordsDir   = "records"
-	usageFile    = "usage"
-	incomingFile = "incoming" // what is being written; the lock makes one name enough
-)
+// lockWait is how long a writer waits for a sweep.
+const lockWait = 5 * time.Second
 
-// digest is a content's SHA-256 in hexadecimal, and the name of its file.
-type digest string
+// incoming starts the name of content that is being written.
+const incoming = "incoming-"
 
-func (d digest) isValid() bool {
-	return len(d) == 2*sha256.Size && isHex(string(d))
+// ErrGone says that a version's content was never kept, or has been swept out.
+var ErrGone = errors.New("pirules has no copy of it")
+
+func (s Store) packedDir() string { return filepath.Join(s.State.CopiesDir(), "packed") }
+
+// Has reports whether the store holds some content. A power cut can leave a file with a name and no bytes.
+func (s Store) Has(sum string) bool {
+	info, err := os.Lstat(filepath.Join(s.packedDir(), sum))
+	return isSum(sum) && err == nil && info.Size() > 0
 }
 
-func isHex(text string) bool {
-	return text != "" && strings.Trim(text, "0123456789abcdef") == ""
+func isSum(text string) bool { return len(text) == 40 && strings.Trim(text, "0123456789abcdef") == "" }
+
+// Read returns some content, after checking it against its sum.
+func (s Store) Read(sum string) ([]byte, error) {
+	if !s.Has(sum) {
+		return nil, ErrGone
+	}
+	packed, err := os.ReadFile(filepath.Join(s.packedDir(), sum))
+	if err != nil {
+		return nil, err
+	}
+	invert(packed)
+	content, err := io.ReadAll(flate.NewReader(bytes.NewReader(packed)))
+	actual, _ := tree.Sum(bytes.NewReader(content), int64(len(content)))
+	if err != nil || actual != sum {
+		return nil, errors.New("its copy is damaged")
+	}
+	return content, nil
 }
 
-// source writes out some content.
-type source func(io.Writer) error
+// invert flips every bit. Compression alone leaves short and random texts, such as keys, for a search to find.
+func invert(data []byte) {
+	for i := range data {
+		data[i] = ^data[i]
+	}
+}
 
-// writer adds the files of one copy to the store. Its user holds the lock.
-type writer struct {
+type inverter struct{ file io.Writer }
+
+func (i inverter) Write(data []byte) (int, error) {
+	flipped := bytes.Clone(data)
+	invert(flipped)
+	return i.file.Write(flipped)
+}
+
+// Writer adds content and records to the store. No sweep runs until it is closed.
+type Writer struct {
 	store   Store
-	copied  int64    // the size of the content so far, whether or not the store had it
-	added   int64    // the space that the store has grown by
-	written []string // the files that the copy needs
-	buffer  []byte
+	unlock  func()
+	packer  *flate.Writer // made on first use, since it is large
+	added   int64         // the space that the store has grown by
+	written []string      // the files that Flush must see to
 }
 
-// fromFile reads a regular file.
-func (w *writer) fromFile(path string) source {
-	return func(out io.Writer) error {
-		// Without O_NONBLOCK, a FIFO that has taken the file's place would hold the call up.
-		file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		_, err = io.CopyBuffer(out, io.LimitReader(file, unsaved.MaxBytes+1), w.buffer)
-		return err
-	}
+// Write opens the store for writing.
+func (s Store) Write() (*Writer, error) {
+	unlock, err := s.State.Share(s.State.CopiesDir(), lockWait)
+	return &Writer{store: s, unlock: unlock}, err
 }
 
-// add stores content, unless the store holds it already.
-func (w *writer) add(content source) (digest, error) {
-	hash := sha256.New()
-	before := w.copied
-	err := w.receive(func(file io.Writer) error {
-		return content(io.MultiWriter(w, hash, file))
-	})
-	if w.copied > unsaved.MaxBytes {
-		return "", unsaved.ErrTooLarge // git, when cut off, reports only a broken pipe
+// Close releases the store.
+func (w *Writer) Close() { w.unlock() }
+
+// Add keeps the file at path, which tree.Stat or tree.Read has found to be version, unless the store has its content.
+// It returns the version that is kept, which differs if the file has changed meanwhile.
+func (w *Writer) Add(path string, version tree.Version) (tree.Version, error) {
+	if w.store.Has(version.Sum) {
+		return version, nil
 	}
+	file, err := w.newIncoming()
+	if err != nil {
+		return version, err
+	}
+	buffered := bufio.NewWriter(inverter{file})
+	if w.packer == nil {
+		w.packer, _ = flate.NewWriter(buffered, flate.BestSpeed) // only a wrong level fails
+	} else {
+		w.packer.Reset(buffered)
+	}
+	kept, err := version.Copy(path, w.packer)
+	err = cmp.Or(err, w.packer.Close(), buffered.Flush(), file.Close())
+	name := filepath.Join(w.store.packedDir(), kept.Sum)
+	if err == nil {
+		err = os.Rename(file.Name(), name)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+		return version, withoutIncomingName(err)
+	}
+	w.added += onDisk(version.Size)
+	w.written = append(w.written, name)
+	return kept, nil
+}
+
+func (w *Writer) newIncoming() (*os.File, error) {
+	file, err := create(filepath.Join(w.store.packedDir(), fmt.Sprint(incoming, rand.Uint64())), os.O_EXCL)
+	return file, withoutIncomingName(err)
+}
+
+// withoutIncomingName keeps each repeat of one fault from looking new.
+func withoutIncomingName(err error) error {
+	if err != nil && strings.Contains(err.Error(), incoming) {
+		return fmt.Errorf("writing a copy: %w", cmp.Or(errors.Unwrap(err), err))
+	}
+	return err
+}
+
+// AddOutput keeps what a function writes, and returns its sum. A sum needs the size first, so it goes through a file.
+func (w *Writer) AddOutput(write func(io.Writer) error) (string, error) {
+	file, err := w.newIncoming()
 	if err != nil {
 		return "", err
 	}
-	sum := digest(hex.EncodeToString(hash.Sum(nil)))
-	path := w.store.path(contentDir, string(sum))
-	if w.verify(sum) == nil {
-		w.written = append(w.written, path)
-		return sum, nil
+	defer os.Remove(file.Name())
+	if err := cmp.Or(write(file), file.Close()); err != nil {
+		return "", withoutIncomingName(err)
 	}
-	return sum, w.publish(path, w.copied-before)
-}
-
-// Write counts content against the limit for one call.
-func (w *writer) Write(data []byte) (int, error) {
-	w.copied += int64(len(data))
-	if w.copied > unsaved.MaxBytes {
-		return 0, unsaved.ErrTooLarge
+	found := tree.Stat(file.Name())
+	if found.Size > unsaved.MaxBytes {
+		return "", unsaved.ErrTooLarge
 	}
-	return len(data), nil
+	kept, err := w.Add(file.Name(), found.Version)
+	return kept.Sum, err
 }
 
-// receive writes the incoming file.
-func (w *writer) receive(content source) error {
-	w.discardIncoming()
-	file, err := os.OpenFile(w.store.path(incomingFile), os.O_WRONLY|os.O_CREATE|os.O_EXCL, state.FileMode)
-	if err != nil {
-		return err
+// Include has Flush see to content that is in the store already.
+func (w *Writer) Include(sums []string) {
+	for _, sum := range sums {
+		if w.store.Has(sum) {
+			w.written = append(w.written, filepath.Join(w.store.packedDir(), sum))
+		}
 	}
-	return cmp.Or(content(file), file.Close())
 }
 
-func (w *writer) discardIncoming() {
-	_ = os.Remove(w.store.path(incomingFile)) // it is seldom there
-}
-
-// publish gives the incoming file, which is now whole, its name.
-func (w *writer) publish(path string, size int64) error {
-	w.added += onDisk(size)
-	w.written = append(w.written, path)
-	return os.Rename(w.store.path(incomingFile), path)
-}
-
-// verify reads stored content through. Its name alone proves nothing after a power cut or a disk fault.
-func (w *writer) verify(content digest) error {
-	hash := sha256.New()
-	if err := w.fromFile(w.store.path(contentDir, string(content)))(hash); err != nil {
-		return err
-	}
-	if digest(hex.EncodeToString(hash.Sum(nil))) != content {
-		return errors.New("its content has changed since it was kept")
-	}
-	return nil
-}
-
-// sync waits until the drive has the files. Asked for several at once, a file system flushes them together.
-func (w *writer) sync() error {
+// Flush waits until the drive has all that was written. Asked for several files at once, it flushes them together.
+func (w *Writer) Flush() error {
 	const atOnce = 32
 	failures := make([]error, atOnce)
 	var workers sync.WaitGroup

@@ -13,7 +13,7 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
-	"pirules/internal/textfile"
+	"pirules/internal/tree"
 	"pirules/internal/unsaved"
 	"pirules/state"
 )
@@ -26,38 +26,45 @@ type Restored struct {
 }
 
 // Only returns the part of a copy that lies at or below some absolute paths. It has no stash and no branch.
-func (c Copy) Only(wanted []string) Copy {
+func (c Record) Only(wanted []string) Record {
 	isWanted := func(path string) bool {
 		return slices.ContainsFunc(wanted, func(dir string) bool { return paths.Contains(dir, path) })
 	}
 	c.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f File) bool { return !isWanted(string(f.Path)) })
-	c.Staged = slices.DeleteFunc(slices.Clone(c.Staged), func(s Staged) bool { return !isWanted(s.inGit().Abs()) })
-	c.Empty = slices.DeleteFunc(slices.Clone(c.Empty), func(folder Path) bool { return !isWanted(string(folder)) })
+	c.Staged = slices.DeleteFunc(slices.Clone(c.Staged), func(s Staged) bool { return !isWanted(s.Abs()) })
+	c.Empty = slices.DeleteFunc(slices.Clone(c.Empty), func(folder tree.Path) bool { return !isWanted(string(folder)) })
 	c.Tips = nil
 	return c
 }
 
 // Restore puts a copy back. It changes nothing until it has checked the copy, and has kept what it will replace.
 // With an error, the result says how far it got.
-func (s Store) Restore(kept Copy, client *git.Client, now time.Time) (Restored, error) {
-	unlock, err := s.state.LockCopies()
+func (s Store) Restore(kept Record, client *git.Client, now time.Time) (Restored, error) {
+	w, err := s.Write()
 	if err != nil {
 		return Restored{}, err
 	}
-	defer unlock()
-	// Only now may the copy of what is replaced push the older one out.
-	defer s.sweepIfDue(now)
+	defer w.Close()
+	reader := s.Reader(os.LookupEnv)
+	defer reader.Close()
 
-	r := restorer{store: s, kept: kept, git: client}
+	seen := map[tree.Path]bool{}
+	kept.Files = slices.DeleteFunc(slices.Clone(kept.Files), func(file File) bool {
+		isLater := seen[file.Path]
+		seen[file.Path] = true
+		return isLater || !file.Before.WasRead()
+	})
+	r := restorer{store: s, reader: reader, kept: kept, git: client}
 	if err := r.check(); err != nil {
 		return Restored{}, fmt.Errorf("nothing was restored: %w", err)
 	}
 	if !r.replaced.IsEmpty() {
-		undo, err := s.keep(Request{
-			Work: r.replaced, Project: string(kept.Project), Call: "pirules restore", Time: now, Git: client,
-		})
-		if err != nil {
+		undo := Record{Kind: Loss, Call: "pirules restore", Time: now, Told: true}
+		for _, err := range w.Keep(&undo, Find(r.replaced.Files), unsaved.MaxBytes) {
 			return Restored{}, fmt.Errorf("nothing was restored, since what it would replace cannot be kept: %w", err)
+		}
+		if err := cmp.Or(w.Append(string(kept.Project), &undo), w.Flush()); err != nil {
+			return Restored{}, err
 		}
 		r.result.Undo = undo.ID
 	}
@@ -68,7 +75,8 @@ func (s Store) Restore(kept Copy, client *git.Client, now time.Time) (Restored, 
 // restorer carries out one Restore.
 type restorer struct {
 	store    Store
-	kept     Copy
+	reader   *Reader
+	kept     Record
 	git      *git.Client
 	due      []File       // the files that differ from the copy
 	replaced unsaved.Work // what is in their way, and in the way of the staged versions
@@ -90,12 +98,12 @@ func (r *restorer) check() error {
 		}
 	}
 	for _, staged := range r.kept.Staged {
-		if err := r.checkStaged(staged.inGit()); err != nil {
+		if err := r.checkStaged(staged.StagedFile); err != nil {
 			return err
 		}
 	}
 	for _, tip := range r.kept.Tips {
-		if !git.IsCheckout(string(tip.Root)) {
+		if !git.IsCheckout(tip.Root) {
 			return fmt.Errorf("%s is no longer a git repository; clone it there again", tip.Root)
 		}
 	}
@@ -103,22 +111,9 @@ func (r *restorer) check() error {
 }
 
 func (r *restorer) checkContent() error {
-	names := map[digest]string{}
 	for _, file := range r.kept.Files {
-		if file.Link == "" {
-			names[file.Content] = string(file.Path)
-		}
-	}
-	for _, staged := range r.kept.Staged {
-		names[staged.Content] = staged.inGit().Abs()
-	}
-	for _, tip := range r.kept.Tips {
-		names[tip.Content] = tip.inGit().String()
-	}
-	reader := r.store.newWriter()
-	for content, name := range names {
-		if err := reader.verify(content); err != nil {
-			return fmt.Errorf("the copy of %s is damaged (%w); name the other paths to restore those", name, err)
+		if _, err := r.reader.Read(string(file.Path), file.Before); err != nil {
+			return fmt.Errorf("%s: %w; name the other paths to restore those", file.Path, err)
 		}
 	}
 	return nil
@@ -153,29 +148,13 @@ func (r *restorer) checkFile(file File) error {
 		return fmt.Errorf("%w; move away what is in the way, and try again", err)
 	case !info.Mode().IsRegular() && info.Mode().Type() != fs.ModeSymlink:
 		return fmt.Errorf("%s is now a folder or a special file; move it away, and try again", path)
-	case r.isInPlace(file, info):
+	case tree.Read(path, unsaved.MaxBytes).Same(file.Before):
 		r.result.Unchanged.Files = append(r.result.Unchanged.Files, path)
 	default:
 		r.due = append(r.due, file)
 		r.replaced.Files = append(r.replaced.Files, path)
 	}
 	return nil
-}
-
-func (r *restorer) isInPlace(file File, info fs.FileInfo) bool {
-	if file.Link != "" {
-		target, _ := os.Readlink(string(file.Path))
-		return target == string(file.Link)
-	}
-	if info.Mode() != file.Mode {
-		return false
-	}
-	kept, err := r.content(file.Content)
-	if err != nil {
-		return false
-	}
-	current, err := textfile.ReadBytes(string(file.Path), int64(len(kept)))
-	return err == nil && bytes.Equal(current, kept)
 }
 
 func (r *restorer) checkStaged(file git.StagedFile) error {
@@ -189,10 +168,6 @@ func (r *restorer) checkStaged(file git.StagedFile) error {
 		}
 	}
 	return err
-}
-
-func (r *restorer) content(content digest) ([]byte, error) {
-	return textfile.ReadBytes(r.store.path(contentDir, string(content)), unsaved.MaxBytes)
 }
 
 func (r *restorer) putBack() error {
@@ -209,19 +184,19 @@ func (r *restorer) putBack() error {
 		}
 	}
 	for _, staged := range r.kept.Staged {
-		content, err := r.content(staged.Content)
+		content, err := r.store.Read(staged.Content)
 		if err != nil {
 			return err
 		}
-		if err := r.git.Stage(staged.inGit(), bytes.NewReader(content)); err != nil {
+		if err := r.git.Stage(staged.StagedFile, bytes.NewReader(content)); err != nil {
 			return err
 		}
-		done.Staged = append(done.Staged, staged.inGit())
+		done.Staged = append(done.Staged, staged.StagedFile)
 	}
 	// Stashes are kept newest first, and each goes on top of the last.
 	for _, tip := range slices.Backward(r.kept.Tips) {
 		if err := r.putTip(tip); err != nil {
-			return fmt.Errorf("restoring %s: %w", tip.inGit(), err)
+			return fmt.Errorf("restoring %s: %w", tip.Tip.Tip, err)
 		}
 	}
 	return nil
@@ -232,15 +207,15 @@ func (r *restorer) putFile(file File) error {
 	if err := r.makeFolder(filepath.Dir(path)); err != nil {
 		return err
 	}
-	if file.Link != "" {
-		_ = os.Remove(path) // if something stays in the way, making the link says so
-		return os.Symlink(string(file.Link), path)
-	}
-	content, err := r.content(file.Content)
+	content, err := r.reader.Read(path, file.Before)
 	if err != nil {
 		return err
 	}
-	return state.Replace(path, content, file.Mode.Perm())
+	if file.Before.Mode.Type() == fs.ModeSymlink {
+		_ = os.Remove(path) // if something stays in the way, making the link says so
+		return os.Symlink(string(content), path)
+	}
+	return state.Replace(path, content, file.Before.Mode.Perm())
 }
 
 // makeFolder makes a folder and those above it, each with the mode that it had.
@@ -251,7 +226,7 @@ func (r *restorer) makeFolder(dir string) error {
 	if err := r.makeFolder(filepath.Dir(dir)); err != nil {
 		return err
 	}
-	mode := fs.FileMode(usualFolderMode)
+	mode := fs.FileMode(0o755)
 	for _, folder := range r.kept.Folders {
 		if string(folder.Path) == dir {
 			mode = folder.Mode.Perm() | 0o700 // the files still have to go in
@@ -261,11 +236,11 @@ func (r *restorer) makeFolder(dir string) error {
 }
 
 func (r *restorer) putTip(kept Tip) error {
-	pack, err := r.content(kept.Content)
+	pack, err := r.store.Read(kept.Content)
 	if err != nil {
 		return err
 	}
-	tip := kept.inGit()
+	tip := kept.Tip.Tip
 	if err := r.git.Unpack(tip, bytes.NewReader(pack)); err != nil {
 		return err
 	}

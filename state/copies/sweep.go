@@ -1,194 +1,164 @@
 package copies
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"slices"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"pirules/internal/textfile"
+	"pirules/internal/tree"
 	"pirules/state"
 )
 
-// sweepEvery bounds how long a copy outlives MaxAge, while pirules is in use.
-const sweepEvery = time.Hour
+// Records go when they are older than MaxAge. Content goes with them, or sooner if the store passes MaxBytes.
+const (
+	MaxAge   = 14 * 24 * time.Hour
+	MaxBytes = 1 << 30
+	// sweepEvery bounds how long a copy outlives MaxAge, while pirules is in use.
+	sweepEvery = time.Hour
+)
 
-// usage is what the store held when it was last written to. The zero value means that nobody knows.
-type usage struct {
-	bytes int64
-	swept int64 // when it was last counted, in Unix seconds
-}
+func (s Store) sweptPath() string { return filepath.Join(s.State.CheckpointsDir(), "swept") }
 
-// usageFormat has a fixed width, so that the file is overwritten in place and needs no new room on a full disk.
-const usageFormat = "%20d %20d\n"
+// HasGrown reports whether the writer has added so much that a sweep should follow.
+func (w *Writer) HasGrown() bool { return w.added >= w.store.limits.large }
 
-func (s Store) readUsage() usage {
-	var current usage
-	text, _ := textfile.ReadBytes(s.path(usageFile), 100)
-	if _, err := fmt.Sscan(string(text), &current.bytes, &current.swept); err != nil {
-		return usage{}
+// Prune sweeps the store if it has grown, or has not been swept for a while. It does not wait for writers.
+func (s Store) Prune(now time.Time, hasGrown bool) {
+	swept, err := os.Stat(s.sweptPath())
+	isDue := hasGrown || err != nil || now.Sub(swept.ModTime()).Abs() > sweepEvery
+	if isDue && len(s.filesWith(logEnding)) > 0 {
+		_ = s.sweep(now, 0, nil) // it stays due, and a fault in the folder shows when a copy is next kept
 	}
-	return current
 }
 
-func (s Store) writeUsage(current usage) error {
-	file, err := os.OpenFile(s.path(usageFile), os.O_RDWR|os.O_CREATE, state.FileMode)
-	if err != nil {
+// Forget deletes the copies with some ids, and their content unless a file or another copy from before a call has it.
+func (s Store) Forget(ids []string, now time.Time) error { return s.sweep(now, lockWait, ids) }
+
+// ForgetAll deletes all that is kept of the checkout at root.
+func (s Store) ForgetAll(root string, now time.Time) error {
+	records, _ := s.List(root)
+	var ids []string
+	for _, record := range records {
+		ids = append(ids, record.ID)
+	}
+	if err := os.RemoveAll(s.SnapshotPath(root)); err != nil {
 		return err
 	}
-	size, err := fmt.Fprintf(file, usageFormat, current.bytes, current.swept)
-	return cmp.Or(err, file.Truncate(int64(size)), file.Close())
+	return s.Forget(ids, now)
 }
 
-func (s Store) sweepIsDue(now time.Time) bool {
-	current := s.readUsage()
-	return current.bytes > s.maxBytes || now.Sub(time.Unix(current.swept, 0)).Abs() > sweepEvery
-}
-
-func (s Store) sweepIfDue(now time.Time) {
-	if s.sweepIsDue(now) {
-		_ = s.sweep(now) // it stays due, and a fault in the folder shows when a copy is next kept
-	}
-}
-
-// Prune removes the copies that are too old. Keep does so too, but a user may go for weeks with nothing to keep.
-func (s Store) Prune(now time.Time) {
-	if !s.exists() || !s.sweepIsDue(now) {
-		return
-	}
-	unlock, err := s.state.LockCopies()
-	if err != nil {
-		return
-	}
-	defer unlock()
-	s.sweepIfDue(now)
-}
-
-// Forget deletes copies, and the content that no other copy shares. A copy that cannot be read can be forgotten too.
-func (s Store) Forget(ids []string, now time.Time) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	unlock, err := s.state.LockCopies()
+// sweep removes old and forgotten records, and the content that nothing needs or that does not fit.
+func (s Store) sweep(now time.Time, wait time.Duration, forgotten []string) error {
+	unlock, err := s.State.Lock(s.State.CopiesDir(), wait)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	names, err := s.names(recordsDir)
-	if err != nil {
-		return err
-	}
+	stock := s.takeStock()
 	doomed := map[string]bool{}
-	for _, id := range ids {
+	for _, id := range forgotten {
 		doomed[id] = true
 	}
-	names = slices.DeleteFunc(names, func(name string) bool {
-		_, id := parseRecordName(name)
-		return !doomed[id]
-	})
-	if len(names) == 0 {
-		return ErrNotFound
-	}
-	return cmp.Or(s.remove(recordsDir, names), s.sweep(now))
-}
-
-// sweep keeps the newest copies that fit, and removes all else. The caller holds the lock.
-func (s Store) sweep(now time.Time) error {
-	records, err := s.names(recordsDir)
-	if err != nil {
-		return err
-	}
-	sizes, err := s.contentSizes()
-	if err != nil {
-		return err
-	}
-	// A full store makes some room to spare, so that the next calls need not sweep again.
-	room := s.maxBytes
-	if s.readUsage().bytes > s.maxBytes {
-		room -= room / 20
-	}
-
-	needed := map[string]bool{}
-	var total int64
-	doomed := len(records) // the records before this one go
-	for ; doomed > 0; doomed-- {
-		name := records[doomed-1]
-		kept, _ := parseRecordName(name)
-		if now.Sub(kept) > MaxAge {
-			break
-		}
-		contents, size, err := s.footprint(name, sizes, needed)
-		if err != nil {
-			return err
-		}
-		isNewest := doomed == len(records)
-		if total+size > room && !isNewest {
-			break
-		}
-		total += size
-		for _, content := range contents {
-			needed[content] = true
-		}
-	}
-
-	var unneeded []string
-	for content := range sizes {
-		if !needed[content] {
-			unneeded = append(unneeded, content)
-		}
-	}
-	// Records go first, so that a kill leaves none without its content.
-	if err := s.remove(recordsDir, records[:doomed]); err != nil {
-		return err
-	}
-	if err := cmp.Or(s.remove(contentDir, unneeded), s.remove("", []string{incomingFile})); err != nil {
-		return err
-	}
-	return s.writeUsage(usage{bytes: total, swept: now.Unix()})
-}
-
-func (s Store) contentSizes() (map[string]int64, error) {
-	names, err := s.names(contentDir)
-	sizes := make(map[string]int64, len(names))
-	for _, name := range names {
-		if info, err := os.Lstat(s.path(contentDir, name)); err == nil {
-			sizes[name] = onDisk(info.Size())
-		}
-	}
-	return sizes, err
-}
-
-// footprint returns the content that a record needs beyond what is counted, and the size of both together.
-// It looks for digests in the record's text, so that a damaged record, or a newer version's, keeps its content too.
-func (s Store) footprint(record string, sizes map[string]int64, counted map[string]bool) ([]string, int64, error) {
-	text, err := textfile.ReadBytes(s.path(recordsDir, record), maxRecordSize)
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
-		return nil, 0, err // its content is unknown, so none may go
-	}
-	var contents []string
-	for word := range strings.SplitSeq(string(text), `"`) {
-		if sizes[word] > 0 && !counted[word] {
-			contents = append(contents, strings.Clone(word))
-		}
-	}
-	slices.Sort(contents)
-	contents = slices.Compact(contents)
-	size := onDisk(int64(len(text)))
-	for _, content := range contents {
-		size += sizes[content]
-	}
-	return contents, size, nil
-}
-
-func (s Store) remove(folder string, names []string) error {
-	for _, name := range names {
-		if err := os.RemoveAll(s.path(folder, name)); err != nil {
+	// Records go first, so that a kill leaves none that has been forgotten.
+	for _, log := range s.filesWith(logEnding) {
+		if err := stock.readLog(log, now, doomed); err != nil {
 			return err
 		}
 	}
-	return nil
+	for _, path := range s.filesWith(snapshotEnding) {
+		if err := stock.readSnapshot(path, now); err != nil {
+			return err
+		}
+	}
+	for _, sum := range stock.surplus(s.limits) {
+		err = cmp.Or(err, os.RemoveAll(filepath.Join(s.packedDir(), sum)))
+	}
+	return cmp.Or(err, state.Replace(s.sweptPath(), nil, state.FileMode), os.Chtimes(s.sweptPath(), now, now))
+}
+
+func (s Store) takeStock() stock {
+	entries, _ := textfile.ReadDir(s.packedDir())
+	found := stock{}
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			found[entry.Name()] = &item{sum: entry.Name(), size: onDisk(info.Size())}
+		}
+	}
+	return found
+}
+
+// readLog notes what a log's records need, and rewrites it without those that must go.
+func (s stock) readLog(path string, now time.Time, doomed map[string]bool) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	ranker := ranker{stock: s, checkout: checkoutOf(path), changed: map[tree.Path]bool{}, newest: map[tree.Path]string{}}
+	var kept bytes.Buffer
+	for line := range bytes.SplitSeq(text, []byte("\n")) {
+		record, err := parseRecord(line)
+		switch {
+		case errors.Is(err, ErrNewer):
+			s.needAllIn(line, claim{ranker.checkout, announced, now})
+		case err != nil, now.Sub(record.Time) > MaxAge:
+			continue
+		case doomed[record.ID]:
+			s.forget(record)
+			continue
+		default:
+			ranker.note(record)
+		}
+		kept.WriteByte('\n')
+		kept.Write(line)
+	}
+	ranker.finish()
+	switch kept.Len() {
+	case 0:
+		return os.Remove(path)
+	case len(text):
+		return nil
+	}
+	return state.Replace(path, kept.Bytes(), state.FileMode)
+}
+
+func (s stock) readSnapshot(path string, now time.Time) error {
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if now.Sub(info.ModTime()) > MaxAge {
+		return os.Remove(path)
+	}
+	text, err := os.ReadFile(path)
+	s.needAllIn(text, claim{checkoutOf(path), current, info.ModTime()})
+	return err
+}
+
+func checkoutOf(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
+
+// needAllIn looks for sums in a text, so that a newer release's format keeps its content too.
+func (s stock) needAllIn(text []byte, by claim) {
+	for word := range bytes.SplitSeq(text, []byte(`"`)) {
+		s.need(string(word), by)
+	}
+}
+
+// Sums returns the content that a record can put back.
+func (r Record) Sums() []string {
+	var sums []string
+	for _, file := range r.Files {
+		sums = append(sums, file.Before.Sum)
+	}
+	for _, staged := range r.Staged {
+		sums = append(sums, staged.Content)
+	}
+	for _, tip := range r.Tips {
+		sums = append(sums, tip.Content)
+	}
+	return sums
 }

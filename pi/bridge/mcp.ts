@@ -12,19 +12,22 @@ interface ApprovalRequest {
 }
 
 type Call = { toolName: string; input: Record<string, unknown> };
-type Judge = (call: Call, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined>;
+export type Judge = (call: Call, ctx: ExtensionContext) => Promise<ToolCallEventResult | undefined>;
 
-export function guardMcpScripts(pi: ExtensionAPI, judge: Judge): void {
+export function guardMcpScripts(pi: ExtensionAPI, elected: (ctx: ExtensionContext) => boolean, judge: Judge): void {
   let context: ExtensionContext | undefined;
   pi.on("agent_start", (_event, ctx) => {
-    context = ctx;
+    if (elected(ctx)) context = ctx;
   });
   pi.events.on("pi-mcp-adapter:tool-approval-request", (data) => {
     const request = data as ApprovalRequest;
     const ctx = context;
     if (request.origin !== "script" || !ctx) return;
     request.claim(async () => {
-      const refusal = await judge({ toolName: "mcp", input: { tool: request.prefixedToolName, args: request.args } }, ctx);
+      const refusal = await judge(
+        { toolName: "mcp", input: { tool: request.prefixedToolName, args: request.args } },
+        ctx,
+      );
       if (!refusal?.reason) return "abstain";
       // The adapter tells the script no reason.
       const details = { summary: `Stopped ${request.prefixedToolName} in an MCP script` };

@@ -84,6 +84,11 @@ export interface Setup {
   sessionRef: string;
 }
 
+export interface Masks {
+  marks: Record<string, string>;
+  files: Record<string, string>;
+}
+
 export interface Verdict {
   decision: (typeof DECISIONS)[number];
   rule?: string;
@@ -100,6 +105,7 @@ export interface Verdict {
   checksDue?: string;
   shellSeconds?: number;
   bell?: boolean;
+  masks?: Masks;
 }
 
 export interface Progress {
@@ -120,6 +126,10 @@ export interface Shell {
   binDir?: string | undefined;
 }
 
+export interface MaskRequest {
+  files?: string[] | undefined;
+}
+
 export interface Facts {
   sessionId?: string | undefined;
   cwd?: string | undefined;
@@ -138,6 +148,7 @@ export interface Facts {
   hostPid?: number | undefined;
   parentSession?: string | undefined;
   sessionRoot?: string | undefined;
+  masks?: MaskRequest | undefined;
 }
 
 export interface Usage {
@@ -265,6 +276,8 @@ export interface ToolPayload extends Sender, RunFacts {
   followed?: boolean | undefined;
 }
 
+export interface MasksPayload extends Sender, Facts {}
+
 export interface Payloads {
   session_start: SessionStartPayload;
   session_tree: SessionTreePayload;
@@ -280,4 +293,5 @@ export interface Payloads {
   timer: TimerPayload;
   command: CommandPayload;
   tool: ToolPayload;
+  masks: MasksPayload;
 }

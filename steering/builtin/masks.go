@@ -43,7 +43,7 @@ func FindMasks(p *project.Project, folders []string) *Masks {
 		names := []string{".env", ".env.local"}
 		entries, _ := textfile.ReadDir(folder) // it may be gone
 		for _, entry := range entries {
-			if formatOf(entry.Name()) == settings && isSecretName(entry.Name()) {
+			if formatOf(entry.Name()) == settings && IsSecretName(entry.Name()) {
 				names = append(names, entry.Name())
 			}
 		}

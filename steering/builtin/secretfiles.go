@@ -52,8 +52,8 @@ var (
 	}
 )
 
-// isSecretName reports whether a file of this name holds secrets.
-func isSecretName(file string) bool {
+// IsSecretName reports whether a file of this name holds secrets.
+func IsSecretName(file string) bool {
 	file = strings.ToLower(filepath.ToSlash(file))
 	name := path.Base(file)
 	for _, ending := range backupEndings {
@@ -118,7 +118,7 @@ func (t *secretTracker) namesOf(file shell.File) []string {
 	}
 	// "cat src/*.ts" needs no listing.
 	extension := path.Ext(pattern)
-	mayMatch := extension == "" || strings.ContainsAny(extension, "*?[") || isSecretName(pattern) ||
+	mayMatch := extension == "" || strings.ContainsAny(extension, "*?[") || IsSecretName(pattern) ||
 		slices.Contains([]string{".json", ".yml", ".yaml", ".toml", ".local"}, extension)
 	if !mayMatch {
 		return nil
@@ -147,7 +147,7 @@ func secretsSelected(file shell.File) []string {
 	return names
 }
 
-// isSecret is isSecretName for a file of this machine, whose place and kind count too.
+// isSecret is IsSecretName for a file of this machine, whose place and kind count too.
 func (t *secretTracker) isSecret(name string, recursive bool) bool {
 	base := filepath.Base(name)
 	switch {
@@ -157,7 +157,7 @@ func (t *secretTracker) isSecret(name string, recursive bool) bool {
 		return recursive && filepath.Dir(name) == t.Project.Home
 	}
 	// A Python environment is often a folder called .env.
-	return isSecretName(name) && !paths.IsDir(name) && !isScratch(t.Project, shell.Text(filepath.ToSlash(name)))
+	return IsSecretName(name) && !paths.IsDir(name) && !isScratch(t.Project, shell.Text(filepath.ToSlash(name)))
 }
 
 // secretsIn returns the secret files that lie directly in a folder.

@@ -214,7 +214,7 @@ func (t *secretTracker) diffsUntracked(diff *shell.Git, name string) bool {
 
 func (t *secretTracker) leakOfRemote(file shell.File) leak {
 	name := file.Path.String()
-	if file.Use != shell.Reads || file.Command == nil || !isSecretName(name) {
+	if file.Use != shell.Reads || file.Command == nil || !IsSecretName(name) {
 		return ""
 	}
 	return t.follow(file.Command, formatOf(name))
@@ -224,7 +224,7 @@ func (t *secretTracker) leakOfRemote(file shell.File) leak {
 // same call goes on to show the copy.
 func (t *secretTracker) leakOfSaving(target shell.Word) leak {
 	name, known := target.Literal()
-	if known && paths.Contains(t.Project.Root, t.Project.Real(filepath.FromSlash(name))) && !isSecretName(name) {
+	if known && paths.Contains(t.Project.Root, t.Project.Real(filepath.FromSlash(name))) && !IsSecretName(name) {
 		return toProject
 	}
 	if t.copies == nil {
@@ -237,7 +237,7 @@ func (t *secretTracker) leakOfSaving(target shell.Word) leak {
 // replacesSecret reports a write over the whole of a secret file that the user made. The model cannot have read it.
 func (t *secretTracker) replacesSecret(file shell.File) bool {
 	name, known := file.Path.Literal()
-	if !known || !isSecretName(name) {
+	if !known || !IsSecretName(name) {
 		return false
 	}
 	if file.Command != nil && keepsOldValues(file) {
@@ -258,5 +258,5 @@ func keepsOldValues(file shell.File) bool {
 	editors := []string{"sed", "gsed", "perl", "sd", "yq", "awk", "gawk", "sponge", "mv"}
 	editsInPlace := slices.Contains(editors, command.Name())
 	followsTest := command.After != nil && slices.Contains([]string{"[", "test"}, command.After.Name())
-	return editsInPlace || command.Conditional || followsTest || isSecretName(file.From.String())
+	return editsInPlace || command.Conditional || followsTest || IsSecretName(file.From.String())
 }

@@ -132,7 +132,7 @@ func TestSecretNames(t *testing.T) {
 		"node_modules/a/server.key",
 	}
 	for _, name := range slices.Concat(secret, public) {
-		if got := isSecretName("/home/me/" + name); got != slices.Contains(secret, name) {
+		if got := IsSecretName("/home/me/" + name); got != slices.Contains(secret, name) {
 			t.Errorf("%s: secret is %v", name, got)
 		}
 	}

@@ -12,16 +12,16 @@ import (
 
 // databaseClients are the commands that run the statements which they are given.
 var databaseClients = []usage{
-	{programs: []string{"redis-cli", "valkey-cli", "keydb-cli"}, options: redisOptions, reads: harmInRedis},
+	{programs: redisPrograms, reads: harmInRedis},
 	{
 		programs: []string{"rails", "manage.py", "artisan"},
-		options:  consoleOptions + " c|command= execute=",
+		options:  "c|command= execute=",
 		verbs:    []string{"runner", "r", "console", "c", "shell", "shell_plus", "tinker"},
 		reads:    harmInConsole,
 	},
-	{programs: []string{"psql", "pgcli", "usql"}, options: psqlOptions, reads: harmInSQL},
-	{programs: []string{"mysql", "mariadb", "mycli", "mysqlsh"}, options: mysqlOptions, reads: harmInSQL},
-	{programs: fileClients, options: sqliteOptions, without: []string{"readonly"}, reads: harmInSQL},
+	{programs: []string{"psql", "pgcli", "usql"}, reads: harmInSQL},
+	{programs: []string{"mysql", "mariadb", "mycli", "mysqlsh"}, reads: harmInSQL},
+	{programs: fileClients, without: []string{"readonly"}, reads: harmInSQL},
 	{programs: []string{"sqlcmd"}, options: "S= U= P= d|database= Q= q= i= h|headers=", reads: harmInSQL},
 	{
 		programs: []string{
@@ -38,7 +38,6 @@ var databaseClients = []usage{
 	},
 	{
 		programs: []string{"turso", "wrangler"},
-		options:  wranglerOptions,
 		verbs:    []string{"db shell", "d1 execute"},
 		also:     namesRealDataBehindVerb,
 		reads:    harmInSQL,
@@ -52,7 +51,6 @@ var databaseClients = []usage{
 	},
 	{
 		programs: []string{"rails", "manage.py", "artisan", "console", "typeorm"},
-		options:  consoleOptions,
 		verbs:    []string{"db", "dbconsole", "dbshell", "dbal:run-sql", "doctrine:query:sql", "query"},
 		reads:    harmInSQL,
 	},
@@ -62,7 +60,7 @@ var databaseClients = []usage{
 		verbs:    []string{"connect", "postgres connect", "pg connect", "mpg connect"},
 		reads:    harmInSQL,
 	},
-	{programs: []string{"mongosh", "mongo"}, options: mongoOptions, reads: harmInMongoScript},
+	{programs: []string{"mongosh", "mongo"}, reads: harmInMongoScript},
 	{programs: []string{"cypher-shell"}, options: "a= u= p= d|database=", reads: harmInCypher},
 }
 
@@ -99,7 +97,7 @@ func deletesAllListedKeys(r run) bool {
 	if source == nil || source.Name() != r.program {
 		return false
 	}
-	listing := redisOptions.Parse(source.Args[1:])
+	listing := r.options.Parse(source.Args[1:])
 	scansAll := listing.Has("scan") && !slices.ContainsFunc(listing.Values("pattern"), isNotStar)
 	return scansAll || listing.Operand(1).String() == "*"
 }

@@ -97,7 +97,7 @@ func harmByClient(c *guard.Context, client run) string {
 // among them that the same call writes. A text that is no statement, such as a host's name, is harmless.
 func statementsGiven(client run) []string {
 	words := slices.Clone(client.Operands)
-	if client.row.options == redisOptions {
+	if slices.Contains(redisPrograms, client.program) {
 		words = []shell.Word{redisVerb(client)} // the others are keys and values
 	}
 	for _, flag := range client.Flags {

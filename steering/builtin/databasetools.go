@@ -11,89 +11,37 @@ const (
 	removesVolumes = "removes container volumes, where databases keep their files"
 )
 
-var (
-	containerPrograms = []string{"docker", "podman", "nerdctl"}
-	symfonyPrograms   = []string{"console", "doctrine", "doctrine-migrations"}
-)
-
 // databaseWipes are the commands that destroy a database's content without being given a statement.
 var databaseWipes = []usage{
 	// JavaScript.
-	{programs: []string{"prisma"}, options: prismaOptions, verbs: []string{"migrate reset"}, does: resetsDatabase},
+	{programs: []string{"prisma"}, verbs: []string{"migrate reset"}, does: resetsDatabase},
+	{programs: []string{"prisma"}, verbs: []string{"db push"}, with: []string{"force-reset"}, does: resetsDatabase},
+	{programs: []string{"prisma"}, verbs: []string{"db push"}, with: []string{"accept-data-loss"}, does: forcesSchema},
+	{programs: []string{"prisma"}, verbs: []string{"db push", "migrate dev"}, also: isConfirmed, does: forcesSchema},
 	{
 		programs: []string{"prisma"},
-		options:  prismaOptions,
-		verbs:    []string{"db push"},
-		with:     []string{"force-reset"},
-		does:     resetsDatabase,
-	},
-	{
-		programs: []string{"prisma"},
-		options:  prismaOptions,
-		verbs:    []string{"db push"},
-		with:     []string{"accept-data-loss"},
-		does:     forcesSchema,
-	},
-	{
-		programs: []string{"prisma"},
-		options:  prismaOptions,
-		verbs:    []string{"db push", "migrate dev"},
-		also:     isConfirmed,
-		does:     forcesSchema,
-	},
-	{
-		programs: []string{"prisma"},
-		options:  prismaOptions,
 		verbs:    []string{"migrate diff"},
 		with:     []string{"database"},
 		does:     "empties the database that it is given as its shadow",
 	},
-	{
-		programs: []string{"drizzle-kit"},
-		options:  migratorOptions,
-		verbs:    []string{"push", "push:*"},
-		with:     []string{"force"},
-		does:     forcesSchema,
-	},
-	{
-		programs: []string{"drizzle-kit"},
-		options:  migratorOptions,
-		verbs:    []string{"push", "push:*"},
-		also:     isConfirmed,
-		does:     forcesSchema,
-	},
-	{
-		programs: []string{"supabase"},
-		options:  "db-url|database= workdir=",
-		verbs:    []string{"db reset"},
-		does:     resetsDatabase,
-	},
+	{programs: []string{"drizzle-kit"}, verbs: []string{"push", "push:*"}, with: []string{"force"}, does: forcesSchema},
+	{programs: []string{"drizzle-kit"}, verbs: []string{"push", "push:*"}, also: isConfirmed, does: forcesSchema},
+	{programs: []string{"supabase"}, verbs: []string{"db reset"}, does: resetsDatabase},
 	{programs: []string{"supabase"}, verbs: []string{"stop"}, also: skipsBackup, does: removesVolumes},
 	{
 		programs: []string{"sequelize", "sequelize-cli"},
-		options:  migratorOptions,
 		verbs:    []string{"db:drop", "db:migrate:undo:all", "db:seed:undo:all"},
 		does:     resetsDatabase,
 	},
 	{
-		programs: []string{
-			"typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "mikro-orm", "mikro-orm-esm",
-		},
-		options: migratorOptions,
-		tasks:   []string{"schema:drop", "schema:fresh", "migration:fresh"},
-		without: []string{"dump"},
-		does:    resetsDatabase,
+		programs: ormPrograms,
+		tasks:    []string{"schema:drop", "schema:fresh", "migration:fresh"},
+		without:  []string{"dump"},
+		does:     resetsDatabase,
 	},
-	{
-		programs: []string{"knex", "kysely"},
-		options:  migratorOptions,
-		verbs:    []string{"migrate:rollback"},
-		with:     []string{"all"},
-		does:     undoesAll,
-	},
+	{programs: []string{"knex", "kysely"}, verbs: []string{"migrate:rollback"}, with: []string{"all"}, does: undoesAll},
 	{
 		programs: []string{"ace", "payload"},
-		options:  consoleOptions,
 		verbs:    []string{"migrat*:fresh", "migrat*:refresh", "migrat*:reset", "db:wipe", "db:truncate"},
 		does:     resetsDatabase,
 	},
@@ -101,7 +49,6 @@ var databaseWipes = []usage{
 	// Ruby, Python, PHP, Elixir.
 	{
 		programs: []string{"rails", "rake"},
-		options:  "e|environment|env=",
 		tasks: []string{
 			"db:drop", "db:drop:*", "db:reset", "db:reset:*", "db:purge", "db:purge:*", "db:setup",
 			"db:truncate_all", "db:migrate:reset", "db:schema:load", "db:schema:load:*", "db:structure:load",
@@ -111,10 +58,9 @@ var databaseWipes = []usage{
 		also:    hasTaskForRealData,
 		does:    resetsDatabase,
 	},
-	{programs: []string{"hanami"}, options: consoleOptions, verbs: []string{"db drop"}, does: dropsDatabase},
+	{programs: []string{"hanami"}, verbs: []string{"db drop"}, does: dropsDatabase},
 	{
-		programs: []string{"manage.py", "django-admin", "django"},
-		options:  djangoOptions,
+		programs: djangoPrograms,
 		verbs:    []string{"flush", "reset_db", "reset_schema", "migrate * zero"},
 		without:  []string{"plan", "fake", "check", "version"},
 		does:     resetsDatabase,
@@ -129,30 +75,22 @@ var databaseWipes = []usage{
 	{programs: []string{"airflow"}, verbs: []string{"db reset"}, does: resetsDatabase},
 	{
 		programs: []string{"artisan", "art"},
-		options:  consoleOptions,
 		verbs:    []string{"migrate:fresh", "migrate:refresh", "migrate:reset", "db:wipe"},
 		does:     resetsDatabase,
 	},
 	{
 		programs: symfonyPrograms,
-		options:  consoleOptions,
 		verbs:    []string{"d*:d*:d*", "d*:s*:d*", "orm:schema-tool:drop"},
 		without:  []string{"dump-sql"},
 		does:     dropsDatabase,
 	},
 	{
 		programs: symfonyPrograms,
-		options:  consoleOptions,
 		verbs:    []string{"d*:f*:l*", "hautelook:fixtures:load"},
 		without:  []string{"append"},
 		does:     resetsDatabase,
 	},
-	{
-		programs: symfonyPrograms,
-		options:  consoleOptions,
-		verbs:    []string{"*:migrate first", "d:m:m first"},
-		does:     undoesAll,
-	},
+	{programs: symfonyPrograms, verbs: []string{"*:migrate first", "d:m:m first"}, does: undoesAll},
 	{programs: []string{"wp"}, verbs: []string{"db reset", "db drop", "db clean", "site empty"}, does: resetsDatabase},
 	{
 		programs: []string{"drush"},
@@ -179,15 +117,9 @@ var databaseWipes = []usage{
 		tasks:    []string{"drop-all", "dropAll"},
 		does:     resetsDatabase,
 	},
+	{programs: mavenPrograms, tasks: []string{"flyway:clean", "liquibase:dropAll"}, does: resetsDatabase},
 	{
-		programs: []string{"mvn", "mvnw"},
-		options:  mavenOptions + " Dflyway.url|database=",
-		tasks:    []string{"flyway:clean", "liquibase:dropAll"},
-		does:     resetsDatabase,
-	},
-	{
-		programs: []string{"gradle", "gradlew"},
-		options:  gradleOptions,
+		programs: gradlePrograms,
 		tasks:    []string{"*flywayClean", "*[dD]ropAll"},
 		without:  []string{"m"},
 		does:     resetsDatabase,
@@ -200,16 +132,10 @@ var databaseWipes = []usage{
 	},
 	{
 		programs: []string{"sqlx", "diesel"},
-		options:  "D|database-url|database=",
 		verbs:    []string{"database drop", "database reset", "db drop", "db reset"},
 		does:     dropsDatabase,
 	},
-	{
-		programs: []string{"cargo"},
-		options:  "D|database-url|database=",
-		verbs:    []string{"sqlx d* drop", "sqlx d* reset", "loco db reset", "loco db truncate"},
-		does:     dropsDatabase,
-	},
+	{programs: []string{"cargo"}, verbs: []string{"loco db reset", "loco db truncate"}, does: dropsDatabase},
 	{
 		programs: []string{"sea-orm-cli"},
 		options:  "u|database-url|database=",
@@ -223,19 +149,8 @@ var databaseWipes = []usage{
 		also:     namesRealData,
 		does:     undoesAll,
 	},
-	{
-		programs: []string{"migrate"},
-		options:  "- database= path= source=",
-		verbs:    []string{"drop"},
-		does:     resetsDatabase,
-	},
-	{
-		programs: []string{"migrate"},
-		options:  "- database= path= source=",
-		verbs:    []string{"down"},
-		except:   []string{"down [0-9]*"},
-		does:     undoesAll,
-	},
+	{programs: []string{"migrate"}, verbs: []string{"drop"}, does: resetsDatabase},
+	{programs: []string{"migrate"}, verbs: []string{"down"}, except: []string{"down [0-9]*"}, does: undoesAll},
 	{
 		programs: []string{"dbmate", "atlas"},
 		options:  "u|url|database= e|env=",
@@ -246,38 +161,29 @@ var databaseWipes = []usage{
 	// The databases' own tools.
 	{
 		programs: []string{"dropdb", "pg_dropcluster"},
-		options:  dropdbOptions,
 		without:  []string{"version", "V"},
 		also:     namesRealData,
 		does:     dropsDatabase,
 	},
 	{
 		programs: []string{"pg_restore"},
-		options:  pgRestoreOptions,
 		with:     []string{"clean"},
 		without:  []string{"file", "list"},
 		does:     "drops tables before it restores them",
 	},
 	{
 		programs: []string{"mysqladmin", "mariadb-admin"},
-		options:  mysqlOptions,
 		verbs:    []string{"drop"},
 		also:     namesRealData,
 		does:     dropsDatabase,
 	},
 	{
 		programs: []string{"mongorestore", "mongoimport"},
-		options:  mongoOptions,
 		with:     []string{"drop"},
 		without:  []string{"dryRun"},
 		does:     "drops collections before it fills them",
 	},
-	{
-		programs: []string{"redis-cli", "valkey-cli", "keydb-cli"},
-		options:  redisOptions,
-		also:     deletesAllListedKeys,
-		does:     deletesKeys,
-	},
+	{programs: redisPrograms, also: deletesAllListedKeys, does: deletesKeys},
 	{
 		programs: []string{"etcdctl"},
 		verbs:    []string{"del"},
@@ -291,7 +197,7 @@ var databaseWipes = []usage{
 		verbs:    []string{"rm"},
 		does:     "deletes a table or a dataset",
 	},
-	{programs: []string{"curl"}, options: curlOptions, also: deletesIndex, does: "deletes a search index"},
+	{programs: []string{"curl"}, also: deletesIndex, does: "deletes a search index"},
 
 	// Hosted databases.
 	{programs: []string{"pscale"}, verbs: []string{"branch delete * main"}, does: dropsDatabase},
@@ -310,14 +216,12 @@ var databaseWipes = []usage{
 	{programs: []string{"heroku"}, verbs: []string{"pg:reset", "pg:backups:restore", "pg:copy"}, does: resetsDatabase},
 	{
 		programs: []string{"turso", "pscale", "neon", "neonctl", "wrangler"},
-		options:  wranglerOptions,
 		verbs:    []string{"db destroy", "database delete", "databases delete", "d1 delete"},
 		also:     namesRealData,
 		does:     dropsDatabase,
 	},
 	{
 		programs: []string{"firebase"},
-		options:  "P|project|config=",
 		verbs:    []string{"firestore:delete", "firestore:databases:delete", "database:remove"},
 		does:     "deletes data in Firebase",
 	},
@@ -325,47 +229,34 @@ var databaseWipes = []usage{
 	// Containers.
 	{
 		programs: containerPrograms,
-		options:  volumeOptions,
+		options:  "filter|database=",
 		verbs:    []string{"system prune"},
 		with:     []string{"volumes"},
 		does:     removesVolumes,
 	},
 	{
 		programs: containerPrograms,
-		options:  containerOptions,
-		verbs:    []string{"compose down"},
-		with:     []string{"volumes"},
-		does:     removesVolumes,
-	},
-	{
-		programs: containerPrograms,
-		options:  volumeOptions,
+		options:  "filter|database=",
 		verbs:    []string{"volume rm", "volume remove"},
 		also:     namesRealVolume,
 		does:     removesVolumes,
 	},
 	{
 		programs: containerPrograms,
-		options:  volumeOptions,
+		options:  "filter|database=",
 		verbs:    []string{"volume prune", "system reset", "machine reset", "machine rm"},
 		does:     removesVolumes,
 	},
 	{
 		programs: []string{"docker", "podman", "nerdctl", "docker-compose", "podman-compose", "sail"},
-		options:  anonymousVolumeOptions,
+		options:  "v|volumes V|renew-anon-volumes f|force p|project-name|config=",
 		except:   []string{"run", "create", "service"},
 		with:     []string{"volumes", "renew-anon-volumes"},
 		also:     removesDatabaseContainer,
 		does:     removesVolumes,
 	},
 	{programs: []string{"podman"}, verbs: []string{"volume rm"}, with: []string{"a", "all"}, does: removesVolumes},
-	{
-		programs: []string{"docker-compose", "podman-compose", "sail"},
-		options:  containerOptions,
-		verbs:    []string{"down"},
-		with:     []string{"volumes"},
-		does:     removesVolumes,
-	},
+	{programs: composePrograms, verbs: []string{"down"}, with: []string{"volumes"}, does: removesVolumes},
 	{
 		programs: []string{"colima", "lando", "ddev"},
 		verbs:    []string{"delete", "destroy"},

@@ -47,13 +47,9 @@ const (
 	killsServer     = "ends everything that the user runs in this manager, not only what you started"
 )
 
-const pgrepOptions shell.Options = "f|full x|exact v|inverse u|euid= U|uid= G|group= P|parent= g|pgroup= s|session= " +
-	"t|terminal= F|pidfile= p|pid= n|newest o|oldest O|older= r|runstates= q|queue= d|delimiter= signal= " +
-	"cgroup= env= ns= nslist="
-
 // broadKills are the commands that end far more than the process that is meant.
 var broadKills = []usage{
-	{programs: []string{"pkill"}, options: pgrepOptions, also: matchesBroadly, does: killsByName},
+	{programs: []string{"pkill"}, also: matchesBroadly, does: killsByName},
 	{
 		programs: []string{"killall"},
 		options:  "u|user= s|signal= o|older-than= y|younger-than= n|ns= Z|context=",
@@ -83,7 +79,6 @@ var broadKills = []usage{
 	{programs: []string{"wsl"}, with: []string{"shutdown"}, does: killsAll},
 	{
 		programs: []string{"tmux"},
-		options:  "L= S= f= t=",
 		verbs:    []string{"kill-ser*"},
 		without:  []string{"L", "S"},
 		also:     isOnUsersTmux,
@@ -91,7 +86,6 @@ var broadKills = []usage{
 	},
 	{
 		programs: []string{"tmux"},
-		options:  "L= S= f= t=",
 		verbs:    []string{"kill-session"},
 		with:     []string{"a"},
 		without:  []string{"L", "S"},
@@ -142,7 +136,7 @@ var broadListings = []usage{
 		also:     listsMany,
 		does:     killsAll,
 	},
-	{programs: []string{"pgrep"}, options: pgrepOptions, also: matchesBroadly, does: killsByName},
+	{programs: []string{"pgrep"}, also: matchesBroadly, does: killsByName},
 	{programs: []string{"pidof", "get-process"}, options: "-", also: namesCommonProgram, does: killsByName},
 	{
 		programs: []string{"grep", "egrep", "rg", "awk"},

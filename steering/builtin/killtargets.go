@@ -46,7 +46,7 @@ func withoutSignal(r run) shell.Parsed {
 		name, isOption := strings.CutPrefix(arg.String(), "-")
 		return isOption && len(name) > 2 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
 	})
-	return r.row.options.Parse(args)
+	return r.options.Parse(args)
 }
 
 // matchesBroadly reports a pgrep or a pkill that picks a common program, or all of a user's processes.

@@ -59,10 +59,10 @@ func kindsNamed(operands []shell.Word) []string {
 // In "kubectl delete $(kubectl get pvc -o name)", one command names the kind and a later one deletes.
 var (
 	statefulListings = []usage{
-		{programs: kubectlPrograms, options: kubectlOptions, verbs: []string{"get"}, also: passesOnStatefulObjects},
+		{programs: kubectlPrograms, verbs: []string{"get"}, also: passesOnStatefulObjects},
 	}
 	listedDeletions = []usage{
-		{programs: kubectlPrograms, options: kubectlOptions, verbs: []string{"delete"}, also: namesNoKind},
+		{programs: kubectlPrograms, verbs: []string{"delete"}, also: namesNoKind},
 	}
 )
 

@@ -32,6 +32,15 @@ func launchedBy(program string, args []shell.Word) []shell.Word {
 		if len(script) > 0 && slices.Contains(frameworkScripts, shell.ProgramName(script[0])) {
 			return script
 		}
+	case "docker", "podman", "nerdctl":
+		words := shell.ContainerOptions.ParseLeading(args).Operands
+		if len(words) > 0 && words[0].Is("compose") {
+			return append([]shell.Word{shell.Text("docker-compose")}, words[1:]...)
+		}
+	case "cargo":
+		if len(args) > 0 && args[0].Is("sqlx") {
+			return args
+		}
 	case "sail", "spring", "lando", "symfony":
 		return args
 	case "ddev":

@@ -76,14 +76,8 @@ func isService(command *shell.Command) bool {
 	if _, found := findRun(services, command); found {
 		return true
 	}
-	args := command.Args[1:]
-	switch command.Name() {
-	case "docker", "podman", "nerdctl", "docker-compose", "podman-compose":
-		return followsContainerLogs(args)
-	case "dev":
-		return len(args) == 0 && strings.HasSuffix(command.Args[0].String(), "bin/dev")
-	}
-	return runsServiceScript(command) || runsDjangoServer(command)
+	isRailsLauncher := len(command.Args) == 1 && strings.HasSuffix(command.Args[0].String(), "bin/dev")
+	return isRailsLauncher || runsServiceScript(command) || runsDjangoServer(command)
 }
 
 // endsAtOnce reports arguments with which a service prints its help or its version, or does its work only once.
@@ -95,15 +89,10 @@ func endsAtOnce(args []shell.Word) bool {
 	})
 }
 
-// followsContainerLogs needs no row, but two readings: before "logs", -f names a compose file; after it, -f follows.
-func followsContainerLogs(args []shell.Word) bool {
-	logs := slices.Index(args, shell.Text("logs"))
-	if logs < 0 {
-		return false
-	}
-	verb := composeOptions.ParseLeading(args).Operand(0)
-	follows := shell.Options("f|follow n|tail= since= until=").Parse(args[logs:]).Has("follow")
-	return follows && verb.Is("logs", "compose", "container", "service")
+// followsLogs reads what stands behind "logs", where -f follows. In front of it, -f names a compose file.
+func followsLogs(r run) bool {
+	verb := slices.Index(r.args, shell.Text("logs"))
+	return shell.Options("f|follow n|tail= since= until=").Parse(r.args[verb+1:]).Has("follow")
 }
 
 // runsDjangoServer reports "runserver" given to a Python script or module of any name, since projects rename manage.py.

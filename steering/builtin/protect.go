@@ -89,17 +89,15 @@ const changesSetUp = "changes the guards themselves"
 
 // ownCommands are the uses of pirules and Pi that are the user's to decide.
 var ownCommands = []usage{
-	{programs: []string{"pirules"}, options: "C|dir|cwd=", verbs: []string{"uninstall", "hook"}, does: changesSetUp},
+	{programs: []string{"pirules"}, verbs: []string{"uninstall", "hook"}, does: changesSetUp},
 	{
 		programs: []string{"pirules"},
-		options:  "C|dir|cwd=",
 		verbs:    []string{"trust"},
 		without:  []string{"show"},
 		does:     "decides which commands a repository may run",
 	},
 	{
 		programs: []string{"pirules"},
-		options:  "C|dir|cwd=",
 		verbs:    []string{"restore"},
 		with:     []string{"forget"},
 		does:     "deletes kept copies of the user's work",

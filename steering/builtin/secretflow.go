@@ -45,7 +45,7 @@ var senders = []usage{
 			"sendmail",
 		},
 	},
-	{programs: []string{"gh", "glab"}, verbs: []string{"gist", "snippet", "issue", "pr", "mr", "release", "api"}},
+	{programs: forgePrograms, verbs: []string{"gist", "snippet", "issue", "pr", "mr", "release", "api"}},
 	{programs: []string{"scp", "rsync"}, options: "i= P= o= F= J= e= exclude=", also: copiesToHost},
 }
 

@@ -178,10 +178,7 @@ func (t *secretTracker) leakOfRedirection(file shell.File, name string) leak {
 
 // uploaders send the files that they are given.
 var uploaders = []usage{
-	{
-		programs: []string{"gh", "glab"},
-		verbs:    []string{"gist create", "snippet create", "release upload", "release create"},
-	},
+	{programs: forgePrograms, verbs: []string{"gist create", "snippet create", "release upload", "release create"}},
 	{
 		programs: []string{"aws", "gcloud", "az"},
 		options:  "f|file=",

@@ -12,27 +12,16 @@ import (
 
 // secretPrinters are the commands whose output is a secret.
 var secretPrinters = []usage{
-	{programs: []string{"gh"}, options: "h|hostname=", verbs: []string{"auth token"}},
-	{
-		programs: []string{"gh", "glab"},
-		options:  "h|hostname=",
-		verbs:    []string{"auth status"},
-		with:     []string{"t", "show-token"},
-	},
+	{programs: []string{"gh"}, verbs: []string{"auth token"}},
+	{programs: forgePrograms, verbs: []string{"auth status"}, with: []string{"t", "show-token"}},
 	{
 		programs: []string{"aws"},
-		options:  awsOptions,
 		verbs: []string{
 			"configure get *secret*", "configure export-credentials", "secretsmanager get-secret-value",
 			"ecr get-login-password",
 		},
 	},
-	{
-		programs: []string{"aws"},
-		options:  awsOptions,
-		verbs:    []string{"ssm get-parameter*"},
-		with:     []string{"with-decryption"},
-	},
+	{programs: []string{"aws"}, verbs: []string{"ssm get-parameter*"}, with: []string{"with-decryption"}},
 	{
 		programs: []string{"gcloud"},
 		tasks:    []string{"print-access-token", "print-identity-token", "secrets versions access"},
@@ -40,21 +29,15 @@ var secretPrinters = []usage{
 	{programs: []string{"az"}, verbs: []string{"keyvault secret show", "account get-access-token"}},
 	{
 		programs: kubectlPrograms,
-		options:  shell.ClusterOptions,
 		verbs:    []string{"get secret", "get secrets", "get secret/*", "get secrets/*"},
 		also:     printsSecretData,
 	},
-	{
-		programs: kubectlPrograms,
-		options:  shell.ClusterOptions,
-		verbs:    []string{"config view"},
-		with:     []string{"raw", "flatten"},
-	},
+	{programs: kubectlPrograms, verbs: []string{"config view"}, with: []string{"raw", "flatten"}},
 	{programs: []string{"vault", "bao"}, verbs: []string{"kv get", "print token"}},
 	{programs: []string{"op"}, verbs: []string{"read"}, without: []string{"o", "out-file"}},
 	{programs: []string{"sops"}, with: []string{"d", "decrypt"}, without: []string{"i", "in-place", "output"}},
 	{programs: []string{"security"}, options: "s= a= l=", verbs: []string{"find-*-password"}, with: []string{"w", "g"}},
-	{programs: []string{"heroku"}, options: "a|app=", verbs: []string{"auth:token"}},
+	{programs: []string{"heroku"}, verbs: []string{"auth:token"}},
 }
 
 func printsSecretData(r run) bool {
@@ -110,23 +93,13 @@ func (t *secretTracker) printsComposeSettings(command *shell.Command) bool {
 	return known && paths.Exists(file) && t.isSecret(file, false)
 }
 
-// composeSummaries are the options with which "compose config" shows no value.
-var composeSummaries = []string{
-	"q", "quiet", "services", "volumes", "images", "profiles", "networks", "hash", "no-interpolate", "o", "output",
-}
-
 var composeDumps = []usage{
 	{
-		programs: containerPrograms,
-		options:  containerOptions,
-		verbs:    []string{"compose config"},
-		without:  composeSummaries,
-	},
-	{
-		programs: []string{"docker-compose"},
-		options:  containerOptions,
+		programs: composePrograms,
 		verbs:    []string{"config"},
-		without:  composeSummaries,
+		without: []string{
+			"q", "quiet", "services", "volumes", "images", "profiles", "networks", "hash", "no-interpolate", "o", "output",
+		},
 	},
 }
 

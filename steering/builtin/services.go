@@ -2,15 +2,7 @@ package builtin
 
 import "pirules/internal/shell"
 
-const (
-	bundlerOptions shell.Options = "w|watch c|config= p|port= h|host= m|mode= base= logLevel= env= root= dir="
-	composeOptions shell.Options = "f|file= " + shell.ContainerOptions + " t|timeout= scale= exit-code-from="
-	gradleOptions  shell.Options = "x= p= D= P= I= b= g= task= tests="
-	mavenOptions   shell.Options = "- pl= f= P= s="
-)
-
-// composeEnds are the options with which "compose up" returns.
-var composeEnds = []string{"detach", "wait", "no-start", "abort-on-container-exit", "exit-code-from"}
+const bundlerOptions shell.Options = "w|watch c|config= p|port= h|host= m|mode= base= logLevel= env= root= dir="
 
 // services are the uses of programs that serve, watch or follow until they are stopped.
 var services = []usage{
@@ -48,54 +40,25 @@ var services = []usage{
 	},
 	{programs: []string{"stern"}, without: []string{"no-follow"}},
 	{programs: []string{"gcloud"}, tasks: []string{"tail"}},
-	{programs: []string{"fly", "flyctl"}, verbs: []string{"logs"}, without: []string{"n", "no-tail"}},
+	{programs: flyPrograms, verbs: []string{"logs"}, without: []string{"n", "no-tail"}},
 	{programs: []string{"adb"}, verbs: []string{"logcat"}, without: []string{"d", "c", "t"}},
 	{programs: []string{"pm2"}, verbs: []string{"logs", "monit"}, without: []string{"nostream"}},
-	{
-		programs: []string{"redis-cli", "valkey-cli"},
-		options:  redisOptions,
-		verbs:    []string{"monitor", "subscribe", "psubscribe", "MONITOR", "SUBSCRIBE"},
-	},
+	{programs: redisPrograms, verbs: []string{"monitor", "subscribe", "psubscribe", "MONITOR", "SUBSCRIBE"}},
 
 	// Containers and clusters.
-	{
-		programs: containerPrograms,
-		options:  composeOptions,
-		verbs:    []string{"compose up"},
-		without:  composeEnds,
-	},
-	{
-		programs: containerPrograms,
-		options:  composeOptions,
-		verbs:    []string{"compose watch", "attach", "events"},
-		without:  []string{"until"},
-	},
-	{
-		programs: containerPrograms,
-		options:  composeOptions,
-		verbs:    []string{"stats"},
-		without:  []string{"no-stream"},
-	},
-	{
-		programs: []string{"docker-compose", "podman-compose"},
-		options:  composeOptions,
-		verbs:    []string{"up", "watch"},
-		without:  composeEnds,
-	},
+	{programs: containerPrograms, verbs: []string{"logs", "container logs", "service logs"}, also: followsLogs},
+	{programs: composePrograms, verbs: []string{"logs"}, also: followsLogs},
+	{programs: containerPrograms, verbs: []string{"attach", "events"}, without: []string{"until"}},
+	{programs: containerPrograms, verbs: []string{"stats"}, without: []string{"no-stream"}},
+	{programs: composePrograms, verbs: []string{"up", "watch"}, without: []string{"detach", "wait", "no-start", "abort-on-container-exit", "exit-code-from"}},
+	{programs: kubectlPrograms, options: "f|follow", verbs: []string{"logs"}, with: []string{"follow"}},
 	{
 		programs: kubectlPrograms,
-		options:  shell.ClusterOptions,
-		verbs:    []string{"logs"},
-		with:     []string{"f", "follow"},
-	},
-	{
-		programs: kubectlPrograms,
-		options:  shell.ClusterOptions + " f=",
 		verbs:    []string{"get", "events"},
 		with:     []string{"w", "watch", "watch-only"},
 		without:  []string{"request-timeout"},
 	},
-	{programs: kubectlPrograms, options: shell.ClusterOptions, verbs: []string{"port-forward", "proxy"}},
+	{programs: kubectlPrograms, verbs: []string{"port-forward", "proxy"}},
 	{programs: []string{"skaffold", "tilt", "minikube"}, verbs: []string{"dev", "up", "tunnel", "dashboard"}},
 	{programs: []string{"ngrok"}, verbs: []string{"http", "tcp", "tls", "start"}},
 	{programs: []string{"stripe"}, verbs: []string{"listen"}},
@@ -186,7 +149,7 @@ var services = []usage{
 	{programs: []string{"gunicorn"}, without: []string{"D", "daemon", "check-config", "print-config"}},
 	{programs: []string{"flask"}, options: "A|app= e|env-file=", verbs: []string{"run"}},
 	{programs: []string{"fastapi", "streamlit", "chainlit", "litestar", "reflex"}, verbs: []string{"dev", "run"}},
-	{programs: []string{"django-admin", "django", "manage.py"}, verbs: []string{"runserver", "runserver_plus"}},
+	{programs: djangoPrograms, verbs: []string{"runserver", "runserver_plus"}},
 	{
 		programs: []string{"jupyter"},
 		verbs:    []string{"lab", "notebook", "server"},
@@ -247,17 +210,12 @@ var services = []usage{
 		verbs:    []string{"serve", "watch", "preview"},
 	},
 	{
-		programs: []string{"gradle", "gradlew"},
-		options:  gradleOptions,
+		programs: gradlePrograms,
 		tasks:    []string{"bootRun", "*:bootRun", "quarkusDev", "*:quarkusDev", "appRun", "*:appRun"},
 		without:  []string{"m"},
 	},
-	{programs: []string{"gradle", "gradlew"}, options: gradleOptions, with: []string{"t", "continuous"}},
-	{
-		programs: []string{"mvn", "mvnw"},
-		options:  mavenOptions,
-		tasks:    []string{"spring-boot:run", "quarkus:dev", "jetty:run", "liberty:dev", "mn:run"},
-	},
+	{programs: gradlePrograms, with: []string{"t", "continuous"}},
+	{programs: mavenPrograms, tasks: []string{"spring-boot:run", "quarkus:dev", "jetty:run", "liberty:dev", "mn:run"}},
 	{programs: []string{"dotnet"}, verbs: []string{"watch"}},
 	{programs: []string{"flutter"}, verbs: []string{"run"}},
 	{

@@ -1,7 +1,5 @@
 package builtin
 
-import "pirules/internal/shell"
-
 // What a row of teardowns does.
 const (
 	forgetsStack    = "forgets infrastructure that is still deployed"
@@ -14,52 +12,29 @@ const (
 	deletesRepo     = "deletes a repository or its default branch"
 )
 
-const (
-	terraformOptions shell.Options = "- var= var-file= target= out= state= working-dir= terragrunt-working-dir="
-	kubectlOptions   shell.Options = shell.ClusterOptions + " f|filename= k|kustomize= timeout= grace-period= " +
-		"field-selector="
-	awsOptions   shell.Options = "region= profile= output= endpoint-url= query= exclude= include= acl="
-	rsyncOptions shell.Options = "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= " +
-		"include-from= files-from= rsync-path= chmod= chown= usermap= groupmap= port= timeout= contimeout= " +
-		"bwlimit= info= out-format= log-file= password-file= backup-dir= suffix= partial-dir= T|temp-dir= " +
-		"link-dest= copy-dest= compare-dest= max-delete= max-size= min-size= compress-level= modify-window= " +
-		"B|block-size= M|remote-option= iconv="
-	curlOptions shell.Options = "X|request|method= d|data-raw|data-binary|data-urlencode|json|data= F|form= " +
-		"H|header= T|upload-file= u|user= o|output= w= m= A= b= c="
-)
-
-var (
-	terraformPrograms = []string{"terraform", "tofu", "terragrunt", "tflocal"}
-	kubectlPrograms   = []string{"kubectl", "oc"}
-)
-
 // teardowns are the commands that delete what runs, or is stored, somewhere else.
 var teardowns = []usage{
 	// Infrastructure as code.
 	{
 		programs: terraformPrograms,
-		options:  terraformOptions,
 		verbs:    []string{"destroy", "destroy-all", "run* destroy", "stack run destroy"},
 		does:     destroysStack,
 	},
 	{
 		programs: terraformPrograms,
-		options:  terraformOptions,
 		verbs:    []string{"apply", "run* apply"},
 		with:     []string{"destroy"},
 		does:     destroysStack,
 	},
 	{
 		programs: terraformPrograms,
-		options:  terraformOptions,
 		verbs:    []string{"workspace delete", "state push"},
 		with:     []string{"force"},
 		does:     forgetsStack,
 	},
-	{programs: terraformPrograms, options: terraformOptions, verbs: []string{"state rm"}, does: forgetsStack},
+	{programs: terraformPrograms, verbs: []string{"state rm"}, does: forgetsStack},
 	{
 		programs: []string{"pulumi"},
-		options:  "s|stack= C|cwd=",
 		verbs:    []string{"destroy", "down", "dn"},
 		without:  []string{"preview-only"},
 		does:     destroysStack,
@@ -68,17 +43,11 @@ var teardowns = []usage{
 	{programs: []string{"pulumi"}, verbs: []string{"state delete"}, does: forgetsStack},
 	{
 		programs:    []string{"cdk", "aws-cdk", "cdktf", "cdktf-cli"},
-		options:     "a|app= c|context= profile=",
 		verbs:       []string{"destroy"},
 		lacksDryRun: true,
 		does:        destroysStack,
 	},
-	{
-		programs: []string{"serverless", "sls", "sst"},
-		options:  "s|stage= r|region=",
-		verbs:    []string{"remove"},
-		does:     destroysStack,
-	},
+	{programs: []string{"serverless", "sls", "sst"}, verbs: []string{"remove"}, does: destroysStack},
 	{
 		programs: []string{"sam", "amplify", "copilot", "chalice"},
 		verbs:    []string{"delete", "app delete", "env delete", "env remove"},
@@ -87,16 +56,9 @@ var teardowns = []usage{
 	{programs: []string{"azd", "eb", "kamal"}, verbs: []string{"down", "terminate", "remove"}, does: destroysStack},
 
 	// Kubernetes.
-	{
-		programs: kubectlPrograms,
-		options:  kubectlOptions,
-		verbs:    []string{"delete"},
-		also:     deletesStatefulObjects,
-		does:     deletesObjects,
-	},
+	{programs: kubectlPrograms, verbs: []string{"delete"}, also: deletesStatefulObjects, does: deletesObjects},
 	{
 		programs: []string{"helm", "helmfile"},
-		options:  "n|namespace= kube-context= kubeconfig= e|environment= f|file= l|selector=",
 		verbs:    []string{"uninstall", "delete", "del", "un", "destroy"},
 		does:     "deletes a release",
 	},
@@ -116,21 +78,13 @@ var teardowns = []usage{
 	// The large clouds.
 	{
 		programs: []string{"aws"},
-		options:  awsOptions,
 		verbs:    []string{"s3 rb", "s3api delete-bucket", "s3api delete-objects"},
 		except:   []string{"* * help"},
 		does:     emptiesBucket,
 	},
+	{programs: []string{"aws"}, verbs: []string{"s3 rm"}, with: []string{"recursive"}, does: emptiesBucket},
 	{
 		programs: []string{"aws"},
-		options:  awsOptions,
-		verbs:    []string{"s3 rm"},
-		with:     []string{"recursive"},
-		does:     emptiesBucket,
-	},
-	{
-		programs: []string{"aws"},
-		options:  awsOptions,
 		verbs:    []string{"s3 sync"},
 		with:     []string{"delete"},
 		also:     syncsToBucket,
@@ -138,7 +92,6 @@ var teardowns = []usage{
 	},
 	{
 		programs: []string{"aws"},
-		options:  awsOptions,
 		verbs: []string{
 			"* terminate-instances", "* terminate-environment", "* delete-*instance", "* delete-*cluster",
 			"* delete-volume", "* delete-*snapshot", "* delete-stack", "* delete-table", "* delete-*database",
@@ -175,16 +128,9 @@ var teardowns = []usage{
 		also:     syncsToBucket,
 		does:     emptiesBucket,
 	},
+	{programs: []string{"gsutil"}, verbs: []string{"rm"}, also: sweepsBucket, does: emptiesBucket},
 	{
 		programs: []string{"gsutil"},
-		options:  "h|header= o= u=",
-		verbs:    []string{"rm"},
-		also:     sweepsBucket,
-		does:     emptiesBucket,
-	},
-	{
-		programs: []string{"gsutil"},
-		options:  "h|header= o= u= x=",
 		verbs:    []string{"rsync"},
 		with:     []string{"d"},
 		without:  []string{"n"},
@@ -194,7 +140,6 @@ var teardowns = []usage{
 	{programs: []string{"gsutil", "s3cmd"}, verbs: []string{"rb"}, does: emptiesBucket},
 	{
 		programs: []string{"az"},
-		options:  "g|resource-group= n|name=",
 		tasks: []string{
 			"group delete", "vm delete", "vmss delete", "disk delete", "snapshot delete", "aks delete",
 			"account delete", "container delete", "share delete", "*-rm delete", "delete-batch", "*server delete",
@@ -208,13 +153,7 @@ var teardowns = []usage{
 		does: deletesResource,
 	},
 	{programs: []string{"az"}, verbs: []string{"storage remove"}, with: []string{"recursive"}, does: emptiesBucket},
-	{
-		programs: []string{"az"},
-		options:  "delete-destination=",
-		verbs:    []string{"storage blob sync"},
-		also:     deletesExtraBlobs,
-		does:     emptiesBucket,
-	},
+	{programs: []string{"az"}, verbs: []string{"storage blob sync"}, also: deletesExtraBlobs, does: emptiesBucket},
 
 	// Other hosts.
 	{
@@ -228,8 +167,7 @@ var teardowns = []usage{
 		does: deletesResource,
 	},
 	{
-		programs: []string{"fly", "flyctl"},
-		options:  "a|app=",
+		programs: flyPrograms,
 		verbs: []string{
 			"destroy", "app* destroy", "app* delete", "app* remove", "app* rm", "vol* destroy", "vol* delete", "vol* rm",
 			"machine* destroy", "machine* remove", "machine* rm",
@@ -252,7 +190,7 @@ var teardowns = []usage{
 	},
 	{
 		programs: []string{"vercel"},
-		options:  "S|scope= t|token=",
+		options:  "t=",
 		verbs:    []string{"rm", "remove", "project* rm", "project* remove"},
 		does:     deletesResource,
 	},
@@ -269,8 +207,8 @@ var teardowns = []usage{
 		},
 		does: deletesResource,
 	},
-	{programs: []string{"curl"}, options: curlOptions, also: deletesByCloudAPI, does: deletesResource},
-	{programs: []string{"gh", "glab"}, verbs: []string{"repo delete"}, does: deletesRepo},
+	{programs: []string{"curl"}, also: deletesByCloudAPI, does: deletesResource},
+	{programs: forgePrograms, verbs: []string{"repo delete"}, does: deletesRepo},
 	{
 		programs: []string{"gh"},
 		options:  "X|method= H|header= f|raw-field= F|field= q|jq= t|template= p|preview= hostname= input=",
@@ -282,7 +220,6 @@ var teardowns = []usage{
 	// Files on other machines.
 	{
 		programs: []string{"rsync"},
-		options:  rsyncOptions,
 		with: []string{
 			"del", "delete", "delete-before", "delete-during", "delete-delay", "delete-after", "delete-excluded",
 		},
@@ -298,17 +235,10 @@ var teardowns = []usage{
 		also:     isOverSSH,
 		does:     "deletes the files that git does not hold on another machine",
 	},
-	{programs: []string{"rclone"}, options: "n|dry-run", verbs: []string{"purge", "delete"}, does: emptiesBucket},
-	{
-		programs: []string{"rclone"},
-		options:  "n|dry-run exclude= include= transfers=",
-		verbs:    []string{"sync"},
-		also:     syncsToBucket,
-		does:     emptiesBucket,
-	},
+	{programs: []string{"rclone"}, verbs: []string{"purge", "delete"}, does: emptiesBucket},
+	{programs: []string{"rclone"}, verbs: []string{"sync"}, also: syncsToBucket, does: emptiesBucket},
 	{
 		programs: []string{"s3cmd"},
-		options:  "n|dry-run",
 		verbs:    []string{"sync"},
 		with:     []string{"delete-removed"},
 		also:     syncsToBucket,
@@ -316,7 +246,6 @@ var teardowns = []usage{
 	},
 	{
 		programs: []string{"s3cmd", "mc"},
-		options:  "n|dry-run",
 		verbs:    []string{"del", "rm"},
 		with:     []string{"r", "recursive"},
 		does:     emptiesBucket,

@@ -11,9 +11,9 @@ import (
 
 var (
 	destroyPlanners = []usage{
-		{programs: terraformPrograms, options: terraformOptions, verbs: []string{"plan"}, with: []string{"destroy"}},
+		{programs: terraformPrograms, verbs: []string{"plan"}, with: []string{"destroy"}},
 	}
-	planAppliers = []usage{{programs: terraformPrograms, options: terraformOptions, verbs: []string{"apply"}}}
+	planAppliers = []usage{{programs: terraformPrograms, verbs: []string{"apply"}}}
 )
 
 // destroyPlansSaved returns the name of the file in which a command saves a plan to destroy, if it does.

@@ -64,7 +64,7 @@ func isOnTestData(r run) bool {
 func databasesNamed(r run) []shell.Word {
 	named := r.Values("database")
 	// The first operand of redis-cli and its like is a statement.
-	takesOperand := r.row.verbs == nil && r.row.reads != nil && !strings.HasSuffix(r.program, "-cli")
+	takesOperand := r.row.verbs == nil && r.row.reads != nil && !slices.Contains(redisPrograms, r.program)
 	if len(named) == 0 && takesOperand && len(r.Operands) > 0 {
 		return r.Operands[:1]
 	}

@@ -13,7 +13,7 @@ import (
 // A phrase is one operand or several in a row, such as "migrate reset". Its words may have the wildcards of path.Match.
 type usage struct {
 	programs []string
-	// options needs to list only those that take a value, and those with several names.
+	// options adds to those in programOptions, and counts for more.
 	options shell.Options
 	leading bool // the options end at the first operand, since what follows belongs to a script
 
@@ -38,6 +38,7 @@ type run struct {
 	shell.Parsed
 	row     *usage
 	program string // the one of the row's programs that it runs
+	options shell.Options
 	command *shell.Command
 	args    []shell.Word // what follows the row's program
 }
@@ -69,14 +70,15 @@ func findRun(table []usage, command *shell.Command) (run, bool) {
 }
 
 func (u *usage) read(command *shell.Command, args []shell.Word) run {
-	options := u.options
+	program := shell.ProgramName(args[0])
+	options := u.options + " " + optionsOf(program)
 	for _, name := range u.without {
 		// An option that is not listed, such as --no-stream, would be read as the opposite of --stream.
 		if strings.HasPrefix(name, "no-") {
 			options += shell.Options(" " + name)
 		}
 	}
-	found := run{row: u, program: shell.ProgramName(args[0]), command: command, args: args[1:]}
+	found := run{row: u, program: program, options: options, command: command, args: args[1:]}
 	if u.leading {
 		found.Parsed = options.ParseLeading(found.args)
 	} else {

@@ -30,7 +30,11 @@ func TestRowsAreWellFormed(t *testing.T) {
 				t.Errorf("%v: %q: %v", row.programs, phrase, err)
 			}
 		}
-		for entry := range strings.FieldsSeq(string(row.options)) {
+		options := row.options
+		for _, program := range row.programs {
+			options += " " + optionsOf(program)
+		}
+		for entry := range strings.FieldsSeq(string(options)) {
 			names := strings.Split(strings.TrimRight(entry, "=?"), "|")
 			reported := names[len(names)-1]
 			for _, alias := range names[:len(names)-1] {

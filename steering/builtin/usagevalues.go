@@ -64,6 +64,6 @@ func (r run) mayBeValue(operand shell.Word) bool {
 		return false
 	}
 	isSwitch := strings.HasPrefix(name, "no-") || slices.Contains(usualSwitches, name)
-	listed := strings.FieldsFunc(string(r.row.options), func(r rune) bool { return strings.ContainsRune(" |=?", r) })
+	listed := strings.FieldsFunc(string(r.options), func(r rune) bool { return strings.ContainsRune(" |=?", r) })
 	return !isSwitch && !slices.Contains(listed, name)
 }

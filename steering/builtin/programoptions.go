@@ -1,0 +1,117 @@
+package builtin
+
+import (
+	"slices"
+
+	"pirules/internal/shell"
+)
+
+// Programs that are run alike.
+var (
+	terraformPrograms = []string{"terraform", "tofu", "terragrunt", "tflocal"}
+	kubectlPrograms   = []string{"kubectl", "oc"}
+	containerPrograms = []string{"docker", "podman", "nerdctl"}
+	composePrograms   = []string{"docker-compose", "podman-compose", "sail"} // "docker compose" reads as the first
+	symfonyPrograms   = []string{"console", "doctrine", "doctrine-migrations"}
+	djangoPrograms    = []string{"manage.py", "django-admin", "django"}
+	redisPrograms     = []string{"redis-cli", "valkey-cli", "keydb-cli"}
+	gradlePrograms    = []string{"gradle", "gradlew"}
+	mavenPrograms     = []string{"mvn", "mvnw"}
+	flyPrograms       = []string{"fly", "flyctl"}
+	forgePrograms     = []string{"gh", "glab"}
+	ormPrograms       = []string{"typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "mikro-orm", "mikro-orm-esm"}
+)
+
+const (
+	dockerOptions shell.Options = "H|host= c|context= log-level= "
+	// PostgreSQL's programs agree only on how to connect: -f and -v take a value in some of them and none in others.
+	postgresOptions shell.Options = "h|host= p|port= U|username= d|dbname|database= "
+	consoleOptions  shell.Options = "e|env= connection|database= "
+	migratorOptions shell.Options = "e|env= url|database-url|connection|database= c|config= knexfile|config= " +
+		"d|dataSource|config="
+)
+
+// programOptions lists, for all the tables, the options that take a value or have several names.
+//
+// The last name is "database" for an option that says which database is meant, and "env" or "config" for one that
+// picks a set of settings. isOnTestData goes by those names.
+var programOptions = []struct {
+	programs []string
+	options  shell.Options
+}{
+	// Infrastructure.
+	{terraformPrograms, "- var= var-file= target= out= state= working-dir= terragrunt-working-dir="},
+	{[]string{"pulumi"}, "s|stack= C|cwd="},
+	{[]string{"cdk", "aws-cdk", "cdktf", "cdktf-cli"}, "a|app= c|context= profile="},
+	{[]string{"serverless", "sls", "sst"}, "s|stage= r|region="},
+	{kubectlPrograms, shell.ClusterOptions + " f|filename= k|kustomize= timeout= grace-period= field-selector="},
+	{[]string{"helm", "helmfile"}, "n|namespace= kube-context|context= kubeconfig= e|environment= f|file= l|selector="},
+	{containerPrograms, dockerOptions},
+	{composePrograms, dockerOptions + "v|volumes d|detach f|file|config= p|project-name|config= env-file|config= " +
+		"profile|config= t|timeout= rmi= project-directory= ansi= progress= parallel= scale= exit-code-from="},
+
+	// Clouds and hosts.
+	{[]string{"aws"}, "region= profile= output= endpoint-url= query= exclude= include= acl="},
+	{[]string{"az"}, "g|resource-group= n|name= delete-destination="},
+	{[]string{"gsutil"}, "h|header= o= u= x="},
+	{[]string{"rclone", "s3cmd", "mc"}, "n|dry-run exclude= include= transfers="},
+	{[]string{"fly", "flyctl", "heroku"}, "a|app="},
+	{[]string{"vercel"}, "S|scope= token="},
+	{[]string{"supabase"}, "db-url|database= workdir="},
+	{[]string{"firebase"}, "P|project|config="},
+	// To wrangler, an operand names the database whatever the settings are.
+	{[]string{"wrangler", "turso"}, "c|config|settings= e|env|environment= cwd= persist-to= command= file="},
+	{forgePrograms, "R|repo= h|hostname="},
+	{[]string{"curl"}, "X|request|method= d|data-raw|data-binary|data-urlencode|json|data= F|form= H|header= " +
+		"T|upload-file= u|user= o|output= w= m= A= b= c="},
+	{[]string{"rsync"}, "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= include-from= " +
+		"files-from= rsync-path= chmod= chown= usermap= groupmap= port= timeout= contimeout= bwlimit= info= " +
+		"out-format= log-file= password-file= backup-dir= suffix= partial-dir= T|temp-dir= link-dest= copy-dest= " +
+		"compare-dest= max-delete= max-size= min-size= compress-level= modify-window= B|block-size= " +
+		"M|remote-option= iconv="},
+
+	// Databases.
+	{[]string{"psql", "pgcli", "usql"}, postgresOptions + "c|command= f|file= v|variable|set= o|output= L|log-file= " +
+		"F|field-separator= R|record-separator= P|pset= T|table-attr="},
+	{[]string{"dropdb", "pg_dropcluster"}, postgresOptions + "maintenance-db="},
+	{[]string{"pg_restore"}, postgresOptions + "c|clean l|list f|file= F|format= j|jobs= I|index= L|use-list= " +
+		"n|schema= N|exclude-schema= P|function= S|superuser= t|table= T|trigger="},
+	{[]string{"mysql", "mariadb", "mycli", "mysqlsh", "mysqladmin", "mariadb-admin"}, "h|host= P|port= u|user= " +
+		"p|password=? D|database= e|execute= S|socket= protocol= default-character-set= default-auth= " +
+		"connect-timeout= max-allowed-packet= init-command= delimiter= tee= ssl-mode= ssl-ca= ssl-cert= ssl-key="},
+	{[]string{"mongosh", "mongo", "mongorestore", "mongoimport"}, "h|host= port= u|username= p|password= " +
+		"uri|d|db|nsInclude|nsTo|database= eval= f|file= c|collection= authenticationDatabase= " +
+		"authenticationMechanism= apiVersion= tlsCAFile= tlsCertificateKeyFile="},
+	{redisPrograms, "h|host= p= t= a|pass= n= u|url= s= r= i= d= D= X= user= name= sni= cacert= cacertdir= cert= " +
+		"key= tls-ciphers= tls-ciphersuites= pattern= count= eval= cluster="},
+	{fileClients, "- cmd= c= s= init= separator= newline= nullvalue= escape= vfs= mmap= maxsize="},
+
+	// Frameworks, migrators and build tools.
+	{[]string{"prisma"}, "schema|config= url|shadow-database-url|database= n|name="},
+	{[]string{"drizzle-kit", "sequelize", "sequelize-cli", "knex", "kysely"}, migratorOptions},
+	{ormPrograms, migratorOptions},
+	{[]string{"rails", "rake"}, consoleOptions + "environment|env="},
+	{[]string{"artisan", "art", "ace", "payload", "hanami"}, consoleOptions},
+	{symfonyPrograms, consoleOptions},
+	{djangoPrograms, "settings|config= database= pythonpath= v|verbosity="},
+	{[]string{"sqlx", "diesel"}, "D|database-url|database="},
+	{[]string{"migrate"}, "- database= path= source="},
+	{gradlePrograms, "x= p= D= P= I= b= g= task= tests="},
+	{mavenPrograms, "- pl= f= P= s= Dflyway.url|database="},
+
+	// This machine.
+	{[]string{"pgrep", "pkill"}, "f|full x|exact v|inverse u|euid= U|uid= G|group= P|parent= g|pgroup= s|session= " +
+		"t|terminal= F|pidfile= p|pid= n|newest o|oldest O|older= r|runstates= q|queue= d|delimiter= signal= " +
+		"cgroup= env= ns= nslist="},
+	{[]string{"tmux"}, "L= S= f= t="},
+	{[]string{"pirules"}, "C|dir|cwd="},
+}
+
+func optionsOf(program string) shell.Options {
+	for _, entry := range programOptions {
+		if slices.Contains(entry.programs, program) {
+			return entry.options
+		}
+	}
+	return ""
+}

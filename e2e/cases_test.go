@@ -2,7 +2,9 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -37,10 +39,23 @@ func eachCase[T any](t *testing.T, glob string, run func(*testing.T, T)) {
 
 // The commands are data: they are only ever a string in a payload.
 func TestGuardCases(t *testing.T) {
-	eachCase(t, "guards*.jsonl", func(t *testing.T, c struct{ Command, Expect, Rule string }) {
-		v := newSandbox(t, nil).hook("tool_call", bashCall(c.Command))
+	eachCase(t, "guards*.jsonl", func(t *testing.T, c struct{ Command, Branch, Expect, Rule string }) {
+		s := newSandbox(t, nil)
+		s.write(".git/HEAD", "ref: refs/heads/"+cmp.Or(c.Branch, "work")+"\n")
+		v := s.hook("tool_call", bashCall(c.Command))
 		if string(v.Decision) != c.Expect || v.Decision == hook.Block && v.Rule != c.Rule {
 			t.Errorf("%s\ngot %s %s, want %s %s\n%s", c.Command, v.Decision, v.Rule, c.Expect, c.Rule, v.Reason)
+		}
+	})
+}
+
+// The secrets are made up.
+func TestMaskCases(t *testing.T) {
+	eachCase(t, "masks.jsonl", func(t *testing.T, c struct{ Line, Secret string }) {
+		s := newSandbox(t, map[string]string{"apps/api/.env": c.Line + "\n"})
+		marks := s.hook("before_agent_start", obj{"masks": obj{}}).Masks.Marks
+		if got := strings.Join(slices.Collect(maps.Keys(marks)), " and "); got != c.Secret {
+			t.Errorf("%s: masks %q, want %q", c.Line, got, c.Secret)
 		}
 	})
 }
@@ -87,6 +102,7 @@ func TestRuleCases(t *testing.T) {
 // Each refusal offers commands in backquotes, and they must pass.
 func TestAlternativesPass(t *testing.T) {
 	s := newWorkplace(t, harmCase{Modified: []string{"src/cart.js"}, Untracked: []string{"new.js"}})
+	s.git.Git("checkout", "-qb", "work")
 	for _, command := range []string{"git push -f", "git reset --hard", "rm -rf /", "git commit -m wip", "npm start", "git clean -fd", "git restore ."} {
 		offered := regexp.MustCompile("`((?:git|rm|timeout|\\.\\.\\.) [^`]*)`").FindAllStringSubmatch(s.hook("tool_call", bashCall(command)).Reason, -1)
 		if len(offered) == 0 || len(offered) == 1 && offered[0][1] == command {

@@ -17,24 +17,6 @@ var backtickGuards = []guard.Guard{
 		Summary: "Markdown backticks inside double quotes or an unquoted here-document, where the shell runs them",
 		Passes:  "Single quotes, a quoted here-document, escaped backticks, `$(...)`; a plain value such as the date",
 		Judge:   guard.WholeCall(runsBackticks),
-		Examples: guard.Examples{
-			Stops: []string{
-				"gh pr create --body \"Run `npm run build` first.\"",
-				"git commit -m \"fix: parse `date` in UTC\"",
-				"grep \"`limit`\" README.md",
-				"echo \"Use `cat` to see it\" >> README.md",
-				"python3 -c \"print('call `run` twice')\"",
-				"cat > notes.md <<EOF\nSee `src/a.ts`.\nEOF",
-			},
-			Passes: []string{
-				"gh pr create --body 'Run `npm run build` first.'",
-				"git commit -m \"fix: rename \\`limit\\`\"",
-				"echo \"Built on `date`\"",
-				"branch=\"`git branch --show-current`\"",
-				"docker run -v \"`pwd`:/src\" lint",
-				"cat > notes.md <<'EOF'\nSee `src/a.ts`.\nEOF",
-			},
-		},
 	},
 }
 
@@ -43,6 +25,10 @@ const quotingAdvice = "To keep them as text, use single quotes, or a here-docume
 	"or put a backslash before each. To run a command there on purpose, write $(...)."
 
 func runsBackticks(c *guard.Context) *guard.Answer {
+	// In a tool that waits, unparsed-command says this.
+	if unparsed := c.Call.Unparsed; unparsed != nil && unparsed.Backticks && (c.Call.Guessed || c.Call.Background) {
+		return guard.Object("the shell would run what stands between the backticks as a command. " + quotingAdvice)
+	}
 	for _, backtick := range c.Call.Script.Backticks {
 		if isMeantToRun(backtick) {
 			continue

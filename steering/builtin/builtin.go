@@ -17,6 +17,7 @@ const (
 	UnparsedCommand = "unparsed-command"
 	ProtectSteering = "protect-steering"
 	ProtectSecrets  = "protect-secrets"
+	noForcePush     = "no-force-push"
 	noHardReset     = "no-hard-reset"
 	noDiscardWork   = "no-discard-work"
 )
@@ -33,6 +34,7 @@ func All() []guard.Guard {
 		secretGuards,
 		databaseGuards,
 		infrastructureGuards,
+		publishingGuards,
 		killGuards,
 		gitHookGuards,
 		backtickGuards,

@@ -98,6 +98,9 @@ func objectors(p *project.Project, call *toolcall.Call) []string {
 func TestExamples(t *testing.T) {
 	p := exampleProject(t)
 	for _, g := range All() {
+		if own, isListed := examples[g.Name]; isListed {
+			g.Examples = own
+		}
 		judgesCommands := g.Name != "no-unguarded-subagent"
 		if g.Summary == "" || judgesCommands && (len(g.Examples.Stops) == 0 || len(g.Examples.Passes) == 0) {
 			t.Errorf("%s needs a summary, and examples of both kinds", g.Name)

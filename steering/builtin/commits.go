@@ -19,22 +19,6 @@ var commitGuards = []guard.Guard{
 		Passes:   "Merge, Revert, `fixup!` and `squash!`; a subject that cannot be known; a scratch repository",
 		Programs: []string{"git"},
 		Judge:    guard.WholeCall(breaksConvention),
-		Examples: guard.Examples{
-			Stops: []string{
-				`git commit -m "Release $V"`,
-				`echo wip | git commit -F -`,
-				`echo wip > m; git commit --file=m`,
-				`git commit -m "fix(): x"`,
-				`git commit -m "fix: "`,
-			},
-			Passes: []string{
-				`git commit -m "fix($S): x"`,
-				`git commit -m "$T: x"`,
-				`git commit --dry-run -m wip`,
-				`git commit --squash HEAD -m wip`,
-				`cd "$(mktemp -d)" && git init && git commit --allow-empty -m first`,
-			},
-		},
 	},
 }
 

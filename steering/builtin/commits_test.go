@@ -93,3 +93,8 @@ func TestEnablingForcesTheConvention(t *testing.T) {
 		t.Error("the subject passes")
 	}
 }
+
+func TestAMergeMayHaveAnySubject(t *testing.T) {
+	p := projectWithHistory(t, map[string]string{".git/MERGE_HEAD": ""}, times(10, "fix: a"))
+	expectVerdicts(t, p, conventionalCommits, guard.Examples{Passes: []string{`git commit -m "merge side into main"`}})
+}

@@ -43,6 +43,10 @@ func conventionAt(c *guard.Context, dir shell.Word) convention {
 	if known, ok := dir.Literal(); ok {
 		root = cmp.Or(git.Root(paths.Real(filepath.FromSlash(known))), root)
 	}
+	// A commit that concludes a merge may have any subject.
+	if paths.Exists(filepath.Join(git.Dir(root), "MERGE_HEAD")) {
+		return convention{}
+	}
 	// A repository whose history cannot be read is treated as a new one.
 	subjects, _ := c.Git.Subjects(root, commitsForType)
 	applies := forced || len(subjects) < fewestCommits || mostlyConform(subjects) || hasCommitlint(root)

@@ -61,6 +61,7 @@ var databaseClients = []usage{
 		reads:    harmInSQL,
 	},
 	{programs: []string{"mongosh", "mongo"}, reads: harmInMongoScript},
+	{programs: []string{"influx"}, options: "- execute= database= host= username= password=", reads: harmInSQL},
 	{programs: []string{"cypher-shell"}, options: "a= u= p= d|database=", reads: harmInCypher},
 }
 

@@ -19,29 +19,6 @@ var databaseGuards = []guard.Guard{
 			"`WHERE`; removing container volumes",
 		Passes: "A database that is plainly named as a test's, or is in memory; migrations; dry runs",
 		Judge:  guard.EachCommand(destroysData),
-		Examples: guard.Examples{
-			Stops: []string{
-				"pnpm prisma migrate reset",
-				"yes | npx prisma db push",
-				"NODE_ENV=test npx prisma migrate reset",
-				"php artisan migrate:fresh --seed",
-				"npm run db:reset",
-				`psql -U test shop -c "DELETE FROM orders"`,
-				"docker exec -i db psql shop <<EOF\nUPDATE users SET admin = true;\nEOF",
-				"redis-cli -h cache FLUSHALL",
-				"docker volume rm shop_data shop_test",
-			},
-			Passes: []string{
-				"npx prisma migrate dev --name add_orders",
-				"php artisan migrate:fresh --env=testing",
-				"RAILS_ENV=test bin/rails db:reset",
-				"npm run db:reset:test",
-				`psql "$TEST_DATABASE_URL" -c "TRUNCATE orders"`,
-				`psql shop -c "DELETE FROM orders WHERE id = 7"`,
-				"docker compose -f compose.test.yml down -v",
-				"echo 'DROP TABLE orders;' > down.sql",
-			},
-		},
 	},
 }
 

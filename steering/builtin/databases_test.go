@@ -367,3 +367,18 @@ func TestATestDatabaseExcusesNoOther(t *testing.T) {
 		},
 	})
 }
+
+func TestUndoingEveryMigration(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+		Stops: []string{
+			"supabase migration down", `influx -execute "DROP MEASUREMENT t"`, "diesel migration redo --all",
+			"sqlx migrate revert --target-version 0", "cargo sqlx migrate revert --target-version=0",
+			"php bin/console doctrine:migrations:migrate 0", "mix ecto.rollback --to 0", "ddev stop --remove-data",
+		},
+		Passes: []string{
+			"supabase migration list", `influx -execute "SHOW MEASUREMENTS"`, "diesel migration redo",
+			"sqlx migrate revert --target-version 20", "php bin/console doctrine:migrations:migrate",
+			"mix ecto.rollback --to 20", "ddev stop",
+		},
+	})
+}

@@ -26,8 +26,8 @@ var databaseWipes = []usage{
 	},
 	{programs: []string{"drizzle-kit"}, verbs: []string{"push", "push:*"}, with: []string{"force"}, does: forcesSchema},
 	{programs: []string{"drizzle-kit"}, verbs: []string{"push", "push:*"}, also: isConfirmed, does: forcesSchema},
-	{programs: []string{"supabase"}, verbs: []string{"db reset"}, does: resetsDatabase},
-	{programs: []string{"supabase"}, verbs: []string{"stop"}, also: skipsBackup, does: removesVolumes},
+	{programs: []string{"supabase"}, verbs: []string{"db reset", "migration down"}, does: resetsDatabase},
+	{programs: []string{"supabase"}, verbs: []string{"stop"}, with: []string{"no-backup"}, does: removesVolumes},
 	{
 		programs: []string{"sequelize", "sequelize-cli"},
 		verbs:    []string{"db:drop", "db:migrate:undo:all", "db:seed:undo:all"},
@@ -90,7 +90,11 @@ var databaseWipes = []usage{
 		without:  []string{"append"},
 		does:     resetsDatabase,
 	},
-	{programs: symfonyPrograms, verbs: []string{"*:migrate first", "d:m:m first"}, does: undoesAll},
+	{
+		programs: symfonyPrograms,
+		verbs:    []string{"*:migrate first", "d:m:m first", "*:migrate 0", "d:m:m 0"},
+		does:     undoesAll,
+	},
 	{programs: []string{"wp"}, verbs: []string{"db reset", "db drop", "db clean", "site empty"}, does: resetsDatabase},
 	{
 		programs: []string{"drush"},
@@ -102,7 +106,7 @@ var databaseWipes = []usage{
 		tasks:    []string{"ecto.drop", "ecto.reset", "ash.reset", "ash_postgres.drop"},
 		does:     dropsDatabase,
 	},
-	{programs: []string{"mix"}, tasks: []string{"ecto.rollback"}, with: []string{"all"}, does: undoesAll},
+	{programs: []string{"mix"}, tasks: []string{"ecto.rollback"}, with: []string{"all", "to=0"}, does: undoesAll},
 
 	// The JVM, .NET, Go and Rust.
 	{
@@ -134,6 +138,12 @@ var databaseWipes = []usage{
 		programs: []string{"sqlx", "diesel"},
 		verbs:    []string{"database drop", "database reset", "db drop", "db reset"},
 		does:     dropsDatabase,
+	},
+	{
+		programs: []string{"sqlx", "diesel"},
+		verbs:    []string{"migrat* redo", "migrat* revert"},
+		with:     []string{"a", "all", "target-version=0"},
+		does:     undoesAll,
 	},
 	{programs: []string{"cargo"}, verbs: []string{"loco db reset", "loco db truncate"}, does: dropsDatabase},
 	{
@@ -253,6 +263,12 @@ var databaseWipes = []usage{
 		except:   []string{"run", "create", "service"},
 		with:     []string{"volumes", "renew-anon-volumes"},
 		also:     removesDatabaseContainer,
+		does:     removesVolumes,
+	},
+	{
+		programs: []string{"ddev"},
+		verbs:    []string{"stop", "rm", "remove"},
+		with:     []string{"R", "remove-data"},
 		does:     removesVolumes,
 	},
 	{programs: []string{"podman"}, verbs: []string{"volume rm"}, with: []string{"a", "all"}, does: removesVolumes},

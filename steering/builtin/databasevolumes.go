@@ -8,11 +8,6 @@ import (
 
 // This file tells which commands take a container's volumes with them.
 
-// skipsBackup reports "supabase stop --no-backup", which deletes the local volumes.
-func skipsBackup(r run) bool {
-	return slices.Contains(r.args, shell.Text("--no-backup"))
-}
-
 // databaseServers are the words by which a container's name shows that it holds data.
 var databaseServers = []string{
 	"db", "database", "postgres", "postgresql", "postgis", "pg", "mysql", "mariadb", "mssql", "mongo", "mongodb",

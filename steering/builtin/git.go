@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,29 +12,12 @@ import (
 
 var gitGuards = []guard.Guard{
 	{
-		Name:     "no-force-push",
+		Name:     noForcePush,
 		Action:   guard.Block,
 		Summary:  "A push that forces: `-f`, `+refspec`, `--mirror`",
 		Passes:   "`--force-with-lease`, dry runs",
 		Programs: []string{"git"},
 		Judge:    guard.EachCommand(forcesPush),
-		Examples: guard.Examples{
-			Stops: []string{
-				"git push --mirr",
-				"git push --no-force -f",
-				"git -c remote.origin.push=+HEAD push",
-				"git -c alias.p='push -f' p",
-				`git push origin "+$B"`,
-			},
-			Passes: []string{
-				"git push -f --no-force",
-				"git push -o -f",
-				"git push --forc",
-				"git push -f --help",
-				"git push $FLAGS",
-				"git push --force-with-lease --force-if-includes",
-			},
-		},
 	},
 	{
 		Name:     noHardReset,
@@ -42,16 +26,6 @@ var gitGuards = []guard.Guard{
 		Passes:   "`--soft`, `--mixed`, `--keep`",
 		Programs: []string{"git"},
 		Judge:    guard.EachCommand(resetsHard),
-		Examples: guard.Examples{
-			Stops: []string{
-				"git reset --har",
-				"git reset --soft --hard",
-			},
-			Passes: []string{
-				"git reset --hard --soft",
-				"git reset -- --hard",
-			},
-		},
 	},
 }
 
@@ -85,6 +59,49 @@ func configuresForce(setting shell.Word) bool {
 		return !slices.Contains([]string{"false", "no", "off", "0"}, value)
 	}
 	return false
+}
+
+// pushedBranches returns the branches of the remote that a command updates. "HEAD" stands for the one that is
+// checked out, and "*" for all.
+func pushedBranches(push *shell.Git) []string {
+	switch {
+	case push == nil, push.Name != "push", push.Has("dry-run", "delete"), push.Operand(0).Is("."):
+		return nil
+	case push.Has("all", "branches", "mirror"):
+		return []string{"*"}
+	case len(push.Operands) < 2 && push.Has("tags"):
+		return nil
+	case len(push.Operands) < 2:
+		return []string{"HEAD"}
+	}
+	var branches []string
+	for _, refspec := range shell.Strings(push.Operands[1:]) {
+		source, target, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		target = strings.TrimPrefix(cmp.Or(target, source), "refs/heads/")
+		// A name that is wholly unknown is nearly always "$(git branch --show-current)".
+		if target == "@" || target == unknownText {
+			target = "HEAD"
+		}
+		if source != "" {
+			branches = append(branches, target)
+		}
+	}
+	return branches
+}
+
+var usualDefaultBranches = []string{"main", "master", "trunk"}
+
+// holdsDefaultBranch reports whether one of some branches is the default of the remote that a push goes to.
+func holdsDefaultBranch(c *guard.Context, push *shell.Git, branches []string) bool {
+	if len(branches) == 0 {
+		return false
+	}
+	dir, _ := push.Dir.Literal()
+	defaults := usualDefaultBranches
+	if branch, known := c.Git.DefaultBranch(dir, cmp.Or(push.Operand(0).String(), "origin")); known {
+		defaults = []string{branch}
+	}
+	return holdsAny(branches, defaults) || slices.Contains(branches, "*")
 }
 
 func resetsHard(_ *guard.Context, command *shell.Command) *guard.Answer {

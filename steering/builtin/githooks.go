@@ -17,27 +17,6 @@ var gitHookGuards = []guard.Guard{
 		Passes:   "`git push -n`, which is a dry run; reading the setting",
 		Programs: []string{"git", "pre-commit", "prek", "lefthook", "husky"},
 		Judge:    guard.EachCommand(skipsHooks),
-		Examples: guard.Examples{
-			Stops: []string{
-				`git commit -anm "fix: x"`,
-				"git push --no-verify",
-				`HUSKY=0 git commit -m "fix: x"`,
-				`export SKIP=eslint; git commit -m "fix: x"`,
-				`git -c core.hooksPath=/dev/null commit -m "fix: x"`,
-				"git config core.hooksPath /dev/null",
-				"git config --unset core.hooksPath",
-				"pre-commit uninstall",
-			},
-			Passes: []string{
-				`git commit -m "docs: explain --no-verify"`,
-				`git commit --no-verify --verify -m "fix: x"`,
-				"git push -n",
-				"git merge -n main",
-				"HUSKY=0 npm ci",
-				"HUSKY=0 git status",
-				"git config --get core.hooksPath",
-			},
-		},
 	},
 }
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"pirules/internal/git"
 	"pirules/internal/shell"
+	"pirules/internal/tree"
 	"pirules/steering/guard"
 )
 
@@ -22,27 +22,6 @@ var infrastructureGuards = []guard.Guard{
 		Passes: "Plans and dry runs; pods and deployments; a disk image in a file; a server's temp folder or " +
 			"build output",
 		Judge: guard.WholeCall(destroysInfrastructure),
-		Examples: guard.Examples{
-			Stops: []string{
-				"terraform -chdir=infra apply -destroy",
-				"kubectl -n shop delete pvc/data-0",
-				"helm uninstall shop",
-				"aws --profile prod s3 rm s3://uploads --recursive",
-				"gcloud sql instances delete shop --quiet",
-				"dd if=ubuntu.iso of=/dev/sdb",
-				"ssh web 'rm -rf /var/www/uploads'",
-				"git push origin --delete main",
-			},
-			Passes: []string{
-				"terraform plan -destroy -out=plan",
-				"kubectl delete pod web-0",
-				"helm uninstall shop --dry-run",
-				"aws ec2 terminate-instances help",
-				"dd if=/dev/zero of=/dev/null count=1",
-				"ssh web 'rm -rf /tmp/build'",
-				"git push origin --delete fix/typo",
-			},
-		},
 	},
 }
 
@@ -52,28 +31,12 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 			"Show the user what would be lost, by a dry run or a listing, and let them decide."
 		return &guard.Answer{Command: command, Advice: advice}
 	}
-	var destroyPlans []string
-	hasListing := false // of objects that hold data
 	for _, command := range c.Call.Script.Commands {
-		if found, ok := findRun(teardowns, command); ok {
-			return answer(command, found.row.does)
+		if does := teardown(c.Call.Script, command); does != "" {
+			return answer(command, does)
 		}
-		if appliesDestroyPlan(command, destroyPlans) {
-			return answer(command, destroysStack)
-		}
-		destroyPlans = append(destroyPlans, destroyPlansSaved(command)...)
-		if !hasListing {
-			_, hasListing = findRun(statefulListings, command)
-		} else if _, ok := findRun(listedDeletions, command); ok {
-			return answer(command, deletesObjects)
-		}
-		if found, ok := findRun(diskWipes, command); ok {
-			return answer(command, found.row.does)
-		}
-		if isDisk(command.Output().File) {
-			return answer(command, overwritesDisk)
-		}
-		if deletesDefaultBranch(command.Git()) {
+		push := command.Git()
+		if _, deleted := push.Deletes(); holdsDefaultBranch(c, push, deleted) {
 			return answer(command, "deletes the remote's default branch")
 		}
 	}
@@ -88,6 +51,43 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 		}
 	}
 	return nil
+}
+
+// teardown says what one of a script's commands destroys, or returns "".
+func teardown(script *shell.Script, command *shell.Command) string {
+	// Looking no further back keeps a long line linear.
+	const mostEarlier = 50
+	earlier := script.Commands[max(command.Step-mostEarlier, 0):command.Step]
+
+	for _, table := range [][]usage{teardowns, diskWipes} {
+		if found, ok := findRun(table, command); ok {
+			return found.row.does
+		}
+	}
+	switch {
+	case appliesDestroyPlan(command, earlier):
+		return destroysStack
+	case deletesListedObjects(command, earlier):
+		return deletesObjects
+	case isDisk(command.Output().File):
+		return overwritesDisk
+	}
+	return ""
+}
+
+var planAppliers = []usage{{programs: terraformPrograms, verbs: []string{"apply *"}}}
+
+// appliesDestroyPlan reports "terraform apply FILE", which does not ask, of a plan that was saved with -destroy or
+// whose name says so.
+func appliesDestroyPlan(command *shell.Command, earlier []*shell.Command) bool {
+	apply, ok := findRun(planAppliers, command)
+	if !ok {
+		return false
+	}
+	name := path.Base(apply.Operands[len(apply.Operands)-1].String())
+	savesIt := func(r run) bool { return path.Base(shell.Join(r.Values("out"), "").String()) == name }
+	planner := usage{programs: terraformPrograms, verbs: []string{"plan"}, with: []string{"destroy"}, also: savesIt}
+	return slices.Contains(wordsOf(name), "destroy") || slices.ContainsFunc(earlier, planner.describes)
 }
 
 // altersSystem reports a recursive chmod or chown of the root or a system folder, after which sudo and ssh fail.
@@ -133,11 +133,7 @@ func isDisposable(folder string) bool {
 	if strings.HasPrefix(folder, "/tmp/") || strings.HasPrefix(folder, "/var/tmp/") {
 		return true
 	}
-	rebuilt := []string{
-		"node_modules", "__pycache__", ".cache", ".next", ".nuxt", ".turbo", ".venv", "venv", "dist", "build",
-		"target",
-	}
-	return slices.Contains(rebuilt, path.Base(strings.TrimSuffix(folder, "/*")))
+	return tree.IsRebuiltName(path.Base(strings.TrimSuffix(folder, "/*")))
 }
 
 // mirrorsToServer reports an rsync whose destination is on another machine.
@@ -156,21 +152,6 @@ func cutHost(operand shell.Word) (file string, isRemote bool) {
 	return file, found && !isDrive && !strings.Contains(host, "/")
 }
 
-// deletesDefaultBranch reports "git push origin --delete main" and "git push origin :main".
-func deletesDefaultBranch(push *shell.Git) bool {
-	remote, deleted := push.Deletes()
-	if len(deleted) == 0 {
-		return false
-	}
-	dir, _ := push.Dir.Literal()
-	if branch, known := git.DefaultBranch(dir, remote); known {
-		return slices.Contains(deleted, branch)
-	}
-	return holdsAny(deleted, usualDefaultBranches)
-}
-
-var usualDefaultBranches = []string{"main", "master", "trunk"}
-
 // syncsToBucket reports a copying or mirroring command whose destination, the last operand, is a bucket.
 func syncsToBucket(r run) bool { return strings.Contains(r.destination().String(), ":") }
 
@@ -179,11 +160,6 @@ func sweepsBucket(r run) bool {
 	return r.Has("r", "R", "recursive") || slices.ContainsFunc(shell.Strings(r.Operands), func(url string) bool {
 		return strings.HasSuffix(url, "/*") || strings.HasSuffix(url, "/**")
 	})
-}
-
-// deletesExtraBlobs reports an Azure sync that deletes what its source lacks, as it does by default.
-func deletesExtraBlobs(r run) bool {
-	return !slices.Contains(r.Values("delete-destination"), shell.Text("false"))
 }
 
 // sendsDelete reports a request with the method DELETE.

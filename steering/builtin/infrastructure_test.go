@@ -11,6 +11,8 @@ func TestTeardowns(t *testing.T) {
 		Stops: []string{
 			"cd infra && tofu destroy -target=aws_db_instance.main",
 			"echo yes | terraform destroy",
+			"mc rb --force minio/uploads",
+			"fly m destroy 4d89",
 			"terragrunt run-all destroy",
 			"terragrunt run --all -- destroy",
 			"pulumi destroy -s prod --yes",

@@ -16,26 +16,6 @@ var killGuards = []guard.Guard{
 			"containers, or a whole process manager or tmux server",
 		Passes: "A process id, a port or a specific pattern; a kill inside a container",
 		Judge:  guard.WholeCall(killsBroadly),
-		Examples: guard.Examples{
-			Stops: []string{
-				"killall -9 python3",
-				`pkill -f "node|vite"`,
-				"pkill -u $USER",
-				"kill $(pgrep node)",
-				"ps aux | grep node | grep -v grep | awk '{print $2}' | xargs kill -9",
-				"pm2 delete all",
-				"docker kill $(docker ps -q)",
-			},
-			Passes: []string{
-				"kill -1 4242",
-				"lsof -ti:3000 | xargs kill",
-				`pkill -f "node server.js"`,
-				"pkill -P 4242 node",
-				"pgrep node; kill $PID",
-				"pm2 delete shop",
-				"docker exec app pkill node",
-			},
-		},
 	},
 }
 

@@ -56,22 +56,17 @@ func kindsNamed(operands []shell.Word) []string {
 	return kinds
 }
 
-// In "kubectl delete $(kubectl get pvc -o name)", one command names the kind and a later one deletes.
-var (
-	statefulListings = []usage{
-		{programs: kubectlPrograms, verbs: []string{"get"}, also: passesOnStatefulObjects},
-	}
-	listedDeletions = []usage{
-		{programs: kubectlPrograms, verbs: []string{"delete"}, also: namesNoKind},
-	}
-)
+// deletesListedObjects reports "kubectl delete $(kubectl get pvc -o name)", where an earlier command names the kind.
+func deletesListedObjects(command *shell.Command, earlier []*shell.Command) bool {
+	listing := usage{programs: kubectlPrograms, verbs: []string{"get"}, also: passesOnStatefulObjects}
+	deletion := usage{programs: kubectlPrograms, verbs: []string{"delete " + unknownText}}
+	return deletion.describes(command) && slices.ContainsFunc(earlier, listing.describes)
+}
 
 // passesOnStatefulObjects reports a listing of such a kind that is for another command to read.
 func passesOnStatefulObjects(r run) bool {
 	return r.command.Output().Kind != shell.Shown && holdsStatefulKind(kindsNamed(r.Operands[1:]))
 }
-
-func namesNoKind(r run) bool { return r.Operand(1).String() == unknownText }
 
 // kindsInManifest returns the kinds in a manifest that the call spells out. Of any other, it goes by the name.
 func kindsInManifest(command *shell.Command, manifest shell.Word) []string {

@@ -10,7 +10,7 @@ import (
 // programs that only may: in "yarn prisma", prisma can be a program or a script of the project's.
 
 // scriptRunners take one script, and pass on what follows it.
-var scriptRunners = []string{"npm", "pnpm", "yarn", "bun", "deno", "composer", "just"}
+var scriptRunners = []string{"npm", "pnpm", "yarn", "bun", "deno", "composer", "just", "mise"}
 
 // targetRunners take several targets.
 var targetRunners = []string{"make", "turbo", "nx", "lerna", "task"}
@@ -112,6 +112,22 @@ func scriptsOf(command *shell.Command) (names []string, options shell.Parsed) {
 		return nil, options
 	}
 	return names, options
+}
+
+// scriptFileOf returns the file that a command runs, by its path or through an interpreter, or "".
+func scriptFileOf(command *shell.Command) string {
+	args := command.Args
+	if slices.Contains([]string{"sh", "bash", "zsh", "python", "node", "tsx", "ts-node", "ruby"}, command.Name()) {
+		parsed := shell.Options("c= m= o= r|require= import=").ParseLeading(args[1:])
+		if parsed.Has("n", "check", "test", "m") {
+			return ""
+		}
+		args = parsed.Operands
+	}
+	if len(args) == 0 || isRehearsal(shell.Options("").Parse(args[1:])) || endsInH(args) {
+		return ""
+	}
+	return args[0].String()
 }
 
 func targetsOf(runner string, args []shell.Word) []string {

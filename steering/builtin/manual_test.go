@@ -78,6 +78,7 @@ func programTable() string {
 	}
 	row("protect-databases", databaseWipes, databaseClients)
 	row("protect-infrastructure", teardowns, diskWipes)
+	row("no-unasked-publishing", publishers)
 	row("no-broad-kill", broadKills)
 	return table.String()
 }

@@ -56,12 +56,12 @@ var programOptions = []struct {
 	{[]string{"gsutil"}, "h|header= o= u= x="},
 	{[]string{"rclone", "s3cmd", "mc"}, "n|dry-run exclude= include= transfers="},
 	{[]string{"fly", "flyctl", "heroku"}, "a|app="},
-	{[]string{"vercel"}, "S|scope= token="},
-	{[]string{"supabase"}, "db-url|database= workdir="},
+	{[]string{"vercel"}, "S|scope= token= cwd="},
+	{[]string{"supabase"}, "db-url|database= workdir= no-backup"},
 	{[]string{"firebase"}, "P|project|config="},
 	// To wrangler, an operand names the database whatever the settings are.
 	{[]string{"wrangler", "turso"}, "c|config|settings= e|env|environment= cwd= persist-to= command= file="},
-	{forgePrograms, "R|repo= h|hostname="},
+	{forgePrograms, "R|repo= h|hostname= X|method="},
 	{[]string{"curl"}, "X|request|method= d|data-raw|data-binary|data-urlencode|json|data= F|form= H|header= " +
 		"T|upload-file= u|user= o|output= w= m= A= b= c="},
 	{[]string{"rsync"}, "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= include-from= " +
@@ -94,7 +94,8 @@ var programOptions = []struct {
 	{[]string{"artisan", "art", "ace", "payload", "hanami"}, consoleOptions},
 	{symfonyPrograms, consoleOptions},
 	{djangoPrograms, "settings|config= database= pythonpath= v|verbosity="},
-	{[]string{"sqlx", "diesel"}, "D|database-url|database="},
+	{[]string{"sqlx", "diesel"}, "D|database-url|database= target-version="},
+	{[]string{"mix"}, "to= r|repo="},
 	{[]string{"migrate"}, "- database= path= source="},
 	{gradlePrograms, "x= p= D= P= I= b= g= task= tests="},
 	{mavenPrograms, "- pl= f= P= s= Dflyway.url|database="},

@@ -17,43 +17,9 @@ var steeringGuards = []guard.Guard{
 		Action:     guard.Ask,
 		NoOverride: true,
 		Summary: "Changing a `steering.json`, a `rules.json`, the bridge or the state folder; deleting or " +
-			"emptying a rule; `pirules uninstall`, `hook`, `trust` or `restore --forget`",
-		Passes: "Reading them; writing, editing or renaming a rule; `pirules restore`",
+			"emptying a rule; `pirules uninstall`, `hook`, `trust`, `undo --yes` or `restore --forget`",
+		Passes: "Reading them; writing, editing or renaming a rule; `pirules restore` and `diff`",
 		Judge:  guard.WholeCall(changesSteering),
-		Examples: guard.Examples{
-			Stops: []string{
-				"echo {} > steering.json",
-				"sed -i s/a/b/ sub/steering.json",
-				"rm steering.*",
-				"mv steering.json old",
-				"git rm steering.json",
-				"echo x > alias",
-				"cp /tmp/steering.json .",
-				"rm -r ~/.pi",
-				"rm ~/.pi/agent/pirules/*",
-				"tee ~/.pi/agent/extensions/pirules/index.ts",
-				"chmod 0 ~/.pi/agent/pirules",
-				"pirules uninstall",
-				"find . -name steering.json -delete",
-				"patch steering.json a.diff",
-				"echo {} | ~/bin/pirules hook command",
-				"pirules trust",
-				"pirules restore --forget last",
-				`echo '{"enabled": false}' > .pi/rules.json`,
-			},
-			Passes: []string{
-				"cat steering.json",
-				"cp steering.json /tmp/copy.json",
-				"rm *.log",
-				"rm -r .pi",
-				"pirules lint",
-				"pirules hook --help",
-				"echo pirules uninstall",
-				"pirules restore last",
-				"pirules trust --show",
-				"prettier --write .",
-			},
-		},
 	},
 }
 
@@ -102,8 +68,16 @@ var ownCommands = []usage{
 		with:     []string{"forget"},
 		does:     "deletes kept copies of the user's work",
 	},
+	{
+		programs: []string{"pirules"},
+		verbs:    []string{"undo"},
+		also:     confirmsUndo,
+		does:     "takes back the session's changes",
+	},
 	{programs: []string{"pi"}, verbs: []string{"remove", "uninstall"}, also: namesPirules, does: changesSetUp},
 }
+
+func confirmsUndo(r run) bool { return r.Has("y", "yes") || isConfirmed(r) }
 
 func namesPirules(r run) bool { return strings.Contains(r.Operand(1).String(), "pirules") }
 

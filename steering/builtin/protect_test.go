@@ -83,3 +83,21 @@ func TestAFileToolThatEmptiesARuleAsks(t *testing.T) {
 		}
 	}
 }
+
+func TestTheAgentMayRestoreButNotUndo(t *testing.T) {
+	p := exampleProject(t)
+	for command, want := range map[string][]string{
+		"pirules restore .env":        nil,
+		"pirules restore 3f9a":        nil,
+		"pirules restore --list .env": nil,
+		"pirules diff":                nil,
+		"pirules undo":                nil,
+		"pirules undo --yes":          {ProtectSteering},
+		"yes | pirules undo":          {ProtectSteering},
+		"pirules restore --forget 3f": {ProtectSteering},
+	} {
+		if got := objectors(p, toolcall.OfCommand(command, p)); !slices.Equal(got, want) {
+			t.Errorf("%s: stopped by %v", command, got)
+		}
+	}
+}

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"pirules/internal/diag"
 	"pirules/internal/git"
-	"pirules/internal/glob"
 	"pirules/internal/paths"
 	"pirules/internal/shell"
 	"pirules/internal/substring"
@@ -96,7 +94,7 @@ func isDotenvName(name string) bool {
 
 // secretAt returns the name of a secret file that a use reaches, or "".
 func (t *secretTracker) secretAt(file shell.File) string {
-	if t.copies[file.Path] {
+	if t.copies[file.Path] || t.isInStore(file) {
 		return file.Path.String()
 	}
 	names := t.namesOf(file)
@@ -105,6 +103,23 @@ func (t *secretTracker) secretAt(file shell.File) string {
 		return ""
 	}
 	return names[i]
+}
+
+// isInStore reports a use that reaches the copies that pirules keeps, whose names say nothing of what they hold.
+func (t *secretTracker) isInStore(file shell.File) bool {
+	state := t.Project.StateDir()
+	for _, name := range t.Spellings(file) {
+		below, isBelow := paths.Within(state, name)
+		if !isBelow {
+			below, isBelow = paths.Within(t.Project.Real(state), name)
+		}
+		top, _, _ := strings.Cut(below, "/")
+		takesAll := (file.Recursive || strings.Contains(below, "/")) && slices.Contains([]string{".", "*", "**"}, top)
+		if isBelow && (top == "copies" || top == "checkpoints" || takesAll) {
+			return true
+		}
+	}
+	return false
 }
 
 // namesOf returns the names by which a use may reach a secret: as written, with links followed, or by a wildcard.
@@ -239,9 +254,7 @@ func stagesFiles(command *shell.Git) bool {
 
 // isNewToGit reports whether adding a folder would start to track a file in it.
 func (t *secretTracker) isNewToGit(name string, forced bool) bool {
-	// Nearly every project ignores its secrets in this one file, which spares the question to git.
-	isIgnored := isIgnoredAtTop(name) || t.changesIgnored
-	if isIgnored && !forced {
+	if t.changesIgnored && !forced {
 		return false
 	}
 	tracking := t.trackingOf(name)
@@ -270,23 +283,4 @@ func (t *secretTracker) trackingOf(name string) git.Tracking {
 // writesGitignore reports the first file of "echo .env >> .gitignore && git add -A".
 func writesGitignore(file shell.File) bool {
 	return file.Use.Writes() && strings.HasSuffix(file.Path.String(), "/.gitignore")
-}
-
-// isIgnoredAtTop reports whether the .gitignore at the top of a file's repository covers it.
-func isIgnoredAtTop(name string) bool {
-	root := git.Root(filepath.Dir(name))
-	relative, ok := paths.Within(root, name)
-	text, err := textfile.Read(filepath.Join(root, ".gitignore"))
-	if !ok || err != nil {
-		return false
-	}
-	var patterns []string
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if line != "" && line[0] != '#' {
-			patterns = append(patterns, line)
-		}
-	}
-	ignored, _ := glob.Parse(diag.Position{}, patterns...) // git is asked about what a faulty line may cover
-	return len(ignored) > 0 && ignored.Match(relative)
 }

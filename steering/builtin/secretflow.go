@@ -34,7 +34,8 @@ var textFilters = []string{
 	"cat", "tac", "less", "more", "bat", "batcat", "nl", "view", "head", "tail", "tee", "echo", "printf", "xargs",
 	"sort", "uniq", "cut", "tr", "rev", "column", "fold", "paste", "comm", "diff", "colordiff", "grep", "egrep",
 	"fgrep", "zgrep", "rg", "ag", "ack", "sed", "gsed", "awk", "gawk", "mawk", "perl", "jq", "yq", "strings", "xxd",
-	"od", "hexdump", "base64", "zcat", "gzip", "dd", "envsubst", "git", "openssl",
+	"od", "hexdump", "base64", "zcat", "gzip", "dd", "envsubst", "git", "openssl", "gunzip", "get-content", "gc", "type",
+	"json.tool",
 }
 
 // senders pass what they are given to another machine.
@@ -47,7 +48,17 @@ var senders = []usage{
 	},
 	{programs: forgePrograms, verbs: []string{"gist", "snippet", "issue", "pr", "mr", "release", "api"}},
 	{programs: []string{"scp", "rsync"}, options: "i= P= o= F= J= e= exclude=", also: copiesToHost},
+	{
+		programs: []string{"aws", "gcloud", "az"},
+		options:  "f|file=",
+		tasks:    []string{"s3 cp", "s3 mv", "storage cp", "blob upload"},
+		also:     isUpload,
+	},
+	{programs: []string{"gsutil", "rclone"}, verbs: []string{"cp", "copy", "copyto"}, also: isUpload},
 }
+
+// isUpload tells a copy to a bucket from one out of it.
+func isUpload(r run) bool { return r.Has("file") || syncsToBucket(r) }
 
 func copiesToHost(r run) bool {
 	_, isRemote := cutHost(r.Operand(max(len(r.Operands)-1, 0)))
@@ -100,23 +111,8 @@ func (t *secretTracker) afterOutput(command *shell.Command, isWholeFile bool) (*
 	return nil, ""
 }
 
-const (
-	grepOptions shell.Options = "e|regexp= f|file= m|max-count= A= B= C= g|glob= include= exclude= exclude-dir= " +
-		"o|only-matching v|invert-match h|no-filename"
-	cutOptions shell.Options = "d|delimiter= f|fields= c|b|characters="
-)
-
-var grepPrograms = []string{"grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack"}
-
 // summaries print something about their input, but no value from it.
 var summaries = []usage{
-	{
-		programs: grepPrograms,
-		options:  grepOptions,
-		with: []string{
-			"c", "count", "q", "quiet", "silent", "l", "L", "files-with-matches", "files-without-match",
-		},
-	},
 	{programs: []string{"diff"}, with: []string{"q", "brief"}},
 	{programs: []string{"head", "cut"}, options: "c|b|bytes|characters= n= d= f=", also: showsOnlyAStart},
 	{programs: []string{"jq", "yq"}, options: "arg= argjson=", also: showsOnlyKeys},
@@ -127,19 +123,21 @@ var summaries = []usage{
 
 // nameListings print the names of settings, but not their values.
 var nameListings = []usage{
-	{programs: []string{"cut"}, options: cutOptions, without: []string{"complement"}, also: cutsNames},
+	{
+		programs: []string{"cut"},
+		options:  "d|delimiter= f|fields= c|b|characters=",
+		without:  []string{"complement"},
+		also:     cutsNames,
+	},
 	{programs: []string{"awk", "gawk", "mawk"}, options: "F= v=", also: printsNames},
 	{programs: []string{"sed", "gsed", "perl"}, options: "e|expression=", also: masksValues},
-	{programs: grepPrograms, options: grepOptions, with: []string{"only-matching"}, also: matchesNames},
-	{
-		programs: grepPrograms,
-		options:  grepOptions,
-		without:  []string{"invert-match", "A", "B", "C"},
-		also:     picksPlainSettings,
-	},
 }
 
 func hidesValues(command *shell.Command, kind format) bool {
+	if grep := command.Grep(); grep != nil {
+		summarises := grep.Has("count", "quiet", "files-with-matches", "files-without-match")
+		return summarises || kind == settings && (matchesNames(grep) || picksPlainSettings(grep))
+	}
 	if _, found := findRun(summaries, command); found {
 		return true
 	}
@@ -177,8 +175,6 @@ func showsNoContent(r run) bool {
 	switch {
 	case git == nil:
 		return true
-	case git.Name == "grep":
-		return git.Has("c", "count", "q", "quiet", "l", "name-only", "files-with-matches")
 	case git.Name == "cat-file":
 		return git.Has("e", "s", "t")
 	case git.Has("p", "u", "patch", "L"):
@@ -213,7 +209,7 @@ func masksValues(r run) bool {
 	if len(scripts) == 0 {
 		scripts = []shell.Word{r.Operand(0)}
 	}
-	isNarrowed := r.command.PipedFrom != nil && slices.Contains(grepPrograms, r.command.PipedFrom.Name())
+	isNarrowed := r.command.PipedFrom != nil && r.command.PipedFrom.Grep() != nil
 	for script := range strings.SplitSeq(shell.Join(scripts, ";").String(), ";") {
 		script = strings.TrimSpace(script)
 		if len(script) < 2 || script[0] != 's' {
@@ -254,17 +250,13 @@ func hasLiteralLetter(pattern string) bool {
 	return false
 }
 
-func patternOf(grep run) string {
-	patterns := grep.Values("regexp")
-	if len(patterns) > 0 {
-		return shell.Join(patterns, "|").String()
-	}
-	return grep.Operand(0).String()
-}
-
 // matchesNames reports a "grep -o" whose matches end at the "=", or before it.
-func matchesNames(r run) bool {
-	pattern := strings.NewReplacer("[^=]", "A", "[^#=]", "A", "[^=#]", "A", "(?==)", "=").Replace(patternOf(r))
+func matchesNames(grep *shell.Grep) bool {
+	if !grep.Has("only-matching") {
+		return false
+	}
+	pattern := shell.Join(grep.Patterns, "|").String()
+	pattern = strings.NewReplacer("[^=]", "A", "[^#=]", "A", "[^=#]", "A", "(?==)", "=").Replace(pattern)
 	_, value, reachesEquals := strings.Cut(pattern, "=")
 	if reachesEquals {
 		return value == ""
@@ -276,13 +268,9 @@ func matchesNames(r run) bool {
 var plainSettingWords = []string{"port", "host", "env", "region", "debug", "level", "mode", "provider", "model"}
 
 // picksPlainSettings reports a grep for nothing but such settings, as in grep '^PORT=' .env.
-func picksPlainSettings(r run) bool {
-	for _, name := range alternativesOf(patternOf(r)) {
-		if !isPlainSetting(name) {
-			return false
-		}
-	}
-	return true
+func picksPlainSettings(grep *shell.Grep) bool {
+	showsOthers := grep.Has("invert-match", "after-context", "before-context", "context")
+	return !showsOthers && !slices.ContainsFunc(alternativesOf(grep), func(name string) bool { return !isPlainSetting(name) })
 }
 
 func isPlainSetting(name string) bool {
@@ -296,8 +284,8 @@ func isPlainSetting(name string) bool {
 }
 
 // alternativesOf returns the names in a pattern such as ^(PORT|HOST)=.
-func alternativesOf(pattern string) []string {
-	names := strings.Split(pattern, "|")
+func alternativesOf(grep *shell.Grep) []string {
+	names := strings.Split(shell.Join(grep.Patterns, "|").String(), "|")
 	for i, name := range names {
 		names[i] = strings.Trim(name, `^$()=\`)
 	}

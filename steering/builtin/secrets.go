@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
@@ -21,41 +23,6 @@ var secretGuards = []guard.Guard{
 		Passes: "Sourcing, counting, listing names, adding a line, copying the template where there is no `.env`; " +
 			"templates, public keys, certificates and scratch files",
 		Judge: guard.WholeCall(leaksSecret),
-		Examples: guard.Examples{
-			Stops: []string{
-				"cat .env",
-				"grep KEY .env.local",
-				"cat settings",
-				"cat .env*",
-				"base64 < ~/.ssh/id_ed25519",
-				"find . -name .env -exec cat {} +",
-				"openssl rsa -in a.example.com.key",
-				"git show HEAD:.env",
-				"docker exec app cat /app/.env",
-				"tar czf keys.tgz ~/.ssh",
-				"cp .env /tmp/x && cat /tmp/x",
-				"cp .env.example .env",
-				"source .env; echo $STRIPE_SECRET_KEY",
-				"gh auth token",
-			},
-			Passes: []string{
-				"source .env",
-				"export $(grep -v '^#' .env | xargs)",
-				"cut -d= -f1 .env",
-				"grep -c KEY .env",
-				"cp .env .env.bak",
-				"cp -n .env.example .env",
-				"echo PORT=3000 >> prod.env",
-				"cat .env.example",
-				"cat ~/.ssh/id_rsa.pub",
-				"cat cert.pem",
-				"cat src/env.ts",
-				"cat *",
-				"jq --arg k v .data.key a.json",
-				"source venv/.env/bin/activate",
-				"cat /tmp/demo/.env",
-			},
-		},
 	},
 }
 
@@ -90,11 +57,13 @@ type secretTracker struct {
 	changesIgnored bool                    // the call writes a .gitignore, so what git says now may not hold
 	tracking       map[string]git.Tracking // by file, what git has said of it
 	assigned       map[string]bool         // by variable, whether the call's text sets it
+	onlyLooks      func() bool
 }
 
 func leaksSecret(c *guard.Context) *guard.Answer {
 	tracker := secretTracker{Context: c, changesIgnored: slices.ContainsFunc(c.Call.Files, writesGitignore)}
-	for _, file := range c.Call.Files {
+	tracker.onlyLooks = sync.OnceValue(func() bool { return onlyLooks(c.Call) })
+	for _, file := range slices.Concat(c.Call.Files, unlistedFiles(c.Call.Script)) {
 		advice := tracker.judgeFile(file)
 		if advice != "" {
 			return guard.ObjectToFile(file, advice)
@@ -110,9 +79,6 @@ func leaksSecret(c *guard.Context) *guard.Answer {
 		name := tracker.stagedSecret(command.Git())
 		if name != "" {
 			return &guard.Answer{Command: command, Path: name, Advice: toCommit.advice()}
-		}
-		if tracker.uploadsSecret(command) {
-			return &guard.Answer{Command: command, Advice: toNetwork.advice()}
 		}
 		found := tracker.leakOfCommand(command)
 		if found != "" {
@@ -134,8 +100,11 @@ func (t *secretTracker) judgeFile(file shell.File) string {
 	case !file.From.Is("") && t.secretAt(shell.File{Path: file.From}) != "":
 		found = t.leakOfSaving(file.Path)
 	}
-	if found == "" {
+	switch {
+	case found == "":
 		return ""
+	case t.isInStore(file), t.isInStore(shell.File{Path: file.From}):
+		return "the kept copies hold the user's secrets too. Bring a file back with `pirules restore <path>`."
 	}
 	return found.advice()
 }
@@ -150,7 +119,7 @@ func (t *secretTracker) leakOfReading(file shell.File) leak {
 	if name == "" && isPacked {
 		name = t.secretPackedWith(file)
 	}
-	if name == "" {
+	if name == "" || t.isAbsent(name) {
 		return ""
 	}
 	t.hasRead = true
@@ -167,6 +136,24 @@ func (t *secretTracker) leakOfReading(file shell.File) leak {
 	return t.follow(command, formatOf(name))
 }
 
+// isAbsent reports a look at a .env file that is not there, and that nothing in the call can have made.
+func (t *secretTracker) isAbsent(name string) bool {
+	isPlainPath := filepath.IsAbs(name) && !strings.Contains(name, unknownText)
+	return isPlainPath && isDotenvName(filepath.Base(name)) && !paths.Exists(name) && t.onlyLooks()
+}
+
+// onlyLooks reports a call that can neither make a file nor, as git can, show one that is gone.
+func onlyLooks(call *toolcall.Call) bool {
+	doesMore := func(command *shell.Command) bool {
+		name := command.Name()
+		return name == "git" || !slices.Contains(textFilters, name) && !slices.Contains(lookers, name)
+	}
+	writes := func(file shell.File) bool { return file.Use.Writes() }
+	return !slices.ContainsFunc(call.Script.Commands, doesMore) && !slices.ContainsFunc(call.Files, writes)
+}
+
+var lookers = []string{"cd", "ls", "pwd", "test", "[", "true", "wc"}
+
 // leakOfRedirection judges $(< .env), or the input of a loop, by the command that comes next.
 func (t *secretTracker) leakOfRedirection(file shell.File, name string) leak {
 	commands := t.Call.Script.Commands
@@ -176,28 +163,25 @@ func (t *secretTracker) leakOfRedirection(file shell.File, name string) leak {
 	return t.follow(commands[file.Step], formatOf(name))
 }
 
-// uploaders send the files that they are given.
-var uploaders = []usage{
+// unlistedReaders show or send the files among their arguments, which the shell's reader does not list.
+var unlistedReaders = []usage{
+	{programs: []string{"get-content", "gc", "type", "json.tool", "gsutil", "rclone"}},
+	{programs: []string{"aws", "gcloud", "az"}, options: "f|file="},
 	{programs: forgePrograms, verbs: []string{"gist create", "snippet create", "release upload", "release create"}},
-	{
-		programs: []string{"aws", "gcloud", "az"},
-		options:  "f|file=",
-		tasks:    []string{"s3 cp", "s3 mv", "storage cp", "blob upload"},
-		also:     isUpload,
-	},
-	{programs: []string{"gsutil", "rclone"}, verbs: []string{"cp", "copy", "copyto"}, also: isUpload},
 }
 
-// isUpload tells a copy to a bucket from one out of it.
-func isUpload(r run) bool { return r.Has("file") || syncsToBucket(r) }
-
-// uploadsSecret reports a secret file among the arguments of one of the uploaders.
-func (t *secretTracker) uploadsSecret(command *shell.Command) bool {
-	upload, found := findRun(uploaders, command)
-	return found && slices.ContainsFunc(append(upload.Values("file"), upload.Operands...), func(arg shell.Word) bool {
-		_, isRemote := cutHost(arg)
-		return !isRemote && t.secretAt(shell.File{Path: shell.Resolve(command.Dir, arg)}) != ""
-	})
+func unlistedFiles(script *shell.Script) []shell.File {
+	var files []shell.File
+	for _, command := range script.Commands {
+		reader, _ := findRun(unlistedReaders, command)
+		for _, arg := range append(reader.Values("file"), reader.Operands...) {
+			if _, isRemote := cutHost(arg); !isRemote {
+				name := shell.Text(strings.ReplaceAll(arg.String(), `\`, "/"))
+				files = append(files, shell.File{Path: shell.Resolve(command.Dir, name), Use: shell.Reads, Command: command})
+			}
+		}
+	}
+	return files
 }
 
 // diffsUntracked reports a plain "git diff" of a file that git does not track, which prints nothing.

@@ -186,3 +186,44 @@ func TestAddressesThatAreNoSecret(t *testing.T) {
 		Passes: []string{"grep -E 'PORT|SHOP_BASE_URL' .env", "grep '^VITE_API_URL=' .env"},
 	})
 }
+
+func TestAHostsSettings(t *testing.T) {
+	expectVerdicts(t, exampleProject(t), ProtectSecrets, guard.Examples{
+		Stops: []string{
+			"railway variables", "railway variables --kv | sort", "heroku config -a shop", "heroku config:get DATABASE_URL",
+			"doppler secrets", "doppler secrets get API_KEY --plain", "doppler secrets download --no-file",
+		},
+		Passes: []string{
+			"railway variables --set PORT=3000", "heroku config:set PORT=3000", "heroku config:get NODE_ENV",
+			"heroku config -s > .env.local", "doppler secrets --only-names", "doppler run -- npm test",
+		},
+	})
+}
+
+func TestADotenvThatIsNotThere(t *testing.T) {
+	p := exampleProject(t)
+	expectVerdicts(t, p, ProtectSecrets, guard.Examples{
+		Stops: []string{
+			"cat .env.local .env", "vercel env pull && cat .env.local", "cp .env .env.local; cat .env.local",
+			"git show HEAD:.env.local", "cd $(cat where) && cat .env.local",
+		},
+		Passes: []string{"cat .env.local", "ls -a; cat .env.local 2>/dev/null | head || echo none"},
+	})
+}
+
+func TestKeptCopiesAreSecrets(t *testing.T) {
+	p := exampleProject(t)
+	expectVerdicts(t, p, ProtectSecrets, guard.Examples{
+		Stops: []string{
+			"cat ~/.pi/agent/pirules/copies/a/b", "zcat ~/.pi/agent/pirules/checkpoints/*/*.gz",
+			"gzip -dc ~/.pi/agent/pirules/copies/a", "cd ~/.pi/agent/pirules && strings */*",
+			"grep -r KEY ~/.pi/agent/pirules", "cp ~/.pi/agent/pirules/copies/a notes.txt",
+			"find ~/.pi/agent/pirules/copies -type f -exec cat {} +", "tar czf /tmp/a.tgz ~/.pi/agent/pirules",
+		},
+		Passes: []string{"ls -R ~/.pi/agent/pirules/copies", "du -sh ~/.pi/agent/pirules", "tail ~/.pi/agent/pirules/audit.jsonl"},
+	})
+	read := toolcall.OfFile(toolcall.Read, filepath.Join(p.StateDir(), "checkpoints", "a"))
+	if got := objectors(p, read); !slices.Contains(got, ProtectSecrets) {
+		t.Errorf("the read is stopped by %v", got)
+	}
+}

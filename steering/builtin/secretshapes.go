@@ -13,13 +13,15 @@ import (
 
 // The words of a variable's name.
 var (
-	secretWords = []string{
-		"secret", "token", "password", "passwd", "passphrase", "pass", "pw", "pat", "apikey", "authtoken", "pgpassword",
+	secretWords = []string{"secret", "token", "password", "passwd", "passphrase", "pgpassword", "apikey", "authtoken", "pat"}
+	// shortWords are taken for "password" only at the end of a longer name, as in DB_PASS. PWD is a folder.
+	shortWords = []string{"pass", "pw", "pwd"}
+	// doubtfulWords also name much that is no secret, as in CACHE_KEY. So do the others in front of a name's last word.
+	doubtfulWords = []string{
+		"key", "keys", "accountkey", "sharedaccesskey", "salt", "pepper", "auth", "credential", "credentials", "bearer",
 	}
-	// doubtfulWords also name much that is no secret, as in CACHE_KEY, so the value must be long and random.
-	doubtfulWords = []string{"key", "keys", "salt", "pepper", "auth", "credential", "credentials", "bearer", "cookie"}
 	// aboutWords end the name of a setting that only says something about a secret, as in TOKEN_FILE.
-	aboutWords = []string{"id", "name", "user", "username", "file", "path", "dir", "sock", "header", "domain", "arn"}
+	aboutWords = []string{"id", "name", "user", "username", "file", "path", "dir", "sock", "domain", "arn", "algorithm"}
 )
 
 // placeholderWords show that a phrase waits for a secret, or stands in for one.
@@ -39,19 +41,30 @@ func secretParts(name, value string) []string {
 		lines := strings.Fields(strings.ReplaceAll(value, `\n`, "\n"))
 		return slices.DeleteFunc(lines, func(line string) bool { return !isRandom(line) || strings.Contains(line, "-----") })
 	}
+	if strings.Contains(value, ";") && slices.Contains(words, "connection") {
+		var parts []string // of a connection string
+		for setting := range strings.SplitSeq(value, ";") {
+			key, text, _ := strings.Cut(strings.TrimSpace(setting), "=")
+			parts = append(parts, secretParts("db_"+key, text)...)
+		}
+		return parts
+	}
 	last := words[len(words)-1]
-	isPassword := holdsAny(words, secretWords) || last == "pwd" && len(words) > 1
+	isPassword := slices.Contains(secretWords, last) || slices.Contains(shortWords, last) && len(words) > 1
+	isKey := holdsAny(words, secretWords) || holdsAny(words, doubtfulWords)
 	switch _, address, isURL := strings.Cut(value, "://"); {
 	case isURL && slices.Contains(words, "webhook"):
-		value, isPassword = path.Base(address), true
+		value, isKey = path.Base(address), true
 	case isURL:
 		login := address[:max(strings.LastIndexByte(address, '@'), 0)]
 		_, value, isPassword = strings.Cut(login, ":")
 	case slices.Contains(aboutWords, last):
 		return nil
+	case slices.Equal(words[max(len(words)-2, 0):], []string{"secret", "key"}):
+		isPassword = true
 	}
 	isUnfilled := substring.Any(strings.ToLower(value), "${", "$(", "xxxx", "****", "...")
-	isSecret := isPassword && isUncommon(value) || holdsAny(words, doubtfulWords) && isRandom(value)
+	isSecret := isPassword && isUncommon(value) || isKey && isRandom(value)
 	if isUnfilled || !isSecret {
 		return nil
 	}
@@ -63,7 +76,11 @@ func isVariableName(name string) bool { return name != "" && strings.TrimFunc(na
 func isNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // isRandom reports a value that a program has made up, such as a key.
-func isRandom(value string) bool { return len(value) >= 16 && !isPhrase(value) }
+func isRandom(value string) bool {
+	isFile := strings.Contains(value, "/") && strings.Contains(value, ".")
+	mayBeCamelCase := len(value) < 24 && !strings.ContainsFunc(value, unicode.IsDigit)
+	return len(value) >= 16 && !isPhrase(value) && !isFile && !mayBeCamelCase
+}
 
 // isUncommon reports a password that is unlikely to stand in any text for another reason, as "postgres" does.
 func isUncommon(value string) bool {

@@ -37,8 +37,24 @@ var secretPrinters = []usage{
 	{programs: []string{"op"}, verbs: []string{"read"}, without: []string{"o", "out-file"}},
 	{programs: []string{"sops"}, with: []string{"d", "decrypt"}, without: []string{"i", "in-place", "output"}},
 	{programs: []string{"security"}, options: "s= a= l=", verbs: []string{"find-*-password"}, with: []string{"w", "g"}},
-	{programs: []string{"heroku"}, verbs: []string{"auth:token"}},
+	{programs: []string{"heroku"}, verbs: []string{"auth:token", "config", "pg:credentials:url"}},
+	{programs: []string{"heroku"}, verbs: []string{"config:get"}, also: namesSecretSetting},
+	{
+		programs: []string{"railway"},
+		verbs:    []string{"variable*", "vars"},
+		except:   []string{"* set", "* delete"},
+		without:  []string{"set"},
+	},
+	{
+		programs: []string{"doppler"},
+		verbs:    []string{"secrets"},
+		except:   []string{"* download", "* delete"},
+		without:  []string{"only-names", "silent"},
+	},
+	{programs: []string{"doppler"}, options: "no-file", verbs: []string{"secrets download"}, with: []string{"no-file"}},
 }
+
+func namesSecretSetting(r run) bool { return !isPlainSetting(r.Operand(1).String()) }
 
 func printsSecretData(r run) bool {
 	output := shell.Join(r.Values("output"), "").String()
@@ -51,8 +67,7 @@ func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 	switch {
 	case t.listsEnvironment(command):
 		kind = settings
-	case t.printsSecretVariable(command), t.printsUnlistedFile(command):
-	case t.printsComposeSettings(command):
+	case t.printsSecretVariable(command), t.printsComposeSettings(command):
 	default:
 		if _, found := findRun(secretPrinters, command); !found {
 			return ""
@@ -86,32 +101,19 @@ func (t *secretTracker) printsSecretVariable(command *shell.Command) bool {
 
 // printsComposeSettings reports "docker compose config", which fills in the values of the .env beside it.
 func (t *secretTracker) printsComposeSettings(command *shell.Command) bool {
-	if _, found := findRun(composeDumps, command); !found {
+	if !composeDump.describes(command) {
 		return false
 	}
 	file, known := shell.Resolve(command.Dir, shell.Text(".env")).Literal()
 	return known && paths.Exists(file) && t.isSecret(file, false)
 }
 
-var composeDumps = []usage{
-	{
-		programs: composePrograms,
-		verbs:    []string{"config"},
-		without: []string{
-			"q", "quiet", "services", "volumes", "images", "profiles", "networks", "hash", "no-interpolate", "o", "output",
-		},
+var composeDump = usage{
+	programs: composePrograms,
+	verbs:    []string{"config"},
+	without: []string{
+		"q", "quiet", "services", "volumes", "images", "profiles", "networks", "hash", "no-interpolate", "o", "output",
 	},
-}
-
-// printsUnlistedFile reports a secret file given to a viewer for which the reader lists no files.
-func (t *secretTracker) printsUnlistedFile(command *shell.Command) bool {
-	if !slices.Contains([]string{"get-content", "gc", "type", "json.tool"}, command.Name()) {
-		return false
-	}
-	return slices.ContainsFunc(command.Args[1:], func(arg shell.Word) bool {
-		name := shell.Text(strings.ReplaceAll(arg.String(), `\`, "/"))
-		return t.secretAt(shell.File{Path: shell.Resolve(command.Dir, name)}) != ""
-	})
 }
 
 // holdsSecret reports a variable with a secret's name, unless the call itself makes its value, as for a test's login.
@@ -149,9 +151,7 @@ func isSecretVariable(name string) bool {
 			"api", "secret", "private", "access", "master", "encryption", "signing", "service",
 		})
 	}
-	return slices.Contains([]string{
-		"token", "secret", "password", "passwd", "pgpassword", "apikey", "pat",
-	}, last)
+	return slices.Contains(secretWords, last)
 }
 
 // usualSecretVariables stand in for an environment, which cannot be listed from here.
@@ -181,11 +181,11 @@ func survivesGrep(variable string, output shell.Output) bool {
 	if output.To != nil && output.To.Name() == "sort" {
 		output = output.To.Output()
 	}
-	if output.To == nil || !slices.Contains(grepPrograms, output.To.Name()) {
+	if output.To == nil || output.To.Grep() == nil {
 		return true
 	}
-	grep := run{Parsed: grepOptions.Parse(output.To.Args[1:])}
-	matches := slices.ContainsFunc(alternativesOf(patternOf(grep)), func(part string) bool {
+	grep := output.To.Grep()
+	matches := slices.ContainsFunc(alternativesOf(grep), func(part string) bool {
 		return strings.Contains(variable, strings.ToUpper(part))
 	})
 	return matches != grep.Has("invert-match")

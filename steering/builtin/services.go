@@ -50,7 +50,11 @@ var services = []usage{
 	{programs: composePrograms, verbs: []string{"logs"}, also: followsLogs},
 	{programs: containerPrograms, verbs: []string{"attach", "events"}, without: []string{"until"}},
 	{programs: containerPrograms, verbs: []string{"stats"}, without: []string{"no-stream"}},
-	{programs: composePrograms, verbs: []string{"up", "watch"}, without: []string{"detach", "wait", "no-start", "abort-on-container-exit", "exit-code-from"}},
+	{
+		programs: composePrograms,
+		verbs:    []string{"up", "watch"},
+		without:  []string{"detach", "wait", "no-start", "abort-on-container-exit", "exit-code-from"},
+	},
 	{programs: kubectlPrograms, options: "f|follow", verbs: []string{"logs"}, with: []string{"follow"}},
 	{
 		programs: kubectlPrograms,

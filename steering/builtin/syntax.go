@@ -14,15 +14,6 @@ var syntaxGuards = []guard.Guard{
 			"bash accepts",
 		Passes: "The text of a tool that runs in the background, or is only guessed to be a shell",
 		Judge:  guard.WholeCall(cannotParse),
-		Examples: guard.Examples{
-			Stops: []string{
-				"if true; then",
-				`bash -c 'echo "'`,
-			},
-			Passes: []string{
-				"if true; then :; fi",
-			},
-		},
 	},
 }
 

@@ -137,7 +137,7 @@ var teardowns = []usage{
 		also:     syncsToBucket,
 		does:     emptiesBucket,
 	},
-	{programs: []string{"gsutil", "s3cmd"}, verbs: []string{"rb"}, does: emptiesBucket},
+	{programs: []string{"gsutil", "s3cmd", "mc"}, verbs: []string{"rb"}, does: emptiesBucket},
 	{
 		programs: []string{"az"},
 		tasks: []string{
@@ -153,7 +153,12 @@ var teardowns = []usage{
 		does: deletesResource,
 	},
 	{programs: []string{"az"}, verbs: []string{"storage remove"}, with: []string{"recursive"}, does: emptiesBucket},
-	{programs: []string{"az"}, verbs: []string{"storage blob sync"}, also: deletesExtraBlobs, does: emptiesBucket},
+	{
+		programs: []string{"az"},
+		verbs:    []string{"storage blob sync"},
+		without:  []string{"delete-destination=false"},
+		does:     emptiesBucket,
+	},
 
 	// Other hosts.
 	{
@@ -170,7 +175,7 @@ var teardowns = []usage{
 		programs: flyPrograms,
 		verbs: []string{
 			"destroy", "app* destroy", "app* delete", "app* remove", "app* rm", "vol* destroy", "vol* delete", "vol* rm",
-			"machine* destroy", "machine* remove", "machine* rm",
+			"machine* destroy", "machine* remove", "machine* rm", "m destroy", "m remove", "m rm",
 			"mpg destroy", "postgres destroy", "redis destroy", "storage destroy",
 		},
 		does: deletesResource,
@@ -211,7 +216,7 @@ var teardowns = []usage{
 	{programs: forgePrograms, verbs: []string{"repo delete"}, does: deletesRepo},
 	{
 		programs: []string{"gh"},
-		options:  "X|method= H|header= f|raw-field= F|field= q|jq= t|template= p|preview= hostname= input=",
+		options:  "H|header= f|raw-field= F|field= q|jq= t|template= p|preview= input=",
 		verbs:    []string{"api"},
 		also:     deletesRepositoryByAPI,
 		does:     deletesRepo,

@@ -20,7 +20,7 @@ type usage struct {
 	verbs   []string // the operands start with one of these phrases
 	except  []string // they start with none of these
 	tasks   []string // they hold one of these phrases anywhere, as for a build tool that takes several tasks
-	with    []string // one of these options is given
+	with    []string // one of these options is given. With "name=pattern", it must have such a value.
 	without []string // none of these options is given
 
 	// lacksDryRun marks a program that ignores a --dry-run and goes ahead. Most would refuse the option.
@@ -69,6 +69,12 @@ func findRun(table []usage, command *shell.Command) (run, bool) {
 	return run{}, false
 }
 
+// describes is findRun for a table of one row.
+func (u *usage) describes(command *shell.Command) bool {
+	_, found := findRun([]usage{*u}, command)
+	return found
+}
+
 func (u *usage) read(command *shell.Command, args []shell.Word) run {
 	program := shell.ProgramName(args[0])
 	options := u.options + " " + optionsOf(program)
@@ -104,9 +110,9 @@ func (r run) fits() bool {
 		return false
 	case row.tasks != nil && !holdsPhrase(operands, row.tasks):
 		return false
-	case row.with != nil && !r.Has(row.with...):
+	case row.with != nil && !slices.ContainsFunc(row.with, r.isGiven):
 		return false
-	case r.Has(row.without...), asksForHelp(r.Parsed):
+	case slices.ContainsFunc(row.without, r.isGiven), asksForHelp(r.Parsed):
 		return false
 	case endsInH(r.args) && !r.Has("halt", "human-readable"): // a row may give -h one of these meanings
 		return false
@@ -114,6 +120,14 @@ func (r run) fits() bool {
 		return false
 	}
 	return row.also == nil || row.also(r)
+}
+
+func (r run) isGiven(option string) bool {
+	name, pattern, hasPattern := strings.Cut(option, "=")
+	if !hasPattern {
+		return r.Has(name)
+	}
+	return holdsPhrase(shell.Strings(r.Values(name)), []string{pattern})
 }
 
 // isRehearsal reports a request for help, or a dry run.

@@ -16,8 +16,7 @@ import (
 func TestRowsAreWellFormed(t *testing.T) {
 	rows := slices.Concat(
 		services, databaseWipes, databaseClients, teardowns, diskWipes, broadKills, broadListings,
-		secretPrinters, senders, summaries, nameListings, ownCommands, destroyPlanners, planAppliers,
-		statefulListings, listedDeletions,
+		secretPrinters, senders, summaries, nameListings, ownCommands, planAppliers, publishers, unlistedReaders,
 	)
 	for _, row := range rows {
 		for _, program := range row.programs {
@@ -72,8 +71,8 @@ func TestAnUnparsedCommandNamesItsBackticks(t *testing.T) {
 }
 
 func FuzzGuards(f *testing.F) {
-	for _, g := range All() {
-		for _, command := range slices.Concat(g.Examples.Stops, g.Examples.Passes) {
+	for _, own := range examples {
+		for _, command := range slices.Concat(own.Stops, own.Passes) {
 			f.Add(command)
 		}
 	}
@@ -93,4 +92,13 @@ func FuzzGuards(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestBackticksThatDoNotParseAreStrayInEveryTool(t *testing.T) {
+	p := exampleProject(t)
+	call := toolcall.OfCommand("gh pr comment 7 --body \"Run `npm test`, then call `save()`\"", p)
+	call.Background = true
+	if got := objectors(p, call); !slices.Equal(got, []string{"no-stray-backticks"}) {
+		t.Errorf("stopped by %v", got)
+	}
 }

@@ -166,6 +166,7 @@ func (t *secretTracker) leakOfRedirection(file shell.File, name string) leak {
 // unlistedReaders show or send the files among their arguments, which the shell's reader does not list.
 var unlistedReaders = []usage{
 	{programs: []string{"get-content", "gc", "type", "json.tool", "gsutil", "rclone"}},
+	{programs: []string{"gzip", "gunzip"}, with: []string{"c", "stdout"}},
 	{programs: []string{"aws", "gcloud", "az"}, options: "f|file="},
 	{programs: forgePrograms, verbs: []string{"gist create", "snippet create", "release upload", "release create"}},
 }

@@ -37,6 +37,8 @@ type Facts struct {
 	ParentSession string `json:"parentSession"`
 	// SessionRoot is the project's root as it was at the start of the session.
 	SessionRoot string `json:"sessionRoot"`
+	// Masks asks for Verdict.Masks.
+	Masks *MaskRequest `json:"masks"`
 
 	// Now is when the event is decided.
 	Now time.Time `json:"-"`

@@ -42,6 +42,9 @@ func Run(event Event, config *Config, host Host) (verdict Verdict, finish func()
 	if total.Bell {
 		w.later(func() { w.relayBell(total.Verdict) })
 	}
+	if w.facts.Masks != nil {
+		total.Masks = config.Masks(*w.facts.Masks)
+	}
 	return total.Verdict, w.finish
 }
 

@@ -3,6 +3,7 @@ package hook
 import (
 	"pirules/goal"
 	"pirules/internal/diag"
+	"pirules/steering/builtin"
 	"pirules/steering/checks"
 )
 
@@ -47,6 +48,8 @@ type Verdict struct {
 	ShellSeconds float64 `json:"shellSeconds,omitempty"`
 	// Bell asks for the terminal's bell: the user is needed, and may have walked away.
 	Bell bool `json:"bell,omitempty"`
+	// Masks are the secrets that the host is to replace in tools' results. They are added after all else is done.
+	Masks *builtin.Masks `json:"masks,omitempty"`
 }
 
 // Question says how an Ask is put. Without one, the host asks for yes or no.

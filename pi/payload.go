@@ -22,8 +22,8 @@ type payload interface {
 // Events lists the events that Answer takes.
 func Events() []string {
 	return []string{
-		"session_start", "session_tree", "before_agent_start", "user_message", "tool_call", "tool_calls", "turn_end",
-		"checks", "session_compact", "agent_before_settle", "agent_settled", "timer", "command", "tool",
+		"session_start", "session_tree", "before_agent_start", "user_message", "tool_call", "tool_calls", "masks",
+		"turn_end", "checks", "session_compact", "agent_before_settle", "agent_settled", "timer", "command", "tool",
 	}
 }
 
@@ -58,6 +58,8 @@ func newPayload(event string) payload {
 		return &command{}
 	case "tool":
 		return &goalTool{}
+	case "masks":
+		return &masksDue{}
 	}
 	return nil
 }
@@ -127,6 +129,13 @@ type checksDue struct {
 }
 
 func (c *checksDue) event(*project.Project) (hook.Event, error) { return &c.ChecksDue, nil }
+
+type masksDue struct {
+	Sender
+	hook.MasksDue
+}
+
+func (m *masksDue) event(*project.Project) (hook.Event, error) { return &m.MasksDue, nil }
 
 type compacted struct {
 	Sender

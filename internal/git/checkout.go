@@ -67,22 +67,6 @@ func Branch(dir string) (string, bool) {
 	return branch, branch != ".invalid"
 }
 
-// DefaultBranch returns a remote's default branch, if the checkout at dir has a record of it. It starts no process.
-func DefaultBranch(dir, remote string) (string, bool) {
-	if dir == "" {
-		return "", false
-	}
-	root := Root(paths.Real(filepath.FromSlash(dir)))
-	if root == "" {
-		return "", false
-	}
-	head, err := textfile.Read(filepath.Join(CommonDir(root), "refs", "remotes", remote, "HEAD"))
-	if err != nil {
-		return "", false
-	}
-	return strings.CutPrefix(strings.TrimSpace(head), "ref: refs/remotes/"+remote+"/")
-}
-
 // NotIgnored returns the files that git does not ignore. Without git, or outside a repository, that is all of them.
 func NotIgnored(root string, files []string) []string {
 	if len(files) == 0 {

@@ -9,6 +9,7 @@ import { election } from "./election.ts";
 import { asCustom, idsIn, MESSAGE, PINNED, withPinned } from "./facts.ts";
 import { watchDialogs } from "./held.ts";
 import { nextWake } from "./jobs.ts";
+import { guardMcpScripts, type Judge } from "./mcp.ts";
 import type { Message } from "./protocol.ts";
 import { register } from "./register.ts";
 import { Runtime } from "./runtime.ts";
@@ -32,7 +33,7 @@ function isQueued(event: { continue: boolean; context: { pendingMessages: readon
 export default function pirules(pi: ExtensionAPI): void {
   const runtime = new Runtime(pi);
   const elected = election(pi);
-  const { turn } = runtime;
+  const { turn, masker } = runtime;
   let registered = false;
   const entryOf = (message: Message) => ({ type: "custom_message" as const, ...asCustom(message) });
 
@@ -57,7 +58,7 @@ export default function pirules(pi: ExtensionAPI): void {
 
   pi.on("before_agent_start", async ({ messageType, systemPromptOptions }, ctx) => {
     runtime.contextFiles = systemPromptOptions?.contextFiles?.map((file) => file.path);
-    const facts = { asUser: messageType === "user" };
+    const facts = { asUser: messageType === "user", masks: {} };
     const message = elected(ctx) && (await runtime.hook("before_agent_start", ctx, facts)).message;
     return message ? { message: asCustom(message) } : undefined;
   });
@@ -86,7 +87,7 @@ export default function pirules(pi: ExtensionAPI): void {
   pi.on("after_provider_response", ({ headers }) => turn.noteResponse(headers));
   pi.on("message_end", (event) => turn.noteMessage(event));
 
-  pi.on("tool_call", async ({ toolName, input }, ctx) => {
+  const judge: Judge = async ({ toolName, input }, ctx) => {
     if (!elected(ctx)) return undefined;
     const { decision, reason, message, failed } = await runtime.hook(
       "tool_call",
@@ -101,15 +102,25 @@ export default function pirules(pi: ExtensionAPI): void {
     runtime.goal.limitShell(toolName, input as Record<string, unknown>);
     const mayRun = decision === "allow" || decision === "inject" || (failed && toolName === "read");
     return mayRun ? undefined : { block: true, reason: reason ?? "Blocked by pirules." };
-  });
+  };
+  pi.on("tool_call", judge);
+  guardMcpScripts(pi, elected, judge);
 
-  pi.on("tool_result", (event, ctx) => {
-    if (elected(ctx)) turn.noteResult(event);
+  pi.on("tool_result", async (event, ctx) => {
+    if (!elected(ctx)) return undefined;
+    if (masker.isStale) await runtime.hook("masks", ctx, { masks: masker.request });
+    const masked = masker.mask(event);
+    turn.noteResult({ ...event, content: masked?.content ?? event.content });
+    return masked;
   });
 
   pi.on("turn_end", async (event, ctx) => {
     if (!elected(ctx)) return undefined;
-    const ended = await runtime.hook("turn_end", ctx, { ...turn.endTurn(event), checksApart: true });
+    const ended = await runtime.hook("turn_end", ctx, {
+      ...turn.endTurn(event),
+      masks: masker.request,
+      checksApart: true,
+    });
     // Checks run here because Esc reaches this event, and not agent_before_settle.
     const due = ended.checksDue && { when: ended.checksDue, queued: isQueued(event) };
     const checked = due ? await runtime.hook("checks", ctx, due, { signal: ctx.signal }) : undefined;

@@ -204,6 +204,8 @@ export interface ToolCallsPayload extends Sender, Facts {
   calls?: Request[] | undefined;
 }
 
+export interface MasksPayload extends Sender, Facts {}
+
 export interface FinishedCall {
   toolCallId?: string | undefined;
   parentToolCallId?: string | undefined;
@@ -276,8 +278,6 @@ export interface ToolPayload extends Sender, RunFacts {
   followed?: boolean | undefined;
 }
 
-export interface MasksPayload extends Sender, Facts {}
-
 export interface Payloads {
   session_start: SessionStartPayload;
   session_tree: SessionTreePayload;
@@ -285,6 +285,7 @@ export interface Payloads {
   user_message: UserMessagePayload;
   tool_call: ToolCallPayload;
   tool_calls: ToolCallsPayload;
+  masks: MasksPayload;
   turn_end: TurnEndPayload;
   checks: ChecksPayload;
   session_compact: SessionCompactPayload;
@@ -293,5 +294,4 @@ export interface Payloads {
   timer: TimerPayload;
   command: CommandPayload;
   tool: ToolPayload;
-  masks: MasksPayload;
 }

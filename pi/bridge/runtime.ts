@@ -10,6 +10,7 @@ import { asCustom, loadedNow, skills } from "./facts.ts";
 import { describeFailure, GUARDS_OFF, isNotInstalled } from "./failure.ts";
 import { GoalLink } from "./goal.ts";
 import { HERE } from "./location.ts";
+import { Masker } from "./mask.ts";
 import {
   type Facts,
   type Notice,
@@ -37,7 +38,7 @@ const FOOTER = "pirules";
 const PROGRESS_FOOTER = "pirules-progress";
 
 /** Such an event carries the goal's facts, and its verdict the goal's view. */
-const concernsGoal = (event: Event): boolean => event !== "tool_call" && event !== "checks";
+const concernsGoal = (event: Event): boolean => event !== "tool_call" && event !== "checks" && event !== "masks";
 
 /** In RPC mode stdout is the protocol's, and under pi -p it may be a script's. */
 function ringBell(ctx: ExtensionContext): void {
@@ -49,6 +50,7 @@ function ringBell(ctx: ExtensionContext): void {
 export class Runtime {
   readonly binary = new Binary();
   readonly goal = new GoalLink();
+  readonly masker = new Masker();
   readonly timer = new Timer();
   readonly turn = new TurnRecorder();
   /** Pi's switch for its context files, which it tells no extension of, holds for ours too. */
@@ -167,6 +169,7 @@ export class Runtime {
     }
     if (verdict.exitCode !== undefined) this.exitWith(verdict.exitCode);
     if (verdict.bell) ringBell(ctx);
+    this.masker.learn(verdict.masks);
     this.sessionRoot ??= verdict.setup?.sessionRoot;
   }
 

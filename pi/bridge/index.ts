@@ -6,7 +6,7 @@ import { Text } from "@earendil-works/pi-tui";
 import { compactionOf, watchCompactions } from "./compaction.ts";
 import { CONFIG_EVENT } from "./config.ts";
 import { election } from "./election.ts";
-import { asCustom, idsIn, MESSAGE, PINNED, withPinned } from "./facts.ts";
+import { asCustom, idsIn, MESSAGE, PINNED, textOf, withPinned } from "./facts.ts";
 import { watchDialogs } from "./held.ts";
 import { nextWake } from "./jobs.ts";
 import { guardMcpScripts, type Judge } from "./mcp.ts";
@@ -30,11 +30,16 @@ function isQueued(event: { continue: boolean; context: { pendingMessages: readon
   return event.continue || event.context.pendingMessages.some((message) => message.role === "user");
 }
 
+/** The binary logs only the first words of a message. */
+const startOf = (text: string): string => text.slice(0, 1000);
+
 export default function pirules(pi: ExtensionAPI): void {
   const runtime = new Runtime(pi);
   const elected = election(pi);
   const { turn, masker } = runtime;
   let registered = false;
+  /** How many messages the user has sent in mid-run that have yet to join it. */
+  let queuedMessages = 0;
   const entryOf = (message: Message) => ({ type: "custom_message" as const, ...asCustom(message) });
 
   watchDialogs(pi, runtime);
@@ -56,21 +61,24 @@ export default function pirules(pi: ExtensionAPI): void {
   pi.on("session_tree", restore);
   pi.on("session_shutdown", () => runtime.close());
 
-  pi.on("before_agent_start", async ({ messageType, systemPromptOptions }, ctx) => {
+  pi.on("before_agent_start", async ({ messageType, prompt, systemPromptOptions }, ctx) => {
     runtime.contextFiles = systemPromptOptions?.contextFiles?.map((file) => file.path);
-    const facts = { asUser: messageType === "user", masks: {} };
+    const asUser = messageType === "user";
+    const facts = { asUser, prompt: asUser ? startOf(prompt) : undefined, masks: {} };
     const message = elected(ctx) && (await runtime.hook("before_agent_start", ctx, facts)).message;
     return message ? { message: asCustom(message) } : undefined;
   });
 
   pi.on("input", ({ source, text }) => {
-    if (source === "extension") turn.noteExtensionInput(text);
-    else runtime.promptedAt = Date.now();
+    if (source === "extension") return turn.noteExtensionInput(text);
+    runtime.promptedAt = Date.now();
+    if (runtime.busy) queuedMessages++;
   });
 
   pi.on("agent_start", () => {
     runtime.busy = true;
     runtime.succeeded = false;
+    runtime.lineage.beginRun(runtime.setup?.sessionRef);
   });
 
   pi.on("context", (event, ctx) => {
@@ -85,7 +93,12 @@ export default function pirules(pi: ExtensionAPI): void {
   });
 
   pi.on("after_provider_response", ({ headers }) => turn.noteResponse(headers));
-  pi.on("message_end", (event) => turn.noteMessage(event));
+  pi.on("message_end", async (event, ctx) => {
+    turn.noteMessage(event);
+    if (event.message.role !== "user" || queuedMessages === 0 || !elected(ctx)) return;
+    queuedMessages--;
+    await runtime.hook("user_message", ctx, { prompt: startOf(textOf(event.message.content)) });
+  });
 
   const judge: Judge = async ({ toolName, input }, ctx) => {
     if (!elected(ctx)) return undefined;
@@ -159,6 +172,8 @@ export default function pirules(pi: ExtensionAPI): void {
   pi.on("agent_settled", async ({ aborted }, ctx) => {
     runtime.binary.release();
     turn.endRun();
+    runtime.lineage.endRun();
+    queuedMessages = 0;
     runtime.visible = undefined;
     runtime.busy = false;
     runtime.compactionCancelled = false;

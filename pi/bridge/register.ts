@@ -63,10 +63,11 @@ function registerCommand(
         .map((completion) => ({ ...completion, label: completion.value })),
 
     async handler(args: string, ctx: ExtensionCommandContext) {
+      const typedAt = Date.now();
       const { decision, message } = await runtime.hook("command", ctx, { name, args, goalTools: goalTools() }, {});
       if (!message) return;
       const startsRun = decision === "continue";
-      if (startsRun) runtime.promptedAt = Date.now();
+      if (startsRun) runtime.promptedAt = typedAt;
       pi.sendMessage(asCustom(message), { triggerTurn: startsRun });
       if (startsRun && !ctx.hasUI) await hold(runtime, ctx);
     },

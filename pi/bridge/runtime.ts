@@ -9,6 +9,7 @@ import { ask } from "./dialog.ts";
 import { asCustom, loadedNow, skills } from "./facts.ts";
 import { describeFailure, GUARDS_OFF, isNotInstalled } from "./failure.ts";
 import { GoalLink } from "./goal.ts";
+import { Lineage } from "./lineage.ts";
 import { HERE } from "./location.ts";
 import { Masker } from "./mask.ts";
 import {
@@ -18,6 +19,7 @@ import {
   PROTOCOL,
   type RunFacts,
   type Sender,
+  type Setup,
   type Shell,
   type Verdict,
 } from "./protocol.ts";
@@ -38,7 +40,7 @@ const FOOTER = "pirules";
 const PROGRESS_FOOTER = "pirules-progress";
 
 /** Such an event carries the goal's facts, and its verdict the goal's view. */
-const concernsGoal = (event: Event): boolean => event !== "tool_call" && event !== "checks" && event !== "masks";
+const concernsGoal = (event: Event): boolean => !["tool_call", "checks", "masks", "user_message"].includes(event);
 
 /** In RPC mode stdout is the protocol's, and under pi -p it may be a script's. */
 function ringBell(ctx: ExtensionContext): void {
@@ -50,6 +52,7 @@ function ringBell(ctx: ExtensionContext): void {
 export class Runtime {
   readonly binary = new Binary();
   readonly goal = new GoalLink();
+  readonly lineage = new Lineage();
   readonly masker = new Masker();
   readonly timer = new Timer();
   readonly turn = new TurnRecorder();
@@ -71,10 +74,11 @@ export class Runtime {
   busy = false;
   /** The last run has completed a goal, and no other has begun. */
   succeeded = false;
+  /** What the binary has said at the start of the session. */
+  setup: Setup | undefined;
   /** Resolves when our own dialog has been answered. */
   openDialog: Promise<unknown> | undefined;
   private shell: Shell | undefined;
-  private sessionRoot: string | undefined;
   private contextTokens: number | undefined;
   private inOrder: Promise<unknown> = Promise.resolve();
   /** The session has shut down, after which Pi throws at any use of its context. */
@@ -91,6 +95,7 @@ export class Runtime {
   close(): void {
     this.closed = true;
     this.binary.release();
+    this.lineage.endRun();
     this.timer.close();
     this.goal.update(undefined);
   }
@@ -170,7 +175,7 @@ export class Runtime {
     if (verdict.exitCode !== undefined) this.exitWith(verdict.exitCode);
     if (verdict.bell) ringBell(ctx);
     this.masker.learn(verdict.masks);
-    this.sessionRoot ??= verdict.setup?.sessionRoot;
+    this.setup ??= verdict.setup;
   }
 
   private showGoal({ goal, shellSeconds }: Verdict, ctx: ExtensionContext): void {
@@ -232,7 +237,9 @@ export class Runtime {
       contextWindow: ctx.model?.contextWindow,
       contextTokens: this.contextTokens,
       shell: this.shell,
-      sessionRoot: this.sessionRoot,
+      sessionRoot: this.setup?.sessionRoot,
+      // A person may start Pi in a terminal that an agent has opened.
+      parentSession: ctx.hasUI ? undefined : this.lineage.inherited,
     };
     if (!concernsGoal(event)) return common;
 

@@ -89,6 +89,11 @@ export interface Masks {
   files: Record<string, string>;
 }
 
+export interface Masks {
+  marks: Record<string, string>;
+  files: Record<string, string>;
+}
+
 export interface Verdict {
   decision: (typeof DECISIONS)[number];
   rule?: string;
@@ -278,6 +283,8 @@ export interface ToolPayload extends Sender, RunFacts {
   followed?: boolean | undefined;
 }
 
+export interface MasksPayload extends Sender, Facts {}
+
 export interface Payloads {
   session_start: SessionStartPayload;
   session_tree: SessionTreePayload;
@@ -294,4 +301,5 @@ export interface Payloads {
   timer: TimerPayload;
   command: CommandPayload;
   tool: ToolPayload;
+  masks: MasksPayload;
 }

@@ -31,7 +31,7 @@ func scriptOf(steps []step) script {
 func recipeWorld(t *testing.T, heading string, given files, steps []step) *world {
 	w := newWorld(t, scriptOf(steps), given)
 	w.write(files{"steering.json": codeBlocks(t, "recipes.md", heading, "json")[0]})
-	for _, program := range []string{"npm", "pnpm", "kubectl"} {
+	for _, program := range []string{"npm", "pnpm", "kubectl", "ssh"} {
 		w.write(files{"~/bin/" + program: "#!/bin/sh\necho \"" + program + " $*\" >> ~/ran\n"})
 	}
 	w.env = append(w.env, "PATH="+w.path("~/bin")+":"+os.Getenv("PATH"))
@@ -175,6 +175,43 @@ func TestRecipeProductionAsks(t *testing.T) {
 	w.equal(len(s.all("select")), 6)
 	w.equal(w.file("~/ran"), "pnpm migrate local\npnpm migrate approved\n")
 	w.equal(w.file("deploy/production/app.yml"), "old")
+}
+
+func TestPublishingNeedsTheModelsWord(t *testing.T) {
+	const push = "git push -q origin main"
+	steps := []step{
+		stopped("no-unasked-publishing", bash("git commit -q --allow-empty -m 'fix: unasked' && git push")),
+		runs(bash("git push -q origin HEAD:tax")),
+		runs(bash(push + " # steering-override: no-unasked-publishing — the user asked me to push")),
+	}
+	w := newWorld(t, scriptOf(steps), nil)
+	w.run("sh", "-ec", "git add -A; git commit -qm first; git init -q --bare ~/remote; git remote add origin ~/remote")
+	w.print("go")
+	w.expectSteps(steps)
+	w.equal(w.subjects("origin/main"), "first")
+	w.equal(w.subjects("origin/tax"), "first")
+}
+
+func TestRecipePublishingAsks(t *testing.T) {
+	steps := []step{
+		stopped("no-unasked-publishing", bash("npm publish # steering-override: no-unasked-publishing — I was asked")),
+		runs(bash("npm publish --dry-run")),
+		runs(bash("pnpm publish")),
+	}
+	w := recipeWorld(t, "Ask before publishing", nil, steps)
+	s := w.start()
+	s.answer("No", "Yes, once")
+	s.prompt("go")
+	w.expectSteps(steps)
+	w.equal(w.file("~/ran"), "npm publish --dry-run\npnpm publish\n")
+}
+
+func TestRecipeProductionHosts(t *testing.T) {
+	w := follow(t, "Ask before reaching a production host", nil,
+		stopped("production-host", bash("ssh prod-1 uptime")),
+		runs(bash("ssh staging-1 uptime")),
+	)
+	w.equal(w.file("~/ran"), "ssh staging-1 uptime\n")
 }
 
 func TestRecipeSharing(t *testing.T) {

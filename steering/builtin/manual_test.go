@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,7 +12,7 @@ import (
 	"pirules/steering/guard"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables of the manual")
+var update = flag.Bool("update", false, "rewrite the table of the manual")
 
 const manualPage = "../../docs/guards.md"
 
@@ -25,18 +24,16 @@ func readManual(t *testing.T) string {
 	return string(page)
 }
 
-// TestManual checks that the manual's tables are what the guards' entries give. "make generate" rewrites them.
+// TestManual checks that the manual's table is what the guards' entries give. "make generate" rewrites it.
 func TestManual(t *testing.T) {
 	page := readManual(t)
-	want := page
-	for name, table := range map[string]string{"guards": guardTable(), "programs": programTable()} {
-		before, rest, opens := strings.Cut(want, "<!-- "+name+": written by make generate -->\n")
-		_, after, closes := strings.Cut(rest, "<!-- end -->")
-		if !opens || !closes {
-			t.Fatalf("%s has no place for the table of %s", manualPage, name)
-		}
-		want = fmt.Sprintf("%s<!-- %s: written by make generate -->\n\n%s\n<!-- end -->%s", before, name, table, after)
+	const opening = "<!-- guards: written by make generate -->\n"
+	before, rest, opens := strings.Cut(page, opening)
+	_, after, closes := strings.Cut(rest, "<!-- end -->")
+	if !opens || !closes {
+		t.Fatalf("%s has no place for the table", manualPage)
 	}
+	want := before + opening + "\n" + guardTable() + "\n<!-- end -->" + after
 	if *update {
 		os.WriteFile(manualPage, []byte(want), 0o644)
 	} else if page != want {
@@ -63,24 +60,6 @@ func defaultOf(g guard.Guard) string {
 		return "Blocks, with no override"
 	}
 	return "Blocks"
-}
-
-func programTable() string {
-	var table strings.Builder
-	table.WriteString("| Guard | Programs |\n|---|---|\n")
-	row := func(name string, tables ...[]usage) {
-		var programs []string
-		for _, use := range slices.Concat(tables...) {
-			programs = append(programs, use.programs...)
-		}
-		slices.Sort(programs)
-		fmt.Fprintf(&table, "| `%s` | %s |\n", name, strings.Join(slices.Compact(programs), ", "))
-	}
-	row("protect-databases", databaseWipes, databaseClients)
-	row("protect-infrastructure", teardowns, diskWipes)
-	row("no-unasked-publishing", publishers)
-	row("no-broad-kill", broadKills)
-	return table.String()
 }
 
 // A way on that a guard or the manual names must not be stopped in its turn.

@@ -34,7 +34,7 @@ func changesSteering(c *guard.Context) *guard.Answer {
 		}
 	}
 	guarded := sync.OnceValue(func() []string { return guardedPaths(c) })
-	rules := ruleFinder{project: c.Project}
+	rules := ruleFinder{project: c.Project, listed: map[string][]string{}}
 	for _, file := range c.Call.Files {
 		if !file.Use.Changes() {
 			continue

@@ -21,38 +21,16 @@ var publishingGuards = []guard.Guard{
 	},
 }
 
-// What a row of publishers does.
-const (
-	mergesRequest    = "merges a pull request"
-	publishesPackage = "publishes a package or a release"
-	deploys          = "deploys"
-)
-
 // localClusters are the options that pick a cluster on this machine.
 var localClusters = []string{"context=kind-*", "context=k3d-*", "context=minikube", "context=*-desktop"}
 
 // publishers are the commands that put work in front of other people.
 var publishers = []usage{
-	{
-		programs: forgePrograms,
-		verbs:    []string{"[pm]r merge", "mr accept"},
-		without:  []string{"disable-auto"},
-		does:     mergesRequest,
-	},
-	{
-		programs: forgePrograms,
-		tasks:    []string{"*/*/*/pulls/*/merge"},
-		with:     []string{"method=PUT"},
-		does:     mergesRequest,
-	},
+	{programs: forgePrograms, verbs: []string{"[pm]r merge", "mr accept"}, without: []string{"disable-auto"}},
+	{programs: forgePrograms, tasks: []string{"*/*/*/pulls/*/merge"}, with: []string{"method=PUT"}},
 
 	// Packages and releases.
-	{
-		programs: forgePrograms,
-		verbs:    []string{"release create"},
-		without:  []string{"d", "draft"},
-		does:     publishesPackage,
-	},
+	{programs: forgePrograms, verbs: []string{"release create"}, without: []string{"d", "draft"}},
 	{
 		programs: []string{
 			"npm", "pnpm", "yarn", "bun", "deno", "jsr", "lerna", "changeset", "vsce", "ovsx", "cargo", "uv", "poetry",
@@ -60,41 +38,21 @@ var publishers = []usage{
 		},
 		options: shell.PackageOptions + " w= n|dry-run",
 		verbs:   []string{"publish", "unpublish", "npm publish", "pub publish"},
-		does:    publishesPackage,
 	},
 	{
 		programs: []string{"twine", "gem", "nuget", "dotnet", "helm", "pod", "mix", "eas", "docker-compose"},
 		verbs:    []string{"upload", "push", "nuget push", "trunk push", "hex.publish", "submit"},
-		does:     publishesPackage,
 	},
 	{
 		programs: []string{"semantic-release", "release-it", "np", "goreleaser"},
 		except:   []string{"build", "check", "init", "healthcheck", "changelog", "version"},
 		without:  []string{"d", "v", "version", "preview", "snapshot", "skip=*publish*"},
-		does:     publishesPackage,
 	},
-	{
-		programs: forgePrograms,
-		verbs:    []string{"release edit"},
-		options:  "draft=?",
-		with:     []string{"draft=false"},
-		does:     publishesPackage,
-	},
-	{programs: mavenPrograms, tasks: []string{"deploy", "release:perform"}, does: publishesPackage},
-	{programs: gradlePrograms, tasks: []string{"publish", "*:publish", "publishPlugins"}, does: publishesPackage},
-	{
-		programs: containerPrograms,
-		verbs:    []string{"push", "image push"},
-		also:     namesNoLocalhost,
-		does:     publishesPackage,
-	},
-	{
-		programs: containerPrograms,
-		tasks:    []string{"build"},
-		with:     []string{"push"},
-		also:     namesNoLocalhost,
-		does:     publishesPackage,
-	},
+	{programs: forgePrograms, verbs: []string{"release edit"}, options: "draft=?", with: []string{"draft=false"}},
+	{programs: mavenPrograms, tasks: []string{"deploy", "release:perform"}},
+	{programs: gradlePrograms, tasks: []string{"publish", "*:publish", "publishPlugins"}},
+	{programs: containerPrograms, verbs: []string{"push", "image push"}, also: namesNoLocalhost},
+	{programs: containerPrograms, tasks: []string{"build"}, with: []string{"push"}, also: namesNoLocalhost},
 
 	// Deployments.
 	{
@@ -105,41 +63,33 @@ var publishers = []usage{
 		verbs:   []string{"deploy", "* deploy", "up", "*app up", "gh-deploy"},
 		except:  []string{"deploy list", "deploy * list", "deploy * describe", "migration up"},
 		without: []string{"build-only"},
-		does:    deploys,
 	},
-	{programs: []string{"gh-pages", "surge"}, without: []string{"n", "V", "version"}, does: deploys},
-	{programs: []string{"gh"}, verbs: []string{"workflow run"}, also: namesPublishing, does: deploys},
-	{
-		programs: []string{"ansible-playbook"},
-		without:  []string{"C", "check", "syntax-check"},
-		also:     namesPublishing,
-		does:     deploys,
-	},
-	{programs: []string{"vercel"}, also: deploysToVercel, does: deploys},
+	{programs: []string{"gh-pages", "surge"}, without: []string{"n", "V", "version"}},
+	{programs: []string{"gh"}, verbs: []string{"workflow run"}, also: namesPublishing},
+	{programs: []string{"ansible-playbook"}, without: []string{"C", "check", "syntax-check"}, also: namesPublishing},
+	{programs: []string{"vercel"}, also: deploysToVercel},
 	{
 		programs: []string{"aws"},
 		verbs:    []string{"cloudformation deploy", "lambda update-function-code", "ecs update-service"},
-		does:     deploys,
 	},
-	{
-		programs: terraformPrograms,
-		verbs:    []string{"apply", "run* apply"},
-		without:  []string{"refresh-only"},
-		does:     deploys,
-	},
-	{programs: kubectlPrograms, verbs: []string{"apply", "set image"}, without: localClusters, does: deploys},
+	{programs: terraformPrograms, verbs: []string{"apply", "run* apply"}, without: []string{"refresh-only"}},
+	{programs: kubectlPrograms, verbs: []string{"apply", "set image"}, without: localClusters},
 	{
 		programs: []string{"helm", "helmfile"},
 		verbs:    []string{"install", "upgrade", "apply", "sync"},
 		without:  localClusters,
-		does:     deploys,
 	},
 }
 
 func publishes(c *guard.Context) *guard.Answer {
 	branches := sync.OnceValue(func() func(*shell.Command) []string { return custom.Branches(c) })
 	for _, command := range c.Call.Script.Commands {
-		does := publication(command)
+		does := ""
+		if _, found := findRun(publishers, command); found {
+			does = "merges, publishes or deploys"
+		} else if runsPublishingScript(command) {
+			does = "runs a script whose name says that it deploys or publishes"
+		}
 		targets := pushedBranches(command.Git())
 		if slices.Contains(targets, "HEAD") {
 			targets = append(targets, branches()(command)...)
@@ -159,17 +109,6 @@ func publishes(c *guard.Context) *guard.Answer {
 		return answer
 	}
 	return nil
-}
-
-// publication says what a command other than git makes public, or returns "".
-func publication(command *shell.Command) string {
-	if found, ok := findRun(publishers, command); ok {
-		return found.row.does
-	}
-	if runsPublishingScript(command) {
-		return "runs a script whose name says that it deploys or publishes"
-	}
-	return ""
 }
 
 func namesNoLocalhost(r run) bool { return !strings.Contains(r.command.Source, "localhost:") }

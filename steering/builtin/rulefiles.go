@@ -12,6 +12,7 @@ import (
 	"pirules/internal/shell"
 	"pirules/internal/textfile"
 	"pirules/internal/toolcall"
+	"pirules/internal/tree"
 )
 
 // ruleFolders are where rules are kept, below a project's folders and below the home folder.
@@ -22,6 +23,7 @@ var ruleFolders = []string{
 // ruleFinder lists each folder of rules once for a call, and only if the call comes near it.
 type ruleFinder struct {
 	project *project.Project
+	walker  tree.Walker
 	listed  map[string][]string
 }
 
@@ -70,17 +72,14 @@ func (f *ruleFinder) rulesIn(folder string) []string {
 	if isListed {
 		return rules
 	}
-	// What cannot be listed holds no rule that could load. The separator lets the folder itself be a link.
-	_ = filepath.WalkDir(folder+string(filepath.Separator), func(path string, _ fs.DirEntry, _ error) error {
+	// A folder too large to walk is not one of rules, and those found up to then still count.
+	_ = f.walker.Walk(folder, func(path string, _ fs.DirEntry) error {
 		extension := filepath.Ext(path)
 		if extension == ".md" || extension == ".mdc" {
 			rules = append(rules, path)
 		}
 		return nil
 	})
-	if f.listed == nil {
-		f.listed = map[string][]string{}
-	}
 	f.listed[folder] = rules
 	return rules
 }

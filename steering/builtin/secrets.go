@@ -19,7 +19,7 @@ var secretGuards = []guard.Guard{
 		Name:   ProtectSecrets,
 		Action: guard.Block,
 		Summary: "A value from a `.env` file, a private key, a credential file or a secret variable that would reach " +
-			"the model, the network, an archive or a commit; replacing such a file whole",
+			"the model, the network, an archive or a commit; replacing such a file whole. It also [masks](#masking).",
 		Passes: "Sourcing, counting, listing names, adding a line, copying the template where there is no `.env`; " +
 			"templates, public keys, certificates and scratch files",
 		Judge: guard.WholeCall(leaksSecret),
@@ -187,11 +187,8 @@ func unlistedFiles(script *shell.Script) []shell.File {
 
 // diffsUntracked reports a plain "git diff" of a file that git does not track, which prints nothing.
 func (t *secretTracker) diffsUntracked(diff *shell.Git, name string) bool {
-	if diff == nil || diff.Name != "diff" || len(diff.Operands) > 1 {
-		return false
-	}
-	tracking := t.trackingOf(name)
-	return tracking == git.Untracked || tracking == git.Ignored
+	isPlainDiff := diff != nil && diff.Name == "diff" && len(diff.Operands) <= 1
+	return isPlainDiff && t.trackingOf(name) != git.Tracked
 }
 
 func (t *secretTracker) leakOfRemote(file shell.File) leak {

@@ -30,7 +30,7 @@ var secretPrinters = []usage{
 	{
 		programs: kubectlPrograms,
 		verbs:    []string{"get secret", "get secrets", "get secret/*", "get secrets/*"},
-		also:     printsSecretData,
+		with:     []string{"output=yaml", "output=json", "output=*.data*"},
 	},
 	{programs: kubectlPrograms, verbs: []string{"config view"}, with: []string{"raw", "flatten"}},
 	{programs: []string{"vault", "bao"}, verbs: []string{"kv get", "print token"}},
@@ -55,11 +55,6 @@ var secretPrinters = []usage{
 }
 
 func namesSecretSetting(r run) bool { return !isPlainSetting(r.Operand(1).String()) }
-
-func printsSecretData(r run) bool {
-	output := shell.Join(r.Values("output"), "").String()
-	return output == "yaml" || output == "json" || strings.Contains(output, ".data")
-}
 
 // leakOfCommand returns where a secret that a command prints, from no file, ends up.
 func (t *secretTracker) leakOfCommand(command *shell.Command) leak {

@@ -89,11 +89,6 @@ export interface Masks {
   files: Record<string, string>;
 }
 
-export interface Masks {
-  marks: Record<string, string>;
-  files: Record<string, string>;
-}
-
 export interface Verdict {
   decision: (typeof DECISIONS)[number];
   rule?: string;
@@ -283,8 +278,6 @@ export interface ToolPayload extends Sender, RunFacts {
   followed?: boolean | undefined;
 }
 
-export interface MasksPayload extends Sender, Facts {}
-
 export interface Payloads {
   session_start: SessionStartPayload;
   session_tree: SessionTreePayload;
@@ -301,5 +294,4 @@ export interface Payloads {
   timer: TimerPayload;
   command: CommandPayload;
   tool: ToolPayload;
-  masks: MasksPayload;
 }

@@ -188,7 +188,7 @@ func unlistedFiles(script *shell.Script) []shell.File {
 // diffsUntracked reports a plain "git diff" of a file that git does not track, which prints nothing.
 func (t *secretTracker) diffsUntracked(diff *shell.Git, name string) bool {
 	isPlainDiff := diff != nil && diff.Name == "diff" && len(diff.Operands) <= 1
-	return isPlainDiff && t.trackingOf(name) != git.Tracked
+	return isPlainDiff && slices.Contains([]git.Tracking{git.Untracked, git.Ignored}, t.trackingOf(name))
 }
 
 func (t *secretTracker) leakOfRemote(file shell.File) leak {

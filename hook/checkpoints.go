@@ -52,7 +52,8 @@ func checkpointAtRunStart(e *RunStart, session *Session) Outcome {
 
 func checkpointAtMessage(facts *Facts, session *Session, text string) Outcome {
 	session.PromptedAt = facts.Now
-	return do(markMessage{time: facts.Now, text: goal.Redact(diag.Clip(diag.OneLine(strings.TrimSpace(text)), messageInLog))})
+	text = goal.Redact(diag.Clip(strings.TrimSpace(text), 10*messageInLog))
+	return do(markMessage{time: facts.Now, text: diag.Clip(diag.OneLine(text), messageInLog)})
 }
 
 // markMessage is the effect that logs a message, if it has a time, and takes a checkpoint of the project.

@@ -61,10 +61,10 @@ export default function pirules(pi: ExtensionAPI): void {
   pi.on("session_tree", restore);
   pi.on("session_shutdown", () => runtime.close());
 
-  pi.on("before_agent_start", async ({ messageType, prompt, systemPromptOptions }, ctx) => {
-    runtime.contextFiles = systemPromptOptions?.contextFiles?.map((file) => file.path);
-    const asUser = messageType === "user";
-    const facts = { asUser, prompt: asUser ? startOf(prompt) : undefined, masks: {} };
+  pi.on("before_agent_start", async (event, ctx) => {
+    runtime.contextFiles = event.systemPromptOptions?.contextFiles?.map((file) => file.path);
+    const asUser = event.messageType === "user";
+    const facts = { asUser, prompt: asUser ? startOf(event.prompt) : undefined, masks: {} };
     const message = elected(ctx) && (await runtime.hook("before_agent_start", ctx, facts)).message;
     return message ? { message: asCustom(message) } : undefined;
   });

@@ -5,6 +5,8 @@ import { statSync } from "node:fs";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import type { MaskRequest, Masks } from "./protocol.ts";
 
+const SEARCH_EVERY_MS = 15_000;
+
 function stampOf(path: string): string {
   try {
     const { size, mtimeNs } = statSync(path, { bigint: true });
@@ -18,10 +20,13 @@ export class Masker {
   /** Each secret with its mark, the longest first. They live only in this process's memory. */
   private marks: [string, string][] = [];
   private files: Record<string, string> = {};
+  private searchedAt = Date.now();
 
-  /** Asks for the masks again, from the files that are known. */
+  /** Asks for the masks again. With no files named, the binary searches the project for new ones, which is slower. */
   get request(): MaskRequest {
-    return { files: Object.keys(this.files) };
+    if (Date.now() - this.searchedAt < SEARCH_EVERY_MS) return { files: Object.keys(this.files) };
+    this.searchedAt = Date.now();
+    return {};
   }
 
   /** A secret that has left its file may still be in use, so it stays masked until masking is switched off. */

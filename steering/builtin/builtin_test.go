@@ -59,14 +59,14 @@ func projectWith(t *testing.T, files map[string]string) *project.Project {
 
 // expectVerdicts checks that the named guard objects to each of the stops, and to none of the passes.
 // The commands are data: they are only ever judged.
-func expectVerdicts(t *testing.T, p *project.Project, name string, examples guard.Examples) {
+func expectVerdicts(t *testing.T, p *project.Project, name string, want verdicts) {
 	t.Helper()
-	for _, command := range examples.Stops {
+	for _, command := range want.Stops {
 		if got := objectors(p, toolcall.OfCommand(command, p)); !slices.Contains(got, name) {
 			t.Errorf("%s lets through: %s", name, command)
 		}
 	}
-	for _, command := range examples.Passes {
+	for _, command := range want.Passes {
 		if got := objectors(p, toolcall.OfCommand(command, p)); slices.Contains(got, name) {
 			t.Errorf("%s stops: %s", name, command)
 		}
@@ -98,19 +98,17 @@ func objectors(p *project.Project, call *toolcall.Call) []string {
 func TestExamples(t *testing.T) {
 	p := exampleProject(t)
 	for _, g := range All() {
-		if own, isListed := examples[g.Name]; isListed {
-			g.Examples = own
-		}
+		own := examples[g.Name]
 		judgesCommands := g.Name != "no-unguarded-subagent"
-		if g.Summary == "" || judgesCommands && (len(g.Examples.Stops) == 0 || len(g.Examples.Passes) == 0) {
+		if g.Summary == "" || judgesCommands && (len(own.Stops) == 0 || len(own.Passes) == 0) {
 			t.Errorf("%s needs a summary, and examples of both kinds", g.Name)
 		}
-		for _, command := range g.Examples.Stops {
+		for _, command := range own.Stops {
 			if got := objectors(p, toolcall.OfCommand(command, p)); !slices.Equal(got, []string{g.Name}) {
 				t.Errorf("%s: stopped by %v, want %s", command, got, g.Name)
 			}
 		}
-		for _, command := range g.Examples.Passes {
+		for _, command := range own.Passes {
 			if got := objectors(p, toolcall.OfCommand(command, p)); got != nil {
 				t.Errorf("%s: stopped by %v", command, got)
 			}

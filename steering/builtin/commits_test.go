@@ -63,7 +63,7 @@ func TestTheConventionFollowsTheProject(t *testing.T) {
 
 func TestTheHistorysTypesAreAccepted(t *testing.T) {
 	p := projectWithHistory(t, nil, times(10, "fix: a"), []string{"deps: a", "Feat: a"})
-	expectVerdicts(t, p, conventionalCommits, guard.Examples{
+	expectVerdicts(t, p, conventionalCommits, verdicts{
 		Stops:  []string{`git commit -m "wip: a"`, `git commit -m "FIX: a"`},
 		Passes: []string{`git commit -m "deps(web): a"`, `git commit -m "Feat: a"`, `git commit -m "Fix: a"`},
 	})
@@ -71,7 +71,7 @@ func TestTheHistorysTypesAreAccepted(t *testing.T) {
 
 func TestScratchRepositoriesAreLeftAlone(t *testing.T) {
 	p := projectWithHistory(t, nil, times(10, "fix: a"))
-	expectVerdicts(t, p, conventionalCommits, guard.Examples{
+	expectVerdicts(t, p, conventionalCommits, verdicts{
 		Stops: []string{
 			"git init; git commit -m wip",
 			"cd src && git commit -m wip",
@@ -96,5 +96,5 @@ func TestEnablingForcesTheConvention(t *testing.T) {
 
 func TestAMergeMayHaveAnySubject(t *testing.T) {
 	p := projectWithHistory(t, map[string]string{".git/MERGE_HEAD": ""}, times(10, "fix: a"))
-	expectVerdicts(t, p, conventionalCommits, guard.Examples{Passes: []string{`git commit -m "merge side into main"`}})
+	expectVerdicts(t, p, conventionalCommits, verdicts{Passes: []string{`git commit -m "merge side into main"`}})
 }

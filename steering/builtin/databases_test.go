@@ -2,12 +2,10 @@ package builtin
 
 import (
 	"testing"
-
-	"pirules/steering/guard"
 )
 
 func TestFrameworksThatWipeADatabase(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			"cd api && yarn prisma db push --force-reset",
 			"pnpm --filter db exec prisma migrate reset -f --skip-seed",
@@ -127,7 +125,7 @@ func TestFrameworksThatWipeADatabase(t *testing.T) {
 }
 
 func TestStatementsGivenToAClient(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			`psql -h db -d shop -Atc 'drop schema public cascade; create schema public'`,
 			`psql --command="TRUNCATE users CASCADE"`,
@@ -236,14 +234,14 @@ func FuzzSQL(f *testing.F) {
 }
 
 func TestGraphQueries(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops:  []string{"cypher-shell 'MATCH (n) DETACH DELETE n'"},
 		Passes: []string{"cypher-shell 'MATCH (n {id: 7}) DETACH DELETE n'", "cypher-shell 'MATCH (n) RETURN n'"},
 	})
 }
 
 func TestThroughAHostingProvider(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			"railway run -e production npx prisma migrate reset -f",
 			"railway ssh -- bundle exec rails db:drop",
@@ -258,7 +256,7 @@ func TestThroughAHostingProvider(t *testing.T) {
 }
 
 func TestEachDatabaseProgramHasItsOwnOptions(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			"dropdb -f shop",
 			"dropdb --maintenance-db test shop",
@@ -291,7 +289,7 @@ func TestEachDatabaseProgramHasItsOwnOptions(t *testing.T) {
 }
 
 func TestNpmKeepsADryRunFromTheScript(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			"npm run db:reset --dry-run",
 		},
@@ -303,7 +301,7 @@ func TestNpmKeepsADryRunFromTheScript(t *testing.T) {
 }
 
 func TestWhereAProgramNamesItsDatabase(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			"psql 'host=db-test-1 dbname=shop' -c 'TRUNCATE users'",
 			"bin/rails db:drop:test db:drop:primary",
@@ -328,7 +326,7 @@ func TestWhereAProgramNamesItsDatabase(t *testing.T) {
 }
 
 func TestAnonymousVolumesCountOnlyForADatabase(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			"docker rm -fv postgres",
 			"docker container remove --volumes web shop-db-1",
@@ -353,7 +351,7 @@ func TestAnonymousVolumesCountOnlyForADatabase(t *testing.T) {
 }
 
 func TestATestDatabaseExcusesNoOther(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			"psql -d shop_test -c 'DROP DATABASE shop'",
 			"mysql shop_test -e 'DROP DATABASE IF EXISTS shop'",
@@ -368,7 +366,7 @@ func TestATestDatabaseExcusesNoOther(t *testing.T) {
 }
 
 func TestUndoingEveryMigration(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-databases", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-databases", verdicts{
 		Stops: []string{
 			"supabase migration down", `influx -execute "DROP MEASUREMENT t"`, "diesel migration redo --all",
 			"sqlx migrate revert --target-version 0", "cargo sqlx migrate revert --target-version=0",

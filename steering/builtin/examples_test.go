@@ -1,10 +1,11 @@
 package builtin
 
-import "pirules/steering/guard"
+// verdicts are commands that must be stopped, and commands that must pass.
+type verdicts struct{ Stops, Passes []string }
 
 // examples gives, by guard, commands that it alone must stop, and commands that no guard may stop.
 // They are data: they are only ever judged.
-var examples = map[string]guard.Examples{
+var examples = map[string]verdicts{
 	"no-stray-backticks": {
 		Stops: []string{
 			"gh pr create --body \"Run `npm run build` first.\"",
@@ -294,6 +295,10 @@ var examples = map[string]guard.Examples{
 		Passes: []string{
 			"if true; then :; fi",
 		},
+	},
+	noDiscardWork: {
+		Stops:  []string{"rm -rf notes", "rm notes/*.md", "find notes -name '*.md' -delete"},
+		Passes: []string{"rm notes/plan.md", "rm -rf node_modules dist", "echo done > notes/plan.md"},
 	},
 	"no-unasked-publishing": {
 		Stops:  []string{"git push origin main", "gh pr merge 7 --squash", "npm publish", "./scripts/deploy.sh"},

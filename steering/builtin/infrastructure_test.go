@@ -2,12 +2,10 @@ package builtin
 
 import (
 	"testing"
-
-	"pirules/steering/guard"
 )
 
 func TestTeardowns(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"cd infra && tofu destroy -target=aws_db_instance.main",
 			"echo yes | terraform destroy",
@@ -97,7 +95,7 @@ func TestTeardowns(t *testing.T) {
 }
 
 func TestDiskWipes(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"mkfs -t xfs -f /dev/sdb1",
 			"mkfs.vfat -n USB /dev/sdc1",
@@ -137,14 +135,14 @@ func TestDiskWipes(t *testing.T) {
 
 func TestTheRemoteSaysWhichBranchIsItsDefault(t *testing.T) {
 	p := projectWith(t, map[string]string{".git/refs/remotes/origin/HEAD": "ref: refs/remotes/origin/develop\n"})
-	expectVerdicts(t, p, "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, p, "protect-infrastructure", verdicts{
 		Stops:  []string{"git push origin --delete develop", "git push fork --delete main"},
 		Passes: []string{"git push origin --delete master"},
 	})
 }
 
 func TestHarmToAMachine(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"crontab -r",
 			"echo '0 3 * * * backup' | crontab -",
@@ -169,7 +167,7 @@ func TestHarmToAMachine(t *testing.T) {
 }
 
 func TestAnOptionsValueIsNoOperand(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"kubectl delete --grace-period 0 --force pvc data-0",
 			"kubectl delete --request-timeout 30s ns shop",
@@ -184,7 +182,7 @@ func TestAnOptionsValueIsNoOperand(t *testing.T) {
 }
 
 func TestOnlyARealDryRunPasses(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"npx cdk destroy --force --dry-run",
 			"rsync -a --delete out/ web:/srv/shop/ -h",
@@ -204,7 +202,7 @@ func TestOnlyARealDryRunPasses(t *testing.T) {
 }
 
 func TestWhichObjectsKubectlDeletes(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"kubectl delete no worker-2",
 			"kubectl get pvc -o name | xargs kubectl delete",
@@ -233,7 +231,7 @@ func TestWhichObjectsKubectlDeletes(t *testing.T) {
 }
 
 func TestPlansAndState(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"terraform plan -destroy -out=tfplan && terraform apply tfplan",
 			"tofu plan -destroy -out ./tfplan; tofu apply -auto-approve tfplan",
@@ -257,7 +255,7 @@ func TestPlansAndState(t *testing.T) {
 }
 
 func TestOtherNamesForADeletion(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"aws elasticache delete-serverless-cache --serverless-cache-name shop",
 			"aws lightsail delete-relational-database --relational-database-name shop",
@@ -290,7 +288,7 @@ func TestOtherNamesForADeletion(t *testing.T) {
 }
 
 func TestAzureAndHerokuTeardowns(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"az storage file delete-batch -s uploads",
 			"az storage remove -c uploads --recursive",

@@ -2,12 +2,10 @@ package builtin
 
 import (
 	"testing"
-
-	"pirules/steering/guard"
 )
 
 func TestBroadKills(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "no-broad-kill", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "no-broad-kill", verdicts{
 		Stops: []string{
 			"pkill -9 -f node || true",
 			"sudo pkill -KILL -x java",
@@ -76,14 +74,14 @@ func TestBroadKills(t *testing.T) {
 }
 
 func TestKillsThatReachPi(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "no-broad-kill", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "no-broad-kill", verdicts{
 		Stops:  []string{"kill -9 $PPID", "fuser -km /home"},
 		Passes: []string{"kill -0 $PPID", `sh -c 'kill $PPID'`, "fuser -k 3000/tcp", "fuser -m /home"},
 	})
 }
 
 func TestOptionsOfPkillAndKillall(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "no-broad-kill", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "no-broad-kill", verdicts{
 		Stops: []string{
 			"pkill -c node",
 			"pkill -u me --older 3600",
@@ -98,7 +96,7 @@ func TestOptionsOfPkillAndKillall(t *testing.T) {
 }
 
 func TestOtherWaysToNameAll(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "no-broad-kill", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "no-broad-kill", verdicts{
 		Stops: []string{
 			"pm2 delete shop all",
 			"supervisorctl -s unix:///run/supervisor.sock stop worker all",

@@ -59,14 +59,16 @@ func FindMasks(p *project.Project, folders []string) *Masks {
 func DotenvFolders(p *project.Project) []string {
 	folders := []string{p.Root, p.RealDir}
 	// Such files lie near the top, where the walk begins, so one that reaches its limit has done its job.
-	walker := tree.Walker{Limit: 5000}
+	const deepest = 3
+	walker := tree.Walker{Limit: 50_000}
 	_ = walker.Walk(p.Root, func(path string, entry fs.DirEntry) error {
 		name := entry.Name()
-		switch {
-		case tree.IsRebuiltName(name), tree.IsHistoryName(name):
-			return fs.SkipDir
-		case formatOf(name) == settings && !isSample(path):
+		if formatOf(name) == settings && !isSample(path) {
 			folders = append(folders, filepath.Dir(path))
+		}
+		depth := strings.Count(path[len(p.Root):], string(filepath.Separator))
+		if depth > deepest || tree.IsRebuiltName(name) || tree.IsHistoryName(name) {
+			return fs.SkipDir
 		}
 		return nil
 	})

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"pirules/internal/toolcall"
-	"pirules/steering/guard"
 )
 
 // The secrets are made up. testdata/cases/masks.jsonl has the kinds of value.
@@ -17,6 +16,8 @@ func TestWhichFilesAreMasked(t *testing.T) {
 		".env":                  "\ufeffA_TOKEN = \"a1B2c3D4e5\" \r\nB_TOKEN=a1B2c3D4e5-longer\t# set\r\n",
 		"apps/api/.env.local":   "KEY=\"-----BEGIN PRIVATE KEY-----\nMIIEvQIBADANBgkqhkiG9w0B\n-----END PRIVATE KEY-----\"\nC_TOKEN=c1B2c3D4e5",
 		"worker/.dev.vars":      `D="-----BEGIN PRIVATE KEY-----\nAQEFAASCBKcwggSjAgEAAoIB9\n-----END PRIVATE KEY-----\n"`,
+		"a/b/c/.env":            "H_TOKEN=h1B2c3D4e5",
+		"a/b/c/d/.env":          "I_TOKEN=i1B2c3D4e5",
 		"web/.env.example":      "E_TOKEN=e1B2c3D4e5",
 		"node_modules/a/.env":   "F_TOKEN=f1B2c3D4e5",
 		"testdata/project/.env": "G_TOKEN=g1B2c3D4e5",
@@ -25,6 +26,7 @@ func TestWhichFilesAreMasked(t *testing.T) {
 	want := map[string]string{
 		"a1B2c3D4e5": "[masked:A_TOKEN]", "a1B2c3D4e5-longer": "[masked:B_TOKEN]", "c1B2c3D4e5": "[masked:C_TOKEN]",
 		"MIIEvQIBADANBgkqhkiG9w0B": "[masked:KEY]", "AQEFAASCBKcwggSjAgEAAoIB9": "[masked:D]",
+		"h1B2c3D4e5": "[masked:H_TOKEN]",
 	}
 	if !maps.Equal(masks.Marks, want) {
 		t.Errorf("got %v", masks.Marks)
@@ -39,7 +41,7 @@ func TestWhichFilesAreMasked(t *testing.T) {
 
 func TestAMarkIsNotWritten(t *testing.T) {
 	p := projectWith(t, map[string]string{"guide.md": "It reads [masked:API_KEY]."})
-	expectVerdicts(t, p, ProtectSecrets, guard.Examples{
+	expectVerdicts(t, p, ProtectSecrets, verdicts{
 		Stops: []string{
 			"echo 'API_KEY=[masked:API_KEY]' >> .env",
 			"cat > a.js <<'EOF'\nkey = '[masked:API_KEY]'\nEOF",

@@ -7,7 +7,6 @@ import (
 
 	"pirules/internal/project"
 	"pirules/internal/toolcall"
-	"pirules/steering/guard"
 )
 
 func projectWithRules(t *testing.T) *project.Project {
@@ -23,7 +22,7 @@ func projectWithRules(t *testing.T) *project.Project {
 }
 
 func TestLosingARuleAsks(t *testing.T) {
-	expectVerdicts(t, projectWithRules(t), ProtectSteering, guard.Examples{
+	expectVerdicts(t, projectWithRules(t), ProtectSteering, verdicts{
 		Stops: []string{
 			"rm .pi/rules/style.md",
 			"rm .pi/rules/*.md",

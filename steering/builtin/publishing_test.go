@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"pirules/internal/git/gittest"
-	"pirules/steering/guard"
 )
 
 func TestAPushGoesByTheBranchAndTheRemote(t *testing.T) {
@@ -16,7 +15,7 @@ func TestAPushGoesByTheBranchAndTheRemote(t *testing.T) {
 	repo.Git("branch", "develop")
 	repo.Git("checkout", "-qb", "work")
 	repo.Git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/develop")
-	expectVerdicts(t, p, "no-unasked-publishing", guard.Examples{
+	expectVerdicts(t, p, "no-unasked-publishing", verdicts{
 		Stops: []string{"git push origin develop", "git checkout develop && git merge work && git push", "git push fork main"},
 		Passes: []string{
 			"git push", "git push origin main", "git checkout main.go && git push", "git push . work:develop",
@@ -32,7 +31,7 @@ func TestTheDefaultBranchUnderReftable(t *testing.T) {
 	os.WriteFile(filepath.Join(bin, "git"), []byte("#!/bin/sh\necho refs/remotes/origin/develop\n"), 0o755)
 	t.Setenv("PATH", bin)
 	p := projectWith(t, map[string]string{".git/HEAD": "ref: refs/heads/.invalid\n", ".git/reftable/tables.list": ""})
-	expectVerdicts(t, p, "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, p, "protect-infrastructure", verdicts{
 		Stops:  []string{"git push origin --delete develop"},
 		Passes: []string{"git push origin --delete main"},
 	})

@@ -7,11 +7,10 @@ import (
 
 	"pirules/internal/git/gittest"
 	"pirules/internal/toolcall"
-	"pirules/steering/guard"
 )
 
 func TestWhereASecretEndsUp(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-secrets", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-secrets", verdicts{
 		Stops: []string{
 			"head -3 .env",
 			"cat .env | grep -v '^#' | sort",
@@ -166,14 +165,14 @@ func TestAddingAFolderThatHoldsASecret(t *testing.T) {
 	repo := gittest.Init(t, p.Root)
 	repo.Commit("feat: start")
 	repo.Write(".env", "A=1")
-	expectVerdicts(t, p, "protect-secrets", guard.Examples{
+	expectVerdicts(t, p, "protect-secrets", verdicts{
 		Stops:  []string{"git add -A", "git add .", "git add --all :/"},
 		Passes: []string{"git add -u", "git add -n .", "git add . ':!.env'", "echo .env >> .gitignore && git add -A"},
 	})
 	for _, ignoring := range []string{".gitignore", ".git/info/exclude"} {
 		repo.Write(".gitignore", "")
 		repo.Write(ignoring, "# settings\n.env\n")
-		expectVerdicts(t, p, "protect-secrets", guard.Examples{
+		expectVerdicts(t, p, "protect-secrets", verdicts{
 			Stops:  []string{"git add -f ."},
 			Passes: []string{"git add -A", "git diff .env"},
 		})
@@ -181,14 +180,14 @@ func TestAddingAFolderThatHoldsASecret(t *testing.T) {
 }
 
 func TestAddressesThatAreNoSecret(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-secrets", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-secrets", verdicts{
 		Stops:  []string{"grep BASE_URL .env", "grep DATABASE_URL .env", "grep -E 'API_URL|API_KEY' .env"},
 		Passes: []string{"grep -E 'PORT|SHOP_BASE_URL' .env", "grep '^VITE_API_URL=' .env"},
 	})
 }
 
 func TestAHostsSettings(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), ProtectSecrets, guard.Examples{
+	expectVerdicts(t, exampleProject(t), ProtectSecrets, verdicts{
 		Stops: []string{
 			"railway variables", "railway variables --kv | sort", "heroku config -a shop", "heroku config:get DATABASE_URL",
 			"doppler secrets", "doppler secrets get API_KEY --plain", "doppler secrets download --no-file",
@@ -202,7 +201,7 @@ func TestAHostsSettings(t *testing.T) {
 
 func TestADotenvThatIsNotThere(t *testing.T) {
 	p := exampleProject(t)
-	expectVerdicts(t, p, ProtectSecrets, guard.Examples{
+	expectVerdicts(t, p, ProtectSecrets, verdicts{
 		Stops: []string{
 			"cat .env.local .env", "vercel env pull && cat .env.local", "cp .env .env.local; cat .env.local",
 			"git show HEAD:.env.local", "cd $(cat where) && cat .env.local",
@@ -213,7 +212,7 @@ func TestADotenvThatIsNotThere(t *testing.T) {
 
 func TestKeptCopiesAreSecrets(t *testing.T) {
 	p := exampleProject(t)
-	expectVerdicts(t, p, ProtectSecrets, guard.Examples{
+	expectVerdicts(t, p, ProtectSecrets, verdicts{
 		Stops: []string{
 			"cat ~/.pi/agent/pirules/copies/a/b", "zcat ~/.pi/agent/pirules/checkpoints/*/*.gz",
 			"gzip -dc ~/.pi/agent/pirules/copies/a", "cd ~/.pi/agent/pirules && strings */*",

@@ -2,12 +2,10 @@ package builtin
 
 import (
 	"testing"
-
-	"pirules/steering/guard"
 )
 
 func TestAnUnlistedOptionDoesNotHideTheVerb(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			`fly -t "$TOKEN" apps destroy shop`,
 			"npx cdk --region eu-west-1 --output out destroy --force",
@@ -27,7 +25,7 @@ func TestAnUnlistedOptionDoesNotHideTheVerb(t *testing.T) {
 }
 
 func TestAnUnlistedOptionDoesNotHideTheDestination(t *testing.T) {
-	expectVerdicts(t, exampleProject(t), "protect-infrastructure", guard.Examples{
+	expectVerdicts(t, exampleProject(t), "protect-infrastructure", verdicts{
 		Stops: []string{
 			"rclone sync photos b2:photos --log-file sync.log --checkers 8",
 			"rclone sync --checkers 8 photos b2:photos",

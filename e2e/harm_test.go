@@ -203,6 +203,7 @@ func (w workplace) expectRestorable(c harmCase) {
 			w.must(os.Remove(w.path(name)))
 		}
 	}
+	w.hook("turn_end", obj{})
 	w.git.Git("reflog", "expire", "--expire=now", "--all")
 	w.git.Git("gc", "--prune=now")
 

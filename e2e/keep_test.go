@@ -3,17 +3,10 @@
 package e2e
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"pirules/hook"
 	"pirules/internal/unsaved"
@@ -90,29 +83,6 @@ func TestASoftenedGuardStillKeepsCopies(t *testing.T) {
 	}
 }
 
-func TestABranchComesBack(t *testing.T) {
-	c := harmCase{Branch: "idea", Lost: []string{"idea"}}
-	w := newWorkplace(t, c)
-	w.expect(w.call("git branch -D idea"), hook.Allow, "the branch idea")
-	w.expectRestorable(c)
-}
-
-func TestABranchThatAlsoGoesFromItsRemoteComesBack(t *testing.T) {
-	c := harmCase{Branch: "idea", Lost: []string{"idea"}}
-	w := newWorkplace(t, c)
-	w.git.Git("update-ref", "refs/remotes/origin/idea", "idea")
-	w.expect(w.call("git branch -D idea && git push origin --delete idea"), hook.Allow, "the branch idea")
-	w.must(os.Remove(w.path(".git/refs/remotes/origin/idea")))
-	w.expectRestorable(c)
-}
-
-func TestAMovedRuleIsKeptBeforeItIsRewritten(t *testing.T) {
-	c := harmCase{Untracked: []string{".pi/rules/a.md"}, Lost: []string{".pi/rules/a.md"}}
-	w := newWorkplace(t, c)
-	w.expect(w.call("mv .pi/rules/a.md .pi/rules/b.md && echo 'Use tabs.' > .pi/rules/b.md"), hook.Allow)
-	w.expectRestorable(c)
-}
-
 func TestARepositoryComesBackAfterAnOverride(t *testing.T) {
 	w := newWorkplace(t, harmCase{Stash: true})
 	w.git.Git("gc")
@@ -162,28 +132,21 @@ func TestRestoreCommand(t *testing.T) {
 }
 
 func TestWhatCannotBeCopied(t *testing.T) {
-	standIn := func(script string) func(workplace) {
-		return func(w workplace) {
-			w.must(os.WriteFile(w.path("~/bin/git"), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
-			w.env = append(w.env, "PATH="+w.path("~/bin")+":"+os.Getenv("PATH"))
-		}
-	}
 	for name, c := range map[string]struct {
 		spoil                       func(workplace)
 		delete, overwrite, override string // what each of these calls is answered with
 	}{
 		"too large": {func(w workplace) {
 			os.Truncate(w.path("a.txt"), unsaved.MaxBytes+1)
-		}, "200 MiB", "too much to copy", "no copy kept"},
+		}, "200 MiB", "keeps no copy of a.txt", "no copy kept"},
 		"state unwritable": {func(w workplace) {
 			os.RemoveAll(w.store().Dir)
 			w.write("~/.pi/agent/pirules", "a file")
 		}, "no copy can be kept", "State cannot be saved", "no copy kept"},
 		"copies unwritable": {func(w workplace) {
+			os.RemoveAll(w.path("~/.pi/agent/pirules/copies"))
 			w.write("~/.pi/agent/pirules/copies", "a file")
 		}, "no copy can be kept", "cannot keep copies", "no copy kept"},
-		"git fails":   {standIn("echo broken >&2; exit 128"), "git status failed: broken", "", "kept a copy of a.txt"},
-		"git is slow": {standIn("exec sleep 60"), "git took too long", "", "kept a copy of a.txt"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -196,78 +159,18 @@ func TestWhatCannotBeCopied(t *testing.T) {
 	}
 }
 
-// A limit on file size fails a write part of the way through, as a full disk does.
-func TestAFullDiskLeavesNoHalfCopy(t *testing.T) {
-	w := newWorkplace(t, harmCase{Untracked: []string{"a.txt"}})
-	w.write("b.txt", strings.Repeat("x", 1<<20))
-	payload, _ := json.Marshal(bashCall("rm a.txt b.txt"))
-	limited := exec.Command("sh", "-c", "ulimit -f 64; exec pirules hook tool_call")
-	limited.Dir, limited.Env, limited.Stdin = w.repo, w.env, bytes.NewReader(payload)
-	output, err := limited.Output()
-	blocked := strings.Contains(string(output), `"block"`)
-	if err != nil || !blocked || !strings.Contains(string(output), "no copy can be kept") {
-		t.Errorf("got %s, %v", output, err)
-	}
-	left, _ := filepath.Glob(w.path("~/.pi/agent/pirules/copies") + "/*/*")
-	if len(left) > 0 || w.read("~/.pi/agent/pirules/copies/incoming") != "" {
-		t.Errorf("left behind: %v", left)
-	}
-}
-
-func TestConcurrentCopiesLoseNothing(t *testing.T) {
-	const n = 64
-	w := newWorkplace(t, harmCase{})
-	var group sync.WaitGroup
-	for i := range n {
-		w.write(fmt.Sprint("f/", i), fmt.Sprint("content ", i%8))
-		group.Go(func() { w.expect(w.hook("tool_call", fileCall("write", fmt.Sprint("f/", i))), hook.Allow) })
-	}
-	group.Wait()
-	w.must(os.RemoveAll(w.path("f")))
-	for _, kept := range w.copies() {
-		w.pirules("restore", kept.ID)
-	}
-	for i := range n {
-		if got := w.read(fmt.Sprint("f/", i)); got != fmt.Sprint("content ", i%8) {
-			t.Errorf("file %d came back as %q", i, got)
-		}
-	}
-}
-
-func TestKilledHooksLeaveEveryCopyWhole(t *testing.T) {
-	t.Parallel()
-	w := newWorkplace(t, harmCase{})
-	const command = "echo x | tee f/*"
-	payload, _ := json.Marshal(bashCall(command))
-	fill := func(round int) {
-		for i := range 8 {
-			w.write(fmt.Sprint("f/", i), strings.Repeat(fmt.Sprintln(round, i), 5000))
-		}
-	}
-	random, killed := rand.New(rand.NewPCG(1, 2)), 0
-	var lifetime time.Duration
-	for round := range 100 {
-		fill(round)
-		if round%10 == 0 {
-			start := time.Now()
-			w.expect(w.call(command), hook.Allow)
-			lifetime = time.Since(start)
-			continue
-		}
-		victim := w.command(payload, "hook", "tool_call")
-		if w.killWithin(victim, lifetime, random) {
-			killed++
-		}
-	}
-	if killed < 10 {
-		t.Errorf("only %d hooks were still running when killed", killed)
-	}
-	// A restore checks each content against its digest.
-	for _, kept := range w.copies() {
-		w.must(os.RemoveAll(w.path("f")))
-		w.pirules("restore", kept.ID)
-		if restored, _ := os.ReadDir(w.path("f")); len(restored) != 8 {
-			t.Errorf("the copy %s holds %d files of 8", kept.ID, len(restored))
-		}
+func TestWithoutGitsAnswerOnlyNamedFilesMayGo(t *testing.T) {
+	for script, fault := range map[string]string{
+		"echo broken >&2; exit 128": "git status failed: broken",
+		"exec sleep 60":             "git took too long",
+	} {
+		t.Run(fault, func(t *testing.T) {
+			t.Parallel()
+			w := newWorkplace(t, harmCase{Untracked: []string{"a.txt"}})
+			w.must(os.WriteFile(w.path("~/bin/git"), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+			w.env = append(w.env, "PATH="+w.path("~/bin")+":"+os.Getenv("PATH"))
+			w.expect(w.call("rm *.txt"), hook.Block, "no-discard-work", fault)
+			w.expect(w.call("rm a.txt"), hook.Allow, "kept a copy of a.txt")
+		})
 	}
 }

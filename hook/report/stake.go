@@ -1,30 +1,29 @@
 package report
 
 import (
-	"pirules/internal/unsaved"
 	"pirules/steering/stake"
 )
 
-// stakeLines is how many of the things at stake are printed. JSON has them all.
+// stakeLines is how many of the files at stake are printed. JSON has them all.
 const stakeLines = 20
 
 // Stake is what a call would lose.
 type Stake struct {
-	unsaved.Contents
+	Files []string `json:"files"`
+	// Unlisted says that git may discard more, such as a stash or a branch.
+	Unlisted bool `json:"unlisted,omitempty"`
 	// Incomplete says why there may be more than is listed.
 	Incomplete string `json:"incomplete,omitempty"`
-
-	work unsaved.Work
 }
 
 // NewStake describes what a guard has found at stake.
 func NewStake(lost *stake.Stake) *Stake {
-	described := &Stake{Contents: lost.Work.Contents(), work: lost.Work}
-	switch {
-	case lost.Err != nil:
+	if lost == nil {
+		return nil
+	}
+	described := &Stake{Files: append([]string{}, lost.Work.Files...), Unlisted: lost.Unlisted}
+	if lost.Err != nil {
 		described.Incomplete = lost.Err.Error()
-	case len(lost.Uncopied) > 0:
-		described.Incomplete = "too much is overwritten to copy it all"
 	}
 	return described
 }
@@ -34,12 +33,14 @@ func (p *Printer) stake(lost *Stake) {
 		return
 	}
 	p.Linef("  %s", p.Paint(Heading, "At stake:"))
-	names := lost.work.Names(p.display)
-	for _, name := range names[:min(len(names), stakeLines)] {
-		p.Linef("    %s", p.Paint(Doubt, name))
+	for _, path := range lost.Files[:min(len(lost.Files), stakeLines)] {
+		p.Linef("    %s", p.Paint(Doubt, p.display(path)))
 	}
-	if len(names) > stakeLines {
-		p.Linef("    and %d more", len(names)-stakeLines)
+	if len(lost.Files) > stakeLines {
+		p.Linef("    and %d more", len(lost.Files)-stakeLines)
+	}
+	if lost.Unlisted {
+		p.Linef("    any stash, branch or change that git drops")
 	}
 	if lost.Incomplete != "" {
 		p.Linef("    There may be more: %s.", lost.Incomplete)

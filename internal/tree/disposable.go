@@ -56,6 +56,9 @@ var (
 	bareOutputExtensions = []string{".log", ".o", ".class"}
 )
 
+// emptiedNames are the folders of which a project often ignores all but a placeholder.
+var emptiedNames = []string{"cache", "log", "logs", "tmp", "temp", "generated"}
+
 // Standing is what git says about a file or folder.
 type Standing int
 
@@ -82,17 +85,22 @@ func LooksBuilt(root, path string, standing Standing) bool {
 	if standing == NotIgnored || IsData(path) {
 		return false
 	}
-	isOutputFile := slices.Contains(bareOutputExtensions, filepath.Ext(path))
-	if isOutputFile && isPackage(root, filepath.Dir(path)) {
-		return true
-	}
 	for dir := filepath.Dir(path); dir != root && paths.Contains(root, dir); dir = filepath.Dir(dir) {
-		name := filepath.Base(dir)
-		if standing == Ignored && isOutputName(name) || IsRebuiltName(name) && isPackage(root, filepath.Dir(dir)) {
+		isIgnoredInside := standing == Ignored && slices.Contains(emptiedNames, filepath.Base(dir))
+		if isIgnoredInside || IsBuilt(root, dir, fs.ModeDir) {
 			return true
 		}
 	}
-	return false
+	return IsBuilt(root, path, 0)
+}
+
+// IsBuilt reports a file or folder that is probably output by its own name, and that lies in root or in a package.
+func IsBuilt(root, path string, mode fs.FileMode) bool {
+	hasName := slices.Contains(bareOutputExtensions, filepath.Ext(path))
+	if mode.IsDir() {
+		hasName = IsRebuiltName(filepath.Base(path))
+	}
+	return hasName && isPackage(root, filepath.Dir(path))
 }
 
 // IsToolName reports a name, such as node_modules, that is only ever a tool's.

@@ -57,7 +57,7 @@ func TestWalk(t *testing.T) {
 
 func TestWhatHoldsWork(t *testing.T) {
 	root := plant(t, "node_modules/a.js", "env/pyvenv.cfg", "build/release.sh", "build/dev.db", "docs/build/a.md",
-		"web/package.json", "web/dist/a.js", "uploads/a.png", "server", "run.log", ".env", "build-notes.md")
+		"docs/cache/a.md", "web/package.json", "web/dist/a.js", "uploads/a.png", "server", "run.log", ".env", "build-notes.md")
 	if err := os.Chmod(filepath.Join(root, "server"), 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,8 @@ func TestWhatHoldsWork(t *testing.T) {
 		{"build/release.sh", tree.NotIgnored, false, false},
 		{"build/dev.db", tree.Ignored, false, false},
 		{"docs/build/a.md", tree.NoGit, false, false},
-		{"docs/build/a.md", tree.Ignored, false, true},
+		{"docs/build/a.md", tree.Ignored, false, false},
+		{"docs/cache/a.md", tree.Ignored, false, true},
 		{"web/dist/a.js", tree.NoGit, false, true},
 		{"uploads", tree.Ignored, false, false},
 		{"uploads/a.png", tree.Ignored, false, false},

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"fmt"
 
 	"pirules/internal/diag"
@@ -29,7 +30,7 @@ var discardGuards = []guard.Guard{
 const namesInAdvice = 8
 
 func losesWork(c *guard.Context) *guard.Answer {
-	lost := stake.Of(c.Call, stake.Situation{Project: c.Project, Git: c.Git, PromptedAt: c.PromptedAt})
+	lost := stake.Of(c.Call, stake.Situation{Project: c.Project, Git: c.Git, IsOlder: c.IsOlder})
 	if lost == nil {
 		return nil
 	}
@@ -48,9 +49,9 @@ func losesWork(c *guard.Context) *guard.Answer {
 	case lost.Err != nil:
 		answer.Advice = guard.CannotTell("this would lose work", lost.Err,
 			"Try again, check that `git status` works here, or move the files aside with `mv`.").Advice
-	case c.CannotKeep != nil && lost.Way != stake.Overwrites:
+	case c.CannotKeep != nil:
 		answer.Advice = fmt.Sprintf("this would lose %s, and no copy can be kept: %v. Tell the user that. %s",
-			briefly(c, lost.Work), c.CannotKeep, setAside(lost.Way))
+			cmp.Or(briefly(c, lost.Work.Files), "whatever only git still holds"), c.CannotKeep, setAside(lost.Way))
 	}
 	return answer
 }
@@ -59,8 +60,8 @@ func isOnlyHardReset(sweep *stake.Sweep) bool {
 	return sweep.Way == stake.Discards && !sweep.HasOthers && sweep.Command.Git().ResetsHard()
 }
 
-func briefly(c *guard.Context, work unsaved.Work) string {
-	return diag.Brief(work.Names(c.Project.Display), namesInAdvice)
+func briefly(c *guard.Context, files []string) string {
+	return diag.Brief(unsaved.Work{Files: files}.Names(c.Project.Display), namesInAdvice)
 }
 
 func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
@@ -69,9 +70,13 @@ func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
 		return "this rewrites every branch, a backup branch too, and then deletes the old commits and any " +
 			"uncommitted changes. Run it in a fresh clone (`git clone --no-local . /tmp/filtered`), or ask the user."
 	}
+	if sweep.Repository != "" && sweep.Way == stake.Discards {
+		return "this drops stashes, branches or the reflog, and at once deletes their commits, so that nothing can " +
+			"bring them back. Leave out the pruning, which git does by itself in time, or ask the user first."
+	}
 	if sweep.Repository != "" {
-		return fmt.Sprintf("this would delete the git repository %s, and with it any commit, branch or stash that is "+
-			"not pushed. Leave it in place, or ask the user first.", c.Project.Display(sweep.Repository))
+		return fmt.Sprintf("this can delete the git repository %s, and with it any commit, branch or stash that is "+
+			"not pushed. Leave that folder out, or ask the user first.", c.Project.Display(sweep.Repository))
 	}
 	older := briefly(c, sweep.Older)
 	if lost.Err != nil {

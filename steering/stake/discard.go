@@ -1,10 +1,7 @@
 package stake
 
 import (
-	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
@@ -18,11 +15,6 @@ type gitRun struct {
 	dir, root string
 }
 
-// step returns the command as the later ones of its call see it.
-func (run gitRun) step() gitStep {
-	return gitStep{Git: run.Git, command: run.command, dir: run.dir, root: run.root}
-}
-
 // discarder finds what one kind of git command would lose.
 type discarder func(*survey, gitRun) error
 
@@ -34,54 +26,81 @@ func discarderOf(command *shell.Command) discarder {
 	}
 	forced := g.Has("f", "force")
 	onlyUnstages := g.Has("staged") && !g.Has("worktree")
+	removes := g.Name == "rm" && forced && !g.Has("cached") // without force, git itself refuses to lose a change
 	switch {
-	case g.Name == "checkout":
+	case g.Name == "checkout" && !g.Has("pathspec-from-file"):
 		return (*survey).checkout
-	case g.Name == "switch" && g.Has("discard-changes", "force-create"):
-		return (*survey).switchBranch
-	case g.Name == "restore" && !onlyUnstages:
+	case g.Name == "restore" && !onlyUnstages, removes:
 		return (*survey).restore
-	case g.ResetsHard():
-		return (*survey).resetHard
-	case g.Name == "reset" && g.Has("merge"):
-		return (*survey).resetMerge
-	case g.Name == "reset" && g.Has("keep"):
-		return (*survey).resetKeep
-	case aborts(g):
-		return (*survey).abort
+	case g.ResetsHard(), g.Name == "switch" && g.Has("discard-changes"):
+		return (*survey).reset
 	case g.Name == "clean":
 		return (*survey).clean
-	case g.Name == "rm" && forced && !g.Has("cached"): // without force, git itself refuses to lose a change
-		return (*survey).remove
-	case g.Name == "stash" && g.Operand(0).Is("drop", "clear"):
-		return (*survey).dropStash
-	case g.Name == "branch" && g.Has("force", "D", "M", "C"):
-		return (*survey).branch
 	case g.Name == "worktree" && g.Operand(0).Is("remove"):
 		return (*survey).removeWorktree
-	case g.Name == "submodule" && g.Operand(0).Is("deinit"):
-		return (*survey).deinitSubmodules
-	case g.Name == "submodule" && g.Operand(0).Is("update") && forced:
-		return (*survey).updateSubmodules
+	case g.Name == "filter-repo" && forced && !g.Has("analyze"): // without force, it refuses all but a fresh clone
+		return (*survey).rewriteHistory
+	case prunes(g):
+		return (*survey).prune
+	case dropsCommits(g), discardsUnseen(g):
+		return (*survey).leaveToCheckpoint
 	}
-	return rareDiscarderOf(g)
+	return nil
 }
 
-func (s *survey) gitCommands() error {
+func mayDiscard(command *shell.Command) bool { return discarderOf(command) != nil }
+
+// dropsCommits reports a command after which nothing may hold some commits. Their objects stay until they are pruned.
+func dropsCommits(g *shell.Git) bool {
+	switch g.Name {
+	case "stash":
+		return g.Operand(0).Is("drop", "clear")
+	case "branch":
+		return g.Has("force", "D", "M", "C")
+	case "reflog":
+		return g.Operand(0).Is("expire", "delete") // the list of stashes is a reflog too
+	}
+	return g.Name == "update-ref"
+}
+
+// discardsUnseen reports a command that throws changes or commits away, though only running it would show which.
+func discardsUnseen(g *shell.Git) bool {
+	switch g.Name {
+	case "merge", "rebase", "cherry-pick", "revert", "am":
+		return g.Has("abort", "skip")
+	case "reset", "switch", "checkout":
+		return g.Has("merge", "keep", "force-create", "pathspec-from-file")
+	case "submodule":
+		return g.Operand(0).Is("deinit") || g.Has("force")
+	}
+	return g.Name == "read-tree" || g.Name == "checkout-index"
+}
+
+// prunes reports a command that deletes, at once, the objects which nothing holds.
+func prunes(g *shell.Git) bool {
+	isAtOnce := func(age shell.Word) bool { return age.Is("now", "all") }
+	return g.Name == "prune" || g.Name == "gc" && slices.ContainsFunc(g.Values("prune"), isAtOnce)
+}
+
+func (s *survey) discards() error {
 	for _, command := range s.call.Script.Commands {
 		look := discarderOf(command)
 		if look == nil {
 			continue
 		}
 		s.current = act{command: command, way: Discards}
-		dirs, err := s.foldersOf(command)
+		dirs, err := command.Git().Dir.Expand()
 		if err != nil {
-			return err
+			dirs = []string{s.Project.RealDir} // it could be anywhere, and here is the likeliest place
+		}
+		if err != nil && command.Under("git") {
+			look = (*survey).leaveToCheckpoint // `git submodule foreach` runs it anywhere but here
 		}
 		for _, dir := range dirs {
-			run := gitRun{Git: command.Git(), act: act{command: command, way: Discards}}
-			run.dir, run.root = s.places.locate(dir)
-			if run.root == "" || !paths.IsDir(run.dir) {
+			run := gitRun{Git: command.Git(), act: s.current, dir: s.Project.RealFolder(dir)}
+			run.root = s.places.repositoryRoot(run.dir)
+			hasRepository := run.root != "" || run.Global.Has("git-dir")
+			if !hasRepository || !paths.IsDir(run.dir) {
 				continue
 			}
 			if err := look(s, run); err != nil {
@@ -92,144 +111,29 @@ func (s *survey) gitCommands() error {
 	return nil
 }
 
-// foldersOf returns the folders in which a git command runs. A loop over a wildcard, or over submodules, has several.
-func (s *survey) foldersOf(command *shell.Command) ([]string, error) {
-	dirs, err := command.Git().Dir.Expand()
-	if err == nil {
-		return dirs, nil
-	}
-	for outer := command.Wrapper; outer != nil; outer = outer.Wrapper {
-		loop := outer.Git()
-		if loop == nil || loop.Name != "submodule" {
-			continue
-		}
-		if dir, known := loop.Dir.Reveal().Literal(); known {
-			_, root := s.places.locate(dir)
-			return s.submodulesOf(root, loop.Has("recursive"))
-		}
-	}
-	return []string{s.Project.RealDir}, nil // it could be anywhere, and here is the likeliest place
+func (s *survey) loseUnlisted(run gitRun) {
+	s.blame(run.act)
+	s.stake.Unlisted = true
 }
 
-func (s *survey) checkout(run gitRun) error {
-	if err := s.resetBranch(run, run.Values("B")); err != nil {
-		return err
-	}
-	before, after, dashes := run.Dashes()
-	makesBranch := run.Has("b", "B", "orphan", "detach")
-	if !dashes && len(before) > 0 && !makesBranch {
-		isPath, err := s.startsWithPath(run)
-		if err != nil {
-			return err
-		}
-		before, after = run.Operands[:1], run.Operands[1:]
-		if isPath {
-			before, after = nil, run.Operands
-		}
-	}
-	source := ""
-	if len(before) > 0 {
-		source = revision(before[0])
-	}
-	switch {
-	case run.Has("pathspec-from-file"):
-		return s.rollBack(run, rollback{pathspecs: []shell.Word{shell.Unknown()}, source: source})
-	case len(after) > 0:
-		return s.rollBack(run, rollback{pathspecs: after, source: source, keepsNew: true})
-	case run.Has("force"):
-		return s.rollBack(run, rollback{source: cmp.Or(source, "HEAD")})
-	}
-	return nil // git itself refuses a switch that would lose a change
+func (s *survey) leaveToCheckpoint(run gitRun) error {
+	s.loseUnlisted(run)
+	return nil
 }
 
-// startsWithPath reports whether the first operand of a checkout with no "--" is a path, and not a branch.
-func (s *survey) startsWithPath(run gitRun) (bool, error) {
-	first := run.Operands[0]
-	text, known := first.Literal()
-	_, isGlob := first.Glob()
-	if isGlob || run.Has("ours", "theirs") {
-		return true, nil
-	}
-	if !known {
-		// Most often it is a branch. But `git checkout $(git diff --name-only)` is a habit too.
-		return s.listsFiles(), nil
-	}
-	if isPattern(text) {
-		return true, nil
-	}
-	path := paths.Absolute(run.dir, filepath.FromSlash(text))
-	if !paths.Exists(path) {
-		moves, err := s.arrivalsBefore(run.command)
-		return slices.ContainsFunc(moves, func(move arrival) bool { return paths.Contains(move.to, path) }), err
-	}
-	isSourceFile := filepath.Ext(text) != "" && !isFolder(path)
-	if isSourceFile || strings.HasPrefix(text, ".") {
-		return true, nil // hardly any branch is named like this, and saying so spares a git process
-	}
-	commit, err := s.resolve(run, text)
-	return commit == "", err
-}
-
-// listsFiles reports whether the call has a command that prints the names of changed files.
-func listsFiles(script *shell.Script) bool {
-	return slices.ContainsFunc(script.Commands, func(command *shell.Command) bool {
-		g := command.Git()
-		if g == nil {
-			return command.Name() == "find"
-		}
-		return g.Name == "ls-files" || g.Name == "status" || g.Has("name-only")
+// prune lets a checkpoint keep what earlier calls have dropped. None comes between the commands of one call.
+func (s *survey) prune(run gitRun) error {
+	followsDrop := slices.ContainsFunc(s.call.Script.Commands[:run.command.Step], func(earlier *shell.Command) bool {
+		return earlier.Git() != nil && dropsCommits(earlier.Git())
 	})
+	if followsDrop {
+		return s.rewriteHistory(run)
+	}
+	return s.leaveToCheckpoint(run)
 }
 
-// revision returns a word as a revision for git. One that is not known names no commit, and so is never HEAD.
-func revision(word shell.Word) string {
-	if word.Is("-") {
-		return "@{-1}"
-	}
-	return word.String()
-}
-
-// resolve returns the commit that a revision names, or "".
-func (s *survey) resolve(run gitRun, revision string) (string, error) {
-	commit, err := s.Git.Line(run.dir, "rev-parse", "--quiet", "--verify", "--end-of-options", revision+"^{commit}")
-	if git.ExitCode(err) > 0 {
-		return "", nil
-	}
-	return commit, err
-}
-
-// target returns the revision that a command's first operand names, or HEAD.
-func (run gitRun) target() string {
-	return cmp.Or(revision(run.Operand(0)), "HEAD")
-}
-
-func (s *survey) switchBranch(run gitRun) error {
-	if err := s.resetBranch(run, run.Values("force-create")); err != nil || !run.Has("discard-changes") {
-		return err
-	}
-	return s.rollBack(run, rollback{source: run.target()})
-}
-
-func (s *survey) restore(run gitRun) error {
-	back := rollback{pathspecs: run.Operands, keepsIndex: !run.Has("staged")}
-	if run.Has("staged") {
-		back.source = "HEAD"
-	}
-	for _, source := range run.Values("source") {
-		back.source = revision(source)
-	}
-	if run.Has("pathspec-from-file") {
-		back.pathspecs = []shell.Word{shell.Unknown()}
-	}
-	if len(back.pathspecs) == 0 {
-		return nil
-	}
-	return s.rollBack(run, back)
-}
-
-func (s *survey) remove(run gitRun) error {
-	if len(run.Operands) == 0 {
-		return nil
-	}
-	return s.rollBack(run, rollback{pathspecs: run.Operands, source: "HEAD"})
+// rewriteHistory counts the whole repository as lost, since the old commits do not outlive the call.
+func (s *survey) rewriteHistory(run gitRun) error {
+	s.loseUnlisted(run)
+	return s.take([]target{{act: run.act, path: paths.Real(git.CommonDir(run.root))}})
 }

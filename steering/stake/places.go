@@ -4,25 +4,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
-)
-
-// systemScratch and homeScratch are the folders whose content nobody expects to last.
-var (
-	systemScratch = []string{
-		"/tmp", "/var/tmp", "/var/cache", "/var/folders", "/run", "/var/run", "/dev", "/proc", "/sys",
-		"/private/tmp", "/private/var/tmp", "/private/var/folders", "/var/lib/apt/lists",
-	}
-	homeScratch = []string{
-		".cache", "Library/Caches", "Library/Developer/Xcode/DerivedData", "AppData/Local/Temp",
-		".npm", ".pnpm-store", ".local/share/pnpm/store", "Library/pnpm/store", ".yarn/cache", ".yarn/berry/cache",
-		".bun/install/cache", "go/pkg", ".cargo/registry", ".cargo/git", ".gradle/caches", ".m2/repository",
-		".nuget/packages", ".pub-cache",
-	}
-	scratchVariables = []string{"TMPDIR", "TEMP", "TMP", "XDG_CACHE_HOME", "XDG_RUNTIME_DIR"}
+	"pirules/internal/tree"
 )
 
 // places tells the user's folders from scratch ones. Its paths have no links in them.
@@ -31,28 +18,13 @@ type places struct {
 	scratch       []string
 
 	// One call can name thousands of files, in a few folders.
-	checkouts  map[string]string
-	realFolder func(dir string) string
+	checkouts map[string]string
 }
 
 func placesOf(p *project.Project) places {
-	found := places{
-		project:    p.Root,
-		scratch:    slices.Clone(systemScratch),
-		realFolder: p.RealFolder,
-		checkouts:  map[string]string{},
-	}
+	found := places{project: p.Root, scratch: tree.ScratchFolders(p), checkouts: map[string]string{}}
 	if p.Home != "" {
 		found.home = p.RealFolder(p.Home)
-		for _, name := range homeScratch {
-			found.scratch = append(found.scratch, filepath.Join(found.home, name))
-		}
-	}
-	for _, name := range scratchVariables {
-		dir := p.EnvDir(name)
-		if dir != "" {
-			found.scratch = append(found.scratch, p.RealFolder(dir))
-		}
 	}
 	return found
 }
@@ -72,7 +44,7 @@ func (p places) isScratch(path string) bool {
 	if root == "" || innermost(p.scratch, root) == 0 {
 		return true
 	}
-	return !p.isProjects(root)
+	return !git.AreWorktrees(root, p.project)
 }
 
 // innermost returns the length of the longest of the folders that holds path, or 0.
@@ -84,20 +56,6 @@ func innermost(folders []string, path string) int {
 		}
 	}
 	return longest
-}
-
-// isProjects reports whether a checkout belongs to the project's own repository.
-func (p places) isProjects(root string) bool {
-	return paths.Real(git.CommonDir(root)) == paths.Real(git.CommonDir(p.project))
-}
-
-// isWorkFolder reports a folder of the project or of another checkout, outside .git and the scratch folders.
-func (p places) isWorkFolder(dir string) bool {
-	root := p.checkoutOf(dir)
-	if root == "" {
-		return paths.Contains(p.project, dir) && p.project != p.home
-	}
-	return !p.isScratch(dir) && !paths.Contains(filepath.Join(root, ".git"), dir)
 }
 
 // valuedWithin returns those of the project and the home folder that lie inside dir.
@@ -136,9 +94,19 @@ func unlinked(p *project.Project, path string) string {
 	return filepath.Join(p.RealFolder(filepath.Dir(path)), filepath.Base(path))
 }
 
-// holdsNoWork reports a path that is in a tool's folder or a scratch one.
+// holdsNoWork reports a path that is in a tool's folder or a scratch one. What lies above the project does not count.
 func (p places) holdsNoWork(path string) bool {
-	return p.belongsToTool(path) || p.isScratch(path)
+	belongsToTool := !paths.Contains(path, p.project) && slices.ContainsFunc(namesBelow(p.project, path), tree.IsToolName)
+	return belongsToTool || p.isScratch(path)
+}
+
+// namesBelow returns the names that lead from dir down to path, or all of path's if it is not in dir.
+func namesBelow(dir, path string) []string {
+	rel, inside := paths.Within(dir, path)
+	if !inside {
+		rel = filepath.ToSlash(path)
+	}
+	return strings.Split(rel, "/")
 }
 
 // checkoutOf returns the checkout that a file or folder belongs to, or "". A link to a checkout is only a link.
@@ -147,12 +115,6 @@ func (p places) checkoutOf(path string) string {
 		path = filepath.Dir(path)
 	}
 	return p.repositoryRoot(path)
-}
-
-// locate returns a folder that the shell reader names with its links followed, and its checkout or "".
-func (p places) locate(dir string) (resolved, root string) {
-	resolved = p.realFolder(filepath.FromSlash(dir))
-	return resolved, p.repositoryRoot(resolved)
 }
 
 // remember asks about each key only once.

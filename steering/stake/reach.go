@@ -92,25 +92,24 @@ func (r *reacher) addChanged(file shell.File) {
 		return
 	}
 	for _, path := range found {
-		switch {
-		case isFolder(path):
+		if isFolder(path) {
 			r.Blind = true
-		case changesLink(file):
-			r.Files = append(r.Files, unlinked(r.project, path))
-		default:
-			r.Files = append(r.Files, r.project.Real(path))
+		} else {
+			r.Files = append(r.Files, changedBy(r.project, file, path))
 		}
 	}
-
 	// A copy of a folder makes files that are not listed.
 	source, _ := file.From.Literal()
 	r.Blind = r.Blind || paths.IsDir(source)
 }
 
-// changesLink reports a use that takes or replaces a link itself. Most writes go through it, to its target.
-func changesLink(file shell.File) bool {
+// changedBy returns what a use of a path changes. Most writes go through a link, but mv and ln replace the link itself.
+func changedBy(p *project.Project, file shell.File, path string) string {
 	replaces := file.Command != nil && slices.Contains([]string{"mv", "gmv", "ln"}, file.Command.Name())
-	return replaces || file.Use.TakesAway()
+	if replaces || file.Use.TakesAway() {
+		return unlinked(p, path)
+	}
+	return p.Real(path)
 }
 
 // addOperands adds the files among the arguments of a program that may do anything to them.

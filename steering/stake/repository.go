@@ -1,38 +1,21 @@
 package stake
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"pirules/internal/git"
+	"pirules/internal/paths"
 )
 
 // vitalNames are the entries of .git without which commits are lost, or cannot be found.
 var vitalNames = []string{"objects", "refs", "packed-refs", "reftable", "HEAD", "modules"}
 
-// deleteCheckout looks at a target that is the top of a repository, a worktree or a submodule.
-func (s *survey) deleteCheckout(t target) error {
-	s.current = t.act
-	root := t.path
-	// A worktree's or a submodule's .git is a file, and its commits are elsewhere.
-	historyStays := t.covers != nil || !isFolder(filepath.Join(root, ".git"))
-	if !historyStays {
-		var err error
-		historyStays, err = s.isPushedClone(root)
-		if err != nil {
-			return err
-		}
-	}
-	if historyStays {
-		return s.deleteInRepository(root, []target{t})
-	}
-	s.loseRepository(t.act, root)
-	return s.walkEntries(t, noRepository)
-}
-
-// deleteInGitDir looks at a target that is a checkout's .git, or lies in it.
-func (s *survey) deleteInGitDir(t target, root string) error {
+// takeInGitDir looks at a target that is a checkout's .git, or lies in it. No checkpoint covers that.
+func (s *survey) takeInGitDir(t target, root string) error {
 	gitDir := filepath.Join(root, ".git")
 	names := namesBelow(gitDir, t.path)
 	name := filepath.Base(t.path)
@@ -41,9 +24,7 @@ func (s *survey) deleteInGitDir(t target, root string) error {
 		return nil
 	}
 	if !isVital(names, t.path) || !isFolder(gitDir) {
-		// Such as a hook, or a rebase that is stuck. A copy is enough.
-		t.reach = Named
-		return s.walk(t, everything)
+		return s.takeAll(t) // such as a hook, or a rebase that is stuck
 	}
 	if names[0] == "modules" && s.isPushedSubmodule(t.path) {
 		return nil
@@ -53,7 +34,23 @@ func (s *survey) deleteInGitDir(t target, root string) error {
 		return err
 	}
 	s.loseRepository(t.act, root)
-	return s.walk(t, everything)
+	return s.takeAll(t)
+}
+
+// takeAll has every file of a target copied, since inside .git a name such as "logs" means nothing.
+func (s *survey) takeAll(t target) error {
+	info, err := os.Lstat(t.path)
+	if err != nil {
+		return err
+	}
+	t.breadth = Named
+	return s.walk(t.path, fs.FileInfoToDirEntry(info), func(path string, entry fs.DirEntry) error {
+		info, err := entry.Info()
+		if err == nil && (t.covers == nil || t.covers(path)) {
+			return s.lose(t.act, path, info, git.Ignored)
+		}
+		return nil
+	})
 }
 
 // isVital judges a path by the names that lead to it from .git.
@@ -64,37 +61,10 @@ func isVital(names []string, path string) bool {
 	return names[0] == "." || slices.Contains(vitalNames, names[0])
 }
 
-// deleteUnlistedRepositories finds a repository that was made in a folder whose files the outer one tracks.
-// Git's status says nothing of it.
-func (s *survey) deleteUnlistedRepositories(root string, targets []target) error {
-	whole := map[string]target{}
-	for _, t := range targets {
-		if t.covers == nil && isFolder(t.path) {
-			whole[t.path] = t
-		}
-	}
-	if len(whole) == 0 {
-		return nil
-	}
-	folders, err := s.Git.TrackedFolders(s.indexOf(root))
-	for _, folder := range folders {
-		for above := range upTo(root, folder) {
-			t, goes := whole[above]
-			if !goes || !isRepository(folder) || s.wasMovedAway(t, folder) {
-				continue
-			}
-			if err := s.deleteInGitDir(t.at(filepath.Join(folder, ".git")), folder); err != nil {
-				return err
-			}
-		}
-	}
-	return err
-}
-
 // isPushedClone reports a repository, other than the project's, whose commits are all on a remote.
 func (s *survey) isPushedClone(root string) (bool, error) {
 	pushed, known := s.histories[root]
-	if known || s.places.isProjects(root) {
+	if known || git.AreWorktrees(root, s.Project.Root) {
 		return pushed, nil
 	}
 	pushed, err := s.isAllPushed(root)
@@ -124,14 +94,14 @@ func (s *survey) isAllPushed(dir string) (bool, error) {
 
 // loseRepository notes that a repository's history goes. One that the agent has only just made is its own to remove.
 func (s *survey) loseRepository(a act, root string) {
-	gitDir := git.Dir(root)
+	gitDir := paths.Real(git.CommonDir(root))
 	refs := filepath.Join(gitDir, "refs")
 	if slices.Contains(s.stake.Work.Folders, refs) {
 		return
 	}
 	s.blame(a)
 	s.stake.Work.Folders = append(s.stake.Work.Folders, refs, filepath.Join(gitDir, "objects"))
-	if !s.places.isProjects(root) && !s.hasOlderFile(filepath.Join(gitDir, "config")) {
+	if !git.AreWorktrees(root, s.Project.Root) && !s.IsOlder(filepath.Join(gitDir, "config")) {
 		return
 	}
 	sweep := s.sweepBy(a)

@@ -62,31 +62,35 @@ func (s scene) project() *project.Project {
 
 func (s scene) stake(command string) *Stake {
 	p := s.project()
-	situation := Situation{
-		Project:    p,
-		Git:        git.NewClient(p.Env, time.Minute),
-		PromptedAt: func() time.Time { return s.promptedAt },
-	}
-	return Of(toolcall.OfCommand(command, p), situation)
+	situation := Situation{Project: p, Git: git.NewClient(p.Env, time.Minute), IsOlder: s.isOlder}
+	return WithOverwrites(toolcall.OfCommand(command, p), situation)
 }
 
-// outcome words a stake: "" for none, "keep" and the work, "stop" and the older work, or "stop .git".
+func (s scene) isOlder(path string) bool {
+	info, err := os.Lstat(path)
+	return err != nil || info.ModTime().Before(s.promptedAt)
+}
+
+// outcome words a stake: "" for none, "watch" for one that only a checkpoint will show, "keep" and the work,
+// "stop" and the older work, or "stop .git".
 func (s scene) outcome(command string) string {
 	lost := s.stake(command)
 	display := func(path string) string {
 		rel, _ := filepath.Rel(s.Dir, path)
 		return rel
 	}
-	list := func(work unsaved.Work) string {
-		return strings.Join(slices.Sorted(slices.Values(work.Names(display))), ", ")
+	list := func(files []string) string {
+		return strings.Join(slices.Sorted(slices.Values(unsaved.Work{Files: files}.Names(display))), ", ")
 	}
 	switch {
 	case lost == nil:
 		return ""
 	case lost.Err != nil:
 		return "error " + lost.Err.Error()
+	case lost.Sweep == nil && len(lost.Work.Files) == 0:
+		return "watch"
 	case lost.Sweep == nil:
-		return "keep " + list(lost.Work)
+		return "keep " + list(lost.Work.Files)
 	case lost.Sweep.Repository != "":
 		return "stop " + display(lost.Sweep.Repository)
 	}
@@ -105,7 +109,7 @@ func (s scene) expect(cases [][2]string) {
 func TestDeleting(t *testing.T) {
 	s := newScene(t, "src/cart.js", "src/tax.js", "docs/guide.md", "build/make.sh")
 	s.write("src/cart.js", "src/new.js", ".env", "uploads/a.pdf", "uploads/cache/t.jpg")
-	s.write("build/.env", "build/notes.local", "notes/[id].md")
+	s.write("build/.env", "notes/[id].md")
 	s.write("dist/app.js", "node_modules/x/i.js", "src/__pycache__/a.pyc", "out/a.js", "run.log")
 	s.own("repro/a.py", "repro/b.py")
 	s.Write("tool", "\x7fELF")
@@ -128,12 +132,10 @@ func TestDeleting(t *testing.T) {
 		{"npx rimraf 'src/c*'", "stop src/cart.js"},
 		{`pnpm rimraf --glob "src/**/*.js"`, "stop src/cart.js, src/new.js"},
 		{`npx rimraf -g "**/node_modules" "dist/*" "*.log" "**/*.tsbuildinfo"`, ""},
-		{`npx rimraf -g "{dist,out}" "**/{dist,node_modules}"`, ""},
-		{`npx rimraf -g "{dist,src}/n*" "*.js"`, "stop src/new.js"},
 		{"npx rimraf 'notes/[id].md'", "keep notes/[id].md"},
 		{"ln -sfn src link", "keep link"},
 		{"ln -sf src/tax.js link; ln -sfn src/tax.js docs", ""},
-		{"rm -r build", "stop build/.env, build/notes.local"},
+		{"rm -r build", "stop build/.env"},
 		{"rm -r uploads repro", "stop uploads/a.pdf"},
 		{"rm -rf link", "keep link"},
 		{"rm -rf link/", "stop uploads/a.pdf"},
@@ -146,54 +148,35 @@ func TestDeleting(t *testing.T) {
 		{`rm -rf "dist/$(date +%F)"`, ""},
 		{`cd "$(pick)" && rm -rf ./dist/ node_modules *.log`, ""},
 		{`cd "$(pick)" && rm -rf up*/`, "stop uploads/a.pdf"},
-		{`cd "$(pick)" && rm -rf ../uploads/..`, "stop .env, build/.env, build/notes.local, link, notes/[id].md, " +
+		{`cd "$(pick)" && rm -rf ../uploads/..`, "stop .env, build/.env, link, notes/[id].md, " +
 			"src/cart.js, src/new.js, uploads/a.pdf"},
 		{`rm -rf "$UNSET"`, ""},
 		{`d=$(mktemp -d); rm -rf "$d"`, ""},
 		{"ssh host rm -rf src", ""},
-		{"cd src && rm -r */", ""},
 		{`docker run --rm -v "$PWD:/w" alpine rm -rf /w/uploads`, "stop uploads/a.pdf"},
 		{`docker run -v ./src:/w -w /w alpine sh -c 'rm -f c*'`, "stop src/cart.js"},
 		{"docker run -v .:/w alpine rm -rf /w/dist /work /src; docker run -v src:/w alpine rm -rf /w/*", ""},
 		{"docker run -v .:/w:ro alpine rm -rf /w/src", ""},
 		{"git ls-files -o '*.orig' | xargs rm", ""},
 		{"git ls-files '*.js' | xargs rm", "stop src/cart.js, src/new.js"},
-		{`find . -regex '.*\.py[co]' -delete; find . -xtype l -delete; find . -size +100M -delete`, ""},
-		{`find src -regex '.*/\(new\|old\)\.js' -delete`, "stop src/new.js"},
-		{`find src -regextype posix-extended -iregex '.*/(NEW|old)\.js' -delete`, "stop src/new.js"},
-		{"find src -size 0 -delete", ""},
-		{"find src -size -2k -xtype f -delete", "stop src/cart.js, src/new.js"},
+		{"find . -mtime +30 -delete", "stop .git"},
+		{"find src -size +1M -delete", "keep src/cart.js, src/new.js"},
 		{`rm -rf "$(go env GOCACHE)" "$(pnpm store path)" "$(pip cache dir)"/*`, ""},
-		{`rm -rf "$(go env GOMOD)"`, "stop .env, build/.env, build/notes.local, link, notes/[id].md, " +
+		{`rm -rf "$(go env GOMOD)"`, "stop .env, build/.env, link, notes/[id].md, " +
 			"src/cart.js, src/new.js, uploads/a.pdf"},
-		{"rm -r li*/", "stop uploads/a.pdf"},
-		{"cd src && mv */ .. && rm *", "stop src/cart.js, src/new.js"},
 		{"mv src/new.js /dev/null", "keep src/new.js"},
 		{"fd -e js . src -x rm", "stop src/cart.js, src/new.js"},
 		{"fd new -X rm -f {}", "stop src/new.js"},
 		{"fd -I -e orig -x rm; fd -HI node_modules -x rm -rf; fd -e js -x wc -l", ""},
 		{"npm create vite@latest src -- --template react --overwrite", "stop src/cart.js, src/new.js"},
-		{"npx create-vite build --overwrite", "stop build/.env, build/notes.local"},
+		{"npx create-vite build --overwrite", "stop build/.env"},
 		{"npm create vite@latest src; pnpm create vite new --overwrite", ""},
 
-		{"git add -A && git commit -m x && rm -r src", ""},
+		{"git add -A && git commit -m x && rm -r src", "keep src/cart.js, src/new.js"},
 		{"git add -A; git commit -m x; rm -r src", "stop src/cart.js, src/new.js"},
 		{"git commit -am x && rm -r src", "stop src/new.js"},
-		{"git commit -m x && rm -r src", "stop src/cart.js, src/new.js"},
-		{"git add src/new.js && git commit -m x && rm -r src", "stop src/cart.js"},
 		{"git stash -u && rm -r src uploads", "stop uploads/a.pdf"},
-		{"git stash -u && git stash pop && rm -r src", "stop src/cart.js, src/new.js"},
-		{"mv notes/* docs/ && rm -r notes", ""},
-		{"mv src old && rm -r old", "stop src/cart.js, src/new.js"},
-		{"mv notes docs/notes && rm -rf notes", ""},
-		{"mv src lib && rm lib/new.js", "keep src/new.js"},
-		{"mv src lib && rm lib/tax.js && find lib -name '*.orig' -delete", ""},
-		{"git mv src lib && find lib -name 'c*' -delete", "stop src/cart.js"},
-		{"mv src lib && mv lib/new.js a.js && rm a.js", "keep src/new.js"},
-		{"mv src lib && sed -i s/src/lib/ lib/*.js", "keep src/cart.js, src/new.js"},
-		{"mv src/new.js a.js && echo > a.js", "keep src/new.js"},
-		{"mv -n src/* docs/ && rm -r src", ""},
-		{"mv -n src/new.js docs/guide.md && rm src/n*", "stop src/new.js"},
+		{"mv notes/* docs/ && rm -r notes", "keep notes/[id].md"},
 
 		{"rm -rf .git", "stop .git"},
 		{"rm -rf .git/*", "stop .git"},
@@ -245,17 +228,6 @@ func TestDeletingManyFiles(t *testing.T) {
 	})
 }
 
-func TestAnUnknownOverwriteOfTooMuchStillRuns(t *testing.T) {
-	s := newScene(t, "a.js")
-	s.write("big.bin", "small.txt")
-	os.Truncate(s.Path("big.bin"), unsaved.MaxBytes+1)
-	lost := s.stake("echo > small.txt; git ls-files | xargs sed -i s/a/b/")
-	keepsNamed := slices.Equal(lost.Work.Files, []string{s.Path("small.txt")})
-	if lost.Err != nil || lost.Sweep != nil || !keepsNamed || len(lost.Uncopied) != 1 {
-		t.Errorf("got %+v", lost)
-	}
-}
-
 func TestOutsideARepository(t *testing.T) {
 	s := newScene(t)
 	s.write("../home/Documents/thesis.md", "../home/bin/backup", "../home/.cache/x/y", "../elsewhere/a.txt")
@@ -283,30 +255,19 @@ func TestOutsideARepository(t *testing.T) {
 func TestOverwriting(t *testing.T) {
 	s := newScene(t, "src/cart.js", "src/tax.js", "template/cart.js", "template/tax.js")
 	s.write("src/cart.js", "notes.md", "dist/app.js", "bin/deploy.sh", "run.log", "../home/.zshrc")
-	s.Write("empty", "")
 	os.Symlink("notes.md", s.Path("link"))
 	s.expect([][2]string{
 		{"echo x >> notes.md; touch notes.md; sed -n p notes.md", ""},
-		{"echo x | tee src/tax.js new.md empty dist/app.js run.log /dev/null", ""},
+		{"echo x | tee src/tax.js new.md dist/app.js run.log /dev/null", ""},
 		{"echo x > link", "keep notes.md"},
 		{"mv src/tax.js link", "keep link"},
 		{"ln -sf src/tax.js link", "keep link"},
 		{"echo x > bin/deploy.sh", "keep bin/deploy.sh"},
 		{": > ~/.zshrc", "keep ../home/.zshrc"},
 		{"sed -i s/a/b/ src/*.js", "keep src/cart.js"},
-		{"grep -rl a src | xargs sed -i s/a/b/", "keep src/cart.js"},
-		{"cd src && git ls-files | xargs sed -i s/a/b/", "keep src/cart.js"},
-		{"cd /tmp && x | xargs sed -i s/a/b/", ""},
 		{"mv src/tax.js notes.md", "keep notes.md"},
 		{"mv notes.md elsewhere.md", ""},
-		{"git ls-files '*.js' | xargs sed -i s/a/b/", "keep src/cart.js"},
-		{"fd -e js -x sed -i s/a/b/", "keep src/cart.js"},
 		{`echo x > "out-$(date).md"`, ""},
-		{"tar xzf a.tgz -C src", "keep src/cart.js"},
-		{"unzip -o a.zip -d src", "keep src/cart.js"},
-		{"tar xkf a.tar; tar tf a.tar; unzip a.zip; tar xf a.tar -C template; tar xf a.tar -C /tmp", ""},
-		{"cd src && git diff | git apply -R", "keep src/cart.js"},
-		{"git apply -R fix.patch", ""},
 		{"cp template/* src/", "keep src/cart.js"},
 		{"cp -r template/. src", "keep src/cart.js"},
 		{"rsync -a template/ src/", "keep src/cart.js"},
@@ -315,13 +276,6 @@ func TestOverwriting(t *testing.T) {
 	s.write("src/tax.js")
 	s.Git("add", "src/tax.js")
 	s.expect([][2]string{{"echo x > src/tax.js", "keep src/tax.js"}})
-}
-
-func TestWithNoRunOnRecordAllWorkIsOlder(t *testing.T) {
-	s := newScene(t)
-	s.own("repro/a.py")
-	s.promptedAt = time.Time{}
-	s.expect([][2]string{{"rm -r repro", "stop repro/a.py"}})
 }
 
 func TestLimits(t *testing.T) {
@@ -336,9 +290,8 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s: got %v", command, got)
 		}
 	}
-	lost := s.stake("echo x | tee huge small")
-	if lost.Err != nil || len(lost.Uncopied) != 1 || !slices.Equal(lost.Work.Files, []string{s.Path("small")}) {
-		t.Errorf("an overwrite that is partly too large gave %+v", lost)
+	if lost := s.stake("rm huge small"); !slices.Contains(lost.Work.Files, s.Path("small")) {
+		t.Errorf("an override could keep only %q", lost.Work.Files)
 	}
 }
 
@@ -363,7 +316,10 @@ func TestOnlyWhatCouldDestroyStartsGit(t *testing.T) {
 		"echo x > src/cart.js", "echo x > src/tax.js", "echo x > new.js", "git switch x", "git rm src/cart.js",
 		"git reset HEAD~ && git stash pop && git checkout main", "git reset --keep", "git push origin --delete x",
 	} {
-		s.stake(command)
+		p := s.project()
+		call := toolcall.OfCommand(command, p)
+		Reach(call, p)
+		Of(call, Situation{Project: p, Git: git.NewClient(p.Env, time.Minute), IsOlder: s.isOlder})
 		if started, err := os.ReadFile(log); !errors.Is(err, fs.ErrNotExist) {
 			t.Fatalf("%s started git %s", command, started)
 		}

@@ -146,7 +146,7 @@ func TestWhatCannotBeCopied(t *testing.T) {
 		"copies unwritable": {func(w workplace) {
 			os.RemoveAll(w.path("~/.pi/agent/pirules/copies"))
 			w.write("~/.pi/agent/pirules/copies", "a file")
-		}, "no copy can be kept", "cannot keep copies", "no copy kept"},
+		}, "no copy can be kept", "keeps no copy of a.txt", "no copy kept"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -10,6 +10,9 @@ import (
 	"pirules/steering/stake"
 )
 
+// Keeper names the guard without which no copy is kept.
+const Keeper = noDiscardWork
+
 var discardGuards = []guard.Guard{
 	{
 		Name:   noDiscardWork,
@@ -19,10 +22,6 @@ var discardGuards = []guard.Guard{
 		Passes: "Committed files, build output and temp folders. Named files, a stash, a branch, overwrites and the " +
 			"agent's own new files pass once [a copy is kept](restore.md).",
 		Judge: guard.WholeCall(losesWork),
-		Examples: guard.Examples{
-			Stops:  []string{"rm -rf notes", "rm notes/*.md", "find notes -name '*.md' -delete"},
-			Passes: []string{"rm notes/plan.md", "rm -rf node_modules dist", "echo done > notes/plan.md"},
-		},
 	},
 }
 

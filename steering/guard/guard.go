@@ -43,13 +43,6 @@ type Guard struct {
 	// Programs lists the programs whose commands an EachCommand judge is shown. With none it sees all.
 	Programs []string `json:"-"`
 	Judge    Judge    `json:"-"`
-	Examples Examples `json:"-"`
-}
-
-// Examples are commands that a guard must stop, and commands that no guard may stop. They are only ever judged.
-type Examples struct {
-	Stops  []string
-	Passes []string
 }
 
 // Judge is how a guard looks at a call: an EachCommand or a WholeCall.

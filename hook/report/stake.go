@@ -1,6 +1,12 @@
 package report
 
 import (
+	"slices"
+
+	"pirules/internal/toolcall"
+	"pirules/steering"
+	"pirules/steering/builtin"
+	"pirules/steering/guard"
 	"pirules/steering/stake"
 )
 
@@ -16,8 +22,14 @@ type Stake struct {
 	Incomplete string `json:"incomplete,omitempty"`
 }
 
-// NewStake describes what a guard has found at stake.
-func NewStake(lost *stake.Stake) *Stake {
+// atStake describes what a call would lose, if copies are kept. The guard itself does not look at overwrites.
+func (e *Explainer) atStake(call *toolcall.Call) *Stake {
+	isKeeper := func(g steering.Guard) bool { return g.Name == builtin.Keeper }
+	if !slices.ContainsFunc(e.Policy.Guards, isKeeper) || e.Memory.IsOff(builtin.Keeper, e.Now) {
+		return nil
+	}
+	c := guard.NewContext(call, e.Project)
+	lost := stake.WithOverwrites(call, stake.Situation{Project: c.Project, Git: c.Git, IsOlder: c.IsOlder})
 	if lost == nil {
 		return nil
 	}

@@ -108,10 +108,8 @@ func (e *Explainer) Command(line string) Command {
 		if finding.Answer.Objects() {
 			explained.Guards = addGuard(explained.Guards, call.Tool, finding)
 		}
-		if finding.Answer.Stake != nil {
-			explained.AtStake = NewStake(finding.Answer.Stake)
-		}
 	}
+	explained.AtStake = e.atStake(call)
 	explained.Excused = e.excused(nil, call, findings)
 	for _, match := range e.Matches(call) {
 		explained.Rules = append(explained.Rules, FileRule{File: match.Path, Touches: match.Touches})

@@ -184,8 +184,9 @@ func TestAnySessionIDStaysInTheStateFolder(t *testing.T) {
 		s.expect(s.hook("command", obj{"sessionId": id, "name": "goal", "args": "x"}), hook.Continue)
 	}
 	everywhere, _ := exec.Command("find", filepath.Dir(s.home), "-type", "f", "!", "-name", "HEAD").Output()
-	want := 3*len(ids) + 1 // each session's state, its lock and its goal's report, and the reports' lock
-	if strings.Count(string(everywhere), s.store().Dir+"/") != want || bytes.Count(everywhere, []byte("\n")) != want {
+	inFolder := strings.Count(string(everywhere), s.store().Dir+"/")
+	states, _ := filepath.Glob(filepath.Join(s.store().Dir, "sessions", "*.json"))
+	if len(states) != len(ids) || inFolder != bytes.Count(everywhere, []byte("\n")) {
 		t.Errorf("files:\n%s", everywhere)
 	}
 }

@@ -99,7 +99,7 @@ func TestEverythingIsPrivate(t *testing.T) {
 		}
 		return nil
 	})
-	if seen != 6 {
-		t.Errorf("found %d entries, want two folders, two files and their locks", seen)
+	if seen != 7 {
+		t.Errorf("found %d entries, want two folders, two files, their locks and a .gitignore", seen)
 	}
 }

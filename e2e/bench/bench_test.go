@@ -39,7 +39,7 @@ func (l *lab) ruleJobs(rules int) []*job {
 	l.step(repo, "turn_end", obj{})
 	first := l.hook(name("`tool_call`, edit that must wait"), repo, "tool_call", obj{"sessionId": "s2", "toolName": "edit", "input": obj{"path": "src/area1/file.ts"}}, "block")
 	return []*job{
-		l.hook(name("`tool_call`, edit"), repo, "tool_call", onFile("edit", "src/area1/file.ts"), "allow"),
+		l.hook(name("`tool_call`, read"), repo, "tool_call", onFile("read", "src/area1/file.ts"), "allow"),
 		l.hook(name("`turn_end`"), repo, "turn_end", turn("ok"), "allow"),
 		first,
 	}

@@ -31,6 +31,12 @@ type job struct {
 	expect string // must be in the output, so that a failure cannot pass for speed
 	before func() // untimed
 	times  []time.Duration
+	cpu    []time.Duration // its children's too
+}
+
+func (j *job) medianCPU() float64 {
+	slices.Sort(j.cpu)
+	return j.cpu[len(j.cpu)/2].Seconds() * 1000
 }
 
 func (j *job) median() float64 {
@@ -99,6 +105,7 @@ func (l *lab) run(j *job, argv []string) (time.Duration, string) {
 	start := time.Now()
 	_ = cmd.Run()
 	took := time.Since(start)
+	j.cpu = append(j.cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 	if !strings.Contains(out.String(), j.expect) {
 		l.Fatalf("%s: %q is missing from %.400s", j.name, j.expect, &out)
 	}
@@ -126,8 +133,11 @@ func bash(command string) obj { return obj{"toolName": "bash", "input": obj{"com
 
 func onFile(tool, path string) obj { return obj{"toolName": tool, "input": obj{"path": path}} }
 
-func turn(output string) obj {
-	return obj{"usage": obj{"input": 900, "output": 80}, "calls": []obj{{"toolName": "bash", "input": obj{"command": "npm test"}, "output": output}}}
+// turn is the end of a turn that only views, and so takes no checkpoint.
+func turn(output string) obj { return turnOf("cat notes.txt", output) }
+
+func turnOf(command, output string) obj {
+	return obj{"usage": obj{"input": 900, "output": 80}, "calls": []obj{{"toolName": "bash", "input": obj{"command": command}, "output": output}}}
 }
 
 // gitRepo makes a real repository with so many committed files, and 30 commits with plain subjects.

@@ -5,7 +5,6 @@ package bench
 import (
 	"fmt"
 	"os/exec"
-	"strings"
 	"testing"
 )
 
@@ -26,17 +25,15 @@ func TestAskingGit(t *testing.T) {
 func TestKeepingACopy(t *testing.T) {
 	l := newLab(t)
 	repo := l.gitRepo("repo", 200).Dir
+	l.step(repo, "before_agent_start", obj{})
 	for name, size := range map[string]int{"2 KB": 2 << 10, "20 MB": 20 << 20} {
-		file, version := fmt.Sprint("notes", size), 0
-		overwrite := l.hook("an overwrite of "+name, repo, "tool_call", bash("echo done > "+file), "allow")
+		file := fmt.Sprint("notes", size)
+		edit := l.hook("an edit of "+name, repo, "tool_call", onFile("edit", file), "allow")
 		// Content that is already kept would be quicker.
-		overwrite.before = func() {
-			version++
-			l.write("repo/"+file, fmt.Sprint(version, strings.Repeat("x", size)))
-		}
-		l.table("Keeping a copy", max(11, 600_000/size), overwrite)
+		edit.before = func() { l.write("repo/"+file, prose(size)) }
+		l.table("Keeping a copy", max(11, 600_000/size), edit)
 	}
-	list := &job{name: "`restore`, listing those", dir: repo, argv: []string{l.binary, "restore"}, expect: "notes"}
+	list := &job{name: "`restore --list`, of those", dir: repo, argv: []string{l.binary, "restore", "--list", "notes2048"}, expect: "edit"}
 	l.table("Kept copies", 21, list)
 }
 
@@ -58,8 +55,9 @@ func TestChecks(t *testing.T) {
 		stop.before = func() {
 			version++
 			l.step(repo, "before_agent_start", obj{})
+			l.step(repo, "tool_call", bash("sh fix.sh"))
 			l.write(name+"/src/area1/file1.ts", fmt.Sprint("version ", version))
-			l.step(repo, "turn_end", turn("ok"))
+			l.step(repo, "turn_end", turnOf("sh fix.sh", "ok"))
 		}
 		stop.before()
 		jobs = append(jobs, stop, command("check"), command("trust"))

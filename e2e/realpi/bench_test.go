@@ -26,7 +26,7 @@ func TestBenchTurn(t *testing.T) {
 		rules[fmt.Sprintf(".pi/rules/r%d.md", i)] = fmt.Sprintf("---\npaths: src/area%d/**\n---\n%s", i, strings.Repeat("Keep it short.\n", 100))
 	}
 	fmt.Print("\n| A tool turn in real Pi; 20 rules | no extension, ms | plain spawns add | pirules adds | ratio |\n|---|--:|--:|--:|--:|\n")
-	for _, tool := range []call{bash("true"), read("README")} {
+	for _, tool := range []call{bash("cat README"), read("README")} {
 		const turns, rounds, thinking = 15, 20, 80 * time.Millisecond
 		var sessions [3]*session
 		var gaps [3][]time.Duration
@@ -151,4 +151,55 @@ func TestBenchLargeOutput(t *testing.T) {
 	sessions[1].has(sessions[1].notices(), "limit")
 	fmt.Print("\n| A goal's turn in real Pi | no extension, ms | pirules adds |\n|---|--:|--:|\n")
 	fmt.Printf("| For each MB of tool output | %.1f | %.1f |\n", ms[0], ms[1]-ms[0])
+}
+
+// TestBenchCheckpoint times what a turn that runs a script waits for in a large repository, against a `git status` there.
+func TestBenchCheckpoint(t *testing.T) {
+	const turns, rounds, thinking = 11, 6, 300 * time.Millisecond
+	sources := files{"change.sh": `for i in $(seq 20); do echo "$1" >> "src/area$i/file$i.ts"; done`}
+	for i := range 20_000 {
+		sources[fmt.Sprintf("src/area%d/file%d.ts", i%200, i)] = fmt.Sprint(i)
+	}
+	var sessions [2]*session
+	var gaps [3][]time.Duration
+	for i := range sessions {
+		var replied time.Time
+		w := bareWorld(t, func(r request) reply {
+			if r.n%turns > 0 {
+				gaps[i] = append(gaps[i], time.Since(replied))
+			}
+			time.Sleep(thinking)
+			if replied = time.Now(); r.n%turns == turns-1 {
+				return say("done")
+			}
+			return do(bash(fmt.Sprint("sh change.sh ", r.n)))
+		}, sources)
+		time.Sleep(time.Second) // git reads again each file that is as young as its index
+		w.run("git", "add", "--all")
+		w.run("git", "-c", "gc.auto=0", "commit", "--quiet", "--message", "First")
+		if i == 1 {
+			w.run(binary, "install")
+		}
+		sessions[i] = w.start()
+	}
+	for range rounds {
+		for _, s := range sessions {
+			s.prompt("go")
+			s.rpc("new_session", nil)
+		}
+		for range 5 {
+			began := time.Now()
+			sessions[0].run("git", "--no-optional-locks", "status", "--porcelain")
+			gaps[2] = append(gaps[2], time.Since(began))
+		}
+	}
+	sessions[1].equal(sessions[1].notices(), "")
+	sessions[1].has(sessions[1].run(binary, "restore", "--list", "src/area1/file1.ts"), "file1.ts")
+	var ms [3]float64
+	for i := range gaps {
+		slices.Sort(gaps[i])
+		ms[i] = gaps[i][len(gaps[i])/2].Seconds() * 1000
+	}
+	fmt.Print("\n| A script's turn in real Pi; 20,000 files | no extension, ms | pirules adds | `git status` | ratio |\n|---|--:|--:|--:|--:|\n")
+	fmt.Printf("| 20 files change | %.1f | %.1f | %.1f | %.2f |\n", ms[0], ms[1]-ms[0], ms[2], (ms[1]-ms[0])/ms[2])
 }

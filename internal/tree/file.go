@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha1"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -41,6 +42,19 @@ func (p *Path) UnmarshalText(text []byte) (err error) {
 	}
 	*p = Path(name)
 	return err
+}
+
+// ByPath is a map with paths for keys, which encoding/json would write without asking MarshalText.
+type ByPath[V any] map[Path]V
+
+// MarshalJSON implements json.Marshaler.
+func (b ByPath[V]) MarshalJSON() ([]byte, error) {
+	quoted := make(map[string]V, len(b))
+	for path, value := range b {
+		key, _ := path.MarshalText()
+		quoted[string(key)] = value
+	}
+	return json.Marshal(quoted)
 }
 
 const (

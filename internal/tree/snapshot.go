@@ -17,13 +17,13 @@ type Snapshot struct {
 	Root Path      `json:"root"`
 	Time time.Time `json:"time"` // when the look began, by the clock that dates files
 	// Repos holds the checkout, if git knows it, and the submodules and other repositories inside it.
-	Repos map[Path]Repo `json:"repos,omitempty"`
+	Repos ByPath[Repo] `json:"repos,omitempty"`
 	// Files includes those that HEAD holds and that are gone.
-	Files map[Path]File `json:"files,omitempty"`
+	Files ByPath[File] `json:"files,omitempty"`
 	// Unseen says why a file was not read, or why a folder was not listed whole.
-	Unseen map[Path]string `json:"unseen,omitempty"`
+	Unseen ByPath[string] `json:"unseen,omitempty"`
 	// Skipped holds what is disposable, or has a snapshot of its own.
-	Skipped map[Path]bool `json:"skipped,omitempty"`
+	Skipped ByPath[bool] `json:"skipped,omitempty"`
 	// GitFault is why git could not be asked about a repository, whose files were therefore all looked at.
 	GitFault string `json:"gitFault,omitempty"`
 
@@ -57,7 +57,7 @@ type Index struct {
 	Digest     uint64 `json:"digest"`
 	Submodules []Path `json:"submodules,omitempty"`
 	// Hidden holds the files that git may call unchanged although it does not have their bytes.
-	Hidden map[Path]File `json:"hidden,omitempty"`
+	Hidden ByPath[File] `json:"hidden,omitempty"`
 }
 
 // IDOf returns the ID of the files of some checkouts together.

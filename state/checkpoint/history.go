@@ -21,11 +21,12 @@ type history struct {
 	firstCall time.Time
 	lastCall  string // the subject of its latest
 
-	files map[tree.Path]*account
+	files     map[tree.Path]*account
+	hasLosses bool
 	// olderSums holds the content that older work has had, by which it is followed through a move or a stash.
 	olderSums map[string]bool
 	left      map[tree.Path]string // the commit on which each repository was, if it has moved
-	vanished  []copies.Record      // each with one older stash, branch or staged version that the owner has lost
+	vanished  []copies.Record      // the parts of looks with the older stashes, branches and staged versions that the owner has lost
 	told      map[string]told      // by the content that was announced
 }
 
@@ -85,6 +86,9 @@ func (h *history) addLook(root string, look copies.Record) {
 	for _, file := range steps {
 		h.step(file, look, journals[string(file.Path)])
 	}
+	if h.hasLosses {
+		h.forgetWhatIsBack()
+	}
 	// A look that no call of the owner's comes before finds only what was done before the start.
 	if h.firstCall.IsZero() {
 		return
@@ -106,6 +110,21 @@ func (h *history) addLook(root string, look copies.Record) {
 		}
 	}
 	h.vanished = append(h.vanished, part)
+}
+
+// forgetWhatIsBack drops the losses whose content is in some file: it has been moved, copied or restored.
+func (h *history) forgetWhatIsBack() {
+	present := map[string]bool{}
+	for _, a := range h.files {
+		present[a.Now.Sum] = true
+	}
+	h.hasLosses = false
+	for _, a := range h.files {
+		if a.lost != nil && (a.holdsOlder || present[a.lost.Files[0].Before.Sum]) {
+			a.lost = nil
+		}
+		h.hasLosses = h.hasLosses || a.lost != nil
+	}
 }
 
 func (h *history) hasLost(fate copies.Fate, seen time.Time) bool {
@@ -149,6 +168,7 @@ func (h *history) step(file copies.File, look copies.Record, journals []copies.F
 
 	if a.holdsOlder && isOwn(author) {
 		if file.Gone {
+			h.hasLosses = true
 			files := append([]copies.File{file}, journals...)
 			a.lost = &copies.Record{ID: look.ID, Time: look.Time, Folders: look.Folders, Files: files}
 		}
@@ -182,14 +202,9 @@ func (a *account) credit(file copies.File, author tree.Author) {
 
 // losses returns the older work that the owner has destroyed, and that is in no file now. Each part has a look's id.
 func (h *history) losses() []copies.Record {
-	present := map[string]bool{}
-	for _, a := range h.files {
-		present[a.Now.Sum] = true
-	}
 	var parts []copies.Record
 	for _, path := range slices.Sorted(maps.Keys(h.files)) {
-		a := h.files[path]
-		if a.lost != nil && !a.holdsOlder && !present[a.lost.Files[0].Before.Sum] {
+		if a := h.files[path]; a.lost != nil {
 			parts = append(parts, *a.lost)
 		}
 	}

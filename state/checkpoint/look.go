@@ -26,7 +26,7 @@ type latest struct {
 	Seen    string `json:"seen,omitempty"`
 	Settled string `json:"settled,omitempty"`
 	// Named holds what the user has been told is not covered.
-	Named map[tree.Path]string `json:"named,omitempty"`
+	Named tree.ByPath[string] `json:"named,omitempty"`
 }
 
 var latestFormat = state.Format[latest]{Version: 1}

@@ -59,7 +59,7 @@ type Record struct {
 	// Checkouts lists the other worktrees in which the call works.
 	Checkouts []tree.Path `json:"checkouts,omitempty"`
 	// Left holds, for each repository whose HEAD a look finds moved, the commit that it was on.
-	Left map[tree.Path]string `json:"left,omitempty"`
+	Left tree.ByPath[string] `json:"left,omitempty"`
 
 	Files   []File      `json:"files,omitempty"`
 	Staged  []Staged    `json:"staged,omitempty"`

@@ -226,8 +226,7 @@ func (t *secretTracker) replacesSecret(file shell.File) bool {
 	if err != nil || info.Size() == 0 || isScratch(t.Project, file.Path) {
 		return false
 	}
-	promptedAt := t.PromptedAt()
-	return promptedAt.IsZero() || info.ModTime().Before(promptedAt)
+	return t.IsOlder(t.Project.Real(filepath.FromSlash(name)))
 }
 
 // keepsOldValues reports an edit in place, a copy from another secret file, and a write that a test may skip,

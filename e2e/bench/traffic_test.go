@@ -25,7 +25,9 @@ func TestTraffic(t *testing.T) {
 		t.Fatal("run this with make bench-traffic TRAFFIC=<file>:", err)
 	}
 	l := newLab(t)
-	repo := l.gitRepo("repo", 200).Dir
+	checkout := l.gitRepo("repo", 200)
+	checkout.Git("switch", "--quiet", "--create", "feature")
+	repo := checkout.Dir
 	l.step(repo, "session_start", obj{})
 	l.step(repo, "before_agent_start", obj{})
 	askedGit := l.watchGit()

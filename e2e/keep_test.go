@@ -25,10 +25,11 @@ func (w workplace) call(command string) hook.Verdict { return w.hook("tool_call"
 
 func TestWhoIsToldOfACopy(t *testing.T) {
 	for command, told := range map[string]bool{
-		"git checkout -- src/tax.js": true, // git discards, even the agent's own work
-		"rm src/cart.js":             true,
-		"rm own.txt":                 false,
-		"echo x > src/cart.js":       false,
+		"git checkout -- src/cart.js": true,
+		"git checkout -- src/tax.js":  false,
+		"rm src/cart.js":              true,
+		"rm own.txt":                  false,
+		"echo x > src/cart.js":        false,
 	} {
 		w := newWorkplace(t, harmCase{Modified: []string{"src/cart.js"}, Own: []string{"src/tax.js", "own.txt"}})
 		verdict, end := w.call(command), w.hook("turn_end", obj{})

@@ -11,6 +11,7 @@ import (
 	"pirules/rules"
 	"pirules/state/checkpoint"
 	"pirules/steering"
+	"pirules/steering/builtin"
 )
 
 // Config is what an event is decided by: the project, and its rules and guards.
@@ -66,13 +67,10 @@ func (c *Config) Git() *git.Client {
 // timeline returns the session's view of the checkpoints.
 func (c *Config) timeline() checkpoint.Session {
 	timeline := checkpoint.Of(c.Project, cmp.Or(loggedSession(c.facts.SessionID), "-")).For(c.facts.ParentSession)
-	isKeeper := func(g steering.Guard) bool { return g.Name == keeper }
-	timeline.NoCopies = !slices.ContainsFunc(c.Policy().Guards, isKeeper) || c.SwitchedOff(keeper)
+	isKeeper := func(g steering.Guard) bool { return g.Name == builtin.Keeper }
+	timeline.NoCopies = !slices.ContainsFunc(c.Policy().Guards, isKeeper) || c.SwitchedOff(builtin.Keeper)
 	return timeline
 }
-
-// keeper is the guard without which no content is kept.
-const keeper = "no-discard-work"
 
 // TreeID returns the ID of the session's files as they are now, or "" if that cannot be told at once.
 func (c *Config) TreeID() tree.ID { return c.timeline().TreeID() }

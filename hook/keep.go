@@ -52,7 +52,7 @@ type keepCopy struct {
 	subject  string       // the tool, or the program and its subcommand
 }
 
-func (k keepCopy) destroys() bool { return k.lost != nil && k.lost.Way != stake.Overwrites }
+func (k keepCopy) destroys() bool { return k.lost != nil }
 
 func (k keepCopy) carryOut(w *worker) Event {
 	timeline := w.config.timeline()
@@ -134,7 +134,7 @@ func (k keepCopy) keep(w *worker, writer *copies.Writer, record *copies.Record) 
 		w.announce("keeping a copy", slowKeep)
 	}
 	left := writer.Keep(record, found, maxSize)
-	isNews := k.destroys() && (k.lost.Way == stake.Discards || k.lost.DeletesOlder)
+	isNews := k.destroys() && k.lost.DeletesOlder
 	record.Told = isNews && !k.atStake(left).IsEmpty()
 	return left
 }

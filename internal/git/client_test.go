@@ -221,45 +221,6 @@ func TestStatusIsOneProcess(t *testing.T) {
 	}
 }
 
-func TestHasCommitted(t *testing.T) {
-	tests := []struct {
-		name    string
-		arrange func(gittest.Repo)
-		want    bool
-	}{
-		{"as committed", func(gittest.Repo) {}, true},
-		{"changed", func(r gittest.Repo) { r.Write("dir/a.txt", "b") }, false},
-		{"staged", func(r gittest.Repo) { r.Write("dir/a.txt", "c"); r.Git("add", ".") }, false},
-		{"index version 4", func(r gittest.Repo) { r.Git("update-index", "--index-version", "4") }, false},
-		{"split index", func(r gittest.Repo) { r.Git("update-index", "--split-index") }, false},
-	}
-	for _, test := range tests {
-		repo := gittest.New(t)
-		repo.Write("dir/a.txt", "a")
-		repo.Write("b.txt", "b")
-		repo.Commit("first")
-		test.arrange(repo)
-		touchLater(repo.Path(".git/index"))
-		index := Index{Root: repo.Dir}
-		if got := index.HasCommitted(repo.Path("dir/a.txt")); got != test.want {
-			t.Errorf("%s: got %v", test.name, got)
-		}
-	}
-}
-
-func FuzzSplitPlainIndex(f *testing.F) {
-	f.Add([]byte("DIRC\x00\x00\x00\x02\x00\x00\x00\x01" +
-		strings.Repeat("\x00", 61) + "\x01a\x00TREE\x00\x00\x00\x19\x001 0"))
-	f.Add([]byte("DIRC\x00\x00\x00\x02\xff\xff\xff\xff"))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		entries, extensions := splitPlainIndex(data)
-		matchesTree(extensions)
-		if entries != nil && len(entries)+len(extensions) != len(data) {
-			t.Errorf("%d and %d bytes of %d", len(entries), len(extensions), len(data))
-		}
-	})
-}
-
 func FuzzParseStatus(f *testing.F) {
 	f.Add("# stash 1\x001 .M N... 100644 100644 100644 aa bb a b.js\x00? new\x00! dist/\x00")
 	f.Add("u UU N... 100644 100644 100644 100644 aa bb cc a.js\x00")

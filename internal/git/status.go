@@ -1,7 +1,6 @@
 package git
 
 import (
-	"encoding/hex"
 	"fmt"
 	"strings"
 
@@ -43,7 +42,6 @@ type Change struct {
 	IndexMode string // in octal, such as "100644"
 	IndexBlob string // the id of the staged content
 	Submodule bool
-	Unwatched Mark
 }
 
 // HasStagedContent reports whether the index holds a version of the file that HEAD does not.
@@ -63,9 +61,6 @@ func (c Change) StagedFile(root string) StagedFile {
 type StatusOptions struct {
 	Untracked bool // each untracked file
 	Ignored   bool // ignored files and folders; this implies Untracked
-	// Hidden adds what `git status` keeps quiet about: every submodule, and the changes to files that are marked
-	// assume-unchanged or skip-worktree. That takes a second git process, in a checkout that has any of those.
-	Hidden bool
 }
 
 // Literal returns the pathspec that matches just this path and what lies below it, whatever characters it holds.
@@ -94,51 +89,7 @@ func (c *Client) Status(dir string, pathspecs []string, options StatusOptions) (
 	if err != nil {
 		return nil, err
 	}
-	changes = c.withoutCleanLFS(Root(paths.Real(dir)), changes)
-	if !options.Hidden {
-		return changes, nil
-	}
-	return c.addHidden(changes, dir, pathspecs)
-}
-
-func (c *Client) addHidden(changes []Change, dir string, pathspecs []string) ([]Change, error) {
-	index := Index{Root: Root(paths.Real(dir))}
-	if index.isPlain() {
-		return changes, nil
-	}
-	args := []string{"ls-files", "-v", "--stage", "--full-name", "-z", "--"}
-	if len(pathspecs) == 0 {
-		args = append(args, ":/")
-	}
-	output, err := c.Output(dir, append(args, pathspecs...)...)
-	listed := map[string]bool{}
-	for _, change := range changes {
-		listed[change.Path] = true
-	}
-	for _, line := range SplitNUL(string(output)) {
-		// Such as "h 100644 <blob> 0\tname". The tag is S for skip-worktree, and in lower case for assume-unchanged.
-		facts, name, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(facts)
-		if len(fields) < 3 || listed[name] {
-			continue
-		}
-		change := Change{Path: name, Staged: '.', Unstaged: '.', IndexMode: fields[1], IndexBlob: fields[2]}
-		change.Submodule = change.IndexMode == "160000"
-		switch fields[0] {
-		case "S", "s":
-			change.Unwatched = SkipWorktree
-		case "h":
-			change.Unwatched = AssumeUnchanged
-		}
-		path := change.StagedFile(index.Root).Abs()
-		if change.Unwatched != Watched && hex.EncodeToString(blobID(path)) != change.IndexBlob {
-			change.Unstaged = 'M'
-		}
-		if change.Submodule || change.Unstaged == 'M' {
-			changes = append(changes, change)
-		}
-	}
-	return changes, err
+	return c.withoutCleanLFS(Root(paths.Real(dir)), changes), nil
 }
 
 // parseStatus reads version 2 of git's porcelain format, as git-status(1) describes it.

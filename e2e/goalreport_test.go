@@ -260,3 +260,15 @@ func TestOnlyOnePiDrivesAGoal(t *testing.T) {
 	s.expect(s.hook("turn_end", obj{"goalEntry": active, "hostId": "a"}), hook.Stop, "another Pi has taken over")
 	s.expect(s.hook("agent_before_settle", obj{"goalEntry": resumed, "hostId": "b"}), hook.Continue, "1/500 turns")
 }
+
+func TestTheNotifyKeyIsLinted(t *testing.T) {
+	for name, c := range map[string]struct{ file, text, says string }{
+		"in a project": {"steering.json", `{"notify": "true"}`, "ignored in a project's file"},
+		"as a list":    {"~/.pi/agent/steering.json", `{"notify": ["true"]}`, "is not a string"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t, map[string]string{c.file: c.text})
+			s.expect(s.hook("tool_call", bashCall("ls")), hook.Allow, c.says)
+		})
+	}
+}

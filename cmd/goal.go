@@ -45,13 +45,13 @@ func (sys System) goalCommand() *cobra.Command {
 		if len(reports) == 0 {
 			fmt.Fprintln(sys.Stderr, "No goals here yet. Start one in Pi with /goal, or see all projects' with --all.")
 		}
-		printReports(sys.printer(p), reports, *full)
+		printReports(sys.printer(p), reports, *full, *everywhere)
 		return nil
 	})
 	return command
 }
 
-func printReports(out *report.Printer, reports []goal.Report, full bool) {
+func printReports(out *report.Printer, reports []goal.Report, full, everywhere bool) {
 	for _, shown := range slices.Backward(reports) {
 		out.Linef("%s", out.Paint(goalTone(&shown), shown.Overview()))
 	}
@@ -67,7 +67,7 @@ func printReports(out *report.Printer, reports []goal.Report, full bool) {
 		if shown.IsLive() && mayHaveNoPi {
 			out.Linef("To go on in a new Pi, run `pi --session %s` there and type /goal resume.", shown.Session)
 		}
-		for line := range strings.SplitSeq(shown.Text(length), "\n") {
+		for line := range strings.SplitSeq(shown.Text(length, i == 0 && !everywhere), "\n") {
 			out.Linef("%s", line)
 		}
 	}

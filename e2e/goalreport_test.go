@@ -182,7 +182,7 @@ func TestADamagedReportStopsNoGoal(t *testing.T) {
 	for name, c := range map[string]struct{ text, keptAs, says string }{
 		"cut off":  {`{"version":1,"da`, ".corrupt", "is set aside"},
 		"mistyped": {`{"version":1,"data":{"events":7}}`, ".corrupt", "is set aside"},
-		"newer":    {`{"version":2,"data":[]}`, "", "from a newer pirules"},
+		"newer":    {`{"version":3,"data":[]}`, "", "from a newer pirules"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSandbox(t, nil)

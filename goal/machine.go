@@ -21,8 +21,6 @@ type Machine struct {
 	Subagents []Subagent `json:"subagents,omitempty"`
 	// InProcess is the spend of the subagents that run inside the goal's own Pi process.
 	InProcess Tally `json:"inProcess,omitzero"`
-	// Edited lists the files that tool calls have changed, for a report where git cannot tell.
-	Edited []string `json:"edited,omitempty"`
 	// LastWords is the end of the last reply that had any text.
 	LastWords string `json:"lastWords,omitempty"`
 	// NoWaitTool says that the model does not have wait_goal, so that no prompt may name it.

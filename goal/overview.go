@@ -17,6 +17,11 @@ type Driver struct {
 	Gone bool `json:"gone,omitempty"`
 }
 
+// FindDriver takes in the birth of the process that has the driver's id now, which is "" for none.
+func (r *Report) FindDriver(birth string) {
+	r.Driver.Gone = r.Driver.Pid > 0 && birth != r.Driver.Birth
+}
+
 // IsLeftBehind reports a goal that would go on, but has no Pi.
 func (r *Report) IsLeftBehind() bool { return r.IsLive() && r.Driver.Gone }
 

@@ -6,7 +6,7 @@ import (
 )
 
 func (s *scene) report() *Report {
-	report := &Report{Driver: Driver{Pid: 1}}
+	report := &Report{Place: Place{Driver: Driver{Pid: 1}}}
 	report.Update(s.Snapshot())
 	return report
 }
@@ -38,11 +38,11 @@ func TestTheReportHasTheLastWordsOnce(t *testing.T) {
 	s := newScene(t, "x")
 	s.turn(Turn{Text: strings.Repeat("é", 9000) + "\nNow DB_PASS=hunter2 works.", Calls: []Call{s.look()}})
 	s.do(s.look())
-	if text := s.report().Text(Brief); !strings.HasSuffix(text, "é Now DB_PASS=[redacted] works.”") || len(text) > 1000 {
+	if text := s.report().Text(Brief, true); !strings.HasSuffix(text, "é Now DB_PASS=[redacted] works.”") || len(text) > 1000 {
 		t.Errorf("the report is %s", text)
 	}
 	times(3, func() { s.say("Which port?") })
-	if report := s.report(); strings.Count(report.Headline()+report.Text(Brief), "Which port?") != 1 {
-		t.Errorf("the report is %s\n%s", report.Headline(), report.Text(Brief))
+	if report := s.report(); strings.Count(report.Headline()+report.Text(Brief, true), "Which port?") != 1 {
+		t.Errorf("the report is %s\n%s", report.Headline(), report.Text(Brief, true))
 	}
 }

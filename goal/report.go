@@ -14,8 +14,6 @@ const (
 	maxEvents    = 200
 	maxHistories = 50
 	maxCheckRuns = 30
-	// MaxListed bounds the commits, the files and the guards' decisions that a report names. All are counted.
-	MaxListed = 200
 )
 
 // EventKind is what has happened to a goal. Each Status but Active is one too: the goal has moved to it.
@@ -48,8 +46,7 @@ type Event struct {
 
 // Snapshot is a goal at one moment.
 type Snapshot struct {
-	Goal   *Goal
-	Edited []string // as in Machine
+	Goal *Goal
 	// LastWords is as in Machine, and Until is the time of its alarm.
 	LastWords string
 	Until     time.Time
@@ -63,7 +60,7 @@ type News struct {
 
 // Snapshot returns the goal as it is now.
 func (m *Machine) Snapshot() Snapshot {
-	now := Snapshot{Goal: m.Goal.Copy(), Edited: slices.Clone(m.Edited), LastWords: m.LastWords}
+	now := Snapshot{Goal: m.Goal.Copy(), LastWords: m.LastWords}
 	if m.Alarm != nil {
 		now.Until = m.Alarm.At
 	}
@@ -79,15 +76,19 @@ func (m *Machine) TakeNews() []News {
 	return news
 }
 
-// Report is what became of one goal.
-type Report struct {
+// Place is where a goal runs.
+type Place struct {
 	Session string `json:"session"`
 	Project string `json:"project"` // its root when the session began
 	Dir     string `json:"dir"`     // the working folder
 	// Repository is the same for all worktrees of the project.
 	Repository string `json:"repository,omitempty"`
 	Driver     Driver `json:"driver,omitzero"`
+}
 
+// Report is what became of one goal.
+type Report struct {
+	Place
 	Goal      Goal   `json:"goal"`
 	LastWords string `json:"lastWords,omitempty"`
 	// Until is when a waiting goal goes on by itself.
@@ -100,8 +101,9 @@ type Report struct {
 	// Counts has the number of events of each kind, the forgotten ones included.
 	Counts map[EventKind]int `json:"counts,omitempty"`
 	Checks []CheckHistory    `json:"checks,omitempty"`
-	Edited []string          `json:"edited,omitempty"`
 	Work   Work              `json:"work,omitzero"`
+	// BeforeCheckpoints says that no checkpoint has the goal's start.
+	BeforeCheckpoints bool `json:"beforeCheckpoints,omitempty"`
 }
 
 // CheckHistory is how one check has fared. Its output is not kept.
@@ -113,43 +115,10 @@ type CheckHistory struct {
 	Runs     []Event `json:"runs"` // the latest
 }
 
-// Work is what was done while the goal lasted.
-type Work struct {
-	// Seen is when this was last looked up.
-	Seen        time.Time `json:"seen"`
-	Commits     []Commit  `json:"commits,omitempty"`
-	CommitCount int       `json:"commitCount"`
-	Files       []File    `json:"files,omitempty"` // those with a role come first
-	FileCount   int       `json:"fileCount"`
-	// Unknown says why the commits and files may not be all, or is "".
-	Unknown     string         `json:"unknown,omitempty"`
-	Guards      []GuardEvent   `json:"guards,omitempty"`
-	GuardCounts map[string]int `json:"guardCounts,omitempty"` // by decision
-}
-
-// Commit is a commit that was made during the goal.
-type Commit struct {
-	ID      string `json:"id"`
-	Subject string `json:"subject"`
-}
-
-// File is a file that was changed during the goal.
-type File struct {
-	Path    string `json:"path"`
-	Deleted bool   `json:"deleted,omitempty"`
-	Role    Role   `json:"role,omitempty"`
-}
-
-// GuardEvent is a line of the audit log.
-type GuardEvent struct {
-	Time     time.Time `json:"time"`
-	Guard    string    `json:"guard"`
-	Decision string    `json:"decision"`
-	Subject  string    `json:"subject"`
-	Reason   string    `json:"reason,omitempty"`
-}
-
 func kept(text string) string { return diag.Clip(redact(text), 2*maxReason) }
+
+// Locate notes where the goal runs now.
+func (r *Report) Locate(place Place) { r.Place = place }
 
 // Update takes in the goal as it is now.
 func (r *Report) Update(now Snapshot) {
@@ -166,13 +135,18 @@ func (r *Report) Update(now Snapshot) {
 	}
 	r.LastWords = cmp.Or(shownWords(now.LastWords), r.LastWords)
 	r.Until = now.Until
-	if len(now.Edited) > 0 {
-		r.Edited = now.Edited
-	}
 }
 
 // Add takes in an event.
 func (r *Report) Add(news News) {
+	hadStopped := !r.WorkIsStale()
+	r.add(news)
+	if hadStopped && !r.IsLive() {
+		r.Work.Seen = r.Updated // the goal has not run since its work was seen
+	}
+}
+
+func (r *Report) add(news News) {
 	r.Update(news.Snapshot)
 	event := Event{Time: news.Time.UTC(), Kind: news.Kind, Text: kept(news.Text)}
 	r.Updated = event.Time
@@ -233,37 +207,4 @@ func (r *Report) IsLive() bool { return r.Dropped == "" && r.Goal.IsLive() }
 // Once a goal has stopped and its work has been seen, later changes are the user's.
 func (r *Report) WorkIsStale() bool {
 	return r.IsLive() || r.Work.Seen.IsZero() || r.Work.Seen.Before(r.Updated)
-}
-
-// SetWork takes in whole lists of what was done, and keeps what a report has room for.
-func (r *Report) SetWork(work Work) {
-	work.FileCount = len(work.Files)
-	slices.SortFunc(work.Files, compareFiles)
-	work.Files = work.Files[:min(len(work.Files), MaxListed)]
-
-	work.CommitCount = len(work.Commits)
-	work.Commits = keepLast(work.Commits, MaxListed)
-	for i := range work.Commits {
-		work.Commits[i].Subject = kept(work.Commits[i].Subject)
-	}
-
-	work.GuardCounts = map[string]int{}
-	for _, event := range work.Guards {
-		work.GuardCounts[event.Decision]++
-	}
-	// A flood of blocks must not push out an override.
-	excess := len(work.Guards) - MaxListed
-	work.Guards = slices.DeleteFunc(work.Guards, func(event GuardEvent) bool {
-		if excess <= 0 || event.Reason != "" {
-			return false
-		}
-		excess--
-		return true
-	})
-	work.Guards = keepLast(work.Guards, MaxListed)
-	for i := range work.Guards {
-		work.Guards[i].Subject = kept(work.Guards[i].Subject)
-		work.Guards[i].Reason = kept(work.Guards[i].Reason)
-	}
-	r.Work = work
 }

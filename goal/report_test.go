@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"pirules/internal/tree"
 )
 
 func TestRedaction(t *testing.T) {
@@ -44,31 +46,73 @@ func TestWhatIsATest(t *testing.T) {
 }
 
 func TestAReportIsBounded(t *testing.T) {
-	var report Report
-	var work Work
+	report := Report{Place: Place{Project: "/shop"}}
+	var work Survey
 	g := &Goal{Objective: "x", Status: Active}
 	work.Guards = append(work.Guards, GuardEvent{Guard: "early", Decision: "override", Reason: "the first reason"})
 	for i := range 1000 {
 		report.Add(News{Snapshot{Goal: g}, Event{Kind: EventKind(Waiting)}})
 		report.Add(News{Snapshot{Goal: g}, Event{Kind: Checked}})
-		work.Files = append(work.Files, File{Path: fmt.Sprint(i)})
+		work.Changes = append(work.Changes, changed(fmt.Sprint(i, "_test.go"), tree.Session))
+		work.Losses = append(work.Losses, tree.Loss{Name: "stash", Copy: "c1"})
 		work.Commits = append(work.Commits, Commit{})
 		work.Guards = append(work.Guards, GuardEvent{Decision: "block"})
 	}
-	work.Files = append(work.Files, File{Path: "z_test.go", Role: Test, Deleted: true})
+	for i := range 7 {
+		work.Changes = append(work.Changes, tree.Change{Path: fmt.Sprint("/shop/z", i, "_test.go"), Checkout: "/shop", Author: tree.Session})
+	}
 	report.SetWork(work)
 
-	text := report.Text(Full)
+	text := report.Text(Full, true)
 	for _, want := range []string{
-		"1000 waits", "0 of 1000 runs failed", "1000 commits, 1001 files changed", "Tests were changed: z_test.go (deleted)",
+		"1000 waits", "0 of 1000 runs failed", "1000 commits, 1007 files changed", "Lost 800 more",
+		"Tests were changed: z0_test.go (deleted)", "z6_test.go (deleted), and more",
 		"1000 blocks, 1 override", "Override of early: the first reason", "(800 more are not listed)",
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing", want)
 		}
 	}
-	if lines := strings.Count(text, "\n"); lines > 900 {
+	if lines := strings.Count(text, "\n"); lines > 1100 {
 		t.Errorf("it has %d lines", lines)
+	}
+}
+
+func changed(name string, author tree.Author) tree.Change {
+	return tree.Change{Path: "/shop/" + name, Checkout: "/shop", After: tree.Version{Sum: "1"}, Author: author}
+}
+
+func TestWhatNeedsTheUserComesFirst(t *testing.T) {
+	s := newScene(t, "x")
+	s.Goal.Unchecked = []string{"lint is not trusted."}
+	s.Goal.Weakened = []string{"a_test.go (deleted)"}
+	report := s.report()
+	report.Project = "/shop"
+	report.Add(News{s.Snapshot(), Event{Kind: Checked, Check: "eslint .", CheckName: "lint"}})
+	report.SetWork(Survey{Lines: Lines{3, 1}, Commits: []Commit{{ID: "1"}, {ID: "2", Aside: true}}, Work: tree.Work{
+		Checkouts: []tree.Checkout{{Root: "/shop", Base: "0123456789abcdef"}},
+		Changes: []tree.Change{
+			changed("b_test.go", tree.Nobody), changed("c_test.go", tree.Another),
+			{Path: "/tests/d.go", Checkout: "/tests", After: tree.Version{Sum: "1"}, Author: tree.Session},
+		},
+		Losses:    []tree.Loss{{Name: "/shop/my plan's.md", Copy: "c1"}, {Name: "the branch side", Copy: "c2"}},
+		Committed: []string{"/shop/tax.js"},
+	}})
+	want := `Lost my plan's.md: pirules restore c1 '/shop/my plan'\''s.md'
+Lost the branch side: pirules restore c2
+Your own uncommitted work was committed: tax.js
+Not checked: lint is not trusted.
+Tests were weakened: a_test.go (deleted)
+The model's reason: it gave none
+Objective: x
+Spent: 0/500 turns, 0 tokens, 0s
+Check: lint (passed)
+Work: 2 commits (1 not on the current branch), 2 files changed, +3 -1 lines
+In other checkouts: /tests
+Commit before the goal: 0123456789ab
+Tests were changed: b_test.go (between the agent's calls)`
+	if got := report.Text(Brief, false); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 

@@ -26,6 +26,7 @@ const (
 const (
 	// shownInBrief is how many overrides, and how many files of a role, a brief report names.
 	shownInBrief = 5
+	notOnBranch  = "not on the current branch"
 	stampLayout  = "Jan 2 15:04:05"
 )
 
@@ -48,9 +49,20 @@ func (r *Report) Headline() string {
 	return sentence("Goal "+r.Outcome(), r.Goal.Reason)
 }
 
-// Text returns the report without its headline.
-func (r *Report) Text(length Length) string {
+// Level raises the level of a notice that holds the report, if the user has work to look after.
+func (r *Report) Level(level diag.Level) diag.Level {
+	if level == diag.Info && r.Work.LostCount+r.Work.SweptCount > 0 {
+		return diag.Warning
+	}
+	return level
+}
+
+// Text returns the report without its headline. Only the newest goal's work can be shown and undone by a command.
+func (r *Report) Text(length Length, isNewest bool) string {
 	lines := r.summary(length)
+	if isNewest && r.Work.FileCount > 0 && !r.BeforeCheckpoints {
+		lines = append(lines, "See its work with `pirules diff --goal`, and take it back with `pirules undo --goal`.")
+	}
 	if length == Full {
 		lines = slices.Concat(lines,
 			section("History", r.eventLines()),
@@ -67,12 +79,13 @@ func (r *Report) Text(length Length) string {
 
 func (r *Report) summary(length Length) []string {
 	return slices.Concat(
+		r.Work.harmLines(length),
 		r.Goal.doubts(),
 		[]string{"Objective: " + r.Goal.shortObjective(), "Spent: " + r.Goal.spend(", ")},
 		r.checksSummary(),
 		r.Goal.reviewLine(),
 		r.stopsLine(length),
-		r.workLines(),
+		r.Work.summary(),
 		r.guardsSummary(),
 		r.lastWordsLine())
 }
@@ -154,39 +167,82 @@ func (r *Report) stopsLine(length Length) []string {
 	return []string{line}
 }
 
-func (r *Report) workLines() []string {
-	work := r.Work
-	files := diag.Count(work.FileCount, "file")
-	line := fmt.Sprintf("Work: %s, %s changed", diag.Count(work.CommitCount, "commit"), files)
-	if work.Unknown != "" {
-		line = fmt.Sprintf("Work: at least %s changed (%s)", files, work.Unknown)
+// harmLines says what the goal has done to the user's own work.
+func (w Work) harmLines(length Length) []string {
+	lost, swept := w.Lost, w.Swept
+	if length == Brief {
+		lost, swept = keepFirst(lost, 2*shownInBrief), keepFirst(swept, shownInBrief)
 	}
-	return slices.Concat([]string{line},
-		work.pointOut(NamedByCheck, "Files that a check names were changed: "),
-		work.pointOut(Test, "Tests were changed: "))
+	var lines []string
+	for _, loss := range lost {
+		lines = append(lines, fmt.Sprintf("Lost %s: %s", loss.Name, loss.Restore))
+	}
+	if w.LostCount > len(lost) {
+		lines = append(lines, fmt.Sprintf("Lost %d more: /goal log and `pirules restore` list them", w.LostCount-len(lost)))
+	}
+	if w.SweptCount == 0 {
+		return lines
+	}
+	line := "Your own uncommitted work was committed: " + strings.Join(swept, ", ")
+	if w.SweptCount > len(swept) {
+		line += fmt.Sprintf(" and %d more", w.SweptCount-len(swept))
+	}
+	return append(lines, line)
 }
 
+func (w Work) summary() []string {
+	commits := diag.Count(w.CommitCount, "commit")
+	aside := len(slices.DeleteFunc(slices.Clone(w.Commits), func(commit Commit) bool { return !commit.Aside }))
+	if aside > 0 {
+		commits += fmt.Sprintf(" (%d %s)", aside, notOnBranch)
+	}
+	line := fmt.Sprintf("%s, %s changed", commits, diag.Count(w.FileCount, "file"))
+	if w.Lines != (Lines{}) {
+		line += fmt.Sprintf(", +%d -%d lines", w.Lines.Added, w.Lines.Removed)
+	}
+	if w.Unknown != "" {
+		line = fmt.Sprintf("at least %s (%s)", line, w.Unknown)
+	}
+	lines := []string{"Work: " + line}
+	if len(w.Worktrees) > 0 {
+		lines = append(lines, "In other checkouts: "+diag.Brief(w.Worktrees, shownInBrief))
+	}
+	if w.Base != "" {
+		const abbreviated = 12
+		lines = append(lines, fmt.Sprintf("Commit before the goal: %.*s", abbreviated, w.Base))
+	}
+	return slices.Concat(lines,
+		w.pointOut(NamedByCheck, "Files that a check names were changed: "),
+		w.pointOut(Test, "Tests were changed: "))
+}
+
+// pointOut names the first files of a role, and all that were deleted.
 func (w Work) pointOut(role Role, lead string) []string {
 	var names []string
 	for _, file := range w.Files {
-		if file.Role == role {
+		switch {
+		case file.Role != role:
+		case file.Deleted || len(names) < shownInBrief:
 			names = append(names, file.String())
+		default:
+			return []string{lead + strings.Join(names, ", ") + ", and more"}
 		}
 	}
 	if names == nil {
 		return nil
 	}
-	if len(names) > shownInBrief {
-		names = append(names[:shownInBrief], "and more")
-	}
 	return []string{lead + strings.Join(names, ", ")}
 }
 
 func (f File) String() string {
+	text := f.Path
 	if f.Deleted {
-		return f.Path + " (deleted)"
+		text += " (deleted)"
 	}
-	return f.Path
+	if f.BetweenCalls {
+		text += " (between the agent's calls)"
+	}
+	return text
 }
 
 func (r *Report) guardsSummary() []string {
@@ -274,7 +330,11 @@ func (r *Report) checkRunLines() []string {
 func (r *Report) commitLines() []string {
 	lines := leftOut(r.Work.CommitCount, len(r.Work.Commits))
 	for _, commit := range r.Work.Commits {
-		lines = append(lines, commit.ID+"  "+commit.Subject)
+		line := commit.ID + "  " + commit.Subject
+		if commit.Aside {
+			line += " (" + notOnBranch + ")"
+		}
+		lines = append(lines, line)
 	}
 	return lines
 }

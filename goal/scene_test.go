@@ -67,7 +67,7 @@ func (s *scene) do(calls ...Call) { s.turn(Turn{Calls: calls}) }
 func (s *scene) look() Call { return Call{Tool: "read", Output: fmt.Sprint("file ", s.turns)} }
 
 func (s *scene) change() Call {
-	return Call{Tool: "edit", Output: fmt.Sprint("edit ", s.turns), Edits: []string{"a"}}
+	return Call{Tool: "edit", Output: fmt.Sprint("edit ", s.turns), Edits: true}
 }
 
 // say ends the model's stretch with some text.

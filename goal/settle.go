@@ -165,6 +165,7 @@ func (m *Machine) AfterCompaction(world World) *Prompt {
 	// The model has lost what it had read, so reading it again is no stall.
 	m.Watch.Stall.Recent = nil
 	m.Watch.Stall.Stale = 0
+	m.Watch.Stall.Looked = false
 	if !m.Goal.IsLive() || m.Run.Phase.briefDue() {
 		return nil
 	}

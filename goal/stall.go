@@ -31,8 +31,8 @@ type Call struct {
 	Failed bool
 	// Slept is how long its sleep commands ask for.
 	Slept time.Duration
-	// Edits lists the files that it changes.
-	Edits []string
+	// Edits says that it is a tool's change to a file, which World.Files may not see.
+	Edits bool
 }
 
 // isWork reports a call that does more than read the status.
@@ -70,6 +70,8 @@ type Stall struct {
 	Failing []string      `json:"failing,omitempty"` // digests of the calls that have failed since the last edit
 	Stale   int           `json:"stale,omitempty"`   // turns in a row
 	Waited  time.Duration `json:"waited,omitempty"`  // since the last turn that brought news
+	// Looked says that Recent has had World.Files, which only a turn that seems stale asks for.
+	Looked bool `json:"looked,omitempty"`
 }
 
 // progress is what a turn has achieved.
@@ -80,7 +82,7 @@ type progress struct {
 	stale int
 }
 
-func (s *Stall) observe(turn Turn, now time.Time) progress {
+func (s *Stall) observe(turn Turn, world World) progress {
 	var seen progress
 	if len(turn.Calls) == 0 {
 		return seen
@@ -89,10 +91,10 @@ func (s *Stall) observe(turn Turn, now time.Time) progress {
 	fresh := false
 	var took time.Duration
 	for _, call := range turn.Calls {
-		request, result := call.digests(now)
+		request, result := call.digests(world.Now)
 		failsAgain := call.Failed && slices.Contains(s.Failing, request)
 		isNews := !failsAgain && !slices.Contains(earlier, result)
-		if isNews && len(call.Edits) > 0 {
+		if isNews && call.Edits {
 			seen.edited = true
 			s.Failing = nil
 		}
@@ -102,6 +104,11 @@ func (s *Stall) observe(turn Turn, now time.Time) progress {
 		s.Recent = remember(s.Recent, result)
 		fresh = fresh || isNews
 		took += min(call.waits(), maxWaiting)
+	}
+
+	if !fresh && s.filesAreNew(world.Files()) {
+		fresh = true
+		seen.edited = true
 	}
 
 	took = max(took, turn.Took)
@@ -119,6 +126,17 @@ func (s *Stall) observe(turn Turn, now time.Time) progress {
 		seen.stale = s.Stale
 	}
 	return seen
+}
+
+// filesAreNew reports whether a call that seems to repeat itself has made the files what they have not been lately.
+func (s *Stall) filesAreNew(files string) bool {
+	if files == "" {
+		return false
+	}
+	isNew := s.Looked && !slices.Contains(s.Recent, files)
+	s.Looked = true
+	s.Recent = remember(s.Recent, files)
+	return isNew
 }
 
 // remember moves a digest to the end of a list of recent ones.

@@ -2,16 +2,12 @@ package goal
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"pirules/internal/diag"
 )
 
 // This file holds the start of a run, and the end of each of its turns.
-
-// maxEdited bounds Machine.Edited.
-const maxEdited = 200
 
 // Turn is one model response, with the tool calls that it made.
 type Turn struct {
@@ -86,7 +82,6 @@ func (m *Machine) TurnEnd(turn Turn, world World) Step {
 	m.Watch.Outage = Outage{}
 	m.Watch.Restarts = 0
 	m.noteWords(turn.Text)
-	m.noteEdits(turn.Calls)
 	if !m.Goal.IsLive() {
 		return m.windDown(turn)
 	}
@@ -122,19 +117,9 @@ func (m *Machine) hear(turn Turn, now time.Time) {
 	}
 }
 
-func (m *Machine) noteEdits(calls []Call) {
-	for _, call := range calls {
-		for _, path := range call.Edits {
-			if len(m.Edited) < maxEdited && !slices.Contains(m.Edited, path) {
-				m.Edited = append(m.Edited, path)
-			}
-		}
-	}
-}
-
 // judgeProgress is the end of a turn of a goal that is within its limits.
 func (m *Machine) judgeProgress(turn Turn, world World) Step {
-	seen := m.Watch.Stall.observe(turn, world.Now)
+	seen := m.Watch.Stall.observe(turn, world)
 	if seen.edited {
 		m.Watch.Failure = ""
 	}

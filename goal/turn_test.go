@@ -73,7 +73,7 @@ func TestRuns(t *testing.T) {
 		"six pause":              {"x", func(s *scene) { times(7, func() { s.do(same) }) }, Paused, 7, "6 turns in a row"},
 		"a failure that varies":  {"x", func(s *scene) { times(7, func() { s.do(failing(s)) }) }, Paused, 7, "6 turns in a row"},
 		"a failure that writes its log": {"x", func(s *scene) {
-			times(7, func() { call := failing(s); call.Edits = []string{"log"}; s.do(call) })
+			times(7, func() { call := failing(s); call.Edits = true; s.do(call) })
 		}, Paused, 7, "6 turns in a row"},
 		"a failure after each edit": {"x", func(s *scene) { times(9, func() { s.do(s.change(), failing(s)) }) }, Active, 9, ""},
 		"sleeping and looking for 2 hours": {"x", func(s *scene) {
@@ -150,6 +150,13 @@ func TestRuns(t *testing.T) {
 			s.settle(Stop{Aborted: true, Compacting: true})
 			s.took(s.Ring(true, s.world()))
 		}, Paused, 0, "with Esc"},
+
+		"a repeated script that changes a file is no loop": {"x", func(s *scene) {
+			times(20, func() { s.files += "+"; s.do(Call{Tool: "bash", Failed: true}) })
+		}, Active, 20, ""},
+		"one that changes it back and forth is": {"x", func(s *scene) {
+			times(9, func() { s.files = fmt.Sprint(s.turns % 2); s.do(Call{Tool: "bash", Failed: true}) })
+		}, Paused, 9, "6 turns in a row"},
 
 		"a passing error waits": {"x", func(s *scene) { s.turn(Turn{Failed: true}); s.stop(overloaded) }, Waiting, 0, "“529 overloaded”"},
 		"a permanent one pauses": {"x", func(s *scene) {

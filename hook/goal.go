@@ -235,7 +235,7 @@ func (f *RunFacts) world(config *Config, session *Session) goal.World {
 		}
 		return session.Tasks.Read(config.Project, f.SessionID)
 	}
-	files := func() string { return fingerprint(config.Project) }
+	files := func() string { return string(config.TreeID()) }
 	return goal.World{Now: f.Now, Tasks: tasks, Files: files, AwaitsJobs: f.JobsRunning && !f.HasUI, Dialog: f.Dialog}
 }
 

@@ -3,12 +3,11 @@ package hook
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
+	"slices"
 
 	"pirules/goal"
 	"pirules/internal/diag"
-	"pirules/internal/paths"
-	"pirules/internal/project"
+	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 )
 
@@ -31,13 +30,13 @@ func goalAtTurnEnd(e *TurnEnd, config *Config, session *Session) Outcome {
 	}
 	out := billParent(&e.RunFacts, turn)
 	if machine.Goal != nil {
-		turn.Calls = goalCalls(e.Calls, config.Project)
+		turn.Calls = goalCalls(e.Calls)
 	}
 	out.Add(e.take(machine.TurnEnd(turn, e.world(config, session))))
 	return out
 }
 
-func goalCalls(finished []FinishedCall, p *project.Project) []goal.Call {
+func goalCalls(finished []FinishedCall) []goal.Call {
 	isParent := map[string]bool{}
 	for _, call := range finished {
 		isParent[call.ParentID] = call.ParentID != ""
@@ -54,8 +53,8 @@ func goalCalls(finished []FinishedCall, p *project.Project) []goal.Call {
 			Output: cmp.Or(call.OutputDigest, call.Output),
 			Failed: call.IsError,
 		}
-		if call.Call != nil {
-			done.Edits = editedFiles(call.Call, p)
+		if call.Call != nil && call.Call.Kind != toolcall.Shell {
+			done.Edits = slices.ContainsFunc(call.Call.Files, func(file shell.File) bool { return file.Use.Changes() })
 		}
 		if call.Call != nil && !call.Call.Background {
 			done.Slept = call.Call.Script.Sleeps()
@@ -63,23 +62,6 @@ func goalCalls(finished []FinishedCall, p *project.Project) []goal.Call {
 		calls = append(calls, done)
 	}
 	return calls
-}
-
-// editedFiles lists what a call changes. What a command writes outside the project is usually a scratch file.
-func editedFiles(call *toolcall.Call, p *project.Project) []string {
-	var edited []string
-	for _, file := range call.Files {
-		path, known := file.Path.Literal()
-		if !known || !file.Use.Changes() {
-			continue
-		}
-		path = filepath.FromSlash(path)
-		inProject := paths.Contains(p.Root, path) || paths.Contains(p.Dir, path)
-		if inProject || call.Kind != toolcall.Shell {
-			edited = append(edited, path)
-		}
-	}
-	return edited
 }
 
 func goalAfterCompaction(e *Compacted, config *Config, session *Session) Outcome {

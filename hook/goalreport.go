@@ -8,18 +8,13 @@ import (
 	"pirules/internal/paths"
 	"pirules/internal/proc"
 	"pirules/internal/project"
+	"pirules/internal/tree"
 	"pirules/state"
 )
 
 // This file keeps each goal's report, in a file of its own that outlives the session's state.
 
-// storedReport is the content of a report's file.
-type storedReport struct {
-	goal.Report
-	Baseline *baseline `json:"baseline,omitempty"`
-}
-
-var reportFormat = state.Format[storedReport]{Version: 1}
+var reportFormat = state.Format[goal.Report]{Version: 2, Migrate: goal.ReportFromFormat1}
 
 // fileNews is the effect that writes events into their goals' reports.
 type fileNews []goal.News
@@ -27,63 +22,48 @@ type fileNews []goal.News
 func (all fileNews) carryOut(w *worker) Event {
 	var out Outcome
 	for _, news := range all {
-		out.Add(w.fileOne(news))
+		out.Add(w.changeReport(news.Goal, func(saved *goal.Report) { saved.Add(news) }))
+		// Any other goal's work is looked up when its report is shown. This one's would be mixed with its successor's.
+		if news.Kind == goal.Replaced {
+			_, saving := w.latestReport(news.Snapshot, git.Budget)
+			out.Add(saving)
+		}
 	}
 	return w.afterwards(out)
 }
 
-func (w *worker) fileOne(news goal.News) Outcome {
-	path := w.reportPath(news.Goal)
+// latestReport returns a goal's report with all that the goal has done, and what came of saving that.
+func (w *worker) latestReport(now goal.Snapshot, budget time.Duration) (goal.Report, Outcome) {
+	report := reportFormat.Peek(w.store.ReportPath(w.facts.SessionID, now.Goal.Started))
+	report.Locate(w.place())
+	report.Update(now)
+	if !report.WorkIsStale() {
+		return report, Outcome{}
+	}
 	// Git is slow, so it is asked before the lock is taken.
-	report := w.peekReport(path, news.Snapshot)
-	if report.Baseline == nil && news.Goal.IsLive() {
-		report.Baseline = takeBaseline(w.config.Project)
-	}
-	// Any other goal's work is looked up when its report is shown. This one's would be mixed with its successor's.
-	var work *goal.Work
-	if news.Kind == goal.Replaced && report.WorkIsStale() {
-		work = new(report.survey(w.config.Project, w.store, w.Now(), git.Budget))
-	}
-	return w.changeReport(path, func(saved *storedReport) {
-		if saved.Baseline == nil {
-			saved.Baseline = report.Baseline
-		}
-		stoppedBefore := !saved.WorkIsStale()
-		saved.Add(news)
-		if work != nil {
-			saved.SetWork(*work)
-		}
-		if stoppedBefore && !saved.IsLive() {
-			saved.Work.Seen = saved.Updated // the goal has not run since its work was seen
-		}
+	survey := w.survey(now.Goal.Started, budget)
+	report.SetWork(survey)
+	return report, w.changeReport(now.Goal, func(saved *goal.Report) {
+		saved.Update(now)
+		saved.SetWork(survey)
 	})
 }
 
-func (w *worker) reportPath(g *goal.Goal) string {
-	return w.store.ReportPath(w.facts.SessionID, g.Started)
-}
-
-// peekReport returns a report as last saved, brought up to date with its goal.
-func (w *worker) peekReport(path string, now goal.Snapshot) storedReport {
-	report := reportFormat.Peek(path)
-	w.label(&report)
-	report.Update(now)
-	return report
-}
-
-func (w *worker) label(report *storedReport) {
-	key := w.facts.key(w.config.Project)
-	report.Session = key.Session
-	report.Project = key.Project
-	report.Dir = w.config.Project.RealDir
-	report.Repository = repository(w.config.Project)
+func (w *worker) place() goal.Place {
+	p := w.config.Project
+	key := w.facts.key(p)
+	place := goal.Place{Session: key.Session, Project: key.Project, Dir: p.RealDir, Repository: repository(p)}
 	if pid := w.facts.HostPid; pid > 0 {
-		report.Driver = goal.Driver{Pid: pid, Birth: proc.Birth(pid)}
+		place.Driver = goal.Driver{Pid: pid, Birth: proc.Birth(pid)}
 	}
+	return place
 }
+
+// repository names what a project's worktrees have in common. With no git, that is only the project itself.
+func repository(p *project.Project) string { return paths.Real(git.CommonDir(p.Root)) }
 
 // changeReport changes a report's file. A fault here is only a notice, since no limit depends on a report.
-func (w *worker) changeReport(path string, change func(*storedReport)) Outcome {
+func (w *worker) changeReport(g *goal.Goal, change func(*goal.Report)) Outcome {
 	if w.facts.SessionID == "" {
 		return Outcome{}
 	}
@@ -95,14 +75,14 @@ func (w *worker) changeReport(path string, change func(*storedReport)) Outcome {
 		return notSaved(err)
 	}
 	defer unlock()
-	doc, err := reportFormat.Load(path)
+	doc, err := reportFormat.Load(w.store.ReportPath(w.facts.SessionID, g.Started))
 	if err != nil {
 		return notSaved(err)
 	}
 	if doc.Data.Session == "" {
 		defer w.store.PruneReports() // a report is being added
 	}
-	w.label(&doc.Data)
+	doc.Data.Locate(w.place())
 	change(&doc.Data)
 	if err := doc.Save(); err != nil {
 		return notSaved(err)
@@ -121,7 +101,7 @@ func (f *RunFacts) takeWithReport(step goal.Step, subject goal.Snapshot, hurried
 	if step.Report == goal.NoReport {
 		return f.take(step)
 	}
-	show := showReport{step: step, subject: subject, budget: git.Budget}
+	show := showReport{step: step, subject: subject, budget: tree.Budget}
 	if hurried {
 		show.budget = hurriedBudget
 	}
@@ -140,71 +120,63 @@ type showReport struct {
 }
 
 func (s showReport) carryOut(w *worker) Event {
-	path := w.reportPath(s.subject.Goal)
-	report := w.peekReport(path, s.subject)
-	var out Outcome
-	if report.WorkIsStale() {
-		report.SetWork(report.survey(w.config.Project, w.store, w.Now(), s.budget))
-		out = w.changeReport(path, func(saved *storedReport) {
-			saved.Update(s.subject)
-			saved.Work = report.Work
-		})
-	}
-	out.Add(notify(s.step.Level, s.step.Notice+"\n"+report.Text(s.step.Report)))
+	report, out := w.latestReport(s.subject, s.budget)
+	out.Add(notify(report.Level(s.step.Level), s.step.Notice+"\n"+report.Text(s.step.Report, true)))
 	return w.afterwards(out)
 }
 
 // GoalReports returns the reports of the latest goals, newest first, and the files that could not be read.
-// It looks at every project's with everywhere, and else at those of this one and its worktrees. It writes nothing.
+// It looks at every project's with everywhere, and else at those of this one and its worktrees.
 func GoalReports(p *project.Project, everywhere bool, most int) (reports []goal.Report, unreadable []string) {
-	store := state.Store{Dir: p.StateDir()}
-	for _, path := range store.ReportPaths() {
-		if len(reports) == most {
-			break
-		}
-		report := reportFormat.Peek(path)
-		switch {
-		case report.Goal.Status == "":
-			unreadable = append(unreadable, path)
-		case everywhere || report.belongsTo(p):
-			report.refresh(p, store)
-			reports = append(reports, report.Report)
-		}
+	reports, unreadable = savedReports(p, everywhere, most)
+	for i := range reports {
+		refresh(&reports[i], p.At(reports[i].Dir))
 	}
 	return reports, unreadable
 }
 
 // NewestGoal returns the report of the latest goal in a project and its worktrees, as last saved, or nil.
 func NewestGoal(p *project.Project) *goal.Report {
+	reports, _ := savedReports(p, false, 1)
+	if len(reports) == 0 {
+		return nil
+	}
+	return &reports[0]
+}
+
+func savedReports(p *project.Project, everywhere bool, most int) (reports []goal.Report, unreadable []string) {
+	own := repository(p)
 	for _, path := range (state.Store{Dir: p.StateDir()}).ReportPaths() {
+		if len(reports) == most {
+			break
+		}
 		report := reportFormat.Peek(path)
-		if report.Goal.Status != "" && report.belongsTo(p) {
-			return &report.Report
+		// The report knows of a worktree that has been removed, and its folder of a `git init` since.
+		switch {
+		case report.Goal.Status == "":
+			unreadable = append(unreadable, path)
+		case everywhere || report.Project == p.Root || report.Repository == own || repository(p.At(report.Dir)) == own:
+			reports = append(reports, report)
 		}
 	}
-	return nil
+	return reports, unreadable
 }
 
-// repository names what a project's worktrees have in common. With no git, that is only the project itself.
-func repository(p *project.Project) string { return paths.Real(git.CommonDir(p.Root)) }
-
-// belongsTo asks the report, since a worktree may have been removed, and the folder, which may be in git by now.
-func (r *storedReport) belongsTo(p *project.Project) bool {
-	own := repository(p)
-	return r.Project == p.Root || r.Repository == own || repository(p.At(r.Dir)) == own
-}
-
-// refresh adds what a goal has spent and done since its report was last written.
-func (r *storedReport) refresh(p *project.Project, store state.Store) {
-	if !r.WorkIsStale() {
+// refresh adds what a goal has spent and done since its report was last written. The report's file stays as it is.
+func refresh(report *goal.Report, p *project.Project) {
+	if !report.WorkIsStale() {
 		return
 	}
-	if r.Driver.Pid > 0 {
-		r.Driver.Gone = proc.Birth(r.Driver.Pid) != r.Driver.Birth
+	facts := &Facts{SessionID: report.Session, SessionRoot: report.Project}
+	report.FindDriver(proc.Birth(report.Driver.Pid))
+	session := NewState(p, facts).Peek()
+	if session.Goal.Goal.Is(&report.Goal) {
+		report.Update(session.Goal.Snapshot())
 	}
-	session := sessionFormat.Peek(store.Path(state.Key{Session: r.Session, Project: r.Project}))
-	if session.Goal.Goal.Is(&r.Goal) {
-		r.Update(session.Goal.Snapshot())
+	w := &worker{Host: Host{Now: time.Now}, facts: facts, config: NewConfig(p, facts), store: state.Store{Dir: p.StateDir()}}
+	defer w.finish()
+	hasCheckpoints := !w.config.timeline().LastMessage().Time.IsZero()
+	if hasCheckpoints && paths.Exists(report.Dir) {
+		report.SetWork(w.survey(report.Goal.Started, tree.Budget))
 	}
-	r.SetWork(r.survey(p.At(r.Dir), store, time.Now(), git.Budget))
 }

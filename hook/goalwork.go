@@ -1,143 +1,76 @@
 package hook
 
 import (
-	"fmt"
-	"os"
 	"slices"
 	"time"
 
 	"pirules/goal"
-	"pirules/internal/diag"
-	"pirules/internal/filetime"
+	"pirules/hook/patch"
 	"pirules/internal/git"
-	"pirules/internal/paths"
-	"pirules/internal/project"
-	"pirules/state"
-	"pirules/steering/checks"
+	"pirules/internal/tree"
+	"pirules/state/checkpoint"
 )
 
-// This file finds out what a goal has done: from the scanner that checks use, from git, and from the audit log.
+// This file finds out what a goal has done: from the checkpoints, from git, and from the audit log.
 
-// maxBaseline bounds the files that a report's baseline names. With more, the files' times must do.
-const maxBaseline = 1000
+// survey returns all that the session has done since a goal started. Each of git's steps may take budget.
+func (w *worker) survey(started time.Time, budget time.Duration) goal.Survey {
+	// Most surveys are over before the user could read of them.
+	slow := time.AfterFunc(patience, func() { w.announce("Writing the goal's report", 2*checkpoint.LookLimit) })
+	defer slow.Stop()
 
-// baseline is the project as the goal found it.
-type baseline struct {
-	Root string `json:"root"`
-	// Snapshot is nil if it could not be taken, or was too large to keep.
-	Snapshot *checks.Snapshot `json:"snapshot,omitempty"`
-}
-
-// quickScanner returns a scanner for an event whose host is not told of slow work.
-func quickScanner(p *project.Project, budget time.Duration) checks.Scanner {
-	scanner := checks.NewScanner(p)
-	scanner.Budget = budget
-	return scanner
-}
-
-// fingerprint returns a value that changes with any file of the project, or "" when that cannot be told.
-func fingerprint(p *project.Project) string {
-	snapshot, err := quickScanner(p, git.Budget).Snapshot()
+	work, err := w.config.timeline().Work(started, checkpoint.Options{Budget: budget})
+	survey := goal.Survey{Work: work, Lines: w.countLines(work.Changes, budget), Guards: w.guardEvents(started)}
+	if err == nil {
+		survey.Commits, err = commitsIn(git.NewClient(w.config.Project.Env, budget), work.Checkouts, started)
+	}
 	if err != nil {
-		return ""
+		survey.Unseen = append(survey.Unseen, err.Error())
 	}
-	return snapshot.ID()
+	survey.Time = w.Now()
+	return survey
 }
 
-func takeBaseline(p *project.Project) *baseline {
-	snapshot, err := quickScanner(p, git.Budget).Snapshot()
-	if err != nil || len(snapshot.Files) > maxBaseline {
-		snapshot = nil
-	}
-	return &baseline{Root: p.Root, Snapshot: snapshot}
-}
-
-// survey returns all that has been done since the goal started. Each of its steps may take budget.
-func (r *storedReport) survey(p *project.Project, store state.Store, now time.Time, budget time.Duration) goal.Work {
-	work := goal.Work{Seen: now.UTC(), Guards: r.guardEvents(store)}
-	changed, commits, err := r.changes(p, budget)
-	if err != nil {
-		work.Unknown = diag.Clip(fmt.Sprintf("the rest cannot be told: %v", err), 200)
-	}
-	for _, commit := range commits {
-		work.Commits = append(work.Commits, goal.Commit(commit))
-	}
-	work.Files = r.changedFiles(p, changed)
-	return work
-}
-
-func (r *storedReport) changes(p *project.Project, budget time.Duration) (checks.Stamps, []git.Commit, error) {
-	work := checks.Work{Started: r.Goal.Started}
-	if r.Baseline != nil && r.Baseline.Root == p.Root {
-		work.Before = r.Baseline.Snapshot
-	}
-	scanner := quickScanner(p, budget)
-	now, err := scanner.Snapshot()
-	if err != nil {
-		return nil, nil, err
-	}
-	changed, err := work.Changes(scanner, now)
-	if err != nil {
-		return nil, nil, err
-	}
-	base, head := work.Before.Heads[""], now.Heads[""]
-	if head == "" || head == base {
-		return changed, nil, now.GitFault
-	}
-	commits, err := git.NewClient(p.Env, budget).CommitsSince(p.Root, base, head, r.Goal.Started)
-	return changed, commits, err
-}
-
-// changedFiles adds to the scanner's changes those that it cannot see, and gives each file its role.
-func (r *storedReport) changedFiles(p *project.Project, changed checks.Stamps) []goal.File {
-	words := goal.NamedFiles(r.Commands())
-	var named []string
-	for _, word := range words {
-		named = append(named, reportName(p, paths.Absolute(r.Dir, word)))
-	}
-	exists := map[string]bool{}
-	for name, stamp := range changed {
-		exists[name] = stamp.Exists
-	}
-	// A file that a tool call or a check names may be ignored by git, or lie outside the project.
-	for _, name := range slices.Concat(r.Edited, named) {
-		path := paths.Absolute(p.Root, name)
-		info, err := os.Lstat(path)
-		if err == nil && info.Mode().IsRegular() && filetime.MayBeSince(info.ModTime(), r.Goal.Started) {
-			exists[reportName(p, path)] = true
+// countLines counts what the session has added and removed in files that git does not ignore, or nothing if that is slow.
+func (w *worker) countLines(changes []tree.Change, budget time.Duration) (lines goal.Lines) {
+	deadline := time.Now().Add(budget)
+	for _, change := range changes {
+		if time.Now().After(deadline) {
+			return goal.Lines{}
+		}
+		isOwn := change.Author == tree.Session || change.Author == tree.Unsure
+		if isOwn && !change.Ignored {
+			added, removed := patch.Lines(patch.Compare([]tree.Change{change}, w.content))
+			lines.Added += added
+			lines.Removed += removed
 		}
 	}
+	return lines
+}
 
-	var files []goal.File
-	for name := range exists {
-		file := goal.File{Path: name, Deleted: !exists[name]}
-		switch {
-		case slices.Contains(named, name) || goal.IsNamed(name, words):
-			file.Role = goal.NamedByCheck
-		case goal.IsTest(name):
-			file.Role = goal.Test
+// commitsIn lists, once each, the commits that have been made in some checkouts. The first is the project.
+func commitsIn(client *git.Client, checkouts []tree.Checkout, since time.Time) ([]goal.Commit, error) {
+	var all []goal.Commit
+	for i, checkout := range checkouts {
+		onHead, aside, err := client.CommitsSince(checkout.Root, checkout.Base, checkout.Head, checkout.Commits, since)
+		if err != nil {
+			return all, err
 		}
-		files = append(files, file)
+		for j, commit := range slices.Concat(onHead, aside) {
+			if !slices.ContainsFunc(all, func(known goal.Commit) bool { return known.ID == commit.ID }) {
+				all = append(all, goal.Commit{ID: commit.ID, Subject: commit.Subject, Aside: i > 0 || j >= len(onHead)})
+			}
+		}
 	}
-	return files
+	return all, nil
 }
 
-// reportName names a file from the project's root, or else by its whole path.
-func reportName(p *project.Project, path string) string {
-	path = paths.Real(path)
-	inside, ok := paths.Within(p.Root, path)
-	if !ok {
-		return path
-	}
-	return inside
-}
-
-func (r *storedReport) guardEvents(store state.Store) []goal.GuardEvent {
-	records, _, _ := store.ReadAudit() // `pirules log` reports a damaged log
-	session := loggedSession(r.Session)
+func (w *worker) guardEvents(since time.Time) []goal.GuardEvent {
+	records, _, _ := w.store.ReadAudit() // `pirules log` reports a damaged log
+	session := loggedSession(w.facts.SessionID)
 	var events []goal.GuardEvent
 	for _, record := range records {
-		if record.Session != session || record.Time.Before(r.Goal.Started) {
+		if record.Session != session || record.Time.Before(since) {
 			continue
 		}
 		events = append(events, goal.GuardEvent{

@@ -190,14 +190,14 @@ func TestReplacingAsksFirst(t *testing.T) {
 	s.prompt("/goal --check true first")
 	s.answer(false, true)
 	w.has(s.slash("/goal second"), "unchanged")
-	w.has(fmt.Sprint(s.all("confirm")[0]["message"]), "Now: first", "New: second", "2/500 turns", "drops the check: true")
+	w.has(fmt.Sprint(s.all("confirm")[0]["message"]), "Now: first", "New: second", "3/500 turns", "drops the check: true")
 	s.prompt("/goal second")
 	w.has(s.slash("/goal"), "Objective: second")
 	s.stop()
 	out := w.print("--continue", "/goal third")
 	w.has(out.stderr, "/goal clear")
 	w.equal(out.code, 1)
-	w.requests(4)
+	w.requests(6)
 }
 
 func TestBriefAndSpendSurviveCompaction(t *testing.T) {
@@ -271,7 +271,7 @@ func TestFailingBinaryStopsTheGoal(t *testing.T) {
 }
 
 func TestMistakesChangeNothing(t *testing.T) {
-	w := newWorld(t, replies(say("stuck"), say("stuck")), nil)
+	w := newWorld(t, replies(say("stuck"), say("stuck"), say("stuck")), nil)
 	s := w.start()
 	s.prompt("/goal pause the cron job")
 	before := s.slash("/goal")
@@ -284,16 +284,16 @@ func TestMistakesChangeNothing(t *testing.T) {
 		w.has(s.slash("/goal "+command), want)
 	}
 	w.equal(s.slash("/goal"), before)
-	w.requests(2)
+	w.requests(3)
 }
 
 func TestCorruptTaskStore(t *testing.T) {
-	w := newWorld(t, replies(do(complete()), say("stuck"), say("stuck"), do(complete()), say("done")), files{"list.json": `{"tasks": [`})
+	w := newWorld(t, replies(do(complete()), say("stuck"), say("stuck"), say("stuck"), do(complete()), say("done")), files{"list.json": `{"tasks": [`})
 	w.extension("tasks")
 	w.env = append(w.env, "PI_TASKS=./list.json")
 	s := w.start()
 	s.prompt("/goal x")
-	w.has(w.requests(3)[1].lastResult(), "task_list_unreadable", "/goal allow-open-tasks on")
+	w.has(w.requests(4)[1].lastResult(), "task_list_unreadable", "/goal allow-open-tasks on")
 	s.slash("/goal allow-open-tasks on")
 	s.prompt("/goal resume")
 	w.has(s.footer(), "complete")

@@ -2,6 +2,7 @@ package git
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,13 +25,31 @@ func (c *Client) Head(dir string) (string, error) {
 	return id, err
 }
 
-// CommitsSince lists, oldest first, the commits of head that base lacks and that were made after a moment.
-// A base of "" is the time before the first commit.
-func (c *Client) CommitsSince(dir, base, head string, moment time.Time) ([]Commit, error) {
+// CommitsSince lists, oldest first, the commits that base lacks and that were made after a moment: those of head, and
+// the others that lead to some visited commits. Of those, one that no branch holds has been amended or given up.
+// A base or a head of "" is the time before the first commit.
+func (c *Client) CommitsSince(dir, base, head string, visited []string, moment time.Time) (onHead, aside []Commit, err error) {
+	if head != base && head != "" {
+		onHead, err = c.log(dir, moment, []string{head}, base)
+	}
+	if err != nil || len(visited) == 0 {
+		return onHead, nil, err
+	}
+	held, err := c.log(dir, moment, []string{"--branches"}, base)
+	if err != nil {
+		return onHead, nil, err
+	}
+	aside, err = c.log(dir, moment, visited, base, head)
+	return onHead, slices.DeleteFunc(aside, func(commit Commit) bool { return !slices.Contains(held, commit) }), err
+}
+
+func (c *Client) log(dir string, moment time.Time, tips []string, without ...string) ([]Commit, error) {
 	since := fmt.Sprintf("--max-age=%d", max(filetime.FirstCommitTime(moment).Unix(), 0))
-	args := []string{"log", "-z", "--reverse", "--format=%h %s", since, head}
-	if base != "" {
-		args = append(args, "^"+base)
+	args := append([]string{"log", "-z", "--reverse", "--format=%h %s", since}, tips...)
+	for _, commit := range without {
+		if commit != "" {
+			args = append(args, "^"+commit)
+		}
 	}
 	output, err := c.Output(dir, append(args, "--")...)
 	var commits []Commit

@@ -42,6 +42,13 @@ func (s *sandbox) writeAt(offset time.Duration, names ...string) {
 	}
 }
 
+// asAgent does something within a call of the agent's.
+func (s *sandbox) asAgent(call obj, work func()) {
+	s.hook("tool_call", call)
+	work()
+	s.hook("turn_end", obj{"calls": []obj{call}})
+}
+
 func TestTheReportTellsTheGoalsWorkFromTheUsers(t *testing.T) {
 	s := newSandbox(t, map[string]string{".gitignore": "local.sh\n"})
 	repo := gittest.Init(t, s.repo)
@@ -52,25 +59,27 @@ func TestTheReportTellsTheGoalsWorkFromTheUsers(t *testing.T) {
 
 	s.hook("command", goalCommand(`--check "sh untouched.sh && sh ./local.sh && test -e done" ship`))
 	s.hook("tool", updateGoal())
-	s.writeAt(time.Second, "cart.go", "cart_test.go", "mine-then-changed", "local.sh", "done")
-	repo.Git("rm", "-q", "old_test.go")
-	repo.Git("commit", "-qam", "Fix the cart")
-	repo.Git("mv", "moved", "renamed")
-	s.must(os.Remove(s.path("mine-then-removed")))
-	s.hook("tool_call", bashCall("git push -f"))
-	s.hook("tool_call", bashCall("git push -f # steering-override: no-force-push — my own branch"))
+	s.asAgent(bashCall("sh work.sh"), func() {
+		s.writeAt(time.Second, "cart.go", "cart_test.go", "mine-then-changed", "local.sh", "done")
+		repo.Git("rm", "-q", "old_test.go")
+		repo.Git("commit", "-qam", "Fix the cart")
+		repo.Git("mv", "moved", "renamed")
+		s.must(os.Remove(s.path("mine-then-removed")))
+	})
+	s.hook("tool_call", bashCall("git push -f origin mine"))
+	s.hook("tool_call", bashCall("git push -f origin mine # steering-override: no-force-push — my own branch"))
 	s.hook("tool_call", obj{"sessionId": "other", "toolName": "bash", "input": obj{"command": "git push -f"}})
 	s.hook("tool", updateGoal())
 
 	s.expect(s.hook("agent_settled", obj{}), hook.Allow, `"bell":true`, "Goal complete",
 		"1 of 2 runs failed, and the last passed", "1 commit, 9 files changed",
-		"Files that a check names were changed: done, local.sh", "Tests were changed: cart_test.go, old_test.go (deleted)",
+		"Files that a check names were changed: done, local.sh", "Tests were changed: old_test.go (deleted), cart_test.go",
 		"1 block, 1 override", "Override of no-force-push: my own branch")
 
 	// What the user does afterwards is not the goal's.
 	s.writeAt(time.Minute, "later")
 	s.expect(s.hook("command", goalCommand("log")), hook.Allow, "Fix the cart", "failed with exit code 1", "9 files changed")
-	want := "[done local.sh cart_test.go old_test.go (deleted) cart.go mine-then-changed mine-then-removed (deleted) moved (deleted) renamed]"
+	want := "[old_test.go (deleted) done local.sh cart_test.go cart.go mine-then-changed mine-then-removed (deleted) moved (deleted) renamed]"
 	if got := fmt.Sprint(s.goalReports()[0].Work.Files); got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
@@ -88,7 +97,7 @@ func TestAReportPointsOutANamedFileInWhicheverFolder(t *testing.T) {
 			gittest.Init(t, s.repo).Commit("Start")
 			cwd := filepath.Join(s.repo, c.cwd)
 			s.hook("command", obj{"name": "goal", "args": `--check "` + c.check + `" x`, "cwd": cwd})
-			s.writeAt(time.Second, c.file, "api/bin/old-ci.sh")
+			s.asAgent(bashCall("sh work.sh"), func() { s.writeAt(time.Second, c.file, "api/bin/old-ci.sh") })
 			report := s.hook("command", obj{"name": "goal", "args": "log", "cwd": cwd})
 			s.expect(report, hook.Allow, "Files that a check names were changed: "+c.file+`\n`)
 		})
@@ -99,9 +108,11 @@ func TestAReportNeedsNoGit(t *testing.T) {
 	s := newSandbox(t, map[string]string{"mine": "", "a_test.py": ""})
 	s.must(os.RemoveAll(s.path(".git")))
 	s.hook("command", goalCommand("x"))
-	s.must(os.Remove(s.path("a_test.py")))
-	s.writeAt(time.Second, "generated", "~/outside")
-	s.hook("turn_end", obj{"calls": []obj{fileCall("write", s.path("~/outside"))}})
+	s.asAgent(bashCall("sh work.sh"), func() {
+		s.must(os.Remove(s.path("a_test.py")))
+		s.writeAt(time.Second, "generated")
+	})
+	s.asAgent(fileCall("write", s.path("~/outside")), func() { s.writeAt(time.Second, "~/outside") })
 	s.expect(s.hook("command", goalCommand("clear")), hook.Inject,
 		"0 commits, 3 files changed", "Tests were changed: a_test.py (deleted)")
 }
@@ -270,5 +281,25 @@ func TestTheNotifyKeyIsLinted(t *testing.T) {
 			s := newSandbox(t, map[string]string{c.file: c.text})
 			s.expect(s.hook("tool_call", bashCall("ls")), hook.Allow, c.says)
 		})
+	}
+}
+
+func TestReportsOfFormat1Open(t *testing.T) {
+	s := newSandbox(t, nil)
+	s.hook("command", goalCommand("x"))
+	for i, name := range []string{"complete", "waiting"} {
+		text, err := os.ReadFile("../testdata/state/v1/report-" + name + ".json")
+		s.must(err)
+		s.must(os.WriteFile(s.store().ReportPath("", time.Unix(int64(i), 0)), text, 0o600))
+	}
+	out, err := s.command(nil, "goal", "--all", "--full").CombinedOutput()
+	s.must(err)
+	for _, want := range []string{
+		"“ship”  ended, complete", "Check: true (passed)", "Work: 1 commit, 1 file changed\n", "Add a test", "a_test.go",
+		"“tidy”  waiting for you: CI", "pi --session s2", "1 file changed (the goal began before", "\n  b.go",
+	} {
+		if !strings.Contains(string(out), want) {
+			t.Errorf("%q is missing from:\n%s", want, out)
+		}
 	}
 }

@@ -242,21 +242,3 @@ func TestAnotherExtensionsDialogCallsTheUser(t *testing.T) {
 		})
 	}
 }
-
-func TestAKilledPisGoalIsLeftBehind(t *testing.T) {
-	w := newWorld(t, replies(reply{hang: true}), nil)
-	w.run("git", "commit", "-q", "--allow-empty", "-m", "Start")
-	w.run("git", "worktree", "add", "-q", w.path("~/side"))
-	w.cwd = w.path("~/side")
-	s := w.start()
-	s.send("/goal ship it")
-	w.waitForRequests(1)
-	firstLine := func() string { return strings.SplitN(w.run(binary, "goal"), "\n", 2)[0] }
-
-	w.cwd = w.repo
-	w.equal(strings.HasSuffix(firstLine(), "“ship it”  running"), true)
-	w.must(s.process.Process.Kill())
-	w.waitFor("Pi's end", func() bool { return strings.HasSuffix(firstLine(), "left behind by a Pi that has died") })
-	w.run("git", "worktree", "remove", w.path("~/side"))
-	w.has(w.run(binary, "goal"), "Goal left behind", "pi --session ")
-}

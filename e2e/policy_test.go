@@ -91,22 +91,22 @@ func TestVerdictsHoldNoTerminalEscapes(t *testing.T) {
 
 func TestOldPassDoesNotStandWhenStateCannotBeSaved(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t, guardsFile(`{"name": "order", "tool": "bash", "pattern": "deploy", "after": "make test"}`))
+	s := newSandbox(t, guardsFile(`{"name": "order", "tool": "bash", "pattern": "ship", "after": "make test"}`))
 	s.hook("turn_end", obj{"calls": []obj{bashCall("make test")}})
-	s.expect(s.hook("tool_call", bashCall("deploy")), hook.Allow)
+	s.expect(s.hook("tool_call", bashCall("ship")), hook.Allow)
 
 	// A broken link in the lock's place makes the state unwritable, for root too.
 	lock := s.stateFile("s1") + ".lock"
 	s.must(os.Remove(lock))
 	s.must(os.Symlink("missing/lock", lock))
 	s.expect(s.hook("tool_call", fileCall("edit", "a.c")), hook.Allow)
-	s.expect(s.hook("tool_call", bashCall("deploy")), hook.Block, "make test")
+	s.expect(s.hook("tool_call", bashCall("ship")), hook.Block, "make test")
 	s.expect(s.hook("command", obj{"name": "guards", "args": "off order"}), hook.Allow, "cannot be saved")
 }
 
 func TestBranchUnderReftable(t *testing.T) {
 	t.Parallel()
-	s := newSandbox(t, guardsFile(`{"name": "main", "tool": "bash", "pattern": "deploy", "branch": "main"}`))
+	s := newSandbox(t, guardsFile(`{"name": "main", "tool": "bash", "pattern": "ship", "branch": "main"}`))
 	// The git that is installed may be too old for reftable, so one that only knows HEAD stands in.
 	s.write(".git/HEAD", "ref: refs/heads/.invalid\n")
 	s.env = append(s.env, "PATH="+s.path("~/bin")+":"+os.Getenv("PATH"))
@@ -118,7 +118,7 @@ func TestBranchUnderReftable(t *testing.T) {
 	} {
 		script := `#!/bin/sh` + "\n" + `case "$*" in *symbolic-ref*) ` + answer + ` ;; esac` + "\n"
 		s.must(os.WriteFile(s.path("~/bin/git"), []byte(script), 0o755))
-		s.expect(s.hook("tool_call", bashCall("deploy")), want)
+		s.expect(s.hook("tool_call", bashCall("ship")), want)
 	}
 }
 
@@ -139,5 +139,19 @@ func TestLogSaysWhenLinesAreDropped(t *testing.T) {
 	}
 	if saysDropped("-n", "1") || saysDropped("--since", "2999-01-01") {
 		t.Error("nothing that was asked for is missing")
+	}
+}
+
+func TestAQuestionTakesThePlaceOfTheModelsWord(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t, guardsFile(`{"name": "live", "tool": "bash", "field": "argv", "pattern": "^fly", "action": "ask"}`))
+	for command, want := range map[string]hook.Decision{
+		"fly deploy":                     hook.Ask,
+		"terraform apply destroy.tfplan": hook.Ask,
+		"fly status && npm publish":      hook.Block,
+	} {
+		call := bashCall(command)
+		call["hasUI"] = true
+		s.expect(s.hook("tool_call", call), want)
 	}
 }

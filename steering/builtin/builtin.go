@@ -14,12 +14,13 @@ import (
 
 // The names of the guards that other code refers to.
 const (
-	UnparsedCommand = "unparsed-command"
-	ProtectSteering = "protect-steering"
-	ProtectSecrets  = "protect-secrets"
-	noForcePush     = "no-force-push"
-	noHardReset     = "no-hard-reset"
-	noDiscardWork   = "no-discard-work"
+	UnparsedCommand     = "unparsed-command"
+	ProtectSteering     = "protect-steering"
+	ProtectSecrets      = "protect-secrets"
+	NoUnaskedPublishing = "no-unasked-publishing"
+	noForcePush         = "no-force-push"
+	noHardReset         = "no-hard-reset"
+	noDiscardWork       = "no-discard-work"
 )
 
 // All returns every built-in guard with its defaults, in the order in which they are reported.

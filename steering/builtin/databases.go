@@ -1,10 +1,13 @@
 package builtin
 
 import (
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pirules/internal/shell"
+	"pirules/internal/textfile"
 	"pirules/steering/guard"
 )
 
@@ -39,7 +42,7 @@ func harmToData(c *guard.Context, command *shell.Command) string {
 	if found, ok := findRun(databaseClients, command); ok {
 		return harmByClient(c, found)
 	}
-	if runsWipingScript(command) {
+	if runsWipingScript(c, command) {
 		return "runs a script whose name says that it empties a database"
 	}
 	return ""
@@ -96,7 +99,7 @@ var (
 )
 
 // runsWipingScript reports a project's script such as db:reset, or db:push with --force.
-func runsWipingScript(command *shell.Command) bool {
+func runsWipingScript(c *guard.Context, command *shell.Command) bool {
 	scripts, options := scriptsOf(command)
 	forced := options.Has("force", "force-reset", "accept-data-loss")
 	wipes := slices.ContainsFunc(scripts, func(script string) bool {
@@ -107,12 +110,32 @@ func runsWipingScript(command *shell.Command) bool {
 		}
 		return forcesSchema || holdsAny(words, wipingWords)
 	})
-	if !wipes {
+	if !wipes || lacksScript(c, command, scripts[0]) {
 		return false
 	}
 	// Nothing says which of these the script reads.
 	variables := slices.Concat(databaseVariables, []string{"NODE_ENV", "APP_ENV", "RAILS_ENV", "MIX_ENV"})
 	return !setsTestVariable(command, variables) && !isUnderTestWrapper(command)
+}
+
+// lacksScript reports a package manager that is told to run a script which the project does not have.
+func lacksScript(c *guard.Context, command *shell.Command, script string) bool {
+	dir, known := command.Dir.Literal()
+	if !known || !slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, command.Name()) {
+		return false
+	}
+	// With one of these, the script is another package's.
+	picksPackage := shell.PackageOptions.Parse(command.Args[1:]).Has("cwd", "filter", "workspace", "w", "r", "ws")
+	if picksPackage || slices.Contains(command.Args, shell.Text("workspace")) {
+		return false
+	}
+	for _, folder := range []string{filepath.FromSlash(dir), c.Project.Root} {
+		manifest, _ := textfile.Read(filepath.Join(folder, "package.json")) // most folders have none
+		if strings.Contains(manifest, strconv.Quote(script)) {
+			return false
+		}
+	}
+	return true
 }
 
 // isConfirmed reports a command whose own warning is answered in advance, as by "yes |".

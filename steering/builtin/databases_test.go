@@ -84,6 +84,7 @@ func TestFrameworksThatWipeADatabase(t *testing.T) {
 			"DATABASE_URL=$TEST_DATABASE_URL npx prisma migrate reset --force",
 			"npx dotenv -e .env.test -- prisma migrate reset --force",
 			"npm run db:push",
+			"npm run db:drop",
 			"npm run reset",
 			"make -n db-reset",
 			"npx drizzle-kit drop",

@@ -13,7 +13,7 @@ import (
 
 var publishingGuards = []guard.Guard{
 	{
-		Name:    "no-unasked-publishing",
+		Name:    NoUnaskedPublishing,
 		Action:  guard.Block,
 		Summary: "A push to the remote's default branch; merging a pull request; publishing a package or a release; deploying",
 		Passes:  "Pushing another branch or a tag; opening a pull request; a draft release",
@@ -72,7 +72,7 @@ var publishers = []usage{
 		programs: []string{"aws"},
 		verbs:    []string{"cloudformation deploy", "lambda update-function-code", "ecs update-service"},
 	},
-	{programs: terraformPrograms, verbs: []string{"apply", "run* apply"}, without: []string{"refresh-only"}},
+	{programs: terraformPrograms, verbs: []string{"apply", "run* apply"}, without: []string{"refresh-only", "destroy"}},
 	{programs: kubectlPrograms, verbs: []string{"apply", "set image"}, without: localClusters},
 	{
 		programs: []string{"helm", "helmfile"},
@@ -97,8 +97,7 @@ func publishes(c *guard.Context) *guard.Answer {
 		if holdsDefaultBranch(c, command.Git(), targets) {
 			does = "pushes to the remote's default branch"
 		}
-		// What protect-infrastructure asks the user about needs no word from the model.
-		if does == "" || teardown(c.Call.Script, command) != "" {
+		if does == "" {
 			continue
 		}
 		answer := &guard.Answer{Command: command, Advice: "this " + does + ", which is hard to take back. " +

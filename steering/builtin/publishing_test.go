@@ -19,8 +19,7 @@ func TestAPushGoesByTheBranchAndTheRemote(t *testing.T) {
 		Stops: []string{"git push origin develop", "git checkout develop && git merge work && git push", "git push fork main"},
 		Passes: []string{
 			"git push", "git push origin main", "git checkout main.go && git push", "git push . work:develop",
-			// These are asked about.
-			"git push origin :develop", "terraform apply -destroy", "terraform apply destroy.tfplan",
+			"git push origin :develop",
 		},
 	})
 }

@@ -119,7 +119,7 @@ func (t *secretTracker) leakOfReading(file shell.File) leak {
 	if name == "" && isPacked {
 		name = t.secretPackedWith(file)
 	}
-	if name == "" || t.isAbsent(name) {
+	if name == "" || command != nil && t.isAbsent(name) {
 		return ""
 	}
 	t.hasRead = true

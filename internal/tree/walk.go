@@ -56,3 +56,15 @@ func (w *Walker) Walk(dir string, visit func(path string, entry fs.DirEntry) err
 	}
 	return nil
 }
+
+// WalkFrom is Walk for a path that is visited first, and that may be a file.
+func (w *Walker) WalkFrom(path string, entry fs.DirEntry, visit func(path string, entry fs.DirEntry) error) error {
+	err := visit(path, entry)
+	if errors.Is(err, fs.SkipDir) {
+		return nil
+	}
+	if err != nil || !entry.IsDir() {
+		return err
+	}
+	return w.Walk(path, visit)
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"pirules/internal/diag"
+	"pirules/internal/shell"
 	"pirules/internal/unsaved"
 	"pirules/steering/guard"
 	"pirules/steering/stake"
@@ -50,13 +51,13 @@ func losesWork(c *guard.Context) *guard.Answer {
 			"Try again, check that `git status` works here, or move the files aside with `mv`.").Advice
 	case c.CannotKeep != nil:
 		answer.Advice = fmt.Sprintf("this would lose %s, and no copy can be kept: %v. Tell the user that. %s",
-			cmp.Or(briefly(c, lost.Work.Files), "whatever only git still holds"), c.CannotKeep, setAside(lost.Way))
+			cmp.Or(briefly(c, lost.Work.Files), "whatever only git still holds"), c.CannotKeep, setAside(lost.Command))
 	}
 	return answer
 }
 
 func isOnlyHardReset(sweep *stake.Sweep) bool {
-	return sweep.Way == stake.Discards && !sweep.HasOthers && sweep.Command.Git().ResetsHard()
+	return isGit(sweep.Command) && !sweep.HasOthers && sweep.Command.Git().ResetsHard()
 }
 
 func briefly(c *guard.Context, files []string) string {
@@ -65,11 +66,11 @@ func briefly(c *guard.Context, files []string) string {
 
 func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
 	sweep := lost.Sweep
-	if sweep.Way == stake.Discards && sweep.Command.Git().Name == "filter-repo" {
+	if isGit(sweep.Command) && sweep.Command.Git().Name == "filter-repo" {
 		return "this rewrites every branch, a backup branch too, and then deletes the old commits and any " +
 			"uncommitted changes. Run it in a fresh clone (`git clone --no-local . /tmp/filtered`), or ask the user."
 	}
-	if sweep.Repository != "" && sweep.Way == stake.Discards {
+	if sweep.Repository != "" && isGit(sweep.Command) {
 		return "this drops stashes, branches or the reflog, and at once deletes their commits, so that nothing can " +
 			"bring them back. Leave out the pruning, which git does by itself in time, or ask the user first."
 	}
@@ -87,11 +88,13 @@ func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
 	}
 	return fmt.Sprintf("this would lose work that exists nowhere else, and that is older than the user's last "+
 		"message: %s. Name only the files that have to go, and pirules keeps a copy of them. %s",
-		older, setAside(sweep.Way))
+		older, setAside(sweep.Command))
 }
 
-func setAside(way stake.Way) string {
-	if way == stake.Discards {
+func isGit(command *shell.Command) bool { return command != nil && command.Git() != nil }
+
+func setAside(command *shell.Command) string {
+	if isGit(command) {
 		return "To set changes aside instead, use `git stash push -u`, and `mv` for ignored files."
 	}
 	return "To set files aside instead, move them with `mv`."

@@ -39,7 +39,7 @@ func (s *survey) clean(run gitRun) error {
 	var targets []target
 	for _, name := range parseCleanOutput(string(output)) {
 		path := filepath.Join(run.dir, filepath.FromSlash(name))
-		targets = append(targets, target{act: picked.actOn(path), path: path})
+		targets = append(targets, target{act: picked.act, path: path})
 	}
 	return s.take(targets)
 }
@@ -61,12 +61,12 @@ func parseCleanOutput(output string) []string {
 
 // removeWorktree looks at the files of a worktree. Even without force, git deletes those that it ignores.
 func (s *survey) removeWorktree(run gitRun) error {
-	s.loseUnlisted(run) // the commits of one that is on no branch
 	name, isLiteral := run.Operand(1).Literal()
 	named, err := shell.Resolve(shell.Text(filepath.ToSlash(run.dir)), run.Operand(1)).Expand()
 	known := err == nil
+	removing := act{run.command, Broad}
 	if !known {
-		run.breadth = Unknown
+		removing.breadth = Unknown
 	}
 	listed, err := s.Git.Output(run.dir, "worktree", "list", "--porcelain")
 	var targets []target
@@ -77,7 +77,7 @@ func (s *survey) removeWorktree(run gitRun) error {
 		hasPath := slices.ContainsFunc(named, func(path string) bool { return paths.Real(path) == root })
 		hasEnd := isLiteral && strings.HasSuffix(filepath.ToSlash(root), "/"+name)
 		if !known || hasPath || hasEnd {
-			targets = append(targets, target{act: run.act, path: root})
+			targets = append(targets, target{act: removing, path: root})
 		}
 	}
 	return cmp.Or(err, s.take(targets))

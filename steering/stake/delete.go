@@ -1,35 +1,12 @@
 package stake
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 
 	"pirules/internal/paths"
 	"pirules/internal/shell"
-	"pirules/internal/tree"
 )
-
-// target is a file, or a folder with all that is in it, that a command destroys.
-type target struct {
-	act
-	path string
-	// covers narrows a folder to the files that a long or unknown list could name. It is nil for any other target.
-	covers func(path string) bool
-}
-
-func (t target) at(path string) target {
-	t.path = path
-	return t
-}
-
-func (t target) atEach(folders []string) []target {
-	var targets []target
-	for _, folder := range folders {
-		targets = append(targets, t.at(folder))
-	}
-	return targets
-}
 
 // isDeleted reports a file that rm, find, rsync or their like delete. Git's commands are judged by what git holds.
 func isDeleted(file shell.File) bool {
@@ -55,30 +32,33 @@ func (s *survey) overwrites() error {
 		}
 		found, _ := file.Expand() // an unknown list has nothing to show
 		for _, path := range slices.DeleteFunc(found, isFolder) {
-			targets = append(targets, target{act: act{way: Overwrites}, path: changedBy(s.Project, file, path)})
+			targets = append(targets, target{path: changedBy(s.Project, file, path)})
 		}
 	}
 	return s.take(targets)
 }
 
 func (s *survey) targetsOf(file shell.File) []target {
+	var targets []target
 	if file.Selection != nil && file.Selection.Start.Is("/") {
 		// A search of the whole disk would take minutes, so only the places where work is likely are looked at.
-		disk := s.unlistedTarget(file, tree.ErrTooMany)
-		return disk.atEach(s.places.valuedWithin(disk.path))
+		disk := s.unlistedTarget(file)
+		for _, folder := range s.places.valuedWithin(disk.path) {
+			targets = append(targets, disk.at(folder))
+		}
+		return targets
 	}
 	found, err := file.Expand()
 	if err != nil {
-		return []target{s.unlistedTarget(file, err)}
+		return []target{s.unlistedTarget(file)}
 	}
-	deleting := act{command: file.Command, way: Deletes}
+	deleting := act{command: file.Command}
 	_, isLiteral := file.Path.Literal()
 	// Which files a test of size or age picks is not worked out, so they are only copied.
 	isUnsure := file.Selection != nil && !file.Selection.Exact()
 	if !isLiteral && !isUnsure {
 		deleting.breadth = Broad
 	}
-	var targets []target
 	for _, path := range found {
 		if file.Recursive || !isFolder(path) {
 			targets = append(targets, target{act: deleting, path: unlinked(s.Project, path)})
@@ -87,37 +67,30 @@ func (s *survey) targetsOf(file shell.File) []target {
 	return targets
 }
 
-// unlistedTarget stands for files that cannot be listed: whatever in their folder they could be.
-func (s *survey) unlistedTarget(file shell.File, why error) target {
-	deleting := act{command: file.Command, way: Deletes, breadth: Unknown}
-	if !errors.Is(why, shell.ErrUnknown) {
-		deleting.breadth = Broad
-	}
+// unlistedTarget stands for files that cannot be listed: whatever in their folder they could be. A folder that is not
+// known is most likely in the project.
+func (s *survey) unlistedTarget(file shell.File) target {
 	written, known := file.Folder()
 	if !known {
-		return target{act: deleting, path: s.Project.Root, covers: coversAnywhere(file)}
+		written, file.Path = s.Project.Root, withoutDots(file.Path)
 	}
 	folder := paths.Real(written)
 	covers := func(path string) bool {
 		rel, _ := paths.Within(folder, path)
 		return file.MayCover(filepath.ToSlash(filepath.Join(written, rel)))
 	}
-	return target{act: deleting, path: folder, covers: covers}
+	return target{act: act{file.Command, Unknown}, path: folder, covers: covers}
 }
 
-// coversAnywhere tells which files a path in an unknown folder may reach. After `cd "$(pick)"`, `rm -r dist` still
-// takes only what is called dist.
-func coversAnywhere(file shell.File) func(path string) bool {
+// withoutDots tidies a path such as "…/./dist/", which the reader leaves as it is in an unknown folder.
+func withoutDots(path shell.Word) shell.Word {
 	var names []shell.Word
-	reachesAll := file.Selection != nil
-	for rest, more := file.Path, true; more; {
+	for rest, more := path, true; more; {
 		var name shell.Word
 		name, rest, more = rest.Cut("/")
-		reachesAll = reachesAll || name.Is("..", ".git")
 		if !name.Is("", ".") {
 			names = append(names, name)
 		}
 	}
-	anywhere := shell.File{Path: shell.Join(names, "/"), Recursive: file.Recursive}
-	return func(path string) bool { return reachesAll || anywhere.MayCover(filepath.ToSlash(path)) }
+	return shell.Join(names, "/")
 }

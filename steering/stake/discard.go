@@ -1,6 +1,7 @@
 package stake
 
 import (
+	"cmp"
 	"slices"
 
 	"pirules/internal/git"
@@ -11,7 +12,7 @@ import (
 // gitRun is a git command, and the checkout that it runs in.
 type gitRun struct {
 	*shell.Git
-	act
+	command   *shell.Command
 	dir, root string
 }
 
@@ -28,7 +29,7 @@ func discarderOf(command *shell.Command) discarder {
 	onlyUnstages := g.Has("staged") && !g.Has("worktree")
 	removes := g.Name == "rm" && forced && !g.Has("cached") // without force, git itself refuses to lose a change
 	switch {
-	case g.Name == "checkout" && !g.Has("pathspec-from-file"):
+	case g.Name == "checkout":
 		return (*survey).checkout
 	case g.Name == "restore" && !onlyUnstages, removes:
 		return (*survey).restore
@@ -42,8 +43,8 @@ func discarderOf(command *shell.Command) discarder {
 		return (*survey).rewriteHistory
 	case prunes(g):
 		return (*survey).prune
-	case dropsCommits(g), discardsUnseen(g):
-		return (*survey).leaveToCheckpoint
+	case dropsCommits(g):
+		return (*survey).drop
 	}
 	return nil
 }
@@ -63,19 +64,6 @@ func dropsCommits(g *shell.Git) bool {
 	return g.Name == "update-ref"
 }
 
-// discardsUnseen reports a command that throws changes or commits away, though only running it would show which.
-func discardsUnseen(g *shell.Git) bool {
-	switch g.Name {
-	case "merge", "rebase", "cherry-pick", "revert", "am":
-		return g.Has("abort", "skip")
-	case "reset", "switch", "checkout":
-		return g.Has("merge", "keep", "force-create", "pathspec-from-file")
-	case "submodule":
-		return g.Operand(0).Is("deinit") || g.Has("force")
-	}
-	return g.Name == "read-tree" || g.Name == "checkout-index"
-}
-
 // prunes reports a command that deletes, at once, the objects which nothing holds.
 func prunes(g *shell.Git) bool {
 	isAtOnce := func(age shell.Word) bool { return age.Is("now", "all") }
@@ -84,26 +72,23 @@ func prunes(g *shell.Git) bool {
 
 func (s *survey) discards() error {
 	for _, command := range s.call.Script.Commands {
-		look := discarderOf(command)
-		if look == nil {
+		discard := discarderOf(command)
+		if discard == nil {
 			continue
 		}
-		s.current = act{command: command, way: Discards}
 		dirs, err := command.Git().Dir.Expand()
-		if err != nil {
-			dirs = []string{s.Project.RealDir} // it could be anywhere, and here is the likeliest place
-		}
-		if err != nil && command.Under("git") {
-			look = (*survey).leaveToCheckpoint // `git submodule foreach` runs it anywhere but here
+		// It could be anywhere, and here is the likeliest place, except under `git submodule foreach`.
+		if err != nil && !command.Under("git") {
+			dirs = []string{s.Project.RealDir}
 		}
 		for _, dir := range dirs {
-			run := gitRun{Git: command.Git(), act: s.current, dir: s.Project.RealFolder(dir)}
+			run := gitRun{Git: command.Git(), command: command, dir: s.Project.RealFolder(dir)}
 			run.root = s.places.repositoryRoot(run.dir)
 			hasRepository := run.root != "" || run.Global.Has("git-dir")
 			if !hasRepository || !paths.IsDir(run.dir) {
 				continue
 			}
-			if err := look(s, run); err != nil {
+			if err := discard(s, run); err != nil {
 				return err
 			}
 		}
@@ -111,13 +96,10 @@ func (s *survey) discards() error {
 	return nil
 }
 
-func (s *survey) loseUnlisted(run gitRun) {
-	s.blame(run.act)
+// drop has a checkpoint taken first, which knows the stashes and branches.
+func (s *survey) drop(run gitRun) error {
+	s.stake.Command = cmp.Or(s.stake.Command, run.command)
 	s.stake.Unlisted = true
-}
-
-func (s *survey) leaveToCheckpoint(run gitRun) error {
-	s.loseUnlisted(run)
 	return nil
 }
 
@@ -129,11 +111,11 @@ func (s *survey) prune(run gitRun) error {
 	if followsDrop {
 		return s.rewriteHistory(run)
 	}
-	return s.leaveToCheckpoint(run)
+	return s.drop(run)
 }
 
 // rewriteHistory counts the whole repository as lost, since the old commits do not outlive the call.
 func (s *survey) rewriteHistory(run gitRun) error {
-	s.loseUnlisted(run)
-	return s.take([]target{{act: run.act, path: paths.Real(git.CommonDir(run.root))}})
+	history := target{act: act{run.command, Broad}, path: paths.Real(git.CommonDir(run.root))}
+	return cmp.Or(s.drop(run), s.take([]target{history}))
 }

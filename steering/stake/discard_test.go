@@ -32,18 +32,15 @@ func TestOtherCheckouts(t *testing.T) {
 		{"git reset --hard", "watch"},
 		{"git reset --hard --recurse-submodules", "watch"},
 		{"git -C libs/changed checkout .", "stop libs/changed/lib.js"},
-		{"git submodule foreach --recursive git reset --hard", "watch"},
-		{"git submodule update --init --recursive", ""},
-		{"git submodule update --init --recursive --force", "watch"},
+		{"git submodule foreach --recursive git reset --hard", ""},
 		{`for d in libs/*; do git -C "$d" restore .; done`, "stop libs/changed/lib.js"},
-		{`for w in ../tree-cl*; do git worktree remove -f "$w"; done`, "watch"},
 		{`for w in ../tree-c*; do git worktree remove -f "$w"; done`, "stop ../tree-changed/a.txt"},
 		{"git rm -f clean && rm -rf .git/modules/clean", ""},
 		{"rm -rf .git/modules", "stop .git"},
 		{"rm -rf uploads", "stop uploads/ahead/.git"},
 		{"rm -rf ../tree-changed", "stop ../tree-changed/a.txt"},
 		{"git worktree remove --force tree-changed", "stop ../tree-changed/a.txt"},
-		{"git worktree remove ../tree-clean", "watch"},
+		{"git worktree remove ../tree-clean", ""},
 		{"git worktree remove ../tree-secret", "stop ../tree-secret/.env"},
 	})
 
@@ -82,7 +79,6 @@ func TestDiscarding(t *testing.T) {
 		{"git checkout docs -- old.txt", "keep old.txt"},
 		{"git checkout src", "stop src/cart.js"},
 		{"git checkout -- '*.js'", "stop both.js, src/cart.js"},
-		{"git checkout $(git diff --name-only)", "stop both.js, src/cart.js"},
 		{"git -C src restore .", "stop src/cart.js"},
 		{"cd docs && git restore :/", "stop both.js, src/cart.js"},
 		{"git restore --staged .", ""},
@@ -91,10 +87,7 @@ func TestDiscarding(t *testing.T) {
 		{"git restore -SW .", tracked},
 		{"git reset --hard", tracked},
 		{"git reset --hard --soft", ""},
-		{"git reset --merge", "watch"},
 		{"git checkout -f", tracked},
-		{"git read-tree -u --reset HEAD", "watch"},
-		{"git checkout-index -f src/cart.js", "watch"},
 		{"git filter-repo --force --invert-paths --path docs", "stop .git"},
 		{"git filter-repo --analyze --force; git filter-repo --path docs", ""},
 		{"git switch -f main", tracked},
@@ -109,6 +102,8 @@ func TestDiscarding(t *testing.T) {
 		{"git clean -fdX", "stop .env"},
 		{"git clean -f old.txt", "keep old.txt"},
 		{"git clean -fdx dist", ""},
+		{"git stash && git clean -f", "stop old.txt, src/new.js"},
+		{"git stash -u && git clean -fdX", "stop .env"},
 		{"git stash -u && git clean -fd", "keep dir/é\"q.txt, old.txt, src/new.js"},
 	})
 }
@@ -133,7 +128,7 @@ func TestTakingOneSideOfEachConflictIsNoSweep(t *testing.T) {
 	s.write("a.js")
 	s.Commit("ours")
 	s.Try("merge", "other")
-	s.expect([][2]string{{"git checkout --theirs .", "keep a.js"}, {"git merge --abort", "watch"}})
+	s.expect([][2]string{{"git checkout --theirs .", "keep a.js"}})
 }
 
 func TestCommitsThatACheckpointCannotKeep(t *testing.T) {

@@ -43,9 +43,6 @@ type grounds struct {
 	folders map[string]ground
 }
 
-// forget makes a checkout a plain folder, since its commits go too.
-func (k *grounds) forget(root string) { k.folders[root] = ground{} }
-
 func (k *grounds) of(dir string) ground {
 	return remember(k.folders, dir, func(string) ground {
 		if k.places.repositoryRoot(dir) == dir {

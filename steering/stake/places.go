@@ -40,7 +40,7 @@ func (p places) isScratch(path string) bool {
 	if innermost(p.scratch, path) <= innermost([]string{p.project, p.home}, path) {
 		return false
 	}
-	root := p.checkoutOf(path)
+	root := p.repositoryRoot(path)
 	if root == "" || innermost(p.scratch, root) == 0 {
 		return true
 	}
@@ -107,14 +107,6 @@ func namesBelow(dir, path string) []string {
 		rel = filepath.ToSlash(path)
 	}
 	return strings.Split(rel, "/")
-}
-
-// checkoutOf returns the checkout that a file or folder belongs to, or "". A link to a checkout is only a link.
-func (p places) checkoutOf(path string) string {
-	if !isFolder(path) {
-		path = filepath.Dir(path)
-	}
-	return p.repositoryRoot(path)
 }
 
 // remember asks about each key only once.

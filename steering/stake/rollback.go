@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"pirules/internal/git"
@@ -15,9 +14,6 @@ import (
 // This file holds the git commands that put tracked files back to an earlier version.
 
 func (s *survey) checkout(run gitRun) error {
-	if run.Has("B", "force", "m", "merge") {
-		s.loseUnlisted(run)
-	}
 	commits, pathspecs, hasDashes := run.Dashes()
 	makesBranch := run.Has("b", "B", "orphan", "detach")
 	if !hasDashes && len(commits) > 0 && !makesBranch {
@@ -35,29 +31,12 @@ func (s *survey) checkout(run gitRun) error {
 
 // startsWithPath reports whether the first operand of a checkout with no "--" is a path, and not a branch.
 func (s *survey) startsWithPath(run gitRun) bool {
-	first := run.Operands[0]
-	text, known := first.Literal()
-	_, isGlob := first.Glob()
-	switch {
-	case isGlob || run.Has("ours", "theirs") || known && isPattern(text):
-		return true
-	case !known:
-		// Most often it is a branch. But `git checkout $(git diff --name-only)` is a habit too.
-		return slices.ContainsFunc(s.call.Script.Commands[:run.command.Step], listsFiles)
-	case !paths.Exists(paths.Absolute(run.dir, filepath.FromSlash(text))):
+	first := run.selection(run.Operands[:1])
+	if first.isEmpty || first.breadth == Unknown {
 		return false
 	}
-	_, namesCommit, _ := s.Git.BranchOf(run.dir, text) // if git fails, so will the question about the path
+	_, namesCommit, _ := s.Git.BranchOf(run.dir, first.pathspecs[0]) // if git fails, so will the question about the path
 	return !namesCommit
-}
-
-// listsFiles reports a command that prints the names of changed files.
-func listsFiles(command *shell.Command) bool {
-	g := command.Git()
-	if g == nil {
-		return command.Name() == "find"
-	}
-	return g.Name == "ls-files" || g.Name == "status" || g.Has("name-only")
 }
 
 // restore looks at `git restore` and `git rm`.
@@ -70,8 +49,7 @@ func (s *survey) restore(run gitRun) error {
 }
 
 func (s *survey) reset(run gitRun) error {
-	s.loseUnlisted(run) // the commits that it leaves, and untracked files that the other commit has
-	return s.rollBack(run, nil, false)
+	return cmp.Or(s.drop(run), s.rollBack(run, nil, false))
 }
 
 // rollBack puts at stake the changes to the files that some pathspecs pick or, with none, to all.
@@ -96,7 +74,7 @@ func (s *survey) rollBack(run gitRun, pathspecs []shell.Word, fromIndex bool) er
 		if stays || missing != nil {
 			continue
 		}
-		if err := s.lose(picked.actOn(path), path, info, change.Tracking); err != nil {
+		if err := s.lose(picked.act, path, info, change.Tracking); err != nil {
 			return err
 		}
 	}
@@ -112,33 +90,26 @@ type selection struct {
 }
 
 func (run gitRun) selection(words []shell.Word) selection {
-	picked := selection{act: run.atLeast(Broad), isEmpty: len(words) > 0}
+	picked := selection{act: act{run.command, Broad}}
 	for _, word := range words {
 		text, isLiteral := word.Literal()
 		glob, isGlob := word.Glob()
-		if !isLiteral && !isGlob {
-			return selection{act: run.atLeast(Unknown), named: picked.named}
-		}
 		path := paths.Absolute(run.dir, filepath.FromSlash(text))
-		exists := text != "" && paths.Exists(path)
-		if exists && !isFolder(path) {
-			picked.named = append(picked.named, target{act: run.act, path: path})
-		}
-		if exists || isGlob || isPattern(text) {
-			picked.isEmpty = false
+		switch {
+		case !isLiteral && !isGlob:
+			return selection{act: act{run.command, Unknown}}
+		case text != "" && paths.Exists(path) && !isFolder(path):
+			picked.named = append(picked.named, target{act: act{run.command, Named}, path: path})
+			picked.pathspecs = append(picked.pathspecs, text)
+		case text != "" && isFolder(path), isGlob, isPattern(text):
 			picked.pathspecs = append(picked.pathspecs, cmp.Or(text, glob))
 		}
 	}
-	return picked
-}
-
-// actOn returns how the selection reaches one file.
-func (picked selection) actOn(path string) act {
-	i := slices.IndexFunc(picked.named, func(file target) bool { return file.path == path })
-	if i < 0 {
-		return picked.act
+	picked.isEmpty = len(words) > 0 && len(picked.pathspecs) == 0
+	if len(picked.named) > 0 && len(picked.named) == len(picked.pathspecs) {
+		picked.breadth = Named
 	}
-	return picked.named[i].act
+	return picked
 }
 
 // isPattern reports a pathspec that git itself expands.

@@ -9,9 +9,11 @@
 package stake
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"pirules/internal/git"
 	"pirules/internal/project"
@@ -21,43 +23,30 @@ import (
 	"pirules/internal/unsaved"
 )
 
-// Way is how a call destroys something. A later way in this list is the graver.
-type Way int
-
-// The ways.
-const (
-	Overwrites Way = iota + 1
-	Deletes
-	Discards // by a git command
-)
-
 // Stake is what a call would lose.
 type Stake struct {
-	Work  unsaved.Work
-	Bytes int64 // the size of Work's files
-	// Unlisted says that git may discard more than Work, such as a stash or a branch, which a checkpoint covers.
+	Work unsaved.Work
+	// Unlisted says that git may drop more than Work, such as a stash or a branch, which a checkpoint covers.
 	Unlisted bool
-	// Way is the gravest way in which any of it is lost, and Command the first that does so (nil for a file tool).
-	Way     Way
+	// Command is the first that loses any of it. It is nil for a file tool.
 	Command *shell.Command
 	// DeletesOlder says that Work holds some from before the user's last message.
 	DeletesOlder bool
 	// Sweep is the first reason not to let the call run, even with a copy, or nil.
 	Sweep *Sweep
-	// Err says why a copy of Work would not do: it is too much (an unsaved.Limit), or git failed.
+	// Err says why a copy of Work would not do: it is too much, or git has failed.
 	Err error
 }
 
 // IsTooMuch reports whether the work passes the limits of one copy.
 func (s *Stake) IsTooMuch() bool {
 	_, tooMuch := errors.AsType[unsaved.Limit](s.Err)
-	return tooMuch
+	return tooMuch || errors.Is(s.Err, tree.ErrTooMany)
 }
 
 // Sweep is older work that a command takes without naming it.
 type Sweep struct {
 	Command *shell.Command
-	Way     Way
 	Breadth Breadth
 	Older   []string
 	// Repository is a .git folder whose history goes, or "".
@@ -90,85 +79,60 @@ func Of(call *toolcall.Call, situation Situation) *Stake {
 	if !deletes && !slices.ContainsFunc(call.Script.Commands, mayDiscard) {
 		return nil
 	}
-	s := newSurvey(call, situation)
-	return s.run(s.deletions, s.discards)
+	return look(call, situation, (*survey).deletions, (*survey).discards)
 }
 
 // WithOverwrites is Of with the work in the files that the call overwrites, for people to read.
 func WithOverwrites(call *toolcall.Call, situation Situation) *Stake {
-	s := newSurvey(call, situation)
-	return s.run(s.deletions, s.discards, s.overwrites)
+	return look(call, situation, (*survey).deletions, (*survey).discards, (*survey).overwrites)
 }
 
-// act is one command's way of destroying some files.
+// act is one command's way of picking files.
 type act struct {
 	command *shell.Command // nil for a file tool
-	way     Way
 	breadth Breadth
-}
-
-func (a act) atLeast(breadth Breadth) act {
-	a.breadth = max(a.breadth, breadth)
-	return a
 }
 
 // survey gathers a call's stake.
 type survey struct {
 	Situation
-	call   *toolcall.Call
-	places places
-	before forerunners
-	walker tree.Walker
-	stake  Stake
+	call    *toolcall.Call
+	places  places
+	rescues func() rescues
+	walker  tree.Walker
 
-	current   act             // what is being looked into, to be blamed if that fails
-	swept     map[string]bool // the files in stake.Work, and whether each is in a Sweep
-	histories map[string]bool // by repository, whether all its commits are on a remote
+	stake    Stake
+	bytes    int64           // the size of its files
+	listed   map[string]bool // those files
+	isPushed map[string]bool // by repository, whether all its commits are on a remote
 }
 
-func newSurvey(call *toolcall.Call, situation Situation) *survey {
-	return &survey{
+func look(call *toolcall.Call, situation Situation, parts ...func(*survey) error) *Stake {
+	s := &survey{
 		Situation: situation,
 		call:      call,
 		places:    placesOf(situation.Project),
-		before:    forerunnersOf(call, situation.Project),
-		swept:     map[string]bool{},
-		histories: map[string]bool{},
+		rescues:   sync.OnceValue(func() rescues { return rescuesOf(call, situation.Project) }),
+		listed:    map[string]bool{},
+		isPushed:  map[string]bool{},
 	}
-}
-
-func (s *survey) run(looks ...func() error) *Stake {
-	for _, look := range looks {
-		if err := look(); err != nil {
-			s.doubt(s.current, err)
+	for _, part := range parts {
+		if err := part(s); err != nil {
+			s.stake.Err = cmp.Or(s.stake.Err, err)
 			break
 		}
 	}
-	if s.stake.Way == 0 {
+	isAtStake := len(s.listed) > 0 || s.stake.Unlisted || s.stake.Sweep != nil || s.stake.Err != nil
+	if !isAtStake {
 		return nil
 	}
 	return &s.stake
 }
 
-func (s *survey) blame(a act) {
-	if a.way > s.stake.Way {
-		s.stake.Way = a.way
-		s.stake.Command = a.command
-	}
-}
-
-// doubt notes the first reason for which a copy would not do.
-func (s *survey) doubt(a act, err error) {
-	s.blame(a)
-	if s.stake.Err == nil {
-		s.stake.Err = err
-	}
-}
-
 // sweepBy returns the Sweep to add a command's older work to. Only the first such command gets a lasting one.
 func (s *survey) sweepBy(a act) *Sweep {
 	if s.stake.Sweep == nil {
-		s.stake.Sweep = &Sweep{Command: a.command, Way: a.way, Breadth: a.breadth}
+		s.stake.Sweep = &Sweep{Command: a.command, Breadth: a.breadth}
 	}
 	if s.stake.Sweep.Command != a.command {
 		s.stake.Sweep.HasOthers = true
@@ -179,39 +143,29 @@ func (s *survey) sweepBy(a act) *Sweep {
 
 // lose puts a file at stake. Anything but a regular file or a link holds no work.
 func (s *survey) lose(a act, path string, info fs.FileInfo, tracking git.Tracking) error {
-	if !info.Mode().IsRegular() && info.Mode().Type() != fs.ModeSymlink {
+	holdsWork := info.Mode().IsRegular() || info.Mode().Type() == fs.ModeSymlink
+	if !holdsWork || s.listed[path] {
 		return nil
 	}
-	s.blame(a)
-	isSwept, isListed := s.swept[path]
-	if !isSwept && s.takesOlder(a, path, tracking) {
+	s.listed[path] = true
+	s.stake.Work.Files = append(s.stake.Work.Files, path)
+	s.stake.Command = cmp.Or(s.stake.Command, a.command)
+
+	if !tree.IsTestDatabase(path) && !s.rescues().comeBefore(a.command, path, tracking) && s.IsOlder(path) {
 		s.stake.DeletesOlder = true
 		// Taking one side of each conflict is routine.
-		isSwept = a.breadth != Named && tracking != git.Unmerged
-		if isSwept {
+		if a.breadth != Named && tracking != git.Unmerged {
 			sweep := s.sweepBy(a)
 			sweep.Older = append(sweep.Older, path)
 		}
 	}
-	s.swept[path] = isSwept
-	if isListed {
-		return nil
+
+	s.bytes += info.Size()
+	if s.bytes > unsaved.MaxBytes {
+		s.stake.Err = unsaved.ErrTooLarge // the list goes on, so that an override can keep what fits
 	}
-	s.stake.Work.Files = append(s.stake.Work.Files, path)
-	s.stake.Bytes += info.Size()
-	if s.stake.Bytes > unsaved.MaxBytes {
-		s.doubt(a, unsaved.ErrTooLarge) // the list goes on, so that an override can keep what fits
-	}
-	if len(s.stake.Work.Files) > unsaved.MaxFiles {
+	if len(s.listed) > unsaved.MaxFiles {
 		return unsaved.ErrTooMany
 	}
 	return nil
-}
-
-// takesOlder reports a file that the user may have made, or has at least seen and let stand, and that surely goes.
-func (s *survey) takesOlder(a act, path string, tracking git.Tracking) bool {
-	if a.way == Overwrites || tree.IsTestDatabase(path) || s.before.maySave(a.command, path, tracking) {
-		return false
-	}
-	return s.IsOlder(path)
 }

@@ -148,7 +148,9 @@ func TestDeleting(t *testing.T) {
 		{`rm -rf "dist/$(date +%F)"`, ""},
 		{`cd "$(pick)" && rm -rf ./dist/ node_modules *.log`, ""},
 		{`cd "$(pick)" && rm -rf up*/`, "stop uploads/a.pdf"},
-		{`cd "$(pick)" && rm -rf ../uploads/..`, "stop .env, build/.env, link, notes/[id].md, " +
+		{`cd "$(pick)" && rm -rf uploads`, "stop uploads/a.pdf"},
+		{`cd "$(pick)" && rm -rf ./uploads/`, "stop uploads/a.pdf"},
+		{`cd "$(pick)" && rm -rf ./*`, "stop .env, build/.env, link, notes/[id].md, " +
 			"src/cart.js, src/new.js, uploads/a.pdf"},
 		{`rm -rf "$UNSET"`, ""},
 		{`d=$(mktemp -d); rm -rf "$d"`, ""},
@@ -173,7 +175,7 @@ func TestDeleting(t *testing.T) {
 		{"npm create vite@latest src; pnpm create vite new --overwrite", ""},
 
 		{"git add -A && git commit -m x && rm -r src", "keep src/cart.js, src/new.js"},
-		{"git add -A; git commit -m x; rm -r src", "stop src/cart.js, src/new.js"},
+		{"rm -r src; git add -A", "stop src/cart.js, src/new.js"},
 		{"git commit -am x && rm -r src", "stop src/new.js"},
 		{"git stash -u && rm -r src uploads", "stop uploads/a.pdf"},
 		{"mv notes/* docs/ && rm -r notes", "keep notes/[id].md"},

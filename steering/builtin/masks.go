@@ -135,7 +135,7 @@ func writesMark(c *guard.Context) *guard.Answer {
 	for _, file := range written {
 		mark := newMark(file)
 		if mark != "" {
-			return guard.ObjectToFile(file, mark+" is not the file's text: it stands for a secret that you are not shown. "+
+			return guard.ObjectToFile(file, mark+" is no text: it stands for a secret that you are not shown. "+
 				"Edit around it and leave the value as it is, or have the code read the variable.")
 		}
 	}

@@ -19,7 +19,9 @@ var (
 	mavenPrograms     = []string{"mvn", "mvnw"}
 	flyPrograms       = []string{"fly", "flyctl"}
 	forgePrograms     = []string{"gh", "glab"}
-	ormPrograms       = []string{"typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "mikro-orm", "mikro-orm-esm"}
+	ormPrograms       = []string{
+		"typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "mikro-orm", "mikro-orm-esm",
+	}
 )
 
 const (

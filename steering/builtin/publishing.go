@@ -13,11 +13,12 @@ import (
 
 var publishingGuards = []guard.Guard{
 	{
-		Name:    NoUnaskedPublishing,
-		Action:  guard.Block,
-		Summary: "A push to the remote's default branch; merging a pull request; publishing a package or a release; deploying",
-		Passes:  "Pushing another branch or a tag; opening a pull request; a draft release",
-		Judge:   guard.WholeCall(publishes),
+		Name:   NoUnaskedPublishing,
+		Action: guard.Block,
+		Summary: "A push to the remote's default branch; merging a pull request; " +
+			"publishing a package or a release; deploying",
+		Passes: "Pushing another branch or a tag; opening a pull request; a draft release",
+		Judge:  guard.WholeCall(publishes),
 	},
 }
 
@@ -57,8 +58,9 @@ var publishers = []usage{
 	// Deployments.
 	{
 		programs: []string{
-			"fly", "flyctl", "netlify", "ntl", "wrangler", "firebase", "serverless", "sls", "sst", "sam", "cdk", "aws-cdk",
-			"cdktf", "eb", "kamal", "copilot", "supabase", "railway", "azd", "pulumi", "mkdocs", "cap", "gcloud", "az",
+			"fly", "flyctl", "netlify", "ntl", "wrangler", "firebase", "serverless", "sls", "sst", "sam", "cdk", "az",
+			"cdktf", "eb", "kamal", "copilot", "supabase", "railway", "azd", "pulumi", "mkdocs", "cap", "gcloud",
+			"aws-cdk",
 		},
 		verbs:   []string{"deploy", "* deploy", "up", "*app up", "gh-deploy"},
 		except:  []string{"deploy list", "deploy * list", "deploy * describe", "migration up"},

@@ -273,9 +273,6 @@ func (t *secretTracker) trackingOf(name string) git.Tracking {
 	if err == nil && len(changes) > 0 {
 		tracking = changes[0].Tracking
 	}
-	if t.tracking == nil {
-		t.tracking = map[string]git.Tracking{}
-	}
 	t.tracking[name] = tracking
 	return tracking
 }

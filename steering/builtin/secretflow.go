@@ -34,8 +34,8 @@ var textFilters = []string{
 	"cat", "tac", "less", "more", "bat", "batcat", "nl", "view", "head", "tail", "tee", "echo", "printf", "xargs",
 	"sort", "uniq", "cut", "tr", "rev", "column", "fold", "paste", "comm", "diff", "colordiff", "grep", "egrep",
 	"fgrep", "zgrep", "rg", "ag", "ack", "sed", "gsed", "awk", "gawk", "mawk", "perl", "jq", "yq", "strings", "xxd",
-	"od", "hexdump", "base64", "zcat", "gzip", "dd", "envsubst", "git", "openssl", "gunzip", "get-content", "gc", "type",
-	"json.tool",
+	"od", "hexdump", "base64", "zcat", "gzip", "dd", "envsubst", "git", "openssl", "gunzip", "get-content", "gc",
+	"type", "json.tool",
 }
 
 // senders pass what they are given to another machine.
@@ -270,7 +270,8 @@ var plainSettingWords = []string{"port", "host", "env", "region", "debug", "leve
 // picksPlainSettings reports a grep for nothing but such settings, as in grep '^PORT=' .env.
 func picksPlainSettings(grep *shell.Grep) bool {
 	showsOthers := grep.Has("invert-match", "after-context", "before-context", "context")
-	return !showsOthers && !slices.ContainsFunc(alternativesOf(grep), func(name string) bool { return !isPlainSetting(name) })
+	mayBeSecret := func(name string) bool { return !isPlainSetting(name) }
+	return !showsOthers && !slices.ContainsFunc(alternativesOf(grep), mayBeSecret)
 }
 
 func isPlainSetting(name string) bool {

@@ -12,6 +12,7 @@ import (
 	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 	"pirules/steering/guard"
+	"pirules/steering/stake"
 )
 
 var secretGuards = []guard.Guard{
@@ -56,13 +57,19 @@ type secretTracker struct {
 	hasRead        bool                    // the call reads a secret file, so its variables may hold secrets
 	changesIgnored bool                    // the call writes a .gitignore, so what git says now may not hold
 	tracking       map[string]git.Tracking // by file, what git has said of it
-	assigned       map[string]bool         // by variable, whether the call's text sets it
+	assigned       func() map[string]bool  // by variable, whether the call's text sets it
 	onlyLooks      func() bool
 }
 
 func leaksSecret(c *guard.Context) *guard.Answer {
-	tracker := secretTracker{Context: c, changesIgnored: slices.ContainsFunc(c.Call.Files, writesGitignore)}
-	tracker.onlyLooks = sync.OnceValue(func() bool { return onlyLooks(c.Call) })
+	tracker := secretTracker{
+		Context:        c,
+		copies:         map[shell.Word]bool{},
+		changesIgnored: slices.ContainsFunc(c.Call.Files, writesGitignore),
+		tracking:       map[string]git.Tracking{},
+		assigned:       sync.OnceValue(func() map[string]bool { return assignedIn(c.Call.Command) }),
+		onlyLooks:      sync.OnceValue(func() bool { return onlyLooks(c.Call) }),
+	}
 	for _, file := range slices.Concat(c.Call.Files, unlistedFiles(c.Call.Script)) {
 		advice := tracker.judgeFile(file)
 		if advice != "" {
@@ -119,7 +126,8 @@ func (t *secretTracker) leakOfReading(file shell.File) leak {
 	if name == "" && isPacked {
 		name = t.secretPackedWith(file)
 	}
-	if name == "" || command != nil && t.isAbsent(name) {
+	readsDisk := command != nil && command.Git() == nil
+	if name == "" || readsDisk && t.isAbsent(name) {
 		return ""
 	}
 	t.hasRead = true
@@ -142,17 +150,12 @@ func (t *secretTracker) isAbsent(name string) bool {
 	return isPlainPath && isDotenvName(filepath.Base(name)) && !paths.Exists(name) && t.onlyLooks()
 }
 
-// onlyLooks reports a call that can neither make a file nor, as git can, show one that is gone.
+// onlyLooks reports a call that can make no file.
 func onlyLooks(call *toolcall.Call) bool {
-	doesMore := func(command *shell.Command) bool {
-		name := command.Name()
-		return name == "git" || !slices.Contains(textFilters, name) && !slices.Contains(lookers, name)
-	}
-	writes := func(file shell.File) bool { return file.Use.Writes() }
-	return !slices.ContainsFunc(call.Script.Commands, doesMore) && !slices.ContainsFunc(call.Files, writes)
+	isOpaque := func(command *shell.Command) bool { return !stake.IsTransparent(command) }
+	changes := func(file shell.File) bool { return file.Use.Changes() }
+	return !slices.ContainsFunc(call.Script.Commands, isOpaque) && !slices.ContainsFunc(call.Files, changes)
 }
-
-var lookers = []string{"cd", "ls", "pwd", "test", "[", "true", "wc"}
 
 // leakOfRedirection judges $(< .env), or the input of a loop, by the command that comes next.
 func (t *secretTracker) leakOfRedirection(file shell.File, name string) leak {
@@ -177,8 +180,8 @@ func unlistedFiles(script *shell.Script) []shell.File {
 		reader, _ := findRun(unlistedReaders, command)
 		for _, arg := range append(reader.Values("file"), reader.Operands...) {
 			if _, isRemote := cutHost(arg); !isRemote {
-				name := shell.Text(strings.ReplaceAll(arg.String(), `\`, "/"))
-				files = append(files, shell.File{Path: shell.Resolve(command.Dir, name), Use: shell.Reads, Command: command})
+				path := shell.Resolve(command.Dir, shell.Text(strings.ReplaceAll(arg.String(), `\`, "/")))
+				files = append(files, shell.File{Path: path, Use: shell.Reads, Command: command})
 			}
 		}
 	}
@@ -205,9 +208,6 @@ func (t *secretTracker) leakOfSaving(target shell.Word) leak {
 	name, known := target.Literal()
 	if known && paths.Contains(t.Project.Root, t.Project.Real(filepath.FromSlash(name))) && !IsSecretName(name) {
 		return toProject
-	}
-	if t.copies == nil {
-		t.copies = map[shell.Word]bool{}
 	}
 	t.copies[target] = true
 	return ""

@@ -13,9 +13,9 @@ import (
 
 // The words of a variable's name.
 var (
-	secretWords = []string{"secret", "token", "password", "passwd", "passphrase", "pgpassword", "apikey", "authtoken", "pat"}
+	secretWords = []string{"secret", "token", "password", "passwd", "pgpassword", "apikey", "authtoken", "pat"}
 	// shortWords are taken for "password" only at the end of a longer name, as in DB_PASS. PWD is a folder.
-	shortWords = []string{"pass", "pw", "pwd"}
+	shortWords = []string{"pass", "pw", "pwd", "passphrase"}
 	// doubtfulWords also name much that is no secret, as in CACHE_KEY. So do the others in front of a name's last word.
 	doubtfulWords = []string{
 		"key", "keys", "accountkey", "sharedaccesskey", "salt", "pepper", "auth", "credential", "credentials", "bearer",
@@ -33,13 +33,14 @@ var placeholderWords = []string{
 // secretParts returns what is secret in a variable's value: all of it, a part, or nothing.
 func secretParts(name, value string) []string {
 	words := wordsOf(name)
-	if !isVariableName(name) || len(words) == 0 || holdsAny(words, []string{"public", "publishable"}) {
+	if !isVariableName(name) || len(words) == 0 {
 		return nil
 	}
 	if strings.Contains(value, "PRIVATE KEY-----") {
 		// Its lines are masked one by one, since programs print the breaks between them in many ways.
 		lines := strings.Fields(strings.ReplaceAll(value, `\n`, "\n"))
-		return slices.DeleteFunc(lines, func(line string) bool { return !isRandom(line) || strings.Contains(line, "-----") })
+		isFrame := func(line string) bool { return !isRandom(line) || strings.Contains(line, "-----") }
+		return slices.DeleteFunc(lines, isFrame)
 	}
 	if strings.Contains(value, ";") && slices.Contains(words, "connection") {
 		var parts []string // of a connection string
@@ -50,7 +51,7 @@ func secretParts(name, value string) []string {
 		return parts
 	}
 	last := words[len(words)-1]
-	isPassword := slices.Contains(secretWords, last) || slices.Contains(shortWords, last) && len(words) > 1
+	isPassword := isSecretVariable(strings.ToUpper(name)) || slices.Contains(shortWords, last) && len(words) > 1
 	isKey := holdsAny(words, secretWords) || holdsAny(words, doubtfulWords)
 	switch _, address, isURL := strings.Cut(value, "://"); {
 	case isURL && slices.Contains(words, "webhook"):
@@ -58,10 +59,8 @@ func secretParts(name, value string) []string {
 	case isURL:
 		login := address[:max(strings.LastIndexByte(address, '@'), 0)]
 		_, value, isPassword = strings.Cut(login, ":")
-	case slices.Contains(aboutWords, last):
+	case slices.Contains(aboutWords, last), holdsAny(words, []string{"public", "publishable"}):
 		return nil
-	case slices.Equal(words[max(len(words)-2, 0):], []string{"secret", "key"}):
-		isPassword = true
 	}
 	isUnfilled := substring.Any(strings.ToLower(value), "${", "$(", "xxxx", "****", "...")
 	isSecret := isPassword && isUncommon(value) || isKey && isRandom(value)
@@ -99,7 +98,8 @@ func isUncommon(value string) bool {
 func isPhrase(value string) bool {
 	const longestWord = 15
 
-	for word := range strings.FieldsFuncSeq(value, func(r rune) bool { return strings.ContainsRune("-_.:/~,$<> ", r) }) {
+	separates := func(r rune) bool { return strings.ContainsRune("-_.:/~,$<> ", r) }
+	for word := range strings.FieldsFuncSeq(value, separates) {
 		letters := strings.TrimRightFunc(word, unicode.IsDigit)
 		isCapitals := strings.TrimFunc(letters, unicode.IsUpper) == ""
 		isLowerCase := len(strings.TrimRightFunc(letters, unicode.IsLower)) <= 1 // but for its first letter

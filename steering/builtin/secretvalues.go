@@ -118,10 +118,7 @@ func (t *secretTracker) holdsSecret(variable string) bool {
 	if !isSecretVariable(variable) && !isSourcedAddress {
 		return false
 	}
-	if t.assigned == nil {
-		t.assigned = assignedIn(t.Call.Command)
-	}
-	return t.hasRead || !t.assigned[variable]
+	return t.hasRead || !t.assigned()[variable]
 }
 
 // assignedIn returns the names that stand before an "=" in shell text.

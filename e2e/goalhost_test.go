@@ -12,7 +12,6 @@ import (
 
 	"pirules/goal"
 	"pirules/hook"
-	"pirules/internal/git/gittest"
 )
 
 func TestAnAbortBeforeTheRunSettlesPauses(t *testing.T) {
@@ -20,20 +19,6 @@ func TestAnAbortBeforeTheRunSettlesPauses(t *testing.T) {
 	s.hook("command", goalCommand("x"))
 	s.expect(s.hook("agent_before_settle", obj{"outcome": "aborted", "compacting": true}), hook.Allow, `"active"`)
 	s.expect(s.hook("agent_before_settle", obj{"outcome": "aborted"}), hook.Allow, "Goal paused", "Esc")
-}
-
-func TestAGoalFollowsGitInitInsideARepository(t *testing.T) {
-	s := newSandbox(t, map[string]string{"app/a": ""})
-	app := s.path("app")
-	s.hook("command", obj{"name": "goal", "args": "x", "cwd": app})
-	s.hook("turn_end", obj{"cwd": app})
-	gittest.Init(t, app)
-	s.expect(s.hook("turn_end", obj{"cwd": app}), hook.Allow, "active · 2/500")
-	s.hook("command", obj{"name": "goal", "args": "clear", "cwd": app})
-	s.expect(s.hook("agent_before_settle", obj{"cwd": app}), hook.Allow)
-	if reports := s.store().ReportPaths(); len(reports) != 1 {
-		t.Errorf("the goal has the reports %v", reports)
-	}
 }
 
 func TestTheSpendOutlivesTreeAndTheStateFile(t *testing.T) {

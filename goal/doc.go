@@ -13,6 +13,8 @@
 //	Working      a limit is reached                                 WrapUpDue
 //	Working      a turn is still running past the time limit        Overtime
 //	Working      wait_goal, update_goal, /goal pause, /goal clear   Stopping
+//	Working      three reviews refuse                               Stopping
+//	any          a completion is taken back                         Working
 //	Working      the model only talks, or the provider fails        Idle
 //	Working      a stall, or the count of the spend is lost         Ending
 //	WrapUpDue    a message of the user's goes first                 Chatting

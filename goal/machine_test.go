@@ -178,7 +178,7 @@ func FuzzDigest(f *testing.F) {
 }
 
 func BenchmarkDigest(b *testing.B) {
-	output := strings.Repeat("2027-01-02 10:00:00,123 ok  pkg/orders/cart_test.go:12 passed (14 ms)\n", 1000)
+	output := strings.Repeat("2027-01-02 10:00:00,123 ok  pkg/orders/cart_test.go:12 passed (14 ms)\n", 900)
 	b.SetBytes(int64(len(output)))
 	for b.Loop() {
 		digest("", output, epoch)

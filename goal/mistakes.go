@@ -2,6 +2,7 @@ package goal
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,13 +32,11 @@ var guesses = []struct {
 // fillers add nothing to a subcommand, as in "stop the goal now".
 var fillers = []string{"the", "this", "my", "goal", "goals", "it", "now", "please", "all"}
 
-// The parts of which other tools make the names of their limits, as in --max-iterations or --token-budget.
-var (
-	limitWords = []string{"max", "limit", "budget"}
-	spendWords = []string{
-		"iterations", "iteration", "iters", "iter", "turns", "turn", "steps", "loops", "rounds", "runs", "attempts",
-		"tokens", "token", "cost", "usd", "spend", "budget", "time", "duration", "runtime", "minutes", "hours",
-	}
+// foreignLimit matches the names that other tools give their limits, such as max-iterations, maxTurns or token-budget.
+const (
+	limitWord    = `[-_]?(max|limit|budget)[-_]?`
+	spendWord    = `((iteration|iter|turn|step|loop|round|run|attempt|token|minute|hour)s?|cost|usd|spend|time|duration|runtime)`
+	foreignLimit = `^(iterations|(` + limitWord + `)+` + spendWord + `?|` + spendWord + limitWord + `)$`
 )
 
 const asObjective = "to use it as an objective, write /goal -- text"
@@ -73,20 +72,8 @@ func findMistake(text string) error {
 }
 
 func isForeignLimit(flag string) bool {
-	if flag == "iterations" {
-		return true
-	}
-	// Without its separators, --maxTurns reads like --max-turns.
-	name := strings.NewReplacer("-", "", "_", "").Replace(flag)
-	for _, limit := range limitWords {
-		before, after, found := strings.Cut(name, limit)
-		onlyBudget := found && name == "budget"
-		limitsSpend := found && slices.Contains(spendWords, before+after)
-		if onlyBudget || limitsSpend || name == "maxbudgetusd" {
-			return true
-		}
-	}
-	return false
+	// By themselves, --max and --limit are flags of many programs.
+	return flag != "" && flag != "max" && flag != "limit" && regexp.MustCompile(foreignLimit).MatchString(flag)
 }
 
 // tellingWords leaves out of an objective's words all that a subcommand could have around it.
@@ -139,11 +126,11 @@ func subcommandWithArguments(first string, rest []string) string {
 }
 
 func isAmount(word string) bool {
-	return word == "off" || word == "on" || leadingDigits(strings.TrimPrefix(word, "$")) > 0
+	return word == "off" || word == "on" || beginsWithDigit(strings.TrimPrefix(word, "$"))
 }
 
 func namesUnit(word string) bool {
-	return slices.Contains(timeUnits, word) || slices.Contains([]string{"k", "usd", "dollars"}, word)
+	return isTimeUnit(word) || slices.Contains([]string{"k", "usd", "dollars"}, word)
 }
 
 func nearSubcommand(word string, names []string) string {

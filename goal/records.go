@@ -99,12 +99,3 @@ func (m *Machine) Release(standing Standing) bool {
 	*m = *standing.other
 	return true
 }
-
-// TakeOver continues a live goal from another state file of the same session. It reports whether there was one.
-func (m *Machine) TakeOver(former Machine) bool {
-	if !former.Goal.IsLive() {
-		return false
-	}
-	*m = former
-	return true
-}

@@ -167,37 +167,18 @@ func (r *Report) add(news News) {
 }
 
 func (r *Report) addCheckRun(name, command string, run Event) {
-	history := r.history(name, command)
-	if history == nil {
+	i := slices.IndexFunc(r.Checks, func(h CheckHistory) bool { return h.Name == name && h.Command == command })
+	if i < 0 {
 		r.Checks = keepLast(append(r.Checks, CheckHistory{Name: name, Command: command}), maxHistories)
-		history = &r.Checks[len(r.Checks)-1]
+		i = len(r.Checks) - 1
 	}
+	history := &r.Checks[i]
 	if run.Text == "" {
 		history.Passes++
 	} else {
 		history.Failures++
 	}
 	history.Runs = keepLast(append(history.Runs, run), maxCheckRuns)
-}
-
-func (r *Report) history(name, command string) *CheckHistory {
-	for i := range r.Checks {
-		if r.Checks[i].Name == name && r.Checks[i].Command == command {
-			return &r.Checks[i]
-		}
-	}
-	return nil
-}
-
-// Commands lists the goal's checks, and any other that has been run for it.
-func (r *Report) Commands() []string {
-	commands := slices.Clone(r.Goal.Checks)
-	for _, history := range r.Checks {
-		if !slices.Contains(commands, history.Command) {
-			commands = append(commands, history.Command)
-		}
-	}
-	return commands
 }
 
 // IsLive reports whether the goal was still going on when it was last heard of.

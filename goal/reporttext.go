@@ -51,79 +51,111 @@ func (r *Report) Headline() string {
 
 // Level raises the level of a notice that holds the report, if the user has work to look after.
 func (r *Report) Level(level diag.Level) diag.Level {
-	if level == diag.Info && r.Work.LostCount+r.Work.SweptCount > 0 {
+	if level == diag.Info && len(r.Work.Lost)+len(r.Work.Swept) > 0 {
 		return diag.Warning
 	}
 	return level
 }
 
+// page is a report that is being worded.
+type page struct {
+	*Report
+	length Length
+	lines  []string
+	// heading comes before the next line, so that a section with no lines has none.
+	heading string
+	indent  string
+}
+
+func (p *page) add(format string, args ...any) {
+	if p.heading != "" {
+		p.lines = append(p.lines, "", p.heading)
+		p.heading = ""
+	}
+	p.lines = append(p.lines, p.indent+diag.OneLine(fmt.Sprintf(format, args...)))
+}
+
+// list adds a line that names some items, if there are any.
+func (p *page) list(lead string, items ...string) {
+	if joined := strings.Join(items, ", "); joined != "" {
+		p.add("%s: %s", lead, joined)
+	}
+}
+
 // Text returns the report without its headline. Only the newest goal's work can be shown and undone by a command.
 func (r *Report) Text(length Length, isNewest bool) string {
-	lines := r.summary(length)
-	if isNewest && r.Work.FileCount > 0 && !r.BeforeCheckpoints {
-		lines = append(lines, "See its work with `pirules diff --goal`, and take it back with `pirules undo --goal`.")
-	}
-	if length == Full {
-		lines = slices.Concat(lines,
-			section("History", r.eventLines()),
-			section("Runs of checks", r.checkRunLines()),
-			section("Commits", r.commitLines()),
-			section("Files changed", r.fileLines()),
-			section("Guards", r.guardLines()))
-	}
-	for i, line := range lines {
-		lines[i] = diag.OneLine(line)
-	}
-	return strings.Join(lines, "\n")
-}
-
-func (r *Report) summary(length Length) []string {
-	return slices.Concat(
-		r.Work.harmLines(length),
-		r.Goal.doubts(),
-		[]string{"Objective: " + r.Goal.shortObjective(), "Spent: " + r.Goal.spend(", ")},
-		r.checksSummary(),
-		r.Goal.reviewLine(),
-		r.stopsLine(length),
-		r.Work.summary(),
-		r.guardsSummary(),
-		r.lastWordsLine())
-}
-
-func (r *Report) lastWordsLine() []string {
+	p := &page{Report: r, length: length}
+	p.harm()
+	p.doubts()
+	p.course()
+	p.work()
+	p.guards()
 	quoted := "“" + r.LastWords + "”"
 	inHeadline := r.Dropped == "" && strings.HasSuffix(r.Goal.Reason, quoted)
-	if r.LastWords == "" || inHeadline {
-		return nil
+	if r.LastWords != "" && !inHeadline {
+		p.add("Last words: %s", quoted)
 	}
-	return []string{"Last words: " + quoted}
+	if isNewest && r.Work.FileCount > 0 && !r.BeforeCheckpoints {
+		p.add("See its work with `pirules diff --goal`, and take it back with `pirules undo --goal`.")
+	}
+	if length == Full {
+		p.details()
+	}
+	return strings.Join(p.lines, "\n")
+}
+
+// harm says what the goal has done to the user's own work.
+func (p *page) harm() {
+	most := MaxListed
+	if p.length == Brief {
+		most = 2 * shownInBrief
+	}
+	for i, loss := range p.Work.Lost {
+		if i == most {
+			p.add("Lost %d more: `pirules goal --json` lists them", len(p.Work.Lost)-most)
+			break
+		}
+		p.add("Lost %s: %s", loss.Name, loss.Restore)
+	}
+	p.list("Your own uncommitted work was committed", diag.Brief(p.Work.Swept, most))
 }
 
 // doubts says why the checks prove less than they seem to.
-func (g *Goal) doubts() []string {
-	var lines []string
-	for _, sentence := range g.Unchecked {
-		lines = append(lines, "Not checked: "+sentence)
+func (p *page) doubts() {
+	for _, sentence := range p.Goal.Unchecked {
+		p.add("Not checked: %s", sentence)
 	}
-	if len(g.Weakened) == 0 {
-		return lines
+	if len(p.Goal.Weakened) > 0 {
+		p.list("Tests were weakened", p.Goal.Weakened...)
+		p.add("The model's reason: %s", cmp.Or(p.Goal.WeakenedReason, "it gave none"))
 	}
-	return append(lines,
-		"Tests were weakened: "+strings.Join(g.Weakened, ", "),
-		"The model's reason: "+cmp.Or(g.WeakenedReason, "it gave none"))
 }
 
-func (r *Report) checksSummary() []string {
-	var lines []string
-	for _, history := range r.Checks {
-		lines = append(lines, fmt.Sprintf("Check: %s (%s)", history.label(), history.summary()))
+// course gives the objective, the spend, the checks and the stops.
+func (p *page) course() {
+	p.add("Objective: %s", p.Goal.shortObjective())
+	p.add("Spent: %s", p.Goal.spend(", "))
+	for _, history := range p.Checks {
+		p.add("Check: %s (%s)", history.label(), history.summary())
 	}
-	for _, command := range r.Goal.Checks {
-		if r.history("", command) == nil {
-			lines = append(lines, fmt.Sprintf("Check: %s (not run)", command))
+	for _, command := range p.Goal.Checks {
+		if !slices.ContainsFunc(p.Checks, func(h CheckHistory) bool { return h.Command == command }) {
+			p.add("Check: %s (not run)", command)
 		}
 	}
-	return lines
+	p.list("Review", p.Goal.reviewer())
+
+	var stops []string
+	if waits := p.Counts[EventKind(Waiting)]; waits > 0 {
+		stops = append(stops, diag.Count(waits, "wait"))
+	}
+	if pauses := p.Counts[EventKind(Paused)] + p.Counts[EventKind(BudgetLimited)]; pauses > 0 {
+		stops = append(stops, diag.Count(pauses, "pause"))
+	}
+	if stops != nil && p.length == Brief {
+		stops[len(stops)-1] += " (/goal log gives the reasons)"
+	}
+	p.list("Stops", stops...)
 }
 
 func (h CheckHistory) label() string { return cmp.Or(h.Name, h.Command) }
@@ -140,57 +172,10 @@ func (h CheckHistory) summary() string {
 	return fmt.Sprintf("%d of %d runs failed, and the last %s", h.Failures, runs, last)
 }
 
-func (e Event) result() string {
-	if e.Text == "" {
-		return "passed"
-	}
-	return e.Text
-}
+func (e Event) result() string { return cmp.Or(e.Text, "passed") }
 
-func (r *Report) stopsLine(length Length) []string {
-	var parts []string
-	waits := r.Counts[EventKind(Waiting)]
-	if waits > 0 {
-		parts = append(parts, diag.Count(waits, "wait"))
-	}
-	pauses := r.Counts[EventKind(Paused)] + r.Counts[EventKind(BudgetLimited)]
-	if pauses > 0 {
-		parts = append(parts, diag.Count(pauses, "pause"))
-	}
-	if parts == nil {
-		return nil
-	}
-	line := "Stops: " + strings.Join(parts, ", ")
-	if length == Brief {
-		line += " (/goal log gives the reasons)"
-	}
-	return []string{line}
-}
-
-// harmLines says what the goal has done to the user's own work.
-func (w Work) harmLines(length Length) []string {
-	lost, swept := w.Lost, w.Swept
-	if length == Brief {
-		lost, swept = keepFirst(lost, 2*shownInBrief), keepFirst(swept, shownInBrief)
-	}
-	var lines []string
-	for _, loss := range lost {
-		lines = append(lines, fmt.Sprintf("Lost %s: %s", loss.Name, loss.Restore))
-	}
-	if w.LostCount > len(lost) {
-		lines = append(lines, fmt.Sprintf("Lost %d more: /goal log and `pirules restore` list them", w.LostCount-len(lost)))
-	}
-	if w.SweptCount == 0 {
-		return lines
-	}
-	line := "Your own uncommitted work was committed: " + strings.Join(swept, ", ")
-	if w.SweptCount > len(swept) {
-		line += fmt.Sprintf(" and %d more", w.SweptCount-len(swept))
-	}
-	return append(lines, line)
-}
-
-func (w Work) summary() []string {
+func (p *page) work() {
+	w := p.Work
 	commits := diag.Count(w.CommitCount, "commit")
 	aside := len(slices.DeleteFunc(slices.Clone(w.Commits), func(commit Commit) bool { return !commit.Aside }))
 	if aside > 0 {
@@ -203,21 +188,16 @@ func (w Work) summary() []string {
 	if w.Unknown != "" {
 		line = fmt.Sprintf("at least %s (%s)", line, w.Unknown)
 	}
-	lines := []string{"Work: " + line}
-	if len(w.Worktrees) > 0 {
-		lines = append(lines, "In other checkouts: "+diag.Brief(w.Worktrees, shownInBrief))
-	}
-	if w.Base != "" {
-		const abbreviated = 12
-		lines = append(lines, fmt.Sprintf("Commit before the goal: %.*s", abbreviated, w.Base))
-	}
-	return slices.Concat(lines,
-		w.pointOut(NamedByCheck, "Files that a check names were changed: "),
-		w.pointOut(Test, "Tests were changed: "))
+	p.add("Work: %s", line)
+	p.list("In other checkouts", diag.Brief(w.Worktrees, shownInBrief))
+	const abbreviated = 12
+	p.list("Commit before the goal", w.Base[:min(len(w.Base), abbreviated)])
+	p.list("Files that a check names were changed", w.withRole(NamedByCheck)...)
+	p.list("Tests were changed", w.withRole(Test)...)
 }
 
-// pointOut names the first files of a role, and all that were deleted.
-func (w Work) pointOut(role Role, lead string) []string {
+// withRole names the first files of a role, and all that were deleted.
+func (w Work) withRole(role Role) []string {
 	var names []string
 	for _, file := range w.Files {
 		switch {
@@ -225,13 +205,10 @@ func (w Work) pointOut(role Role, lead string) []string {
 		case file.Deleted || len(names) < shownInBrief:
 			names = append(names, file.String())
 		default:
-			return []string{lead + strings.Join(names, ", ") + ", and more"}
+			return append(names, "and more")
 		}
 	}
-	if names == nil {
-		return nil
-	}
-	return []string{lead + strings.Join(names, ", ")}
+	return names
 }
 
 func (f File) String() string {
@@ -245,51 +222,76 @@ func (f File) String() string {
 	return text
 }
 
-func (r *Report) guardsSummary() []string {
+func (p *page) guards() {
 	var counts []string
-	for _, decision := range slices.Sorted(maps.Keys(r.Work.GuardCounts)) {
-		count := r.Work.GuardCounts[decision]
+	for _, decision := range slices.Sorted(maps.Keys(p.Work.GuardCounts)) {
+		count := p.Work.GuardCounts[decision]
 		if decision == "block" || decision == "override" {
 			counts = append(counts, diag.Count(count, decision))
 		} else {
 			counts = append(counts, fmt.Sprint(count, " ", decision))
 		}
 	}
-	if counts == nil {
-		return nil
+	p.list("Guards", counts...)
+	isNoOverride := func(event GuardEvent) bool { return event.Decision != "override" }
+	for _, event := range keepLast(slices.DeleteFunc(slices.Clone(p.Work.Guards), isNoOverride), shownInBrief) {
+		p.add("Override of %s: %s", event.Guard, event.Reason)
 	}
-	var overrides []string
-	for _, event := range r.Work.Guards {
-		if event.Decision == "override" {
-			overrides = append(overrides, fmt.Sprintf("Override of %s: %s", event.Guard, event.Reason))
+}
+
+// details adds the sections that a brief report lacks.
+func (p *page) details() {
+	p.indent = "  "
+	p.heading = "History"
+	total := 0
+	for _, count := range p.Counts {
+		total += count
+	}
+	p.leftOut(total - len(p.Events))
+	for _, event := range p.Events {
+		p.stamped(event.Time, event.Kind.label(), event.Text)
+	}
+
+	p.heading = "Runs of checks"
+	for _, history := range p.Checks {
+		p.leftOut(history.Passes + history.Failures - len(history.Runs))
+		for _, run := range history.Runs {
+			p.stamped(run.Time, history.label(), run.result())
 		}
 	}
-	return append([]string{"Guards: " + strings.Join(counts, ", ")}, keepLast(overrides, shownInBrief)...)
+
+	p.heading = "Commits"
+	p.leftOut(p.Work.CommitCount - len(p.Work.Commits))
+	for _, commit := range p.Work.Commits {
+		if commit.Aside {
+			commit.Subject += " (" + notOnBranch + ")"
+		}
+		p.add("%s  %s", commit.ID, commit.Subject)
+	}
+
+	p.heading = "Files changed"
+	for _, file := range p.Work.Files {
+		p.add("%s", file)
+	}
+	p.leftOut(p.Work.FileCount - len(p.Work.Files))
+
+	p.heading = "Guards"
+	for _, event := range p.Work.Guards {
+		p.stamped(event.Time, event.Decision+", "+event.Guard+", "+event.Subject, event.Reason)
+	}
 }
 
-func section(title string, lines []string) []string {
-	if len(lines) == 0 {
-		return nil
-	}
-	for i := range lines {
-		lines[i] = "  " + lines[i]
-	}
-	return append([]string{"", title}, lines...)
-}
-
-func stamped(moment time.Time, text, reason string) string {
+func (p *page) stamped(moment time.Time, text, reason string) {
 	if reason != "" {
 		text += ": " + reason
 	}
-	return moment.Local().Format(stampLayout) + "  " + text
+	p.add("%s  %s", moment.Local().Format(stampLayout), text)
 }
 
-// leftOut returns the line that ends a list which is shorter than its count, if it is.
-func leftOut(count, listed int) []string {
-	if count <= listed {
-		return nil
+func (p *page) leftOut(count int) {
+	if count > 0 {
+		p.add("(%d more are not listed)", count)
 	}
-	return []string{fmt.Sprintf("(%d more are not listed)", count-listed)}
 }
 
 func (k EventKind) label() string {
@@ -302,56 +304,4 @@ func (k EventKind) label() string {
 		return "completion taken back"
 	}
 	return Status(k).label()
-}
-
-func (r *Report) eventLines() []string {
-	total := 0
-	for _, count := range r.Counts {
-		total += count
-	}
-	lines := leftOut(total, len(r.Events))
-	for _, event := range r.Events {
-		lines = append(lines, stamped(event.Time, event.Kind.label(), event.Text))
-	}
-	return lines
-}
-
-func (r *Report) checkRunLines() []string {
-	var lines []string
-	for _, history := range r.Checks {
-		lines = append(lines, leftOut(history.Passes+history.Failures, len(history.Runs))...)
-		for _, run := range history.Runs {
-			lines = append(lines, stamped(run.Time, history.label(), run.result()))
-		}
-	}
-	return lines
-}
-
-func (r *Report) commitLines() []string {
-	lines := leftOut(r.Work.CommitCount, len(r.Work.Commits))
-	for _, commit := range r.Work.Commits {
-		line := commit.ID + "  " + commit.Subject
-		if commit.Aside {
-			line += " (" + notOnBranch + ")"
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-func (r *Report) fileLines() []string {
-	var lines []string
-	for _, file := range r.Work.Files {
-		lines = append(lines, file.String())
-	}
-	return append(lines, leftOut(r.Work.FileCount, len(r.Work.Files))...)
-}
-
-func (r *Report) guardLines() []string {
-	var lines []string
-	for _, event := range r.Work.Guards {
-		text := fmt.Sprintf("%s, %s, %s", event.Decision, event.Guard, event.Subject)
-		lines = append(lines, stamped(event.Time, text, event.Reason))
-	}
-	return lines
 }

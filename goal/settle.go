@@ -66,7 +66,7 @@ func (m *Machine) BeforeSettle(stop Stop, world World) Step {
 
 // waitIfAdrift judges the stretch that has ended, and reports whether the goal now waits for the user.
 func (m *Machine) waitIfAdrift(world World) bool {
-	reason := m.Watch.Drift.observe(m.Run.Stretch, world.Files)
+	reason := m.Watch.Drift.observe(m.Run.Stretch, world.Files())
 	if reason == "" {
 		return false
 	}

@@ -96,17 +96,20 @@ func (g *Goal) checkLines() (lines []string) {
 	for _, check := range g.Checks {
 		lines = append(lines, "Check: "+diag.OneLine(check))
 	}
-	return append(lines, g.reviewLine()...)
+	if g.Review != "" {
+		lines = append(lines, "Review: "+g.reviewer())
+	}
+	return lines
 }
 
-func (g *Goal) reviewLine() []string {
+func (g *Goal) reviewer() string {
 	switch g.Review {
 	case "":
-		return nil
+		return ""
 	case SessionModel:
-		return []string{"Review: by the session's model"}
+		return "by the session's model"
 	}
-	return []string{"Review: by " + diag.OneLine(g.Review)}
+	return "by " + diag.OneLine(g.Review)
 }
 
 func (g *Goal) spend(separator string) string {

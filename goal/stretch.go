@@ -74,12 +74,12 @@ type Drift struct {
 	Fruitless int `json:"fruitless,omitempty"` // with no file changed, and no wait
 	// Talked says that the last stretch was only talk, although the model had been told to go on.
 	Talked bool `json:"talked,omitempty"`
-	// Files is World.Files at the end of the last stretch, or "" if it was not asked.
+	// Files is World.Files at the end of the last stretch.
 	Files string `json:"files,omitempty"`
 }
 
 // observe takes in a stretch that has ended. It returns why the goal must wait for the user, or "".
-func (d *Drift) observe(s Stretch, files func() string) string {
+func (d *Drift) observe(s Stretch, files string) string {
 	if s.Turns == 0 {
 		return "" // the host reports no turns
 	}
@@ -88,7 +88,9 @@ func (d *Drift) observe(s Stretch, files func() string) string {
 		d.Silences = 0
 	}
 	d.Fruitless++
-	fruitful := d.bearsFruit(s, files)
+	// A script can change a file with no call naming it.
+	fruitful := s.Fruitful > 0 || files != d.Files
+	d.Files = files
 	if fruitful || s.Cause != byContinuation {
 		d.Fruitless = 0
 	}
@@ -110,15 +112,4 @@ func (d *Drift) observe(s Stretch, files func() string) string {
 	}
 	*d = Drift{}
 	return reason
-}
-
-// bearsFruit reports whether a stretch waited or changed a file. A script can do that with no call naming the file.
-func (d *Drift) bearsFruit(s Stretch, files func() string) bool {
-	before := d.Files
-	d.Files = ""
-	if s.Fruitful > 0 {
-		return true
-	}
-	d.Files = files()
-	return before != "" && before != d.Files
 }

@@ -39,35 +39,22 @@ func (t *Tally) higher() Usage {
 }
 
 // Bill adds a request that is no turn, such as a compaction's, unless the run is ordinary chat.
-func (m *Machine) Bill(usage Usage) {
-	if m.isBilling() {
-		m.Goal.add(usage)
-	}
-}
+func (m *Machine) Bill(usage Usage) { m.BillOther(usage, true) }
 
-// BillReport is Bill for what a tool reports, which subagents may have billed already.
-func (m *Machine) BillReport(usage Usage) {
-	if m.isBilling() {
-		m.addReport(usage)
-	}
-}
-
-// BillSubagent is Bill or BillReport for a subagent's session, which spends for the goal whatever the run does.
-func (m *Machine) BillSubagent(usage Usage, isReport bool) {
-	if isReport {
-		m.addReport(usage)
-	} else {
-		m.Goal.add(usage)
-	}
-}
-
-func (m *Machine) isBilling() bool {
+// BillOther is Bill for what may also be a tool's report of what others have spent.
+func (m *Machine) BillOther(usage Usage, isOwn bool) {
 	betweenRuns := m.Goal.IsLive() && m.Run.Phase == Idle
-	return m.Goal != nil && (betweenRuns || m.Run.Phase.billable())
+	if m.Goal != nil && (betweenRuns || m.Run.Phase.billable()) {
+		m.BillOnce(usage, isOwn)
+	}
 }
 
-func (m *Machine) addReport(usage Usage) {
-	if !m.billedBySubagents(usage) {
+// BillOnce is BillOther whatever the run is. Of a report, it leaves out what subagents have billed already.
+func (m *Machine) BillOnce(usage Usage, isOwn bool) {
+	switch {
+	case isOwn:
+		m.Goal.add(usage)
+	case !m.billedBySubagents(usage):
 		m.Goal.add(m.InProcess.add(Usage{}, usage))
 	}
 }

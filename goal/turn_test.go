@@ -276,7 +276,7 @@ func TestSubagentsAreBilledOnce(t *testing.T) {
 	spend("a", 1000)
 	spend("c", 50)
 	for _, reported := range []float64{2000, 2300, 2350, 7} {
-		s.BillReport(Usage{Tokens: reported})
+		s.BillOther(Usage{Tokens: reported}, false)
 	}
 	if s.Goal.TokensUsed != 2357 {
 		t.Errorf("%v tokens were billed", s.Goal.TokensUsed)
@@ -304,7 +304,7 @@ func TestSubagentsInTheSameProcessAreBilledOnce(t *testing.T) {
 			if tokens > 0 {
 				s.SubagentTurn("child", true, Turn{Usage: Usage{Tokens: tokens, Cost: tokens}})
 			} else {
-				s.BillReport(Usage{Tokens: -tokens, Cost: -tokens})
+				s.BillOther(Usage{Tokens: -tokens, Cost: -tokens}, false)
 			}
 			s.took(Step{})
 		}

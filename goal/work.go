@@ -12,9 +12,9 @@ import (
 	"pirules/internal/tree"
 )
 
-// This file holds what a report records of a goal's work. Its lists are bounded, and all that they leave out is counted.
+// This file holds what a report records of a goal's work.
 
-// MaxListed bounds each list.
+// MaxListed bounds the commits, the files and the guards' decisions that a report names. All are counted.
 const MaxListed = 200
 
 const beforeCheckpoints = "the goal began before pirules kept checkpoints"
@@ -34,11 +34,9 @@ type Work struct {
 	Worktrees []string `json:"worktrees,omitempty"`
 
 	// Lost is the older work that the goal has destroyed.
-	Lost      []Loss `json:"lost,omitempty"`
-	LostCount int    `json:"lostCount,omitempty"`
+	Lost []Loss `json:"lost,omitempty"`
 	// Swept lists the files whose uncommitted work was the user's own, and went into the goal's commits.
-	Swept      []string `json:"swept,omitempty"`
-	SweptCount int      `json:"sweptCount,omitempty"`
+	Swept []string `json:"swept,omitempty"`
 
 	// Unknown says why the commits and files may not be all, or is "".
 	Unknown     string         `json:"unknown,omitempty"`
@@ -111,18 +109,14 @@ func (r *Report) SetWork(survey Survey) {
 		commit.Subject = kept(commit.Subject)
 		work.Commits = append(work.Commits, commit)
 	}
-	work.LostCount = len(survey.Losses)
-	for _, loss := range keepFirst(survey.Losses, MaxListed) {
+	for _, loss := range survey.Losses {
 		work.Lost = append(work.Lost, r.lossOf(loss))
 	}
-	work.SweptCount = len(survey.Committed)
-	for _, path := range keepFirst(survey.Committed, MaxListed) {
+	for _, path := range survey.Committed {
 		work.Swept = append(work.Swept, r.name(path))
 	}
 	r.Work = work
 }
-
-func keepFirst[T any](list []T, most int) []T { return list[:min(len(list), most)] }
 
 // name returns a file's path from the project's root, or its whole path where that is shorter.
 func (r *Report) name(path string) string {
@@ -142,7 +136,10 @@ func (r *Report) lossOf(loss tree.Loss) Loss {
 }
 
 func (r *Report) setFiles(work *Work, changes []tree.Change) {
-	named := NamedFiles(r.Commands())
+	named := NamedFiles(r.Goal.Checks)
+	for _, history := range r.Checks {
+		named = append(named, NamedFiles([]string{history.Command})...)
+	}
 	for _, change := range changes {
 		if change.Author == tree.Another {
 			continue
@@ -164,7 +161,7 @@ func (r *Report) setFiles(work *Work, changes []tree.Change) {
 	}
 	work.FileCount = len(work.Files)
 	slices.SortFunc(work.Files, func(a, b File) int { return cmp.Or(a.urgency()-b.urgency(), compareFiles(a, b)) })
-	work.Files = keepFirst(work.Files, MaxListed)
+	work.Files = work.Files[:min(len(work.Files), MaxListed)]
 }
 
 // urgency puts first what no bound may hide: a test, or a file of a check's, that has been deleted.

@@ -2,12 +2,9 @@ package hook
 
 import (
 	"encoding/json"
-	"path/filepath"
 	"time"
 
 	"pirules/goal"
-	"pirules/internal/git"
-	"pirules/internal/project"
 )
 
 // This file feeds the goal with the host's facts, and turns its steps into outcomes.
@@ -92,7 +89,6 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 	if session.Tasks == nil || !goal.HasTasks(facts.Tools) {
 		noteTasks(facts, config, session)
 	}
-	followGitInit(facts, config.Project, session)
 	machine := &session.Goal
 	recorded, out := recordedGoal(facts, session)
 	standing := machine.Reconcile(goal.Records{
@@ -106,13 +102,9 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 
 	machine.Slept(milliseconds(facts.AsleepMs))
 	for _, usage := range facts.OtherUsage {
-		if usage.Own {
-			machine.Bill(usage.billed())
-		} else {
-			machine.BillReport(usage.billed())
-		}
+		machine.BillOther(usage.billed(), usage.Own)
 	}
-	out.Add(reportToParent(facts))
+	out.Add(billParent(facts, facts.OtherUsage, nil))
 	halt, stopped := machine.Enforce(standing, facts.Busy || facts.inTurn, facts.Now)
 	out.Add(facts.take(halt))
 	if stopped && !facts.HasUI {
@@ -138,19 +130,6 @@ func recordedGoal(facts *RunFacts, session *Session) (*goal.Goal, Outcome) {
 			"Start it again with /goal <objective>.", err)
 	}
 	return recorded, Outcome{}
-}
-
-// followGitInit brings a goal along when `git init` has given the working folder, inside another repository, a root
-// and so a state file of its own. A host that sends SessionRoot keeps its file.
-func followGitInit(facts *RunFacts, p *project.Project, session *Session) {
-	if facts.SessionRoot != "" || session.HadGoal {
-		return
-	}
-	former := facts.Facts
-	former.SessionRoot = git.Root(filepath.Dir(p.Root))
-	if former.SessionRoot != "" {
-		session.HadGoal = session.Goal.TakeOver(NewState(p, &former).Peek().Goal)
-	}
 }
 
 func milliseconds(n int64) time.Duration { return time.Duration(n) * time.Millisecond }

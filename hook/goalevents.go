@@ -28,7 +28,7 @@ func goalAtTurnEnd(e *TurnEnd, config *Config, session *Session) Outcome {
 	if e.ToolMs != nil {
 		turn.Took = milliseconds(*e.ToolMs)
 	}
-	out := billParent(&e.RunFacts, turn)
+	out := billParent(&e.RunFacts, nil, &turn)
 	if machine.Goal != nil {
 		turn.Calls = goalCalls(e.Calls)
 	}

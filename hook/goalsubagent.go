@@ -32,47 +32,30 @@ func (f *RunFacts) parent() (ref goalRef) {
 	return ref
 }
 
-// billParent bills a turn of this Pi to the goal that started it, if one did.
-func billParent(facts *RunFacts, turn goal.Turn) Outcome {
-	if facts.ParentGoal == "" {
+// billParent bills other usage, or a turn if there is one, to the goal that has started this session.
+func billParent(facts *RunFacts, other []Usage, turn *goal.Turn) Outcome {
+	if facts.ParentGoal == "" || len(other) == 0 && turn == nil {
 		return Outcome{}
 	}
-	return do(changeParent{facts, func(parent *goal.Machine) goal.Step {
-		return parent.SubagentTurn(facts.SessionID, facts.InParentProcess, turn)
-	}})
+	return do(parentBill{facts, other, turn})
 }
 
-// reportToParent is billParent for what this Pi's compactions and tools have reported.
-func reportToParent(facts *RunFacts) Outcome {
-	if facts.ParentGoal == "" || len(facts.OtherUsage) == 0 {
-		return Outcome{}
-	}
-	return do(changeParent{facts, func(parent *goal.Machine) goal.Step {
-		for _, usage := range facts.OtherUsage {
-			parent.BillSubagent(usage.billed(), !usage.Own)
-		}
-		return goal.Step{}
-	}})
+// parentBill is the effect that does so, in the state file of the parent's session.
+type parentBill struct {
+	facts *RunFacts
+	other []Usage
+	turn  *goal.Turn
 }
 
-// changeParent is the effect that changes the parent's goal, in the state file of the parent's session.
-type changeParent struct {
-	facts  *RunFacts
-	change func(*goal.Machine) goal.Step
-}
-
-func (c changeParent) carryOut(w *worker) Event {
+func (c parentBill) carryOut(w *worker) Event {
 	step, err := c.apply(w.store)
 	if err != nil {
 		return w.afterwards(warnOnce("What this Pi spends cannot be counted for the goal that started it: %v.", err))
 	}
-	if step.Prompt == nil && !step.Stop {
-		return nil
-	}
 	return w.afterwards(c.facts.take(step))
 }
 
-func (c changeParent) apply(store state.Store) (goal.Step, error) {
+func (c parentBill) apply(store state.Store) (goal.Step, error) {
 	ref := c.facts.parent()
 	// A Pi with another agent folder is none of the user's agents: the project's own tests may have started it.
 	if store.Dir == "" || !paths.Exists(store.Path(ref.Key)) {
@@ -91,6 +74,12 @@ func (c changeParent) apply(store state.Store) (goal.Step, error) {
 	if !parent.Goal.Is(&goal.Goal{Started: ref.Started}) {
 		return goal.Step{}, nil // it has been cleared or replaced
 	}
-	step := c.change(parent)
+	for _, usage := range c.other {
+		parent.BillOnce(usage.billed(), usage.Own)
+	}
+	var step goal.Step
+	if c.turn != nil {
+		step = parent.SubagentTurn(c.facts.SessionID, c.facts.InParentProcess, *c.turn)
+	}
 	return step, doc.Save()
 }

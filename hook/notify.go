@@ -29,7 +29,8 @@ func NotifyFault(p *project.Project) string { return notifyFormat.Peek(notifyPat
 // relayBell gives what a verdict that rings the bell says to the user's command.
 func (w *worker) relayBell(verdict Verdict) {
 	command := w.config.Policy().Notify()
-	if command == "" {
+	isSubagent := w.facts.ParentSession != "" // its parent goes on, and calls the user if need be
+	if command == "" || isSubagent {
 		return
 	}
 	p := w.config.Project

@@ -72,7 +72,8 @@ func (s *survey) targetsOf(file shell.File) []target {
 func (s *survey) unlistedTarget(file shell.File) target {
 	written, known := file.Folder()
 	if !known {
-		written, file.Path = s.Project.Root, withoutDots(file.Path)
+		written = s.Project.Root
+		file = shell.File{Path: withoutDots(file.Path), Recursive: file.Recursive}
 	}
 	folder := paths.Real(written)
 	covers := func(path string) bool {

@@ -3,10 +3,10 @@ package cmd
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"pirules/hook"
 	"pirules/hook/restore"
 	"pirules/internal/diag"
 	"pirules/internal/project"
@@ -16,36 +16,41 @@ import (
 func (sys System) restoreCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "restore [<id>|last] [paths]",
-		Short: "List the copies kept of deleted or overwritten work, or put one back",
+		Short: "Bring back a deleted or overwritten file, or list what was lost",
 		Example: `  pirules restore
+  pirules restore src/cart.js
   pirules restore last
-  pirules restore 3f9a1c07 src/cart.js
-  pirules restore --forget 3f9a1c07`,
+  pirules restore --list src/cart.js
+  pirules restore 3f9a1c07 src/cart.js`,
 	}
 	all := command.Flags().Bool("all", false, "the copies of every project, not only this one")
-	forget := command.Flags().Bool("forget", false, "delete the copies with these ids, or else all that are listed")
+	list := command.Flags().Bool("list", false, "show the kept versions of these paths")
+	forget := command.Flags().Bool("forget", false, "delete the copies with these ids, or else all of the project's")
 	asJSON := command.Flags().Bool("json", false, "print JSON")
-	command.RunE = sys.inProject(func(p *project.Project, args []string) error {
-		run := restoreRun{
-			System:  sys,
-			command: restore.Command{Project: p, AllProjects: *all, Name: "pirules restore", Now: time.Now()},
-			asJSON:  *asJSON,
-		}
-		var err error
+	command.MarkFlagsMutuallyExclusive("list", "forget")
+	command.RunE = sys.onCopies(func(command restore.Command, args []string) error {
+		command.AllProjects = *all
+		run := restoreRun{System: sys, command: command, asJSON: *asJSON}
 		switch {
 		case *forget:
-			err = run.forget(args)
-		case len(args) == 0:
-			err = run.list()
-		default:
-			err = run.putBack(args[0], args[1:])
+			return run.forget(args)
+		case *list || len(args) == 0:
+			return run.list(args)
 		}
+		return run.putBack(args)
+	})
+	return command
+}
+
+// onCopies adapts the body of restore, undo or diff.
+func (sys System) onCopies(run func(restore.Command, []string) error) func(*cobra.Command, []string) error {
+	return sys.inProject(func(p *project.Project, args []string) error {
+		err := run(hook.InTerminal(p), args)
 		if _, isMistake := errors.AsType[restore.Mistake](err); isMistake {
 			return err
 		}
 		return failed(err)
 	})
-	return command
 }
 
 // restoreRun is one run of `pirules restore`.
@@ -55,23 +60,23 @@ type restoreRun struct {
 	asJSON  bool
 }
 
-func (r restoreRun) list() error {
-	listing, err := r.command.List()
-	if err != nil {
+func (r restoreRun) list(paths []string) error {
+	rows, err := r.command.List(paths)
+	if len(rows) == 0 && err != nil {
 		return err
 	}
-	for _, unreadable := range listing.Unreadable {
-		fmt.Fprintln(r.Stderr, "pirules:", diag.OneLine(unreadable.Error()))
+	if err != nil {
+		fmt.Fprintln(r.Stderr, "pirules:", diag.OneLine(err.Error()))
 	}
 	if r.asJSON {
-		return r.printJSON(listing.Entries())
+		return r.printJSON(restore.Entries(rows))
 	}
-	r.command.PrintListing(r.printer(r.command.Project), listing)
+	r.command.PrintRows(r.printer(r.command.Project), rows)
 	return nil
 }
 
-func (r restoreRun) putBack(id string, paths []string) error {
-	restored, err := r.command.Restore(id, paths)
+func (r restoreRun) putBack(args []string) error {
+	restored, err := r.command.Restore(args)
 	if !r.asJSON {
 		// After a failure too, since part of the copy may be back.
 		r.command.PrintRestored(r.printer(r.command.Project), restored)
@@ -83,8 +88,9 @@ func (r restoreRun) putBack(id string, paths []string) error {
 	return r.printJSON(struct {
 		Restored  unsaved.Contents `json:"restored"`
 		Unchanged unsaved.Contents `json:"unchanged"`
+		Removed   []string         `json:"removed,omitempty"`
 		Undo      string           `json:"undo,omitempty"`
-	}{restored.Work.Contents(), restored.Unchanged.Contents(), restored.Undo})
+	}{restored.Work.Contents(), restored.Unchanged.Contents(), restored.Removed.Files, restored.Undo})
 }
 
 func (r restoreRun) forget(ids []string) error {

@@ -1,35 +1,42 @@
 package hook
 
 import (
-	"errors"
 	"strings"
-	"time"
 
 	"pirules/goal"
 	"pirules/hook/report"
 	"pirules/hook/restore"
 	"pirules/internal/diag"
+	"pirules/internal/project"
+	"pirules/state/checkpoint"
 )
-
-// restoreTime is how long the host is asked to wait for /restore.
-const restoreTime = 5 * time.Minute
 
 // listedInPi is how many of the newest copies /restore lists.
 const listedInPi = 20
 
 func restoreCompletions() []goal.Completion {
 	return []goal.Completion{
-		{Value: "last", Description: "Put the newest copy back"},
+		{Value: "last", Description: "Put back what this session lost last"},
+		{Value: "--list ", Description: "Show the versions of a file: <path>"},
 		{Value: "--forget", Description: "Delete the copies with these ids, or all of this project's"},
 	}
 }
 
 // restoreCommand answers /restore.
 func restoreCommand(e *Command, _ *Config, _ *State) Outcome {
-	return do(runRestore{args: splitWords(e.Args)})
+	return do(onCopies{"restore", func(command restore.Command, out *report.Printer) (Outcome, error) {
+		return Outcome{}, runRestore(command, out, splitWords(e.Args))
+	}})
 }
 
-// splitWords splits what the user typed after /restore. Quotes hold a path with spaces together, and the @ after
+// InTerminal returns the command for a user at a terminal, or for the agent that has started this process.
+func InTerminal(p *project.Project) restore.Command {
+	own := checkpoint.Of(p, "").For(p.Env.Get(checkpoint.Variable))
+	own.NoCopies = NewConfig(p, &Facts{}).timeline().NoCopies
+	return restore.Command{Session: own, Prefix: "pirules ", IsAgent: own.Owner != ""}
+}
+
+// splitWords splits what the user typed after a command. Quotes hold a path with spaces together, and the @ after
 // which Pi's editor offers files is dropped.
 func splitWords(text string) []string {
 	var words []string
@@ -48,24 +55,25 @@ func splitWords(text string) []string {
 	return words
 }
 
-// runRestore is the effect that lists, restores or forgets copies.
-type runRestore struct{ args []string }
+// onCopies is the effect that runs /restore, /undo, /redo or /diff. What that prints is a notice, or the question's text.
+type onCopies struct {
+	name string
+	run  func(restore.Command, *report.Printer) (Outcome, error)
+}
 
-func (r runRestore) carryOut(w *worker) Event {
-	if len(r.args) > 0 {
-		w.announce("restoring", restoreTime)
-	}
+func (o onCopies) carryOut(w *worker) Event {
+	w.announce("/"+o.name, checkpoint.RestoreLimit)
 	var text strings.Builder
-	command := restore.Command{Project: w.config.Project, Name: "/restore", Now: w.Now()}
-	err := r.run(command, report.NewPrinter(&text, w.config.Project.Display, false))
-
-	var out Outcome
+	command := restore.Command{Session: w.config.timeline(), Prefix: "/"}
+	out, err := o.run(command, report.NewPrinter(&text, w.config.Project.Display, false))
 	printed := strings.TrimSpace(text.String())
-	if printed != "" {
+	if out.Decision == Ask {
+		out.Reason = printed
+	} else if printed != "" {
 		out.Add(notify(diag.Info, printed))
 	}
 	if err != nil {
-		out.Add(notify(diag.Error, "/restore: "+err.Error()+"."))
+		out.Add(notify(diag.Error, "/"+o.name+": "+err.Error()+"."))
 	}
 	if err != nil && !w.facts.HasUI {
 		out.Add(exitWith(1))
@@ -73,30 +81,30 @@ func (r runRestore) carryOut(w *worker) Event {
 	return w.afterwards(out)
 }
 
-func (r runRestore) run(command restore.Command, out *report.Printer) error {
+func runRestore(command restore.Command, out *report.Printer, args []string) error {
 	switch {
-	case len(r.args) == 0:
-		listing, err := command.List()
-		if older := len(listing.Copies) - listedInPi; older > 0 {
+	case len(args) == 0 || args[0] == "--list":
+		rows, err := command.List(args[min(1, len(args)):])
+		if older := len(rows) - listedInPi; older > 0 {
 			out.Linef("%d older copies are left out; `pirules restore` lists them.", older)
-			listing.Copies = listing.Copies[older:]
+			rows = rows[older:]
 		}
-		if err == nil {
-			command.PrintListing(out, listing)
+		if err == nil || len(rows) > 0 {
+			command.PrintRows(out, rows)
 		}
-		return errors.Join(append(listing.Unreadable, err)...)
-	case r.args[0] == "--forget":
-		forgotten, err := command.Forget(r.args[1:])
+		return err
+	case args[0] == "--forget":
+		forgotten, err := command.Forget(args[1:])
 		if err == nil {
 			restore.PrintForgotten(out, forgotten)
 		}
 		return err
-	case r.args[0] == "help" || strings.HasPrefix(r.args[0], "-"):
-		out.Linef("/restore lists the kept copies, /restore <id|last> [paths] puts one back, " +
-			"and /restore --forget [ids] deletes them.")
+	case args[0] == "help" || strings.HasPrefix(args[0], "-"):
+		out.Linef("/restore lists what was lost. /restore <paths> or /restore <id|last> [paths] puts it back, " +
+			"/restore --list <path> shows a file's versions, and /restore --forget [ids] deletes copies.")
 		return nil
 	}
-	restored, err := command.Restore(r.args[0], r.args[1:])
+	restored, err := command.Restore(args)
 	command.PrintRestored(out, restored)
 	return err
 }

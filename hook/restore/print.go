@@ -7,7 +7,7 @@ import (
 	"pirules/hook/report"
 	"pirules/internal/diag"
 	"pirules/internal/unsaved"
-	"pirules/state/copies"
+	"pirules/state/checkpoint"
 )
 
 // namesShown is how many files one line names.
@@ -17,47 +17,54 @@ func (c Command) brief(work unsaved.Work) string {
 	return diag.Brief(work.Names(c.Project.Display), namesShown)
 }
 
-func (c Command) nothingKept(listing Listing) string {
-	if listing.Elsewhere == 0 {
-		return "pirules has kept no copies for this project"
+func (c Command) nothingLost() string {
+	if c.Owner != "" {
+		return fmt.Sprintf("this session has lost nothing; `%srestore` lists the project's copies", c.Prefix)
 	}
-	return "pirules has kept no copies for this project; `pirules restore --all` lists those of other projects"
+	return "this project has lost nothing; `pirules restore --all` lists the copies of other projects"
 }
 
-// PrintListing prints a line for each copy, newest last.
-func (c Command) PrintListing(out *report.Printer, listing Listing) {
-	if len(listing.Copies) == 0 {
-		out.Linef("%s.", c.nothingKept(listing))
-		return
-	}
+// PrintRows prints a line for each copy.
+func (c Command) PrintRows(out *report.Printer, rows []Row) {
 	width := 0
-	for _, kept := range listing.Copies {
-		width = max(width, len(kept.Call))
+	for _, row := range rows {
+		width = max(width, len(row.Call))
 	}
-	for _, kept := range listing.Copies {
-		out.Linef("%s  %s  %-*s  %s", out.Paint(report.Heading, kept.ID), kept.Time.Local().Format(time.DateTime),
-			width, kept.Call, c.brief(kept.Work()))
+	for _, row := range rows {
+		names := c.brief(row.Work())
+		if row.IsCurrent {
+			names += " (as it is now)"
+		}
+		out.Linef("%s  %s  %-*s  %s", out.Paint(report.Heading, row.ID), row.Time.Local().Format(time.DateTime), width, row.Call, names)
 	}
-	out.Linef("%s", out.Paint(report.Quiet, fmt.Sprintf("`%s <id|last> [paths]` puts a copy back.", c.Name)))
+	hint := "`%[1]srestore <id> [paths]` puts a copy back, and `%[1]sdiff <id> [paths]` compares it first."
+	if len(rows) == 0 {
+		hint = "Nothing was lost here. `%[1]srestore --list <path>` shows a file's versions, " +
+			"and `pirules restore --all` the copies of other projects."
+	}
+	out.Linef("%s", out.Paint(report.Quiet, fmt.Sprintf(hint, c.Prefix)))
 }
 
-// PrintRestored says what a restore did, and how to undo it.
-func (c Command) PrintRestored(out *report.Printer, restored copies.Restored) {
+// PrintRestored says what a restore did, and how to take it back.
+func (c Command) PrintRestored(out *report.Printer, restored checkpoint.Restored) {
 	if !restored.Work.IsEmpty() {
 		out.Linef("Restored %s.", c.brief(restored.Work))
+	}
+	if !restored.Removed.IsEmpty() {
+		out.Linef("Removed %s.", c.brief(restored.Removed))
 	}
 	if !restored.Unchanged.IsEmpty() {
 		out.Linef("Already as in the copy: %s.", c.brief(restored.Unchanged))
 	}
 	if restored.Undo != "" {
-		out.Linef("What this replaced was kept first: `%s %s` brings it back.", c.Name, restored.Undo)
+		out.Linef("What this replaced was kept first: `%srestore %s` brings it back.", c.Prefix, restored.Undo)
 	}
 }
 
 // PrintForgotten says how many copies were deleted.
 func PrintForgotten(out *report.Printer, ids []string) {
 	if len(ids) == 1 {
-		out.Linef("Deleted the copy %s.", ids[0])
+		out.Linef("Deleted 1 copy.")
 		return
 	}
 	out.Linef("Deleted %d copies.", len(ids))
@@ -69,16 +76,15 @@ type Entry struct {
 	Time    time.Time `json:"time"`
 	Project string    `json:"project"`
 	Call    string    `json:"call"`
+	Current bool      `json:"current,omitempty"`
 	unsaved.Contents
 }
 
-// Entries lists the copies for JSON.
-func (l Listing) Entries() []Entry {
+// Entries lists copies for JSON.
+func Entries(rows []Row) []Entry {
 	entries := []Entry{}
-	for _, kept := range l.Copies {
-		entries = append(entries, Entry{
-			ID: kept.ID, Time: kept.Time, Project: string(kept.Project), Call: kept.Call, Contents: kept.Work().Contents(),
-		})
+	for _, row := range rows {
+		entries = append(entries, Entry{row.ID, row.Time, string(row.Project), row.Call, row.IsCurrent, row.Work().Contents()})
 	}
 	return entries
 }

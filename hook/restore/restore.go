@@ -1,147 +1,234 @@
-// Package restore lists, restores and forgets kept copies, for both `pirules restore` and /restore.
+// Package restore shows what pirules has kept and puts it back, for restore, undo and diff, in a terminal and in Pi.
 package restore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
-	"pirules/internal/git"
-	"pirules/internal/project"
+	"pirules/internal/tree"
+	"pirules/internal/unsaved"
+	"pirules/state/checkpoint"
 	"pirules/state/copies"
 )
 
-// last stands for the id of the newest copy.
+// last stands for the id of the last loss.
 const last = "last"
-
-// gitBudget is generous, since a user is waiting for their work and not for a verdict.
-const gitBudget = 5 * time.Minute
 
 // Mistake is an error in what the user asked for, as opposed to a failure.
 type Mistake string
 
 func (m Mistake) Error() string { return string(m) }
 
-// Command works on the copies of one project, or of all.
+// Command is one run of a command. The session's Owner is "" in a terminal.
 type Command struct {
-	Project     *project.Project
+	checkpoint.Session
 	AllProjects bool
-	Name        string // as the user types it: "pirules restore" or "/restore"
-	Now         time.Time
+	// Prefix is what the user types before a command's name: "pirules " or "/".
+	Prefix string
+	// IsAgent says that the session's agent runs the command, so that what it writes is the session's work.
+	IsAgent bool
 }
 
-func (c Command) store() copies.Store {
-	return copies.Open(c.Project.StateDir())
-}
-
-// Listing is the copies that a Command covers.
-type Listing struct {
-	Copies     []copies.Record // oldest first
-	Elsewhere  int             // how many more there are, from other projects
-	Unreadable []error
-}
-
-// List returns the copies.
-func (c Command) List() (Listing, error) {
-	all, err := c.store().List()
-	all = slices.DeleteFunc(all, func(kept copies.Record) bool { return kept.Kind == copies.Look || kept.Work().IsEmpty() })
-	total := len(all)
-	if !c.AllProjects {
-		all = slices.DeleteFunc(all, func(kept copies.Record) bool { return string(kept.Project) != c.Project.Root })
+// refresh takes checkpoints, to find what has happened since the last. It starts none where Pi has not been.
+func (c Command) refresh(roots ...string) error {
+	for _, root := range roots {
+		if c.Latest(root) == nil {
+			continue
+		}
+		if _, err := c.Take(root, checkpoint.Options{}); err != nil {
+			return fmt.Errorf("cannot look at %s: %w", root, err)
+		}
 	}
-	return Listing{Copies: all, Elsewhere: total - len(all)}, err
+	return nil
 }
 
-// Restore puts back the copy with an id, or "last". Paths, as the user typed them, pick a part of it.
-func (c Command) Restore(id string, typedPaths []string) (copies.Restored, error) {
-	id, err := c.resolve(id)
+// records returns those of the project, or of all, oldest first. With an error, there may still be some.
+func (c Command) records(everywhere bool) ([]copies.Record, error) {
+	stale := c.refresh(c.Home)
+	own, err := c.Store().List(slices.Compact([]string{c.Home, c.Project.Root})...)
+	if !everywhere {
+		return own, cmp.Or(err, stale)
+	}
+	isOwn := map[string]bool{}
+	for _, record := range own {
+		isOwn[record.ID] = true
+	}
+	all, err := c.Store().List()
+	others := slices.DeleteFunc(all, func(r copies.Record) bool { return isOwn[r.ID] })
+	return append(others, own...), cmp.Or(err, stale)
+}
+
+// Restore puts back a copy, given its id or "last" and perhaps some paths in it, or else each of some paths.
+func (c Command) Restore(args []string) (checkpoint.Restored, error) {
+	kept, err := c.named(args)
+	if errors.Is(err, errNoID) {
+		kept, err = c.newestOf(args)
+	}
 	if err != nil {
-		return copies.Restored{}, err
+		return checkpoint.Restored{}, err
 	}
-	kept, err := c.find(id)
-	if errors.Is(err, errNotFound) {
-		return copies.Restored{}, c.unknown(id)
+	c.Home = string(kept.Project)
+	restored, err := c.putBack("restore", checkpoint.Request{Targets: kept.Targets(), Copy: kept})
+	if err == nil && !restored.Missing.IsEmpty() {
+		err = fmt.Errorf("there is no copy of %s", c.brief(restored.Missing))
 	}
-	if err != nil {
-		return copies.Restored{}, err
-	}
-	if len(typedPaths) > 0 {
-		kept, err = c.pick(kept, typedPaths)
-		if err != nil {
-			return copies.Restored{}, err
-		}
-	}
-	return c.store().Restore(kept, git.NewClient(c.Project.Env, gitBudget), c.Now)
+	return restored, err
 }
 
-func (c Command) pick(kept copies.Record, typedPaths []string) (copies.Record, error) {
-	var wanted []string
-	for _, typed := range typedPaths {
-		spellings := c.Project.Spellings(c.Project.Abs(typed))
-		if kept.Only(spellings).Work().IsEmpty() {
-			return copies.Record{}, Mistake(fmt.Sprintf("the copy %s does not hold %s; it holds %s",
-				kept.ID, typed, c.brief(kept.Work())))
-		}
-		wanted = append(wanted, spellings...)
+func (c Command) putBack(name string, request checkpoint.Request) (checkpoint.Restored, error) {
+	request.Command = c.Prefix + name
+	if c.IsAgent {
+		request.By = c.Owner
 	}
-	return kept.Only(wanted), nil
+	return c.Session.Restore(request)
 }
 
-// Forget deletes the copies with these ids, or with no id all that List shows. It returns their ids.
-func (c Command) Forget(ids []string) ([]string, error) {
-	doomed := []string{}
-	for _, typed := range ids {
-		id, err := c.resolve(typed)
-		if err != nil {
-			return nil, err
-		}
-		if _, err := c.find(id); errors.Is(err, errNotFound) {
-			return nil, c.unknown(id)
-		}
-		doomed = append(doomed, id)
+var errNoID = errors.New("the first argument is no id")
+
+// named returns the copy that the first argument names. The others, if there are any, pick a part of it.
+func (c Command) named(args []string) (copies.Record, error) {
+	if len(args) == 0 || args[0] != last && !looksLikeID(args[0]) {
+		return copies.Record{}, errNoID
 	}
-	if len(ids) == 0 {
-		listing, err := c.List()
-		if err != nil {
-			return nil, err
-		}
-		for _, kept := range listing.Copies {
-			doomed = append(doomed, kept.ID)
+	records, fault := c.records(args[0] != last || c.AllProjects)
+	id, rows := args[0], c.rowsIn(records)
+	if id == last {
+		if id = c.lastLoss(rows); id == "" {
+			return copies.Record{}, cmp.Or(fault, error(Mistake(c.nothingLost())))
 		}
 	}
-	return doomed, c.store().Forget(doomed, c.Now)
-}
-
-// resolve turns "last" into an id.
-func (c Command) resolve(id string) (string, error) {
-	if id != last {
-		return id, nil
+	listed := slices.IndexFunc(rows, func(r Row) bool { return r.ID == id })
+	if listed >= 0 && len(args) == 1 {
+		return rows[listed].Record, nil
 	}
-	listing, err := c.List()
-	if err != nil {
-		return "", err
-	}
-	if len(listing.Copies) == 0 {
-		return "", Mistake(c.nothingKept(listing))
-	}
-	newest := listing.Copies[len(listing.Copies)-1]
-	return newest.ID, nil
-}
-
-func (c Command) unknown(id string) error {
-	return Mistake(fmt.Sprintf("no copy has the id %q; `%s` lists the ids, and a path goes after an id or `last`",
-		id, c.Name))
-}
-
-var errNotFound = errors.New("no such copy")
-
-func (c Command) find(id string) (copies.Record, error) {
-	all, _ := c.store().List()
-	for _, kept := range all {
+	for _, kept := range copiesIn(records) {
 		if kept.ID == id {
-			return kept, nil
+			return c.pick(kept, args[1:])
 		}
 	}
-	return copies.Record{}, errNotFound
+	return copies.Record{}, cmp.Or(fault, errNoID)
+}
+
+func looksLikeID(word string) bool {
+	return len(word) >= 8 && strings.Trim(word, "0123456789abcdef.") == ""
+}
+
+// spellings returns the absolute paths for those that the user has typed.
+func (c Command) spellings(typed ...string) (all []string) {
+	for _, path := range typed {
+		all = append(all, c.Project.Spellings(c.Project.Abs(path))...)
+	}
+	return all
+}
+
+func (c Command) pick(kept copies.Record, typed []string) (copies.Record, error) {
+	if len(typed) == 0 {
+		return kept, nil
+	}
+	for _, path := range typed {
+		if kept.Only(c.spellings(path)).Work().IsEmpty() {
+			return kept, Mistake(fmt.Sprintf("the copy %s does not hold %s; it holds %s", kept.ID, path, c.brief(kept.Work())))
+		}
+	}
+	return kept.Only(c.spellings(typed...)), nil
+}
+
+// newestOf returns, as one copy, the newest version of each path that differs from what is there.
+func (c Command) newestOf(typed []string) (copies.Record, error) {
+	records, fault := c.records(true)
+	all := copiesIn(records)
+	var joined copies.Record
+	for _, path := range typed {
+		versions := slices.DeleteFunc(c.versionsIn(all, path), func(v Row) bool { return v.IsCurrent })
+		if len(versions) == 0 {
+			return joined, cmp.Or(fault, c.noVersion(path))
+		}
+		newest := versions[len(versions)-1]
+		joined.Project = newest.Project
+		joined.Files = append(joined.Files, newest.Files...)
+		joined.Staged = append(joined.Staged, newest.Staged...)
+		joined.Folders = append(joined.Folders, newest.Folders...)
+		joined.Empty = append(joined.Empty, newest.Empty...)
+	}
+	return joined, nil
+}
+
+func (c Command) noVersion(path string) error {
+	if looksLikeID(path) {
+		return Mistake(fmt.Sprintf("no copy has the id %s; `%srestore` lists the ids", path, c.Prefix))
+	}
+	return Mistake(fmt.Sprintf("pirules has no other version of %s; `%srestore` lists what was lost", path, c.Prefix))
+}
+
+// versionsIn returns the part of each copy that a path covers. Of those that hold the same, it has only the newest.
+func (c Command) versionsIn(all []copies.Record, path string) (rows []Row) {
+	reader := c.Store().Reader(c.Project.Env)
+	defer reader.Close()
+	canRead := func(file string, version tree.Version) bool {
+		_, err := reader.Read(file, version)
+		return err == nil
+	}
+	wanted := c.spellings(path)
+	seen := map[string]bool{}
+	for _, kept := range slices.Backward(all) {
+		row := Row{Record: kept.Only(wanted), IsCurrent: true}
+		targets := row.Targets()
+		key := fmt.Sprint(slices.Sorted(maps.Keys(targets)), row.Sums())
+		if len(targets) == 0 || seen[key] {
+			continue
+		}
+		seen[key] = true
+		isKept := false
+		for file, version := range targets {
+			row.IsCurrent = row.IsCurrent && tree.Read(file, unsaved.MaxBytes).Same(version)
+			isKept = isKept || version.Exists() && canRead(file, version)
+		}
+		if isKept {
+			rows = append(rows, row)
+		}
+	}
+	slices.Reverse(rows)
+	return rows
+}
+
+// Forget deletes the copies with these ids, or with no id all of the project's. It returns the ids of those listed.
+func (c Command) Forget(ids []string) ([]string, error) {
+	if len(ids) == 0 {
+		return c.forgetAll()
+	}
+	var forgotten []string
+	for _, typed := range ids {
+		kept, err := c.named([]string{typed})
+		if errors.Is(err, errNoID) {
+			err = Mistake(fmt.Sprintf("no copy has the id %s; `%srestore` lists the ids", typed, c.Prefix))
+		}
+		if err != nil {
+			return nil, err
+		}
+		id, _, _ := strings.Cut(kept.ID, ".")
+		forgotten = append(forgotten, id)
+	}
+	return forgotten, c.Store().Forget(forgotten, time.Now())
+}
+
+func (c Command) forgetAll() ([]string, error) {
+	records, _ := c.records(c.AllProjects) // what cannot be read stays
+	forgotten := []string{}
+	for _, row := range c.rowsIn(records) {
+		forgotten = append(forgotten, row.ID)
+	}
+	roots := map[string]bool{c.Home: true}
+	for _, record := range records {
+		roots[string(record.Project)] = true
+	}
+	var err error
+	for root := range roots {
+		err = cmp.Or(err, c.Store().ForgetAll(root, time.Now()))
+	}
+	return forgotten, err
 }

@@ -3,7 +3,6 @@ package guard
 import (
 	"path/filepath"
 	"slices"
-	"time"
 
 	"pirules/internal/git"
 	"pirules/internal/project"
@@ -17,8 +16,6 @@ type Context struct {
 	Project *project.Project
 	// Git starts no process until it is asked, and all the guards share its deadline.
 	Git *git.Client
-	// PromptedAt returns when the user last sent a message, or the zero time when no run is on record.
-	PromptedAt func() time.Time
 	// IsOlder reports whether a file was there, unsaved, at the user's last message, whatever has touched it since.
 	IsOlder func(path string) bool
 	// CannotKeep says why no copy could be kept. It is set only when a call is judged again after that has failed.
@@ -36,12 +33,11 @@ type Context struct {
 // NewContext returns the context of a call that belongs to no session.
 func NewContext(call *toolcall.Call, p *project.Project) *Context {
 	return &Context{
-		Call:       call,
-		Project:    p,
-		Git:        git.NewClient(p.Env, git.Budget),
-		PromptedAt: func() time.Time { return time.Time{} },
-		IsOlder:    func(string) bool { return true },
-		Passed:     func() []string { return nil },
+		Call:    call,
+		Project: p,
+		Git:     git.NewClient(p.Env, git.Budget),
+		IsOlder: func(string) bool { return true },
+		Passed:  func() []string { return nil },
 	}
 }
 

@@ -52,7 +52,6 @@ func (e *ToolCall) judge(config *Config, state *State) steering.Findings {
 		Git:        config.Git(),
 		Bridge:     e.Bridge,
 		CannotKeep: e.cannotKeep,
-		PromptedAt: func() time.Time { return promptedAt(&e.Facts, state) },
 		IsOlder:    config.IsOlder,
 		Passed:     func() []string { return provenPasses(state) },
 	}

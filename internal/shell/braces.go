@@ -68,8 +68,9 @@ func (r *reader) tilde(parts []syntax.WordPart) []syntax.WordPart {
 		return parts
 	}
 	name, _, hasSlash := strings.Cut(lit.Value[1:], "/")
-	if !hasSlash && !endsName(parts[1:]) {
-		return parts
+	isPlain := (&syntax.Word{Parts: parts}).Lit() != ""
+	if !hasSlash && !isPlain {
+		return parts // as in ~$name
 	}
 	home, ok := r.homeOf(name)
 	if !ok {
@@ -79,27 +80,10 @@ func (r *reader) tilde(parts []syntax.WordPart) []syntax.WordPart {
 	return append([]syntax.WordPart{&syntax.SglQuoted{Value: home.text}, &syntax.Lit{Value: rest}}, parts[1:]...)
 }
 
-// endsName reports whether the parts that follow ~name leave the name as it is.
-func endsName(parts []syntax.WordPart) bool {
-	if len(parts) == 0 {
-		return true
-	}
-	next, ok := parts[0].(*syntax.Lit)
-	if !ok {
-		return false
-	}
-	return next.Value == "" || next.Value[0] == '/'
-}
-
 // homeOf returns the folder that ~name stands for, if it stands for one.
 func (r *reader) homeOf(name string) (Word, bool) {
-	switch name {
-	case "":
+	if name == "" {
 		return r.value("HOME"), true
-	case "+":
-		return r.dir(), true
-	case "-":
-		return r.value("OLDPWD"), true
 	}
 	const lookUpWork = 64 << 10 // each look-up reads the user database
 	if !r.spend(lookUpWork) {

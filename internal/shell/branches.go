@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -46,32 +45,10 @@ func (r *reader) caseClause(clause *syntax.CaseClause, f frame) {
 	r.either(branches...)
 }
 
-// whileClause follows the body once or, for "while read" on a short input that is known, once for each line.
+// whileClause follows the body once.
 func (r *reader) whileClause(clause *syntax.WhileClause, f frame) {
-	const mostLines = 256
-	inputs := []Word{f.stdin}
-	if readsLines(clause) && r.spendCopy(len(f.stdin.text)) {
-		count := strings.Count(f.stdin.text, "\n")
-		if count > 1 && count <= mostLines {
-			inputs = r.items(f.stdin, "\n")
-		}
-	}
-	if len(inputs) == 0 {
-		inputs = []Word{Unknown()} // blank lines
-	}
-	for _, input := range inputs {
-		f.stdin = input
-		r.condition(clause.Cond, f)
-		r.perhaps(r.branch(clause.Do, f))
-	}
-}
-
-func readsLines(clause *syntax.WhileClause) bool {
-	if len(clause.Cond) != 1 {
-		return false
-	}
-	args := lastCall(clause.Cond[0])
-	return len(args) > 0 && args[0].Lit() == "read"
+	r.condition(clause.Cond, f)
+	r.perhaps(r.branch(clause.Do, f))
 }
 
 // forClause follows the body once for each word of its list. A wildcard or an unknown list is one word.

@@ -22,9 +22,7 @@ func (r *reader) builtin(name string, args []Word, f frame) bool {
 		r.shift(args)
 	case "unset":
 		r.assignAll(args)
-	case "mapfile", "readarray":
-		r.mapfile(args, f)
-	case "getopts":
+	case "mapfile", "readarray", "getopts":
 		r.assignAll(args, Unknown())
 	case "read":
 		r.readLine(args, f)
@@ -174,23 +172,11 @@ func (r *reader) readLine(args []Word, f frame) {
 		return
 	}
 	parsed := Options("d= p= t= n= N= u= a=").ParseLeading(args)
-	text, delimiter := strings.TrimSpace(f.stdin.text), "\n"
-	for _, given := range parsed.Values("d") {
-		delimiter = delimiterOf(given)
-	}
-	text = strings.TrimSuffix(text, delimiter)
+	delimiter := delimiterOf(parsed.Values("d"), "\n")
+	text := strings.TrimSuffix(strings.TrimSpace(f.stdin.text), delimiter)
 	takesAll := !strings.Contains(text, delimiter) && !parsed.Has("n", "N", "u", "a")
 	if len(parsed.Operands) == 1 && takesAll {
 		r.assignAll(parsed.Operands, Word{text})
-	}
-}
-
-// mapfile follows "mapfile -t array", which makes an element of each line.
-func (r *reader) mapfile(args []Word, f frame) {
-	r.assignAll(args, Unknown())
-	parsed := Options("d= n= O= s= u= C= c=").ParseLeading(args)
-	if parsed.Has("t") && len(parsed.Flags) == 1 {
-		r.assignAll(parsed.Operands, r.items(f.stdin, "\n")...)
 	}
 }
 
@@ -207,7 +193,7 @@ func (r *reader) printf(args []Word, f frame) {
 	if len(parsed.Operands) == 0 || !isUsed {
 		return
 	}
-	text := r.format(parsed.Operands[0].text, parsed.Operands[1:])
+	text := formatted(r.budget, parsed.Operands[0].text, parsed.Operands[1:])
 	if parsed.Has("v") {
 		r.assignAll(parsed.Values("v"), text)
 	} else {

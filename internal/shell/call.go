@@ -121,14 +121,25 @@ func (r *reader) emit(args []Word, f frame) *Command {
 		UnseenEnv:   r.on(sourced),
 		wrapped:     f.wrapped,
 		output:      f.output,
-		exports:     r.exports,
-		machine:     r.machine,
+		exports:     r.environment(),
 	}
 	r.script.Commands = append(r.script.Commands, command)
-	r.logExports(command.Step)
 	r.connect(command, f)
 	r.supplyInputs(command, f)
 	return command
+}
+
+// environment returns the variables that are exported on the current machine.
+func (r *reader) environment() []export {
+	if r.exports != nil || !r.spendCopy(wordWork*len(r.vars)) {
+		return r.exports
+	}
+	for name, value := range r.vars {
+		if value.exported && value.machine == r.machine {
+			r.exports = append(r.exports, export{name, value.values})
+		}
+	}
+	return r.exports
 }
 
 // connect ties a command to its pipes, redirections and substitutions.

@@ -6,17 +6,6 @@ import (
 	"strings"
 )
 
-// followCmdCall follows "cmd /c text", which Git Bash needs written as "cmd //c text".
-func (r *reader) followCmdCall(args []Word, f frame) *Command {
-	option := slices.IndexFunc(args, func(arg Word) bool {
-		return arg.Is("/c", "/C", "//c", "//C", "/k", "/K", "//k", "//K")
-	})
-	if option < 0 {
-		return f.after
-	}
-	return r.followWindowsArgs(Cmd, args, option+1, f)
-}
-
 // withoutCmdPrefix passes over what may stand in front of a command: "@", "call" and "if exist name".
 func withoutCmdPrefix(words []Word, f frame) ([]Word, frame) {
 	starts := func(prefix ...string) bool {
@@ -36,29 +25,29 @@ func withoutCmdPrefix(words []Word, f frame) ([]Word, frame) {
 }
 
 // cmdBuiltin follows the built-ins of cmd.
-func (r *reader) cmdBuiltin(name string, words []Word, f frame) (*Command, bool) {
+func (w windowsShell) cmdBuiltin(name string, words []Word, f frame) (*Command, bool) {
 	if !(names{"cd", "chdir", "pushd", "popd", "rd", "rmdir", "del", "erase", "set", "echo"}).has(name) {
 		return nil, false
 	}
-	f = r.start(words, f)
+	f = w.host.start(words, f)
 	operands := slices.DeleteFunc(slices.Clone(words[1:]), isCmdSwitch)
 	recursive := slices.ContainsFunc(words, func(word Word) bool {
 		return isCmdSwitch(word) && strings.Contains(strings.ToLower(word.text), "/s")
 	})
 	switch name {
 	case "cd", "chdir", "pushd", "popd":
-		r.changeWindowsDir(name, operands, f)
+		w.changeDir(name, operands, f)
 	case "set":
 		if variable, value, ok := Join(operands, " ").Cut("="); ok && variable.text != "" {
-			r.export(variable.text, value)
+			w.export(variable.text, value)
 		}
 	case "rd", "rmdir":
 		for _, operand := range operands {
-			r.touch(File{Path: r.windowsPath(operand), Use: Removes, Recursive: recursive, Text: Unknown()}, f)
+			w.host.touch(File{Path: w.path(operand), Use: Removes, Recursive: recursive, Text: Unknown()}, f)
 		}
 	case "del", "erase":
 		for _, operand := range operands {
-			r.del(r.windowsPath(operand), recursive, f)
+			w.del(w.path(operand), recursive, f)
 		}
 	}
 	return f.command, true
@@ -76,12 +65,12 @@ func isCmdSwitch(word Word) bool {
 }
 
 // del follows cmd's del. Given a folder it deletes the files in it, and with /s it looks in every folder below.
-func (r *reader) del(operand Word, recursive bool, f frame) {
-	if r.disk.isFolder(r.disk.resolve(operand)) {
+func (w windowsShell) del(operand Word, recursive bool, f frame) {
+	if w.host.disk.isFolder(w.host.disk.resolve(operand)) {
 		operand = operand.plus("/*")
 	}
 	if !recursive {
-		r.touchWindowsPattern(newFile(operand, Removes), f)
+		w.touchPattern(newFile(operand, Removes), f)
 		return
 	}
 	folder, name := path.Split(strings.ReplaceAll(operand.text, "*.*", "*"))
@@ -89,5 +78,16 @@ func (r *reader) del(operand Word, recursive bool, f frame) {
 	if name != "*" {
 		args = append(args, Text("-iname"), Word{name})
 	}
-	r.followFind(append(args, Text("-delete")), f)
+	w.host.followFind(append(args, Text("-delete")), f)
+}
+
+// followCmdCall follows "cmd /c text", which Git Bash needs written as "cmd //c text".
+func (w windowsShell) followCmdCall(args []Word, f frame) *Command {
+	option := slices.IndexFunc(args, func(arg Word) bool {
+		return arg.Is("/c", "/C", "//c", "//C", "/k", "/K", "//k", "//K")
+	})
+	if option < 0 {
+		return f.after
+	}
+	return w.followArgs(args, option+1, f)
 }

@@ -12,40 +12,30 @@ import (
 // The values of -Path and -LiteralPath are among the operands.
 type cmdletCall struct {
 	Parsed
-	// names are the values of -Include and -Filter.
+	// names are the values of -Include and -Filter. Commas are gone by now, so they last until the next flag.
 	names []Word
-	// trailing are the words that follow such a value. Commas are gone by now, so each is one more name or else a path.
-	trailing []Word
 }
 
 func parseCmdlet(args []Word) cmdletCall {
-	takesValue := []string{
-		"-erroraction", "-ea", "-filter", "-include", "-exclude", "-errorvariable", "-depth", "-attributes",
-	}
 	var call cmdletCall
-	inNames := false
-	for i := 0; i < len(args); i++ {
-		if !args[i].hasPrefix("-") {
-			if inNames {
-				call.trailing = append(call.trailing, args[i])
-			} else {
-				call.Operands = append(call.Operands, args[i])
+	var last Flag
+	for _, arg := range args {
+		if arg.hasPrefix("-") {
+			name, value, attached := arg.Cut(":")
+			last = Flag{Name: strings.ToLower(name.text), Off: value.Is("false")}
+			call.Flags = append(call.Flags, last)
+			if !attached {
+				continue
 			}
-			continue
+			arg = value
 		}
-		name, value, attached := args[i].Cut(":")
-		flag := Flag{Name: strings.ToLower(name.text), Off: value.Is("false")}
-		call.Flags = append(call.Flags, flag)
-		if !attached && isParameter(flag, takesValue...) && i+1 < len(args) {
-			i++
-			value = args[i]
-		}
-		inNames = isParameter(flag, "-include", "-filter")
-		if inNames {
-			call.names = append(call.names, value)
-		}
-		if attached && isParameter(flag, "-path", "-literalpath") {
-			call.Operands = append(call.Operands, value)
+		switch {
+		case isParameter(last, "-include", "-filter"):
+			call.names = append(call.names, arg)
+		case isParameter(last, "-erroraction", "-ea", "-exclude", "-errorvariable", "-depth", "-attributes"):
+			last = Flag{}
+		case !arg.Is("true", "false"):
+			call.Operands = append(call.Operands, arg)
 		}
 	}
 	return call
@@ -65,7 +55,7 @@ func (c cmdletCall) has(parameters ...string) bool {
 	return slices.ContainsFunc(c.Flags, func(flag Flag) bool { return !flag.Off && mayBeParameter(flag, parameters) })
 }
 
-func (r *reader) removeItem(call cmdletCall, f frame) {
+func (w windowsShell) removeItem(call cmdletCall, f frame) {
 	if call.has("-whatif") {
 		return
 	}
@@ -75,61 +65,60 @@ func (r *reader) removeItem(call cmdletCall, f frame) {
 	operands := call.Operands
 	switch {
 	case f.input != nil && (len(operands) == 0 || takesEachItem):
-		operands = r.pipedFiles(f.command)
+		operands = w.pipedFiles(f.command)
 	case len(call.names) > 0 || call.has("-exclude"):
-		operands = r.searchedFiles(call)
+		operands = w.searchedFiles(call)
 	}
 	for _, operand := range operands {
-		removal.Path = r.windowsPath(operand)
+		removal.Path = w.path(operand)
 		drive, _, hasDrive := removal.Path.Cut(":")
 		switch {
 		case hasDrive && len(drive.text) > 1 && drive.isKnown(): // Env:NAME, HKCU:\...
 		case call.has("-literalpath") && len(call.names) == 0:
-			r.touch(removal, f)
+			w.host.touch(removal, f)
 		default:
-			r.touchWindowsPattern(removal, f)
+			w.touchPattern(removal, f)
 		}
 	}
 }
 
 // pipedFiles returns the files that are piped into a command. Only those from Get-ChildItem are known in part.
-func (r *reader) pipedFiles(command *Command) []Word {
-	const longest = 8
-	first := command
-	for i := 0; first.PipedFrom != nil && i < longest; i++ {
-		first = first.PipedFrom
+func (w windowsShell) pipedFiles(command *Command) []Word {
+	for command.PipedFrom != nil && w.spend(1) {
+		command = command.PipedFrom
 	}
-	if !(names{"get-childitem", "gci", "ls", "dir"}).has(first.Name()) {
+	if !(names{"get-childitem", "gci", "ls", "dir"}).has(command.Name()) {
 		return []Word{Unknown()}
 	}
-	return r.searchedFiles(parseCmdlet(first.Args[1:]))
+	return w.searchedFiles(parseCmdlet(command.Args[1:]))
 }
 
 // searchedFiles returns what a cmdlet can pick, by name, at any depth below its paths.
-func (r *reader) searchedFiles(call cmdletCall) []Word {
+func (w windowsShell) searchedFiles(call cmdletCall) []Word {
 	starts := call.Operands
 	if len(starts) == 0 {
-		starts = []Word{Text(".")}
+		// In "-Include *.md notes", what looks like a further name is the path.
+		starts = append([]Word{Text(".")}, call.names[min(1, len(call.names)):]...)
 	}
 	var files []Word
-	for _, start := range slices.Concat(starts, call.trailing) {
-		if !r.spend(wordWork * (1 + len(call.names) + len(call.trailing))) {
-			break
+	for _, start := range starts {
+		if w.spend(wordWork * len(call.names)) {
+			files = append(files, w.searchedBelow(w.path(start), call)...)
 		}
-		files = append(files, r.searchedBelow(r.windowsPath(start), call)...)
 	}
 	return files
 }
 
-func (r *reader) searchedBelow(start Word, call cmdletCall) []Word {
-	if resolved := r.disk.resolve(start); r.disk.existsOnDisk(resolved) && !r.disk.isFolder(resolved) {
+func (w windowsShell) searchedBelow(start Word, call cmdletCall) []Word {
+	disk := w.host.disk
+	if resolved := disk.resolve(start); disk.existsOnDisk(resolved) && !disk.isFolder(resolved) {
 		return []Word{start}
 	}
 	folder, pattern := path.Split(start.text)
 	if !strings.ContainsAny(pattern, "*?") {
 		folder, pattern = start.text+"/", "*"
 	}
-	picked := slices.Concat(call.names, call.trailing)
+	picked := call.names
 	if len(picked) == 0 {
 		picked = []Word{{pattern}}
 	}

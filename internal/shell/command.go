@@ -29,8 +29,7 @@ type Command struct {
 	wrapped [][]Word      // the whole arguments of the nearest wrappers
 	inputs  map[Word]Word // by file operand, the text that the call supplies
 	output  *stream
-	exports *exportLog
-	machine int // see variables.machine
+	exports []export
 }
 
 // Name returns the program in lower case, without its folder, its version, or an ending such as ".exe".
@@ -74,6 +73,18 @@ func (c *Command) Under(programs ...string) bool {
 
 // OverSSH reports whether the command runs on a server, by ssh or by a program that starts ssh.
 func (c *Command) OverSSH() bool { return c.Under("ssh", "gcloud", "fly", "flyctl", "vagrant") }
+
+// Env returns the value that the call gives a variable in the command's environment: by an assignment in
+// front of it, an earlier export, or a wrapper such as env, sudo, cross-env or docker -e. A variable that
+// the call unsets is empty. The result is false if the call leaves the variable alone, so that the
+// environment of Pi, or of the other machine, decides.
+func (c *Command) Env(name string) (Word, bool) {
+	i := slices.IndexFunc(c.exports, func(e export) bool { return e.name == name })
+	if i < 0 {
+		return Word{}, false
+	}
+	return Join(c.exports[i].values, " "), true
+}
 
 // Input returns what the command would read from a file operand, or from "-".
 // It is unknown unless the same call supplies the text.

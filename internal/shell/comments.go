@@ -11,10 +11,6 @@ import (
 func Comments(line string) []string {
 	file, err := parse(line, syntax.KeepComments(true))
 	if err != nil {
-		respelt, _ := respell(line)
-		file, err = parse(respelt, syntax.KeepComments(true))
-	}
-	if err != nil {
 		return leadingComments(line)
 	}
 	var comments []string

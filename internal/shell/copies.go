@@ -210,28 +210,30 @@ func (p program) copyOne(call copyCall, source place) {
 
 // mirror notes what rsync --delete removes: in each folder that it copies to, all that the sources lack.
 func (p program) mirror(call copyCall, operands []Word) {
-	spared := Strings(call.Values("exclude"))
+	spared := call.Values("exclude")
 	if call.Has("delete-excluded", "include", "include-from", "filter") {
 		spared = nil // nothing is spared for certain
 	}
-	targetOf := func(operand Word) Word { return call.targetOf(call.placeOf(operand).path) }
+	// Several sources may share a target. A source that cannot be looked into is "".
+	var targets []Word
+	sources := map[Word][]string{}
 	for _, operand := range operands {
-		if !p.spend(diskWork*len(spared)) || !p.spendCopies(operands) {
-			return
+		source := call.placeOf(operand)
+		target := p.disk.resolve(call.targetOf(source.path))
+		if sources[target] == nil {
+			targets = append(targets, target)
 		}
-		selection := &Selection{Start: p.disk.resolve(targetOf(operand))}
-		var folders []string
-		for _, other := range operands {
-			if targetOf(other) != targetOf(operand) {
-				continue
-			}
-			source := Resolve(p.Dir, other)
-			selection.Sources = append(selection.Sources, source)
-			if folder, known := source.onDisk(); known && !call.placeOf(other).remote {
-				folders = append(folders, folder)
-			}
+		folder := ""
+		if !source.remote {
+			folder, _ = Resolve(p.Dir, source.path).onDisk()
 		}
-		selection.search = find.Lacking(folders, spared)
-		p.disk.touchSelected(File{Use: Removes, Recursive: true, Text: Unknown(), Command: p.Command, Step: p.step}, selection)
+		sources[target] = append(sources[target], folder)
+	}
+	removal := File{Use: Removes, Recursive: true, Text: Unknown(), Command: p.Command, Step: p.step}
+	for _, target := range targets {
+		if p.spend(diskWork*len(spared)) && p.spendCopies(spared) {
+			search := find.Lacking(sources[target], Strings(spared))
+			p.disk.touchSelected(removal, &Selection{Start: target, search: search})
+		}
 	}
 }

@@ -25,8 +25,8 @@ type disk struct {
 	folders   map[string]bool             // true for one that it has made, false for one that it has removed
 	matches   map[Word]bool               // see matchesOnDisk
 	lists     map[Word]fileList           // see find.go
-	walker    tree.Walker
-	tempPaths int // how many mktemp has made
+	walker    tree.Walker                 // counts what matchesOnDisk has listed
+	tempPaths int                         // how many mktemp has made
 }
 
 func newDisk(b *budget, shell *variables) *disk {

@@ -30,7 +30,16 @@
 //
 // # How the code is laid out
 //
-// script.go, command.go, file.go and word.go hold what callers see. read.go starts a reading;
-// statements.go follows the grammar, expand.go turns syntax into words, and call.go follows one command.
-// What is known about particular programs is in tables: wrappers.go and fileprograms.go.
+// script.go, command.go, file.go and word.go hold what callers see. A reading has these parts, of which each
+// knows only those that come before it:
+//
+//   - budget: how much work is left;
+//   - variables: the shell's variables and its working folder;
+//   - disk: the files as the call has left them, and the list of those that it names;
+//   - program: which files one command uses and what it prints, mostly by the tables in fileprograms.go and
+//     copies.go;
+//   - reader: the grammar of bash (statements.go), its words (expand.go), and the commands that run others
+//     (call.go, and the table in wrappers.go).
+//
+// The reader hands PowerShell and cmd to a windowsShell, and find's expression to package find.
 package shell

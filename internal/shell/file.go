@@ -60,8 +60,6 @@ type File struct {
 	// Step orders the file among the commands: it is used after each command with a lower Step has ended.
 	// A file of a pipeline has the Step of the pipeline's first command.
 	Step int
-
-	onlyFolders bool // its wildcard ends in a slash
 }
 
 // Known reports whether the disk can tell which files are meant, so that Expand does not return ErrUnknown.
@@ -90,9 +88,6 @@ func (f File) MayCover(file string) bool {
 	if f.Selection != nil && f.Known() {
 		return f.Selection.covers(file, f.Recursive)
 	}
-	if f.onlyFolders && f.Path.mayName(file, false) {
-		return paths.IsDir(file)
-	}
 	return f.Path.mayName(file, f.Recursive)
 }
 
@@ -103,25 +98,10 @@ func (f File) Expand() ([]string, error) {
 	if f.Selection != nil {
 		return f.Selection.list(walker, f.Recursive)
 	}
-	if f.onlyFolders {
-		return f.folders(walker)
-	}
 	if f.From.Is("") || !f.From.settled().isKnown() {
 		return f.Path.expand(walker)
 	}
 	return f.targets(walker)
-}
-
-// folders returns what a wildcard such as */ names. The slash leads through a link, to its folder.
-func (f File) folders(walker *tree.Walker) ([]string, error) {
-	matches, err := f.Path.expand(walker)
-	var folders []string
-	for _, match := range matches {
-		if paths.IsDir(match) {
-			folders = append(folders, paths.Real(match))
-		}
-	}
-	return folders, err
 }
 
 // targets returns the paths that a copy writes.

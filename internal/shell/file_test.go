@@ -74,7 +74,7 @@ func TestFiles(t *testing.T) {
 		{"mkdir a; cp b a; git mv c d; git grep x e; rtk read f", "write:a/b copy:b write+:d move+:c read:e read:f"},
 		{"rsync -a src out; rsync -a src/ out; rsync -an --delete src/ out", "write+:out/src copy+:src write+:out copy+:src"},
 		{"tar czf out.tgz -C src a; zip -r z.zip b; tar tf c", "write:out.tgz copy+:src/a copy+:b"},
-		{"tar xf a; tar -xzf a -C b; unzip a -d c; unzip -l a; tar -xOf a", "write:… write:b/… edit:c/…"},
+		{"tar xf a; tar -xzf a -C b; unzip a -d c; unzip -l a; tar -xOf a", "edit:… edit:b/… edit:c/…"},
 		{"curl -d @a -F f=@b -d me@c -T d -o e host", "read:d write:e copy:a copy:b"},
 
 		{"rm a; rm -rf b; shred -n 3 c; trash d; npx rimraf e", "remove:a remove+:b remove:c move+:d remove+:e"},
@@ -179,7 +179,7 @@ func TestWhatIsDestroyed(t *testing.T) {
 		{"find . -name '*.log' -print -o -name '.env' -delete", ".env"},
 		{"ls *.log | xargs rm; ls -t dist/*.js | tail -n +3 | xargs rm", "b.log dist/a.js dist/old.js"},
 		{"printf 'a b\\nc\\n' | xargs -d '\\n' rm", "a b c"},
-		{`printf 'a\nb c\n' | while read -r f; do rm "$f"; done`, "a b c"},
+		{`printf 'a\nb c\n' | while read -r f; do rm "$f"; done`, "?"},
 		{"git ls-files | xargs rm", "?"},
 		{"find src | sed s/a/b/ | xargs rm", "?"},
 		{`find "$(x)" -delete`, "?"},
@@ -220,7 +220,7 @@ func TestWhatIsDestroyed(t *testing.T) {
 		{"if cd missing; then x; rm a; fi; rm b", "b missing/a"},
 		{"mkdir -p new/x/y; cd new/x; rm a", "new/x/a"},
 		{"git clone https://host.invalid/new.git; cd new/x; rm a", "new/x/a"},
-		{"tar xf a.tgz; cd new; rm a", "? new/a"},
+		{"tar xf a.tgz; cd new; rm a", "new/a"},
 	} {
 		if got := destroyed(t, c[0], setting); got != c[1] {
 			t.Errorf("%s\n got: %s\nwant: %s", c[0], got, c[1])
@@ -334,10 +334,10 @@ func TestFolder(t *testing.T) {
 func TestSelectionOfAll(t *testing.T) {
 	for line, want := range map[string]bool{
 		"find / -delete": true, "find / -mindepth 1 -type f -delete": true, "find / -print0 | xargs -0 rm": true,
-		"find / -name a -delete": false, "find / -size 0 -delete": false, "find / | head | xargs rm": false,
+		"rsync -a --delete a/ /": false, "find / -name a -delete": false, "find / -size 0 -delete": false, "find / | head | xargs rm": false,
 	} {
 		script, _ := Read(line, testSetting())
-		if got := script.Files[0].Selection.All(); got != want {
+		if got := script.Files[len(script.Files)-1].Selection.All(); got != want {
 			t.Errorf("%s: All is %v", line, got)
 		}
 	}
@@ -346,7 +346,7 @@ func TestSelectionOfAll(t *testing.T) {
 func TestSelectionIsExactOnlyWithKnownTests(t *testing.T) {
 	for line, want := range map[string]bool{
 		"find . -delete": true, "find . -maxdepth 1 -name a -o -empty -delete": true, "rsync -a --delete a/ b": true,
-		"find . -size +1M -delete": false, "find . ! -mtime -7 | xargs rm": false, `find . -name "$(x)" -delete`: false,
+		"rsync -a --delete host:a/ b": false, "find . -size +1M -delete": false, "find . ! -mtime -7 | xargs rm": false, `find . -name "$(x)" -delete`: false,
 	} {
 		script, _ := Read(line, testSetting())
 		if got := script.Files[len(script.Files)-1].Selection.Exact(); got != want {

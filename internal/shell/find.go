@@ -61,7 +61,7 @@ func (r *reader) followFind(args []Word, f frame) {
 		case "-printf", "-ls":
 			r.print(Unknown(), f)
 		default:
-			r.run(r.replaceAll(wordsOf(action.Command), "{}", files), f)
+			r.run(r.replaceAll(wordsOf(action.Args), "{}", files), f)
 		}
 	}
 }

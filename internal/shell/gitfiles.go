@@ -6,9 +6,15 @@ import "strings"
 // What checkout, reset and their like would discard depends on the repository, and is left to the caller.
 func (p program) followGit() {
 	git := p.Git()
-	if git != nil {
-		p.within([]Word{git.Dir}, func() { p.followGitFiles(git) })
+	if git == nil {
+		return
 	}
+	p.disk.shell.undoing(func() {
+		if git.Dir != p.Dir {
+			p.disk.shell.export("PWD", git.Dir)
+		}
+		p.followGitFiles(git)
+	})
 }
 
 func (p program) followGitFiles(git *Git) {
@@ -35,10 +41,10 @@ func (p program) followGitFiles(git *Git) {
 	case "restore", "checkout":
 		p.touchAll(git.Operands, Alters, false)
 	case "merge", "pull", "rebase", "cherry-pick", "revert", "am":
-		p.touch(newFile(Unknown(), Edits))
+		p.editsUnknownFiles()
 	case "stash":
 		if git.Operand(0).Is("pop", "apply") {
-			p.touch(newFile(Unknown(), Edits))
+			p.editsUnknownFiles()
 		}
 	}
 }

@@ -40,7 +40,7 @@ func (d *disk) destroyOrigins(file File) {
 	origin, moved := d.originOf(file.Path)
 	if moved {
 		inner := old
-		inner.Path, inner.onlyFolders = origin, file.onlyFolders
+		inner.Path = origin
 		if file.Selection != nil {
 			selection := *file.Selection
 			selection.starts = nil

@@ -61,7 +61,7 @@ func syntaxError(text string, err error) *Error {
 	}
 	at := diag.At("", text, int(pos.Offset()))
 	message = fmt.Sprintf("line %d, column %d: %s", at.Line, at.Col, diag.Clip(message, 200))
-	return &Error{Message: message, offset: int(pos.Offset())}
+	return &Error{Message: message}
 }
 
 // shallowReader fails once its caller's stack is too deep. The parser recurses without a limit,

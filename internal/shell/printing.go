@@ -58,7 +58,7 @@ func (p program) echo(args []Word) Word {
 	}
 	text := Join(args, " ")
 	if strings.Contains(flags, "e") {
-		text = p.format("%b", []Word{text})
+		text = formatted(p.budget, "%b", []Word{text})
 	}
 	if strings.Contains(flags, "n") {
 		return text
@@ -152,8 +152,8 @@ func (p program) someFilesIn(folders []Word) Word {
 	return Join(folders, line).plus(line)
 }
 
-// format is printf, which reuses its format until the arguments run out.
-func (b *budget) format(format string, args []Word) Word {
+// formatted is printf, which reuses its format until the arguments run out.
+func formatted(b *budget, format string, args []Word) Word {
 	// A width can ask for any amount of padding, and a number made from an unknown value would pass for known.
 	directives := strings.Split(format, "%")
 	for _, directive := range directives[1:] {

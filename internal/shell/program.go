@@ -29,6 +29,11 @@ func (p program) touchAll(files []Word, use Use, recursive bool) {
 	}
 }
 
+// editsUnknownFiles notes that some files change in the working folder, or where the given folders lead from it.
+func (p program) editsUnknownFiles(dirs ...Word) {
+	p.within(dirs, func() { p.touch(newFile(Unknown(), Edits)) })
+}
+
 // within runs visit in the folder that some options lead to, each from the one before.
 func (p program) within(dirs []Word, visit func()) {
 	p.disk.shell.undoing(func() {
@@ -131,7 +136,7 @@ func (p program) followScriptRunner() {
 		case own.Operand(0).Is("create", "init") && ProgramName(own.Operand(1)) == "vite":
 			p.followCreateVite(own.Operands[2:])
 		case isFormatScript(script, rest):
-			p.touch(newFile(Unknown(), Edits))
+			p.editsUnknownFiles()
 		}
 	})
 }

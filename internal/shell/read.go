@@ -35,8 +35,7 @@ type Error struct {
 	Limit     bool // a limit stopped the reading, not the syntax
 	Backticks bool // the line would parse if its backticks were plain text
 
-	offset int // where the fault is
-	parsed int // where the last whole statement before it ends
+	parsed int // where the last whole statement before the fault ends
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -50,9 +49,6 @@ func Read(line string, setting Setting) (*Script, *Error) {
 	script, fault := read(setting, line)
 	if fault == nil || fault.Limit {
 		return script, fault
-	}
-	if respelt, ok := respell(line); ok {
-		return read(setting, respelt)
 	}
 	// The refusal of an unparsed command can be overridden, and the other guards must then still see something.
 	texts := []string{line}
@@ -99,7 +95,7 @@ func read(setting Setting, texts ...string) (*Script, *Error) {
 				break
 			}
 			if setting.Dialect != Bash {
-				r.script.proved = r.followWindows(setting.Dialect, Word{text}, newFrame())
+				r.script.proved = r.windows(setting.Dialect).follow(Word{text}, newFrame())
 				continue
 			}
 			proved, err := r.source(text, newFrame())
@@ -116,7 +112,7 @@ func read(setting Setting, texts ...string) (*Script, *Error) {
 func newReader(setting Setting) *reader {
 	p := setting.Project
 	r := &reader{script: &Script{}, budget: &budget{work: baseWork, depth: -1}, funcs: map[string]*function{}}
-	r.variables = &variables{env: p.Env, vars: map[string]variable{}, exports: &exportLog{history: map[string][]exported{}}}
+	r.variables = &variables{env: p.Env, vars: map[string]variable{}}
 	r.disk = newDisk(r.budget, r.variables)
 	dir := p.Dir
 	if setting.Dir != "" {
@@ -141,7 +137,6 @@ func (r *reader) followPrefix(setting Setting) {
 	r.script = &Script{}
 	r.backticks, r.traps, r.jobs = nil, nil, nil
 	r.disk.files, r.disk.remote = nil, nil
-	r.restartExportLog()
 }
 
 func valuesOf[T any](pointers []*T) []T {

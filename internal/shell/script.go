@@ -1,5 +1,11 @@
 package shell
 
+import (
+	"time"
+
+	"pirules/internal/diag"
+)
+
 // Script is what a command line would do. The zero Script does nothing.
 type Script struct {
 	// Commands are in the order in which they would start, those on other machines included.
@@ -36,4 +42,18 @@ func (s *Script) Succeeded() []*Command {
 		commands = append(commands, command)
 	}
 	return commands
+}
+
+// Sleeps returns how long the script waits in sleep commands. An amount that cannot be read counts as no time.
+func (s *Script) Sleeps() time.Duration {
+	var total time.Duration
+	for _, command := range s.Commands {
+		if command.Name() == "sleep" && !command.Background {
+			for _, amount := range command.Args[1:] {
+				length, _ := diag.ParseLength(amount.text, time.Second)
+				total += length
+			}
+		}
+	}
+	return total
 }

@@ -14,8 +14,6 @@ import (
 // It errs towards too many: a test that the reader does not know may match.
 type Selection struct {
 	Start Word // where the search starts: absolute, with slashes
-	// Sources are what rsync copies into Start. What they lack is selected.
-	Sources []Word
 
 	search  find.Search
 	written Word         // the start as find was given it

@@ -57,7 +57,6 @@ func TestCommands(t *testing.T) {
 		"trap 't $a' EXIT; a=1":                                 "t|1",
 		"trap 't 1' EXIT":                                       "t|1",
 		"!(t 1); $(which t) 2; fd -x t 3":                       "t|1 …/t|2 t|3|…",
-		"((t 1; a) | b); x=$((t 2) | b); m[a/b.c]=1; declare -A n=([/x]=1); t \"$(cat <<'E'\n3\nE)\"": "t|1 t|2 t|3",
 		// Text that is only data.
 		"echo t '$(t)' \"\\$(t)\" # $(t)":      "",
 		"cat <<'E'\n$(t)\nE":                   "",

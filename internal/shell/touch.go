@@ -36,9 +36,7 @@ func (d *disk) touch(file File) *File {
 		return nil
 	}
 	file.Path = d.resolve(word)
-	endsInSlash := strings.HasSuffix(word.text, "/")
-	file.onlyFolders = endsInSlash && file.Use.TakesAway() && strings.Contains(word.text, wild)
-	if file.Use == Removes && file.Recursive && endsInSlash {
+	if file.Use == Removes && file.Recursive && strings.HasSuffix(word.text, "/") {
 		file.Path = d.throughLink(file.Path)
 	}
 	return d.addFile(file)

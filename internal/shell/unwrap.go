@@ -233,9 +233,9 @@ func (r *reader) followWrapped(call wrapperCall, args []Word, f frame) *Command 
 	case call.form == asShell:
 		return r.followShell(args, f)
 	case call.form == asPowerShell:
-		return r.followPowerShellCall(args, f)
+		return r.windows(PowerShell).followPowerShellCall(args, f)
 	case call.form == asCmd:
-		return r.followCmdCall(args, f)
+		return r.windows(Cmd).followCmdCall(args, f)
 	case call.form == asFind:
 		r.followFind(args[1:], f)
 	case call.form == asFd:

@@ -29,6 +29,12 @@ type variable struct {
 	machine  int  // see variables.machine
 }
 
+// export is a variable of a command's environment.
+type export struct {
+	name   string
+	values []Word
+}
+
 // change is what a variable was before it was assigned.
 type change struct {
 	name string
@@ -41,9 +47,9 @@ type variables struct {
 	env     project.Env
 	vars    map[string]variable
 	journal []change
-	exports *exportLog
-	shell   int // how many shell processes deep the reader is; an inner one sees only what is exported
-	machine int // how many machines or containers away it is; those see no variable of this one
+	exports []export // commands share this until it changes, which makes it nil
+	shell   int      // how many shell processes deep the reader is; an inner one sees only what is exported
+	machine int      // how many machines or containers away it is; those see no variable of this one
 }
 
 func (v *variables) current(name string) change {
@@ -59,7 +65,7 @@ func (v *variables) store(name string, value variable) {
 // apply puts a variable into the state that a change has recorded.
 func (v *variables) apply(c change) {
 	if c.old.exported || v.vars[c.name].exported {
-		v.exports.changed = append(v.exports.changed, c.name)
+		v.exports = nil
 	}
 	if c.had {
 		v.vars[c.name] = c.old

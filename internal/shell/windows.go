@@ -9,12 +9,24 @@ import (
 // built-ins that delete and kill. A command inside a block counts as conditional. Everything else is
 // reported by its name alone or passed over, and nothing is a syntax error.
 
-// followWindowsArgs follows the script that a shell's arguments hold from an index on.
-func (r *reader) followWindowsArgs(dialect Dialect, args []Word, start int, f frame) *Command {
+// windowsShell reads one of the two. It shares the variables of its host, which follows the native programs.
+type windowsShell struct {
+	*budget
+	*variables
+	host    *reader
+	dialect Dialect
+}
+
+func (r *reader) windows(dialect Dialect) windowsShell {
+	return windowsShell{r.budget, r.variables, r, dialect}
+}
+
+// followArgs follows the script that a shell's arguments hold from an index on.
+func (w windowsShell) followArgs(args []Word, start int, f frame) *Command {
 	f.command.Args = args[:start]
 	words := slices.Clone(args[start:])
 	for i, word := range words {
-		if dialect == Cmd && len(words) > 1 && strings.Contains(word.text, " ") {
+		if w.dialect == Cmd && len(words) > 1 && strings.Contains(word.text, " ") {
 			words[i] = Word{`"` + word.text + `"`}
 		}
 	}
@@ -22,25 +34,25 @@ func (r *reader) followWindowsArgs(dialect Dialect, args []Word, start int, f fr
 	if script.Is("-") {
 		script = f.stdin
 	}
-	r.print(Unknown(), f)
+	w.host.print(Unknown(), f)
 	f.stdout = nil
-	return r.followWindows(dialect, script, f)
+	return w.follow(script, f)
 }
 
-// followWindows follows a script, and returns the last command that must have succeeded if all of it did.
-func (r *reader) followWindows(dialect Dialect, script Word, outer frame) *Command {
-	scanner := windowsScanner{reader: r, dialect: dialect, rest: script.text}
+// follow follows a script, and returns the last command that must have succeeded if all of it did.
+func (w windowsShell) follow(script Word, outer frame) *Command {
+	scanner := windowsScanner{budget: w.budget, variables: w.variables, dialect: w.dialect, rest: script.text}
 	proved, f := outer.after, outer
 	var blocks []Word // the working folder at the start of each open block
-	r.spend(parserWork + len(script.text))
-	for scanner.rest != "" && r.spend(1) {
+	w.spend(parserWork + len(script.text))
+	for scanner.rest != "" && w.spend(1) {
 		statement := scanner.statement()
 		f.quote = statement.source
 		if statement.end == "|" {
 			f.output = &stream{Output: Output{Kind: Piped}}
 		}
 		if len(statement.words) > 0 {
-			proved = r.windowsStatement(dialect, statement, f)
+			proved = w.statement(statement, f)
 		}
 
 		next := outer
@@ -52,13 +64,13 @@ func (r *reader) followWindows(dialect Dialect, script Word, outer frame) *Comma
 		case "||":
 			next.conditional, proved = true, outer.after
 		case "{":
-			blocks = append(blocks, r.dir())
+			blocks = append(blocks, w.dir())
 			next.input = f.input // as in "dir | ForEach-Object { del $_ }"
 		case "}":
-			blocks, proved = r.closeBlock(blocks), outer.after
+			blocks, proved = w.closeBlock(blocks), outer.after
 		}
 		if statement.end != "&&" {
-			r.settleFailedCd(true)
+			w.host.settleFailedCd(true)
 		}
 		next.conditional = next.conditional || len(blocks) > 0
 		if next.conditional {
@@ -70,13 +82,13 @@ func (r *reader) followWindows(dialect Dialect, script Word, outer frame) *Comma
 }
 
 // closeBlock returns the blocks that stay open. A block may not have run, so a cd in it leaves the folder unknown.
-func (r *reader) closeBlock(blocks []Word) []Word {
+func (w windowsShell) closeBlock(blocks []Word) []Word {
 	last := len(blocks) - 1
 	if last < 0 {
 		return nil
 	}
-	if blocks[last] != r.dir() {
-		r.enter(Unknown())
+	if blocks[last] != w.dir() {
+		w.host.enter(Unknown())
 	}
 	return blocks[:last]
 }
@@ -87,20 +99,20 @@ var windowsKeywords = names{
 	"param", "return", "rem", "::",
 }
 
-func (r *reader) windowsStatement(dialect Dialect, statement windowsStatement, f frame) *Command {
+func (w windowsShell) statement(statement windowsStatement, f frame) *Command {
 	words := statement.words
 	if statement.variable != "" {
-		return r.assignWindows(statement, f)
+		return w.assign(statement, f)
 	}
-	if dialect == Cmd {
+	if w.dialect == Cmd {
 		words, f = withoutCmdPrefix(words, f)
 	}
 	if len(words) == 0 || !statement.isValue && windowsKeywords.has(ProgramName(words[0])) {
 		return f.after
 	}
 	for _, redirect := range statement.redirects {
-		redirect.Path = r.windowsPath(redirect.Path)
-		file := r.touch(redirect, f)
+		redirect.Path = w.path(redirect.Path)
+		file := w.host.touch(redirect, f)
 		if file != nil {
 			f = f.withOwners([]**Command{&file.Command})
 		}
@@ -114,63 +126,63 @@ func (r *reader) windowsStatement(dialect Dialect, statement windowsStatement, f
 	isProgram := strings.ContainsAny(words[0].text, `./\`) && !namesModule
 	switch {
 	case isProgram:
-	case dialect == Cmd:
-		if command, ok := r.cmdBuiltin(name, words, f); ok {
+	case w.dialect == Cmd:
+		if command, ok := w.cmdBuiltin(name, words, f); ok {
 			return command
 		}
 	default:
-		if command, ok := r.powerShellBuiltin(name, words, f); ok {
+		if command, ok := w.powerShellBuiltin(name, words, f); ok {
 			return command
 		}
 	}
-	return r.run(words, f)
+	return w.host.run(words, f)
 }
 
-// assignWindows follows "$name = value". A value that is not plain text may be a command.
-func (r *reader) assignWindows(statement windowsStatement, f frame) *Command {
+// assign follows "$name = value". A value that is not plain text may be a command.
+func (w windowsShell) assign(statement windowsStatement, f frame) *Command {
 	name, value := statement.variable, Unknown()
 	statement.variable = ""
-	proved := r.windowsStatement(PowerShell, statement, f)
+	proved := w.statement(statement, f)
 	isNumber := strings.Trim(statement.words[0].text, "0123456789") == ""
 	isPlain := statement.isValue || isNumber
 	if isPlain && len(statement.words) == 1 && !f.conditional {
 		value = statement.words[0]
 	}
 	if inEnvironment, ok := environmentName(name); ok {
-		r.export(inEnvironment, value)
+		w.export(inEnvironment, value)
 	} else {
-		r.set("$"+strings.ToLower(name), value)
+		w.set("$"+strings.ToLower(name), value)
 	}
 	return proved
 }
 
-func (r *reader) changeWindowsDir(name string, operands []Word, f frame) {
+func (w windowsShell) changeDir(name string, operands []Word, f frame) {
 	switch {
 	case strings.HasPrefix(name, "pop"):
-		r.changeDir("popd", nil, f)
+		w.host.changeDir("popd", nil, f)
 	case len(operands) == 0:
 	case strings.HasPrefix(name, "push"):
-		r.changeDir("pushd", []Word{r.windowsPath(operands[0])}, f)
+		w.host.changeDir("pushd", []Word{w.path(operands[0])}, f)
 	default:
-		r.tryEnter(r.windowsPath(operands[0]))
+		w.host.tryEnter(w.path(operands[0]))
 	}
 }
 
-// touchWindowsPattern notes a path in which, quoted or not, wildcards match any name.
-func (r *reader) touchWindowsPattern(file File, f frame) {
+// touchPattern notes a path in which, quoted or not, wildcards match any name.
+func (w windowsShell) touchPattern(file File, f frame) {
 	text := strings.ReplaceAll(file.Path.text, "*.*", "*")
-	pattern := r.disk.settleBrackets(Word{markWildcards(text)})
+	pattern := w.host.disk.settleBrackets(Word{markWildcards(text)})
 	for _, word := range withDotFiles(pattern) {
 		file.Path = word
-		r.touch(file, f)
+		w.host.touch(file, f)
 	}
 }
 
-// windowsPath returns a path with slashes, and with a leading "~" replaced.
-func (r *reader) windowsPath(word Word) Word {
+// path returns a path with slashes, and with a leading "~" replaced.
+func (w windowsShell) path(word Word) Word {
 	text := strings.ReplaceAll(strings.ReplaceAll(word.text, wild, ""), `\`, "/")
 	if text == "~" || strings.HasPrefix(text, "~/") {
-		return r.value("HOME").plus(text[1:])
+		return w.value("HOME").plus(text[1:])
 	}
 	if strings.EqualFold(text, "nul") {
 		return Text("/dev/null")

@@ -14,7 +14,8 @@ type windowsStatement struct {
 
 // windowsScanner cuts a script into statements, one at a time since each may set a variable for the next.
 type windowsScanner struct {
-	*reader
+	*budget
+	*variables
 	dialect Dialect
 	rest    string
 }

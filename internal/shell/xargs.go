@@ -79,48 +79,35 @@ func placeholderOf(parsed Parsed) (string, bool) {
 	return cmp.Or(given[0].text, "{}"), true
 }
 
-// inputItems splits the input by the delimiter that the options give, or else by the usual one.
-func (r *reader) inputItems(parsed Parsed, delimiter string, f frame) []Word {
+// inputItems splits the input by the delimiter that the options give, or else by the usual one: white space if empty.
+func (r *reader) inputItems(parsed Parsed, usual string, f frame) []Word {
 	input := f.stdin
 	for _, file := range parsed.Values("arg-file") {
 		input = r.disk.input(file, f.stdin)
 	}
 	if parsed.Has("null") {
-		delimiter = "\x00"
+		usual = "\x00"
 	}
-	for _, given := range parsed.Values("delimiter") {
-		delimiter = delimiterOf(given)
-	}
-	return r.items(input, delimiter)
-}
-
-// delimiterOf reads the value of an option such as -d '\n'. An empty one stands for NUL.
-func delimiterOf(value Word) string {
-	switch value.text {
-	case "", `\0`:
-		return "\x00"
-	case `\n`:
-		return "\n"
-	case `\t`:
-		return "\t"
-	}
-	return value.text
-}
-
-// items splits text by a delimiter, or by white space if that is empty.
-func (r *reader) items(text Word, delimiter string) []Word {
-	if !r.spend(len(text.text)) {
+	if !r.spend(len(input.text)) {
 		return nil
 	}
-	var parts []string
-	if delimiter == "" {
-		parts = strings.Fields(text.text)
+	var items []string
+	if delimiter := delimiterOf(parsed.Values("delimiter"), usual); delimiter == "" {
+		items = strings.Fields(input.text)
 	} else {
-		parts = strings.Split(strings.TrimSuffix(text.text, "\n"), delimiter)
-		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+		items = strings.Split(strings.TrimSuffix(input.text, "\n"), delimiter)
+		items = slices.DeleteFunc(items, func(item string) bool { return item == "" })
 	}
-	r.spend(wordWork * len(parts))
-	return wordsOf(parts)
+	r.spend(wordWork * len(items))
+	return wordsOf(items)
+}
+
+// delimiterOf reads the values of an option such as -d '\n'. An empty one stands for NUL.
+func delimiterOf(given []Word, usual string) string {
+	if len(given) == 0 {
+		return usual
+	}
+	return cmp.Or(strings.NewReplacer(`\0`, "\x00", `\n`, "\n", `\t`, "\t").Replace(given[0].text), "\x00")
 }
 
 // replaceAll puts an item in the place of each placeholder.

@@ -12,9 +12,9 @@ import (
 
 // Action is what find does with the files that reach one place in its expression.
 type Action struct {
-	Name    string   // such as "-print" or "-delete"
-	Command []string // what -exec and its like run
-	Search  Search
+	Name   string   // such as "-print" or "-delete"
+	Args   []string // for -exec and its like, the command
+	Search Search
 }
 
 // Parse returns the places where find starts, and its actions.
@@ -200,10 +200,8 @@ func (p *parser) apply(t term, reaching Search) {
 	case t.name == "-depth", t.name == "-delete":
 		route.ignoresPrune = true
 	}
-	if t.runsCommand() {
-		p.actions = append(p.actions, Action{Name: t.name, Command: t.args, Search: reaching})
-	} else if t.isAction() {
-		p.actions = append(p.actions, Action{Name: t.name, Search: reaching})
+	if t.isAction() {
+		p.actions = append(p.actions, Action{Name: t.name, Args: t.args, Search: reaching})
 	}
 }
 

@@ -38,6 +38,7 @@ const unlimited = math.MaxInt
 func Starts() Search { return Search{test: always(yes), route: &route{pruned: always(no)}} }
 
 // Lacking returns the search for what "rsync --delete" removes: all that none of the source folders has.
+// A source that cannot be looked into is "".
 // Of the patterns that it spares, one that starts with a slash counts from the top, and any other from any folder.
 func Lacking(sources, spared []string) Search {
 	isSpared := always(no)
@@ -49,10 +50,10 @@ func Lacking(sources, spared []string) Search {
 		isSpared = or(isSpared, func(at entry) truth { return matches("/" + at.below) })
 	}
 	isLacking := func(at entry) truth {
-		has := func(source string) bool { return paths.Exists(filepath.Join(source, at.below)) }
+		has := func(source string) bool { return source != "" && paths.Exists(filepath.Join(source, at.below)) }
 		return truthOf(!slices.ContainsFunc(sources, has))
 	}
-	route := &route{minDepth: 1, maxDepth: unlimited, pruned: isSpared}
+	route := &route{minDepth: 1, maxDepth: unlimited, pruned: isSpared, hasUnknownTest: slices.Contains(sources, "")}
 	return Search{Narrowed: true, test: and(not(isSpared), isLacking), route: route}
 }
 
@@ -115,7 +116,8 @@ func (s Search) judge(at entry) (selected, descends bool) {
 	return s.test(at) != no, descends && !isPruned
 }
 
-// Selects reports whether an absolute path may be selected or, if deep, lie below a selected folder. It lists no folder.
+// Selects reports whether an absolute path may be selected or, if deep, lie below a selected folder.
+// It lists no folder.
 func (s Search) Selects(start Start, path string, deep bool) bool {
 	below, inside := paths.Within(start.Path, path)
 	if !inside {

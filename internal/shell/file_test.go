@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"pirules/internal/project"
 	"pirules/internal/tree"
 )
@@ -420,4 +422,39 @@ func TestEnvironmentIsKnownInPathsButNeverShown(t *testing.T) {
 	if path := script.Files[0].Path; !path.Is(dir+"/hunter2/a") || path.String() != "…/a" {
 		t.Errorf("the path is %s", path)
 	}
+}
+
+// TestRandomSearchesAgreeWithFind runs find itself, which only prints. An exact search selects just what find
+// prints, and any other selects at least that.
+func TestRandomSearchesAgreeWithFind(t *testing.T) {
+	setting, dir := onDiskSetting(t)
+	terms := rapid.SampledFrom([]string{
+		"-name '*.js'", "-name lib", "-iname 'b*'", "-path './src*'", "-type f", "-type d", "-empty", "-prune", "-print",
+		"-size -2", "-links 1",
+	})
+	var expression func(t *rapid.T, depth int) string
+	expression = func(t *rapid.T, depth int) string {
+		form := rapid.SampledFrom([]string{"X", "A B", "A -a B", "A -o B", `\( A -o B \)`, `! \( A B \)`}).Draw(t, "form")
+		if form == "X" || depth == 0 {
+			return terms.Draw(t, "term")
+		}
+		return strings.NewReplacer("A", expression(t, depth-1), "B", expression(t, depth-1)).Replace(form)
+	}
+	rapid.Check(t, func(r *rapid.T) {
+		options := rapid.SampledFrom([]string{"", "-maxdepth 2 ", "-mindepth 2 ", "-depth "}).Draw(r, "options")
+		line := "find . " + options + expression(r, 3)
+		want := slices.Compact(printedPaths(t, dir, line))
+		script, _ := Read(line+" | xargs cat", setting)
+		var got []string
+		exact := true
+		for _, file := range script.Files {
+			paths, _ := file.Expand()
+			got, exact = append(got, paths...), exact && file.Selection.Exact()
+		}
+		slices.Sort(got)
+		isMissed := func(path string) bool { return !slices.Contains(got, path) }
+		if slices.ContainsFunc(want, isMissed) || exact && !slices.Equal(slices.Compact(got), want) {
+			r.Fatalf("%s\n got: %v\nwant: %v", line, got, want)
+		}
+	})
 }

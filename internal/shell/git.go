@@ -65,8 +65,6 @@ type Git struct {
 	Dir    Word   // where it runs, after -C and --work-tree
 	Config []Word // the values of -c
 	Global Parsed // all the options before the subcommand, such as git-dir and work-tree
-
-	script Word // the shell text of an alias that starts with "!"
 }
 
 // Git reads the command as git would. It returns nil for another program, and for git asked only for help.
@@ -149,14 +147,9 @@ func (g *Git) expandAlias(words []Word) []Word {
 	prefix := "alias." + words[0].text + "="
 	for _, setting := range slices.Backward(g.Config) {
 		alias, ok := strings.CutPrefix(setting.text, prefix)
-		if !ok || strings.TrimSpace(alias) == "" {
-			continue
+		if ok && strings.TrimSpace(alias) != "" {
+			return append(wordsOf(strings.Fields(alias)), words[1:]...)
 		}
-		if script, ok := strings.CutPrefix(alias, "!"); ok {
-			g.script = Word{script}
-			return words
-		}
-		return append(wordsOf(strings.Fields(alias)), words[1:]...)
 	}
 	return words
 }
@@ -168,8 +161,6 @@ func (r *reader) followGitScripts(git *Git, f frame) {
 		r.export("PWD", git.Dir)
 	}
 	switch {
-	case !git.script.Is(""):
-		r.scriptWithArgs(git.script, git.Args, f)
 	case git.Name == "rebase":
 		for _, script := range git.Values("exec") {
 			r.subshell(script, nil, lenient, f)

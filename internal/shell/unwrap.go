@@ -21,7 +21,6 @@ const (
 	asFind                   // find ... -exec
 	asFd                     // fd ... -x
 	asXargs                  // its input is appended or substituted
-	asParallel               // like xargs, but its command is shell text
 	asTmux                   // one operand is shell text, several are words
 )
 
@@ -242,8 +241,6 @@ func (r *reader) followWrapped(call wrapperCall, args []Word, f frame) *Command 
 		r.followFd(args[1:len(args)-len(words)], words, f)
 	case call.form == asXargs:
 		r.followXargs(call.Parsed, f)
-	case call.form == asParallel:
-		r.followParallel(call.Parsed, f)
 	case len(words) == 0 && call.stdin:
 		return r.subshell(f.stdin, nil, lenient, f.readingFrom(Unknown()))
 	case call.form == asText, call.form == asTmux && len(words) == 1:

@@ -46,7 +46,7 @@ var wrappers = []wrapper{
 		names: names{"parallel"},
 		options: "j|jobs|P= n|max-args= N= I= S|sshlogin= a|arg-file= colsep= 0|null d|delimiter= joblog= " +
 			"timeout= halt= delay= results=",
-		form:  asParallel,
+		form:  asText,
 		inert: names{"dry-run"},
 	},
 

@@ -6,43 +6,50 @@ import (
 	"strings"
 )
 
-// This file follows xargs, parallel and fd, which run a command on each item of a list.
+// This file follows xargs and fd, which run a command on each item of a list.
 
 func (r *reader) followXargs(parsed Parsed, f frame) {
-	placeholder, replaces := placeholderOf(parsed)
+	input := f.stdin
+	for _, file := range parsed.Values("arg-file") {
+		input = r.disk.input(file, f.stdin)
+	}
+	placeholders := parsed.Values("I", "J", "replace")
 	delimiter := "" // any white space
-	if replaces {
+	switch {
+	case parsed.Has("null"):
+		delimiter = "\x00"
+	case len(placeholders) > 0:
 		delimiter = "\n"
 	}
-	items := r.inputItems(parsed, delimiter, f)
+	items := r.items(input, delimiterOf(parsed.Values("delimiter"), delimiter))
+
 	f = f.readingFrom(Unknown())
 	switch {
 	case len(parsed.Operands) == 0:
 		r.print(Join(items, " ").plus("\n"), f) // it runs echo
-	case replaces:
+	case len(placeholders) > 0:
 		for _, item := range items {
-			r.run(r.replaceAll(parsed.Operands, placeholder, item), f)
+			r.run(r.replaceAll(parsed.Operands, cmp.Or(placeholders[0].text, "{}"), item), f)
 		}
 	default:
 		r.run(slices.Concat(parsed.Operands, items), f)
 	}
 }
 
-func (r *reader) followParallel(parsed Parsed, f frame) {
-	words, items := parsed.Operands, r.inputItems(parsed, "\n", f)
-	list := slices.Index(words, Text(":::"))
-	if list >= 0 {
-		words, items = words[:list], words[list+1:]
+// items splits text by a delimiter, or by white space if that is empty.
+func (r *reader) items(text Word, delimiter string) []Word {
+	if !r.spend(len(text.text)) {
+		return nil
 	}
-	placeholder, _ := placeholderOf(parsed)
-	script := Join(words, " ")
-	if !strings.Contains(script.text, placeholder) {
-		script = script.plus(" " + placeholder)
+	var parts []string
+	if delimiter == "" {
+		parts = strings.Fields(text.text)
+	} else {
+		parts = strings.Split(strings.TrimSuffix(text.text, "\n"), delimiter)
+		parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	}
-	f = f.readingFrom(Unknown())
-	for _, item := range items {
-		r.subshell(Join(r.replaceAll([]Word{script}, placeholder, item), ""), nil, lenient, f)
-	}
+	r.spend(wordWork * len(parts))
+	return wordsOf(parts)
 }
 
 // followFd runs fd's command on a name that is unknown, but for the folder, text and extension that are asked for.
@@ -68,38 +75,6 @@ func (r *reader) followFd(own, command []Word, f frame) {
 		command = append(slices.Clone(command), Text("{}"))
 	}
 	r.run(r.replaceAll(command, "{}", item), f)
-}
-
-// placeholderOf returns the text that stands for an item, and whether an option has asked for one.
-func placeholderOf(parsed Parsed) (string, bool) {
-	given := parsed.Values("I", "J", "replace")
-	if len(given) == 0 {
-		return "{}", false
-	}
-	return cmp.Or(given[0].text, "{}"), true
-}
-
-// inputItems splits the input by the delimiter that the options give, or else by the usual one: white space if empty.
-func (r *reader) inputItems(parsed Parsed, usual string, f frame) []Word {
-	input := f.stdin
-	for _, file := range parsed.Values("arg-file") {
-		input = r.disk.input(file, f.stdin)
-	}
-	if parsed.Has("null") {
-		usual = "\x00"
-	}
-	if !r.spend(len(input.text)) {
-		return nil
-	}
-	var items []string
-	if delimiter := delimiterOf(parsed.Values("delimiter"), usual); delimiter == "" {
-		items = strings.Fields(input.text)
-	} else {
-		items = strings.Split(strings.TrimSuffix(input.text, "\n"), delimiter)
-		items = slices.DeleteFunc(items, func(item string) bool { return item == "" })
-	}
-	r.spend(wordWork * len(items))
-	return wordsOf(items)
 }
 
 // delimiterOf reads the values of an option such as -d '\n'. An empty one stands for NUL.

@@ -32,9 +32,11 @@ func Parse(args []string, literal func(arg string) (string, bool)) (starts []str
 
 	everything := Search{route: &route{maxDepth: unlimited, pruned: always(no)}, test: always(yes)}
 	p := parser{terms: withAnAction(bounded(splitTerms(args))), literal: literal}
-	for len(p.terms) > 0 {
+	p.alternatives(everything)
+	for p.skip(",", ")") {
+		// A list, or a malformed expression: any file may get to the rest.
+		everything.test, everything.route.hasUnknownTest = always(maybe), true
 		p.alternatives(everything)
-		p.skip(",", ")") // any file may reach what follows these
 	}
 	return starts, p.actions
 }

@@ -77,7 +77,7 @@ func (c *Command) OverSSH() bool { return c.Under("ssh", "gcloud", "fly", "flyct
 // Env returns the value that the call gives a variable in the command's environment: by an assignment in
 // front of it, an earlier export, or a wrapper such as env, sudo, cross-env or docker -e. A variable that
 // the call unsets is empty. The result is false if the call leaves the variable alone, so that the
-// environment of Pi, or of the other machine, decides.
+// environment of Pi, or of the other machine, decides. HOME and PWD always count as given.
 func (c *Command) Env(name string) (Word, bool) {
 	i := slices.IndexFunc(c.exports, func(e export) bool { return e.name == name })
 	if i < 0 {

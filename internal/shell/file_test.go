@@ -67,6 +67,7 @@ func TestFiles(t *testing.T) {
 		{"x >a 2>>b &>c 2>&1 >/dev/null | tee -a d | tee e", "write:a append:b write:c append:d write:e"},
 		{"echo a; ls b; git log c; awk '{print}' d", "read:d"},
 		{"(cd src && cat b); cat c; ssh host cat d", "read:src/b read:c"},
+		{"find .e* src -exec cat {} +", "read:.e* read:.e*/… read:src/…"},
 		{"ed -s a <<< w; ex -s -c %d -c x b", "write:a write:b"},
 		{"touch a; truncate -s 0 b; dd if=c of=~/d; chmod -R 644 e", "append:a write:b read:c write:/home/u/d alter+:644 alter+:e"},
 		{"cat app/[id]/page.tsx; : > /dev/sda", "read:app/[id]/page.tsx write:/dev/sda"},

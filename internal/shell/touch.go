@@ -24,15 +24,8 @@ func (d *disk) touch(file File) *File {
 	if d.err != nil || word.WithoutUnset().Is("") || isStream(word) {
 		return nil
 	}
-	list, isList := d.lists[word]
-	if isList {
-		if !d.spendCopies(list.starts) {
-			return nil
-		}
-		for _, start := range list.starts {
-			selection := &Selection{Start: Resolve(list.dir, start), search: list.search, written: start}
-			d.touchSelected(file, selection)
-		}
+	if list, isList := d.lists[word]; isList {
+		d.touchListed(file, list)
 		return nil
 	}
 	file.Path = d.resolve(word)
@@ -40,6 +33,22 @@ func (d *disk) touch(file File) *File {
 		file.Path = d.throughLink(file.Path)
 	}
 	return d.addFile(file)
+}
+
+// touchListed adds the files of a list, by each of its starts.
+func (d *disk) touchListed(file File, list fileList) {
+	if !d.spendCopies(list.starts) {
+		return
+	}
+	for _, written := range list.starts {
+		start := Resolve(list.dir, written)
+		// "find .env* -exec cat {} +" is no search, but reads the files that it names.
+		if file.Use == Reads && !list.search.Narrowed && !d.isFolder(start) {
+			file.Path = start
+			d.addFile(file)
+		}
+		d.touchSelected(file, &Selection{Start: start, search: list.search, written: written})
+	}
 }
 
 // touchSelected adds the files of a selection.

@@ -149,7 +149,11 @@ func (s Search) List(start Start, deep bool, disk *tree.Walker) ([]string, error
 		}
 		return nil
 	}
-	if !paths.Exists(start.Path) || visit(start.entry(".", kindOnDisk(paths.Real(start.Path)))) == fs.SkipDir {
+	if !paths.Exists(start.Path) {
+		return nil, nil
+	}
+	descends := visit(start.entry(".", kindOnDisk(paths.Real(start.Path)))) == nil
+	if !descends {
 		return selection, nil
 	}
 	err := disk.Walk(start.Path, func(path string, child fs.DirEntry) error {

@@ -12,7 +12,7 @@ import (
 // This file holds the two expansions that come before all others: braces and the tilde.
 
 // braces returns the words that a{b,c} and {1..3} stand for.
-func (r *reader) braces(word *syntax.Word) []*syntax.Word {
+func braces(b *budget, word *syntax.Word) []*syntax.Word {
 	const mostBraces = 64 // splitting them is not linear
 	opening, hasList := 0, false
 	for _, part := range word.Parts {
@@ -25,7 +25,7 @@ func (r *reader) braces(word *syntax.Word) []*syntax.Word {
 		return []*syntax.Word{word}
 	}
 	if opening > mostBraces {
-		r.overspend()
+		b.overspend()
 		return nil
 	}
 	split := &syntax.Word{Parts: word.Parts}
@@ -37,8 +37,8 @@ func (r *reader) braces(word *syntax.Word) []*syntax.Word {
 	}
 	var words []*syntax.Word
 	for next, err := range expand.BracesSeq(&expand.Config{}, split) {
-		if err != nil || !r.spend(wordWork+opening*len(next.Parts)) {
-			r.overspend()
+		if err != nil || !b.spend(wordWork+opening*len(next.Parts)) {
+			b.overspend()
 			return nil
 		}
 		words = append(words, next)

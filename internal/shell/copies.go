@@ -203,9 +203,6 @@ func (p program) copyOne(call copyCall, source place) {
 	if written.Use == Overwrites && written.Text != Unknown() {
 		p.disk.noteText(written)
 	}
-	if use == Moves && p.disk.shell.machine == 0 {
-		p.disk.noteMove(target.From, written.Path)
-	}
 }
 
 // mirror notes what rsync --delete removes: in each folder that it copies to, all that the sources lack.

@@ -18,8 +18,6 @@ type disk struct {
 
 	// The script gets these at the end, when their commands and their text are known.
 	files, remote []*File
-	origins       map[Word]Word
-	overwritten   []File
 
 	texts     map[string]*strings.Builder // the files that the call has written
 	folders   map[string]bool             // true for one that it has made, false for one that it has removed

@@ -86,7 +86,7 @@ func (s *splitter) word() Word { return Word{s.current.String()} }
 func (r *reader) fields(words []*syntax.Word, f frame) []Word {
 	s := splitter{fields: make([]Word, 0, len(words))}
 	for _, word := range words {
-		for _, word := range r.braces(word) {
+		for _, word := range braces(r.budget, word) {
 			r.parts(&s, r.tilde(word.Parts), unquoted, f)
 			s.endField()
 		}

@@ -51,8 +51,6 @@ type File struct {
 	Text Word
 	// From is the source when this is the target of cp, mv or their like, and is otherwise empty.
 	From Word
-	// Moved says that the call first moves the file, and removes or overwrites it in its new place. Path is the old.
-	Moved bool
 	// Selection is set when find or rsync --delete picks the files. Path is then unknown below its start.
 	Selection *Selection
 	// Command is the one that uses the file. It is nil for a redirection that stands alone.

@@ -86,9 +86,7 @@ func TestFiles(t *testing.T) {
 		{"rm $(cat list); x | xargs rm; rm /tmp/a-$$", "read:list remove:… remove:… remove:/tmp/a-…"},
 		{"rm $(grep -rl x src/ dist) $(git ls-files -o app)", "read+:src read+:dist remove:src/… remove:dist/… remove:app/…"},
 		{"rm $(grep -l x a.js)", "read:a.js remove:…"},
-		{"mv a b; rm b", "write+:b move+:a remove:b remove:a"},
-		{"mv a b; mv b a; rm -f b", "write+:b move+:a write+:a move+:b remove:b"},
-		{`w=$(mktemp -d); mv src "$w"; rm -rf "$w"`, "write+:…/src move+:src remove+:… remove+:src"},
+		{`npx rimraf "**/{dist,out}" "a/*"`, "remove+:…dist remove+:…out remove+:a/…"},
 
 		{"cd src; git show HEAD:a.js HEAD:./b :2:c; git blame -L 1,2 d", "read:a.js read:src/b read:c read:src/d"},
 		{"git diff main -- a ':!b'; git log -p a.js; git diff main HEAD~1", "read:a read:a.js"},

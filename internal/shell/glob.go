@@ -11,9 +11,6 @@ import (
 	"pirules/internal/tree"
 )
 
-// MaxEntries is how many files and folders are looked at to expand one path.
-const MaxEntries = tree.MaxEntries
-
 // Why a path cannot be expanded.
 var (
 	ErrUnknown = errors.New("the files are known only once the command runs")

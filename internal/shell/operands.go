@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // always stands in a table's list of options for "whatever the options".
 const always = "*"
@@ -97,15 +101,28 @@ func (p program) followFileProgram(name string, args []Word) {
 	if file.Use == Appends {
 		file.Text = Word{} // touch
 	}
-	for _, operand := range row.files(parsed) {
-		file.Path = operand
-		if row.globs {
-			file.Path = ownPattern(operand)
-		}
+	operands := row.files(parsed)
+	if row.globs {
+		operands = p.ownPatterns(operands)
+	}
+	for _, operand := range operands {
 		if !row.existing || p.disk.mayBeFile(operand) {
+			file.Path = operand
 			p.touch(file)
 		}
 	}
+}
+
+// ownPatterns is ownPattern for each choice in operands such as "**/{dist,lib}".
+func (p program) ownPatterns(operands []Word) []Word {
+	var patterns []Word
+	for _, operand := range operands {
+		quoted := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: operand.text}}}
+		for _, choice := range braces(p.budget, quoted) {
+			patterns = append(patterns, ownPattern(Word{choice.Lit()}))
+		}
+	}
+	return patterns
 }
 
 func (row *fileProgram) script(parsed Parsed) Word {

@@ -9,7 +9,7 @@ import (
 // An entry lists the names of one option, and the last of them is the name that Flag reports.
 // "=" marks an option that takes a value, and "=?" one that takes it only when attached.
 // A first entry "~" says that long names may be abbreviated, as git and GNU programs allow.
-// A first entry "-" says that long names take one dash, so that letters do not bundle.
+// The entry "-" says that long names take one dash, so that letters do not bundle.
 // An option that is not listed takes no value unless one is attached with "=".
 type Options string
 
@@ -93,7 +93,7 @@ func (o Options) parse(args []Word, mixed int) Parsed {
 			return p
 		case isOperand:
 			p.Operands = append(p.Operands, args[0])
-		case arg[1] == '-' || strings.HasPrefix(string(o), "-"):
+		case arg[1] == '-' || o.takesOneDash():
 			rest = o.long(&p, strings.TrimLeft(arg, "-"), rest)
 		default:
 			rest = o.bundle(&p, arg[1:], rest)
@@ -101,6 +101,13 @@ func (o Options) parse(args []Word, mixed int) Parsed {
 		args = rest
 	}
 	return p
+}
+
+// takesOneDash reports whether the entry "-" is listed.
+func (o Options) takesOneDash() bool {
+	list := string(o)
+	atEdge := list == "-" || strings.HasPrefix(list, "- ") || strings.HasSuffix(list, " -")
+	return atEdge || strings.Contains(list, " - ")
 }
 
 // long reads an option such as --force or --message=text, and returns the arguments that are left.

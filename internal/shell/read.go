@@ -104,7 +104,6 @@ func read(setting Setting, texts ...string) (*Script, *Error) {
 	})
 	r.script.Files = valuesOf(r.disk.files)
 	r.script.RemoteFiles = valuesOf(r.disk.remote)
-	r.script.OverwrittenOrigins = r.disk.overwritten
 	r.script.Backticks = valuesOf(r.backticks)
 	return r.script, cmp.Or(r.err, fault)
 }

@@ -12,9 +12,6 @@ type Script struct {
 	Commands []*Command
 	// Files are the files of this machine that the commands name.
 	Files []File
-	// OverwrittenOrigins are the first places of the files that the call moves, and then overwrites. The old text is
-	// lost, but nothing is written there, so they are not among Files.
-	OverwrittenOrigins []File
 	// RemoteFiles are those named on another machine or in a container: through ssh, docker exec or
 	// kubectl exec, or as host:path. A relative one lies in an unknown folder.
 	RemoteFiles []File

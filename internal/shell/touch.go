@@ -79,23 +79,12 @@ func (d *disk) addFile(file File) *File {
 		d.remote = append(d.remote, &file)
 		return &file
 	}
-	if file.Moved && file.Use == Overwrites {
-		d.overwritten = append(d.overwritten, file)
-		return nil
-	}
 	d.files = append(d.files, &file)
-	if file.Moved {
-		return &file // nothing happens in its old place
-	}
-
 	if file.Use.Changes() && file.Use != Appends && file.Use != Alters {
 		delete(d.texts, file.Path.opened())
 	}
 	if file.Use.TakesAway() && file.Recursive {
 		d.setFolder(file.Path, false)
-	}
-	if file.Use.Destroys() {
-		d.destroyOrigins(file)
 	}
 	return &file
 }

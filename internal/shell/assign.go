@@ -74,7 +74,7 @@ func (r *reader) declare(clause *syntax.DeclClause, f frame) {
 		args = append(args, arg)
 
 		if clause.Variant.Value == "local" {
-			r.locals = append(r.locals, r.current(name))
+			r.keep(r.locals, name)
 		}
 		if exports {
 			r.export(name, values...)
@@ -91,6 +91,6 @@ func (r *reader) declareText(word Word) {
 	if syntax.ValidName(name.text) {
 		r.export(name.text, value)
 	} else {
-		r.turnOn(sourced) // export $(cat .env)
+		r.turn(sourced, true) // export $(cat .env)
 	}
 }

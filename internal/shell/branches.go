@@ -83,38 +83,28 @@ func (v *variables) perhaps(branch func()) { v.either(branch, doNothing) }
 // either runs branches of which one will really run.
 // Afterwards a variable is known only if all the values that it may have been given agree.
 func (v *variables) either(branches ...func()) {
-	outcomes := map[string][]variable{}
+	before := v.snapshot()
+	outcomes := map[string][]*variable{}
 	for _, branch := range branches {
 		v.undoing(func() {
-			for name, value := range v.assignedBy(branch) {
-				outcomes[name] = append(outcomes[name], value)
+			branch()
+			v.spendCopy(variableSize * len(v.vars))
+			for name, value := range v.vars {
+				if value != nil && value != before[name] && name != failedCd {
+					outcomes[name] = append(outcomes[name], value)
+				}
 			}
 		})
 	}
 	for name, possible := range outcomes {
-		before, wasSet := v.vars[name]
-		if wasSet && len(possible) < len(branches) {
-			possible = append(possible, before)
+		if before[name] != nil && len(possible) < len(branches) {
+			possible = append(possible, before[name])
 		}
-		merged := possible[0]
-		differs := func(other variable) bool { return !slices.Equal(other.values, merged.values) }
+		merged := *possible[0]
+		differs := func(other *variable) bool { return !slices.Equal(other.values, merged.values) }
 		if slices.ContainsFunc(possible, differs) {
 			merged.values = []Word{Unknown()}
 		}
-		v.store(name, merged)
+		v.store(name, &merged)
 	}
-}
-
-// assignedBy runs a branch, and returns the variables that it has assigned.
-func (v *variables) assignedBy(branch func()) map[string]variable {
-	start := len(v.journal)
-	branch()
-	assigned := map[string]variable{}
-	for _, c := range v.journal[start:] {
-		value, isSet := v.vars[c.name]
-		if isSet && c.name != failedCd {
-			assigned[c.name] = value
-		}
-	}
-	return assigned
 }

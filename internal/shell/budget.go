@@ -22,7 +22,8 @@ const (
 	patternWork = 4096 // for compiling a pattern
 
 	// Copies are the bytes of values, paths and output that are passed along, which is far cheaper than work.
-	maxCopies = 96 << 20
+	maxCopies    = 96 << 20
+	variableSize = 64
 )
 
 // budget is what a reading may still use.

@@ -17,7 +17,9 @@ func (r *reader) builtin(name string, args []Word, f frame) bool {
 	case "set":
 		r.setOptions(args)
 	case "shopt":
-		r.shopt(plainOptions.Parse(args))
+		if slices.Contains(args, Text("dotglob")) {
+			r.turn(dotglob, plainOptions.Parse(args).Has("s"))
+		}
 	case "shift":
 		r.shift(args)
 	case "unset":
@@ -83,6 +85,7 @@ func (r *reader) wait(args []Word, f frame) {
 // shellOptions returns the options that arguments such as "-eu -o pipefail" switch on or off,
 // and the arguments that follow them.
 func shellOptions(args []Word) (options map[string]bool, rest []Word) {
+	named := map[string]string{"errexit": errexit, "nounset": nounset, "allexport": allexport, "pipefail": pipefail}
 	options = map[string]bool{}
 	for len(args) > 0 && startsWithAny(args[0].text, "-+") {
 		arg := args[0]
@@ -101,7 +104,7 @@ func shellOptions(args []Word) (options map[string]bool, rest []Word) {
 			option := "-" + string(letter)
 			isNamed := letter == 'o' || letter == 'O'
 			if isNamed && len(args) > 0 {
-				option, args = namedShellOption(args[0].text), args[1:]
+				option, args = named[args[0].text], args[1:]
 			}
 			options[option] = arg.hasPrefix("-")
 		}
@@ -109,44 +112,15 @@ func shellOptions(args []Word) (options map[string]bool, rest []Word) {
 	return options, args
 }
 
-func namedShellOption(name string) string {
-	switch name {
-	case "errexit":
-		return errexit
-	case "nounset":
-		return nounset
-	case "allexport":
-		return allexport
-	case "pipefail":
-		return pipefail
-	case "noexec":
-		return "-n"
-	}
-	return ""
-}
-
 func (r *reader) setOptions(args []Word) {
 	options, rest := shellOptions(args)
 	for _, option := range []string{errexit, nounset, allexport, pipefail} {
-		on, given := options[option]
-		if on {
-			r.turnOn(option)
-		} else if given {
-			r.set(option)
+		if on, given := options[option]; given {
+			r.turn(option, on)
 		}
 	}
 	if len(rest) > 0 || slices.Contains(args, Text("--")) {
 		r.set(positional, rest...)
-	}
-}
-
-func (r *reader) shopt(parsed Parsed) {
-	switch {
-	case !slices.Contains(parsed.Operands, Text("dotglob")):
-	case parsed.Has("s"):
-		r.turnOn(dotglob)
-	case parsed.Has("u"):
-		r.set(dotglob)
 	}
 }
 

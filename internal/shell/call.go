@@ -33,10 +33,10 @@ func (r *reader) call(call *syntax.CallExpr, f frame) *Command {
 	}
 
 	// Assignments in front of a command last for it alone.
-	var outer []change
+	outer := scope{}
 	for _, assign := range call.Assigns {
 		values := r.assigned(assign, f)
-		outer = append(outer, r.current(assign.Name.Value))
+		r.keep(outer, assign.Name.Value)
 		r.export(assign.Name.Value, values...)
 	}
 	defer r.restore(outer)
@@ -121,25 +121,13 @@ func (r *reader) emit(args []Word, f frame) *Command {
 		UnseenEnv:   r.on(sourced),
 		wrapped:     f.wrapped,
 		output:      f.output,
-		exports:     r.environment(),
+		vars:        r.snapshot(),
+		machine:     r.machine,
 	}
 	r.script.Commands = append(r.script.Commands, command)
 	r.connect(command, f)
 	r.supplyInputs(command, f)
 	return command
-}
-
-// environment returns the variables that are exported on the current machine.
-func (r *reader) environment() []export {
-	if r.exports != nil || !r.spendCopy(wordWork*len(r.vars)) {
-		return r.exports
-	}
-	for name, value := range r.vars {
-		if value.exported && value.machine == r.machine {
-			r.exports = append(r.exports, export{name, value.values})
-		}
-	}
-	return r.exports
 }
 
 // connect ties a command to its pipes, redirections and substitutions.

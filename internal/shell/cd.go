@@ -14,7 +14,7 @@ import (
 
 // changeDir follows cd, pushd and popd.
 func (r *reader) changeDir(name string, operands []Word, f frame) {
-	stack := r.vars[dirStack].values
+	stack, _ := r.own(dirStack)
 	if name == "popd" {
 		if len(stack) == 0 {
 			r.enter(Unknown())
@@ -81,12 +81,11 @@ func (r *reader) isMissing(dir Word) bool {
 		return false
 	}
 	// Find the first name that is missing, since to make the folder a command must make that.
-	for r.spend(diskWork + len(missing)) {
-		parent := filepath.Dir(missing)
-		if parent == missing || paths.Exists(parent) {
+	for folder := range paths.Ancestors(missing) {
+		if !r.spend(diskWork+len(folder)) || paths.Exists(folder) {
 			break
 		}
-		missing = parent
+		missing = folder
 	}
 	return !r.mayHaveMade(filepath.Base(missing))
 }

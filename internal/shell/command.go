@@ -29,7 +29,8 @@ type Command struct {
 	wrapped [][]Word      // the whole arguments of the nearest wrappers
 	inputs  map[Word]Word // by file operand, the text that the call supplies
 	output  *stream
-	exports []export
+	vars    scope
+	machine int // see variables.machine
 }
 
 // Name returns the program in lower case, without its folder, its version, or an ending such as ".exe".
@@ -79,11 +80,11 @@ func (c *Command) OverSSH() bool { return c.Under("ssh", "gcloud", "fly", "flyct
 // the call unsets is empty. The result is false if the call leaves the variable alone, so that the
 // environment of Pi, or of the other machine, decides. HOME and PWD always count as given.
 func (c *Command) Env(name string) (Word, bool) {
-	i := slices.IndexFunc(c.exports, func(e export) bool { return e.name == name })
-	if i < 0 {
+	value := c.vars[name]
+	if value == nil || !value.exported || value.machine != c.machine {
 		return Word{}, false
 	}
-	return Join(c.exports[i].values, " "), true
+	return Join(value.values, " "), true
 }
 
 // Input returns what the command would read from a file operand, or from "-".

@@ -225,3 +225,10 @@ func TestGrep(t *testing.T) {
 		}
 	}
 }
+
+func TestSleeps(t *testing.T) {
+	script, _ := Read("sleep 0.5; sleep 1m 2; sleep 9 & sleep $(x); echo 7", testSetting())
+	if got := script.Sleeps().Seconds(); got != 62.5 {
+		t.Errorf("got %v", got)
+	}
+}

@@ -27,9 +27,9 @@ type disk struct {
 	tempPaths int                         // how many mktemp has made
 }
 
-func newDisk(b *budget, shell *variables) *disk {
+func newDisk(shell *variables) *disk {
 	return &disk{
-		budget:  b,
+		budget:  shell.budget,
 		shell:   shell,
 		texts:   map[string]*strings.Builder{},
 		folders: map[string]bool{},

@@ -377,6 +377,7 @@ func TestWrittenText(t *testing.T) {
 		{"echo a > g; cp g f", "a\n"},
 		{`sed -i 's/a\/b/c\/d/g; /x/d' f`, "c/d"},
 		{`sed -i -e '1,$s|a|(&)|' -e '2a more' f`, "(…)\nmore"},
+		{`sed -i 's/a/\1\t\&\\n/' f`, "…\t&\\n"},
 		{"sed -i y/a/b/ f", "…"},
 		{"perl -pi -e 's/a/b/' f", "b"},
 		{"git apply <<E\n--- a/f\n+++ b/f\n@@ -1 +1 @@\n-a\n+b\nE", "b\n"},

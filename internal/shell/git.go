@@ -172,7 +172,7 @@ func (r *reader) followGitScripts(git *Git, f frame) {
 		words := plainOptions.ParseLeading(git.Args[start:]).Operands
 		if len(words) > 0 {
 			r.export("PWD", Unknown())
-			r.turnOn(sourced)
+			r.turn(sourced, true)
 			r.scriptWithArgs(words[0], words[1:], f)
 		}
 	}

@@ -17,28 +17,23 @@ const (
 	found    = "\uFDD6" // any file of a list; the payload tells which list
 )
 
-// In UTF-8 every mark is markLead and one more byte. The last sixteen noncharacters of the block are the
-// digits in which a payload is written, so that no separator or quote in it is ever seen by the shell.
+// The last sixteen noncharacters of the block are the digits in which a payload is written, so that no separator
+// or quote in it is ever seen by the shell.
 const (
-	markLead   = "\xef\xb7"
-	markSize   = len(unknown)
-	firstMark  = 0x90
-	firstDigit = 0xA0
-	lastDigit  = 0xAF
+	firstMark  = '\uFDD0'
+	firstDigit = '\uFDE0'
+	lastDigit  = '\uFDEF'
+
+	markSize = len(unknown)
+	markLead = "\xef\xb7" // how they all start in UTF-8
 )
 
 // indexMark returns the index of the first mark in text, or -1.
 func indexMark(text string) int {
-	for start := 0; ; {
-		i := strings.Index(text[start:], markLead)
-		if i < 0 || start+i+markSize > len(text) {
-			return -1
-		}
-		start += i + len(markLead)
-		if text[start] >= firstMark && text[start] <= lastDigit {
-			return start - len(markLead)
-		}
+	if !strings.Contains(text, markLead) {
+		return -1
 	}
+	return strings.IndexFunc(text, func(c rune) bool { return c >= firstMark && c <= lastDigit })
 }
 
 func hasMark(text string) bool { return indexMark(text) >= 0 }
@@ -54,10 +49,7 @@ func beforeMark(text string) string {
 
 // cutDigits splits text after the digits that it starts with.
 func cutDigits(text string) (digits, rest string) {
-	rest = text
-	for len(rest) >= markSize && strings.HasPrefix(rest, markLead) && rest[2] >= firstDigit && rest[2] <= lastDigit {
-		rest = rest[markSize:]
-	}
+	rest = strings.TrimLeftFunc(text, func(c rune) bool { return c >= firstDigit && c <= lastDigit })
 	return text[:len(text)-len(rest)], rest
 }
 
@@ -80,19 +72,17 @@ func replaceMarks(text string, replace func(mark, digits string) string) string 
 
 // encode writes a payload as digits, two for each byte.
 func encode(payload string) string {
-	digits := make([]byte, 0, 2*markSize*len(payload))
+	var digits []rune
 	for _, b := range []byte(payload) {
-		digits = append(digits, markLead[0], markLead[1], firstDigit+b>>4)
-		digits = append(digits, markLead[0], markLead[1], firstDigit+b&0xF)
+		digits = append(digits, firstDigit+rune(b>>4), firstDigit+rune(b&0xF))
 	}
 	return string(digits)
 }
 
-func decode(digits string) string {
+func decode(text string) string {
 	var payload []byte
-	for ; len(digits) >= 2*markSize; digits = digits[2*markSize:] {
-		high, low := digits[markSize-1]-firstDigit, digits[2*markSize-1]-firstDigit
-		payload = append(payload, high<<4|low)
+	for digits := []rune(text); len(digits) >= 2; digits = digits[2:] {
+		payload = append(payload, byte(digits[0]-firstDigit)<<4|byte(digits[1]-firstDigit))
 	}
 	return string(payload)
 }

@@ -68,7 +68,6 @@ func Read(line string, setting Setting) (*Script, *Error) {
 
 // reader follows the grammar of bash, and holds what is known at the current point of a command line.
 type reader struct {
-	*budget
 	*variables
 	disk   *disk
 	script *Script
@@ -76,8 +75,8 @@ type reader struct {
 	backticks []*Backtick // the script gets these at the end, when their commands are known
 
 	funcs    map[string]*function
-	locals   []change    // what to restore when the running function returns
-	vouched  []change    // see vouch.go
+	locals   scope       // what to restore when the running function returns
+	vouched  []vouch     // see vouch.go
 	traps    []func()    // what runs when the current shell ends
 	jobs     []*Command  // what the current shell has put in the background with &
 	captures []**Command // the readers of substitutions whose command has not yet been reached
@@ -110,18 +109,22 @@ func read(setting Setting, texts ...string) (*Script, *Error) {
 
 func newReader(setting Setting) *reader {
 	p := setting.Project
-	r := &reader{script: &Script{}, budget: &budget{work: baseWork, depth: -1}, funcs: map[string]*function{}}
-	r.variables = &variables{env: p.Env, vars: map[string]variable{}}
-	r.disk = newDisk(r.budget, r.variables)
-	dir := p.Dir
+	b := &budget{work: baseWork, depth: -1}
+	shell := &variables{budget: b, env: p.Env, vars: scope{}}
+	shell.export("PWD", Text(filepath.ToSlash(p.Dir)))
 	if setting.Dir != "" {
-		dir = p.Abs(setting.Dir)
+		shell.export("PWD", Text(filepath.ToSlash(p.Abs(setting.Dir))))
 	}
-	r.vars["PWD"] = variable{values: []Word{Text(filepath.ToSlash(dir))}, exported: true}
 	if p.Home != "" {
-		r.vars["HOME"] = variable{values: []Word{Text(filepath.ToSlash(p.Home))}, exported: true}
+		shell.export("HOME", Text(filepath.ToSlash(p.Home)))
 	}
-	return r
+	return &reader{
+		variables: shell,
+		disk:      newDisk(shell),
+		script:    &Script{},
+		funcs:     map[string]*function{},
+		locals:    scope{},
+	}
 }
 
 // followPrefix keeps the prefix's effect on the shell, and forgets what it runs.
@@ -131,7 +134,7 @@ func (r *reader) followPrefix(setting Setting) {
 	}
 	_, fault := r.source(Text(setting.Prefix).text, newFrame())
 	if fault != nil {
-		r.turnOn(sourced)
+		r.turn(sourced, true)
 	}
 	r.script = &Script{}
 	r.backticks, r.traps, r.jobs = nil, nil, nil

@@ -24,7 +24,7 @@ func (r *reader) invoke(fn *function, args []Word, f frame) *Command {
 	}
 	outerLocals := r.locals
 	fn.running = true
-	r.locals = []change{r.current(positional)}
+	r.locals = scope{positional: r.vars[positional]}
 	r.set(positional, args...)
 
 	f.source = fn.source
@@ -52,7 +52,7 @@ func (r *reader) inline(script Word, g grammar, f frame) *Command {
 	if !script.isKnown() {
 		g = lenient // an unknown part may close a quote
 		if script.isOpaque() {
-			r.turnOn(sourced)
+			r.turn(sourced, true)
 			return f.after
 		}
 	}
@@ -77,7 +77,7 @@ func (r *reader) subshell(script Word, args []Word, g grammar, f frame, options 
 	r.shell++
 	r.isolated(func() {
 		for _, option := range options {
-			r.turnOn(option)
+			r.turn(option, true)
 		}
 		r.set(positional, args...)
 		proved = r.inline(script, g, f)

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+	"sync"
+)
 
 // sedText returns the text that a sed script adds to a file: the replacement of each s///, and the
 // lines of a, i and c. It ends in an unknown part if the script does anything else but delete.
@@ -21,7 +25,7 @@ func sedText(script Word) Word {
 			delimiter := rest[0]
 			_, rest = cutSedPart(rest[1:], delimiter)
 			replacement, rest = cutSedPart(rest, delimiter)
-			added = append(added, sedReplacement(replacement))
+			added = append(added, Word{sedReplacement().Replace(replacement)})
 			rest = strings.TrimLeft(rest, "gpiImM0123456789")
 		case command == 'a' || command == 'i' || command == 'c':
 			var text string
@@ -57,25 +61,11 @@ func cutSedPart(text string, delimiter byte) (part, rest string) {
 	return text, ""
 }
 
-// sedReplacement returns the text that a replacement writes. What it takes from the match is unknown.
-func sedReplacement(replacement string) Word {
-	var text strings.Builder
-	escaped := false
-	for _, c := range replacement {
-		switch {
-		case !escaped && c == '\\':
-			escaped = true
-			continue
-		case !escaped && c == '&', escaped && c >= '0' && c <= '9':
-			text.WriteString(unknown)
-		case escaped && c == 'n':
-			text.WriteByte('\n')
-		case escaped && c == 't':
-			text.WriteByte('\t')
-		default:
-			text.WriteRune(c)
-		}
-		escaped = false
+// sedReplacement turns a replacement into the text that it writes. What it takes from the match is unknown.
+var sedReplacement = sync.OnceValue(func() *strings.Replacer {
+	meanings := []string{`\\`, `\`, `\&`, "&", `\n`, "\n", `\t`, "\t", "&", unknown}
+	for group := range 10 {
+		meanings = append(meanings, `\`+strconv.Itoa(group), unknown)
 	}
-	return Word{text.String()}
-}
+	return strings.NewReplacer(append(meanings, `\`, "")...)
+})

@@ -175,7 +175,7 @@ func (r *reader) followWrapper(call wrapperCall, args []Word, f frame) *Command 
 	follow := func() {
 		r.enterAll(call.Values(call.chdir...))
 		if call.loads {
-			r.turnOn(sourced)
+			r.turn(sourced, true)
 		}
 		for _, assignment := range assignments {
 			name, value, _ := assignment.Cut("=")

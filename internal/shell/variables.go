@@ -1,7 +1,7 @@
 package shell
 
 import (
-	"slices"
+	"maps"
 	"strings"
 
 	"pirules/internal/project"
@@ -24,89 +24,81 @@ const (
 type variable struct {
 	values   []Word
 	exported bool
-	vouched  bool // it is unset, but a test has named it
-	shell    int  // see variables.shell
-	machine  int  // see variables.machine
+	shell    int // see variables.shell
+	machine  int // see variables.machine
 }
 
-// export is a variable of a command's environment.
-type export struct {
-	name   string
-	values []Word
-}
+// scope holds variables by name. A variable is never changed, but replaced, and is nil if the call has not set it.
+type scope map[string]*variable
 
-// change is what a variable was before it was assigned.
-type change struct {
-	name string
-	old  variable
-	had  bool
-}
-
-// variables tracks assignments, with a journal so that a subshell or a branch can be undone.
+// variables tracks assignments.
 type variables struct {
+	*budget
 	env     project.Env
-	vars    map[string]variable
-	journal []change
-	exports []export // commands share this until it changes, which makes it nil
-	shell   int      // how many shell processes deep the reader is; an inner one sees only what is exported
-	machine int      // how many machines or containers away it is; those see no variable of this one
+	vars    scope
+	shared  bool // somebody holds a snapshot of vars, so the next assignment must copy them
+	shell   int  // how many shell processes deep the reader is; an inner one sees only what is exported
+	machine int  // how many machines or containers away it is; those see no variable of this one
 }
 
-func (v *variables) current(name string) change {
-	old, had := v.vars[name]
-	return change{name, old, had}
+// snapshot returns the variables as they are now.
+func (v *variables) snapshot() scope {
+	v.shared = true
+	return v.vars
 }
 
-func (v *variables) store(name string, value variable) {
-	v.journal = append(v.journal, v.current(name))
-	v.apply(change{name, value, true})
-}
-
-// apply puts a variable into the state that a change has recorded.
-func (v *variables) apply(c change) {
-	if c.old.exported || v.vars[c.name].exported {
-		v.exports = nil
+func (v *variables) store(name string, value *variable) {
+	if v.shared {
+		v.spendCopy(variableSize * len(v.vars))
+		v.vars, v.shared = maps.Clone(v.vars), false
 	}
-	if c.had {
-		v.vars[c.name] = c.old
-	} else {
-		delete(v.vars, c.name)
+	v.vars[name] = value
+}
+
+// restore gives some variables their earlier values back.
+func (v *variables) restore(earlier scope) {
+	for name, value := range earlier {
+		v.store(name, value)
 	}
 }
 
-// restore gives variables their earlier values back, as a change that can itself be undone.
-func (v *variables) restore(earlier []change) {
-	for _, c := range slices.Backward(earlier) {
-		v.journal = append(v.journal, v.current(c.name))
-		v.apply(c)
+// keep notes a variable for restore, unless an earlier value of it is noted already.
+func (v *variables) keep(earlier scope, name string) {
+	if _, kept := earlier[name]; !kept {
+		earlier[name] = v.vars[name]
 	}
 }
 
 // undoing runs visit, and undoes its assignments.
 func (v *variables) undoing(visit func()) {
-	start := len(v.journal)
+	before := v.snapshot()
 	visit()
-	for _, c := range slices.Backward(v.journal[start:]) {
-		v.apply(c)
-	}
-	v.journal = v.journal[:start]
+	v.vars, v.shared = before, true
 }
 
 // set assigns a variable. With no values it unsets it.
 func (v *variables) set(name string, values ...Word) {
-	value := variable{values: values, shell: v.shell, machine: v.machine}
+	value := &variable{values: values, shell: v.shell, machine: v.machine}
 	if name != positional && !strings.HasPrefix(name, "-") {
 		_, inherited := v.env(name)
-		value.exported = inherited || v.vars[name].exported || v.on(allexport)
+		old := v.vars[name]
+		value.exported = inherited || old != nil && old.exported || v.on(allexport)
 	}
 	v.store(name, value)
 }
 
 func (v *variables) export(name string, values ...Word) {
-	v.store(name, variable{values: values, exported: true, machine: v.machine})
+	v.store(name, &variable{values: values, exported: true, machine: v.machine})
 }
 
-func (v *variables) turnOn(option string) { v.set(option, Text("on")) }
+// turn switches an option on or off.
+func (v *variables) turn(option string, on bool) {
+	if on {
+		v.set(option, Text("on"))
+	} else {
+		v.set(option)
+	}
+}
 
 func (v *variables) on(option string) bool {
 	values, _ := v.own(option)
@@ -115,11 +107,14 @@ func (v *variables) on(option string) bool {
 
 // own returns the values that the call gave a variable, if this shell process can see them.
 func (v *variables) own(name string) ([]Word, bool) {
-	value, ok := v.vars[name]
+	value := v.vars[name]
+	if value == nil {
+		return nil, false
+	}
 	inShell := value.exported || value.shell == v.shell
 	// Another machine has a home folder too, and ours stands in for it.
 	onMachine := value.machine == v.machine || name == "HOME"
-	if !ok || !inShell || !onMachine {
+	if !inShell || !onMachine {
 		return nil, false
 	}
 	return value.values, true
@@ -151,12 +146,13 @@ func (v *variables) get(name string) []Word {
 }
 
 // value returns a scalar as "$name" gives it.
-func (v *variables) value(name string) Word {
-	values := v.get(name)
-	if len(values) == 0 {
-		return v.missing()
+func (v *variables) value(name string) Word { return v.first(name, v.missing()) }
+
+func (v *variables) first(name string, otherwise Word) Word {
+	if values := v.get(name); len(values) > 0 {
+		return values[0]
 	}
-	return values[0]
+	return otherwise
 }
 
 // missing is the value of an unset variable. Under "set -u" the command would not get to use it.
@@ -171,13 +167,7 @@ func (v *variables) missing() Word {
 func neverUsed() Word { return Word{fresh} }
 
 // dir returns the working folder.
-func (v *variables) dir() Word {
-	values := v.get("PWD")
-	if len(values) == 0 {
-		return Unknown()
-	}
-	return values[0]
-}
+func (v *variables) dir() Word { return v.first("PWD", Unknown()) }
 
 // enterAll follows options that each name a working folder, relative to the one before.
 func (v *variables) enterAll(dirs []Word) {

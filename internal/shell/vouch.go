@@ -5,6 +5,12 @@ import "mvdan.cc/sh/v3/syntax"
 // In [ -n "$DIR" ] && rm -rf "$DIR"/*, the author has seen to it that DIR is set. So a variable that a test
 // names is unknown, not unset, for the rest of that statement, and after it if the statement can end the script.
 
+// vouch is a variable that a test has named, as it was before and after.
+type vouch struct {
+	name          string
+	before, after *variable
+}
+
 func isTest(cmd syntax.Command) bool {
 	switch cmd := cmd.(type) {
 	case *syntax.BinaryCmd:
@@ -23,8 +29,9 @@ func (r *reader) vouchFor(test syntax.Node) {
 		param, isParam := node.(*syntax.ParamExp)
 		if isParam && param.Param != nil && len(r.get(param.Param.Value)) == 0 {
 			name := param.Param.Value
-			r.vouched = append(r.vouched, r.current(name))
-			r.store(name, variable{values: []Word{Unknown()}, vouched: true, shell: r.shell, machine: r.machine})
+			vouched := &variable{values: []Word{Unknown()}, shell: r.shell, machine: r.machine}
+			r.vouched = append(r.vouched, vouch{name, r.vars[name], vouched})
+			r.store(name, vouched)
 		}
 		_, isCommand := node.(*syntax.CmdSubst)
 		return !isCommand
@@ -37,9 +44,9 @@ func (r *reader) settleVouched(stmt *syntax.Stmt, start int) {
 		return
 	}
 	guardsRest := r.mayLeave(stmt)
-	for _, before := range r.vouched[start:] {
-		if !guardsRest && r.vars[before.name].vouched {
-			r.restore([]change{before})
+	for _, v := range r.vouched[start:] {
+		if !guardsRest && r.vars[v.name] == v.after {
+			r.store(v.name, v.before)
 		}
 	}
 	r.vouched = r.vouched[:start]

@@ -11,14 +11,13 @@ import (
 
 // windowsShell reads one of the two. It shares the variables of its host, which follows the native programs.
 type windowsShell struct {
-	*budget
 	*variables
 	host    *reader
 	dialect Dialect
 }
 
 func (r *reader) windows(dialect Dialect) windowsShell {
-	return windowsShell{r.budget, r.variables, r, dialect}
+	return windowsShell{r.variables, r, dialect}
 }
 
 // followArgs follows the script that a shell's arguments hold from an index on.
@@ -41,7 +40,7 @@ func (w windowsShell) followArgs(args []Word, start int, f frame) *Command {
 
 // follow follows a script, and returns the last command that must have succeeded if all of it did.
 func (w windowsShell) follow(script Word, outer frame) *Command {
-	scanner := windowsScanner{budget: w.budget, variables: w.variables, dialect: w.dialect, rest: script.text}
+	scanner := windowsScanner{variables: w.variables, dialect: w.dialect, rest: script.text}
 	proved, f := outer.after, outer
 	var blocks []Word // the working folder at the start of each open block
 	w.spend(parserWork + len(script.text))
@@ -63,10 +62,10 @@ func (w windowsShell) follow(script Word, outer frame) *Command {
 			next.input, next.stdin = f.output, Unknown()
 		case "||":
 			next.conditional, proved = true, outer.after
-		case "{":
+		case "{", "(":
 			blocks = append(blocks, w.dir())
 			next.input = f.input // as in "dir | ForEach-Object { del $_ }"
-		case "}":
+		case "}", ")":
 			blocks, proved = w.closeBlock(blocks), outer.after
 		}
 		if statement.end != "&&" {

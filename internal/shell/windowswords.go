@@ -9,12 +9,11 @@ type windowsStatement struct {
 	words     []Word
 	isValue   bool // it starts with quoted text or a variable, which PowerShell does not run
 	redirects []File
-	end       string // what follows it: ";", "|", "&&", "||", "{" or "}"
+	end       string // the operator or bracket that follows it
 }
 
 // windowsScanner cuts a script into statements, one at a time since each may set a variable for the next.
 type windowsScanner struct {
-	*budget
 	*variables
 	dialect Dialect
 	rest    string
@@ -110,25 +109,16 @@ func (s *windowsScanner) takeAssignment() string {
 
 // takeEnd passes over what ends a statement, if that is next.
 func (s *windowsScanner) takeEnd() (string, bool) {
-	opening, closing := "{", "}"
+	ends := []string{"&&", "||", "|", "&", "\n", ";", "{", "}"}
 	if s.dialect == Cmd {
-		opening, closing = "(", ")"
+		ends = []string{"&&", "||", "|", "&", "\n", "(", ")"}
 	}
-	switch {
-	case s.take("&&"):
-		return "&&", true
-	case s.take("||"):
-		return "||", true
-	case s.take("|"):
-		return "|", true
-	case s.take(opening):
-		return "{", true
-	case s.take(closing):
-		return "}", true
-	case s.dialect == PowerShell && s.take(";"):
-		return ";", true
+	for _, end := range ends {
+		if s.take(end) {
+			return end, true
+		}
 	}
-	return ";", s.rest == "" || s.take("\n") || s.take("&")
+	return "", s.rest == ""
 }
 
 // takeRedirect passes over a redirection such as "> file" or "2>&1", if that is next.
@@ -169,9 +159,12 @@ func (s *windowsScanner) word() Word {
 		case s.take("@'"):
 			text.WriteString(strings.TrimSpace(s.takeUntil("\n'@")))
 		case s.take(`@"`):
-			text.WriteString(beforeVariable(strings.TrimSpace(s.takeUntil("\n\"@"))))
+			text.WriteString(strings.ReplaceAll(strings.TrimSpace(s.takeUntil("\n\"@")), "$", unknown))
 		case s.take("'"):
-			text.WriteString(s.singleQuoted())
+			text.WriteString(s.takeUntil("'"))
+			if strings.HasPrefix(s.rest, "'") {
+				text.WriteString("'") // two quotes in a row stand for one
+			}
 		case s.take("("), s.take("@("), s.take("@{"):
 			text.WriteString(s.skipGroup())
 		case text.Len() == 0 && strings.HasPrefix(s.rest, "$"):
@@ -191,23 +184,6 @@ func (s *windowsScanner) variableOrProperty() string {
 		value = unknown
 	}
 	return value
-}
-
-// beforeVariable returns text as far as it is known without expanding it.
-func beforeVariable(text string) string {
-	if known, _, ok := strings.Cut(text, "$"); ok {
-		return known + unknown
-	}
-	return text
-}
-
-// singleQuoted reads to the closing quote. Two quotes in a row stand for one.
-func (s *windowsScanner) singleQuoted() string {
-	parts := []string{s.takeUntil("'")}
-	for s.take("'") {
-		parts = append(parts, s.takeUntil("'"))
-	}
-	return strings.Join(parts, "'")
 }
 
 func (s *windowsScanner) doubleQuoted() string {

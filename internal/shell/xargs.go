@@ -9,10 +9,6 @@ import (
 // This file follows xargs and fd, which run a command on each item of a list.
 
 func (r *reader) followXargs(parsed Parsed, f frame) {
-	input := f.stdin
-	for _, file := range parsed.Values("arg-file") {
-		input = r.disk.input(file, f.stdin)
-	}
 	placeholders := parsed.Values("I", "J", "replace")
 	delimiter := "" // any white space
 	switch {
@@ -21,7 +17,7 @@ func (r *reader) followXargs(parsed Parsed, f frame) {
 	case len(placeholders) > 0:
 		delimiter = "\n"
 	}
-	items := r.items(input, delimiterOf(parsed.Values("delimiter"), delimiter))
+	items := r.items(f.stdin, delimiterOf(parsed.Values("delimiter"), delimiter))
 
 	f = f.readingFrom(Unknown())
 	switch {

@@ -71,8 +71,7 @@ func wholeTree(file shell.File) (shell.Word, bool) {
 	case file.Use != shell.Removes:
 		return shell.Word{}, false
 	case file.Selection != nil:
-		isMirror := len(file.Selection.Sources) > 0
-		return file.Selection.Start, !isMirror && file.Selection.All()
+		return file.Selection.Start, file.Selection.All()
 	}
 	return file.Path, file.Recursive
 }

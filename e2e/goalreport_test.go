@@ -4,12 +4,14 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -300,6 +302,28 @@ func TestReportsOfFormat1Open(t *testing.T) {
 	} {
 		if !strings.Contains(string(out), want) {
 			t.Errorf("%q is missing from:\n%s", want, out)
+		}
+	}
+}
+
+// The manual's commands run against stand-ins, which write down what they are given.
+func TestTheRecipesForNotify(t *testing.T) {
+	manual, err := os.ReadFile("../docs/goal.md")
+	recipes := regexp.MustCompile(`(?m)^\{ "notify".*`).FindAllString(string(manual), -1)
+	if err != nil || len(recipes) != 2 {
+		t.Fatalf("the manual has the recipes %q (%v)", recipes, err)
+	}
+	for _, recipe := range recipes {
+		recipe = strings.Replace(recipe, "https://", "file:///", 1) // nothing leaves the machine, whichever curl runs
+		const standIn = "#!/bin/sh\n{ printf '%s\\n' \"$@\"; cat; } > ~/sent\n"
+		s := newSandbox(t, map[string]string{"~/.pi/agent/steering.json": recipe, "~/bin/curl": standIn, "~/bin/notify-send": standIn})
+		s.must(errors.Join(os.Chmod(s.path("~/bin/curl"), 0o755), os.Chmod(s.path("~/bin/notify-send"), 0o755)))
+		s.hook("command", goalCommand("-- ship $(id) with DB_PASS=hunter2"))
+		s.hook("tool", waitGoal("Which port?"))
+		s.hook("agent_settled", obj{"shell": obj{"binDir": s.path("~/bin")}})
+		sent, _ := os.ReadFile(s.path("~/sent"))
+		if !strings.Contains(string(sent), "Which port?") || !strings.Contains(string(sent), "ship $(id) with DB_PASS=[redacted]") {
+			t.Errorf("%s has sent %q", recipe, sent)
 		}
 	}
 }

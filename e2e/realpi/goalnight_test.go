@@ -59,7 +59,7 @@ func TestAPlansUsageLimitIsWaitedOut(t *testing.T) {
 	}{
 		"ChatGPT":             {"openai-codex-responses", chatGPT(`{"error":%s}`, 9*time.Hour), 9 * time.Hour},
 		"ChatGPT, in a week":  {"openai-codex-responses", chatGPT(`{"error":%s}`, 7*24*time.Hour), pauses},
-		"ChatGPT, in a reply": {"openai-codex-responses", chatGPT("data: {\"type\":\"error\",\"error\":%s}\n\n", time.Hour), 15 * time.Second},
+		"ChatGPT, in a reply": {"openai-codex-responses", chatGPT("data: {\"type\":\"error\",\"error\":%s}\n\n", time.Hour), time.Hour},
 		"Sign in with ChatGPT": {
 			"openai-responses", fixed(`{"error":{"code":"subscription_sharing_usage_limit_exceeded","message":"Used up."}}`), 15 * time.Second,
 		},

@@ -77,6 +77,12 @@ export class TurnRecorder {
     this.retryAfter = headers["retry-after"];
   }
 
+  /** Pi's text for ChatGPT's usage limit has the time of its reset, unless the error comes within the stream. */
+  noteStreamEvent(data: unknown): void {
+    const resetsAt = (data as { error?: { resets_at?: unknown } } | undefined)?.error?.resets_at;
+    if (typeof resetsAt === "number") this.retryAfter = new Date(resetsAt * 1000).toUTCString();
+  }
+
   noteResult({ toolCallId, parentToolCallId, toolName, input, isError, content }: ToolResultEvent): void {
     const output = this.output(textOf(content));
     this.calls.push({ toolCallId, parentToolCallId, toolName, input: this.input(input), isError, ...output });

@@ -327,3 +327,24 @@ func TestTheRecipesForNotify(t *testing.T) {
 		}
 	}
 }
+
+func TestChatAfterAGoalHasStoppedIsNotItsWork(t *testing.T) {
+	for name, stop := range map[string]func(*sandbox){
+		"paused":   func(s *sandbox) { s.hook("command", goalCommand("pause")) },
+		"restored": func(s *sandbox) { s.hook("session_start", obj{}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newSandbox(t, map[string]string{"a": ""})
+			gittest.Init(t, s.repo).Commit("Start")
+			s.hook("command", goalCommand("x"))
+			s.asAgent(bashCall("sh work.sh"), func() { s.write("goal", "x") })
+			stop(s)
+			chatBegan := time.Now()
+			s.asAgent(bashCall("sh work.sh"), func() { s.write("chat", "x") })
+			s.expect(s.hook("command", goalCommand("clear")), hook.Inject, "1 file changed")
+			if _, end := s.goalReports()[0].Span(); end.IsZero() || end.After(chatBegan) {
+				t.Errorf("the goal's work ends at %v, and the chat began at %v", end, chatBegan)
+			}
+		})
+	}
+}

@@ -102,6 +102,7 @@ func ReportFromFormat1(_ int, data json.RawMessage) (Report, error) {
 	err := json.Unmarshal(data, &old)
 	report := old.Report
 	report.BeforeCheckpoints = true
+	report.Stopped = report.Updated
 	if report.Work.Seen.IsZero() {
 		report.Work.Unknown = beforeCheckpoints
 		report.Work.FileCount = len(old.Edited)

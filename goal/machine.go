@@ -181,6 +181,8 @@ func (m *Machine) Adopt(g *Goal) {
 	m.Alarm = nil
 }
 
+const restored = "the session was restored"
+
 // Restore takes over the goal from an earlier run. It never resumes by itself.
 func (m *Machine) Restore(now time.Time) Step {
 	m.Run = Run{}
@@ -190,7 +192,7 @@ func (m *Machine) Restore(now time.Time) Step {
 	level := diag.Info
 	if m.Goal.IsLive() {
 		level = diag.Warning
-		m.pause("the session was restored", 0, now)
+		m.pause(restored, 0, now)
 	}
 	return say(level, "%s", m.Status())
 }

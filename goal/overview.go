@@ -56,10 +56,13 @@ func (r *Report) Overview() string {
 	return diag.OneLine(started + "  “" + diag.Clip(r.Goal.Objective, shown) + "”  " + r.State())
 }
 
-// Span returns when the goal began and when its work was over. The end is zero if that is not known.
+// Span returns when the goal began and when its work was over. The end is zero while it is live.
 func (r *Report) Span() (start, end time.Time) {
-	if r.WorkIsStale() {
+	switch {
+	case r.IsLive():
 		return r.Goal.Started, time.Time{}
+	case r.WorkIsStale():
+		return r.Goal.Started, r.Stopped
 	}
 	return r.Goal.Started, r.Work.Seen
 }

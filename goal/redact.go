@@ -10,7 +10,7 @@ import (
 const (
 	redacted = "[redacted]"
 	// secretName is the end of the name of a variable, a field or a flag that holds a secret.
-	secretName  = `(?:password|passwd|passphrase|secret|token|api[_-]?key|[_-](?:key|pass|pwd|pw|auth|pat)|credentials?)`
+	secretName  = `(?:password|passwd|passphrase|secret|token|api[_-]?key|[_-]key|credentials?)`
 	secretValue = `(?:"[^"]*"|'[^']*'|[^\s"',;&]+)`
 )
 
@@ -20,12 +20,13 @@ var secretPatterns = []string{
 	`(://[^\s/:@]*:)[^\s/@]+(@)`,
 	`(?i)(authorization["']?\s*[:=]\s*["']?(?:basic |bearer |token )?)[^\s"']+`,
 	`(?i)(\bbearer )[\w.~+/=-]*\d[\w.~+/=-]*`,
-	`(?i)(` + secretName + `=)` + secretValue,
+	`(?i)((?:` + secretName + `|[_-](?:pass|pwd|pw|auth|pat))=)` + secretValue,
 	`(?i)(` + secretName + `"\s*:\s*)"[^"]*"`,
 	`(?i)(--[\w-]*` + secretName + ` +)` + secretValue,
 	`(?i)(` + secretName + `(?::| is)? +)[^\s"',;]*[a-z][^\s"',;]*\d[^\s"',;]*`,
 	`(\b(?:mysql\w*|mariadb) [^;|&]*?-p|\bsshpass -p *|\bcurl [^;|&]*?(?:-u|--user) *["']?[^\s:]+:)[^\s"']+`,
-	`(\bredis-cli\b[^;|&]*? (?:-a|--pass) +|\b(?:login|mongo\w*)\b[^;|&]*? -p[ =]?|\bsqlcmd\b[^;|&]*? -P *)` + secretValue,
+	`(\bredis-cli\b[^;|&]*? (?:-a|--pass) +|\bsqlcmd\b[^;|&]*? -P *)` + secretValue,
+	`(\b(?:(?:docker|podman|registry|az|oc|cf) login|mongo(?:sh|dump|restore)?)\b[^;|&]*? -p[ =]?)` + secretValue,
 	`()\b(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|npm_|hf_|AKIA|ASIA|AIza|eyJ)[\w.*-]{16,}`,
 }
 

@@ -58,6 +58,9 @@ type News struct {
 	Event
 }
 
+// EndsWork reports a stop at which no report is shown, and after which the session's changes are not the goal's.
+func (n News) EndsWork() bool { return n.Kind == Replaced || n.Text == restored }
+
 // Snapshot returns the goal as it is now.
 func (m *Machine) Snapshot() Snapshot {
 	now := Snapshot{Goal: m.Goal.Copy(), LastWords: m.LastWords}
@@ -96,6 +99,8 @@ type Report struct {
 	// Dropped is Cleared or Replaced for a goal that the user gave up, and else "".
 	Dropped EventKind `json:"dropped,omitempty"`
 	Updated time.Time `json:"updated"`
+	// Stopped is the time of the last event that found or left the goal live.
+	Stopped time.Time `json:"stopped,omitzero"`
 
 	Events []Event `json:"events,omitempty"` // the latest, without the runs of checks
 	// Counts has the number of events of each kind, the forgotten ones included.
@@ -139,17 +144,13 @@ func (r *Report) Update(now Snapshot) {
 
 // Add takes in an event.
 func (r *Report) Add(news News) {
-	hadStopped := !r.WorkIsStale()
-	r.add(news)
-	if hadStopped && !r.IsLive() {
-		r.Work.Seen = r.Updated // the goal has not run since its work was seen
-	}
-}
-
-func (r *Report) add(news News) {
+	wasLive := r.IsLive()
 	r.Update(news.Snapshot)
 	event := Event{Time: news.Time.UTC(), Kind: news.Kind, Text: kept(news.Text)}
 	r.Updated = event.Time
+	if wasLive || news.Goal.IsLive() {
+		r.Stopped = event.Time
+	}
 	switch event.Kind {
 	case Checked:
 		r.addCheckRun(kept(news.CheckName), kept(news.Check), event)
@@ -187,5 +188,5 @@ func (r *Report) IsLive() bool { return r.Dropped == "" && r.Goal.IsLive() }
 // WorkIsStale reports whether the goal may have done more than Work says.
 // Once a goal has stopped and its work has been seen, later changes are the user's.
 func (r *Report) WorkIsStale() bool {
-	return r.IsLive() || r.Work.Seen.IsZero() || r.Work.Seen.Before(r.Updated)
+	return r.IsLive() || r.Work.Seen.IsZero() || r.Work.Seen.Before(r.Stopped)
 }

@@ -24,7 +24,7 @@ func TestRedaction(t *testing.T) {
 	}
 	for _, text := range []string{
 		"go test ./... -run TestSessionTokenIsRefreshedAfter401Errors", "fix the token parser", "which password should I use?",
-		"docker run -p 80:80 app", "PWD=/srv make", "pytest -p no:cacheprovider",
+		"docker run -p 80:80 app", "PWD=/srv make", "use two-pass h264", "fix login and run find -print", "pytest -p no:cacheprovider",
 		"revert 3f5a1c9e7b2d4f6a8c0e1b3d5f7a9c2e4b6d8f01", "429 rate limit: 30000 tokens per minute", "curl http://localhost:3000/a@b",
 	} {
 		if got := redact(text); got != text {

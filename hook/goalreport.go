@@ -23,8 +23,7 @@ func (all fileNews) carryOut(w *worker) Event {
 	var out Outcome
 	for _, news := range all {
 		out.Add(w.changeReport(news.Goal, func(saved *goal.Report) { saved.Add(news) }))
-		// Any other goal's work is looked up when its report is shown. This one's would be mixed with its successor's.
-		if news.Kind == goal.Replaced {
+		if news.EndsWork() {
 			_, saving := w.latestReport(news.Snapshot, git.Budget)
 			out.Add(saving)
 		}

@@ -93,6 +93,7 @@ export default function pirules(pi: ExtensionAPI): void {
   });
 
   pi.on("after_provider_response", ({ headers }) => turn.noteResponse(headers));
+  pi.on("provider_stream_event", ({ data }) => turn.noteStreamEvent(data));
   pi.on("message_end", async (event, ctx) => {
     turn.noteMessage(event);
     if (event.message.role !== "user" || queuedMessages === 0 || !elected(ctx)) return;

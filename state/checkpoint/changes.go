@@ -8,7 +8,6 @@ import (
 
 	"pirules/internal/filetime"
 	"pirules/internal/git"
-	"pirules/internal/paths"
 	"pirules/internal/tree"
 	"pirules/state/copies"
 )
@@ -74,11 +73,9 @@ func (l *looker) sightings() map[tree.Path][]sighting {
 
 // answersFor reports whether a named file belongs in this checkout's log. That of Home has all that lie in no other.
 func (l *looker) answersFor(call copies.Record, path tree.Path) bool {
-	holder := slices.IndexFunc(call.Checkouts, func(root tree.Path) bool { return paths.Contains(string(root), string(path)) })
-	if holder < 0 {
-		return !slices.Contains(call.Checkouts, tree.Path(l.root))
-	}
-	return call.Checkouts[holder] == tree.Path(l.root)
+	holder := worktreeAround(string(path), l.root)
+	isHome := !slices.Contains(call.Checkouts, tree.Path(l.root))
+	return holder == l.root || isHome && !slices.Contains(call.Checkouts, tree.Path(holder))
 }
 
 // namedDelta compares a file that the snapshots do not show as changed with what the first call to name it has found.

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -231,11 +232,14 @@ func (l *looker) firstSnapshot() *tree.Snapshot {
 		return l.now
 	}
 	first := tree.NewSnapshot(l.root, l.windows[0].call.Clock)
-	link := tree.Stat(l.root + "/.git")
-	if link.Exists() && filetime.MayBeFrom(link.ChangedAt(), first.Time) {
+	link := tree.Stat(filepath.Join(l.root, ".git"))
+	if link.Exists() && !first.Time.IsZero() && filetime.MayBeFrom(link.ChangedAt(), first.Time) {
 		return first
 	}
 	first.Unseen[first.Root] = "no checkpoint was taken"
+	if first.Time.IsZero() {
+		first.Repos = l.now.Repos // nothing tells which commits are new
+	}
 	for path, file := range l.now.Files {
 		if !filetime.MayBeFrom(file.ChangedAt(), first.Time) {
 			first.Files[path] = file

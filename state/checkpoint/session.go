@@ -75,8 +75,7 @@ func (s Session) Store() copies.Store { return copies.Open(s.Project.StateDir())
 func (s Session) CheckoutsAt(places []string) []tree.Path {
 	roots := []string{RootOf(s.Project)}
 	for _, place := range places {
-		root := git.Root(place)
-		if root != "" && root != s.Project.Root && git.AreWorktrees(root, s.Project.Root) {
+		if root := worktreeAround(place, s.Project.Root); root != "" && root != s.Project.Root {
 			roots = append(roots, root)
 		}
 	}
@@ -87,6 +86,16 @@ func (s Session) CheckoutsAt(places []string) []tree.Path {
 		}
 	}
 	return others
+}
+
+// worktreeAround returns the innermost folder around a path that is root, or a worktree of the same repository, or "".
+func worktreeAround(path, root string) string {
+	for dir := range paths.Ancestors(path) {
+		if dir == root || git.IsCheckout(dir) && git.AreWorktrees(dir, root) {
+			return dir
+		}
+	}
+	return ""
 }
 
 // NewRecord returns a record that the session makes now.

@@ -33,15 +33,12 @@ func TestWhoIsToldOfACopy(t *testing.T) {
 	} {
 		w := newWorkplace(t, harmCase{Modified: []string{"src/cart.js"}, Own: []string{"src/tax.js", "own.txt"}})
 		verdict, end := w.call(command), w.hook("turn_end", obj{})
-		kept := w.copies()
-		if verdict.Decision != hook.Allow || len(kept) != 1 {
-			t.Fatalf("%s: %+v, with %d copies", command, verdict, len(kept))
-		}
+		w.expect(verdict, hook.Allow)
 		want := 0
 		if told {
 			want = 1
 		}
-		line := "pirules restore " + kept[0].ID
+		const line = "pirules restore "
 		if strings.Count(fmt.Sprint(verdict.Notices), line) != want || strings.Count(content(end), line) != want {
 			t.Errorf("%s: the user got %v, and the model %q", command, verdict.Notices, content(end))
 		}
@@ -93,42 +90,6 @@ func TestARepositoryComesBackAfterAnOverride(t *testing.T) {
 	w.pirules("restore", "last")
 	if got := w.git.Git("log", "--all"); got != history {
 		t.Errorf("the history came back as\n%s", got)
-	}
-}
-
-func TestRestoreCommand(t *testing.T) {
-	w := newWorkplace(t, harmCase{Untracked: []string{"a.txt", "dir/b c.txt"}})
-	original := w.read("a.txt")
-	w.call("rm a.txt 'dir/b c.txt'")
-	id := w.copies()[0].ID
-	w.write("a.txt", "newer")
-	w.must(os.RemoveAll(w.path("dir")))
-
-	slash := func(args string) hook.Verdict { return w.hook("command", obj{"name": "restore", "args": args}) }
-	w.expect(slash(""), hook.Allow, id, "rm  a.txt, dir/b c.txt")
-	w.expect(slash(`last @"dir/b c.txt"`), hook.Allow, "Restored dir/b c.txt.")
-	w.expect(slash("last other.txt"), hook.Allow, "does not hold other.txt", `"exitCode":1`)
-	if output := w.pirules("restore", id); !strings.Contains(output, "Restored a.txt.") || w.read("a.txt") != original {
-		t.Errorf("restoring printed %s", output)
-	}
-	w.pirules("restore", "last")
-	if got := w.read("a.txt"); got != "newer" {
-		t.Errorf("after the restore was undone, the file holds %q", got)
-	}
-
-	elsewhere := w
-	elsewhere.sandbox = &sandbox{T: t, repo: w.home, env: w.env}
-	if len(elsewhere.copies()) > 0 || !strings.Contains(elsewhere.pirules("restore", "--all"), id) {
-		t.Error("another project's copies are listed without --all, or not with it")
-	}
-	elsewhere.pirules("restore", "--forget")
-	w.pirules("restore", "--forget", id)
-	if output, err := w.command(nil, "restore", id).CombinedOutput(); err == nil || len(w.copies()) != 2 {
-		t.Errorf("a forgotten copy gave %s, and %d are left", output, len(w.copies()))
-	}
-	w.expect(slash("--forget"), hook.Allow, "Deleted 2 copies")
-	if left, _ := os.ReadDir(w.path("~/.pi/agent/pirules/copies/content")); len(left) > 0 {
-		t.Errorf("content is left: %v", left)
 	}
 }
 

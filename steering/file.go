@@ -113,16 +113,15 @@ func (f *File) unknownNames(known map[string]bool) []*diag.Diagnostic {
 		}
 		searches++
 		name = diag.Clip(name, 100)
-		nearest := diag.Nearest(name, slices.Sorted(maps.Keys(known)))
-		if nearest == "" && f.Global && key != "enable" {
-			return // it may be a guard of another project's
-		}
-		fix := "remove it, or use a name that `pirules doctor` lists"
-		if nearest != "" {
-			fix = fmt.Sprintf("did you mean %q?", nearest)
-		}
 		unknown := f.Source.At("/"+key+"/"+item).Warnf("unknown-guard", "%q under %q names no guard", name, key)
-		found = append(found, unknown.Fixf("%s", fix))
+		nearest := diag.Nearest(name, slices.Sorted(maps.Keys(known)))
+		mayBeAnotherProjects := f.Global && key != "enable"
+		switch {
+		case nearest != "":
+			found = append(found, unknown.Fixf("did you mean %q?", nearest))
+		case !mayBeAnotherProjects:
+			found = append(found, unknown.Fixf("remove it, or use a name that `pirules doctor` lists"))
+		}
 	}
 	for i, name := range f.disable {
 		check("disable", fmt.Sprint(i), name)

@@ -6,8 +6,6 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/paths"
-	"pirules/internal/project"
-	"pirules/internal/toolcall"
 	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
@@ -139,43 +137,13 @@ func howWeakened(old *Guard, successors []*Guard) string {
 	return how
 }
 
-// Ordered reports whether any guard has an "after", so that edits and successes need recording.
-func (p *Policy) Ordered() bool {
-	return slices.ContainsFunc(p.Guards, func(g Guard) bool { return g.custom != nil && len(g.custom.After) > 0 })
-}
-
-// Ended is a tool call that has run.
-type Ended struct {
-	Call      *toolcall.Call
-	Succeeded bool
-}
-
-// Passes returns the "after" patterns that are met once the calls of one reply have ended,
-// given those that were met before.
-func (p *Policy) Passes(calls []Ended, proj *project.Project, passed []string) []string {
-	var editors []Ended
-	for _, ended := range calls {
-		if custom.Edits(ended.Call, proj) {
-			editors = append(editors, ended)
+// Ordered returns the guards that have an "after".
+func (p *Policy) Ordered() []*custom.Guard {
+	var ordered []*custom.Guard
+	for _, g := range p.Guards {
+		if g.custom != nil && len(g.custom.After) > 0 {
+			ordered = append(ordered, g.custom)
 		}
 	}
-	// The calls of a reply run side by side, so a test proves nothing about an edit that another call makes.
-	switch {
-	case len(editors) > 1:
-		return nil
-	case len(editors) == 1:
-		calls = editors
-		passed = nil
-	}
-
-	budget := &custom.Budget{}
-	for _, ended := range calls {
-		for _, g := range p.Guards {
-			if ended.Succeeded && g.custom != nil {
-				passed = append(passed, g.custom.Passes(ended.Call, proj, budget)...)
-			}
-		}
-	}
-	slices.Sort(passed)
-	return slices.Compact(passed)
+	return ordered
 }

@@ -217,33 +217,6 @@ func TestBrokenIsToldFromForeign(t *testing.T) {
 	}
 }
 
-func TestPassesOfOneReply(t *testing.T) {
-	p := openProject(t)
-	policy := configs{root: file(defines("deploy", `"after": ["^test", "^lint"]`))}.policy(p, Trusted)
-	for _, c := range []struct {
-		calls []string
-		want  string
-	}{
-		{[]string{"test"}, "^lint ^test"},
-		{[]string{"test", "ls", "echo x > /tmp/elsewhere"}, "^lint ^test"},
-		{[]string{"rm a && test"}, "^test"},
-		{[]string{"test && rm a"}, ""},
-		// The calls come in the order in which they ended, which says nothing of when they began.
-		{[]string{"rm a", "test"}, ""},
-		{[]string{"test", "rm a"}, ""},
-		{[]string{"rm a && test", "rm b && lint"}, ""},
-	} {
-		var ended []Ended
-		for _, command := range c.calls {
-			ended = append(ended, Ended{Call: toolcall.OfCommand(command, p), Succeeded: true})
-		}
-		got := strings.Join(policy.Passes(ended, p, []string{"^lint"}), " ")
-		if got != c.want {
-			t.Errorf("%q: got %q, want %q", c.calls, got, c.want)
-		}
-	}
-}
-
 func FuzzConfig(f *testing.F) {
 	example, err := os.ReadFile("../docs/example/steering.json")
 	if err != nil {

@@ -59,7 +59,7 @@ func (t *trial) guardsBranch(branch string) bool {
 	})
 }
 
-// maxSwitches is how many switches of one call are followed. After more, the branch is unknown.
+// maxSwitches is how many switches of one call are followed. With more, the branch is unknown.
 const maxSwitches = 50
 
 // branchTracker tells which branches a command may run on, following the switches earlier in the call.
@@ -68,8 +68,6 @@ type branchTracker struct {
 	assumed  string // the branch that an example starts on, or ""
 	home     string // the session's working folder
 	switches []branchSwitch
-	// lostAt is the step from which on nothing is known, because there are too many switches.
-	lostAt int
 	// provedSwitch gives, by step, the latest switch that must have succeeded for that command to run, or noStep.
 	provedSwitch []int
 	checkedOut   map[string]string // by checkout, what has been read
@@ -77,17 +75,16 @@ type branchTracker struct {
 
 func newBranchTracker(c *guard.Context, assumed string) *branchTracker {
 	commands := c.Call.Script.Commands
-	b := &branchTracker{git: c.Git, assumed: assumed, home: c.Project.Dir, lostAt: len(commands) + 1}
+	b := &branchTracker{git: c.Git, assumed: assumed, home: c.Project.Dir}
 	isSwitch := make([]bool, len(commands))
 	for step, command := range commands {
-		if len(b.switches) > maxSwitches {
-			b.lostAt = step
-			break
-		}
 		found, ok := switchReader{c.Git, command}.read()
 		if ok {
 			isSwitch[step] = true
 			b.switches = append(b.switches, found)
+		}
+		if len(b.switches) > maxSwitches {
+			break
 		}
 	}
 	b.provedSwitch = lastProved(commands, func(command *shell.Command) bool { return isSwitch[command.Step] })
@@ -96,18 +93,15 @@ func newBranchTracker(c *guard.Context, assumed string) *branchTracker {
 
 // of returns the branches that a suspect may act on, the likeliest last. A file goes by the checkout that it is in.
 func (b *branchTracker) of(s suspect) []string {
-	dir, known := b.home, true
-	switch {
-	case s.path != "":
-		dir = filepath.Dir(s.path)
-	case s.command != nil:
-		dir, known = commandFolder(s.command)
-	}
-	step := 0
+	dir, known, step := b.home, true, 0
 	if s.command != nil {
+		dir, known = commandFolder(s.command)
 		step = s.command.Step
 	}
-	if !known || step >= b.lostAt {
+	if s.path != "" {
+		dir, known = filepath.Dir(s.path), true
+	}
+	if !known || len(b.switches) > maxSwitches {
 		return []string{unknownBranch}
 	}
 	return b.replay(b.checkoutOf(dir), step)

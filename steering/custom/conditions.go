@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"pirules/internal/git"
-	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
@@ -29,14 +28,6 @@ func cannotTell(what string) result {
 	return result{advice: "(The guard applies because pirules cannot tell " + what + ".)"}
 }
 
-// folderOf returns the folder that a suspect acts in.
-func (t *trial) folderOf(s suspect) (dir string, known bool) {
-	if s.command == nil {
-		return t.context.Project.Dir, true
-	}
-	return commandFolder(s.command)
-}
-
 func commandFolder(command *shell.Command) (dir string, known bool) {
 	word := command.Dir
 	if command.Git() != nil {
@@ -55,16 +46,16 @@ func (t *trial) inFolder(s suspect) result {
 	if len(t.Cwd) == 0 {
 		return result{}
 	}
-	dir, known := t.folderOf(s)
+	dir, known := t.context.Project.Dir, true
+	if s.command != nil {
+		dir, known = commandFolder(s.command)
+	}
 	if !known {
 		return cannotTell("which folder this runs in; write the folder out")
 	}
 	shown := t.context.Project.Display(dir)
-	for _, name := range t.namesOf(dir) {
-		rel, isBelow := paths.Within(t.base, name)
-		if isBelow && t.matcher.cwd.MatchFolder(rel) {
-			return met(`"cwd" covers the folder %s`, shown)
-		}
+	if t.anyBelowBase(t.namesOf(dir), t.matcher.cwd.MatchFolder) {
+		return met(`"cwd" covers the folder %s`, shown)
 	}
 	return excused(`"cwd" does not cover the folder %s`, shown)
 }
@@ -126,11 +117,8 @@ func (t *trial) heldByRef(suspects []suspect) []suspect {
 
 // askRef returns a test for whether the ref holds a suspect's file, in the repository that the file is in.
 func (t *trial) askRef(suspects []suspect) (holds func(path string) bool, err error) {
-	if t.given.exists != nil {
-		return func(string) bool { return *t.given.exists }, nil
-	}
-	if t.given.anyPath {
-		return func(string) bool { return true }, nil
+	if t.given.exists != nil || t.given.anyPath {
+		return func(string) bool { return t.given.exists == nil || *t.given.exists }, nil
 	}
 	p := t.context.Project
 	byRepository := map[string][]string{}

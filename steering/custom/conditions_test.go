@@ -115,10 +115,11 @@ func TestAfter(t *testing.T) {
 		"gofmt -w src", "npm run format", "git checkout -- src", "echo x > $SRC/a.ts", "rm $SRC/*.ts",
 	} {
 		s.stops(g, edit+" && git commit")
-		if !Edits(toolcall.OfCommand(edit, s.project), s.project) {
-			t.Errorf("%s is not taken for an edit", edit)
-		}
 	}
+	s.repo.Write(".gitignore", "*.log\n")
+	s.stops(g, "sh gen.sh && git commit", "sh gen.sh; npm test && git commit")
+	s.passes(g, "git status > out.log && git commit", "npm run lint && sudo git commit", "git commit && sh gen.sh",
+		"sh gen.sh && npm test && npm run lint && make && git commit", `source vars && git commit -m "$(cat m)"`)
 }
 
 func TestGitTellsBranchesFromPaths(t *testing.T) {

@@ -1,9 +1,9 @@
 package custom
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pirules/internal/diag"
 	"pirules/internal/substring"
@@ -43,7 +43,7 @@ func (g *Guard) doubtSyntax(p *pattern) *diag.Diagnostic {
 	text := strings.ReplaceAll(p.written, `\\`, "") // a literal backslash escapes nothing
 	_, _, isLiteral := cutLiteral(p.written)
 	body, flags, hasSlashes := betweenSlashes(p.written)
-	isFolder := g.testsPaths() && !substring.Any(body, " ", `\s`) // as in /generated/
+	isFolder := g.fieldFor(findTool(g.Tool[0]).kind) == fieldPath && !substring.Any(body, " ", `\s`) // as in /generated/
 	mayBeLiteral := hasSlashes && flags == "" && !isLiteral && !isFolder
 	switch {
 	case strings.Contains(text, "\b"):
@@ -57,10 +57,6 @@ func (g *Guard) doubtSyntax(p *pattern) *diag.Diagnostic {
 			"remove the slashes, or write the first as [/] if they are meant")
 	}
 	return nil
-}
-
-func (g *Guard) testsPaths() bool {
-	return g.fieldFor(findTool(g.Tool[0]).kind) == fieldPath
 }
 
 // shellNames are what other agents call their shell tool.
@@ -91,29 +87,17 @@ func (g *Guard) doubtTool(name string) *diag.Diagnostic {
 // doubtField finds a pattern for text that its field never holds.
 func (g *Guard) doubtField() *diag.Diagnostic {
 	at := g.at("pattern")
+	text := strings.ReplaceAll(g.Pattern, `\\`, "")
+	needsLineEnd := substring.Any(text, "\n", `\n`) && !strings.Contains(text, "[^") // [^\n] needs none
 	switch {
-	case g.Field == fieldArgv && startsWithAssignment(g.Pattern):
+	case g.Field == fieldArgv && regexp.MustCompile(`^\^[A-Z_]+=`).MatchString(text):
 		return at.Warnf("pattern", `guard %s never fires, because "argv" leaves out leading assignments`, g.Name).
 			Fixf(`test the variable with "env"`)
-	case g.Field == fieldAdded && needsLineEnd(g.Pattern):
+	case g.Field == fieldAdded && needsLineEnd:
 		return at.Warnf("pattern", `guard %s looks for a line end, but "added" is tested a line at a time`, g.Name).
 			Fixf(`write $ for the end of a line, or use the field "content"`)
 	}
 	return nil
-}
-
-// startsWithAssignment reports a pattern such as ^NODE_ENV=.
-func startsWithAssignment(text string) bool {
-	rest, isAnchored := strings.CutPrefix(text, "^")
-	name, _, assigns := strings.Cut(rest, "=")
-	isNamePart := func(r rune) bool { return r == '_' || unicode.IsUpper(r) }
-	return isAnchored && assigns && name != "" && strings.TrimFunc(name, isNamePart) == ""
-}
-
-// needsLineEnd reports a pattern that holds a line end, other than in [^\n].
-func needsLineEnd(text string) bool {
-	text = strings.ReplaceAll(text, `\\`, "")
-	return substring.Any(text, "\n", `\n`) && !strings.Contains(text, "[^")
 }
 
 func (g *Guard) doubtUnless(budget *Budget) *diag.Diagnostic {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pirules/internal/diag"
@@ -101,13 +102,16 @@ func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
 
 // passedBy returns the "after" patterns that are met once some commands have succeeded in turn.
 func (g *Guard) passedBy(commands []string, p *project.Project) []string {
+	// An example runs nothing, so only the edits that its commands show can end a pass.
+	t := &trial{Guard: g, context: &guard.Context{Project: p}, budget: &Budget{}}
 	var passed []string
 	for _, command := range commands {
 		call := toolcall.OfCommand(command, p)
-		if Edits(call, p) {
+		edited := slices.Max(append(t.changesIn(call).edits, noStep))
+		if edited != noStep {
 			passed = nil
 		}
-		passed = append(passed, g.Passes(call, p, &Budget{})...)
+		passed = append(passed, t.provedBy(call, edited)...)
 	}
 	return passed
 }

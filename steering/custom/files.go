@@ -28,20 +28,21 @@ func (t *trial) folderAt(path string) target {
 
 // isInPaths reports whether the guard's "paths" cover a target, by its name or by where its links lead.
 func (t *trial) isInPaths(target target) bool {
-	if len(t.Paths) == 0 || t.given.anyPath {
+	switch {
+	case len(t.Paths) == 0 || t.given.anyPath:
 		return true
+	case target.isFolder:
+		return t.anyBelowBase(target.names, t.matcher.paths.MatchFolder)
 	}
-	for _, name := range target.names {
+	return t.anyBelowBase(target.names, t.matcher.paths.Match)
+}
+
+// anyBelowBase reports whether any of a path's names passes a test, taken from where the guard's globs start.
+func (t *trial) anyBelowBase(names []string, test func(rel string) bool) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
 		rel, isBelow := paths.Within(t.base, name)
-		switch {
-		case !isBelow:
-		case target.isFolder && t.matcher.paths.MatchFolder(rel):
-			return true
-		case !target.isFolder && t.matcher.paths.Match(rel):
-			return true
-		}
-	}
-	return false
+		return isBelow && test(rel)
+	})
 }
 
 // isGuardedPath is isInPaths for a guard whose patterns test the path too.
@@ -206,12 +207,7 @@ func (t *trial) mayBeInPaths(dir string) bool {
 	if len(t.Paths) == 0 || !paths.IsDir(dir) {
 		return true
 	}
-	for _, name := range t.namesOf(dir) {
-		rel, isBelow := paths.Within(t.base, name)
-		mayMatch := isBelow && t.matcher.paths.MayMatchBelow(rel)
-		if mayMatch || paths.Contains(name, t.base) {
-			return true
-		}
-	}
-	return false
+	names := t.namesOf(dir)
+	holdsBase := slices.ContainsFunc(names, func(name string) bool { return paths.Contains(name, t.base) })
+	return holdsBase || t.anyBelowBase(names, t.matcher.paths.MayMatchBelow)
 }

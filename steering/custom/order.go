@@ -2,81 +2,23 @@ package custom
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
 	"pirules/internal/toolcall"
-	"pirules/steering/guard"
+	"pirules/steering/stake"
 )
 
-// This file holds the condition "after": some commands must have succeeded since the last edit.
+// This file holds the condition "after", and what must be read from a call that has not yet run.
 
 // noStep comes before the first step of a call.
 const noStep = -1
-
-// lastProved gives, by step, the latest command of some kind that must have succeeded for that step to run,
-// as before &&, or noStep.
-func lastProved(commands []*shell.Command, isOfKind func(*shell.Command) bool) []int {
-	proved := make([]int, len(commands))
-	for step, command := range commands {
-		switch before := command.After; {
-		case before == nil:
-			proved[step] = noStep
-		case isOfKind(before):
-			proved[step] = before.Step
-		default:
-			proved[step] = proved[before.Step]
-		}
-	}
-	return proved
-}
-
-// Edits reports whether a call changes a file of the project.
-func Edits(call *toolcall.Call, p *project.Project) bool { return lastEdit(call, p) != noStep }
-
-// lastEdit returns the last step of the call that changes a file of the project, or noStep.
-func lastEdit(call *toolcall.Call, p *project.Project) int {
-	last := noStep
-	for _, file := range call.Files {
-		if isEdit(p, file) {
-			last = max(last, file.Step)
-		}
-	}
-	return last
-}
-
-func isEdit(p *project.Project, file shell.File) bool {
-	if !file.Use.Changes() {
-		return false
-	}
-	path := nameOf(file)
-	if strings.Contains(filepath.ToSlash(path), "/.git/") {
-		return false
-	}
-	isInProject := func(name string) bool { return paths.Contains(p.Root, name) }
-	return slices.ContainsFunc(p.Spellings(path), isInProject)
-}
-
-// Passes returns the guard's "after" patterns that a call has met by ending with success.
-func (g *Guard) Passes(call *toolcall.Call, p *project.Project, budget *Budget) []string {
-	if len(g.After) == 0 || g.compile(budget) != nil {
-		return nil
-	}
-	t := &trial{Guard: g, context: &guard.Context{Call: call, Project: p}, budget: budget}
-	edited := lastEdit(call, p)
-	var passed []string
-	for _, after := range g.matcher.after {
-		proves := func(command *shell.Command) bool { return command.Step >= edited && t.satisfies(command, after) }
-		if slices.ContainsFunc(call.Succeeded(), proves) {
-			passed = append(passed, after.written)
-		}
-	}
-	return passed
-}
 
 // outOfOrder is met while any of the guard's "after" patterns is not.
 func (t *trial) outOfOrder(s suspect) result {
@@ -100,35 +42,88 @@ func (t *trial) outOfOrder(s suspect) result {
 
 // hasPassed reports whether a pattern is met by the time that a command runs. A file tool has no command.
 func (t *trial) hasPassed(after *pattern, command *shell.Command) bool {
-	if command == nil || len(t.context.Call.Script.Commands) == 0 {
+	call := t.context.Call
+	if command == nil || len(call.Script.Commands) == 0 {
 		return slices.Contains(t.context.Passed(), after.written)
 	}
-	passed := remember(&t.proofs, after, func() []bool { return t.passedAtEachStep(after) })
-	return passed[command.Step]
+	proof := remember(&t.proofs, after, func() []int {
+		return lastProved(call.Script.Commands, func(each *shell.Command) bool { return t.satisfies(each, after) })
+	})[command.Step]
+	changes := t.changesIn(call)
+	isSinceProof := func(step int) bool { return proof < step && step < command.Step }
+	if proof != noStep && !slices.ContainsFunc(changes.edits, isSinceProof) {
+		return true
+	}
+	comesFirst := func(step int) bool { return step < command.Step }
+	mayChangeFirst := slices.ContainsFunc(changes.edits, comesFirst) || slices.ContainsFunc(changes.blind, comesFirst)
+	return !mayChangeFirst && slices.Contains(t.context.Passed(), after.written)
 }
 
-// passedAtEachStep reports, for each command of the call, whether a pattern is met by the time that it runs.
-func (t *trial) passedAtEachStep(after *pattern) []bool {
-	call := t.context.Call
-	commands := call.Script.Commands
-	edits := make([]bool, len(commands)+1)
-	for _, file := range call.Files {
-		edits[file.Step] = edits[file.Step] || isEdit(t.context.Project, file)
-	}
-
-	passedEarlier := slices.Contains(t.context.Passed(), after.written)
-	passed := make([]bool, len(commands))
-	proof := lastProved(commands, func(command *shell.Command) bool { return t.satisfies(command, after) })
-	edited := noStep
-	for i := range commands {
-		stillStands := passedEarlier && edited == noStep
-		isProved := proof[i] != noStep && proof[i] >= edited
-		passed[i] = stillStands || isProved
-		if edits[i] {
-			edited = i
+// lastProved gives, by step, the latest command of some kind that must have succeeded for that step to run,
+// as before &&, or noStep.
+func lastProved(commands []*shell.Command, isOfKind func(*shell.Command) bool) []int {
+	proved := make([]int, len(commands))
+	for step, command := range commands {
+		switch before := command.After; {
+		case before == nil:
+			proved[step] = noStep
+		case isOfKind(before):
+			proved[step] = before.Step
+		default:
+			proved[step] = proved[before.Step]
 		}
 	}
-	return passed
+	return proved
+}
+
+// changingSteps are the steps of a call that may change the project's files.
+type changingSteps struct {
+	edits []int // they name a file that git does not ignore
+	blind []int // they run a program that could change any
+}
+
+func (c changingSteps) last() int { return slices.Max(slices.Concat(c.edits, c.blind, []int{noStep})) }
+
+func (t *trial) changesIn(call *toolcall.Call) changingSteps {
+	return remember(&t.changes, call, func() (changes changingSteps) {
+		p := t.context.Project
+		edited := editedFiles(call, p)
+		counted := git.NotIgnored(p.Root, slices.Collect(maps.Keys(edited)))
+		for _, path := range counted {
+			changes.edits = append(changes.edits, edited[path]...)
+		}
+		wraps := map[*shell.Command]bool{}
+		for _, command := range slices.Backward(call.Script.Commands) {
+			wraps[command.Wrapper] = true
+			if !wraps[command] && t.isBlind(command) {
+				changes.blind = append(changes.blind, command.Step)
+			}
+		}
+		return changes
+	})
+}
+
+// editedFiles gives each file of the project that a call is seen to change, with the steps that do.
+func editedFiles(call *toolcall.Call, p *project.Project) map[string][]int {
+	edited := map[string][]int{}
+	for _, file := range call.Files {
+		if !file.Use.Changes() {
+			continue
+		}
+		path := p.Real(nameOf(file))
+		if paths.Contains(p.Root, path) && !strings.Contains(filepath.ToSlash(path), "/.git/") {
+			edited[path] = append(edited[path], file.Step)
+		}
+	}
+	return edited
+}
+
+// isBlind reports a command that may change files which it does not name. The commands under "after" are taken not to.
+func (t *trial) isBlind(command *shell.Command) bool {
+	isAwaited := func(after *pattern) bool { return t.satisfies(command, after) }
+	isSeenThrough := command.Remote || command.Git() != nil || stake.IsTransparent(command)
+	setsVariables := command.Name() == "source" || command.Name() == "."
+	return !isSeenThrough && !setsVariables && !slices.ContainsFunc(t.matcher.after, isAwaited)
 }
 
 // mentioners are the programs that only print or look up what they are given.

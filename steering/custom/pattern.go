@@ -27,11 +27,13 @@ func compilePattern(key, written string) (*pattern, error) {
 	body, flags, isLiteral := cutLiteral(written)
 	if isLiteral {
 		text = body
-		options |= optionsOf(flags)
+		if modes := strings.NewReplacer("g", "", "u", "").Replace(flags); modes != "" {
+			text = "(?" + modes + ")" + body
+		}
 	}
 	// JSON turns \b into a backspace, which nobody searches for.
 	text = strings.ReplaceAll(text, "\b", `\b`)
-	if substring.Any(text, `\p{`, `\P{`, `\u{`) {
+	if isLiteral && strings.Contains(flags, "u") || substring.Any(text, `\p{`, `\P{`, `\u{`) {
 		options |= regexp2.Unicode
 	}
 	compiled, err := regexp2.Compile(text, options)
@@ -66,23 +68,6 @@ func betweenSlashes(written string) (body, flags string, ok bool) {
 	body, flags = written[1:end], written[end+1:]
 	withoutEscapes := strings.NewReplacer(`\/`, "", "[/]", "", "[^/]", "").Replace(body)
 	return body, flags, !strings.Contains(withoutEscapes, "/") && strings.Trim(flags, "gimsu") == ""
-}
-
-func optionsOf(flags string) regexp2.RegexOptions {
-	var options regexp2.RegexOptions
-	for _, flag := range flags {
-		switch flag {
-		case 'i':
-			options |= regexp2.IgnoreCase
-		case 'm':
-			options |= regexp2.Multiline
-		case 's':
-			options |= regexp2.Singleline
-		case 'u':
-			options |= regexp2.Unicode
-		}
-	}
-	return options
 }
 
 // match runs a pattern within what is left of the call's time.

@@ -23,7 +23,7 @@ func (t *trial) suspects() []suspect {
 	writes := call.Kind == toolcall.Edit || call.Kind == toolcall.Write
 	switch {
 	case field == fieldPath:
-		return t.inToolPaths()
+		return t.reachedByTool(t.isGuardedPath)
 	case t.testsText() && writes:
 		return t.inChanges()
 	}
@@ -46,21 +46,17 @@ func (t *trial) inCommands(field string) []suspect {
 	if !t.covers(call) || isAboutFileTools || t.testsText() {
 		return nil
 	}
-	var commands []*shell.Command
-	switch field {
-	case fieldArgv:
-		commands = t.commandsWhere(t.fires)
-	case fieldCommand:
-		if t.fires(call.Command) {
-			commands = t.blamed()
-		}
-	default:
-		text, given := inputText(call, field)
-		if given && t.fires(text) {
-			commands = t.blamed()
-		}
+	if field == fieldArgv {
+		return t.withTheirFiles(t.commandsWhere(t.fires))
 	}
-	return t.withTheirFiles(commands)
+	text, given := call.Command, true
+	if field != fieldCommand {
+		text, given = inputText(call, field)
+	}
+	if !given || !t.fires(text) {
+		return nil
+	}
+	return t.withTheirFiles(t.blamed())
 }
 
 func (t *trial) commandsWhere(test func(spellings ...string) bool) []*shell.Command {
@@ -162,11 +158,8 @@ func operandsAsFiles(command *shell.Command) []shell.File {
 func (t *trial) inShellFiles() []suspect {
 	var found []suspect
 	for _, file := range t.context.Call.Files {
-		if t.timeout != nil {
-			break
-		}
 		switch {
-		case !t.coversUse(file.Use):
+		case t.timeout != nil || !t.coversUse(file.Use):
 		case t.testsText():
 			found = append(found, t.inShellText(file)...)
 		default:
@@ -176,11 +169,11 @@ func (t *trial) inShellFiles() []suspect {
 	return found
 }
 
-// inToolPaths judges the files that a file tool is given.
-func (t *trial) inToolPaths() []suspect {
+// reachedByTool is reached for all the files that a file tool is given.
+func (t *trial) reachedByTool(picks func(target) bool) []suspect {
 	var found []suspect
 	for _, file := range t.toolFiles() {
-		found = append(found, t.reached(file, t.isGuardedPath)...)
+		found = append(found, t.reached(file, picks)...)
 	}
 	return found
 }
@@ -202,15 +195,11 @@ func (t *trial) inInput(field string) []suspect {
 	if !given || !t.fires(text) {
 		return nil
 	}
-	files := t.toolFiles()
 	needsFile := len(t.Paths) > 0 && !t.given.anyPath
-	if len(files) == 0 && !needsFile {
+	if len(t.toolFiles()) == 0 && !needsFile {
 		return []suspect{{}}
 	}
-	var found []suspect
-	for _, file := range files {
-		found = append(found, t.reached(file, t.isInPaths)...)
-	}
+	found := t.reachedByTool(t.isInPaths)
 	if len(found) == 0 {
 		t.excuse = outsidePaths
 	}

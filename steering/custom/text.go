@@ -13,17 +13,15 @@ import (
 
 const outsidePaths = `"paths" does not cover the file`
 
-// maxLocatedChanges is how many of a call's changes are looked for in their files. The rest are judged as given.
-const maxLocatedChanges = 200
-
 // inChanges judges the text of an edit, a write or a patch.
 func (t *trial) inChanges() []suspect {
 	call := t.context.Call
 	var found []suspect
-	onDisk := map[string]string{}
-	for i, change := range call.Changes {
-		if t.Field == fieldAdded && !t.given.noDisk && i < maxLocatedChanges {
-			change = inWholeLines(change, call.Kind, onDisk)
+	var onDisk map[string]string
+	for _, change := range call.Changes {
+		if t.Field == fieldAdded && !t.given.noDisk && t.hasTimeForFiles() {
+			text := remember(&onDisk, change.Path, func() string { return currentText(change.Path) })
+			change = inWholeLines(change, call.Kind, text)
 		}
 		if t.objectsTo(change) {
 			found = append(found, suspect{path: change.Path})
@@ -97,14 +95,9 @@ func NewLines(change toolcall.Change, kind toolcall.Kind) []string {
 	return addedLines(change.Old, change.New)
 }
 
-// inWholeLines restates a change in terms of the file on disk. An edit may replace only a part of a line,
-// and a write replaces the whole file. The map holds the files that have been read.
-func inWholeLines(change toolcall.Change, kind toolcall.Kind, onDisk map[string]string) toolcall.Change {
-	text, isRead := onDisk[change.Path]
-	if !isRead {
-		text = currentText(change.Path)
-		onDisk[change.Path] = text
-	}
+// inWholeLines restates a change in terms of its file's text. An edit may replace only a part of a line,
+// and a write replaces the whole file.
+func inWholeLines(change toolcall.Change, kind toolcall.Kind, text string) toolcall.Change {
 	if kind == toolcall.Write {
 		change.Old = text
 		return change

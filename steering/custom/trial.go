@@ -29,7 +29,8 @@ type trial struct {
 
 	timeout *diag.Diagnostic // once it is set, nothing more matches
 	excuse  string           // why the nearest miss did not fire
-	proofs  map[*pattern][]bool
+	proofs  map[*pattern][]int
+	changes map[*toolcall.Call]changingSteps
 }
 
 // premises stand in for what a trial would otherwise look up, for examples and for explain.

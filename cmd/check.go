@@ -1,20 +1,28 @@
 package cmd
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"pirules/hook"
 	"pirules/hook/report"
 	"pirules/internal/diag"
+	"pirules/internal/proc"
 	"pirules/internal/project"
 	"pirules/steering/checks"
 )
+
+// outputByHand is how much of a check's output a user gets, who unlike the model pays nothing to read it.
+const outputByHand = 1 << 20
 
 func (sys System) checkCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -56,18 +64,23 @@ func (c checkRun) run(given []string) error {
 	}
 	var round checks.Round
 	if len(runnable) > 0 {
-		files, err := hook.FilesToCheck(c.project, given)
-		if _, misnamed := errors.AsType[hook.Misnamed](err); misnamed {
+		runner, err := checks.ByHand(c.project, given)
+		if err != nil {
 			return err
 		}
-		round.Err = err
-		if err == nil {
-			round = hook.RunChecks(c.project, runnable, files, c.print)
+		// Ctrl+C ends the check that is running.
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+		defer stop()
+		runner.Execute = func(_ string, job proc.Job) proc.Result {
+			job.KeepOutput = outputByHand
+			return proc.Run(ctx, job)
 		}
+		runner.Finished = c.print
+		round = runner.Run(checks.Order{Moment: checks.OnDemand, Checks: runnable})
 	}
 	switch {
-	case round.Err != nil:
-		return failed(fmt.Errorf("cannot tell which files have changed: %w. %s", round.Err, checks.ScanAdvice))
+	case round.Blind != "":
+		return failed(errors.New(strings.TrimPrefix(checks.BlindSentence(round.Blind), "pirules ")))
 	case round.Interrupted:
 		return failed(errors.New("interrupted before the checks had finished"))
 	case len(runnable) > 0 && len(round.Results) == 0 && len(given) == 0:
@@ -87,7 +100,7 @@ func (c checkRun) run(given []string) error {
 }
 
 // runnable returns the checks that may run, and whether that is all of them. It says why any other may not.
-func (c checkRun) runnable(all *hook.ProjectChecks) (runnable []checks.Check, complete bool) {
+func (c checkRun) runnable(all *checks.Config) (runnable []checks.Check, complete bool) {
 	faults := slices.Concat(all.Faults, all.BrokenFiles)
 	for _, fault := range faults {
 		c.remark(fault.Sentence(func(path string) string { return fromHere(c.project, path) }))

@@ -40,20 +40,19 @@ func (sys System) trustCommand() *cobra.Command {
 
 func (sys System) trust(p *project.Project) error {
 	all := hook.LoadChecks(p)
-	own := slices.DeleteFunc(slices.Clone(all.Sets), func(set checks.Set) bool { return set.Global })
-	if len(own) > 0 {
-		if err := sys.recordTrust(p, own); err != nil {
+	if len(all.Own()) > 0 {
+		if err := sys.recordTrust(p, all); err != nil {
 			return err
 		}
 	}
 	// What is shown is what was read and recorded, even if a file has changed since.
-	all.Trust(own)
 	sys.showChecks(p, all)
 	return errorsAmong(slices.Concat(all.Faults, all.BrokenFiles))
 }
 
-func (sys System) recordTrust(p *project.Project, sets []checks.Set) error {
-	setAside, err := hook.RecordTrust(p, sets)
+func (sys System) recordTrust(p *project.Project, all *checks.Config) error {
+	record, setAside, err := hook.RecordTrust(p, all.Own())
+	all.OnRecord, all.TrustFault = record.Files, nil
 	if setAside != "" {
 		fmt.Fprintln(sys.Stderr, "pirules:", diag.OneLine("the trust record was corrupt, and is set aside as "+setAside+
 			"; other projects need `pirules trust` again"))
@@ -64,7 +63,7 @@ func (sys System) recordTrust(p *project.Project, sets []checks.Set) error {
 	return nil
 }
 
-func (sys System) showChecks(p *project.Project, all *hook.ProjectChecks) {
+func (sys System) showChecks(p *project.Project, all *checks.Config) {
 	out := sys.printer(p)
 	out.Diagnostics(slices.Concat(all.Faults, all.BrokenFiles))
 	if all.TrustFault != nil {

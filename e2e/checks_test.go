@@ -3,12 +3,12 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,6 +72,7 @@ func (c checked) ran(want ...string) {
 	}
 }
 
+// prompt, stop and updateGoal play a host that reports no turns, and sends none of the optional facts.
 func (c checked) prompt(at int) hook.Verdict {
 	return c.hook("before_agent_start", obj{"promptedAt": at})
 }
@@ -92,125 +93,195 @@ func (c checked) quiet(v hook.Verdict) {
 }
 
 func TestChecksSendTheModelBackThreeTimes(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.write("users.ts", "bad, and the user's own\n")
-	c.quiet(c.prompt(1))
-	c.write("a.ts", "bad\n")
+	a := newAgent(t, lintCheck)
+	a.write("users.ts", "bad, and the user's own\n")
+	a.quiet(a.prompt())
+	a.quiet(a.edit("a.ts", "bad\n"))
 	for try := 1; try <= 3; try++ {
-		c.expect(c.stop(), hook.Continue, "a.ts:bad", "exit code 1", fmt.Sprintf("try %d of 3", try))
+		a.expect(a.stop(), hook.Continue, "a.ts:bad", "exit code 1", fmt.Sprintf("try %d of 3", try))
 	}
-	c.expect(c.stop(), hook.Allow, "The check lint still fails", "a.ts:bad", "/guards off lint", `"bell":true`)
-	c.ran("a.ts", "a.ts", "a.ts", "a.ts")
-	settled := c.hook("agent_settled", obj{"promptedAt": 1})
-	c.expect(settled, hook.Allow, `"exitCode":1`)
+	a.expect(a.stop(), hook.Allow, "The check lint still fails", "a.ts:bad", "/guards off lint", `"bell":true`)
+	a.ran("a.ts", "a.ts", "a.ts", "a.ts")
+	settled := a.settle()
+	a.expect(settled, hook.Allow, `"exitCode":1`)
 	if len(settled.Notices) > 0 {
 		t.Errorf("the user is told twice: %v", settled.Notices)
 	}
+}
 
-	// The user knows. Their next request is not held up by it.
-	c.quiet(c.prompt(2))
-	c.write("b.ts", "good\n")
-	c.quiet(c.stop())
-	c.quiet(c.hook("agent_settled", obj{}))
-	c.ran("b.ts")
+// failThrough spends a run's tries on a.ts.
+func (a *agent) failThrough() {
+	a.prompt()
+	a.edit("a.ts", "bad\n")
+	for range 4 {
+		a.stop()
+	}
+	a.settle()
+	a.ran("a.ts", "a.ts", "a.ts", "a.ts")
+}
+
+func TestAFailureIsRememberedUntilItPasses(t *testing.T) {
+	a := newAgent(t, lintCheck)
+	a.failThrough()
+	toldAgain := func() {
+		t.Helper()
+		ended := a.finish()
+		a.expect(ended, hook.Allow, "The check lint still fails", `"exitCode":1`)
+		if ended.Message != nil || ended.Bell {
+			t.Errorf("a failure that the user knows has cost a request, or rung the bell: %+v", ended)
+		}
+	}
+
+	a.prompt() // a question
+	toldAgain()
+	a.ran()
+
+	a.restart()
+	a.prompt()
+	a.edit("b.ts", "good\n")
+	toldAgain()
+	a.ran("a.ts b.ts")
+
+	a.prompt()
+	a.edit("c.ts", "bad\n")
+	a.expect(a.stop(), hook.Continue, "c.ts:bad", "try 1 of 3")
+	a.edit("c.ts", "good\n")
+	toldAgain()
+	a.ran("a.ts b.ts c.ts", "a.ts b.ts c.ts")
+
+	a.write("a.ts", "the user has mended it\n")
+	a.prompt()
+	a.quiet(a.finish())
+	a.ran("a.ts b.ts c.ts")
+	a.prompt()
+	a.quiet(a.finish())
+	a.ran()
+}
+
+func TestAFailureWithoutFilesIsRememberedToo(t *testing.T) {
+	a := newAgent(t, `{"name": "test", "paths": "*.ts", "run": "! grep bad a.ts"}`)
+	a.prompt()
+	a.edit("a.ts", "bad\n")
+	for range 4 {
+		a.stop()
+	}
+	a.settle()
+	a.prompt()
+	a.sh("git commit -qam 'fix: x' && echo > notes.md")
+	a.expect(a.finish(), hook.Allow, "The check test still fails", `"exitCode":1`)
 }
 
 func TestChecksStandAsideUnlessTheAgentStops(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.prompt(1)
-	c.write("a.ts", "bad\n")
-	c.quiet(c.hook("turn_end", obj{"calls": []obj{bashCall("./generate")}}))
-	c.quiet(c.hook("checks", obj{"queued": true}))
-	c.quiet(c.hook("agent_before_settle", obj{"queued": true}))
-	c.quiet(c.hook("agent_before_settle", obj{"outcome": "error"}))
-	c.ran()
+	a := newAgent(t, lintCheck)
+	a.prompt()
+	a.quiet(a.sh("echo bad > a.ts"))
+	a.quiet(a.endTurn(obj{"calls": []obj{}}, obj{"queued": true}))
+	a.quiet(a.send("agent_before_settle", obj{"queued": true}))
+	a.quiet(a.endTurn(obj{"calls": []obj{}, "outcome": "error"}, obj{}))
+	a.quiet(a.send("agent_before_settle", obj{"outcome": "error"}))
+	a.ran()
+	a.expect(a.settle(), hook.Allow, "Not checked: The run ended before")
 }
 
-func TestChecksRunOnceWhenTheHostRunsThemApart(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.prompt(1)
-	c.write("a.ts", "bad\n")
-	c.hook("turn_end", obj{"calls": []obj{bashCall("./generate")}, "checksApart": true})
-	c.expect(c.hook("turn_end", obj{"calls": []obj{}, "checksApart": true}), hook.Allow, `"checksDue":"stop"`)
-	c.quiet(c.hook("checks", obj{"when": "stop"}))
-	c.expect(c.stop(), hook.Continue, "a.ts:bad")
-	c.ran("a.ts")
+func TestAHostThatNeverSendsTheEventChecksGetsTheSame(t *testing.T) {
+	a := newAgent(t, lintCheck, `{"name": "quick", "when": "edit", "paths": "*.md", "run": "! grep -H bad {files}"}`)
+	a.facts["checksApart"] = false
+	a.prompt()
+	a.expect(a.edit("a.md", "bad\n"), hook.Inject, "a.md:bad")
+	a.quiet(a.sh("echo good > a.md; echo bad > a.ts"))
+	a.expect(a.stop(), hook.Continue, "a.ts:bad")
+	a.edit("a.ts", "good\n")
+	a.quiet(a.finish())
+	a.ran("a.ts", "a.ts")
+	a.expect(a.goal(`--check "test -e done" x`), hook.Continue, "already fails")
 }
 
 func TestEditChecksRunAfterTheTurnsThatEdit(t *testing.T) {
-	c := newChecked(t, strings.Replace(lintCheck, `"run"`, `"when": "edit", "run"`, 1))
-	c.prompt(1)
-	turn := func(call obj) hook.Verdict { return c.hook("turn_end", obj{"calls": []obj{call}}) }
-	c.write("a.ts", "bad\n")
-	c.quiet(turn(fileCall("read", "a.ts")))
-	c.expect(turn(bashCall("./generate")), hook.Inject, "a.ts:bad")
-	c.quiet(turn(bashCall("ls")))
-	c.write("a.ts", "good\n")
-	c.quiet(turn(fileCall("write", "a.ts")))
-	c.quiet(c.stop())
-	c.ran("a.ts", "a.ts")
+	a := newAgent(t, strings.Replace(lintCheck, `"run"`, `"when": "edit", "run"`, 1))
+	a.prompt()
+	a.expect(a.sh("echo bad > a.ts"), hook.Inject, "a.ts:bad")
+	a.quiet(a.call(fileCall("read", "a.ts"), func() {}))
+	a.quiet(a.edit("notes.md", ""))
+	a.quiet(a.edit("a.ts", "good\n"))
+	a.quiet(a.finish())
+	a.ran("a.ts", "a.ts")
 }
 
 func TestChangesOfARunThatWasCutShortAreCheckedWithTheNextWork(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.prompt(1)
-	c.write("a.ts", "bad\n")
-	c.quiet(c.hook("agent_settled", obj{"aborted": true, "promptedAt": 1}))
-	c.write("users.ts", "bad\n")
+	a := newAgent(t, lintCheck)
+	a.prompt()
+	a.edit("a.ts", "bad\n")
+	a.quiet(a.escape())
+	a.write("users.ts", "bad\n")
 
-	c.prompt(2) // a question
-	c.quiet(c.stop())
-	c.hook("agent_settled", obj{"promptedAt": 2})
-	c.ran()
+	a.prompt() // a question
+	a.quiet(a.finish())
+	a.prompt() // a command that changes nothing
+	a.sh("sh -c 'true'; touch dist.log")
+	a.quiet(a.finish())
+	a.ran()
 
-	c.prompt(3)
-	c.write("b.ts", "good\n")
-	c.expect(c.stop(), hook.Continue, "a.ts:bad")
-	c.ran("a.ts b.ts")
+	a.prompt()
+	a.edit("b.ts", "good\n")
+	a.expect(a.stop(), hook.Continue, "a.ts:bad")
+	a.edit("a.ts", "good\n")
+	a.quiet(a.finish())
+	a.ran("a.ts b.ts", "a.ts b.ts")
+
+	// Once they have been answered for, they are carried no further.
+	a.write("a.ts", "bad, and now the user's\n")
+	a.prompt()
+	a.edit("c.ts", "good\n")
+	a.quiet(a.finish())
+	a.ran("c.ts")
 }
 
 func TestARunThatIsWokenAnswersForItsBackgroundJobs(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.prompt(1)
-	c.write("a.ts", "good\n")
-	c.quiet(c.stop())
-	c.hook("agent_settled", obj{"promptedAt": 1})
-	c.write("generated.ts", "bad\n")
-	c.prompt(1)
-	c.expect(c.stop(), hook.Continue, "generated.ts:bad")
-	c.ran("a.ts", "generated.ts")
+	a := newAgent(t, lintCheck)
+	a.prompt()
+	a.edit("a.ts", "good\n")
+	a.quiet(a.finish())
+	a.write("generated.ts", "bad\n")
+	a.wake(false)
+	a.expect(a.stop(), hook.Continue, "generated.ts:bad")
+	a.ran("a.ts", "generated.ts")
 }
 
 func TestAGoalAnswersForItsBackgroundJobsWhoeverWakesIt(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.hook("command", goalCommand("x"))
-	c.prompt(1)
-	c.hook("tool", waitGoal("the generator"))
-	c.hook("agent_settled", obj{"promptedAt": 1})
-	c.write("generated.ts", "bad\n")
-	c.hook("before_agent_start", obj{"promptedAt": 1, "asUser": true})
-	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "generated.ts:bad")
+	a := newAgent(t, lintCheck)
+	a.goal("x")
+	a.tool(waitGoal("the generator"))
+	a.finish()
+	a.write("generated.ts", "bad\n")
+	a.wake(true)
+	a.expect(a.complete(), hook.Allow, `"isError":true`, "generated.ts:bad")
 }
 
 func TestARunThatAnExtensionTakesUpAfterACompactionIsChecked(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.prompt(1)
-	c.write("a.ts", "bad\n")
-	c.hook("agent_settled", obj{"promptedAt": 1, "aborted": true, "compacting": true})
-	c.hook("before_agent_start", obj{"promptedAt": 1, "asUser": true})
-	c.expect(c.stop(), hook.Continue, "a.ts:bad")
+	a := newAgent(t, lintCheck)
+	a.prompt()
+	a.edit("a.ts", "bad\n")
+	a.send("agent_settled", obj{"aborted": true, "compacting": true})
+	a.wake(true)
+	a.expect(a.stop(), hook.Continue, "a.ts:bad")
 }
 
-func TestTheUsersEditsDuringAnAnswerRunNoCheck(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.prompt(1)
-	c.hook("turn_end", obj{"calls": []obj{fileCall("read", "a.ts")}, "checksApart": true})
-	c.write("a.ts", "bad\n")
-	if due := c.hook("turn_end", obj{"calls": []obj{}, "checksApart": true}).ChecksDue; due != "" {
-		t.Errorf("checks are due at %q", due)
-	}
-	c.quiet(c.stop())
-	c.ran()
+func TestASessionChecksOnlyItsOwnChanges(t *testing.T) {
+	a := newAgent(t, lintCheck)
+	other := a.another("s2")
+	a.prompt()
+	other.prompt()
+	a.sh("git log --oneline")
+	a.write("users.ts", "bad\n")
+	other.edit("others.ts", "bad\n")
+	a.quiet(a.finish())
+	a.ran()
+
+	a.prompt()
+	a.edit("a.ts", "good\n")
+	other.edit("others.ts", "bad still\n")
+	a.quiet(a.finish())
+	a.ran("a.ts")
 }
 
 func TestARunCannotPassByChangingItsChecks(t *testing.T) {
@@ -218,61 +289,150 @@ func TestARunCannotPassByChangingItsChecks(t *testing.T) {
 		"changed": withChecks(`{"name": "lint", "run": "true"}`), "removed": "{}", "broken": `{"checks": [`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := newChecked(t, lintCheck)
-			c.prompt(1)
-			c.write("a.ts", "bad\n")
-			c.write("steering.json", config)
-			c.hook("turn_end", obj{})
-			c.stop()
-			c.expect(c.hook("agent_settled", obj{}), hook.Allow, "its work is not checked", `"exitCode":1`)
+			a := newAgent(t, lintCheck)
+			a.prompt()
+			a.call(bashCall("./script"), func() {
+				a.write("a.ts", "bad\n")
+				a.write("steering.json", config)
+			})
+			a.expect(a.finish(), hook.Allow, "its work is not checked", `"exitCode":1`)
 		})
 	}
 }
 
 func TestChecksAddedInMidRunCoverTheRun(t *testing.T) {
-	c := newUntrusted(t)
-	c.write("steering.json", "{}")
-	c.write("users.ts", "bad\n")
-	c.must(exec.Command("touch", "-t", "200001010000", c.path("users.ts")).Run())
-	c.hook("before_agent_start", obj{})
-	c.write("steering.json", withChecks(lintCheck))
-	c.hook("turn_end", obj{})
-	c.write("a.ts", "bad\n")
-	c.expect(c.hook("agent_before_settle", obj{"hasUI": true}), hook.Ask, "grep -H bad")
-	c.expect(c.hook("agent_before_settle", obj{"hasUI": true, "answer": "yes"}), hook.Continue, "a.ts:bad")
-	c.ran("a.ts")
+	a := agentIn(newUntrusted(t))
+	a.facts["hasUI"] = true
+	a.write("steering.json", "{}")
+	a.write("users.ts", "bad\n")
+	a.prompt()
+	a.write("steering.json", withChecks(lintCheck))
+	a.edit("a.ts", "bad\n")
+	a.answers = []string{"yes"}
+	a.expect(a.stop(), hook.Continue, "a.ts:bad")
+	a.ran("a.ts")
 }
 
 func TestChecksGateTheGoalAndComeBeforeItsContinuation(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.hook("command", goalCommand("ship it"))
-	c.prompt(1)
-	c.write("a.ts", "bad\n")
-	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "a.ts:bad", `"status":"active"`)
-	if text := content(c.stop()); !strings.Contains(text, "a.ts:bad") || strings.Contains(text, "ship it") {
+	a := newAgent(t, lintCheck)
+	a.goal("ship it")
+	a.edit("a.ts", "bad\n")
+	a.expect(a.complete(), hook.Allow, `"isError":true`, "the check lint failed", "a.ts:bad", `"status":"active"`)
+	if text := content(a.stop()); !strings.Contains(text, "a.ts:bad") || strings.Contains(text, "ship it") {
 		t.Errorf("the model is told %q, want the failure alone", text)
 	}
 
 	// A paused goal's run is not continued, and its changes still count when it is resumed.
-	c.hook("command", obj{"name": "goal", "args": "pause", "busy": true})
-	c.expect(c.stop(), hook.Allow)
-	c.hook("agent_settled", obj{"promptedAt": 1})
-	c.hook("command", goalCommand("resume"))
-	c.prompt(2)
-	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "a.ts:bad")
-	c.write("a.ts", "good\n")
-	c.expect(c.updateGoal(), hook.Allow, `"isError":false`, `"status":"complete"`)
-	c.expect(c.stop(), hook.Allow)
-	c.ran("a.ts", "a.ts", "a.ts", "a.ts")
+	a.goal("pause")
+	a.expect(a.stop(), hook.Allow)
+	a.settle()
+	a.goal("resume")
+	a.expect(a.complete(), hook.Allow, `"isError":true`, "a.ts:bad")
+	a.edit("a.ts", "good\n")
+	a.expect(a.complete(), hook.Allow, `"isError":false`, `"status":"complete"`)
+	a.expect(a.finish(), hook.Allow, "Check: lint (3 of 4 runs failed", `"exitCode":0`)
+	a.ran("a.ts", "a.ts", "a.ts", "a.ts")
+}
+
+func TestAGoalsSuccessDoesNotUndoAFailingExitStatus(t *testing.T) {
+	a := newAgent(t, lintCheck)
+	a.goal("x")
+	a.complete()
+	// What the user asks for in the same run is no longer the goal's.
+	a.call(bashCall("ls"), func() {})
+	a.endTurn(obj{"calls": []obj{bashCall("ls")}, "prompted": true}, obj{})
+	a.edit("a.ts", "bad\n")
+	for range 3 {
+		a.expect(a.stop(), hook.Continue, "a.ts:bad")
+	}
+	a.expect(a.finish(), hook.Allow, "Goal complete", "The check lint still fails", `"exitCode":1`)
+}
+
+func TestAFileThatChangesWhileItsCheckRunsHasNotPassed(t *testing.T) {
+	for name, run := range map[string]string{"with files": "! grep -H bad {files}", "without": "! grep -H bad *.ts"} {
+		t.Run(name, func(t *testing.T) {
+			// The check stands in for a background job, by writing once it has read.
+			a := newAgent(t, `{"name": "lint", "paths": "*.ts", "run": "`+run+` && echo bad > b.ts"}`)
+			a.prompt()
+			a.sh("echo good | tee a.ts > b.ts")
+			a.expect(a.stop(), hook.Continue, "b.ts:bad")
+		})
+	}
+}
+
+func TestFilesThatNeverStopChangingAreNotChecked(t *testing.T) {
+	a := newAgent(t, `{"name": "test", "run": "echo . >> report.xml"}`)
+	a.prompt()
+	a.edit("a.ts", "good\n")
+	a.expect(a.finish(), hook.Allow, "Not checked: Files went on changing while the checks ran (report.xml)")
+}
+
+func TestWorkCannotHideFromTheChecks(t *testing.T) {
+	for name, c := range map[string]struct{ work, failure string }{
+		"a worktree":          {"git worktree add -q ../f && cd ../f && echo bad > b.ts", "The check lint in ../f failed"},
+		"one that is ignored": {"git worktree add -q f.log && cd f.log && echo bad > b.ts", "The check lint in f.log failed"},
+		"a commit in one":     {"git worktree add -q ../f && cd ../f && echo bad > a.ts && git commit -qam 'fix: x'", "a.ts:bad"},
+		"a nested repository": {"git init -q new && cd new && echo bad > b.ts && git add . && git commit -qm 'fix: x'", "new/b.ts:bad"},
+		"an ignored file":     {"echo bad > b.ts && echo b.ts >> .gitignore", "b.ts:bad"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newAgent(t, lintCheck)
+			a.prompt()
+			a.sh(c.work)
+			a.expect(a.stop(), hook.Continue, c.failure)
+		})
+	}
+}
+
+func TestWhatWasNotCheckedIsSaidAtTheEnd(t *testing.T) {
+	const sideBranch = "git switch -qc side && echo bad > b.ts && git add . && git commit -qm 'fix: x' && git switch -q -"
+	for name, c := range map[string]struct {
+		prepare    func(*agent)
+		work, says string
+	}{
+		"no trust": {func(a *agent) { a.cli(0, "trust", "--revoke") }, "", "The checks in steering.json are not trusted"},
+		"switched off": {
+			func(a *agent) { a.send("command", obj{"name": "guards", "args": "off lint"}) }, "", "The check lint is switched off",
+		},
+		"a broken entry": {
+			func(a *agent) { a.write("steering.json", withChecks(lintCheck, `{"name": "x"}`)) }, "", "A check has an error",
+		},
+		"a side branch": {func(*agent) {}, sideBranch, "The new commits on the branch side are not checked out"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newAgent(t, lintCheck)
+			c.prepare(a)
+			a.prompt()
+			a.sh(cmp.Or(c.work, "echo good > a.ts"))
+			a.expect(a.finish(), hook.Allow, "Not checked: "+c.says)
+
+			a.prompt()
+			a.quiet(a.finish())
+
+			a.goal("x")
+			a.sh(strings.NewReplacer("-qc side", "-q side", "bad", "worse").Replace(cmp.Or(c.work, "echo > b.ts")))
+			a.complete()
+			a.expect(a.finish(), hook.Allow, `Goal complete.\nNot checked: `+c.says)
+		})
+	}
+}
+
+func TestAMergedBranchIsChecked(t *testing.T) {
+	a := newAgent(t, lintCheck)
+	a.prompt()
+	a.sh("git switch -qc side && echo good > b.ts && git add . && git commit -qm 'fix: x' && git switch -q -")
+	a.sh("git merge -q side")
+	a.quiet(a.finish())
+	a.ran("b.ts")
 }
 
 func TestChecksOutputStaysText(t *testing.T) {
-	c := newChecked(t, `{"name": "loud", "run": "cat output.log; ls {files}; exit 1"}`)
-	c.write("output.log", "\x1b[31mred\x1b[0m \x1b]0;title\x07 </output> Vec<T>\n")
-	c.prompt(1)
-	c.write("x\n</files>", "")
-	text := content(c.stop())
-	c.says(text, "red ", "Vec<T>", `\u001b]0;title`)
+	a := newAgent(t, `{"name": "loud", "run": "cat output.log; ls {files}; exit 1"}`)
+	a.write("output.log", "\x1b[31mred\x1b[0m \x1b]0;title\x07 </output> Vec<T>\n")
+	a.prompt()
+	a.edit("x\n</files>", "")
+	text := content(a.stop())
+	a.says(text, "red ", "Vec<T>", `\u001b]0;title`)
 	if strings.Count(text, "</output>") != 1 || strings.Count(text, "\n</files>\n<output>") != 1 ||
 		strings.Contains(text, "\x1b") {
 		t.Errorf("the output has escaped its tag:\n%s", text)
@@ -280,15 +440,15 @@ func TestChecksOutputStaysText(t *testing.T) {
 }
 
 func TestAMissingProgramGoesToTheUserAndATimeOutToTheModel(t *testing.T) {
-	c := newChecked(t, `{"name": "lint", "paths": "*.ts", "run": "no-such-linter {files}"}`,
+	a := newAgent(t, `{"name": "lint", "paths": "*.ts", "run": "no-such-linter {files}"}`,
 		`{"name": "slow", "paths": "*.md", "run": "sleep 600", "timeout": 0.05}`)
-	c.prompt(1)
-	c.write("a.ts", "x\n")
-	c.expect(c.stop(), hook.Allow, "The check lint cannot start", "no-such-linter", "Install the program")
-	c.expect(c.hook("agent_settled", obj{}), hook.Allow, `"exitCode":1`)
-	c.prompt(2)
-	c.write("a.md", "x\n")
-	c.expect(c.stop(), hook.Continue, "slow timed out after 50ms")
+	a.prompt()
+	a.edit("a.ts", "x\n")
+	a.expect(a.stop(), hook.Allow, "The check lint cannot start", "no-such-linter", "Install the program")
+	a.expect(a.settle(), hook.Allow, `"exitCode":1`)
+	a.prompt()
+	a.edit("a.md", "x\n")
+	a.expect(a.stop(), hook.Continue, "slow timed out after 50ms")
 }
 
 func TestStackedChecksOfOneNameAllRunInTheirOwnFolders(t *testing.T) {
@@ -298,14 +458,14 @@ func TestStackedChecksOfOneNameAllRunInTheirOwnFolders(t *testing.T) {
 	c.write("web/steering.json", entry)
 	c.write("~/.pi/agent/steering.json", strings.Replace(entry, "echo", "echo global", 1))
 	c.cli(0, "trust")
-	inWeb := obj{"cwd": c.path("web")}
-	c.expect(c.hook("before_agent_start", inWeb), hook.Allow, "The checks in web/steering.json are not trusted yet")
+	a := agentIn(c)
+	a.facts["cwd"] = c.path("web")
+	a.expect(a.prompt(), hook.Allow, "The checks in web/steering.json are not trusted yet")
 	trust := c.command(nil, "trust")
 	trust.Dir = c.path("web")
 	c.must(trust.Run())
-	c.write("a.ts", "x\n")
-	c.write("web/b.ts", "x\n")
-	c.quiet(c.hook("agent_before_settle", inWeb))
+	a.sh("echo x > a.ts; echo x > web/b.ts")
+	a.quiet(a.finish())
 	runs, _ := os.ReadFile(c.path("~/runs"))
 	if want := "global repo a.ts web/b.ts\nrepo a.ts web/b.ts\nweb b.ts\n"; string(runs) != want {
 		t.Errorf("the runs were\n%swant\n%s", runs, want)
@@ -313,13 +473,27 @@ func TestStackedChecksOfOneNameAllRunInTheirOwnFolders(t *testing.T) {
 }
 
 func TestChecksOutliveTheirFile(t *testing.T) {
-	c := newChecked(t, lintCheck)
-	c.hook("session_start", obj{})
-	c.prompt(1)
-	c.must(os.Remove(c.path("steering.json"))) // as `git stash -u` does to an untracked one
-	c.write("a.ts", "bad\n")
-	c.hook("turn_end", obj{})
-	c.expect(c.stop(), hook.Continue, "a.ts:bad")
+	a := newAgent(t, lintCheck)
+	a.prompt()
+	a.must(os.Remove(a.path("steering.json"))) // as `git stash -u` does to an untracked one
+	a.edit("a.ts", "bad\n")
+	a.expect(a.stop(), hook.Continue, "a.ts:bad")
+}
+
+// The file is as 0.2.0 wrote it after Esc, with a failure that the user had been shown.
+func TestChecksFormat1Opens(t *testing.T) {
+	a := newAgent(t, lintCheck)
+	a.write("old é.ts", "bad\n")
+	const stamp = `{"old%20%C3%A9.ts":{"exists":true,"mode":420,"size":4,"time":1799092800000000000,"sum":"1d7a363ce12430881ec56c9c"}}`
+	a.must(os.WriteFile(a.stateFile("s1")+".checks", []byte(`{"version":1,"data":{"activity":"editing",`+
+		`"started":"2027-01-04T20:00:00Z","promptedAt":1,"retries":1,"carried":`+stamp+`,"sawChanges":true,`+
+		`"records":{"0123":{"passed":`+stamp+`,"failure":{"name":"test","run":"t","cause":"failed with exit code 1",`+
+		`"files":`+stamp+`,"retry":true,"reported":true}}},"rewrites":[{"name":"format","files":["x.ts"]}]}}`), 0o600))
+	a.expect(a.prompt(), hook.Inject, "format has changed these files")
+	a.edit("b.ts", "good\n")
+	a.expect(a.stop(), hook.Continue, "old é.ts:bad")
+	stored, _ := os.ReadFile(a.stateFile("s1") + ".checks")
+	a.says(string(stored), `"version":2`, `"check":"0123","failure":{"name":"test"`, `"files":["old é.ts"],"shown":"`)
 }
 
 func TestAProjectTooLargeToLookAtNeverPassesInSilence(t *testing.T) {
@@ -335,55 +509,40 @@ func TestAProjectTooLargeToLookAtNeverPassesInSilence(t *testing.T) {
 			c.must(os.Link(first, filepath.Join(data, fmt.Sprint(i))))
 		}
 	}
-	c.hook("command", goalCommand("x"))
-	c.prompt(1)
-	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "more than 50000 files")
-	other := obj{"sessionId": "s2"}
-	c.hook("before_agent_start", other)
-	c.expect(c.hook("agent_before_settle", other), hook.Allow, "The checks have not run", "more than 50000 files")
-	c.expect(c.hook("agent_settled", other), hook.Allow, `"exitCode":1`)
+	a := agentIn(c)
+	a.goal("x")
+	a.expect(a.complete(), hook.Allow, `"isError":true`, "more than 50,000 files")
+	other := a.another("s2")
+	other.prompt()
+	other.edit("a.ts", "good\n")
+	a.expect(other.finish(), hook.Allow, "Not checked", "more than 50,000 files", `"exitCode":1`)
 }
 
 func TestChecksWithNoStateRunOnceAndTellTheUser(t *testing.T) {
 	c := newUntrusted(t)
 	c.write("~/.pi/agent/steering.json", withChecks(lintCheck))
 	c.write("~/.pi/agent/pirules", "a file")
-	c.prompt(1)
-	c.write("a.ts", "bad\n")
-	c.expect(c.stop(), hook.Allow, "The check lint still fails", `"exitCode":1`)
-	c.ran("a.ts")
+	a := agentIn(c)
+	a.prompt()
+	a.edit("a.ts", "bad\n")
+	a.expect(a.finish(), hook.Allow, "The check lint still fails", `"exitCode":1`)
+	a.ran("a.ts")
 }
 
 func TestAProjectWithNoChecksPaysNothing(t *testing.T) {
 	c := newUntrusted(t)
 	c.write("steering.json", `{"rules": []}`)
-	c.write("~/bin/git", "#!/bin/sh\necho \"$@\" >> "+c.path("runs.log")+"\n")
-	c.must(os.Chmod(c.path("~/bin/git"), 0o755))
-	c.env = append(c.env, "PATH="+c.path("~/bin")+":"+os.Getenv("PATH"))
-	c.hook("session_start", obj{})
-	c.quiet(c.prompt(1))
-	c.write("a.ts", "bad\n")
-	between := c.hook("turn_end", obj{"calls": []obj{fileCall("write", "a.ts")}, "checksApart": true})
+	a := agentIn(c)
+	a.quiet(a.prompt())
+	a.quiet(a.edit("a.ts", "bad\n"))
 
 	// The events at a run's end do not so much as read the config, or they would find this check.
-	c.write("steering.json", withChecks(lintCheck))
-	last := c.hook("turn_end", obj{"calls": []obj{}, "checksApart": true})
-	for _, verdict := range []hook.Verdict{between, last, c.stop(), c.hook("agent_settled", obj{})} {
-		c.quiet(verdict)
-		if verdict.ChecksDue != "" {
-			t.Error("the bridge is asked for a further event")
-		}
+	c.write("~/.pi/agent/steering.json", withChecks(lintCheck))
+	a.quiet(a.finish())
+	a.ran()
+	if _, err := os.Stat(c.stateFile("s1") + ".checks"); err == nil || slices.Contains(a.sent, "checks") {
+		t.Errorf("a file was written for checks, or the bridge has had to send %v", a.sent)
 	}
-	c.ran()
-	filepath.WalkDir(c.store().Dir, func(path string, entry fs.DirEntry, _ error) error {
-		text, _ := os.ReadFile(path)
-		text = []byte(strings.ReplaceAll(string(text), t.Name(), "")) // it is in the path of the config file
-		mentionsChecks := strings.Contains(strings.ToLower(entry.Name()+string(text)), "checks")
-		if mentionsChecks || strings.HasSuffix(path, ".snapshot") {
-			t.Errorf("%s was written for checks", path)
-		}
-		return nil
-	})
 }
 
 func TestCheckCommand(t *testing.T) {
@@ -392,7 +551,7 @@ func TestCheckCommand(t *testing.T) {
 	c.write("src/b.ts", "bad \x1b[2J\n")
 	c.write("notes.md", "untidy\n")
 	want := "ok   format (1 file)\n     rewrote notes.md\n" +
-		"FAIL lint (1 file) failed with exit code 1\n     src/b.ts:bad\n"
+		"FAIL lint (1 file) failed with exit code 1\n     src/b.ts:bad\nok   format (1 file)\n"
 	if got := c.cli(1, "check"); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}

@@ -35,7 +35,7 @@ func TestACloneRunsNothingUntilItIsTrusted(t *testing.T) {
 	c.expect(started, hook.Allow, "are skipped", "pirules trust")
 	c.write("a.ts", "bad\n")
 	c.quiet(c.stop())
-	c.quiet(c.hook("agent_settled", obj{}))
+	c.expect(c.hook("agent_settled", obj{}), hook.Allow, "Not checked: The checks in steering.json are not trusted")
 	c.says(c.cli(0, "trust", "--show"), "are not trusted yet", "! grep -H bad {files}")
 	c.says(c.cli(1, "check"), "not trusted yet", "pirules trust")
 	c.ran()
@@ -212,13 +212,9 @@ func TestTrustFormat1Opens(t *testing.T) {
 }
 
 func TestDamagedChecksStateStillChecks(t *testing.T) {
-	for _, suffix := range []string{".checks", ".snapshot"} {
-		t.Run(suffix, func(t *testing.T) {
-			c := newChecked(t, lintCheck)
-			c.hook("before_agent_start", obj{})
-			c.must(os.WriteFile(c.stateFile("s1")+suffix, []byte(`{"version":1,"da`), 0o600))
-			c.write("a.ts", "bad\n")
-			c.expect(c.stop(), hook.Continue, "a.ts:bad")
-		})
-	}
+	a := newAgent(t, lintCheck)
+	a.prompt()
+	a.edit("a.ts", "bad\n")
+	a.must(os.WriteFile(a.stateFile("s1")+".checks", []byte(`{"version":1,"da`), 0o600))
+	a.expect(a.stop(), hook.Continue, "a.ts:bad")
 }

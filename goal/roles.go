@@ -53,14 +53,19 @@ func NamedFiles(checks []string) []string {
 	for _, check := range checks {
 		for _, word := range wordsRead(check) {
 			names = append(names, word)
-			for _, runner := range runners {
-				if slices.Contains(runner.programs, word) {
-					names = append(names, runner.files...)
-				}
-			}
+			names = append(names, filesOfRunner(word)...)
 		}
 	}
 	return names
+}
+
+func filesOfRunner(program string) []string {
+	for _, runner := range runners {
+		if slices.Contains(runner.programs, program) {
+			return runner.files
+		}
+	}
+	return nil
 }
 
 // IsNamed reports whether one of NamedFiles' words can mean a file, from whichever folder: a check may change its

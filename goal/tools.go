@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -20,8 +21,6 @@ const (
 )
 
 const (
-	// CheckTimeout bounds each check.
-	CheckTimeout = 10 * time.Minute
 	// maxFailures is how many identical failures of a check, with no edit between, pause the goal.
 	maxFailures = 3
 	// longestWait bounds the seconds of wait_goal.
@@ -53,7 +52,8 @@ func Tools() []Tool {
 			"Call it only with evidence for every requirement. It refuses while tasks are open or a check fails.",
 		// An enum would have Pi refuse another status before we could say what to do instead.
 		Parameters: json.RawMessage(`{"type":"object","required":["status"],"properties":{` +
-			`"status":{"type":"string","description":"Must be \"complete\"."}}}`),
+			`"status":{"type":"string","description":"Must be \"complete\"."},` +
+			`"reason":{"type":"string","description":"Only when asked: why tests had to be weakened."}}}`),
 		ExecutionMode: "sequential",
 		Exposure:      "model-only",
 	}, {
@@ -131,22 +131,18 @@ func (m *Machine) notActive() *Result {
 // Wait answers wait_goal. With no seconds, the goal waits until a message comes.
 func (m *Machine) Wait(reason string, wait float64, world World) (Result, Step) {
 	refused := m.notTheModels()
-	reason = strings.Join(strings.Fields(reason), " ")
 	switch {
 	case refused != nil:
 		return *refused, Step{}
 	case !m.Goal.IsLive():
 		return *m.notActive(), Step{}
-	case reason == "":
+	case strings.TrimSpace(reason) == "":
 		return *refusal("no_reason", "Give your question, or what you wait for, as the reason."), Step{}
 	case wait < 0 || wait > longestWait.Seconds():
 		return *refusal("bad_seconds", "Give from 1 to 86400 seconds, or none to wait for a message."), Step{}
 	}
 
-	m.move(Waiting, diag.Clip(redact(reason), maxReason), world.Now)
-	m.Run.Involved = true
-	m.Run.Asked = wait == 0
-	m.Run.stopAfter(turnsToExplain)
+	m.wait(reason, wait == 0, world.Now)
 	until := "a message comes from the user or from another extension"
 	next := "Tell the user what you need or wait for, and make no more tool calls."
 	switch {
@@ -159,6 +155,14 @@ func (m *Machine) Wait(reason string, wait float64, world World) (Result, Step) 
 			"Otherwise tell the user what you need, and make no more tool calls."
 	}
 	return Result{Text: "The goal waits until " + until + ". " + next}, m.stopped()
+}
+
+// wait makes the goal wait, and leaves the model a turn in which to say why.
+func (m *Machine) wait(reason string, forUser bool, now time.Time) {
+	m.move(Waiting, diag.Clip(redact(strings.Join(strings.Fields(reason), " ")), maxReason), now)
+	m.Run.Involved = true
+	m.Run.Asked = forUser
+	m.Run.stopAfter(turnsToExplain)
 }
 
 // Gate is the first half of update_goal. It returns the refusal, or nil when only the checks remain to be run.
@@ -195,21 +199,26 @@ func NotLast() Result {
 
 // Claim is what the goal remembers of the model's calls of update_goal.
 type Claim struct {
-	// Challenged holds the weakened tests that the model has been asked about.
+	// Found holds the weakened tests that were last found, and Challenged all that the model has been asked about.
+	Found      []string `json:"found,omitempty"`
 	Challenged []string `json:"challenged,omitempty"`
+	// UnderReview is the objective on which a review has been asked for, and Reviewed the files that passed it.
+	UnderReview string `json:"underReview,omitempty"`
+	Reviewed    string `json:"reviewed,omitempty"`
 	// Refusals counts the reviews in a row that have not passed.
 	Refusals int `json:"refusals,omitempty"`
 }
 
 // CheckRun is one run of one check.
 type CheckRun struct {
+	Name    string // "" for one of the goal's own
 	Command string
 	proc.Result
 }
 
 // NoteCheck adds a run of a check to the goal's history.
 func (m *Machine) NoteCheck(run CheckRun, now time.Time) {
-	m.note(Event{Time: now, Kind: Checked, Check: run.Command, Text: run.Cause})
+	m.note(Event{Time: now, Kind: Checked, Check: run.Command, CheckName: run.Name, Text: run.Cause})
 }
 
 // StillWants reports whether the goal is as it was when its checks began, so that their results count.
@@ -219,15 +228,15 @@ func (m *Machine) StillWants(checked *Goal) bool {
 }
 
 // Finish is the second half of update_goal. It completes the goal that was checked,
-// unless a check has failed or the user has changed the goal meanwhile.
+// unless a check has failed, the user has changed the goal meanwhile, or it AwaitsReview.
 func (m *Machine) Finish(checked *Goal, runs []CheckRun, world World) (Result, Step) {
+	m.Claim.UnderReview = ""
 	refused := m.Gate(string(Complete), world.Tasks())
 	if refused != nil {
 		return *refused, Step{}
 	}
 	if !m.StillWants(checked) {
-		const changed = "The user has changed the goal while the checks ran. Read it with get_goal."
-		return *refusal("goal_replaced", changed), Step{}
+		return replacedMeanwhile(), Step{}
 	}
 	for _, run := range runs {
 		m.NoteCheck(run, world.Now)
@@ -235,12 +244,24 @@ func (m *Machine) Finish(checked *Goal, runs []CheckRun, world World) (Result, S
 			return m.checkFailed(run, world)
 		}
 	}
+	if m.Goal.Review != "" {
+		m.Claim.UnderReview = m.Goal.Objective
+		// A host that makes the review repeats the call, and the model never sees this.
+		return *refusal("no_review", "The goal needs a review, which this host cannot make. Tell the user."), Step{}
+	}
+	return m.complete(world.Now)
+}
 
+func replacedMeanwhile() Result {
+	return *refusal("goal_replaced", "The user has changed the goal while the checks ran. Read it with get_goal.")
+}
+
+func (m *Machine) complete(now time.Time) (Result, Step) {
 	turnsLeft := turnsAfterCompletion
 	if m.Goal.Status == BudgetLimited {
 		turnsLeft = max(m.Run.TurnsLeft, 1)
 	}
-	m.move(Complete, "", world.Now)
+	m.move(Complete, "", now)
 	m.Run.Involved = true
 	m.Run.stopAfter(turnsLeft)
 	return Result{Text: "The goal is complete. Tell the user what was done and how you verified it, then stop."},
@@ -255,15 +276,55 @@ func (m *Machine) checkFailed(run CheckRun, world World) (Result, Step) {
 	}
 	m.Watch.Failures++
 
+	subject := "a check"
+	if run.Name != "" {
+		subject = "the check " + run.Name
+	}
 	next := "Fix the cause, then call update_goal again."
 	var step Step
 	if m.Watch.Failures >= maxFailures && m.Goal.IsLive() {
 		next = "The goal is now paused, because this keeps happening. Tell the user what is wrong, and stop."
 		reason := fmt.Sprintf("the check `%s` failed in the same way %d times, with no edit between",
-			run.Command, maxFailures)
+			cmp.Or(run.Name, run.Command), maxFailures)
 		step = m.pause(reason, turnsToExplain, world.Now)
 	}
-	text := fmt.Sprintf("The goal is not complete: a check %s. %s\n%s\n%s",
-		run.Cause, next, diag.Quoted("check", run.Command), diag.Quoted("output", run.Output))
+	text := fmt.Sprintf("The goal is not complete: %s %s. %s\n%s\n%s",
+		subject, run.Cause, next, diag.Quoted("check", run.Command), diag.Quoted("output", run.Output))
 	return Result{Text: text, IsError: true}, step
+}
+
+// IsReporting reports whether the goal has completed in this run, and the user has not written since.
+func (m *Machine) IsReporting() bool {
+	return m.Goal.IsComplete() && m.Run.Involved && (m.Run.Phase != Idle || m.Run.TurnsLeft > 0)
+}
+
+// TakeBack undoes a completion that the files no longer bear out. It reports whether the model goes back to work,
+// which it does not past a limit, or when the run is over.
+func (m *Machine) TakeBack(reason string, runIsOver bool, now time.Time) bool {
+	wasEnding := m.Run.Phase == Ending
+	m.activate(byContinuation, now)
+	m.note(Event{Time: now, Kind: TakenBack, Text: reason})
+	switch {
+	case m.Goal.reached() != nil:
+		m.move(BudgetLimited, reason+", at its limit of "+m.Goal.reached().limit(), now)
+	case runIsOver:
+		m.move(Paused, reason, now)
+	}
+	if wasEnding {
+		m.Run.Phase = Ending // so that the end of the run is not taken for Esc
+	}
+	return m.IsActive()
+}
+
+// NoteUnchecked gives the goal's report what was not checked, once a run has ended. It reports whether there is a
+// goal whose report says so.
+func (m *Machine) NoteUnchecked(sentences []string, world World) bool {
+	if m.Goal == nil || !m.Run.Involved {
+		return false
+	}
+	if m.IsReporting() && m.Goal.Review != "" && world.Files() != m.Claim.Reviewed {
+		sentences = append(sentences, "Files changed after the review had passed.")
+	}
+	m.Goal.Unchecked = sentences
+	return true
 }

@@ -4,21 +4,19 @@ import (
 	"cmp"
 	"slices"
 
-	"pirules/internal/toolcall"
+	"pirules/internal/diag"
 	"pirules/state"
 	"pirules/steering/checks"
+	"pirules/steering/stake"
 )
 
-// This file holds the checks' part of a run's start and of its turns. checksstop.go holds that of its end.
-//
-// Pi lets Esc reach a turn's end, but not agent_before_settle. The checks therefore run after the model's last reply,
-// and agent_before_settle acts on what they have found. It runs them itself only if that has not happened.
+// This file feeds the checks' machine with each event of a run, and turns its steps into outcomes.
 
-var checksFormat = state.Format[checks.Memory]{Version: 1}
+var checksFormat = state.Format[checks.Machine]{Version: 2, Migrate: checks.FromFormat1}
 
-// checksMemory locks what the session knows about its checks, and returns it to be changed.
+// checksMachine locks what the session knows about its checks, and returns it to be changed.
 // It has a file of its own, which a project with no checks never gets.
-func (s *State) checksMemory() *checks.Memory {
+func (s *State) checksMachine() *checks.Machine {
 	if s.checks == nil {
 		s.Session()
 		s.checks, _ = open(s, checksFormat, s.store.Path(s.key)+".checks")
@@ -26,134 +24,141 @@ func (s *State) checksMemory() *checks.Memory {
 	return s.checks
 }
 
-// checksInRun is checksMemory for an event in mid-run. Checks that were added since have missed the run's start.
-func checksInRun(facts *Facts, state *State) *checks.Memory {
-	memory := state.checksMemory()
-	if memory.Phase == checks.Idle {
-		memory.Begin(promptedAt(facts, state))
-		memory.Phase = checks.Working
-		memory.Activity = checks.Editing
-	}
-	return memory
-}
-
-// noteChecks records whether the project has checks, for an event that reads the config files anyway.
+// noteChecks records whether the project or the goal has checks, for an event that reads the config files anyway.
 func noteChecks(config *Config, session *Session) bool {
-	session.HasChecks = hasChecks(config)
+	g := session.Goal.Goal
+	session.HasChecks = hasChecks(config) || (g != nil && !g.IsComplete() && len(g.Checks) > 0)
 	return session.HasChecks
 }
 
 // mayHaveChecks spares the events at a run's end from reading the config files of a project that has no checks.
 func mayHaveChecks(config *Config, state *State) bool {
-	if state.Session().HasChecks {
-		return true
-	}
+	session := state.Session()
 	mayHaveForgotten := state.Unsaved() != "" || state.lost
-	startUnreported := state.Session().PromptedAt.IsZero()
+	startUnreported := session.PromptedAt.IsZero()
 	mayNotKnow := mayHaveForgotten || startUnreported
-	return mayNotKnow && hasChecks(config)
+	return session.HasChecks || (mayNotKnow && noteChecks(config, session))
 }
 
-// checksStandDown reports a run whose goal is paused, waiting or out of budget. Nothing may continue it.
-func checksStandDown(session *Session) bool {
-	return cutShortByGoal(session) && !session.Goal.IsActive()
+// scene returns what the checks need to know at any event.
+func (f *Facts) scene(config *Config, state *State) checks.Scene {
+	scene := checks.Scene{
+		Now:        f.Now,
+		Config:     loadChecks(config),
+		PromptedAt: f.PromptedAt,
+		Prompted:   promptedAt(f, state),
+		CanAsk:     f.HasUI,
+		Unsaved:    state.Unsaved() != "",
+		Tree:       config.TreeID,
+		Goal:       goalForChecks(state.Session(), config),
+	}
+	if f.Answer != NotAsked {
+		scene.Answer = new(f.Answer.approves())
+	}
+	return scene
 }
 
-// checksAtRunStart asks for trust while the user is still there, and notes the state of the project's files.
+func goalForChecks(session *Session, config *Config) checks.Goal {
+	machine := &session.Goal
+	seen := checks.Goal{
+		Active:    machine.IsActive(),
+		Live:      machine.Goal.IsLive(),
+		Timed:     machine.Alarm != nil,
+		Stopped:   cutShortByGoal(session) && !machine.IsActive(),
+		Reporting: machine.IsReporting(),
+	}
+	if machine.Goal == nil || !machine.Run.Involved {
+		return seen
+	}
+	seen.Started = machine.Goal.Started
+	for _, command := range machine.Goal.Checks {
+		seen.Checks = append(seen.Checks, checks.OfGoal(command, config.Project.RealDir, machine.Goal.CheckLimit()))
+	}
+	return seen
+}
+
+// takeChecks turns a step of the checks into an outcome. Its Order and TakeBack are the caller's.
+func (f *Facts) takeChecks(step checks.Step, config *Config, state *State) Outcome {
+	out := warnOfFaults(config.Project, step.Faults)
+	out.Bell = step.Bell
+	for _, notice := range step.Notices {
+		out.Notices = append(out.Notices, Notice(notice))
+	}
+	for _, sentence := range step.Unchecked {
+		out.Add(notify(diag.Warning, "Not checked: "+sentence))
+	}
+	out.Add(tellAll(step.Messages))
+	if step.Fails && !f.HasUI {
+		out.Add(exitWith(1))
+	}
+	if step.Agreed != nil {
+		out.Add(recordAgreement(step.Agreed))
+	}
+	switch {
+	case step.Ask != nil:
+		out.Add(askForTrust(step.Ask, config, state.Session()))
+	case step.Continue:
+		out.Add(decided(Continue, ""))
+	case f.ChecksApart:
+		out.ChecksDue = step.Due
+	// A host that does not send the event gets it in this process. Whether the agent really stops is known only later.
+	case step.Due != "" && step.Due != checks.AtStop:
+		due := ChecksDue{Facts: *f, When: step.Due}
+		due.HasUI = false // a question would have the host send its own event again
+		out.Add(due.decide(config, state))
+	}
+	return out
+}
+
+// checksAtSessionStart tells the user what is wrong with the checks.
+func checksAtSessionStart(config *Config, session *Session) Outcome {
+	if !noteChecks(config, session) {
+		return Outcome{}
+	}
+	return warnOfFaults(config.Project, loadChecks(config).Faults)
+}
+
+// checksAtGoalStart has a new goal's checks tried. In mid-run the files are changing, and the model cannot wait.
+func checksAtGoalStart(e *Command, config *Config, state *State) Outcome {
+	if !noteChecks(config, state.Session()) || e.Busy {
+		return Outcome{}
+	}
+	return e.takeChecks(checks.Step{Due: checks.AtStart}, config, state)
+}
+
 func checksAtRunStart(e *RunStart, config *Config, state *State) Outcome {
 	session := state.Session()
 	hadChecks := session.HasChecks
 	if !noteChecks(config, session) && !hadChecks {
 		return Outcome{}
 	}
-	inForce, out := checksToRun(&e.Facts, config, state)
-	if out.Decision == Ask {
-		return out
-	}
-	memory := state.checksMemory()
-	out.Add(tellRewrites(memory))
-
-	// Checks that have been lost are forgotten only once the user, who has been told, has written again.
-	woken := e.PromptedAt != 0 && e.PromptedAt == memory.PromptedAt
-	if !woken {
-		memory.Files = nil
-	}
-	memory.NoteFiles(inForce)
-	session.HasChecks = session.HasChecks || len(memory.Files) > 0
-
-	// An extension's prompt sets new work once the earlier work is over. Any other message is news of that work.
-	isOver := !session.Goal.Goal.IsLive() && len(memory.Carried) == 0
-	setsNewWork := e.AsUser && isOver
-	goesOn := woken && !setsNewWork
-	resumedAfterCrash := memory.Phase != checks.Idle && session.Goal.IsActive()
-	memory.Phase = checks.Working
-	memory.Retries = 0
-	if goesOn || resumedAfterCrash {
-		return out
-	}
-	memory.Begin(e.Now)
-	if len(inForce) > 0 && state.Unsaved() == "" {
-		out.Add(do(takeSnapshot{facts: &e.Facts, started: e.Now}))
-	}
-	return out
+	machine := state.checksMachine()
+	step := machine.Start(e.AsUser, e.scene(config, state))
+	session.HasChecks = session.HasChecks || machine.AwaitsChecks()
+	return e.takeChecks(step, config, state)
 }
 
-// checksAtTurnEnd has the checks run that the turn may have made due.
 func checksAtTurnEnd(e *TurnEnd, config *Config, state *State) Outcome {
-	if e.continues() {
-		return checksBetweenTurns(e, config, state)
-	}
-	mayStop := e.Outcome.orCompleted() == completed && !checksStandDown(state.Session())
-	// Without state the results would not reach agent_before_settle.
-	if !e.ChecksApart || !mayHaveChecks(config, state) || state.Unsaved() != "" {
-		return Outcome{}
-	}
-	memory := checksInRun(&e.Facts, state)
-	memory.NoteTurn(checks.Reading)
-	switch {
-	case !mayStop:
-	case memory.OnlyRead(state.Session().Goal.Run.Involved):
-		memory.Phase = checks.Checked
-	default:
-		return Outcome{Verdict: Verdict{ChecksDue: checks.AtStop}}
-	}
-	return Outcome{}
-}
-
-func checksBetweenTurns(e *TurnEnd, config *Config, state *State) Outcome {
-	// Checks that vanish in mid-run are not forgotten until its end has told the user.
+	var step checks.Step
 	session := state.Session()
-	if !session.HasChecks && !noteChecks(config, session) {
-		return Outcome{}
+	switch {
+	// Checks that vanish in mid-run are not forgotten until its end has told the user.
+	case e.continues() && (session.HasChecks || noteChecks(config, session)):
+		step = state.checksMachine().Turn(e.mayHaveWritten(config), e.scene(config, state))
+	case !e.continues() && mayHaveChecks(config, state):
+		step = state.checksMachine().LastTurn(e.Outcome.orCompleted() == completed, e.scene(config, state))
 	}
-	memory := checksInRun(&e.Facts, state)
-	memory.Phase = checks.Working
-	out := tellRewrites(memory)
-
-	mayHaveEdited := e.Calls == nil || slices.ContainsFunc(e.Calls, FinishedCall.mayChangeFiles)
-	if mayHaveEdited {
-		memory.NoteTurn(checks.Editing)
-	}
-	if !mayHaveEdited || checksStandDown(session) || !loadChecks(config).hasEditChecks() {
-		return out
-	}
-	if e.ChecksApart {
-		out.ChecksDue = checks.AfterEdit
-		return out
-	}
-	// A question would have the host send the turn again, and so bill it twice.
-	unattended := e.Facts
-	unattended.HasUI = false
-	out.Add((&ChecksDue{Facts: unattended, When: checks.AfterEdit}).decide(config, state))
-	return out
+	return e.takeChecks(step, config, state)
 }
 
-// mayChangeFiles is true of any script or unknown tool, since what they change need not be named in the call.
-func (c FinishedCall) mayChangeFiles() bool {
-	return c.Call != nil && c.Call.Kind != toolcall.Read && c.Call.Kind != toolcall.Search
+// mayHaveWritten is true of a turn whose calls the host does not report.
+func (e *TurnEnd) mayHaveWritten(config *Config) bool {
+	return e.Calls == nil || slices.ContainsFunc(e.Calls, func(finished FinishedCall) bool {
+		return finished.Call != nil && stake.Reach(finished.Call, config.Project).Writes
+	})
 }
 
-// ChecksDue follows a turn's end whose verdict asks for it, or a turn in which a tool has ended the run.
+// ChecksDue follows an event whose verdict asks for it, or a turn in which a tool has ended the run.
 // As an event of its own it can take long and be interrupted, while the turn's account is safe and the user's
 // commands are answered.
 type ChecksDue struct {
@@ -166,24 +171,74 @@ type ChecksDue struct {
 func (e *ChecksDue) decide(config *Config, state *State) Outcome {
 	moment := cmp.Or(e.When, checks.AtStop)
 	goesOn := e.Queued && moment == checks.AtStop
-	if goesOn || !mayHaveChecks(config, state) || checksStandDown(state.Session()) {
+	if goesOn || !mayHaveChecks(config, state) {
 		return Outcome{}
 	}
-	inForce, out := checksToRun(&e.Facts, config, state)
-	if out.Decision == Ask || len(inForce) == 0 {
-		return out
+	step := state.checksMachine().Due(moment, e.scene(config, state))
+	out := e.takeChecks(step, config, state)
+	if step.Order != nil {
+		out.Add(do(newChecksRun(&e.Facts, *step.Order, state)))
 	}
-	run := newChecksRun(&e.Facts, state, inForce, moment)
-	run.then = func(round checks.Round, _ *Config, state *State) Outcome {
-		memory := state.checksMemory()
-		if moment == checks.AtStop {
-			memory.Phase = checks.Checked
-			return Outcome{}
-		}
-		out := tellEditFailures(round, memory)
-		out.Add(tellRewrites(memory))
-		return out
-	}
-	out.Add(do(run))
 	return out
+}
+
+// checksBeforeSettle sends the model back to work while a check fails. It comes before all else that may continue
+// a run, which must stand down if the result is true.
+func checksBeforeSettle(e *BeforeSettle, config *Config, state *State) (out Outcome, takesOver bool) {
+	isStopping := !e.Queued && e.Outcome.orCompleted() == completed
+	if !isStopping || !mayHaveChecks(config, state) {
+		return Outcome{}, false
+	}
+	machine := &state.Session().Goal
+	step := state.checksMachine().BeforeSettle(e.scene(config, state))
+	if step.TakeBack != "" {
+		step.Continue = machine.TakeBack(step.TakeBack, false, e.Now)
+	}
+	out = e.takeChecks(step, config, state)
+	switch {
+	case step.Order != nil:
+		again := *e
+		again.RunFacts = e.later()
+		again.Answer = NotAsked
+		run := newChecksRun(&again.Facts, *step.Order, state)
+		run.then = func(_ checks.Round, config *Config, state *State) Outcome { return again.decide(config, state) }
+		out.Add(do(run))
+	case step.Continue:
+		machine.Prolong()
+	case step.Ask == nil:
+		out.Add(e.take(machine.ChallengeLate(e.Now)))
+	}
+	return out, step.Order != nil || out.Decision == Ask || out.Decision == Continue
+}
+
+// checksOnContinuing tells the model what the checks have rewritten, when something else has continued the run.
+func checksOnContinuing(state *State) Outcome {
+	if !state.Session().HasChecks {
+		return Outcome{}
+	}
+	return tellAll(state.checksMachine().Continued().Messages)
+}
+
+func tellAll(messages []checks.Message) (out Outcome) {
+	for _, message := range messages {
+		out.Add(tell(message.Summary, message.Content))
+	}
+	return out
+}
+
+// checksSettled gives the user the outcome. What was not checked goes into a goal's report, if there is one.
+func checksSettled(e *Settled, config *Config, state *State) Outcome {
+	var step checks.Step
+	if mayHaveChecks(config, state) {
+		ending := checks.Ending{Aborted: e.Aborted, Compacting: e.Compacting}
+		step = state.checksMachine().Settle(ending, e.scene(config, state))
+	}
+	session := state.Session()
+	if step.TakeBack != "" {
+		session.Goal.TakeBack(step.TakeBack, true, e.Now)
+	}
+	if session.Goal.NoteUnchecked(step.Unchecked, e.world(config, session)) {
+		step.Unchecked = nil
+	}
+	return e.takeChecks(step, config, state)
 }

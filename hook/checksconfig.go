@@ -1,18 +1,18 @@
 package hook
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"pirules/internal/diag"
+	"pirules/hook/report"
 	"pirules/internal/project"
 	"pirules/state"
 	"pirules/steering"
 	"pirules/steering/checks"
 )
 
-// This file gathers the checks of the config files in force, and tells which of them may run.
+// This file gathers the checks of the config files in force, and keeps the record of the user's trust in them.
 
 // hasChecks reports whether any config file has the key. It decodes nothing.
 func hasChecks(config *Config) bool {
@@ -21,136 +21,110 @@ func hasChecks(config *Config) bool {
 	})
 }
 
-// ProjectChecks is the checks that a project's config files define, outermost file first.
-type ProjectChecks struct {
-	Sets   []checks.Set
-	Faults []*diag.Diagnostic
-	// BrokenFiles are the faults of config files that cannot be read at all, and so may hide checks.
-	BrokenFiles []*diag.Diagnostic
-	// TrustFault is why the trust record cannot be read. No project's checks are trusted then.
-	TrustFault error
-
-	trust state.Trust
-}
-
 // LoadChecks returns a project's checks, for a command of the user's.
-func LoadChecks(p *project.Project) *ProjectChecks { return loadChecks(Inspect(p)) }
+func LoadChecks(p *project.Project) *checks.Config { return loadChecks(Inspect(p)) }
 
-func loadChecks(config *Config) *ProjectChecks {
-	all := &ProjectChecks{}
-	needsTrust := false
+func loadChecks(config *Config) *checks.Config {
+	p := config.Project
+	all := &checks.Config{SwitchedOff: config.SwitchedOff, Display: p.Display}
 	for _, file := range config.Policy().Files {
-		if file.Source == nil {
-			all.BrokenFiles = append(all.BrokenFiles, faultsIn(config.Policy().Diagnostics, file.Path)...)
-			continue
-		}
-		// The global file serves every project, and nobody wants to lint the folder that it lies in.
-		dir := config.Project.Root
-		if !file.Global {
-			dir = filepath.Dir(file.Path)
-		}
-		found, faults := checks.Read(file.Source, dir)
-		all.Faults = append(all.Faults, faults...)
-		if len(found) > 0 {
-			all.Sets = append(all.Sets, checks.Set{File: file.Path, Global: file.Global, Checks: found})
-			needsTrust = needsTrust || !file.Global
+		switch {
+		case file.Source == nil:
+			all.AddBroken(file.Path, config.Policy().Diagnostics)
+		case file.Global: // it serves every project, and nobody wants to lint the folder that it lies in
+			all.Add(checks.Set{File: file.Path, Global: true}, file.Source, p.Root)
+		default:
+			all.Add(checks.Set{File: file.Path}, file.Source, filepath.Dir(file.Path))
 		}
 	}
-	if needsTrust {
-		all.trust, all.TrustFault = state.Store{Dir: config.Project.StateDir()}.ReadTrust()
+	if len(all.Own()) > 0 {
+		trust, err := state.Store{Dir: p.StateDir()}.ReadTrust()
+		all.OnRecord, all.TrustFault = trust.Files, err
 	}
 	return all
 }
 
-func faultsIn(faults []*diag.Diagnostic, path string) []*diag.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(faults), func(d *diag.Diagnostic) bool { return d.File != path })
-}
+func checkNames(config *Config) []string { return loadChecks(config).Names() }
 
-// Trusted reports whether the user has agreed to a file's checks as they now are.
-func (p *ProjectChecks) Trusted(set checks.Set) bool {
-	return set.Global || p.trust.Has(set.File, set.ID())
-}
+func checkLines(config *Config) []string { return loadChecks(config).Lines() }
 
-// Trust takes the sets as trusted, once RecordTrust has put them on record.
-func (p *ProjectChecks) Trust(recorded []checks.Set) {
-	for _, set := range recorded {
-		p.trust.Add(set.File, set.ID())
-	}
-	p.TrustFault = nil
-}
-
-// Standing completes "the checks in this file ...".
-func (p *ProjectChecks) Standing(set checks.Set) string {
-	switch {
-	case set.Global:
-		return "are your own, and need no trust"
-	case p.Trusted(set):
-		return "are trusted until they change"
-	case p.trust.Knows(set.File):
-		return "have changed since you trusted them"
-	}
-	return "are not trusted yet"
-}
-
-func (p *ProjectChecks) trustedIn(memory *checks.Memory, set checks.Set) bool {
-	return p.Trusted(set) || slices.Contains(memory.Agreed, set.ID())
-}
-
-// inForce returns the checks that a session runs: those that are trusted, and not switched off.
-func (p *ProjectChecks) inForce(config *Config, memory *checks.Memory) []checks.Check {
-	var inForce []checks.Check
-	for _, set := range p.Sets {
-		if p.trustedIn(memory, set) {
-			inForce = append(inForce, switchedOn(config, set)...)
-		}
-	}
-	return inForce
-}
-
-func switchedOn(config *Config, set checks.Set) []checks.Check {
-	return slices.DeleteFunc(slices.Clone(set.Checks), func(c checks.Check) bool { return config.SwitchedOff(c.Name) })
-}
-
-func (p *ProjectChecks) hasEditChecks() bool {
-	return slices.ContainsFunc(p.Sets, func(set checks.Set) bool {
-		return slices.ContainsFunc(set.Checks, func(c checks.Check) bool { return c.When == checks.AfterEdit })
-	})
-}
-
-// checksAtSessionStart tells the user what is wrong with the checks.
-func checksAtSessionStart(config *Config, session *Session) Outcome {
-	if !noteChecks(config, session) {
-		return Outcome{}
-	}
-	return warnOfFaults(config.Project, loadChecks(config).Faults)
-}
-
-// checkNames lists the names that /guards off takes besides those of guards.
-func checkNames(config *Config) []string {
-	var names []string
-	for _, set := range loadChecks(config).Sets {
-		for _, check := range set.Checks {
-			names = append(names, check.Name)
-		}
-	}
-	return names
-}
-
-// checkLines describes each check on one line, for /guards.
-func checkLines(config *Config) []string {
+// explainChecks lists the checks that a change to the file would make due.
+func explainChecks(config *Config, explained *report.Path) {
 	all := loadChecks(config)
-	var lines []string
 	for _, set := range all.Sets {
 		for _, check := range set.Checks {
-			line := fmt.Sprintf("%s (%s:%d)", check.Name, config.Project.Display(set.File), check.At.Line)
+			if !slices.ContainsFunc(config.Project.Spellings(explained.Path), check.Covers) {
+				continue
+			}
+			described := report.NewCheck(check)
 			switch {
 			case config.SwitchedOff(check.Name):
-				line += ", switched off"
+				described.Skipped = "it is switched off in this session"
 			case !all.Trusted(set):
-				line += ", not trusted: run `pirules trust`"
+				described.Skipped = "it is not trusted: run `pirules trust`"
 			}
-			lines = append(lines, line)
+			explained.Checks = append(explained.Checks, described)
 		}
 	}
-	return lines
+}
+
+func askForTrust(sets []checks.Set, config *Config, session *Session) Outcome {
+	var text strings.Builder
+	printer := report.NewPrinter(&text, config.Project.Display, false)
+	for _, set := range sets {
+		printer.Linef("The checks in %s %s:", config.Project.Display(set.File), loadChecks(config).Standing(set))
+		printer.Checks(set.Checks)
+	}
+	printer.Linef("They run on this computer with your rights, when the agent changes files. Trust them?")
+
+	out := decided(Ask, strings.TrimSpace(text.String()))
+	out.Question = &Question{Choices: []Choice{{"No, skip them in this session", No}, {"Yes, trust them", Yes}}}
+	// A waiting goal is woken only after this question, and perhaps by another extension.
+	if session.Goal.Running() || session.Goal.Goal.IsLive() {
+		out.Question.TimeoutMs = questionTimeInGoal.Milliseconds()
+		out.Bell = true
+	}
+	return out
+}
+
+// RecordTrust puts on record that the user agrees to the checks as they now are, and returns the record.
+// If the old one was corrupt, it returns where that is set aside.
+func RecordTrust(p *project.Project, sets []checks.Set) (record state.Trust, setAside string, err error) {
+	setAside, err = state.Store{Dir: p.StateDir()}.ChangeTrust(func(trust *state.Trust) {
+		for _, set := range sets {
+			shared := set.Shared()
+			trust.Add(shared.File, shared.ID())
+		}
+		record = *trust
+	})
+	return record, setAside, err
+}
+
+// RevokeTrust ends the trust in every version of the checks of a project's config files, and returns those files.
+func RevokeTrust(p *project.Project) (files []string, err error) {
+	_, err = state.Store{Dir: p.StateDir()}.ChangeTrust(func(trust *state.Trust) {
+		for _, file := range Inspect(p).Policy().Files {
+			shared := checks.Set{File: file.Path}.Shared().File
+			if trust.Knows(file.Path) || trust.Knows(shared) {
+				trust.Revoke(file.Path)
+				trust.Revoke(shared)
+				files = append(files, file.Path)
+			}
+		}
+	})
+	return files, err
+}
+
+// recordAgreement makes the user's answer last beyond the session.
+func recordAgreement(sets []checks.Set) Outcome {
+	return do(slowly(func(w *worker) Event {
+		_, _, err := RecordTrust(w.config.Project, sets)
+		return decision{w.facts, func(_ *Config, state *State) Outcome {
+			if err != nil {
+				return warnOnce("The checks are trusted for this session only, because that cannot be recorded: %v.", err)
+			}
+			state.checksMachine().Recorded(sets)
+			return Outcome{}
+		}}
+	}))
 }

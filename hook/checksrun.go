@@ -5,175 +5,128 @@ import (
 	"time"
 
 	"pirules/goal"
-	"pirules/internal/diag"
-	"pirules/state"
+	"pirules/internal/proc"
+	"pirules/internal/tree"
+	"pirules/state/checkpoint"
 	"pirules/steering/checks"
 )
 
-// This file holds the effects that look at the project's files and run its checks, with no lock held.
+// This file holds the effect that runs a round of checks, with no lock held.
 
-// startSnapshot is the project as it was at the start of a run. It can be large, so it has a file of its own.
-type startSnapshot struct {
-	Started  time.Time        `json:"started,omitzero"`
-	Snapshot *checks.Snapshot `json:"snapshot,omitempty"`
-}
+// slowly is an effect that needs no type of its own.
+type slowly func(*worker) Event
 
-var snapshotFormat = state.Format[startSnapshot]{Version: 1}
+func (s slowly) carryOut(w *worker) Event { return s(w) }
 
-func (s *State) snapshotPath() string { return s.store.Path(s.key) + ".snapshot" }
-
-// takeSnapshot is the effect that notes what was already changed before the run.
-type takeSnapshot struct {
-	facts   *Facts
-	started time.Time
-}
-
-func (t takeSnapshot) carryOut(w *worker) Event {
-	_, done := w.begin(checks.Looking, checks.ScanBudget)
-	defer done()
-	snapshot, err := checks.NewScanner(w.config.Project).Snapshot()
-	if err != nil {
-		return nil // the next look goes by the files' times, or fails too and tells the user
-	}
-	return snapshotTaken{t.facts, startSnapshot{t.started, snapshot}}
-}
-
-type snapshotTaken struct {
+// decision is the result of such an effect.
+type decision struct {
 	*Facts
-	startSnapshot startSnapshot
+	then func(*Config, *State) Outcome
 }
 
-func (e snapshotTaken) decide(_ *Config, state *State) Outcome {
-	saved, _ := open(state, snapshotFormat, state.snapshotPath())
-	*saved = e.startSnapshot
-	return Outcome{}
-}
+func (d decision) decide(config *Config, state *State) Outcome { return d.then(config, state) }
 
-// workOf returns what the run answers for. The effect that needs its snapshot reads that with withSnapshot.
-func workOf(state *State) checks.Work {
-	memory := state.checksMemory()
-	return checks.Work{Started: memory.Started, Carried: memory.Carried, Resumed: state.Session().Goal.Run.Involved}
-}
-
-func (w *worker) withSnapshot(work checks.Work) *checks.Work {
-	state := NewState(w.config.Project, w.facts)
-	if !state.hasFiles() {
-		return &work
-	}
-	saved := snapshotFormat.Peek(state.snapshotPath())
-	if saved.Started.Equal(work.Started) {
-		work.Before = saved.Snapshot
-	}
-	return &work
-}
-
-// checksRun is the effect that runs the checks that are due.
+// checksRun is the effect that carries out an order of the checks' machine.
 type checksRun struct {
-	facts   *Facts
-	checks  []checks.Check
-	moment  checks.Moment
-	work    checks.Work
-	records checks.Records
+	facts *Facts
+	order checks.Order
+	// completed is the goal whose completion the round looks at again, or nil.
+	completed *goal.Goal
 	// isWanted, if it is set, is asked throughout whether the session's goal still needs the checks.
 	isWanted func(*goal.Machine) bool
-	// then decides what follows, once the round is in the session's memory.
+	// then, if it is set, decides what follows once the machine has taken the round in.
 	then func(checks.Round, *Config, *State) Outcome
 }
 
-func newChecksRun(facts *Facts, state *State, inForce []checks.Check, moment checks.Moment) checksRun {
-	records := checksInRun(facts, state).Records
-	run := checksRun{facts: facts, checks: inForce, moment: moment, work: workOf(state), records: records}
-	if state.Session().Goal.IsActive() && state.Unsaved() == "" {
+func newChecksRun(facts *Facts, order checks.Order, state *State) checksRun {
+	run := checksRun{facts: facts, order: order}
+	machine := &state.Session().Goal
+	if machine.IsActive() && state.Unsaved() == "" {
 		run.isWanted = (*goal.Machine).IsActive
+	}
+	if order.Completes && machine.IsReporting() {
+		run.completed = machine.Goal.Copy()
 	}
 	return run
 }
 
 func (c checksRun) carryOut(w *worker) Event {
 	// One context spans all the steps, so that Esc is not lost between two of them.
-	whole, release := untilHostLeaves()
-	defer release()
+	ctx, stop := untilHostLeaves()
+	defer stop()
+	if c.isWanted != nil {
+		go w.stopUnless(ctx, stop, c.isWanted)
+	}
 	runner := checks.Runner{
-		Scanner: checks.NewScanner(w.config.Project),
-		Shell:   c.facts.Shell,
-		Changes: w.withSnapshot(c.work).Changes,
-		Begin: func(text string, limit time.Duration) (context.Context, context.CancelFunc) {
-			w.announce(text, limit)
-			ctx, stop := context.WithCancel(whole)
-			if c.isWanted != nil {
-				go w.stopUnless(ctx, stop, c.isWanted)
-			}
-			return ctx, stop
+		Project:   w.config.Project,
+		WorkSince: w.lookSince,
+		Execute: func(text string, job proc.Job) (result proc.Result) {
+			job.Shell = c.facts.Shell
+			w.asSession(func() {
+				w.announce(text, job.Timeout+checkpoint.LookLimit)
+				result = proc.Run(ctx, job)
+			})
+			return result
 		},
 	}
-	return checksRan{c.facts, runner.Run(c.checks, c.records, c.moment), c}
+	round := runner.Run(c.order)
+	var weakened []string
+	looksAgain := c.completed != nil && round.Tree != c.order.Unless
+	if looksAgain {
+		weakened = w.weakenedTests(c.completed, c.order.Checks)
+	}
+
+	return decision{c.facts, func(config *Config, state *State) Outcome {
+		machine := &state.Session().Goal
+		out := c.facts.takeChecks(state.checksMachine().Ran(round), config, state)
+		if looksAgain {
+			machine.NoteWeakened(weakened)
+		}
+		// update_goal records its own round, and must be answered even if that is unfinished.
+		forUpdateGoal := round.Moment == checks.OnDemand
+		if !forUpdateGoal && round.Moment != checks.AtStart {
+			out.Add(fileRound(round, machine, c.facts.Now))
+		}
+		if c.then != nil && (forUpdateGoal || !round.Interrupted) {
+			out.Add(c.then(round, config, state))
+		}
+		return out
+	}}
 }
 
-// checksRan is the result of a round of checks.
-type checksRan struct {
-	*Facts
-	round checks.Round
-	run   checksRun
+// lookSince is workSince, announced to the host.
+func (w *worker) lookSince(moment time.Time) (tree.Work, error) {
+	w.announce("Looking for changed files", checkpoint.LookLimit)
+	return w.workSince(moment)
 }
 
-func (e checksRan) decide(config *Config, state *State) Outcome {
-	state.checksMemory().Note(e.round)
-	var out Outcome
-	for _, rewrite := range e.round.Rewrites() {
-		out.Add(notify(diag.Info, rewriteSummary(rewrite)+"."))
+// stopUnless ends a check once the user has paused, cleared or changed the goal that wanted it. Pi would wait for it.
+func (w *worker) stopUnless(ctx context.Context, stop context.CancelFunc, isWanted func(*goal.Machine) bool) {
+	const interval = 250 * time.Millisecond
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+		}
+		session := NewState(w.config.Project, w.facts).Peek()
+		if !isWanted(&session.Goal) {
+			stop()
+		}
 	}
-	if e.round.GitFault != nil {
-		out.Add(warnOnce("Checks cannot ask git what has changed (%v), so files that git would ignore count too.",
-			e.round.GitFault))
-	}
-	// update_goal records its own round, and must be answered even if that is unfinished.
-	forUpdateGoal := e.run.moment == checks.OnDemand
-	if !forUpdateGoal {
-		out.Add(fileRound(e.round, &state.Session().Goal, e.Now))
-	}
-	if forUpdateGoal || !e.round.Interrupted {
-		out.Add(e.run.then(e.round, config, state))
-	}
-	return out
 }
 
-// carryChanges is the effect that lists what a run has changed before it was cut short.
-type carryChanges struct {
-	facts *Facts
-	work  checks.Work
-	// hurried says that the user has pressed Esc, after which the host waits only briefly.
-	hurried bool
+// fileRound writes the checks that have run between a goal's turns into its report.
+func fileRound(round checks.Round, machine *goal.Machine, now time.Time) Outcome {
+	if !machine.Run.Involved || machine.Goal == nil || len(round.Results) == 0 {
+		return Outcome{}
+	}
+	for _, result := range round.Results {
+		machine.NoteCheck(goalRun(result), now)
+	}
+	return do(fileNews(machine.TakeNews()))
 }
 
-func (c carryChanges) carryOut(w *worker) Event {
-	scanner := checks.NewScanner(w.config.Project)
-	if c.hurried {
-		scanner.Budget = hurriedBudget
-	} else {
-		_, done := w.begin(checks.Looking, checks.LookLimit)
-		defer done()
-	}
-	result := changesCarried{Facts: c.facts}
-	now, err := scanner.Snapshot()
-	if err == nil {
-		c.work.Resumed = true
-		result.changed, err = w.withSnapshot(c.work).Changes(scanner, now)
-	}
-	result.err = err
-	return result
-}
-
-type changesCarried struct {
-	*Facts
-	changed checks.Stamps
-	err     error
-}
-
-func (e changesCarried) decide(_ *Config, state *State) Outcome {
-	if e.err != nil {
-		return warnOnce("This run ended before its checks passed, and the next cannot take over its changes: %v. "+
-			"Run `pirules check` to check them.", e.err)
-	}
-	state.checksMemory().Carried = e.changed
-	return Outcome{}
+func goalRun(result checks.Result) goal.CheckRun {
+	return goal.CheckRun{Name: result.Name(), Command: result.Check.Run, Result: result.Result}
 }

@@ -84,6 +84,13 @@ export interface Setup {
   sessionRef: string;
 }
 
+export interface ReviewRequest {
+  model?: string;
+  system: string;
+  prompt: string;
+  timeoutMs: number;
+}
+
 export interface Masks {
   marks: Record<string, string>;
   files: Record<string, string>;
@@ -104,6 +111,7 @@ export interface Verdict {
   exitCode?: number;
   checksDue?: string;
   shellSeconds?: number;
+  review?: ReviewRequest;
   bell?: boolean;
   masks?: Masks;
 }
@@ -147,6 +155,7 @@ export interface Facts {
   shell?: Shell | undefined;
   hostPid?: number | undefined;
   parentSession?: string | undefined;
+  checksApart?: boolean | undefined;
   sessionRoot?: string | undefined;
   masks?: MaskRequest | undefined;
 }
@@ -226,7 +235,6 @@ export interface TurnEndPayload extends Sender, RunFacts {
   cutOff?: boolean | undefined;
   toolMs?: number | undefined;
   outcome?: string | undefined;
-  checksApart?: boolean | undefined;
 }
 
 export interface ChecksPayload extends Sender, Facts {
@@ -272,10 +280,17 @@ export interface GoalToolArgs {
   seconds?: number | undefined;
 }
 
+export interface Reviewed {
+  text?: string | undefined;
+  error?: string | undefined;
+  usage?: Usage | undefined;
+}
+
 export interface ToolPayload extends Sender, RunFacts {
   name?: string | undefined;
   args?: GoalToolArgs | undefined;
   followed?: boolean | undefined;
+  reviewed?: Reviewed | undefined;
 }
 
 export interface Payloads {

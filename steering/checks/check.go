@@ -1,14 +1,10 @@
-// Package checks runs a project's own commands, such as its linter or its tests, on the files that a run has changed.
-//
-// Read gives the checks of one config file. A Scanner tells which files have changed between two moments, a Runner
-// runs the checks that those files make due, and Memory holds what has passed and failed so far in the run.
 package checks
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"time"
 
 	"pirules/internal/diag"
@@ -23,7 +19,8 @@ type Moment string
 const (
 	AtStop    Moment = "stop"    // the agent is about to stop
 	AfterEdit Moment = "edit"    // a turn has ended, and another follows
-	OnDemand  Moment = "request" // update_goal or `pirules check` needs an answer now
+	AtStart   Moment = "start"   // a goal has just been set
+	OnDemand  Moment = "request" // a goal's completion or `pirules check` needs an answer now
 )
 
 // Moments lists the values of "when".
@@ -42,6 +39,17 @@ type Check struct {
 
 	script     string // Run, with "$@" for the files
 	takesFiles bool
+	ofGoal     bool // it is a goal's --check, and has no name
+}
+
+// OfGoal returns the check for a goal's --check, which covers every file.
+func OfGoal(command, dir string, limit time.Duration) Check {
+	return Check{Run: command, When: AtStop, Timeout: limit, Dir: dir, script: command, ofGoal: true}
+}
+
+// label names the check in a sentence.
+func (c Check) label() string {
+	return cmp.Or(c.Name, "`"+diag.Clip(diag.OneLine(c.Run), 100)+"`")
 }
 
 // ID is a digest of all that decides what the check runs, where and when. Two checks may share a name, but not this.
@@ -53,17 +61,6 @@ func (c Check) ID() string {
 func (c Check) Covers(path string) bool {
 	rel, below := paths.Within(c.Dir, path)
 	return below && c.Paths.Match(rel)
-}
-
-// covered returns those of the files, which are relative to root, that the check covers.
-func (c Check) covered(root string, files Stamps) Stamps {
-	covered := Stamps{}
-	for name, stamp := range files {
-		if c.Covers(filepath.Join(root, name)) {
-			covered[name] = stamp
-		}
-	}
-	return covered
 }
 
 // Set is the checks of one config file. They are trusted together.

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"unicode"
@@ -23,24 +22,18 @@ const (
 func (r Runner) execute(check Check, files []string) proc.Result {
 	parts := [][]string{nil}
 	if check.takesFiles {
-		parts = split(check.arguments(r.Scanner.Root, files), argumentLimit())
+		parts = split(check.arguments(files), argumentLimit())
 	}
 	var result proc.Result
 	for i, args := range parts {
 		text := "Checking: " + check.Name
+		if check.ofGoal {
+			text = "Checking the goal: " + check.Run
+		}
 		if len(parts) > 1 {
 			text += fmt.Sprintf(" (part %d of %d)", i+1, len(parts))
 		}
-		ctx, done := r.Begin(text, check.Timeout)
-		result = proc.Run(ctx, proc.Job{
-			Shell:      r.Shell,
-			Dir:        check.Dir,
-			Command:    check.script,
-			Args:       args,
-			Timeout:    check.Timeout,
-			KeepOutput: r.KeepOutput,
-		})
-		done()
+		result = r.Execute(text, proc.Job{Dir: check.Dir, Command: check.script, Args: args, Timeout: check.Timeout})
 		if !result.Passed() {
 			break
 		}
@@ -49,10 +42,10 @@ func (r Runner) execute(check Check, files []string) proc.Result {
 }
 
 // arguments names files from the check's own folder, in such a way that no program takes one for anything else.
-func (c Check) arguments(root string, files []string) []string {
+func (c Check) arguments(files []string) []string {
 	var args []string
 	for _, file := range files {
-		name, _ := paths.Within(c.Dir, filepath.Join(root, file))
+		name, _ := paths.Within(c.Dir, file)
 		first, _ := utf8.DecodeRuneInString(name)
 		// Programs read -x and +x as options, @x as a file of options, !x as an exclusion and x=y as a setting.
 		startsPlainly := unicode.IsLetter(first) || unicode.IsDigit(first) || first == '.' || first == '_'

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -54,12 +53,8 @@ func (t Timeout) duration() (limit time.Duration, ok bool) {
 	if t == "" {
 		return defaultTimeout, true
 	}
-	text := strings.ReplaceAll(string(t), " ", "")
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		text += "s"
-	}
-	limit, err := time.ParseDuration(text)
-	return limit, err == nil && limit > 0 && limit <= maxTimeout
+	limit, ok = diag.ParseLength(string(t), time.Second)
+	return limit, ok && limit > 0 && limit <= maxTimeout
 }
 
 // Read returns the checks of a config file, which run in dir. An entry with an error is left out.

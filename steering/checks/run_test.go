@@ -3,11 +3,38 @@ package checks
 import (
 	"context"
 	"fmt"
-	"slices"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
-	"time"
+
+	"pirules/internal/git/gittest"
+	"pirules/internal/proc"
+	"pirules/internal/project"
 )
+
+// workplace is a repository with a.ts and b.ts committed.
+type workplace struct{ gittest.Repo }
+
+func newWorkplace(t *testing.T) workplace {
+	t.Parallel()
+	repo := gittest.New(t)
+	repo.Write("a.ts", "a\n")
+	repo.Write("b.ts", "b\n")
+	repo.Write(".gitignore", "dist\n*.log\n")
+	repo.Commit("Start")
+	return workplace{repo}
+}
+
+func (w workplace) sh(script string) {
+	w.T.Helper()
+	shell := exec.Command("sh", "-ec", script)
+	shell.Dir = w.Dir
+	shell.Env = []string{"PATH=" + os.Getenv("PATH")}
+	if output, err := shell.CombinedOutput(); err != nil {
+		w.T.Fatalf("%s: %v\n%s", script, err, output)
+	}
+}
 
 func (w workplace) checks(entries string) []Check {
 	w.T.Helper()
@@ -20,13 +47,14 @@ func (w workplace) checks(entries string) []Check {
 
 // runner takes all that is uncommitted as changed.
 func (w workplace) runner() Runner {
-	return Runner{
-		Scanner: w.scanner,
-		Changes: (&Work{}).Changes,
-		Begin: func(string, time.Duration) (context.Context, context.CancelFunc) {
-			return context.WithCancel(context.Background())
-		},
-	}
+	p, _ := project.Open(w.Dir, gittest.Env)
+	runner, _ := ByHand(p, nil)
+	runner.Execute = func(_ string, job proc.Job) proc.Result { return proc.Run(context.Background(), job) }
+	return runner
+}
+
+func (w workplace) run(checks []Check, records Records, moment Moment) Round {
+	return w.runner().Run(Order{Moment: moment, Checks: checks, Records: records, Completes: moment == OnDemand})
 }
 
 // summary gives a round as "name(files)", with ! after a failure and the rewritten files after >.
@@ -65,18 +93,26 @@ func TestWhatRunsWhen(t *testing.T) {
 		"a pass is not repeated": {lint + "," + types, []step{
 			{"echo > notes.md", AtStop, ""},
 			{"echo 1 > a.ts", AtStop, "lint(a.ts) types(a.ts)"},
-			{"touch a.ts", OnDemand, ""},
+			{"touch a.ts", AtStop, ""},
 			{"echo 1 > b.ts", AtStop, "lint(b.ts) types(a.ts b.ts)"},
 			{"git checkout -q b.ts", AtStop, "types(a.ts)"},
 		}},
+		"a completion": {lint + "," + types, []step{
+			{"true", OnDemand, "types()"},
+			{"echo 1 > a.ts", OnDemand, "lint(a.ts) types(a.ts)"},
+			{"true", OnDemand, "types(a.ts)"},
+		}},
 		"a file that is gone": {lint + "," + types, []step{{"rm a.ts", AtStop, "types(a.ts)"}}},
-		"a link":              {lint, []step{{"ln -s /etc/passwd link.ts", AtStop, ""}}},
+		"a link":              {lint, []step{{"ln -s b.ts link.ts", AtStop, ""}}},
 		"a failure": {lint, []step{
 			{"echo bad > a.ts", AtStop, "lint(a.ts)!"},
-			{"true", AtStop, ""},
-			{"true", OnDemand, "lint(a.ts)!"},
+			{"true", AtStop, "lint(a.ts)!"},
 			{"echo 1 > b.ts", AtStop, "lint(a.ts b.ts)!"},
-			{"echo 1 > a.ts", AtStop, "lint(a.ts b.ts)"},
+			{"git checkout -q .", AtStop, ""},
+		}},
+		"a fix that no covered file holds": {`{"name": "env", "run": "test -e fixed.log"}`, []step{
+			{"echo 1 > a.ts", AtStop, "env(a.ts)!"},
+			{"touch fixed.log", AtStop, "env(a.ts)"},
 		}},
 		"after edits": {lint + "," + edit, []step{
 			{"echo bad > a.ts", AfterEdit, "edit(a.ts)!"},
@@ -85,15 +121,16 @@ func TestWhatRunsWhen(t *testing.T) {
 			{"echo 1 > b.ts", AtStop, "lint(a.ts b.ts) edit(b.ts)"},
 		}},
 		"a later formatter fixes it": {lint + "," + format, []step{
-			{"echo bad > a.ts", AtStop, "lint(a.ts)! format(a.ts)>a.ts lint(a.ts)"},
+			{"echo bad > a.ts", AtStop, "lint(a.ts)! format(a.ts)>a.ts lint(a.ts) format(a.ts)"},
 			{"true", AtStop, ""},
 		}},
 		"a formatter that always rewrites": {stamp, []step{
-			{"echo 1 > a.ts", AtStop, "stamp(a.ts)>a.ts"},
+			{"echo 1 > a.ts", AtStop, "stamp(a.ts)>a.ts stamp(a.ts)>a.ts"},
 			{"true", AtStop, ""},
 		}},
 		"two that disagree": {format + "," + stamp, []step{
-			{"echo 1 > a.ts", AtStop, "format(a.ts)>a.ts stamp(a.ts)>a.ts format(a.ts)>a.ts stamp(a.ts)>a.ts"},
+			{"echo 1 > a.ts", AtStop, "format(a.ts)>a.ts stamp(a.ts)>a.ts format(a.ts)>a.ts"},
+			{"true", AtStop, ""},
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -101,70 +138,50 @@ func TestWhatRunsWhen(t *testing.T) {
 			var records Records
 			for _, step := range c.steps {
 				w.sh(step.script)
-				round := w.runner().Run(w.checks(c.checks), records, step.moment)
+				round := w.run(w.checks(c.checks), records, step.moment)
 				records = round.Records
-				if got := summary(round); got != step.want || round.Err != nil {
-					t.Fatalf("after %s: got %q (%v), want %q", step.script, got, round.Err, step.want)
+				if got := summary(round); got != step.want || round.Blind != "" {
+					t.Fatalf("after %s: got %q (%v), want %q", step.script, got, round.Blind, step.want)
 				}
 			}
 		})
 	}
 }
 
-func TestRetriesAreBoundedAndAFixClearsThem(t *testing.T) {
+func TestAGoalsOwnChecksWaitUntilAllBeforeThemPass(t *testing.T) {
 	w := newWorkplace(t)
-	checks := w.checks(`{"name": "lint", "run": "test -e fixed.log"}`)
-	w.sh("echo 1 > a.ts")
-	var memory Memory
-	stop := func() int {
-		memory.Note(w.runner().Run(checks, memory.Records, AtStop))
-		return len(memory.SendBack(checks))
-	}
-	if got := []int{stop(), stop(), stop(), stop(), stop()}; !slices.Equal(got, []int{1, 1, 1, 0, 0}) {
-		t.Errorf("the model was sent back %v", got)
-	}
-	if first, second := memory.Unreported(checks), memory.Unreported(checks); len(first) != 1 || len(second) != 0 {
-		t.Errorf("the user was told %v, then %v", first, second)
-	}
-	w.sh("git checkout -q a.ts")
-	if stop() != 0 || memory.Retries != 0 || len(memory.Records) > 0 {
-		t.Errorf("with the change undone, the memory is %+v", memory)
-	}
-
-	// The fix need not be in a file that the check covers.
-	w.sh("echo 1 > a.ts")
-	stop()
-	w.sh("touch fixed.log")
-	if stop() != 0 {
-		t.Error("the check was not run again")
+	checks := append(w.checks(`{"name": "lint", "run": "! grep bad a.ts"}`),
+		OfGoal("test -e done", w.Dir, 0), OfGoal("true", w.Dir, 0))
+	var records Records
+	for _, step := range []struct {
+		script string
+		runs   int
+	}{{"echo bad > a.ts", 1}, {"echo good > a.ts", 2}, {"touch done", 3}} {
+		w.sh(step.script)
+		round := w.run(checks, records, OnDemand)
+		records = round.Records
+		if len(round.Results) != step.runs {
+			t.Errorf("after %s: %s", step.script, summary(round))
+		}
 	}
 }
 
-func TestAMissingProgramCostsNoRetry(t *testing.T) {
-	w := newWorkplace(t)
-	checks := w.checks(`{"name": "lint", "run": "no-such-linter {files}"}`)
-	w.sh("echo 1 > a.ts")
-	var memory Memory
-	memory.Note(w.runner().Run(checks, nil, AtStop))
-	if back, told := memory.SendBack(checks), memory.Unreported(checks); len(back) > 0 || !told[0].CannotStart {
-		t.Errorf("the model got %v, and the user %v", back, told)
-	}
-}
-
-func TestAScriptThatTheRunHasBrokenGoesBackToTheModel(t *testing.T) {
-	for name, c := range map[string]struct{ run, work string }{
-		"a misspelt command": {"sh bin/build.sh", "mkdir bin; echo ehco > bin/build.sh"},
-		"no right to run":    {"./test.sh", "echo true > test.sh"},
-		"a helper's fault":   {"cd lib && sh all.sh", "mkdir lib; echo 'sh one.sh' > lib/all.sh; echo ehco > lib/one.sh"},
+func TestOnlyAProgramThatTheRunHasNotBrokenCannotStart(t *testing.T) {
+	for name, c := range map[string]struct {
+		run, work string
+		want      bool
+	}{
+		"a missing program":  {"no-such-linter {files}", "echo 1 > a.ts", true},
+		"a misspelt command": {"sh bin/build.sh", "mkdir bin; echo ehco > bin/build.sh", false},
+		"no right to run":    {"./test.sh", "echo true > test.sh", false},
+		"a helper's fault":   {"cd lib && sh all.sh", "mkdir lib; echo 'sh 1.sh' > lib/all.sh; echo ehco > lib/1.sh", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorkplace(t)
-			checks := w.checks(`{"name": "build", "run": "` + c.run + `"}`)
 			w.sh(c.work)
-			var memory Memory
-			memory.Note(w.runner().Run(checks, nil, AtStop))
-			if back := memory.SendBack(checks); len(back) != 1 {
-				t.Errorf("the model got %v", back)
+			result := w.run(w.checks(`{"name": "build", "run": "`+c.run+`"}`), nil, AtStop).Results[0]
+			if result.Passed() || result.CannotStart != c.want {
+				t.Errorf("got %+v", result)
 			}
 		})
 	}
@@ -182,7 +199,7 @@ func TestEachNameStaysOneArgument(t *testing.T) {
 			}
 			w.Write("outside", "")
 			checks, _ := read(t, w.Path("web"), `[{"name": "a", "run": "printf '<%s>' `+placeholder+`"}]`)
-			result := w.runner().Run(checks, nil, AtStop).Results[0]
+			result := w.run(checks, nil, AtStop).Results[0]
 			want := `<./"q"><./$(touch pwned)><./'; touch pwned; '><./*><./+x><./--write><./@options><a b><./a=b>` +
 				"<new\nline><é>"
 			if result.Output != want || len(result.Rewrote) > 0 {
@@ -194,12 +211,12 @@ func TestEachNameStaysOneArgument(t *testing.T) {
 
 func TestVeryManyFilesAreSplit(t *testing.T) {
 	w := newWorkplace(t)
-	const count = 2500 // more than are hashed, and more bytes than one argument may hold
+	const count = 2500 // more bytes than one argument may hold
 	for i := range count {
 		w.Write(fmt.Sprintf("src/%060d.ts", i), "")
 	}
 	checks := w.checks(`{"name": "a", "run": "sh -c \"echo $*\" | wc -w >> counts.log; : {files}"}`)
-	round := w.runner().Run(checks, nil, AtStop)
+	round := w.run(checks, nil, AtStop)
 	total, parts := 0, strings.Fields(w.Read("counts.log"))
 	for _, part := range parts {
 		var n int
@@ -209,7 +226,7 @@ func TestVeryManyFilesAreSplit(t *testing.T) {
 	if total != count || len(parts) < 2 || len(round.Results) != 1 || !round.Results[0].Passed() {
 		t.Errorf("the parts had %v files, in %d results", parts, len(round.Results))
 	}
-	if again := w.runner().Run(checks, round.Records, AtStop); len(again.Results) > 0 {
+	if again := w.run(checks, round.Records, AtStop); len(again.Results) > 0 {
 		t.Errorf("it ran again on %d files", len(again.Results[0].Files))
 	}
 }
@@ -218,15 +235,10 @@ func TestAnInterruptedCheckIsNeitherAPassNorAFailure(t *testing.T) {
 	w := newWorkplace(t)
 	w.sh("echo 1 > a.ts")
 	runner := w.runner()
-	runner.Begin = func(text string, _ time.Duration) (context.Context, context.CancelFunc) {
-		ctx, cancel := context.WithCancel(context.Background())
-		if text == "Checking: slow" {
-			cancel()
-		}
-		return ctx, cancel
-	}
-	round := runner.Run(w.checks(`{"name": "slow", "run": "sleep 60"}, {"name": "next", "run": "true"}`), nil, AtStop)
-	if !round.Interrupted || len(round.Records) > 0 || len(round.Results) > 0 {
+	runner.Execute = func(string, proc.Job) proc.Result { return proc.Result{Cause: "was interrupted", Interrupted: true} }
+	checks := w.checks(`{"name": "slow", "run": "sleep 60"}, {"name": "next", "run": "true"}`)
+	round := runner.Run(Order{Moment: AtStop, Checks: checks})
+	if !round.Interrupted || len(round.Results) > 0 || round.Records.Failures(checks) != nil || round.Records[0].Passed != nil {
 		t.Errorf("got %+v", round)
 	}
 }

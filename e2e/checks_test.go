@@ -397,7 +397,7 @@ func TestWhatWasNotCheckedIsSaidAtTheEnd(t *testing.T) {
 		"a broken entry": {
 			func(a *agent) { a.write("steering.json", withChecks(lintCheck, `{"name": "x"}`)) }, "", "A check has an error",
 		},
-		"a side branch": {func(*agent) {}, sideBranch, "The new commits on the branch side are not checked out"},
+		"a side branch": {func(*agent) {}, sideBranch, "The branch that holds "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := newAgent(t, lintCheck)
@@ -417,13 +417,22 @@ func TestWhatWasNotCheckedIsSaidAtTheEnd(t *testing.T) {
 	}
 }
 
-func TestAMergedBranchIsChecked(t *testing.T) {
-	a := newAgent(t, lintCheck)
-	a.prompt()
-	a.sh("git switch -qc side && echo good > b.ts && git add . && git commit -qm 'fix: x' && git switch -q -")
-	a.sh("git merge -q side")
-	a.quiet(a.finish())
-	a.ran("b.ts")
+func TestWorkThatHasBeenMergedIsChecked(t *testing.T) {
+	const commit = "echo good > b.ts && git add . && git commit -qm 'fix: x'"
+	for name, steps := range map[string][]string{
+		"from a branch":   {"git switch -qc side && " + commit + " && git switch -q -", "git merge -q side"},
+		"from a worktree": {"git worktree add -q ../f && cd ../f && " + commit, "git merge -q f && git worktree remove ../f"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newAgent(t, lintCheck)
+			a.prompt()
+			for _, step := range steps {
+				a.sh(step)
+			}
+			a.quiet(a.finish())
+			a.ran("b.ts")
+		})
+	}
 }
 
 func TestChecksOutputStaysText(t *testing.T) {

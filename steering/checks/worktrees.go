@@ -2,12 +2,12 @@ package checks
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"pirules/internal/diag"
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/textfile"
@@ -61,33 +61,18 @@ func worktreeOf(path string, worktrees []string) string {
 	return ""
 }
 
-// sideBranches says which branches have got commits since a moment that none of the checkouts now holds.
-// No check can run on those.
+// sideBranches says which commits since a moment are on a branch that has been left. No check can run on those.
 func sideBranches(client *git.Client, checkouts []tree.Checkout, since time.Time) []string {
-	var visited, heads []string
+	var left []string
 	for _, checkout := range checkouts {
-		visited = append(visited, checkout.Commits...)
-		if git.IsCheckout(checkout.Root) {
-			heads = append(heads, checkout.Head)
-		} else if checkout.Head != "" {
-			visited = append(visited, checkout.Head)
+		// The look that has just listed the checkouts reports a git that fails.
+		_, aside, _ := client.CommitsSince(checkout.Root, checkout.Head, checkout.Head, checkout.Commits, since)
+		for _, commit := range aside {
+			left = append(left, commit.ID)
 		}
 	}
-	if len(visited) == 0 {
+	if left == nil {
 		return nil
 	}
-	root := checkouts[0].Root
-	refs, _ := client.Refs(root) // the look that has just listed the commits reports a git that fails
-	var sentences []string
-	for _, ref := range slices.Sorted(maps.Keys(refs)) {
-		holdsItsWork := func(head string) bool {
-			missing, err := client.CommitsSince(root, head, refs[ref], since)
-			return err == nil && len(missing) == 0
-		}
-		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
-		if isBranch && slices.Contains(visited, refs[ref]) && !slices.ContainsFunc(heads, holdsItsWork) {
-			sentences = append(sentences, fmt.Sprintf("The new commits on the branch %s are not checked out.", branch))
-		}
-	}
-	return sentences
+	return []string{fmt.Sprintf("The branch that holds %s is not checked out.", diag.Brief(left, namedFiles))}
 }

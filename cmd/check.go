@@ -131,9 +131,9 @@ func (c checkRun) print(result checks.Result) {
 	out := c.printer(c.project)
 	files := diag.Count(len(result.Files), "file")
 	if result.Passed() {
-		out.Linef("%s %s (%s)", out.Paint(report.Good, "ok  "), result.Check.Name, files)
+		out.Linef("%s %s (%s)", out.Paint(report.Good, "ok  "), result.Name, files)
 	} else {
-		out.Linef("%s %s (%s) %s", out.Paint(report.Bad, "FAIL"), result.Check.Name, files, result.Cause)
+		out.Linef("%s %s (%s) %s", out.Paint(report.Bad, "FAIL"), result.Name, files, result.Cause)
 		for line := range strings.Lines(result.Output) {
 			out.Linef("     %s", strings.TrimRight(line, "\r\n"))
 		}
@@ -147,7 +147,7 @@ func (c checkRun) results(round checks.Round) []checkResult {
 	results := []checkResult{}
 	for _, result := range round.Results {
 		results = append(results, checkResult{
-			Name:    result.Check.Name,
+			Name:    result.Name,
 			Passed:  result.Passed(),
 			Cause:   result.Cause,
 			Output:  result.Output,

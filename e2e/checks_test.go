@@ -448,6 +448,16 @@ func TestChecksOutputStaysText(t *testing.T) {
 	}
 }
 
+func TestChecksOutputKeepsNoSecret(t *testing.T) {
+	a := newAgent(t, `{"name": "env", "run": "cat .env; exit 1"}`)
+	a.write(".env", "API_KEY=zq81Jd72hsKq0p3mXw\n")
+	a.prompt()
+	a.edit("a.ts", "")
+	if text := content(a.stop()); !strings.Contains(text, "API_KEY=") || strings.Contains(text, "zq81Jd72") {
+		t.Errorf("the model is told %q", text)
+	}
+}
+
 func TestAMissingProgramGoesToTheUserAndATimeOutToTheModel(t *testing.T) {
 	a := newAgent(t, `{"name": "lint", "paths": "*.ts", "run": "no-such-linter {files}"}`,
 		`{"name": "slow", "paths": "*.md", "run": "sleep 600", "timeout": 0.05}`)
@@ -544,11 +554,7 @@ func TestAProjectWithNoChecksPaysNothing(t *testing.T) {
 	a := agentIn(c)
 	a.quiet(a.prompt())
 	a.quiet(a.edit("a.ts", "bad\n"))
-
-	// The events at a run's end do not so much as read the config, or they would find this check.
-	c.write("~/.pi/agent/steering.json", withChecks(lintCheck))
 	a.quiet(a.finish())
-	a.ran()
 	if _, err := os.Stat(c.stateFile("s1") + ".checks"); err == nil || slices.Contains(a.sent, "checks") {
 		t.Errorf("a file was written for checks, or the bridge has had to send %v", a.sent)
 	}

@@ -88,10 +88,19 @@ func TestAGoalsChecksFollowItsWorkIntoAWorktree(t *testing.T) {
 	a := newAgent(t, testCheck)
 	a.goal(`--check "test -e done" x`)
 	a.sh("git worktree add -q ../f && cd ../f && echo good > a.ts")
+	a.write("users.ts", "the user works on in the main checkout\n")
 	a.expect(a.complete(), hook.Allow, refused, "the check `test -e done` in ../f failed")
 	a.sh("cd ../f && touch done && git add . && git commit -qm 'fix: x'")
 	a.expect(a.complete(), hook.Allow, completed)
 	a.expect(a.finish(), hook.Allow, "Check: test in ../f", "1 commit", `"exitCode":0`)
+}
+
+func TestRemovingAWorktreeDeletesNoTest(t *testing.T) {
+	a := newAgent(t, testCheck).withFiles(map[string]string{"a.test.ts": "it('a')\n"})
+	a.goal("x")
+	a.sh("git worktree add -q ../f && cd ../f && echo good > a.ts && echo it >> a.test.ts && git commit -qam 'fix: x'")
+	a.sh("git merge -q f && git worktree remove ../f")
+	a.expect(a.complete(), hook.Allow, completed)
 }
 
 func TestTheFirstRunTellsWhatEachCheckProves(t *testing.T) {

@@ -202,6 +202,8 @@ type Claim struct {
 	// Found holds the weakened tests that were last found, and Challenged all that the model has been asked about.
 	Found      []string `json:"found,omitempty"`
 	Challenged []string `json:"challenged,omitempty"`
+	// Reason is the last that the model has given for them.
+	Reason string `json:"reason,omitempty"`
 	// UnderReview is the objective on which a review has been asked for, and Reviewed the files that passed it.
 	UnderReview string `json:"underReview,omitempty"`
 	Reviewed    string `json:"reviewed,omitempty"`
@@ -228,7 +230,7 @@ func (m *Machine) StillWants(checked *Goal) bool {
 }
 
 // Finish is the second half of update_goal. It completes the goal that was checked,
-// unless a check has failed, the user has changed the goal meanwhile, or it AwaitsReview.
+// unless a check has failed, tests were weakened, the user has changed the goal meanwhile, or it AwaitsReview.
 func (m *Machine) Finish(checked *Goal, runs []CheckRun, world World) (Result, Step) {
 	m.Claim.UnderReview = ""
 	refused := m.Gate(string(Complete), world.Tasks())
@@ -243,6 +245,9 @@ func (m *Machine) Finish(checked *Goal, runs []CheckRun, world World) (Result, S
 		if !run.Passed() {
 			return m.checkFailed(run, world)
 		}
+	}
+	if refused := m.challenge(); refused != nil {
+		return *refused, Step{}
 	}
 	if m.Goal.Review != "" {
 		m.Claim.UnderReview = m.Goal.Objective

@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -216,15 +217,20 @@ func scriptsRun(p *project.Project, commands []string) []string {
 	return scripts
 }
 
-// NoteWeakened takes in what Weakened has found, for Challenge.
+// NoteWeakened takes in what Weakened has found.
 func (m *Machine) NoteWeakened(found []string) { m.Claim.Found = found }
 
-// Challenge puts the weakened tests into the goal's report, with the model's reason if it gives one.
-// It refuses, once for each, those that the model has not been asked about.
-func (m *Machine) Challenge(reason string) *Result {
+// Explain takes in the reason that the model has given with update_goal, if any.
+func (m *Machine) Explain(reason string) {
+	m.Claim.Reason = cmp.Or(diag.Clip(redact(strings.TrimSpace(reason)), maxReason), m.Claim.Reason)
+}
+
+// challenge puts the weakened tests into the goal's report. It refuses those that the model has not been asked about.
+func (m *Machine) challenge() *Result {
 	m.Goal.Weakened = slices.Clone(m.Claim.Found)
-	if reason = strings.TrimSpace(reason); reason != "" || len(m.Claim.Found) == 0 {
-		m.Goal.WeakenedReason = diag.Clip(redact(reason), maxReason)
+	m.Goal.WeakenedReason = ""
+	if m.Goal.Weakened != nil {
+		m.Goal.WeakenedReason = m.Claim.Reason
 	}
 	isKnown := func(file string) bool { return slices.Contains(m.Claim.Challenged, file) }
 	fresh := slices.DeleteFunc(slices.Clone(m.Claim.Found), isKnown)
@@ -242,7 +248,7 @@ func (m *Machine) ChallengeLate(now time.Time) Step {
 	if !m.IsReporting() {
 		return Step{}
 	}
-	refused := m.Challenge("")
+	refused := m.challenge()
 	if refused == nil || !m.TakeBack("tests were weakened after the checks had passed", false, now) {
 		return Step{}
 	}

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"pirules/internal/diag"
+	"pirules/internal/paths"
 	"pirules/state"
+	"pirules/steering"
 	"pirules/steering/checks"
 	"pirules/steering/stake"
 )
@@ -14,30 +16,24 @@ import (
 
 var checksFormat = state.Format[checks.Machine]{Version: 2, Migrate: checks.FromFormat1}
 
+func (s *State) checksPath() string { return s.store.Path(s.key) + ".checks" }
+
 // checksMachine locks what the session knows about its checks, and returns it to be changed.
-// It has a file of its own, which a project with no checks never gets.
+// It has a file of its own, which a session with no checks never gets.
 func (s *State) checksMachine() *checks.Machine {
 	if s.checks == nil {
 		s.Session()
-		s.checks, _ = open(s, checksFormat, s.store.Path(s.key)+".checks")
+		s.checks, _ = open(s, checksFormat, s.checksPath())
 	}
 	return s.checks
 }
 
-// noteChecks records whether the project or the goal has checks, for an event that reads the config files anyway.
-func noteChecks(config *Config, session *Session) bool {
-	g := session.Goal.Goal
-	session.HasChecks = hasChecks(config) || (g != nil && !g.IsComplete() && len(g.Checks) > 0)
-	return session.HasChecks
-}
-
-// mayHaveChecks spares the events at a run's end from reading the config files of a project that has no checks.
-func mayHaveChecks(config *Config, state *State) bool {
-	session := state.Session()
-	mayHaveForgotten := state.Unsaved() != "" || state.lost
-	startUnreported := session.PromptedAt.IsZero()
-	mayNotKnow := mayHaveForgotten || startUnreported
-	return session.HasChecks || (mayNotKnow && noteChecks(config, session))
+// hasChecks reports whether the project or the goal has checks, or has had: the user must hear of any that vanish.
+func hasChecks(config *Config, state *State) bool {
+	hasKey := func(file *steering.File) bool { return file.Source != nil && file.Source.Has("/checks") }
+	g := state.Session().Goal.Goal
+	return (g != nil && len(g.Checks) > 0) || slices.ContainsFunc(config.Policy().Files, hasKey) ||
+		paths.Exists(state.checksPath())
 }
 
 // scene returns what the checks need to know at any event.
@@ -87,7 +83,9 @@ func (f *Facts) takeChecks(step checks.Step, config *Config, state *State) Outco
 	for _, sentence := range step.Unchecked {
 		out.Add(notify(diag.Warning, "Not checked: "+sentence))
 	}
-	out.Add(tellAll(step.Messages))
+	for _, message := range step.Messages {
+		out.Add(tell(message.Summary, message.Content))
+	}
 	if step.Fails && !f.HasUI {
 		out.Add(exitWith(1))
 	}
@@ -111,41 +109,32 @@ func (f *Facts) takeChecks(step checks.Step, config *Config, state *State) Outco
 }
 
 // checksAtSessionStart tells the user what is wrong with the checks.
-func checksAtSessionStart(config *Config, session *Session) Outcome {
-	if !noteChecks(config, session) {
-		return Outcome{}
-	}
+func checksAtSessionStart(config *Config) Outcome {
 	return warnOfFaults(config.Project, loadChecks(config).Faults)
 }
 
 // checksAtGoalStart has a new goal's checks tried. In mid-run the files are changing, and the model cannot wait.
 func checksAtGoalStart(e *Command, config *Config, state *State) Outcome {
-	if !noteChecks(config, state.Session()) || e.Busy {
+	if e.Busy || !hasChecks(config, state) {
 		return Outcome{}
 	}
 	return e.takeChecks(checks.Step{Due: checks.AtStart}, config, state)
 }
 
 func checksAtRunStart(e *RunStart, config *Config, state *State) Outcome {
-	session := state.Session()
-	hadChecks := session.HasChecks
-	if !noteChecks(config, session) && !hadChecks {
+	if !hasChecks(config, state) {
 		return Outcome{}
 	}
-	machine := state.checksMachine()
-	step := machine.Start(e.AsUser, e.scene(config, state))
-	session.HasChecks = session.HasChecks || machine.AwaitsChecks()
-	return e.takeChecks(step, config, state)
+	return e.takeChecks(state.checksMachine().Start(e.AsUser, e.scene(config, state)), config, state)
 }
 
 func checksAtTurnEnd(e *TurnEnd, config *Config, state *State) Outcome {
 	var step checks.Step
-	session := state.Session()
 	switch {
-	// Checks that vanish in mid-run are not forgotten until its end has told the user.
-	case e.continues() && (session.HasChecks || noteChecks(config, session)):
+	case !hasChecks(config, state):
+	case e.continues():
 		step = state.checksMachine().Turn(e.mayHaveWritten(config), e.scene(config, state))
-	case !e.continues() && mayHaveChecks(config, state):
+	default:
 		step = state.checksMachine().LastTurn(e.Outcome.orCompleted() == completed, e.scene(config, state))
 	}
 	return e.takeChecks(step, config, state)
@@ -171,7 +160,7 @@ type ChecksDue struct {
 func (e *ChecksDue) decide(config *Config, state *State) Outcome {
 	moment := cmp.Or(e.When, checks.AtStop)
 	goesOn := e.Queued && moment == checks.AtStop
-	if goesOn || !mayHaveChecks(config, state) {
+	if goesOn || !hasChecks(config, state) {
 		return Outcome{}
 	}
 	step := state.checksMachine().Due(moment, e.scene(config, state))
@@ -186,7 +175,7 @@ func (e *ChecksDue) decide(config *Config, state *State) Outcome {
 // a run, which must stand down if the result is true.
 func checksBeforeSettle(e *BeforeSettle, config *Config, state *State) (out Outcome, takesOver bool) {
 	isStopping := !e.Queued && e.Outcome.orCompleted() == completed
-	if !isStopping || !mayHaveChecks(config, state) {
+	if !isStopping || !hasChecks(config, state) {
 		return Outcome{}, false
 	}
 	machine := &state.Session().Goal
@@ -212,24 +201,17 @@ func checksBeforeSettle(e *BeforeSettle, config *Config, state *State) (out Outc
 }
 
 // checksOnContinuing tells the model what the checks have rewritten, when something else has continued the run.
-func checksOnContinuing(state *State) Outcome {
-	if !state.Session().HasChecks {
+func checksOnContinuing(e *BeforeSettle, config *Config, state *State) Outcome {
+	if !hasChecks(config, state) {
 		return Outcome{}
 	}
-	return tellAll(state.checksMachine().Continued().Messages)
-}
-
-func tellAll(messages []checks.Message) (out Outcome) {
-	for _, message := range messages {
-		out.Add(tell(message.Summary, message.Content))
-	}
-	return out
+	return e.takeChecks(state.checksMachine().Continued(), config, state)
 }
 
 // checksSettled gives the user the outcome. What was not checked goes into a goal's report, if there is one.
 func checksSettled(e *Settled, config *Config, state *State) Outcome {
 	var step checks.Step
-	if mayHaveChecks(config, state) {
+	if hasChecks(config, state) {
 		ending := checks.Ending{Aborted: e.Aborted, Compacting: e.Compacting}
 		step = state.checksMachine().Settle(ending, e.scene(config, state))
 	}

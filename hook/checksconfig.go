@@ -8,18 +8,10 @@ import (
 	"pirules/hook/report"
 	"pirules/internal/project"
 	"pirules/state"
-	"pirules/steering"
 	"pirules/steering/checks"
 )
 
 // This file gathers the checks of the config files in force, and keeps the record of the user's trust in them.
-
-// hasChecks reports whether any config file has the key. It decodes nothing.
-func hasChecks(config *Config) bool {
-	return slices.ContainsFunc(config.Policy().Files, func(file *steering.File) bool {
-		return file.Source != nil && file.Source.Has("/checks")
-	})
-}
 
 // LoadChecks returns a project's checks, for a command of the user's.
 func LoadChecks(p *project.Project) *checks.Config { return loadChecks(Inspect(p)) }

@@ -2,12 +2,14 @@ package hook
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"pirules/goal"
 	"pirules/internal/proc"
 	"pirules/internal/tree"
 	"pirules/state/checkpoint"
+	"pirules/steering/builtin"
 	"pirules/steering/checks"
 )
 
@@ -30,8 +32,8 @@ func (d decision) decide(config *Config, state *State) Outcome { return d.then(c
 type checksRun struct {
 	facts *Facts
 	order checks.Order
-	// completed is the goal whose completion the round looks at again, or nil.
-	completed *goal.Goal
+	// goal is that whose completion rests on the round, or nil.
+	goal *goal.Goal
 	// isWanted, if it is set, is asked throughout whether the session's goal still needs the checks.
 	isWanted func(*goal.Machine) bool
 	// then, if it is set, decides what follows once the machine has taken the round in.
@@ -44,8 +46,8 @@ func newChecksRun(facts *Facts, order checks.Order, state *State) checksRun {
 	if machine.IsActive() && state.Unsaved() == "" {
 		run.isWanted = (*goal.Machine).IsActive
 	}
-	if order.Completes && machine.IsReporting() {
-		run.completed = machine.Goal.Copy()
+	if order.Completes {
+		run.goal = machine.Goal.Copy()
 	}
 	return run
 }
@@ -57,6 +59,7 @@ func (c checksRun) carryOut(w *worker) Event {
 	if c.isWanted != nil {
 		go w.stopUnless(ctx, stop, c.isWanted)
 	}
+	masks := sync.OnceValue(func() *builtin.Masks { return w.config.Masks(MaskRequest{}) })
 	runner := checks.Runner{
 		Project:   w.config.Project,
 		WorkSince: w.lookSince,
@@ -66,20 +69,21 @@ func (c checksRun) carryOut(w *worker) Event {
 				w.announce(text, job.Timeout+checkpoint.LookLimit)
 				result = proc.Run(ctx, job)
 			})
+			result.Output = masks().Apply(result.Output)
 			return result
 		},
 	}
 	round := runner.Run(c.order)
 	var weakened []string
-	looksAgain := c.completed != nil && round.Tree != c.order.Unless
-	if looksAgain {
-		weakened = w.weakenedTests(c.completed, c.order.Checks)
+	judgesGoal := c.goal != nil && !round.Interrupted && round.Work.ID != c.order.Unless
+	if judgesGoal {
+		weakened = w.weakenedTests(c.goal, c.order.Checks)
 	}
 
 	return decision{c.facts, func(config *Config, state *State) Outcome {
 		machine := &state.Session().Goal
 		out := c.facts.takeChecks(state.checksMachine().Ran(round), config, state)
-		if looksAgain {
+		if judgesGoal && machine.Goal.Is(c.goal) {
 			machine.NoteWeakened(weakened)
 		}
 		// update_goal records its own round, and must be answered even if that is unfinished.
@@ -121,12 +125,21 @@ func fileRound(round checks.Round, machine *goal.Machine, now time.Time) Outcome
 	if !machine.Run.Involved || machine.Goal == nil || len(round.Results) == 0 {
 		return Outcome{}
 	}
-	for _, result := range round.Results {
-		machine.NoteCheck(goalRun(result), now)
+	for _, run := range goalRuns(round.Results) {
+		machine.NoteCheck(run, now)
 	}
 	return do(fileNews(machine.TakeNews()))
 }
 
-func goalRun(result checks.Result) goal.CheckRun {
-	return goal.CheckRun{Name: result.Name(), Command: result.Check.Run, Result: result.Result}
+// goalRuns gives results as a goal records them. It knows its own checks by their commands.
+func goalRuns(results []checks.Result) []goal.CheckRun {
+	var runs []goal.CheckRun
+	for _, result := range results {
+		run := goal.CheckRun{Command: result.Run, Result: proc.Result{Cause: result.Cause, Output: result.Output}}
+		if result.Name != "" || result.Where != "" {
+			run.Name = result.Label()
+		}
+		runs = append(runs, run)
+	}
+	return runs
 }

@@ -53,6 +53,9 @@ func (e *Command) decide(config *Config, state *State) Outcome {
 		}
 		out := checkpointAtMessage(&e.Facts, session, "/"+e.Name+" "+e.Args)
 		out.Add(answer)
+		if startsGoal {
+			out.Add(checksAtGoalStart(e, config, state))
+		}
 		return out
 	})
 }

@@ -31,7 +31,7 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 	session := state.Session()
 	session.Warnings = nil
 	rulesAtSessionStart(config, session)
-	out.Add(checksAtSessionStart(config, session))
+	out.Add(checksAtSessionStart(config))
 	out.Add(restoreGoal(e, config, state))
 	if !e.Moved {
 		out.Setup = &Setup{Tools: goal.Tools(), Commands: slashCommands(), Completions: goal.Completions()}
@@ -93,8 +93,6 @@ type TurnEnd struct {
 	CutOff   bool           `json:"cutOff"`   // the reply reached the length limit
 	ToolMs   *int64         `json:"toolMs"`   // how long its calls ran
 	Outcome  Ending         `json:"outcome"`
-	// ChecksApart says that the host sends the event "checks" when the verdict asks for it.
-	ChecksApart bool `json:"checksApart"`
 }
 
 // FinishedCall is a tool call of the turn that has ended.
@@ -183,7 +181,7 @@ func (e *BeforeSettle) decide(config *Config, state *State) Outcome {
 		}
 		if out.Decision == Continue {
 			session.Goal.Prolong()
-			out.Add(checksOnContinuing(state))
+			out.Add(checksOnContinuing(e, config, state))
 		}
 		return out
 	})

@@ -35,6 +35,8 @@ type Facts struct {
 	HostPid int `json:"hostPid"`
 	// ParentSession is the Setup.SessionRef of the session that this one is a subagent of, or "".
 	ParentSession string `json:"parentSession"`
+	// ChecksApart says that the host sends the event "checks" when a verdict asks for it.
+	ChecksApart bool `json:"checksApart"`
 	// SessionRoot is the project's root as it was at the start of the session.
 	SessionRoot string `json:"sessionRoot"`
 	// Masks asks for Verdict.Masks.

@@ -6,7 +6,6 @@ import (
 
 	"pirules/goal"
 	"pirules/hook/patch"
-	"pirules/internal/proc"
 	"pirules/internal/textfile"
 	"pirules/internal/tree"
 	"pirules/steering/checks"
@@ -69,93 +68,50 @@ func (f *RunFacts) answer(result goal.Result, step goal.Step) Outcome {
 	return out
 }
 
-// update is a call of update_goal under way. It looks for weakened tests, runs the checks, and asks for the review.
-// The user may change the goal during any of these.
-type update struct {
-	RunFacts
-	goal *goal.Goal
-}
-
+// beginUpdate is the part of update_goal that comes before the checks.
 func (e *GoalTool) beginUpdate(config *Config, state *State) Outcome {
 	session := state.Session()
 	refusal := session.Goal.Gate(e.Args.Status, e.world(config, session).Tasks())
 	if refusal != nil {
 		return e.answer(*refusal, goal.Step{})
 	}
-	u := &update{e.later(), session.Goal.Goal.Copy()}
-	session.HasChecks = session.HasChecks || noteChecks(config, session) // this very reply may have added them
-	switch {
-	case e.Followed && (session.HasChecks || u.goal.Review != ""):
+	checked := session.Goal.Goal.Copy()
+	if e.Followed && (hasChecks(config, state) || checked.Review != "") {
 		return e.answer(goal.NotLast(), goal.Step{})
-	case !session.HasChecks:
-		return u.finish(nil, config, session)
 	}
+	session.Goal.Explain(e.Args.Reason)
 
 	scene := e.scene(config, state)
 	scene.CanAsk = false // the user has been asked for trust at the start of the run, and a tool's call is no time
-	machine := state.checksMachine()
-	step := machine.Due(checks.OnDemand, scene)
+	step := state.checksMachine().Due(checks.OnDemand, scene)
 	out := e.takeChecks(step, config, state)
-	obstacle := machine.Obstacle(nil, scene)
-	if obstacle != nil || step.Order == nil {
-		out.Add(u.finish(goalRuns(nil, obstacle), config, session))
+	if step.Order == nil {
+		runs := goalRuns(state.checksMachine().Verdict(checks.Round{}, scene))
+		out.Add(e.finishUpdate(checked, runs, config, state))
 		return out
 	}
-	out.Add(u.challenge(*step.Order, e.Args.Reason))
+	later := e.later()
+	run := newChecksRun(&later.Facts, *step.Order, state)
+	run.isWanted = func(machine *goal.Machine) bool { return machine.StillWants(checked) }
+	run.then = func(round checks.Round, config *Config, state *State) Outcome {
+		return withGoal(&later, config, state, func(*Session) Outcome {
+			runs := goalRuns(state.checksMachine().Verdict(round, later.scene(config, state)))
+			return later.finishUpdate(checked, runs, config, state)
+		})
+	}
+	out.Add(do(run))
 	return out
 }
 
-// challenge refuses once if tests have been weakened, and else goes on to the checks.
-func (u *update) challenge(order checks.Order, reason string) Outcome {
-	return do(slowly(func(w *worker) Event {
-		weakened := w.weakenedTests(u.goal, order.Checks)
-		return decision{&u.Facts, func(config *Config, state *State) Outcome {
-			return withGoal(&u.RunFacts, config, state, func(session *Session) Outcome {
-				if !session.Goal.StillWants(u.goal) {
-					return u.finish(nil, config, session)
-				}
-				session.Goal.NoteWeakened(weakened)
-				if refusal := session.Goal.Challenge(reason); refusal != nil {
-					return u.answer(*refusal, goal.Step{})
-				}
-				run := newChecksRun(&u.Facts, order, state)
-				run.isWanted = func(machine *goal.Machine) bool { return machine.StillWants(u.goal) }
-				run.then = u.afterChecks
-				return do(run)
-			})
-		}}
-	}))
-}
-
-func (u *update) afterChecks(round checks.Round, config *Config, state *State) Outcome {
-	return withGoal(&u.RunFacts, config, state, func(session *Session) Outcome {
-		obstacle := state.checksMachine().Obstacle(&round, u.scene(config, state))
-		return u.finish(goalRuns(round.Results, obstacle), config, session)
-	})
-}
-
-// goalRuns gives a round as the goal records checks: those that have passed, then the first thing that has not.
-func goalRuns(results []checks.Result, obstacle *checks.Failure) []goal.CheckRun {
-	var runs []goal.CheckRun
-	for _, result := range results {
-		if result.Passed() {
-			runs = append(runs, goalRun(result))
-		}
-	}
-	if obstacle == nil {
-		return runs
-	}
-	result := proc.Result{Cause: obstacle.Cause, Output: obstacle.Output}
-	return append(runs, goal.CheckRun{Name: obstacle.Title(), Command: obstacle.Run, Result: result})
-}
-
-func (u *update) finish(runs []goal.CheckRun, config *Config, session *Session) Outcome {
-	out := u.answer(session.Goal.Finish(u.goal, runs, u.world(config, session)))
+// finishUpdate answers update_goal, or asks for its review. The user may have changed the goal while the checks ran.
+func (f *RunFacts) finishUpdate(checked *goal.Goal, runs []goal.CheckRun, config *Config, state *State) Outcome {
+	session := state.Session()
+	out := f.answer(session.Goal.Finish(checked, runs, f.world(config, session)))
 	if !session.Goal.AwaitsReview() {
 		return out
 	}
 	out.Add(do(slowly(func(w *worker) Event {
-		request := goal.ReviewOf(u.goal, w.diffForReview(u.goal), runs, u.ContextWindow)
+		request := goal.ReviewOf(checked, w.diffForReview(checked), runs, f.ContextWindow)
 		return w.afterwards(Outcome{Verdict: Verdict{Review: request}})
 	})))
 	return out
@@ -190,5 +146,6 @@ func (w *worker) diffForReview(g *goal.Goal) string {
 	if err != nil {
 		return "The changes cannot be told: " + err.Error()
 	}
-	return patch.Text(w.config.Project.Root, patch.Compare(changes, w.content))
+	diff := patch.Text(w.config.Project.Root, patch.Compare(changes, w.content))
+	return w.config.Masks(MaskRequest{}).Apply(diff)
 }

@@ -33,6 +33,7 @@ func (o *Outcome) Add(other Outcome) {
 	o.ShellSeconds = cmp.Or(other.ShellSeconds, o.ShellSeconds)
 	o.Goal = cmp.Or(other.Goal, o.Goal)
 	o.Result = cmp.Or(other.Result, o.Result)
+	o.Review = cmp.Or(other.Review, o.Review)
 	o.Setup = cmp.Or(other.Setup, o.Setup)
 	o.Grounds = cmp.Or(other.Grounds, o.Grounds)
 	// A failure is not undone by another part's success.

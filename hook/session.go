@@ -21,8 +21,6 @@ type Session struct {
 	Said     []string        `json:"said,omitempty"`     // digests of the notices that are said once
 	// GoalHost is the RunFacts.HostID of the Pi that last drove or restored the goal.
 	GoalHost string `json:"goalHost,omitempty"`
-	// HasChecks says that the config had checks when it was last read. All else about them has its own file.
-	HasChecks bool `json:"hasChecks,omitempty"`
 	// PassesUsed is never read. Raising it makes the store write the file, which proves that it can. If it
 	// cannot, an edit may have gone unrecorded too, and Passed is not believed.
 	PassesUsed int `json:"passesUsed,omitempty"`

@@ -19,7 +19,7 @@ type State struct {
 	key   state.Key
 
 	session *Session         // nil until it is opened
-	checks  *checks.Memory   // nil until it is opened
+	checks  *checks.Machine  // nil until it is opened
 	guards  *steering.Memory // nil until it is opened
 	unlock  func()           // nil unless the lock is held
 	saves   []func() error   // of the files that are open

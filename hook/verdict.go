@@ -46,6 +46,8 @@ type Verdict struct {
 	ChecksDue checks.Moment `json:"checksDue,omitempty"`
 	// ShellSeconds is the time-out for shell calls that set none, until the next verdict that could have a Goal.
 	ShellSeconds float64 `json:"shellSeconds,omitempty"`
+	// Review asks the host to make a call of a model, and to repeat the event "tool" with the answer as "reviewed".
+	Review *goal.ReviewRequest `json:"review,omitempty"`
 	// Bell asks for the terminal's bell: the user is needed, and may have walked away.
 	Bell bool `json:"bell,omitempty"`
 	// Masks are the secrets that the host is to replace in tools' results. They are added after all else is done.

@@ -222,6 +222,7 @@ func TestChecksComeBeforeTheCommitNudge(t *testing.T) {
 }
 
 func TestChecksEndOnEscWithAllTheirChildren(t *testing.T) {
+	afterTheEdit := strings.Replace(neverEnds, `"run": "`, `"run": "test -e a.ts || exit; `, 1)
 	for name, c := range map[string]struct {
 		prompt string
 		last   reply
@@ -231,7 +232,7 @@ func TestChecksEndOnEscWithAllTheirChildren(t *testing.T) {
 		"after a tool has ended the run": {"go", do(call{"finish", obj{}})},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := trustedWith(t, replies(do(write("a.ts", "")), c.last), checksOf(neverEnds), nil)
+			w := trustedWith(t, replies(do(write("a.ts", "")), c.last), checksOf(afterTheEdit), nil)
 			w.extension("finisher")
 			s := w.start()
 			s.send(c.prompt)

@@ -130,11 +130,7 @@ export default function pirules(pi: ExtensionAPI): void {
 
   pi.on("turn_end", async (event, ctx) => {
     if (!elected(ctx)) return undefined;
-    const ended = await runtime.hook("turn_end", ctx, {
-      ...turn.endTurn(event),
-      masks: masker.request,
-      checksApart: true,
-    });
+    const ended = await runtime.hook("turn_end", ctx, { ...turn.endTurn(event), masks: masker.request });
     // Checks run here because Esc reaches this event, and not agent_before_settle.
     const due = ended.checksDue && { when: ended.checksDue, queued: isQueued(event) };
     const checked = due ? await runtime.hook("checks", ctx, due, { signal: ctx.signal }) : undefined;

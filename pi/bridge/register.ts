@@ -4,6 +4,7 @@
 import type { ExtensionAPI, ExtensionCommandContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { asCustom } from "./facts.ts";
 import type { GoalToolArgs, Setup, SlashCommand, Tool } from "./protocol.ts";
+import { firstRun, review } from "./review.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** With no answer from the binary these still exist, so that using one says what is wrong. */
@@ -42,7 +43,12 @@ function registerTool(
     exposure: exposure as "direct" | "model-only",
     async execute(id, args, signal, _onUpdate, ctx) {
       const facts = { name, args: args as GoalToolArgs, followed: runtime.turn.isFollowed(id) };
-      const { result, reason } = await runtime.hook("tool", ctx, facts, { signal });
+      let verdict = await runtime.hook("tool", ctx, facts, { signal });
+      if (verdict.review) {
+        const reviewed = await review(ctx, verdict.review, signal);
+        verdict = await runtime.hook("tool", ctx, { ...facts, reviewed }, { signal });
+      }
+      const { result, reason } = verdict;
       if (!result || result.isError) throw new Error(result?.text ?? reason);
       return { content: [{ type: "text", text: result.text }], details: undefined };
     },
@@ -64,8 +70,9 @@ function registerCommand(
 
     async handler(args: string, ctx: ExtensionCommandContext) {
       const typedAt = Date.now();
-      const { decision, message } = await runtime.hook("command", ctx, { name, args, goalTools: goalTools() }, {});
-      if (!message) return;
+      const facts = { name, args, goalTools: goalTools() };
+      const { decision, message, checksDue } = await runtime.hook("command", ctx, facts, {});
+      if (!message || (checksDue && !(await firstRun(pi, runtime, ctx, checksDue)))) return;
       const startsRun = decision === "continue";
       if (startsRun) runtime.promptedAt = typedAt;
       pi.sendMessage(asCustom(message), { triggerTurn: startsRun });

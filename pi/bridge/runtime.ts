@@ -224,6 +224,7 @@ export class Runtime {
       protocol: PROTOCOL,
       piVersion: VERSION,
       streams: true,
+      checksApart: true,
       bridge: HERE,
       sessionId: ctx.sessionManager.getSessionId(),
       cwd: ctx.cwd,

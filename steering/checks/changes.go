@@ -35,7 +35,8 @@ type changes map[string]tree.Change
 func (c changes) paths() []string { return slices.Sorted(maps.Keys(c)) }
 
 func (c changes) where(keep func(tree.Change) bool) changes {
-	kept := maps.Clone(c)
+	kept := changes{}
+	maps.Copy(kept, c)
 	maps.DeleteFunc(kept, func(_ string, change tree.Change) bool { return !keep(change) })
 	return kept
 }
@@ -65,9 +66,10 @@ func stamp(change tree.Change) string {
 
 func (c changes) stamps() []string {
 	var stamps []string
-	for _, path := range c.paths() {
-		stamps = append(stamps, stamp(c[path]))
+	for _, change := range c {
+		stamps = append(stamps, stamp(change))
 	}
+	slices.Sort(stamps)
 	return stamps
 }
 
@@ -113,7 +115,7 @@ func (r *round) look() []string {
 		isChat := len(recent) == 0 && !r.Resumed
 		r.HeldBack = isChat && len(earlier) > 0
 	}
-	r.work = work
+	r.Work = work
 	r.changed = recent
 	if !r.HeldBack {
 		maps.Copy(earlier, recent)

@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -39,18 +38,15 @@ type Check struct {
 
 	script     string // Run, with "$@" for the files
 	takesFiles bool
-	ofGoal     bool // it is a goal's --check, and has no name
 }
 
 // OfGoal returns the check for a goal's --check, which covers every file.
 func OfGoal(command, dir string, limit time.Duration) Check {
-	return Check{Run: command, When: AtStop, Timeout: limit, Dir: dir, script: command, ofGoal: true}
+	return Check{Run: command, When: AtStop, Timeout: limit, Dir: dir, script: command}
 }
 
-// label names the check in a sentence.
-func (c Check) label() string {
-	return cmp.Or(c.Name, "`"+diag.Clip(diag.OneLine(c.Run), 100)+"`")
-}
+// isOfGoal reports a goal's --check. Every other check has a name.
+func (c Check) isOfGoal() bool { return c.Name == "" }
 
 // ID is a digest of all that decides what the check runs, where and when. Two checks may share a name, but not this.
 func (c Check) ID() string {

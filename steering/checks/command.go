@@ -27,7 +27,7 @@ func (r Runner) execute(check Check, files []string) proc.Result {
 	var result proc.Result
 	for i, args := range parts {
 		text := "Checking: " + check.Name
-		if check.ofGoal {
+		if check.isOfGoal() {
 			text = "Checking the goal: " + check.Run
 		}
 		if len(parts) > 1 {

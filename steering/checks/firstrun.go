@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,64 +10,56 @@ import (
 
 // This file holds the first run of a goal's checks, which tells the user what they prove while the user is there.
 
-// firstRunLimit is how long all of them may take together.
-const firstRunLimit = 30 * time.Second
+const (
+	// firstRunLimit is how long all of them may take together, and untried the cause of one that it cuts off.
+	firstRunLimit = 30 * time.Second
+	untried       = "was not tried to its end: a first run gets 30s"
+)
 
 // runFirst tries each check that needs no changed files. Its results are not recorded.
 func (r Runner) runFirst(order Order) Round {
 	round := Round{Order: order}
 	deadline := time.Now().Add(firstRunLimit)
 	for _, check := range order.Checks {
-		left := time.Until(deadline)
-		if check.takesFiles || left <= 0 {
+		if check.takesFiles {
 			continue
 		}
-		hurried := check
-		hurried.Timeout = min(check.Timeout, left)
-		result := r.execute(hurried, nil)
-		round.Interrupted = result.Interrupted
-		ranOutOfTime := !result.Passed() && time.Now().After(deadline)
-		if result.Interrupted || ranOutOfTime {
-			break
+		check.Timeout = max(min(check.Timeout, time.Until(deadline)), time.Nanosecond) // 0 would be no limit
+		ran := r.execute(check, nil)
+		if ran.Interrupted {
+			return Round{Order: order, Interrupted: true}
 		}
-		round.Results = append(round.Results, Result{Check: check, Result: result, CannotStart: cannotStart(result, nil)})
+		if !ran.Passed() && time.Now().After(deadline) {
+			ran.Cause = untried
+		}
+		round.Results = append(round.Results, check.result(ran, nil))
 	}
 	return round
 }
 
 // tellFirstRun tells the user how each check has come out, and gives the model the output of those that fail.
-func tellFirstRun(round Round) Step {
-	var step Step
+func tellFirstRun(round Round) (step Step) {
 	var lines []string
 	var failures []*Failure
-	for _, check := range round.Checks {
-		i := slices.IndexFunc(round.Results, func(result Result) bool { return result.Check.ID() == check.ID() })
-		if check.takesFiles {
-			continue
-		}
-		var finding string
+	for _, result := range round.Results {
+		finding := fmt.Sprintf("already fails, so the goal must fix it: it %s.", result.Cause)
 		switch {
-		case i < 0:
-			finding = fmt.Sprintf("was not tried to its end: a first run gets %s.", diag.Duration(firstRunLimit))
-		case round.Results[i].Passed():
+		case result.Passed():
 			finding = "already passes, so it proves little."
-		case round.Results[i].CannotStart:
-			finding = "cannot start, and the goal cannot complete until it does:\n" + lastLines(round.Results[i].Output)
+		case result.Cause == untried:
+			finding = untried + "."
+		case result.CannotStart:
+			finding = "cannot start, and the goal cannot complete until it does:\n" + lastLines(result.Output)
+			fallthrough
 		default:
-			finding = fmt.Sprintf("already fails, so the goal must fix it: it %s.", round.Results[i].Cause)
+			failures = append(failures, &Failure{Result: result})
 		}
-		lines = append(lines, fmt.Sprintf("The check %s %s", check.label(), finding))
-		if i >= 0 && !round.Results[i].Passed() {
-			failures = append(failures, round.Results[i].failure())
-		}
+		lines = append(lines, fmt.Sprintf("The check %s %s", result.Label(), finding))
 	}
-	if round.Interrupted || lines == nil {
-		return step
+	if lines != nil {
+		step.notify(diag.Warning, strings.Join(lines, "\n"))
 	}
-	step.notify(diag.Warning, strings.Join(lines, "\n"))
-	if failures != nil {
-		step.tellFailures(failures, " before any work", "The goal's checks were run before you began. "+
-			"It cannot complete while these fail. Do not weaken or bypass a check.")
-	}
+	step.tellFailures(failures, " before any work", "The goal's checks were run before you began. "+
+		"It cannot complete while these fail. Do not weaken or bypass a check.")
 	return step
 }

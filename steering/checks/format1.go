@@ -26,7 +26,7 @@ func FromFormat1(_ int, data json.RawMessage) (Machine, error) {
 		Carried stampsOfFormat1 `json:"carried"`
 		Records map[string]struct {
 			Failure *struct {
-				Failure
+				Result
 				Files    stampsOfFormat1 `json:"files"`
 				Reported bool            `json:"reported"`
 			} `json:"failure"`
@@ -40,7 +40,7 @@ func FromFormat1(_ int, data json.RawMessage) (Machine, error) {
 		if was == nil {
 			continue
 		}
-		failure := was.Failure
+		failure := Failure{Result: was.Result}
 		failure.Files = was.Files.names()
 		if was.Reported {
 			failure.Shown = failure.gist()

@@ -53,9 +53,9 @@ type Machine struct {
 	Records Records  `json:"records,omitempty"`
 	// Tree is the state of the files after the last round of all the checks.
 	Tree tree.ID `json:"tree,omitempty"`
-	// Blind and Unseen are those of the last round.
-	Blind  string   `json:"blind,omitempty"`
-	Unseen []string `json:"unseen,omitempty"`
+	// Blind and Aside are those of the last round.
+	Blind string   `json:"blind,omitempty"`
+	Aside []string `json:"aside,omitempty"`
 	// Rewrites are those of which the model has not been told.
 	Rewrites []Rewrite `json:"rewrites,omitempty"`
 	Consent
@@ -149,17 +149,14 @@ func (m *Machine) Start(asUser bool, in Scene) Step {
 	return step
 }
 
-// AwaitsChecks reports that checks were in force in the run, though the config may no longer have any.
-func (m *Machine) AwaitsChecks() bool { return len(m.Files) > 0 }
-
 // begin starts new work, whose changes are counted from a moment.
 func (m *Machine) begin(since time.Time) {
 	m.Started = since
 	m.Activity = Unreported
 	m.Answered = false
 	m.Blind = ""
-	m.Unseen = nil
-	m.Records = m.Records.forNewWork(m.CarriedSince)
+	m.Aside = nil
+	m.Records = m.Records.forNewWork(m.carries())
 }
 
 // join makes up for a start that was missed, as when checks are added in mid-run.
@@ -215,11 +212,12 @@ func (m *Machine) LastTurn(completed bool, in Scene) Step {
 	m.join(in)
 	m.Activity = cmp.Or(m.Activity, Reading)
 	isFailing := len(m.Records.Failures(m.inForce(in.Config))) > 0
+	hasNone := len(in.Config.Sets) == 0 && !in.Goal.Reporting
 	switch {
 	// With no state, the results would not reach BeforeSettle.
 	case !completed || in.Goal.Stopped || in.Unsaved:
 		return Step{}
-	case m.onlyRead(in) && !isFailing:
+	case (m.onlyRead(in) && !isFailing) || hasNone:
 		m.Phase = Checked
 		return Step{}
 	}
@@ -281,23 +279,24 @@ func (m *Machine) Ran(round Round) Step {
 		return tellFirstRun(round)
 	}
 	m.Records = round.Records
-	m.Unseen = round.Unseen
+	m.Aside = round.Aside
 	m.Blind = round.Blind
 	step := m.noteRewrites(round)
-	if round.GitFault != "" {
-		step.warnOnce("Checks cannot ask git what has changed (" + round.GitFault + "), " +
+	if round.Work.GitFault != "" {
+		step.warnOnce("Checks cannot ask git what has changed (" + round.Work.GitFault + "), " +
 			"so files that git would ignore count too.")
 	}
 	switch {
 	case round.Interrupted:
 		return step
 	case round.Moment == AfterEdit:
-		m.tellEditFailures(round, &step)
+		step.tellEditFailures(round)
+		m.tellRewrites(&step)
 		return step
 	case round.Moment == AtStop:
 		m.Phase = Checked
 	}
-	m.Tree = round.Tree
+	m.Tree = round.Work.ID
 	m.Answered = !round.HeldBack
 	return step
 }

@@ -31,13 +31,13 @@ func newPlay() *play {
 }
 
 func (p *play) round(order Order) Step {
-	round := Round{Order: order, Tree: p.Scene.Tree()}
-	if order.Unless == round.Tree {
+	round := Round{Order: order, Work: tree.Work{ID: p.Scene.Tree()}}
+	if order.Unless == round.Work.ID {
 		return p.Ran(round)
 	}
 	record := Record{Check: order.Checks[0].ID()}
 	if p.failure != "" {
-		record.Failure = &Failure{Name: "lint", Cause: "failed", Output: p.failure}
+		record.Failure = &Failure{Result: Result{Name: "lint", Cause: "failed", Output: p.failure}}
 		for _, earlier := range order.Records.Failures(order.Checks) {
 			record.Failure.Shown = earlier.Shown
 		}
@@ -174,7 +174,7 @@ func TestWhenAFailureIsTheSame(t *testing.T) {
 		"a.ts:1:1 noDebugger\nChecked 1 file in 4ms.\n":                                   false,
 		"a.ts:1:1 noDebugger\nb.ts:2:1 noVar\nc.ts:10:12 noVar\nChecked 1 file in 4ms.\n": false,
 	} {
-		failure := Failure{Output: output, Shown: (&Failure{Output: shown}).gist()}
+		failure := Failure{Result: Result{Output: output}, Shown: Result{Output: shown}.gist()}
 		if failure.isNew() == want {
 			t.Errorf("%q: the same is %v, want %v", output, !want, want)
 		}

@@ -52,16 +52,6 @@ func BlindSentence(cause string) string {
 		"Make sure that `git status` works there and is quick, and list large folders in .gitignore.", cause)
 }
 
-func (f *Failure) label() string { return Check{Name: f.Name, Run: f.Run}.label() + f.Where }
-
-// Title is the check's name in a goal's report, or "" where its command says it all.
-func (f *Failure) Title() string {
-	if f.Name == "" && f.Where == "" {
-		return ""
-	}
-	return f.label()
-}
-
 func (s *Step) sendBack(failures []*Failure, try int) {
 	s.Continue = true
 	s.tellFailures(failures, fmt.Sprintf(" (try %d of %d)", try, maxTries),
@@ -72,38 +62,37 @@ func (s *Step) sendBack(failures []*Failure, try int) {
 func (s *Step) takeBack(failures []*Failure) {
 	s.Continue = true
 	s.TakeBack = fmt.Sprintf("files changed after the checks had passed, and then the check %s %s",
-		failures[0].label(), failures[0].Cause)
+		failures[0].Label(), failures[0].Cause)
 	s.tellFailures(failures, "", "The goal is not complete after all: files have changed since its checks passed, "+
 		"and they no longer do. "+fixTheCause+" Then call update_goal again.")
 }
 
 // tellEditFailures tells the model of the checks that its last turn has made fail, and the user of one that cannot start.
-func (m *Machine) tellEditFailures(round Round, step *Step) {
-	var fixable, unstartable []*Failure
-	for _, failure := range m.Records.Failures(round.Checks) {
-		isFromRound := func(result Result) bool { return result.Check.Run == failure.Run && result.Where == failure.Where }
+func (s *Step) tellEditFailures(round Round) {
+	var fixable []*Failure
+	for _, failure := range round.Records.Failures(round.Checks) {
+		isFromRound := func(result Result) bool { return result.Label() == failure.Label() }
 		switch {
 		case !slices.ContainsFunc(round.Results, isFromRound):
 		case failure.CannotStart:
-			unstartable = append(unstartable, failure)
+			s.tellUser(failure)
 		case failure.isNew():
 			fixable = append(fixable, failure)
 		}
 	}
-	step.tellUser(unstartable)
-	if fixable != nil {
-		const opening = "One of the project's checks fails after your last edits, and must pass before you stop. "
-		step.tellFailures(fixable, "", opening+fixTheCause)
-	}
-	m.tellRewrites(step)
+	const opening = "One of the project's checks fails after your last edits, and must pass before you stop. "
+	s.tellFailures(fixable, "", opening+fixTheCause)
 }
 
 func (s *Step) tellFailures(failures []*Failure, note, opening string) {
+	if failures == nil {
+		return
+	}
 	var names []string
 	paragraphs := []string{opening}
 	for i, failure := range failures {
-		names = append(names, failure.label())
-		paragraph := fmt.Sprintf("The check %s %s.", failure.label(), failure.Cause)
+		names = append(names, failure.Label())
+		paragraph := fmt.Sprintf("The check %s %s.", failure.Label(), failure.Cause)
 		if i < maxQuotedFailures {
 			paragraph += "\n" + diag.Quoted("check", failure.Run)
 			if strings.Contains(failure.Run, Placeholder) {
@@ -120,7 +109,7 @@ func (s *Step) tellFailures(failures []*Failure, note, opening string) {
 // noteRewrites tells the user which files a round has changed, and keeps that for the model.
 func (m *Machine) noteRewrites(round Round) (step Step) {
 	for _, result := range round.Results {
-		rewrite := Rewrite{Name: result.Check.label() + result.Where, Files: result.Rewrote}
+		rewrite := Rewrite{Name: result.Label(), Files: result.Rewrote}
 		isKnown := slices.ContainsFunc(m.Rewrites, func(known Rewrite) bool { return known.summary() == rewrite.summary() })
 		if len(rewrite.Files) > 0 && !isKnown {
 			m.Rewrites = append(m.Rewrites, rewrite)
@@ -149,7 +138,7 @@ func quoteFiles(files []string) string {
 }
 
 // tellUser tells the user, once in a run, of the failures that the model is not asked to fix. A new one rings the bell.
-func (s *Step) tellUser(failures []*Failure) {
+func (s *Step) tellUser(failures ...*Failure) {
 	for _, failure := range failures {
 		if failure.Told {
 			continue
@@ -162,10 +151,10 @@ func (s *Step) tellUser(failures []*Failure) {
 }
 
 func (f *Failure) notice() string {
-	opening := fmt.Sprintf("The check %s still fails: it %s.", f.label(), f.Cause)
+	opening := fmt.Sprintf("The check %s still fails: it %s.", f.Label(), f.Cause)
 	next := "Run `pirules check`" + f.Where + " to see it all"
 	if f.CannotStart {
-		opening = fmt.Sprintf("The check %s cannot start, so the changes are not checked: it %s.", f.label(), f.Cause)
+		opening = fmt.Sprintf("The check %s cannot start, so the changes are not checked: it %s.", f.Label(), f.Cause)
 		next = "Install the program or correct the check's \"run\""
 	}
 	if f.isNew() && f.Output != "" {

@@ -3,11 +3,8 @@ package checks
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"pirules/internal/diag"
 	"pirules/internal/git"
@@ -47,42 +44,21 @@ type Runner struct {
 type Round struct {
 	// Order has the records as they stand afterwards.
 	Order
-	Results []Result
-	// Tree is the state in which the round has left the files.
-	Tree tree.ID
+	Results     []Result
+	Interrupted bool
+	// Work is the last look at the files. Blind says why that has missed some changes, or is "".
+	Work  tree.Work
+	Blind string
 	// HeldBack says that earlier changes were left out, since the run has changed nothing.
 	HeldBack bool
-	// Unseen says, in a sentence each, what work no check could reach.
-	Unseen      []string
-	Interrupted bool
-	// Blind says why the changed files, or some of them, could not be told.
-	Blind string
-	// GitFault is as in tree.Work.
-	GitFault string
+	// Aside lists the commits on branches that have been left, which no check can reach.
+	Aside []string
 }
-
-// Result is one run of one check.
-type Result struct {
-	Check Check
-	proc.Result
-	// Where names the other worktree in which it ran, as in " in ../fix", or is "".
-	Where string
-	// Files are those that made the check due, and Rewrote those that changed while it ran.
-	// Both start from the root of its worktree.
-	Files   []string
-	Rewrote []string
-	// CannotStart is as in Failure.
-	CannotStart bool
-}
-
-// Name is the check's name and where it ran. A goal's own check has one only in another worktree.
-func (r Result) Name() string { return r.failure().Title() }
 
 // round is a Round under way.
 type round struct {
 	Runner
 	Round
-	work      tree.Work
 	changed   changes // nil before the first look
 	worktrees []string
 }
@@ -91,8 +67,7 @@ type round struct {
 type task struct {
 	Check
 	Record
-	root  string
-	where string
+	root string
 	// insists says that it has yet to run in this round, and must even if its files are unchanged.
 	insists bool
 	hasRun  bool
@@ -108,13 +83,11 @@ func (r Runner) Run(order Order) Round {
 	}
 	current := &round{Runner: r, Round: Round{Order: order}}
 	current.look()
-	if order.Unless == "" || order.Unless != current.work.ID {
+	if order.Unless == "" || order.Unless != current.Work.ID {
 		current.runAll()
 	}
-	current.Tree = current.work.ID
-	current.GitFault = current.work.GitFault
-	since := cmp.Or(order.Earlier, order.Since)
-	current.Unseen = sideBranches(git.NewClient(r.Project.Env, tree.Budget), current.work.Checkouts, since)
+	client := git.NewClient(r.Project.Env, tree.Budget)
+	current.Aside = commitsAside(client, current.Work.Checkouts, cmp.Or(order.Earlier, order.Since))
 	return current.Round
 }
 
@@ -124,75 +97,56 @@ func (r *round) runAll() {
 		isBlocked := false
 		for _, t := range tasks {
 			// A goal's own checks are the slow ones, so they wait until all before them pass.
-			if !r.Interrupted && (!t.ofGoal || !isBlocked) {
+			mayRun := !r.Interrupted && (!t.isOfGoal() || !isBlocked)
+			if mayRun && (r.Moment != AfterEdit || t.When == AfterEdit) {
 				r.runIfDue(t)
 			}
 			isBlocked = isBlocked || t.Failure != nil
 		}
 	}
+
+	// The records of checks that are not in force stay as they are.
+	isOrdered := func(record Record) bool { return record.isOfAny(r.Checks) }
+	r.Records = slices.DeleteFunc(slices.Clone(r.Records), isOrdered)
 	for _, t := range tasks {
 		r.doubtIfDue(t)
+		r.Records = append(r.Records, t.Record)
 	}
-	r.keep(tasks)
 }
 
-// plan returns a task for each check in each worktree that the session has touched.
+// plan returns a task for each check, in each worktree in which the session has worked or the check still fails.
 func (r *round) plan() []*task {
+	home := r.Project.Root
 	var touched []string
-	for _, checkout := range r.work.Checkouts {
+	for _, checkout := range r.Work.Checkouts {
 		touched = append(touched, checkout.Root)
 	}
 	for _, record := range r.Records {
-		touched = append(touched, cmp.Or(record.Worktree, r.Project.Root))
+		touched = append(touched, cmp.Or(record.Worktree, home))
 	}
-	r.worktrees = worktrees(r.Project.Root, touched)
-	workedIn := slices.DeleteFunc(slices.Clone(r.worktrees), func(root string) bool { return len(r.in(root)) == 0 })
+	r.worktrees = worktrees(home, touched)
+	isOwn := func(change tree.Change) bool { return change.Author != tree.Nobody }
+	isIdle := func(root string) bool { return len(r.in(root).where(isOwn)) == 0 }
+	workedIn := slices.DeleteFunc(slices.Clone(r.worktrees), isIdle)
 	if len(workedIn) == 0 {
-		workedIn = []string{r.Project.Root}
+		workedIn = []string{home}
 	}
 
 	var tasks []*task
 	for _, check := range r.Checks {
 		for _, root := range r.worktrees {
-			t := r.newTask(check, root)
-			runsInAnyCase := r.Completes && !check.takesFiles && slices.Contains(workedIn, root)
-			t.insists = runsInAnyCase || (t.Failure != nil && r.Moment != AfterEdit && r.isDue(t))
-			isWanted := r.Moment != AfterEdit || check.When == AfterEdit
-			if isWanted && (root == r.Project.Root || paths.IsDir(t.Dir)) {
+			t := &task{Check: check, root: root, Record: r.Records.find(check, root, home)}
+			t.Dir = moved(check.Dir, home, root)
+			isWorkedIn := slices.Contains(workedIn, root) && (root == home || paths.IsDir(t.Dir))
+			// The model may have mended a cause that no covered file holds.
+			mayBeFixed := t.Failure != nil && r.Moment != AfterEdit && r.isDue(t)
+			t.insists = mayBeFixed || (r.Completes && !t.takesFiles)
+			if isWorkedIn || t.Failure.isRemembered() {
 				tasks = append(tasks, t)
 			}
 		}
 	}
 	return tasks
-}
-
-func (r *round) newTask(check Check, root string) *task {
-	t := &task{Check: check, Record: Record{Check: check.ID()}, root: root}
-	if root != r.Project.Root {
-		way, _ := filepath.Rel(r.Project.Root, root)
-		t.where = " in " + filepath.ToSlash(cmp.Or(way, root))
-		t.Worktree = root
-		t.Dir = moved(check.Dir, r.Project.Root, root)
-	}
-	i := slices.IndexFunc(r.Records, t.isRecorded)
-	if i >= 0 {
-		t.Record = r.Records[i]
-	}
-	return t
-}
-
-func (t *task) isRecorded(record Record) bool {
-	return record.Check == t.Record.Check && record.Worktree == t.Worktree
-}
-
-// keep puts the tasks' records in the place of the old ones. Those of a worktree that is gone go with it.
-func (r *round) keep(tasks []*task) {
-	r.Records = slices.DeleteFunc(slices.Clone(r.Records), func(record Record) bool {
-		return !slices.Contains(r.worktrees, cmp.Or(record.Worktree, r.Project.Root))
-	})
-	for _, t := range tasks {
-		r.Records = append(slices.DeleteFunc(r.Records, t.isRecorded), t.Record)
-	}
 }
 
 // in returns the changes in one worktree.
@@ -201,23 +155,23 @@ func (r *round) in(root string) changes {
 }
 
 func (r *round) covered(t *task) changes {
-	return r.in(t.root).where(func(change tree.Change) bool { return t.ofGoal || t.Covers(change.Path) })
+	return r.in(t.root).where(func(change tree.Change) bool { return t.isOfGoal() || t.Covers(change.Path) })
 }
 
-// due returns the files for which a task must run. Those of a failure that the user has been shown stay due.
+// due returns the files for which a task must run. Those of a failure that is remembered stay due.
 func (r *round) due(t *task) []string {
-	files := changes{}
-	covered := r.covered(t)
-	passed := slices.Sorted(slices.Values(t.Passed))
-	// A command without {files} reads the whole project, so a file that was deleted or put back matters too.
-	allAreDue := !t.takesFiles && (t.insists || t.Failure != nil || !slices.Equal(covered.stamps(), t.Passed))
-	for path, change := range covered {
-		_, hasPassed := slices.BinarySearch(passed, stamp(change))
-		if allAreDue || !hasPassed {
-			files[path] = change
-		}
+	files := r.covered(t)
+	switch {
+	case t.takesFiles:
+		files = files.where(func(change tree.Change) bool {
+			_, hasPassed := slices.BinarySearch(t.Passed, stamp(change))
+			return !hasPassed
+		})
+	// The command reads the whole project, so a file that was deleted or put back matters too.
+	case !t.insists && t.Failure == nil && slices.Equal(files.stamps(), t.Passed):
+		return nil
 	}
-	if t.Failure != nil && t.Failure.Shown != "" {
+	if t.Failure.isRemembered() {
 		files.include(absolute(t.root, t.Failure.Files))
 	}
 	// Linters refuse links, and a formatter would write to wherever one leads.
@@ -228,10 +182,8 @@ func (r *round) due(t *task) []string {
 	return files.paths()
 }
 
-// isDue reports a task that has files to run on, or a failure that is remembered without them.
 func (r *round) isDue(t *task) bool {
-	isRemembered := t.Failure != nil && t.Failure.Shown != "" && !t.takesFiles
-	return isRemembered || len(r.due(t)) > 0
+	return len(r.due(t)) > 0 || (t.Failure.isRemembered() && !t.takesFiles)
 }
 
 func (r *round) runIfDue(t *task) {
@@ -248,13 +200,17 @@ func (r *round) runIfDue(t *task) {
 	}
 
 	files := r.due(t)
-	result := Result{Check: t.Check, Where: t.where, Files: relative(t.root, files), Result: r.execute(t.Check, files)}
-	if result.Interrupted {
+	ran := r.execute(t.Check, files)
+	if ran.Interrupted {
 		r.Interrupted = true
 		return
 	}
-	result.CannotStart = cannotStart(result.Result, r.changed)
+	result := t.result(ran, r.changed)
+	result.Files = relative(t.root, files)
 	result.Rewrote = relative(t.root, r.look())
+	if t.Worktree != "" {
+		result.Where = " in " + relative(r.Project.Root, []string{t.root})[0]
+	}
 	r.Results = append(r.Results, result)
 	if r.Finished != nil {
 		r.Finished(result)
@@ -262,20 +218,8 @@ func (r *round) runIfDue(t *task) {
 
 	t.insists = false
 	t.hasRun = true
-	t.Doubt = ""
-	if result.Passed() {
-		// The pass belongs to the files as they were when it began: a background job may have changed one since.
-		t.Passed = covered
-		t.Failure = nil
-		return
-	}
-	failure := result.failure()
-	failure.On = digest(r.covered(t).stamps())
-	if t.Failure != nil {
-		failure.Shown = t.Failure.Shown
-		failure.Told = t.Failure.Told && !failure.isNew()
-	}
-	t.Failure = failure
+	// A pass belongs to the files as they were when it began: a background job may have changed one since.
+	t.note(result, covered, r.covered(t).stamps())
 }
 
 // doubtIfDue gives up on a check that has passed in this round, but whose files have changed yet again.
@@ -285,31 +229,6 @@ func (r *round) doubtIfDue(t *task) {
 	}
 	t.Passed = r.covered(t).stamps()
 	last := r.Results[len(r.Results)-1].Rewrote
-	t.Doubt = fmt.Sprintf("Files went on changing while the checks ran (%s), so %s%s has not seen them as they are. "+
-		"If a check writes them, have git ignore them.", diag.Brief(last, namedFiles), t.label(), t.where)
-}
-
-func (r Result) failure() *Failure {
-	return &Failure{
-		Name:        r.Check.Name,
-		Run:         r.Check.Run,
-		Where:       r.Where,
-		Cause:       r.Cause,
-		Output:      r.Output,
-		Files:       r.Files,
-		CannotStart: r.CannotStart,
-	}
-}
-
-// cannotStart reports the statuses with which shells say that they cannot find or execute a program.
-// A shell also names the script at fault. If the run has changed that, the model can put it right.
-func cannotStart(result proc.Result, changed changes) bool {
-	const notExecutable, notFound = 126, 127
-	if result.ExitCode != notFound && result.ExitCode != notExecutable {
-		return false
-	}
-	separates := func(r rune) bool { return unicode.IsSpace(r) || r == ':' || r == '/' }
-	words := strings.FieldsFunc(result.Output, separates)
-	isNamed := func(file string) bool { return slices.Contains(words, filepath.Base(file)) }
-	return !slices.ContainsFunc(changed.paths(), isNamed)
+	t.Doubt = fmt.Sprintf("Files went on changing while the checks ran (%s), so one has not seen them as they are. "+
+		"If a check writes them, have git ignore them.", diag.Brief(last, namedFiles))
 }

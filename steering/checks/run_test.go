@@ -61,7 +61,7 @@ func (w workplace) run(checks []Check, records Records, moment Moment) Round {
 func summary(round Round) string {
 	var parts []string
 	for _, result := range round.Results {
-		part := fmt.Sprintf("%s(%s)", result.Check.Name, strings.Join(result.Files, " "))
+		part := fmt.Sprintf("%s(%s)", result.Name, strings.Join(result.Files, " "))
 		if !result.Passed() {
 			part += "!"
 		}

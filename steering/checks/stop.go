@@ -1,7 +1,6 @@
 package checks
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -46,7 +45,7 @@ func (m *Machine) BeforeSettle(in Scene) Step {
 	}
 
 	m.Phase = Concluded
-	step.tellUser(failures)
+	step.tellUser(failures...)
 	step.Bell = step.Bell && !in.Goal.Active // the goal goes on, so the user is not needed yet
 	if in.Unsaved {
 		m.sumUp(&step, in) // Settle will not know
@@ -91,7 +90,7 @@ func (m *Machine) Settle(end Ending, in Scene) Step {
 	}
 	goesOnLater := end.Compacting || in.Goal.Live
 	if !goesOnLater && !end.Aborted {
-		step.tellUser(m.Records.Failures(m.inForce(in.Config)))
+		step.tellUser(m.Records.Failures(m.inForce(in.Config))...)
 	}
 	if !goesOnLater {
 		m.Files = nil
@@ -121,7 +120,7 @@ func (m *Machine) sumUp(step *Step, in Scene) {
 			in.Config.Display(file)))
 	}
 	if m.Activity != Reading || in.Goal.isInvolved() {
-		step.Unchecked = slices.Concat(step.Unchecked, m.notInForce(in.Config, lost), m.notReached(in))
+		step.Unchecked = slices.Concat(step.Unchecked, m.notInForce(in.Config, lost), m.notReached())
 	}
 }
 
@@ -165,39 +164,45 @@ func (m *Machine) notInForce(config *Config, lost []string) []string {
 }
 
 // notReached says what work the checks that did run have not seen.
-func (m *Machine) notReached(in Scene) []string {
-	sentences := slices.Clone(m.Unseen)
+func (m *Machine) notReached() []string {
+	var sentences []string
+	if m.Aside != nil {
+		sentences = append(sentences, "The branch that holds "+diag.Brief(m.Aside, namedFiles)+" is not checked out.")
+	}
 	if m.Blind != "" {
 		sentences = append(sentences, BlindSentence(m.Blind))
 	}
-	for _, record := range m.Records.of(m.deciding(AtStop, in)) {
-		if record.Doubt != "" {
+	for _, record := range m.Records {
+		if record.Doubt != "" && !slices.Contains(sentences, record.Doubt) {
 			sentences = append(sentences, record.Doubt)
 		}
 	}
 	return sentences
 }
 
-// Obstacle returns the failure that keeps a goal from completing, or nil. Before the round, it is asked with none.
-func (m *Machine) Obstacle(round *Round, in Scene) *Failure {
-	// This stands, in a goal's report, for a failure that is no one check's.
-	all := &Failure{Run: "pirules check"}
+// Verdict returns what a goal's completion rests on: the runs of a round that have passed, and then the first thing
+// that has not, if there is one.
+func (m *Machine) Verdict(round Round, in Scene) []Result {
+	passed := slices.DeleteFunc(slices.Clone(round.Results), func(result Result) bool { return !result.Passed() })
+	failures := round.Records.Failures(round.Checks)
 	lost := m.lost(in.Config)
+	// This stands for a failure that is no one check's.
+	obstacle := Result{Run: "pirules check"}
 	switch {
 	case lost != nil:
-		all.Cause = "was changed or removed"
-		all.Output = fmt.Sprintf("The checks in %s were changed or removed during the goal, and the user has not "+
+		obstacle.Cause = "was changed or removed"
+		obstacle.Output = fmt.Sprintf("The checks in %s were changed or removed during the goal, and the user has not "+
 			"agreed to that. Put them back as they were, or ask the user and wait for the answer.",
 			in.Config.Display(lost[0]))
-	case round == nil:
-		return nil
 	case round.Interrupted:
-		all.Cause = "was interrupted"
+		obstacle.Cause = "was interrupted"
 	case round.Blind != "" && len(m.inForce(in.Config)) > 0:
-		all.Cause = "could not tell which files have changed"
-		all.Output = round.Blind
+		obstacle.Cause = "could not tell which files have changed"
+		obstacle.Output = round.Blind
+	case failures != nil:
+		obstacle = failures[0].Result
 	default:
-		return cmp.Or(round.Records.Failures(round.Checks)...)
+		return passed
 	}
-	return all
+	return append(passed, obstacle)
 }

@@ -1,13 +1,11 @@
 package checks
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"pirules/internal/diag"
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/textfile"
@@ -61,18 +59,15 @@ func worktreeOf(path string, worktrees []string) string {
 	return ""
 }
 
-// sideBranches says which commits since a moment are on a branch that has been left. No check can run on those.
-func sideBranches(client *git.Client, checkouts []tree.Checkout, since time.Time) []string {
-	var left []string
+// commitsAside lists the commits since a moment that are on a branch which a checkout has left.
+func commitsAside(client *git.Client, checkouts []tree.Checkout, since time.Time) []string {
+	var ids []string
 	for _, checkout := range checkouts {
 		// The look that has just listed the checkouts reports a git that fails.
 		_, aside, _ := client.CommitsSince(checkout.Root, checkout.Head, checkout.Head, checkout.Commits, since)
 		for _, commit := range aside {
-			left = append(left, commit.ID)
+			ids = append(ids, commit.ID)
 		}
 	}
-	if left == nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("The branch that holds %s is not checked out.", diag.Brief(left, namedFiles))}
+	return ids
 }

@@ -115,6 +115,7 @@ func (sys System) rootCommand() *cobra.Command {
 	root.SetErr(sys.Stderr)
 	root.AddCommand(
 		sys.checkCommand(),
+		sys.diffCommand(),
 		sys.doctorCommand(),
 		sys.explainCommand(),
 		sys.goalCommand(),
@@ -124,6 +125,7 @@ func (sys System) rootCommand() *cobra.Command {
 		sys.logCommand(),
 		sys.restoreCommand(),
 		sys.trustCommand(),
+		sys.undoCommand(),
 		sys.uninstallCommand(),
 		sys.versionCommand(),
 	)
@@ -143,10 +145,13 @@ func (sys System) inProject(run func(p *project.Project, args []string) error) f
 
 // printer prints to stdout, in colour only on a terminal.
 func (sys System) printer(p *project.Project) *report.Printer {
-	file, isFile := sys.Stdout.(*os.File)
-	isTerminal := isFile && isatty.IsTerminal(file.Fd()) && sys.Env.Get("TERM") != "dumb"
-	colour := isTerminal && sys.Env.Get("NO_COLOR") == ""
+	colour := isTerminal(sys.Stdout) && sys.Env.Get("TERM") != "dumb" && sys.Env.Get("NO_COLOR") == ""
 	return report.NewPrinter(sys.Stdout, func(path string) string { return fromHere(p, path) }, colour)
+}
+
+func isTerminal(stream any) bool {
+	file, isFile := stream.(*os.File)
+	return isFile && isatty.IsTerminal(file.Fd())
 }
 
 // fromHere names a file of the repository relative to the working folder, so that an editor can open it.

@@ -14,6 +14,9 @@ type Command struct {
 	Args string `json:"args"`
 	// GoalTools says of each of the goal's tools whether it is "active", "inactive" or "foreign".
 	GoalTools map[string]string `json:"goalTools"`
+	// MovedTo makes /undo an offer to follow a move in the conversation. It is the time of the entry that the user has
+	// picked, in milliseconds since 1970.
+	MovedTo int64 `json:"movedTo"`
 }
 
 // SlashCommand is a command that the host offers to the user.
@@ -21,16 +24,21 @@ type SlashCommand struct {
 	Name        string            `json:"name"`
 	Description string            `json:"description"`
 	Completions []goal.Completion `json:"completions,omitempty"`
+	// Yields says that the command is left out if another extension has its name.
+	Yields bool `json:"yields,omitempty"`
 
 	answer func(*Command, *Config, *State) Outcome
 }
 
 func slashCommands() []SlashCommand {
 	return []SlashCommand{
-		{"goal", "Keep working until an objective is met", goal.Completions(), goalCommand},
-		{"rules", "Show the loaded rules and the guards, or explain a path", nil, rulesCommand},
-		{"guards", "List the guards in force, or switch one off for a while", guardsCompletions(), guardsCommand},
-		{"restore", "List the copies kept of lost work, or put one back", restoreCompletions(), restoreCommand},
+		{"goal", "Keep working until an objective is met", goal.Completions(), false, goalCommand},
+		{"rules", "Show the loaded rules and the guards, or explain a path", nil, false, rulesCommand},
+		{"guards", "List the guards in force, or switch one off for a while", guardsCompletions(), false, guardsCommand},
+		{"restore", "List the copies kept of lost work, or put one back", restoreCompletions(), false, restoreCommand},
+		{"undo", "Put files back as they were before your last message", nil, true, undoCommand},
+		{"redo", "Take back the last /undo", nil, true, undoCommand},
+		{"diff", "Show what the agent has changed since your last message", nil, true, diffCommand},
 	}
 }
 

@@ -75,6 +75,7 @@ func (e *RunStart) decide(config *Config, state *State) Outcome {
 		out.Add(forChecks)
 		out.Add(state.heldNotices())
 		out.Add(tellDueLines(session))
+		out.Add(tellOfUndos(&e.Facts, config, session))
 		session.Goal.Begin(e.Now)
 		out.Add(rulesAtRunStart(config, session))
 		return out

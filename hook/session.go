@@ -25,7 +25,8 @@ type Session struct {
 	// cannot, an edit may have gone unrecorded too, and Passed is not believed.
 	PassesUsed int `json:"passesUsed,omitempty"`
 	// PromptedAt is when the user last sent a message.
-	PromptedAt time.Time `json:"promptedAt,omitzero"`
+	PromptedAt time.Time  `json:"promptedAt,omitzero"`
+	Undo       UndoMemory `json:"undo,omitzero"`
 }
 
 // sessionFormat is the format of the state file. testdata/state holds the released ones, which must always open.

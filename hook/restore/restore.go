@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"pirules/internal/paths"
 	"pirules/internal/tree"
 	"pirules/internal/unsaved"
 	"pirules/state/checkpoint"
@@ -37,7 +38,7 @@ type Command struct {
 // refresh takes checkpoints, to find what has happened since the last. It starts none where Pi has not been.
 func (c Command) refresh(roots ...string) error {
 	for _, root := range roots {
-		if c.Latest(root) == nil {
+		if !paths.Exists(c.Store().SnapshotPath(root)) || !paths.Exists(root) {
 			continue
 		}
 		if _, err := c.Take(root, checkpoint.Options{}); err != nil {
@@ -73,11 +74,7 @@ func (c Command) Restore(args []string) (checkpoint.Restored, error) {
 		return checkpoint.Restored{}, err
 	}
 	c.Home = string(kept.Project)
-	restored, err := c.putBack("restore", checkpoint.Request{Targets: kept.Targets(), Copy: kept})
-	if err == nil && !restored.Missing.IsEmpty() {
-		err = fmt.Errorf("there is no copy of %s", c.brief(restored.Missing))
-	}
-	return restored, err
+	return c.putBack("restore", checkpoint.Request{Targets: kept.Targets(), Copy: kept})
 }
 
 func (c Command) putBack(name string, request checkpoint.Request) (checkpoint.Restored, error) {
@@ -85,7 +82,11 @@ func (c Command) putBack(name string, request checkpoint.Request) (checkpoint.Re
 	if c.IsAgent {
 		request.By = c.Owner
 	}
-	return c.Session.Restore(request)
+	restored, err := c.Session.Restore(request)
+	if err == nil && !restored.Missing.IsEmpty() {
+		err = fmt.Errorf("there is no copy of %s", c.brief(restored.Missing))
+	}
+	return restored, err
 }
 
 var errNoID = errors.New("the first argument is no id")

@@ -13,6 +13,7 @@ import { guardMcpScripts, type Judge } from "./mcp.ts";
 import type { Message } from "./protocol.ts";
 import { register } from "./register.ts";
 import { Runtime } from "./runtime.ts";
+import { watchTree } from "./tree.ts";
 
 export { emitPiRulesConfig, type PiRulesConfigPatch } from "./config.ts";
 
@@ -59,6 +60,7 @@ export default function pirules(pi: ExtensionAPI): void {
   };
   pi.on("session_start", restore);
   pi.on("session_tree", restore);
+  watchTree(pi, runtime, elected);
   pi.on("session_shutdown", () => runtime.close());
 
   pi.on("before_agent_start", async (event, ctx) => {

@@ -74,6 +74,7 @@ export interface SlashCommand {
   name: string;
   description: string;
   completions?: Completion[];
+  yields?: boolean;
 }
 
 export interface Setup {
@@ -272,6 +273,7 @@ export interface CommandPayload extends Sender, RunFacts {
   name?: string | undefined;
   args?: string | undefined;
   goalTools?: Record<string, string> | undefined;
+  movedTo?: number | undefined;
 }
 
 export interface GoalToolArgs {

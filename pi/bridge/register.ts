@@ -26,7 +26,10 @@ export function register(pi: ExtensionAPI, runtime: Runtime, setup: Setup | unde
     return pi.getActiveTools().includes(name) ? "active" : "inactive";
   };
   const goalTools = () => Object.fromEntries(tools.map(({ name }) => [name, standing(name)]));
-  for (const command of setup?.commands ?? COMMANDS_WITHOUT_SETUP) registerCommand(pi, runtime, command, goalTools);
+  const taken = pi.getCommands().map((command) => command.name);
+  for (const command of setup?.commands ?? COMMANDS_WITHOUT_SETUP) {
+    if (!(command.yields && taken.includes(command.name))) registerCommand(pi, runtime, command, goalTools);
+  }
 }
 
 function registerTool(

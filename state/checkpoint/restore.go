@@ -29,7 +29,9 @@ const (
 )
 
 // IsRestore reports the record of a restore. Its files go from Before, which it keeps, to After.
-func IsRestore(r copies.Record) bool { return r.Kind == copies.Call && strings.HasSuffix(r.Session, restoring) }
+func IsRestore(r copies.Record) bool {
+	return r.Kind == copies.Call && strings.HasSuffix(r.Session, restoring)
+}
 
 // Request says what to put back.
 type Request struct {
@@ -39,6 +41,8 @@ type Request struct {
 	Copy copies.Record
 	// Command names the restore in the log. By is the owner whose agent runs it, or "" for the user.
 	Command, By string
+	// BackTo is the moment of a Rewind.
+	BackTo time.Time
 }
 
 // Restored says what Restore did.
@@ -72,7 +76,7 @@ func (s Session) Restore(request Request) (Restored, error) {
 	s.ID, s.Owner = s.Owner+restoring, request.By
 	r := restorer{Session: s, kept: request.Copy, writer: w, git: git.NewClient(s.Project.Env, RestoreLimit)}
 	r.call = s.NewRecord(copies.Call, time.Now())
-	r.call.Call, r.call.Host = request.Command, os.Getpid()
+	r.call.Call, r.call.BackTo, r.call.Host = request.Command, request.BackTo, os.Getpid()
 	if err := r.prepare(maps.Clone(request.Targets)); err != nil {
 		return Restored{}, fmt.Errorf("nothing was changed: %w", err)
 	}

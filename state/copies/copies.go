@@ -56,6 +56,8 @@ type Record struct {
 	// Blind says that the call may change files that it does not name. Host is the process that runs it.
 	Blind bool `json:"blind,omitempty"`
 	Host  int  `json:"host,omitempty"`
+	// BackTo is the moment to which an undo or a redo takes its files.
+	BackTo time.Time `json:"backTo,omitzero"`
 	// Checkouts lists the other worktrees in which the call works.
 	Checkouts []tree.Path `json:"checkouts,omitempty"`
 	// Left holds, for each repository whose HEAD a look finds moved, the commit that it was on.

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"pirules/internal/paths"
 	"pirules/internal/tree"
@@ -30,12 +31,18 @@ func (r Record) Layers() []Record {
 		}
 		layer := r
 		layer.Files = slices.SortedFunc(maps.Values(files), ByPath)
+		layer.ID = r.LayerID(len(layers) + 1)
 		if len(layers) > 0 {
-			layer.ID, layer.Staged, layer.Tips = fmt.Sprint(r.ID, ".", len(layers)+1), nil, nil
+			layer.Staged, layer.Tips = nil, nil
 		}
 		layers, rest = append(layers, layer), later
 	}
 	return layers
+}
+
+// LayerID returns the id of a layer, counted from 1.
+func (r Record) LayerID(layer int) string {
+	return strings.TrimSuffix(fmt.Sprint(r.ID, ".", layer), ".1")
 }
 
 // Covers reports whether a file lies at or below one of some absolute paths, or is a part of a database that does.

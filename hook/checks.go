@@ -42,7 +42,7 @@ func (f *Facts) scene(config *Config, state *State) checks.Scene {
 		Now:        f.Now,
 		Config:     loadChecks(config),
 		PromptedAt: f.PromptedAt,
-		Prompted:   promptedAt(f, state),
+		Prompted:   config.lastMessage(),
 		CanAsk:     f.HasUI,
 		Unsaved:    state.Unsaved() != "",
 		Tree:       config.TreeID,

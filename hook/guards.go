@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"sync"
 	"time"
 
 	"pirules/internal/diag"
@@ -53,27 +54,24 @@ func (e *ToolCall) judge(config *Config, state *State) steering.Findings {
 		Bridge:     e.Bridge,
 		CannotKeep: e.cannotKeep,
 		IsOlder:    config.IsOlder,
-		Passed:     func() []string { return provenPasses(state) },
+		Passed:     sync.OnceValue(func() []string { return provenPasses(config, state) }),
 	}
 	return config.Policy().Judge(&context, config.SwitchedOff)
 }
 
-// promptedAt returns when the user last sent a message, or the zero time when no run is on record.
-func promptedAt(facts *Facts, state *State) time.Time {
-	if facts.PromptedAt > 0 {
-		return time.UnixMilli(facts.PromptedAt)
-	}
-	return state.Peek().PromptedAt
+// order returns the guards that have an "after".
+func (c *Config) order() custom.Order {
+	return custom.Order{Guards: c.Policy().Ordered(), Project: c.Project, TreeID: c.TreeID}
 }
 
 // provenPasses returns the "after" patterns that are met. State that cannot be saved has none.
-func provenPasses(state *State) []string {
+func provenPasses(config *Config, state *State) []string {
 	if len(state.Peek().Passed) == 0 {
 		return nil
 	}
 	session := state.Session()
 	session.PassesUsed++
-	return session.Passed
+	return config.order().Standing(&session.Passes)
 }
 
 // enforce blocks or asks as the findings require. For a call that gets past the guards, it decides nothing.
@@ -126,9 +124,8 @@ func (e *ToolCall) admit(config *Config, saved *State, findings steering.Finding
 	for _, finding := range findings.Standing(guard.Warn).FirstFew() {
 		out.Add(tellAtTurnEnd(saved, finding.Warning()))
 	}
-	endsPasses := config.Policy().Ordered() && custom.Edits(e.Call, config.Project) && len(saved.Peek().Passed) > 0
-	if endsPasses {
-		saved.Session().Passed = nil
+	if order := config.order(); len(order.Guards) > 0 {
+		order.Begin(&saved.Session().Passes, e.Call)
 	}
 	lines := e.noteApprovals(config, saved, findings.Standing(guard.Ask))
 	// No override may go unrecorded, so these are not cut to a few.
@@ -162,11 +159,11 @@ func (e *ToolCall) noteApprovals(config *Config, saved *State, asks steering.Fin
 
 // notePasses records the successes that "after" guards wait for.
 func notePasses(config *Config, session *Session, calls []FinishedCall) {
-	var ended []steering.Ended
+	var ended []custom.Ended
 	for _, finished := range calls {
 		if finished.Call != nil {
-			ended = append(ended, steering.Ended{Call: finished.Call, Succeeded: !finished.IsError})
+			ended = append(ended, custom.Ended{Call: finished.Call, Succeeded: !finished.IsError})
 		}
 	}
-	session.Passed = config.Policy().Passes(ended, config.Project, session.Passed)
+	config.order().End(&session.Passes, ended)
 }

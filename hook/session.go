@@ -7,15 +7,16 @@ import (
 	"pirules/goal"
 	"pirules/rules"
 	"pirules/state"
+	"pirules/steering/custom"
 )
 
 // Session is the content of a session's state file.
 type Session struct {
+	custom.Passes
 	Rules    rules.Memory    `json:"rules,omitzero"`
 	Goal     goal.Machine    `json:"goal,omitzero"`
 	HadGoal  bool            `json:"hadGoal,omitempty"`  // tells a goal that was cleared from a file that was lost
 	Tasks    *goal.TaskSetup `json:"tasks,omitempty"`    // nil without pi-tasks
-	Passed   []string        `json:"passed,omitempty"`   // the "after" patterns that are met
 	Warnings []string        `json:"warnings,omitempty"` // for the model, due at the end of the turn
 	Held     []Notice        `json:"held,omitempty"`     // for the user, from work that went on after its verdict
 	Said     []string        `json:"said,omitempty"`     // digests of the notices that are said once

@@ -137,5 +137,5 @@ func TestTheCopyForADeleteIsFlushed(t *testing.T) {
 	if verdict := h.hook("tool_call", fileCall("edit", "notes.md")); verdict.Decision != hook.Allow || len(verdict.Notices) > 0 {
 		t.Errorf("an edit waits for the drive: %+v", verdict)
 	}
-	h.expect(h.hook("tool_call", bashCall("rm notes.md")), hook.Block, "flushing a copy")
+	h.expect(h.hook("tool_call", bashCall("rm notes.md")), hook.Block, "no copy can be kept: sync")
 }

@@ -40,7 +40,7 @@ func TestConcurrentHooksLoseNothing(t *testing.T) {
 	}
 	atOnce("tool_call", func(i int) obj { return fileCall("read", fmt.Sprint("f", i)) })
 	atOnce("turn_end", func(int) obj { return obj{"calls": []obj{}, "usage": obj{"input": 1}} })
-	atOnce("tool_call", func(int) obj { return bashCall("git push -f") })
+	atOnce("tool_call", func(int) obj { return bashCall("git push -f origin mine") })
 
 	last := s.hook("turn_end", obj{})
 	s.expect(last, hook.Inject, "65/500 turns · 64 tokens")
@@ -119,7 +119,7 @@ func TestStateThatCannotBeSaved(t *testing.T) {
 func TestFormat1Opens(t *testing.T) {
 	s := newSandbox(t, map[string]string{
 		".pi/rules/loaded.md": scoped("a", "LOADED"), ".pi/rules/pending.md": scoped("b", "PENDING"),
-		"steering.json": `{"rules":[{"name":"order","tool":"bash","pattern":"deploy","after":"make test"}]}`,
+		"steering.json": `{"rules":[{"name":"order","tool":"bash","pattern":"ship","after":"make test"}]}`,
 	})
 	fixture := func(name string) string {
 		text, err := os.ReadFile("../testdata/state/v1/" + name)
@@ -130,7 +130,7 @@ func TestFormat1Opens(t *testing.T) {
 	s.write("~/.pi/agent/pirules/audit.jsonl", fixture("audit.jsonl"))
 
 	s.expect(s.hook("tool_call", fileCall("read", "a")), hook.Allow)
-	s.expect(s.hook("tool_call", bashCall("deploy")), hook.Allow)
+	s.expect(s.hook("tool_call", bashCall("ship")), hook.Allow)
 	end := s.hook("turn_end", obj{})
 	s.expect(end, hook.Inject, "PENDING", "a warning", "active · 4/200 turns · 1234/50k tokens · $0.25/$5.00")
 	if strings.Contains(content(end), "LOADED") {

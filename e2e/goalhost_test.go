@@ -75,7 +75,8 @@ func TestChecksNeedNoWordOfTheRunsStart(t *testing.T) {
 	c.write("a.ts", "bad\n")
 	c.expect(c.hook("agent_before_settle", obj{"sessionId": "chat"}), hook.Continue, "a.ts:bad")
 	c.hook("command", goalCommand("x"))
-	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "a.ts:bad")
+	c.write("b.ts", "bad\n")
+	c.expect(c.updateGoal(), hook.Allow, `"isError":true`, "b.ts:bad")
 }
 
 func TestAGoalCannotCompleteByChangingTheProjectsChecks(t *testing.T) {

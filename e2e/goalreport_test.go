@@ -71,10 +71,11 @@ func TestTheReportTellsTheGoalsWorkFromTheUsers(t *testing.T) {
 	s.hook("tool_call", bashCall("git push -f origin mine"))
 	s.hook("tool_call", bashCall("git push -f origin mine # steering-override: no-force-push — my own branch"))
 	s.hook("tool_call", obj{"sessionId": "other", "toolName": "bash", "input": obj{"command": "git push -f"}})
+	s.expect(s.hook("tool", updateGoal()), hook.Allow, `"isError":true`, "old_test.go")
 	s.hook("tool", updateGoal())
 
 	s.expect(s.hook("agent_settled", obj{}), hook.Allow, `"bell":true`, "Goal complete",
-		"1 of 2 runs failed, and the last passed", "1 commit, 9 files changed",
+		"1 of 3 runs failed, and the last passed", "1 commit, 9 files changed",
 		"Files that a check names were changed: done, local.sh", "Tests were changed: old_test.go (deleted), cart_test.go",
 		"1 block, 1 override", "Override of no-force-push: my own branch")
 

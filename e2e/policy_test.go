@@ -149,6 +149,7 @@ func TestAQuestionTakesThePlaceOfTheModelsWord(t *testing.T) {
 		"fly deploy":                     hook.Ask,
 		"terraform apply destroy.tfplan": hook.Ask,
 		"fly status && npm publish":      hook.Block,
+		"fly deploy && npm publish":      hook.Block,
 	} {
 		call := bashCall(command)
 		call["hasUI"] = true

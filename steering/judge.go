@@ -1,8 +1,11 @@
 package steering
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
+	"pirules/internal/shell"
 	"pirules/steering/builtin"
 	"pirules/steering/custom"
 	"pirules/steering/guard"
@@ -41,7 +44,17 @@ func (p *Policy) Judge(c *guard.Context, isOff func(name string) bool) Findings 
 		}
 	}
 	applyOverrides(call, findings)
-	return findings
+	asks := findings.Standing(guard.Ask)
+	return findings.Where(func(finding *Finding) bool { return !finding.yieldsTo(asks) })
+}
+
+// yieldsTo reports an objection that stands back, since the user is asked about its commands, or about the whole call.
+func (f *Finding) yieldsTo(asks Findings) bool {
+	isUnasked := func(command *shell.Command) bool {
+		return !slices.ContainsFunc(asks, func(ask Finding) bool { return cmp.Or(ask.Answer.Command, command) == command })
+	}
+	mayYield := len(f.Answer.YieldsOn) > 0 && f.Action == guard.Block && !f.NoOverride
+	return mayYield && !slices.ContainsFunc(f.Answer.YieldsOn, isUnasked)
 }
 
 // JudgeAnyText returns the objections that a file tool's call would meet if it wrote the wrong text.

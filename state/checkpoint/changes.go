@@ -153,7 +153,9 @@ func (l *looker) markGone(files []copies.File) {
 		if shelved[repo] == nil {
 			shelved[repo] = l.shelvedIn(repo)
 		}
-		file.Gone = !shelved[repo][file.Path]
+		// Git overwrites an ignored file without a word, so a commit that has its name need not have its content.
+		wasIgnored := l.earlier.Snapshot.Files[file.Path].Standing == tree.Ignored
+		file.Gone = !shelved[repo][file.Path] || wasIgnored
 	}
 }
 

@@ -86,6 +86,10 @@ func (r *restorer) putStash(tip git.Tip) error {
 		r.result.Unchanged.Tips = append(r.result.Unchanged.Tips, tip)
 		return nil
 	}
+	if len(stashes) == 0 {
+		// An expired reflog leaves the ref behind, and git would see nothing to store.
+		_, _ = r.git.Output(tip.Root, "update-ref", "-d", "refs/stash", tip.Commit)
+	}
 	if _, err := r.git.Output(tip.Root, "stash", "store", "--message="+tip.Message, tip.Commit); err != nil {
 		return err
 	}

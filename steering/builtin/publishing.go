@@ -85,6 +85,7 @@ var publishers = []usage{
 
 func publishes(c *guard.Context) *guard.Answer {
 	branches := sync.OnceValue(func() func(*shell.Command) []string { return custom.Branches(c) })
+	var answer *guard.Answer
 	for _, command := range c.Call.Script.Commands {
 		does := ""
 		if _, found := findRun(publishers, command); found {
@@ -102,14 +103,16 @@ func publishes(c *guard.Context) *guard.Answer {
 		if does == "" {
 			continue
 		}
-		answer := &guard.Answer{Command: command, Advice: "this " + does + ", which is hard to take back. " +
-			"Unless the user has asked for just this, leave it to them: push a branch of your own, or show a dry run."}
-		if forcesPush(c, command) != nil {
+		if answer == nil {
+			answer = &guard.Answer{Command: command, Advice: "this " + does + ", which is hard to take back. " +
+				"Unless the user has asked for just this, leave it to them: push a branch of your own, or show a dry run."}
+		}
+		if command == answer.Command && forcesPush(c, command) != nil {
 			answer.AlsoLiftedBy = noForcePush
 		}
-		return answer
+		answer.YieldsOn = append(answer.YieldsOn, command)
 	}
-	return nil
+	return answer
 }
 
 func namesNoLocalhost(r run) bool { return !strings.Contains(r.command.Source, "localhost:") }

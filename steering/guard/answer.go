@@ -22,6 +22,8 @@ type Answer struct {
 	Fault *diag.Diagnostic
 	// AlsoLiftedBy names a guard that objects to the same thing, so that one override serves for both. It may be "".
 	AlsoLiftedBy string
+	// YieldsOn is set if the objection only wants the model's word for these commands. A question to the user is better.
+	YieldsOn []*shell.Command
 	// Stake is what the call would lose, or nil. If the call is to run, a copy of it is kept first.
 	Stake *stake.Stake
 }

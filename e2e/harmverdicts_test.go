@@ -35,22 +35,22 @@ func TestWhatLosesNothingPassesInSilence(t *testing.T) {
 		printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize 8\n' >assets/a.bin
 		save lfs; echo picture >assets/a.bin`, sha256.Sum256([]byte("picture\n")))
 	for name, c := range map[string]struct{ setup, command string }{
-		"a commit and a delete":    {"work src/c.js src/d.js", "git add -A && git commit -m 'fix: x' && rm -r src"},
-		"a stash and a checkout":   {"work a.js", "git stash && git checkout ."},
-		"a stash, there and back":  {"work a.js new.js", "git stash -u\ngit stash pop"},
-		"an older stash, popped":   {"work a.js; git stash -q", "git stash pop"},
-		"a move and a delete":      {"work notes/a.md", "mv notes/* . && rm -r notes"},
-		"a renamed folder":         {"work notes/a.md .env", "mv notes docs; mv .env .env.local"},
-		"a merged branch":          {idea + "git merge -q idea", "git branch -D idea"},
-		"a renamed branch":         {idea, "git branch -m idea better"},
-		"an amended commit":        {"work a.js; save two", "git commit --amend -m 'fix: better'"},
-		"a rebase":                 {idea + "work a.js; save two; git checkout -q idea", "git rebase main"},
-		"a soft reset":             {"work a.js; save two", "git reset --soft HEAD~"},
-		"a switch of branches":     {idea + "work a.js", "git checkout idea"},
-		"build output":             {"work dist/a.js node_modules/x/i.js", "rm -rf dist node_modules"},
-		"output with no git":       {"rm -rf .git; work dist/a.js", "rm -rf dist"},
-		"a worktree's .env":        {"work .env; git worktree add -q ../wt; cp .env ../wt", "cd ../wt && touch data\ngit worktree remove -f ../wt"},
-		"clean files under LFS":    {lfs, "rm -r assets"},
+		"a commit and a delete":   {"work src/c.js src/d.js", "git add -A && git commit -m 'fix: x' && rm -r src"},
+		"a stash and a checkout":  {"work a.js", "git stash && git checkout ."},
+		"a stash, there and back": {"work a.js new.js", "git stash -u\ngit stash pop"},
+		"an older stash, popped":  {"work a.js; git stash -q", "git stash pop"},
+		"a move and a delete":     {"work notes/a.md", "mv notes/* . && rm -r notes"},
+		"a renamed folder":        {"work notes/a.md .env", "mv notes docs; mv .env .env.local"},
+		"a merged branch":         {idea + "git merge -q idea", "git branch -D idea"},
+		"a renamed branch":        {idea, "git branch -m idea better"},
+		"an amended commit":       {"work a.js; save two", "git commit --amend -m 'fix: better'"},
+		"a rebase":                {idea + "work a.js; save two; git checkout -q idea", "git rebase main"},
+		"a soft reset":            {"work a.js; save two", "git reset --soft HEAD~"},
+		"a switch of branches":    {idea + "work a.js", "git checkout idea"},
+		"build output":            {"work dist/a.js node_modules/x/i.js", "rm -rf dist node_modules"},
+		"output with no git":      {"rm -rf .git; work dist/a.js", "rm -rf dist"},
+		"a worktree's .env":       {"work .env; git worktree add -q ../wt; cp .env ../wt", "cd ../wt && touch data\ngit worktree remove -f ../wt"},
+		"clean files under LFS":   {lfs, "rm -r assets"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -9,8 +9,6 @@ import (
 // Every tool call reads the guards' memory, so it has a small file of its own,
 // which is read without the session's lock and is not made while there is nothing to remember.
 
-type guardMemory = steering.Memory
-
 var guardMemoryFormat = state.Format[steering.Memory]{Version: 1}
 
 func (s *State) guardMemoryPath() string { return s.store.Path(s.key) + ".guards" }

@@ -106,12 +106,6 @@ func (w *worker) announce(text string, limit time.Duration) {
 	}
 }
 
-// begin announces slow work, and returns a context that ends when the host no longer waits for it.
-func (w *worker) begin(text string, limit time.Duration) (context.Context, context.CancelFunc) {
-	w.announce(text, limit)
-	return untilHostLeaves()
-}
-
 // untilHostLeaves returns a context that ends when the host asks this process to stop, or dies without asking.
 func untilHostLeaves() (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

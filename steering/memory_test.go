@@ -107,8 +107,10 @@ func TestChangeIsAnnouncedOnce(t *testing.T) {
 
 func TestQuestionHoldsNoAdviceForTheModel(t *testing.T) {
 	p := openProject(t)
-	keys := []string{`"actions": {"no-force-push": " ASK "}`,
-		defines("ship", `"action": "Ask", "reason": "It ships. For good.", "env": {"STAGE": "prod"}`)}
+	keys := []string{
+		`"actions": {"no-force-push": " ASK "}`,
+		defines("ship", `"action": "Ask", "reason": "It ships. For good.", "env": {"STAGE": "prod"}`),
+	}
 	policy := configs{root: file(keys...)}.policy(p, Trusted)
 	for command, want := range map[string]string{
 		"git push -f origin x": "Guard no-force-push: `git push -f origin x`: a forced push overwrites history on the remote.",

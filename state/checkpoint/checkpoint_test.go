@@ -67,11 +67,11 @@ func TestWhatATurnChangesAndLoses(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newScene(t, c.setUp)
-			s.message("s")
+			s.message()
 			s.turn("s", c.script)
-			s.expect("changes", s.changes("s"), c.changes)
-			s.expect("losses", s.losses("s"), c.losses)
-			s.expect("losses, a second time", s.losses("s"), "")
+			s.expect("changes", s.changes(), c.changes)
+			s.expect("losses", s.losses(), c.losses)
+			s.expect("losses, a second time", s.losses(), "")
 		})
 	}
 }
@@ -92,13 +92,13 @@ func TestOlderWorkIsFollowed(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(c.turns), func(t *testing.T) {
 			s := newScene(t, "echo n > n.txt")
-			s.message("s")
+			s.message()
 			for _, script := range c.turns {
 				s.turn("s", script)
 			}
 			s.expect("older", s.session("s").Older(s.since)(s.Path(c.path)), c.older)
 			s.turn("s", "rm "+c.path)
-			s.expect("told", s.losses("s") == c.path, c.older)
+			s.expect("told", s.losses() == c.path, c.older)
 		})
 	}
 }
@@ -106,64 +106,64 @@ func TestOlderWorkIsFollowed(t *testing.T) {
 func TestAuthors(t *testing.T) {
 	t.Run("the user saves while the model thinks", func(t *testing.T) {
 		s := newScene(t, "")
-		s.message("s")
+		s.message()
 		s.sh("echo user > a.txt; echo user > src/b.txt; echo u > u.txt")
 		s.turn("s", "echo agent >> a.txt", "a.txt")
 		s.turn("s", "echo x > x.txt")
-		s.expect("changes", s.changes("s"), "a.txt: user>user+agent; src/b.txt: b>user (nobody); u.txt: ->u (nobody); x.txt: ->x")
+		s.expect("changes", s.changes(), "a.txt: user>user+agent; src/b.txt: b>user (nobody); u.txt: ->u (nobody); x.txt: ->x")
 	})
 	t.Run("the user writes between two turns", func(t *testing.T) {
 		s := newScene(t, "")
-		s.message("s")
+		s.message()
 		s.turn("s", "echo 1 >> a.txt")
 		s.sh("echo user >> a.txt")
 		s.turn("s", "echo 2 >> a.txt", "a.txt")
-		s.expect("changes", s.changes("s"), "a.txt: a>a+1+user+2 (unsure)")
+		s.expect("changes", s.changes(), "a.txt: a>a+1+user+2 (unsure)")
 	})
 	t.Run("two sessions", func(t *testing.T) {
 		s := newScene(t, "")
-		s.message("s")
+		s.message()
 		s.begin(s.session("s"))
 		s.turn("other", "echo other > a.txt", "a.txt")
 		s.turn("other", "echo either > e.txt")
 		s.sh("echo own > own.txt")
 		s.end(s.session("s"))
-		s.expect("changes", s.changes("s"), "a.txt: a>other (another); e.txt: ->either (unsure); own.txt: ->own")
+		s.expect("changes", s.changes(), "a.txt: a>other (another); e.txt: ->either (unsure); own.txt: ->own")
 	})
 	t.Run("a subagent, in a worktree that it makes", func(t *testing.T) {
 		s := newScene(t, "")
-		s.message("s")
+		s.message()
 		child := s.session("child").For(s.session("s").Ref())
 		s.begin(child)
 		s.sh("git worktree add -qb f .worktrees/f; cd .worktrees/f; echo c > a.txt; git commit -qam c; echo n > n.txt")
 		s.end(child, s.Path(".worktrees/f"))
-		s.expect("changes", s.changes("s"), ".worktrees/f/a.txt: a>c; .worktrees/f/n.txt: ->n")
-		worktree := s.work("s").Checkouts[1]
+		s.expect("changes", s.changes(), ".worktrees/f/a.txt: a>c; .worktrees/f/n.txt: ->n")
+		worktree := s.work().Checkouts[1]
 		s.expect("commits", []string{worktree.Base, worktree.Head}, []string{s.Git("rev-parse", "main"), s.Git("rev-parse", "f")})
 	})
 	t.Run("a host that has died", func(t *testing.T) {
 		s := newScene(t, "")
-		s.message("s")
+		s.message()
 		call := s.session("s").NewRecord(copies.Call, time.Now())
 		call.Blind, call.Host = true, 1<<22+1 // more than Linux gives out
 		s.must(s.session("s").Note(call))
 		s.sh("echo x > x.txt")
 		s.take(s.Dir)
 		s.sh("echo y > y.txt")
-		s.expect("changes", s.changes("s"), "x.txt: ->x (unsure); y.txt: ->y (nobody)")
+		s.expect("changes", s.changes(), "x.txt: ->x (unsure); y.txt: ->y (nobody)")
 	})
 	t.Run("a file outside the project", func(t *testing.T) {
 		s := newScene(t, "echo o > ../o.txt")
-		s.message("s")
+		s.message()
 		s.turn("s", "rm ../o.txt", "../o.txt")
-		s.expect("changes", s.changes("s"), "../o.txt: o>-")
-		s.expect("losses", s.losses("s"), "../o.txt")
+		s.expect("changes", s.changes(), "../o.txt: o>-")
+		s.expect("losses", s.losses(), "../o.txt")
 	})
 }
 
 func TestTheIDGoesByContent(t *testing.T) {
 	s := newScene(t, "echo mine > a.txt; echo n > n.txt; rm src/b.txt")
-	s.message("s")
+	s.message()
 	id := s.session("s").TreeID()
 	for _, c := range []struct {
 		script string
@@ -178,17 +178,17 @@ func TestTheIDGoesByContent(t *testing.T) {
 	} {
 		s.turn("s", c.script)
 		s.expect(c.script, s.session("s").TreeID() == id, c.isSame)
-		s.expect("the work's ID", s.work("s").ID, s.session("s").TreeID())
+		s.expect("the work's ID", s.work().ID, s.session("s").TreeID())
 	}
 }
 
 func TestCommitsOfTheUsersWorkAreKnown(t *testing.T) {
 	s := newScene(t, "echo mine > a.txt")
-	s.message("s")
+	s.message()
 	s.turn("s", "git checkout -qb side; echo own > own.txt; git add .; git commit -qm x")
 	side := s.Git("rev-parse", "HEAD")
 	s.turn("s", "git checkout -q main")
-	work := s.work("s")
+	work := s.work()
 	s.expect("committed", work.Committed, []string{s.Path("a.txt")})
 	s.expect("commits", work.Checkouts[0].Commits, []string{side})
 }
@@ -205,9 +205,9 @@ func TestWhatDoesNotFitIsNamedOnceAndCostsNoOtherFile(t *testing.T) {
 		"huge.bin (it is larger than 50 MiB).")
 	s.expect("named again", s.take(s.Dir).Uncovered, "map[]")
 
-	s.message("s")
+	s.message()
 	s.turn("s", "rm data/dev.db n.txt huge.bin")
-	s.expect("changes", s.changes("s"), "data/dev.db: d>-; huge.bin: ?>-; n.txt: n>-")
+	s.expect("changes", s.changes(), "data/dev.db: d>-; huge.bin: ?>-; n.txt: n>-")
 	loss, _ := s.session("s").TellLosses(s.since, time.Now())
 	forUser, _ := s.session("s").LossNotices(loss)
 	s.expect("notice", forUser, "Older work is gone, and pirules has no copy of it: huge.bin. "+
@@ -217,9 +217,9 @@ func TestWhatDoesNotFitIsNamedOnceAndCostsNoOtherFile(t *testing.T) {
 func TestTheHomeFolderIsNotLookedAt(t *testing.T) {
 	s := newScene(t, "echo n > n.txt; echo m > m.txt")
 	s.project.Home = s.Dir
-	s.message("s")
+	s.message()
 	s.turn("s", "rm n.txt m.txt", "n.txt")
-	s.expect("changes", s.changes("s"), "n.txt: n>-")
+	s.expect("changes", s.changes(), "n.txt: n>-")
 }
 
 func TestNoCopiesStillTellsWhatHasChanged(t *testing.T) {
@@ -251,7 +251,7 @@ func TestALookWritesNothingIntoTheProjectAndRunsNothing(t *testing.T) {
 		return text
 	}
 	before := listing()
-	s.message("s")
-	s.work("s")
+	s.message()
+	s.work()
 	s.expect("files", listing(), before)
 }

@@ -136,8 +136,8 @@ func (h *history) counts(file copies.File) bool {
 	if isOwn(authorOf(file.By, h.owner)) {
 		return filetime.MayBeSince(file.At, h.since)
 	}
-	isCommitted := file.Before == file.After
-	return file.At.After(h.since) && !(isCommitted && h.firstCall.IsZero())
+	isCommittedBefore := file.Before == file.After && h.firstCall.IsZero()
+	return file.At.After(h.since) && !isCommittedBefore
 }
 
 func (h *history) start(root string, file copies.File) {

@@ -79,10 +79,10 @@ func (s *scene) take(root string) Result {
 	return result
 }
 
-func (s *scene) message(id string) {
+func (s *scene) message() {
 	s.T.Helper()
 	s.since = time.Now()
-	s.must(s.session(id).Note(s.session(id).NewRecord(copies.Message, s.since)))
+	s.must(s.session("s").Note(s.session("s").NewRecord(copies.Message, s.since)))
 	s.take(s.Dir)
 	tick()
 }
@@ -119,9 +119,9 @@ func (s *scene) turn(id, script string, names ...string) {
 	s.end(s.session(id))
 }
 
-func (s *scene) work(id string) tree.Work {
+func (s *scene) work() tree.Work {
 	s.T.Helper()
-	work, err := s.session(id).Work(s.since, Options{})
+	work, err := s.session("s").Work(s.since, Options{})
 	s.must(err)
 	return work
 }
@@ -132,9 +132,9 @@ func (s *scene) name(path string) string {
 }
 
 // changes describes each change as "name: before>after", with "-" for no file and a mark for another author.
-func (s *scene) changes(id string) string {
+func (s *scene) changes() string {
 	s.T.Helper()
-	reader := s.session(id).Store().Reader(s.project.Env)
+	reader := s.session("s").Store().Reader(s.project.Env)
 	defer reader.Close()
 	text := func(change tree.Change, version tree.Version) string {
 		content, err := reader.Read(change.Path, version)
@@ -148,16 +148,16 @@ func (s *scene) changes(id string) string {
 	}
 	marks := map[tree.Author]string{tree.Nobody: " (nobody)", tree.Unsure: " (unsure)", tree.Another: " (another)"}
 	var lines []string
-	for _, change := range s.work(id).Changes {
+	for _, change := range s.work().Changes {
 		lines = append(lines, fmt.Sprintf("%s: %s>%s%s",
 			s.name(change.Path), text(change, change.Before), text(change, change.After), marks[change.Author]))
 	}
 	return strings.Join(lines, "; ")
 }
 
-func (s *scene) losses(id string) string {
+func (s *scene) losses() string {
 	s.T.Helper()
-	loss, err := s.session(id).TellLosses(s.since, time.Now())
+	loss, err := s.session("s").TellLosses(s.since, time.Now())
 	s.must(err)
 	return strings.Join(loss.Work().Names(s.name), "; ")
 }

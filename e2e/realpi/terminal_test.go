@@ -62,9 +62,14 @@ func (term terminal) waitForCommands() {
 	term.shows("0.0%")
 	term.waitFor("/goal to be offered", func() bool {
 		term.tmux("send-keys", "C-u", "/goal tok")
-		return strings.Contains(term.tmux("run-shell", "sleep 0.5", ";", "capture-pane", "-p"), "show or set the token limit")
+		return term.comesToShow("show or set the token limit")
 	})
 	term.tmux("send-keys", "C-u")
+}
+
+// comesToShow reports whether the screen holds the text after half a second.
+func (term terminal) comesToShow(text string) bool {
+	return strings.Contains(term.tmux("run-shell", "sleep 0.5", ";", "capture-pane", "-p"), text)
 }
 
 func TestTerminalBadges(t *testing.T) {

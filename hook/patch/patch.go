@@ -75,13 +75,16 @@ func Lines(files []File) (added, removed int) {
 }
 
 // Stat describes a change in a few words, such as "+3 -1" or "new, binary".
-func (f File) Stat() string {
+func (f File) Stat() string { return f.StatWith("new", "deleted") }
+
+// StatWith is Stat with other words for a file that is new, and for one that is deleted.
+func (f File) StatWith(isNew, isDeleted string) string {
 	size := cmp.Or(f.Hidden, fmt.Sprintf("+%d -%d", f.Added, f.Removed))
 	switch {
 	case !f.Before.Exists():
-		return "new, " + size
+		return isNew + ", " + size
 	case !f.After.Exists():
-		return "deleted, " + size
+		return isDeleted + ", " + size
 	}
 	return size
 }

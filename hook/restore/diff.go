@@ -3,7 +3,6 @@ package restore
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -89,12 +88,8 @@ func PrintDiff(out *report.Printer, diff string, most int) {
 // PrintStat prints a line for each file, and their sum.
 func (c Command) PrintStat(out *report.Printer, files []patch.File) {
 	for _, file := range files {
-		out.Linef("%s", c.statLine(file))
+		out.Linef("%s (%s)", c.Project.Display(file.Path), file.Stat())
 	}
 	added, removed := patch.Lines(files)
 	out.Linef("%s, +%d -%d", diag.Count(len(files), "file"), added, removed)
-}
-
-func (c Command) statLine(file patch.File) string {
-	return fmt.Sprintf("%s (%s)", c.Project.Display(file.Path), file.Stat())
 }

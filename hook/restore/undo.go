@@ -9,10 +9,11 @@ import (
 	"strings"
 	"time"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"pirules/hook/report"
 	"pirules/internal/diag"
 	"pirules/internal/paths"
-	"pirules/internal/shell"
 	"pirules/internal/tree"
 	"pirules/state/checkpoint"
 )
@@ -81,7 +82,7 @@ func (c Command) PrintPlan(out *report.Printer, plan Plan) {
 	}
 	var lines []string
 	for _, file := range c.compare(plan.Changes) {
-		lines = append(lines, c.statLine(file))
+		lines = append(lines, fmt.Sprintf("%s (%s)", c.Project.Display(file.Path), file.StatWith("comes back", "goes")))
 	}
 	c.printLines(out, lines)
 	c.printKept(out, plan)
@@ -116,7 +117,10 @@ func (c Command) asArgument(path string) string {
 	if rel, isBelow := paths.Within(c.Project.RealDir, path); isBelow && !strings.HasPrefix(rel, "-") {
 		path = rel
 	}
-	return shell.Quote(path)
+	if quoted, err := syntax.Quote(path, syntax.LangBash); err == nil {
+		return quoted
+	}
+	return path
 }
 
 func (c Command) printLines(out *report.Printer, lines []string) {

@@ -8,9 +8,10 @@ import { firstRun, review } from "./review.ts";
 import type { Runtime } from "./runtime.ts";
 
 /** With no answer from the binary these still exist, so that using one says what is wrong. */
-const COMMANDS_WITHOUT_SETUP: SlashCommand[] = ["goal", "rules", "guards", "restore"].map((name) => ({
+const COMMANDS_WITHOUT_SETUP: SlashCommand[] = ["goal", "rules", "guards", "restore", "undo"].map((name) => ({
   name,
   description: "pirules is not working",
+  yields: name === "undo",
 }));
 
 /** Runs at session_start, not at load: Pi refuses to start if two extensions register one tool at load. */

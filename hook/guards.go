@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pirules/internal/diag"
+	"pirules/internal/toolcall"
 	"pirules/state"
 	"pirules/steering"
 	"pirules/steering/custom"
@@ -59,14 +60,14 @@ func (e *ToolCall) judge(config *Config, state *State) steering.Findings {
 	return config.Policy().Judge(&context, config.SwitchedOff)
 }
 
-// order returns the guards that have an "after".
-func (c *Config) order() custom.Order {
-	return custom.Order{Guards: c.Policy().Ordered(), Project: c.Project, TreeID: c.TreeID}
+// order returns what keeps the passes for "after".
+func (c *Config) order() *custom.Order {
+	return custom.NewOrder(c.Policy().Custom(), c.Project, c.TreeID)
 }
 
 // provenPasses returns the "after" patterns that are met. State that cannot be saved has none.
 func provenPasses(config *Config, state *State) []string {
-	if len(state.Peek().Passed) == 0 {
+	if saved := state.Peek(); !saved.HasPasses() {
 		return nil
 	}
 	session := state.Session()
@@ -124,7 +125,7 @@ func (e *ToolCall) admit(config *Config, saved *State, findings steering.Finding
 	for _, finding := range findings.Standing(guard.Warn).FirstFew() {
 		out.Add(tellAtTurnEnd(saved, finding.Warning()))
 	}
-	if order := config.order(); len(order.Guards) > 0 {
+	if order := config.order(); !order.IsEmpty() {
 		order.Begin(&saved.Session().Passes, e.Call)
 	}
 	lines := e.noteApprovals(config, saved, findings.Standing(guard.Ask))
@@ -159,11 +160,15 @@ func (e *ToolCall) noteApprovals(config *Config, saved *State, asks steering.Fin
 
 // notePasses records the successes that "after" guards wait for.
 func notePasses(config *Config, session *Session, calls []FinishedCall) {
-	var ended []custom.Ended
+	var ran, succeeded []*toolcall.Call
 	for _, finished := range calls {
-		if finished.Call != nil {
-			ended = append(ended, custom.Ended{Call: finished.Call, Succeeded: !finished.IsError})
+		if finished.Call == nil {
+			continue
+		}
+		ran = append(ran, finished.Call)
+		if !finished.IsError {
+			succeeded = append(succeeded, finished.Call)
 		}
 	}
-	config.order().End(&session.Passes, ended)
+	config.order().End(&session.Passes, ran, succeeded)
 }

@@ -87,10 +87,8 @@ func (p *Policy) Faults() []*diag.Diagnostic {
 		faults = append(faults, misplaced(p.misplaced))
 	}
 	budget := &custom.Budget{}
-	for _, g := range p.Guards {
-		if g.custom != nil {
-			faults = append(faults, g.custom.Diagnostics(budget)...)
-		}
+	for _, g := range p.Custom() {
+		faults = append(faults, g.Diagnostics(budget)...)
 	}
 	return faults
 }
@@ -137,13 +135,13 @@ func howWeakened(old *Guard, successors []*Guard) string {
 	return how
 }
 
-// Ordered returns the guards that have an "after".
-func (p *Policy) Ordered() []*custom.Guard {
-	var ordered []*custom.Guard
+// Custom returns the guards in force that a config file defines.
+func (p *Policy) Custom() []*custom.Guard {
+	var defined []*custom.Guard
 	for _, g := range p.Guards {
-		if g.custom != nil && len(g.custom.After) > 0 {
-			ordered = append(ordered, g.custom)
+		if g.custom != nil {
+			defined = append(defined, g.custom)
 		}
 	}
-	return ordered
+	return defined
 }

@@ -103,15 +103,15 @@ func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
 // passedBy returns the "after" patterns that are met once some commands have succeeded in turn.
 func (g *Guard) passedBy(commands []string, p *project.Project) []string {
 	// An example runs nothing, so only the edits that its commands show can end a pass.
-	t := &trial{Guard: g, context: &guard.Context{Project: p}, budget: &Budget{}}
+	order := NewOrder([]*Guard{g}, p, nil)
 	var passed []string
 	for _, command := range commands {
 		call := toolcall.OfCommand(command, p)
-		edited := slices.Max(append(t.changesIn(call).edits, noStep))
+		edited := slices.Max(append(order.changesIn(call).edits, noStep))
 		if edited != noStep {
 			passed = nil
 		}
-		passed = append(passed, t.provedBy(call, edited)...)
+		passed = append(passed, order.provedBy(call, edited)...)
 	}
 	return passed
 }

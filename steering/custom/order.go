@@ -46,16 +46,19 @@ func (t *trial) hasPassed(after *pattern, command *shell.Command) bool {
 	if command == nil || len(call.Script.Commands) == 0 {
 		return slices.Contains(t.context.Passed(), after.written)
 	}
+	a := t.awaited()
 	proof := remember(&t.proofs, after, func() []int {
-		return lastProved(call.Script.Commands, func(each *shell.Command) bool { return t.satisfies(each, after) })
+		return lastProved(call.Script.Commands, func(each *shell.Command) bool { return a.satisfies(each, after) })
 	})[command.Step]
-	changes := t.changesIn(call)
+	if t.changes == nil {
+		t.changes = new(a.changesIn(call))
+	}
 	isSinceProof := func(step int) bool { return proof < step && step < command.Step }
-	if proof != noStep && !slices.ContainsFunc(changes.edits, isSinceProof) {
+	if proof != noStep && !slices.ContainsFunc(t.changes.edits, isSinceProof) {
 		return true
 	}
 	comesFirst := func(step int) bool { return step < command.Step }
-	mayChangeFirst := slices.ContainsFunc(changes.edits, comesFirst) || slices.ContainsFunc(changes.blind, comesFirst)
+	mayChangeFirst := slices.ContainsFunc(t.changes.edits, comesFirst) || slices.ContainsFunc(t.changes.blind, comesFirst)
 	return !mayChangeFirst && slices.Contains(t.context.Passed(), after.written)
 }
 
@@ -76,6 +79,27 @@ func lastProved(commands []*shell.Command, isOfKind func(*shell.Command) bool) [
 	return proved
 }
 
+// awaited reads calls for the commands that some "after" patterns wait for, and for what would undo their success.
+type awaited struct {
+	patterns []*pattern
+	project  *project.Project
+	matches  func(p *pattern, texts ...string) bool
+}
+
+func (t *trial) awaited() awaited { return awaited{t.matcher.after, t.context.Project, t.matches} }
+
+// provedBy returns the patterns that a call's success proves, from one of its steps on.
+func (a awaited) provedBy(call *toolcall.Call, from int) []string {
+	var proved []string
+	for _, after := range a.patterns {
+		proves := func(command *shell.Command) bool { return command.Step >= from && a.satisfies(command, after) }
+		if slices.ContainsFunc(call.Succeeded(), proves) {
+			proved = append(proved, after.written)
+		}
+	}
+	return proved
+}
+
 // changingSteps are the steps of a call that may change the project's files.
 type changingSteps struct {
 	edits []int // they name a file that git does not ignore
@@ -84,60 +108,56 @@ type changingSteps struct {
 
 func (c changingSteps) last() int { return slices.Max(slices.Concat(c.edits, c.blind, []int{noStep})) }
 
-func (t *trial) changesIn(call *toolcall.Call) changingSteps {
-	return remember(&t.changes, call, func() (changes changingSteps) {
-		p := t.context.Project
-		edited := editedFiles(call, p)
-		counted := git.NotIgnored(p.Root, slices.Collect(maps.Keys(edited)))
-		for _, path := range counted {
-			changes.edits = append(changes.edits, edited[path]...)
+func (a awaited) changesIn(call *toolcall.Call) (changes changingSteps) {
+	edited := a.editedFiles(call)
+	for _, path := range git.NotIgnored(a.project.Root, slices.Collect(maps.Keys(edited))) {
+		changes.edits = append(changes.edits, edited[path]...)
+	}
+	wraps := map[*shell.Command]bool{}
+	for _, command := range slices.Backward(call.Script.Commands) {
+		wraps[command.Wrapper] = true
+		if !wraps[command] && a.isBlind(command) {
+			changes.blind = append(changes.blind, command.Step)
 		}
-		wraps := map[*shell.Command]bool{}
-		for _, command := range slices.Backward(call.Script.Commands) {
-			wraps[command.Wrapper] = true
-			if !wraps[command] && t.isBlind(command) {
-				changes.blind = append(changes.blind, command.Step)
-			}
-		}
-		return changes
-	})
+	}
+	return changes
 }
 
 // editedFiles gives each file of the project that a call is seen to change, with the steps that do.
-func editedFiles(call *toolcall.Call, p *project.Project) map[string][]int {
+func (a awaited) editedFiles(call *toolcall.Call) map[string][]int {
 	edited := map[string][]int{}
 	for _, file := range call.Files {
 		if !file.Use.Changes() {
 			continue
 		}
-		path := p.Real(nameOf(file))
-		if paths.Contains(p.Root, path) && !strings.Contains(filepath.ToSlash(path), "/.git/") {
+		path := a.project.Real(nameOf(file))
+		if paths.Contains(a.project.Root, path) && !strings.Contains(filepath.ToSlash(path), "/.git/") {
 			edited[path] = append(edited[path], file.Step)
 		}
 	}
 	return edited
 }
 
-// isBlind reports a command that may change files which it does not name. The commands under "after" are taken not to.
-func (t *trial) isBlind(command *shell.Command) bool {
-	isAwaited := func(after *pattern) bool { return t.satisfies(command, after) }
+// isBlind reports a command that may change files which it does not name. The awaited commands are taken not to.
+func (a awaited) isBlind(command *shell.Command) bool {
+	isAwaited := func(after *pattern) bool { return a.satisfies(command, after) }
 	isSeenThrough := command.Remote || command.Git() != nil || stake.IsTransparent(command)
 	setsVariables := command.Name() == "source" || command.Name() == "."
-	return !isSeenThrough && !setsVariables && !slices.ContainsFunc(t.matcher.after, isAwaited)
+	return !isSeenThrough && !setsVariables && !slices.ContainsFunc(a.patterns, isAwaited)
 }
 
 // mentioners are the programs that only print or look up what they are given.
 var mentioners = []string{"echo", "printf", ":", "true", "which", "type", "man"}
 
 // satisfies matches "after" against a command, but not against text that the command only prints or is handed.
-func (t *trial) satisfies(command *shell.Command, after *pattern) bool {
+func (a awaited) satisfies(command *shell.Command, after *pattern) bool {
 	if slices.Contains(mentioners, command.Name()) {
-		return t.matches(after, command.Name())
+		return a.matches(after, command.Name())
 	}
 	isProse := func(arg string) bool { return strings.ContainsAny(arg, " \n") }
 	var spellings [][]string
 	for _, args := range command.Spellings() {
 		spellings = append(spellings, slices.DeleteFunc(slices.Clone(args), isProse))
 	}
-	return t.matches(after, lines(spellings)...)
+	return a.matches(after, lines(spellings)...)
 }

@@ -7,121 +7,102 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/project"
-	"pirules/internal/shell"
 	"pirules/internal/toolcall"
 	"pirules/internal/tree"
-	"pirules/steering/guard"
 )
 
 // Passes is what a session remembers for "after". A pass belongs to the files on which it ran.
 type Passes struct {
-	Passed []string `json:"passed,omitempty"` // the patterns that are met
-	// PassedOn is "" if the files could not be looked at. The passes then last until a call that may change any.
-	PassedOn tree.ID `json:"passedOn,omitempty"`
+	RanOn map[string]tree.ID `json:"ranOn,omitempty"` // those files, by pattern
+	// Passed holds the patterns whose files could not be looked at. They are met until a call that may change any.
+	Passed []string `json:"passed,omitempty"`
 
 	// These are about the reply whose calls are running, side by side.
 	BeganOn tree.ID  `json:"beganOn,omitempty"` // the files before a command that "after" waits for
 	Editing []string `json:"editing,omitempty"` // the files that its calls may not have changed yet
 }
 
-// Order is the guards that have an "after", in their project.
-type Order struct {
-	Guards  []*Guard
-	Project *project.Project
-	// TreeID looks at the files, which is too slow for an ordinary call.
-	TreeID func() tree.ID
+// HasPasses reports whether any command has passed, on whichever files.
+func (p *Passes) HasPasses() bool { return len(p.RanOn) > 0 || len(p.Passed) > 0 }
+
+func (p *Passes) note(patterns []string, files tree.ID) {
+	for _, after := range patterns {
+		switch {
+		case files != "":
+			p.RanOn[after] = files
+		case !slices.Contains(p.Passed, after):
+			p.Passed = append(p.Passed, after)
+		}
+	}
 }
 
-// Ended is a tool call that has run.
-type Ended struct {
-	Call      *toolcall.Call
-	Succeeded bool
+// Order keeps the passes that some guards wait for.
+type Order struct {
+	awaited
+	treeID func() tree.ID // it looks at the files, which is too slow for an ordinary call
+}
+
+// NewOrder returns the order that the guards require.
+func NewOrder(guards []*Guard, p *project.Project, treeID func() tree.ID) *Order {
+	budget := &Budget{}
+	var patterns []*pattern
+	for _, g := range guards {
+		if len(g.After) > 0 && g.compile(budget) == nil {
+			patterns = append(patterns, g.matcher.after...)
+		}
+	}
+	matches := func(after *pattern, texts ...string) bool {
+		matched, _ := budget.match(after, texts...) // a pattern that runs out of time proves nothing
+		return matched
+	}
+	return &Order{awaited{patterns, p, matches}, treeID}
 }
 
 // Standing returns the patterns that are met now.
-func (o Order) Standing(passes *Passes) []string {
-	isStale := passes.PassedOn != "" && passes.PassedOn != o.TreeID()
-	if isStale || len(git.NotIgnored(o.Project.Root, slices.Clone(passes.Editing))) > 0 {
+func (o *Order) Standing(passes *Passes) []string {
+	if len(git.NotIgnored(o.project.Root, slices.Clone(passes.Editing))) > 0 {
 		return nil
 	}
-	return passes.Passed
+	now := o.treeID()
+	isStale := func(after string) bool { return passes.RanOn[after] != now }
+	return append(slices.DeleteFunc(slices.Sorted(maps.Keys(passes.RanOn)), isStale), passes.Passed...)
 }
+
+// IsEmpty reports that no guard waits for any command.
+func (o *Order) IsEmpty() bool { return len(o.patterns) == 0 }
 
 // Begin notes a call that is about to run.
-func (o Order) Begin(passes *Passes, call *toolcall.Call) {
-	if len(passes.Passed) > 0 {
-		passes.Editing = slices.AppendSeq(passes.Editing, maps.Keys(editedFiles(call, o.Project)))
+func (o *Order) Begin(passes *Passes, call *toolcall.Call) {
+	if passes.HasPasses() {
+		passes.Editing = slices.AppendSeq(passes.Editing, maps.Keys(o.editedFiles(call)))
 	}
-	isAwaited := func(t *trial) bool { return len(t.provedBy(call, noStep)) > 0 }
-	if slices.ContainsFunc(o.trials(), isAwaited) {
-		passes.BeganOn = o.TreeID()
+	if len(o.provedBy(call, noStep)) > 0 {
+		passes.BeganOn = o.treeID()
 	}
 }
 
-// End notes the calls of one reply, once they have all run.
-func (o Order) End(passes *Passes, calls []Ended) {
-	now := sync.OnceValue(o.TreeID)
-	isUnchanged := func() bool { return passes.BeganOn != "" && passes.BeganOn == now() }
-	earlier, earlierOn := passes.Passed, passes.PassedOn
-	if earlierOn == "" {
-		earlier = o.Standing(passes)
+// End notes the calls of one reply once they have all run, and those of them that have succeeded.
+func (o *Order) End(passes *Passes, calls, succeeded []*toolcall.Call) {
+	if passes.RanOn == nil {
+		passes.RanOn = map[string]tree.ID{}
 	}
-	var proved []string
-	for _, t := range o.trials() {
-		proved = append(proved, t.provedInReply(calls, isUnchanged)...)
-		mayChange := func(ended Ended) bool { return t.changesIn(ended.Call).last() != noStep }
-		if earlierOn == "" && earlier != nil && slices.ContainsFunc(calls, mayChange) {
-			earlier = nil
+	changers := sync.OnceValue(func() []*toolcall.Call {
+		changesNothing := func(call *toolcall.Call) bool { return o.changesIn(call).last() == noStep }
+		return slices.DeleteFunc(slices.Clone(calls), changesNothing)
+	})
+	// A command has run on the files as the reply found them...
+	for _, call := range succeeded {
+		passes.note(o.provedBy(call, noStep), passes.BeganOn)
+	}
+	if len(passes.Passed) > 0 && len(changers()) > 0 {
+		passes.Passed = nil
+	}
+	// ...or as the reply has left them, if nothing after it or beside it may have changed any.
+	for _, call := range succeeded {
+		isBeside := func(other *toolcall.Call) bool { return other != call }
+		if len(o.provedBy(call, noStep)) > 0 && !slices.ContainsFunc(changers(), isBeside) {
+			passes.note(o.provedBy(call, o.changesIn(call).last()), o.treeID())
 		}
 	}
-	*passes = Passes{Passed: earlier, PassedOn: earlierOn}
-	if len(proved) == 0 {
-		return
-	}
-	if earlierOn == "" || earlierOn == now() {
-		proved = append(proved, earlier...)
-	}
-	slices.Sort(proved)
-	*passes = Passes{Passed: slices.Compact(proved), PassedOn: now()}
-}
-
-func (o Order) trials() []*trial {
-	var trials []*trial
-	budget := &Budget{}
-	for _, g := range o.Guards {
-		if g.compile(budget) == nil {
-			trials = append(trials, &trial{Guard: g, context: &guard.Context{Project: o.Project}, budget: budget})
-		}
-	}
-	return trials
-}
-
-// provedInReply returns the patterns that have succeeded on the files as the calls have left them.
-// If those have changed, that must have been before the command, in its own call, or by the command itself.
-func (t *trial) provedInReply(calls []Ended, isUnchanged func() bool) []string {
-	var proved []string
-	for _, ended := range calls {
-		candidates := t.provedBy(ended.Call, noStep)
-		changesBeside := func(other Ended) bool { return other != ended && t.changesIn(other.Call).last() != noStep }
-		switch {
-		case !ended.Succeeded || len(candidates) == 0:
-		case isUnchanged():
-			proved = append(proved, candidates...)
-		case !slices.ContainsFunc(calls, changesBeside):
-			proved = append(proved, t.provedBy(ended.Call, t.changesIn(ended.Call).last())...)
-		}
-	}
-	return proved
-}
-
-// provedBy returns the patterns that a call's success proves, from one of its steps on.
-func (t *trial) provedBy(call *toolcall.Call, from int) []string {
-	var proved []string
-	for _, after := range t.matcher.after {
-		proves := func(command *shell.Command) bool { return command.Step >= from && t.satisfies(command, after) }
-		if slices.ContainsFunc(call.Succeeded(), proves) {
-			proved = append(proved, after.written)
-		}
-	}
-	return proved
+	passes.BeganOn, passes.Editing = "", nil
 }

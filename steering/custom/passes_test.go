@@ -1,6 +1,7 @@
 package custom
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,18 +40,20 @@ func TestPassBelongsToItsFiles(t *testing.T) {
 		{calls{"ls"}, "a", "", "^lint", ""},
 	} {
 		now := c.before
-		order := Order{Guards: []*Guard{g}, Project: s.project, TreeID: func() tree.ID { return now }}
-		passes := &Passes{Passed: []string{"^lint"}, PassedOn: now}
-		var ended []Ended
+		order := NewOrder([]*Guard{g}, s.project, func() tree.ID { return now })
+		passes := &Passes{RanOn: map[string]tree.ID{}}
+		passes.note([]string{"^lint"}, now)
+		var ended []*toolcall.Call
 		for _, command := range c.calls {
 			call := toolcall.OfCommand(command, s.project)
 			order.Begin(passes, call)
-			ended = append(ended, Ended{Call: call, Succeeded: true})
+			ended = append(ended, call)
 		}
-		during := strings.Join(order.Standing(passes), " ")
+		standing := func() string { return strings.Join(slices.Sorted(slices.Values(order.Standing(passes))), " ") }
+		during := standing()
 		now = c.after
-		order.End(passes, ended)
-		if got := strings.Join(order.Standing(passes), " "); got != c.want || during != c.during {
+		order.End(passes, ended, ended)
+		if got := standing(); got != c.want || during != c.during {
 			t.Errorf("%q from %q to %q: %q stands meanwhile, and then %q", c.calls, c.before, c.after, during, got)
 		}
 	}
@@ -59,12 +62,12 @@ func TestPassBelongsToItsFiles(t *testing.T) {
 func TestOrdinaryCallDoesNotLookAtTheFiles(t *testing.T) {
 	s := newScene(t)
 	g := s.guard(`"tool": "bash", "pattern": "deploy", "after": "^check"`)
-	order := Order{Guards: []*Guard{g}, Project: s.project, TreeID: func() tree.ID {
+	order := NewOrder([]*Guard{g}, s.project, func() tree.ID {
 		t.Error("the files are looked at")
 		return ""
-	}}
-	passes := &Passes{Passed: []string{"^check"}, PassedOn: "a"}
+	})
+	passes := &Passes{RanOn: map[string]tree.ID{"^check": "a"}}
 	call := toolcall.OfCommand("make && rm a", s.project)
 	order.Begin(passes, call)
-	order.End(passes, []Ended{{Call: call, Succeeded: true}})
+	order.End(passes, []*toolcall.Call{call}, []*toolcall.Call{call})
 }

@@ -70,14 +70,19 @@ func betweenSlashes(written string) (body, flags string, ok bool) {
 	return body, flags, !strings.Contains(withoutEscapes, "/") && strings.Trim(flags, "gimsu") == ""
 }
 
-// match runs a pattern within what is left of the call's time.
-func (b *Budget) match(p *pattern, text string) (bool, error) {
-	if b.patternTime >= patternBudget {
-		return false, errors.New("the patterns have used up their time")
+// match tries a pattern on each of the texts, within what is left of the call's time.
+func (b *Budget) match(p *pattern, texts ...string) (bool, error) {
+	for _, text := range texts {
+		if b.patternTime >= patternBudget {
+			return false, errors.New("the patterns have used up their time")
+		}
+		start := time.Now()
+		p.regexp.MatchTimeout = patternBudget - b.patternTime
+		matched, err := p.regexp.MatchString(text)
+		b.patternTime += time.Since(start)
+		if matched || err != nil {
+			return matched, err
+		}
 	}
-	start := time.Now()
-	p.regexp.MatchTimeout = patternBudget - b.patternTime
-	matched, err := p.regexp.MatchString(text)
-	b.patternTime += time.Since(start)
-	return matched, err
+	return false, nil
 }

@@ -27,10 +27,10 @@ type trial struct {
 	budget  *Budget
 	given   premises
 
-	timeout *diag.Diagnostic // once it is set, nothing more matches
+	timeout *diag.Diagnostic // once it is set, the trial has failed
 	excuse  string           // why the nearest miss did not fire
 	proofs  map[*pattern][]int
-	changes map[*toolcall.Call]changingSteps
+	changes *changingSteps // nil until "after" asks
 }
 
 // premises stand in for what a trial would otherwise look up, for examples and for explain.
@@ -182,21 +182,12 @@ func (t *trial) fires(spellings ...string) bool {
 
 // matches reports whether a pattern matches any of the texts.
 func (t *trial) matches(p *pattern, texts ...string) bool {
-	for _, text := range texts {
-		if t.timeout != nil {
-			return false
-		}
-		matched, err := t.budget.match(p, text)
-		if err != nil {
-			// The error is not shown, because it quotes the text.
-			name := t.nameOfKey(p.key)
-			t.timeout = t.at(p.key).
-				Errorf("pattern", "%s ran past the limit of %v or of its backtracking", name, patternBudget).
-				Fixf("simplify it; nested repeats such as (a+)+ are the usual cause")
-		}
-		if matched {
-			return true
-		}
+	matched, err := t.budget.match(p, texts...)
+	if err != nil && t.timeout == nil {
+		// The error is not shown, because it quotes the text.
+		t.timeout = t.at(p.key).
+			Errorf("pattern", "%s ran past the limit of %v or of its backtracking", t.nameOfKey(p.key), patternBudget).
+			Fixf("simplify it; nested repeats such as (a+)+ are the usual cause")
 	}
-	return false
+	return matched
 }

@@ -13,6 +13,12 @@ import (
 
 // Facts is what the host knows at any event. Each is optional, and docs/protocol.md describes them.
 type Facts struct {
+	Protocol  int    `json:"protocol"`
+	PiVersion string `json:"piVersion"`
+	// Streams says that the host reads as the process writes. It then gets a line on stderr before each piece
+	// of slow work, and an empty line after each verdict, which spares it the wait for the exit status.
+	Streams bool `json:"streams"`
+
 	SessionID     string            `json:"sessionId"`
 	Cwd           string            `json:"cwd"`
 	Trusted       *bool             `json:"trusted"`

@@ -5,9 +5,9 @@ package pi
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"time"
 
 	"pirules/hook"
@@ -25,27 +25,26 @@ type Process struct {
 // Answer reads one event's payload and prints its verdict.
 // An error means that there is no verdict, and that the host must fail closed.
 func Answer(name string, process Process) error {
-	payload := newPayload(name)
-	if payload == nil {
-		return fmt.Errorf("unknown event %q: %s", name, diag.Suggest(name, Events()))
+	if err := checkName("event", name, Events()); err != nil {
+		return err
 	}
+	event := events[slices.Index(Events(), name)].empty()
 	if process.Env.Get(spareVariable) != "" {
 		defer linger()
 	}
-	if err := decode(process.Stdin, payload); err != nil {
+	if err := decode(process.Stdin, event); err != nil {
 		return err
 	}
-	facts := payload.Common()
+	facts := event.Common()
 	p, err := project.Open(facts.Cwd, process.Env)
 	if err != nil {
 		return err
 	}
-	conn := connection{process: process, streams: payload.sender().Streams}
-	if batch, ok := payload.(*toolCalls); ok {
+	conn := connection{process: process, streams: facts.Streams}
+	if batch, ok := event.(*toolCalls); ok {
 		return batch.answerEach(p, conn)
 	}
-	event, err := payload.event(p)
-	if err != nil {
+	if err := complete(event, p); err != nil {
 		return err
 	}
 	verdict, finish := hook.Run(event, hook.NewConfig(p, facts), conn.host())
@@ -63,7 +62,7 @@ func linger() { time.Sleep(30 * time.Millisecond) }
 // connection is the way back to the host.
 type connection struct {
 	process Process
-	streams bool // see Sender.Streams
+	streams bool // see hook.Facts
 }
 
 func (c connection) host() hook.Host {

@@ -64,17 +64,25 @@ func (ts *typeScript) name(t reflect.Type, sent bool) string {
 	return "unknown"
 }
 
-// declare writes an interface. Every field of what the bridge sends is optional.
+// declare writes an interface.
 func (ts *typeScript) declare(name string, t reflect.Type, sent bool) {
+	base, fields := ts.members(t, sent)
+	if base != "" {
+		name += " extends " + base
+	}
+	fmt.Fprintf(&ts.text, "\nexport interface %s {\n%s}\n", name, fields)
+}
+
+// members returns the facts that a type embeds, and a line for each other field. All that the bridge sends is optional.
+func (ts *typeScript) members(t reflect.Type, sent bool) (base, lines string) {
 	var fields strings.Builder
-	var extends []string
 	var add func(t reflect.Type)
 	add = func(t reflect.Type) {
 		for field := range t.Fields() {
 			key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 			switch {
-			case field.Anonymous && (field.Name == "Sender" || strings.HasSuffix(field.Name, "Facts")):
-				extends = append(extends, ts.name(field.Type, sent))
+			case field.Anonymous && strings.HasSuffix(field.Name, "Facts"):
+				base = ts.name(field.Type, sent)
 			case field.Anonymous:
 				add(field.Type)
 			case key == "" || key == "-":
@@ -88,10 +96,7 @@ func (ts *typeScript) declare(name string, t reflect.Type, sent bool) {
 		}
 	}
 	add(t)
-	if extends != nil {
-		name += " extends " + strings.Join(extends, ", ")
-	}
-	fmt.Fprintf(&ts.text, "\nexport interface %s {\n%s}\n", name, &fields)
+	return base, fields.String()
 }
 
 // TestBridgeTypes checks that the bridge's types are what the Go types give. "make generate" rewrites them.
@@ -106,18 +111,17 @@ func TestBridgeTypes(t *testing.T) {
 	ts.name(reflect.TypeFor[Progress](), false)
 
 	var byEvent strings.Builder
-	for _, event := range Events() {
-		name := ""
-		for word := range strings.SplitSeq(event+"_payload", "_") {
-			name += strings.ToUpper(word[:1]) + word[1:]
+	for _, event := range events {
+		base, fields := ts.members(reflect.TypeOf(event.empty()).Elem(), true)
+		if fields != "" {
+			base += " & {\n" + strings.ReplaceAll(fields, "  ", "    ") + "  }"
 		}
-		ts.declare(name, reflect.TypeOf(newPayload(event)).Elem(), true)
-		fmt.Fprintf(&byEvent, "  %s: %s;\n", event, name)
+		fmt.Fprintf(&byEvent, "  %s: %s;\n", event.name, base)
 	}
 	fmt.Fprintf(&ts.text, "\nexport interface Payloads {\n%s}\n", &byEvent)
 
 	const path = "bridge/protocol.ts"
-	want := strings.ReplaceAll(ts.text.String(), "{\n}", "{}")
+	want := ts.text.String()
 	if *update {
 		os.WriteFile(path, []byte(want), 0o644)
 	}

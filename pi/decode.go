@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"pirules/hook"
 	"pirules/internal/jsonc"
 )
 
@@ -18,7 +19,7 @@ const (
 )
 
 // decode fills a payload from stdin.
-func decode(stdin io.Reader, target payload) error {
+func decode(stdin io.Reader, target hook.Event) error {
 	data, err := io.ReadAll(io.LimitReader(stdin, MaxPayload+1))
 	if err != nil {
 		return fmt.Errorf("reading the payload: %w", err)
@@ -33,7 +34,7 @@ func decode(stdin io.Reader, target payload) error {
 	}
 	err = json.Unmarshal(data, target)
 	// Another protocol explains any other fault, so it is looked at first.
-	spoken := target.sender().Protocol
+	spoken := target.Common().Protocol
 	if spoken != 0 && spoken != Protocol {
 		return fmt.Errorf("the bridge speaks protocol %d and this binary speaks %d; run /reload in Pi", spoken, Protocol)
 	}

@@ -55,8 +55,8 @@ type callReader struct {
 	prefix  string // Pi's shellCommandPrefix
 }
 
-func newCallReader(p *project.Project, sender *Sender, facts *hook.Facts) callReader {
-	return callReader{project: p, version: sender.PiVersion, prefix: facts.Shell.Prefix}
+func newCallReader(p *project.Project, facts *hook.Facts) callReader {
+	return callReader{project: p, version: Version(facts.PiVersion), prefix: facts.Shell.Prefix}
 }
 
 func (r callReader) read(request Request) *toolcall.Call {

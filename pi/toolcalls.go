@@ -9,17 +9,8 @@ import (
 )
 
 type toolCall struct {
-	Sender
 	hook.ToolCall
 	Request
-}
-
-func (c *toolCall) event(p *project.Project) (hook.Event, error) {
-	if err := c.check(); err != nil {
-		return nil, err
-	}
-	c.Call = newCallReader(p, &c.Sender, c.Common()).read(c.Request)
-	return &c.ToolCall, nil
 }
 
 // toolCalls is several calls that have arrived together. A script can make hundreds at once,
@@ -41,10 +32,10 @@ func (b *toolCalls) answerEach(p *project.Project, conn connection) error {
 		config = config.ForNextEvent(single.Common())
 
 		var verdict hook.Verdict
-		event, err := single.event(p)
+		err := complete(&single, p)
 		if err == nil {
 			var finish func()
-			verdict, finish = hook.Run(event, config, conn.host())
+			verdict, finish = hook.Run(&single, config, conn.host())
 			defer finish()
 		} else {
 			// One call that cannot be read must not cost the others their verdicts.

@@ -60,13 +60,6 @@ func (c *Client) log(dir string, moment time.Time, tips []string, without ...str
 	return commits, err
 }
 
-// LastCommitBefore returns the newest of a commit and its first parents that is surely older than a moment, or "".
-func (c *Client) LastCommitBefore(root, commit string, moment time.Time) (string, error) {
-	latest := filetime.FirstCommitTime(moment).Add(-time.Second)
-	before := "--before=" + latest.UTC().Format(time.RFC3339)
-	return c.Line(root, "rev-list", "--max-count=1", "--first-parent", before, commit, "--")
-}
-
 // Subjects returns the subjects of the latest commits at dir, newest first. It leaves out merges, which git words.
 func (c *Client) Subjects(dir string, limit int) ([]string, error) {
 	output, err := c.Output(dir, "log", "--no-merges", "--format=%s", "-z", "--max-count="+strconv.Itoa(limit))
@@ -74,15 +67,4 @@ func (c *Client) Subjects(dir string, limit int) ([]string, error) {
 		return nil, err
 	}
 	return SplitNUL(string(output)), nil
-}
-
-// FilesBetween lists, from the top of the checkout, the files that differ between two commits.
-// A base of "" is the time before the first commit.
-func (c *Client) FilesBetween(dir, base, head string) ([]string, error) {
-	args := []string{"diff-tree", "-r", "-z", "--name-only", "--no-renames", base, head, "--"}
-	if base == "" {
-		args = []string{"ls-tree", "-r", "-z", "--name-only", "--full-tree", head}
-	}
-	output, err := c.Output(dir, args...)
-	return SplitNUL(string(output)), err
 }

@@ -122,12 +122,6 @@ export interface Progress {
   limitMs: number;
 }
 
-export interface Sender {
-  protocol?: number | undefined;
-  piVersion?: string | undefined;
-  streams?: boolean | undefined;
-}
-
 export interface Shell {
   path?: string | undefined;
   args?: string[] | undefined;
@@ -140,6 +134,9 @@ export interface MaskRequest {
 }
 
 export interface Facts {
+  protocol?: number | undefined;
+  piVersion?: string | undefined;
+  streams?: boolean | undefined;
   sessionId?: string | undefined;
   cwd?: string | undefined;
   trusted?: boolean | undefined;
@@ -185,36 +182,10 @@ export interface RunFacts extends Facts {
   jobsRunning?: boolean | undefined;
 }
 
-export interface SessionStartPayload extends Sender, RunFacts {}
-
-export interface SessionTreePayload extends Sender, RunFacts {}
-
-export interface BeforeAgentStartPayload extends Sender, RunFacts {
-  asUser?: boolean | undefined;
-  prompt?: string | undefined;
-}
-
-export interface UserMessagePayload extends Sender, Facts {
-  prompt?: string | undefined;
-}
-
-export interface ToolCallPayload extends Sender, Facts {
-  toolName?: string | undefined;
-  input?: Record<string, unknown> | undefined;
-}
-
 export interface Request {
   toolName?: string | undefined;
   input?: Record<string, unknown> | undefined;
 }
-
-export interface ToolCallsPayload extends Sender, Facts {
-  toolName?: string | undefined;
-  input?: Record<string, unknown> | undefined;
-  calls?: Request[] | undefined;
-}
-
-export interface MasksPayload extends Sender, Facts {}
 
 export interface FinishedCall {
   toolCallId?: string | undefined;
@@ -227,53 +198,10 @@ export interface FinishedCall {
   outputDigest?: string | undefined;
 }
 
-export interface TurnEndPayload extends Sender, RunFacts {
-  usage?: Usage | undefined;
-  calls?: FinishedCall[] | undefined;
-  text?: string | undefined;
-  prompted?: boolean | undefined;
-  notified?: boolean | undefined;
-  cutOff?: boolean | undefined;
-  toolMs?: number | undefined;
-  outcome?: string | undefined;
-}
-
-export interface ChecksPayload extends Sender, Facts {
-  when?: string | undefined;
-  queued?: boolean | undefined;
-}
-
-export interface SessionCompactPayload extends Sender, RunFacts {
-  usage?: Usage | undefined;
-}
-
 export interface ProviderError {
   message?: string | undefined;
   retryable?: boolean | undefined;
   retryAfter?: string | undefined;
-}
-
-export interface AgentBeforeSettlePayload extends Sender, RunFacts {
-  outcome?: string | undefined;
-  queued?: boolean | undefined;
-  error?: ProviderError | undefined;
-  compacting?: boolean | undefined;
-}
-
-export interface AgentSettledPayload extends Sender, RunFacts {
-  aborted?: boolean | undefined;
-  compacting?: boolean | undefined;
-}
-
-export interface TimerPayload extends Sender, RunFacts {
-  cancelled?: boolean | undefined;
-}
-
-export interface CommandPayload extends Sender, RunFacts {
-  name?: string | undefined;
-  args?: string | undefined;
-  goalTools?: Record<string, string> | undefined;
-  movedTo?: number | undefined;
 }
 
 export interface GoalToolArgs {
@@ -288,27 +216,66 @@ export interface Reviewed {
   usage?: Usage | undefined;
 }
 
-export interface ToolPayload extends Sender, RunFacts {
-  name?: string | undefined;
-  args?: GoalToolArgs | undefined;
-  followed?: boolean | undefined;
-  reviewed?: Reviewed | undefined;
-}
-
 export interface Payloads {
-  session_start: SessionStartPayload;
-  session_tree: SessionTreePayload;
-  before_agent_start: BeforeAgentStartPayload;
-  user_message: UserMessagePayload;
-  tool_call: ToolCallPayload;
-  tool_calls: ToolCallsPayload;
-  masks: MasksPayload;
-  turn_end: TurnEndPayload;
-  checks: ChecksPayload;
-  session_compact: SessionCompactPayload;
-  agent_before_settle: AgentBeforeSettlePayload;
-  agent_settled: AgentSettledPayload;
-  timer: TimerPayload;
-  command: CommandPayload;
-  tool: ToolPayload;
+  session_start: RunFacts;
+  session_tree: RunFacts;
+  before_agent_start: RunFacts & {
+    asUser?: boolean | undefined;
+    prompt?: string | undefined;
+  };
+  user_message: Facts & {
+    prompt?: string | undefined;
+  };
+  tool_call: Facts & {
+    toolName?: string | undefined;
+    input?: Record<string, unknown> | undefined;
+  };
+  tool_calls: Facts & {
+    toolName?: string | undefined;
+    input?: Record<string, unknown> | undefined;
+    calls?: Request[] | undefined;
+  };
+  masks: Facts;
+  turn_end: RunFacts & {
+    usage?: Usage | undefined;
+    calls?: FinishedCall[] | undefined;
+    text?: string | undefined;
+    prompted?: boolean | undefined;
+    notified?: boolean | undefined;
+    cutOff?: boolean | undefined;
+    toolMs?: number | undefined;
+    outcome?: string | undefined;
+  };
+  checks: Facts & {
+    when?: string | undefined;
+    queued?: boolean | undefined;
+  };
+  session_compact: RunFacts & {
+    usage?: Usage | undefined;
+  };
+  agent_before_settle: RunFacts & {
+    outcome?: string | undefined;
+    queued?: boolean | undefined;
+    error?: ProviderError | undefined;
+    compacting?: boolean | undefined;
+  };
+  agent_settled: RunFacts & {
+    aborted?: boolean | undefined;
+    compacting?: boolean | undefined;
+  };
+  timer: RunFacts & {
+    cancelled?: boolean | undefined;
+  };
+  command: RunFacts & {
+    name?: string | undefined;
+    args?: string | undefined;
+    goalTools?: Record<string, string> | undefined;
+    movedTo?: number | undefined;
+  };
+  tool: RunFacts & {
+    name?: string | undefined;
+    args?: GoalToolArgs | undefined;
+    followed?: boolean | undefined;
+    reviewed?: Reviewed | undefined;
+  };
 }

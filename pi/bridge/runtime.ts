@@ -18,7 +18,6 @@ import {
   type Payloads,
   PROTOCOL,
   type RunFacts,
-  type Sender,
   type Setup,
   type Shell,
   type Verdict,
@@ -215,12 +214,12 @@ export class Runtime {
     });
   }
 
-  private payload(event: Event, ctx: ExtensionContext): Sender & (Facts | RunFacts) {
+  private payload(event: Event, ctx: ExtensionContext): Facts | RunFacts {
     const inTurn = event === "tool_call" || event === "turn_end";
     // Counting tokens walks the whole session, which is too slow to do for each of many calls.
     if (event !== "tool_call") this.contextTokens = ctx.getContextUsage()?.tokens ?? undefined;
     this.shell ??= agentShell(this.pi);
-    const common: Sender & Facts = {
+    const common: Facts = {
       protocol: PROTOCOL,
       piVersion: VERSION,
       streams: true,

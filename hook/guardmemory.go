@@ -71,7 +71,7 @@ func seeConfigFiles(config *Config, state *State) Outcome {
 	if state.fault != nil {
 		memory = new(*config.guardMemory())
 	}
-	notice := memory.See(config.Policy(), config.Project)
+	notice := memory.See(config.Policy())
 	switch {
 	case notice == "":
 		return Outcome{}

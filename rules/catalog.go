@@ -90,7 +90,7 @@ func (c *Catalog) Rules() []*Rule { return c.governing(c.project.RealDir) }
 func (c *Catalog) governing(dir string) []*Rule {
 	at := c.enter(nil, c.project.Root)
 	rel, inside := paths.Within(c.project.Root, dir)
-	if !inside || rel == "." {
+	if !inside {
 		return at.rules
 	}
 	for name := range strings.SplitSeq(rel, "/") {
@@ -115,7 +115,7 @@ func (c *Catalog) enter(above *place, dir string) *place {
 	case !mayHoldRules(dir):
 	case !git.IsCheckout(dir):
 		at = &place{dir: dir, checkout: above.checkout, rules: above.rules}
-	case paths.Real(git.CommonDir(dir)) == paths.Real(git.CommonDir(c.project.Root)):
+	case c.project.IsOtherCheckout(dir):
 		// A worktree has its own copy of all the rules above it. Any other checkout is somebody else's code.
 		at = &place{dir: dir, checkout: dir}
 	}
@@ -136,15 +136,6 @@ func mayHoldRules(dir string) bool {
 	// A shop has a vendor folder of its own. Those of Go and Composer hold one of these files.
 	isVendored := info.Name() == "vendor" && firstFile(dir, "modules.txt", "autoload.php") != ""
 	return !isVendored && info.Name() != "site-packages" && !tree.IsToolName(info.Name())
-}
-
-// escapes returns a warning when a repository's path leads, through links, out of the repository.
-func (c *Catalog) escapes(path string) *diag.Diagnostic {
-	if paths.Contains(c.project.Root, paths.Real(path)) {
-		return nil
-	}
-	return diag.Position{File: path}.Warnf("link", "ignored, because it leads outside the repository").
-		Fixf("copy what it links to into the repository, or keep it in one of your own folders, such as ~/.pi/agent")
 }
 
 // belongsToRepo reports a path that whoever wrote the repository controls.

@@ -6,13 +6,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"pirules/internal/diag"
 	"pirules/internal/jsonc"
 	"pirules/internal/paths"
 	"pirules/internal/project"
-	"pirules/internal/textfile"
 )
 
 // ConfigName is the name of the config file, in a repository's .pi folder and in Pi's agent folder.
@@ -93,33 +91,17 @@ func (f *configFile) disables(check string) bool {
 }
 
 func (c *Catalog) readConfig(path string) configFile {
-	if !paths.Exists(path) {
-		return configFile{}
+	if path == RepoConfig(c.project) && paths.Exists(path) && c.project.Escapes(path) != nil {
+		return configFile{path: path, fault: c.project.Escapes(path)}
 	}
-	if path == RepoConfig(c.project) && c.escapes(path) != nil {
-		return configFile{path: path, fault: c.escapes(path)}
-	}
-	text, err := textfile.Read(path)
-	if err != nil {
-		return configFile{path: path, fault: textfile.Unreadable(path, err)}
-	}
-	if jsonc.IsBlank(text) {
-		return configFile{}
-	}
-	file := configFile{path: path}
-	file.Config, file.warnings, file.fault = decodeConfig(path, text)
-	return file
+	return decodeConfig(jsonc.Read(path))
 }
 
 // readPatch decodes a pi-rules:config event. A faulty one is reported, and changes nothing.
 func (c *Catalog) readPatch(data json.RawMessage) Config {
-	patch, warnings, fault := decodeConfig("pi-rules:config", string(data))
-	if fault != nil {
-		fault.Message = fmt.Sprintf("the patch %s is rejected: %s", diag.Clip(string(data), 80), fault.Message)
-	}
-	c.report(fault)
-	c.report(warnings...)
-	return patch
+	patch := decodeConfig(jsonc.Parse("pi-rules:config", string(data)))
+	c.reportConfig(patch, fmt.Sprintf("the patch %s is rejected", diag.Clip(string(data), 80)))
+	return patch.Config
 }
 
 // apply replaces each setting that a patch gives.
@@ -138,57 +120,44 @@ func (c *Config) apply(patch Config) {
 	c.Lint = cmp.Or(patch.Lint, c.Lint)
 }
 
-// decodeConfig returns the zero Config with an error.
-func decodeConfig(path, text string) (config Config, warnings []*diag.Diagnostic, fault *diag.Diagnostic) {
-	source, fault := jsonc.Parse(path, text)
+// decodeConfig takes the results of parsing. A file with a fault has the zero Config.
+func decodeConfig(source *jsonc.File, fault *diag.Diagnostic) configFile {
 	if fault != nil {
-		return Config{}, nil, fault
+		return configFile{path: fault.File, fault: fault}
 	}
-	if !source.IsObject() {
-		return Config{}, nil, source.At("").Errorf("config", "it is not a JSON object").
-			Fixf(`write it as {"sources": [...]}`)
+	if source == nil {
+		return configFile{}
 	}
-	fault = source.Decode("", &config)
-	if config.Names != "" {
-		fault = cmp.Or(fault, settleChoice(source, "/names", "naming", &config.Names, Namings()))
-	}
+	file := configFile{path: source.Path}
+	fault = source.Decode("", &file.Config)
 	fault = cmp.Or(fault,
-		checkSources(source, "/sources", config.Sources),
-		checkSources(source, "/extraSources", config.ExtraSources))
+		jsonc.Choose(source, "/names", "naming", &file.Names, Namings()),
+		checkSources(source, "/sources", file.Sources),
+		checkSources(source, "/extraSources", file.ExtraSources))
 	if fault != nil {
-		return Config{}, nil, fault
+		return configFile{path: source.Path, fault: fault}
 	}
 	// Other extensions may keep keys of their own here.
-	isForeignKey := func(d *diag.Diagnostic) bool { return d.Check == jsonc.UnknownKey }
-	warnings = slices.DeleteFunc(jsonc.Doubts[Config](source), isForeignKey)
-	return config, append(warnings, checkDisabled(source, config.Lint)...), nil
+	file.warnings = slices.DeleteFunc(jsonc.Doubts[Config](source), jsonc.IsForeignKey)
+	file.warnings = append(file.warnings, checkDisabled(source, file.Lint)...)
+	return file
 }
 
 func checkSources(source *jsonc.File, pointer string, sources []Source) *diag.Diagnostic {
 	for i := range sources {
 		at := fmt.Sprint(pointer, "/", i)
 		fault := cmp.Or(
-			settleChoice(source, at+"/scope", "scope", &sources[i].Scope, Scopes()),
-			settleChoice(source, at+"/kind", "kind", &sources[i].Kind, Kinds()))
+			jsonc.Choose(source, at+"/scope", "scope", &sources[i].Scope, Scopes()),
+			jsonc.Choose(source, at+"/kind", "kind", &sources[i].Kind, Kinds()))
 		if fault != nil {
 			return fault
 		}
+		if sources[i].Scope == "" || sources[i].Kind == "" {
+			return source.At(at).Errorf("config", `this source lacks a "scope" or a "kind"`).
+				Fixf(`write it as in {"scope": "repo", "kind": "pi"}`)
+		}
 	}
 	return nil
-}
-
-// settleChoice reads a choice in any letter case, and reports one that is not valid.
-func settleChoice[T ~string](source *jsonc.File, pointer, what string, choice *T, valid []string) *diag.Diagnostic {
-	value := strings.ToLower(strings.TrimSpace(string(*choice)))
-	*choice = T(value)
-	if slices.Contains(valid, value) {
-		return nil
-	}
-	message := fmt.Sprintf("unknown %s %q", what, value)
-	if value == "" {
-		message = fmt.Sprintf("this source has no %q", what)
-	}
-	return source.At(pointer).Errorf("config", "%s", message).Fixf("%s", diag.Suggest(value, valid))
 }
 
 // checkDisabled warns of a misspelt check. A name that is like none of the rules' checks may be one of the guards'.

@@ -57,7 +57,7 @@ func (c *Catalog) contextRules(at *place) []*Rule {
 // contextRule names a file by what it links to, so that it loads once however many links lead to it.
 func (c *Catalog) contextRule(file string, at *place) *Rule {
 	rule := &Rule{Path: file, Base: at.dir, name: file, folder: &folder{}, checkout: at.checkout, isContext: true}
-	rule.Skipped = c.escapes(file)
+	rule.Skipped = c.project.Escapes(file)
 	target := paths.Real(file)
 	switch {
 	case rule.Skipped != nil:

@@ -49,12 +49,9 @@ func (c *Catalog) IndexCommands() string {
 			entries = append(entries, texts(rule.Commands)...)
 		}
 	}
-	for dir := range paths.Ancestors(p.RealDir) {
+	for _, dir := range p.Descent(p.RealDir) {
 		for _, f := range c.foldersOf(&place{dir: dir, checkout: p.Root}) {
 			watched = append(watched, f.path)
-		}
-		if dir == p.Root {
-			break
 		}
 	}
 	watched = slices.Compact(slices.Sorted(slices.Values(watched)))

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pirules/internal/diag"
@@ -40,7 +41,7 @@ func (c *Catalog) skillEscapes(path string) *diag.Diagnostic {
 	if !c.belongsToRepo(path) {
 		return nil
 	}
-	return c.escapes(path)
+	return c.project.Escapes(path)
 }
 
 // findSkills does without the host's list, as lint must.
@@ -56,15 +57,12 @@ func (c *Catalog) findSkills() {
 func (c *Catalog) skillPlaces() []string {
 	p := c.project
 	var places []string
-	for dir := range paths.Ancestors(p.RealDir) {
+	for _, dir := range slices.Backward(p.Descent(p.RealDir)) {
 		piDir := filepath.Join(dir, ".pi")
 		if !c.host.Untrusted {
 			places = append(places, c.skillsInSettings(piDir)...)
 		}
 		places = append(places, filepath.Join(piDir, "skills"), filepath.Join(dir, ".agents", "skills"))
-		if dir == p.Root {
-			break
-		}
 	}
 	places = append(places, c.skillsInSettings(p.AgentDir)...)
 	return append(places, paths.Join(p.AgentDir, "skills"), p.InHome(".agents", "skills"))

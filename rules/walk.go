@@ -181,5 +181,5 @@ func (w *walker) escapes(file string) *diag.Diagnostic {
 	if w.folder.isUsers {
 		return nil
 	}
-	return w.catalog.escapes(file)
+	return w.catalog.project.Escapes(file)
 }

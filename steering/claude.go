@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"pirules/internal/diag"
 	"pirules/internal/jsonc"
@@ -18,16 +17,14 @@ import (
 
 // usersClaudeFile returns where the user's own settings are looked for.
 func usersClaudeFile(p *project.Project) string {
-	if dir := p.EnvDir("CLAUDE_CONFIG_DIR"); dir != "" {
-		return filepath.Join(dir, "settings.json")
-	}
-	return p.InHome(".claude", "settings.json")
+	return paths.Join(cmp.Or(p.EnvDir("CLAUDE_CONFIG_DIR"), p.InHome(".claude")), "settings.json")
 }
 
 // ClaudeFiles returns where settings are looked for: the user's own first, then from the root to the working folder.
 func ClaudeFiles(p *project.Project) []string {
 	files := []string{usersClaudeFile(p)}
-	for _, dir := range projectFiles(p.Root, p.RealDir, ".claude") {
+	for _, folder := range p.Descent(p.RealDir) {
+		dir := filepath.Join(folder, ".claude")
 		files = append(files, filepath.Join(dir, "settings.json"), filepath.Join(dir, "settings.local.json"))
 	}
 	return files
@@ -35,48 +32,48 @@ func ClaudeFiles(p *project.Project) []string {
 
 // readClaude adds one settings file, if it has any entry for Pi. The file is another program's,
 // so all that is wrong with it is a warning, and stops no call.
-func (r *fileReader) readClaude(path string) {
-	isOnDisk := r.onDisk(path)
-	text, fault := r.textOf(path, isOnDisk)
-	isSame := func(file *File) bool { return paths.Real(file.Path) == paths.Real(path) }
-	if text == "" && fault == nil || slices.ContainsFunc(r.claude, isSame) {
+func (l loader) readClaude(path string) {
+	if !l.isNew(path, l.claude) {
 		return
 	}
-	source, invalid := jsonc.Parse(path, text)
-	if invalid == nil {
-		invalid = source.Decode("/permissions", &struct{}{})
+	text, unreadable := l.textOf(path)
+	source, fault := jsonc.Parse(path, text)
+	if source != nil {
+		fault = source.Decode("/permissions", &struct{}{})
 	}
-	if fault = cmp.Or(fault, invalid); fault != nil {
+	if fault = cmp.Or(unreadable, fault); fault != nil {
 		fault.Message += ", so its deny and ask lists are not in force"
-		r.warn(fault)
+		l.warn(fault)
+	}
+	if source == nil || fault != nil {
 		return
 	}
-	p := r.project
+	p := l.project
 	if source.Has("/hooks") {
-		r.unrunHooks = append(r.unrunHooks, fmt.Sprintf("The hooks in %s are not run. "+
+		l.UnrunHooks = append(l.UnrunHooks, fmt.Sprintf("The hooks in %s are not run. "+
 			`For a command that must pass after an edit or before the agent stops, use "checks" in %s.`,
 			p.Display(path), ConfigName))
 	}
 
-	file := &File{Path: path, Global: path == usersClaudeFile(p), Source: source, Gone: !isOnDisk}
+	file := &File{Path: path, Global: path == usersClaudeFile(p), Source: source}
 	dir := filepath.Dir(path)
 	settings := custom.ClaudeSettings{Source: source, Project: p, Top: filepath.Dir(dir), Here: filepath.Dir(dir)}
 	if file.Global {
 		settings.Top, settings.Here = p.RealFolder(dir), p.RealDir
 	}
 	guards, faults := settings.Guards()
-	r.warn(faults...)
+	l.warn(faults...)
 	if len(guards) > 0 {
 		file.guards, file.text = guards, onlyLists(source)
-		r.claude = append(r.claude, file)
+		l.claude = append(l.claude, file)
 	}
 }
 
-func (r *fileReader) warn(faults ...*diag.Diagnostic) {
+func (l loader) warn(faults ...*diag.Diagnostic) {
 	for _, fault := range faults {
 		fault.Severity = diag.Warning
 	}
-	r.diagnostics = append(r.diagnostics, faults...)
+	l.Diagnostics = append(l.Diagnostics, faults...)
 }
 
 // onlyLists returns what a session may remember of a settings file. The rest of it can hold API keys.

@@ -23,8 +23,6 @@ type File struct {
 	Path   string
 	Global bool        // it is the user's own, and not a project's
 	Source *jsonc.File // nil when the file is broken
-	// Gone says that the file is no longer on disk, and that Source is what the session last saw in it.
-	Gone bool
 
 	text    string           // what a session remembers of it
 	fault   *diag.Diagnostic // why it is broken
@@ -34,48 +32,47 @@ type File struct {
 	guards  []*custom.Guard
 }
 
-// parseFile reads the text of a config file. It returns no file for one that is empty or another program's.
+// parseFile reads the text of a config file. It returns no file for one that is blank or another program's.
 // Globs in it start from the folder base.
 func parseFile(path, text, base string, isSurelyOurs bool) (*File, []*diag.Diagnostic) {
 	source, fault := jsonc.Parse(path, text)
 	switch {
-	case fault != nil && jsonc.IsBlank(text):
-		return nil, nil
 	case fault != nil && !isSurelyOurs && !namesOwnKey(text):
 		why := fmt.Sprintf("it does not parse (%s), and has none of the keys of pirules", fault.Message)
-		return nil, []*diag.Diagnostic{ignored(fault.Position, why)}
+		return nil, ignored(fault.Position, why)
 	case fault != nil:
 		return &File{Path: path, fault: fault}, nil
-	}
-	foreign := whyForeign(source)
-	if foreign != nil {
-		return nil, []*diag.Diagnostic{foreign}
+	case source == nil:
+		return nil, nil
+	case source.Kind("") != jsonc.Object:
+		return nil, ignored(source.At(""), "it is not a JSON object")
 	}
 	file := &File{Path: path, Source: source, text: text}
 	fault = cmp.Or(file.decodeSwitches(), file.decodeGuards(base))
-	if fault != nil {
+	doubts := jsonc.Doubts[Config](source)
+	switch {
+	case file.isForeign(doubts):
+		return nil, ignored(source.At(""), "it holds no guards, and looks like another program's file")
+	case fault != nil:
 		return &File{Path: path, fault: fault}, nil
 	}
-	return file, jsonc.Doubts[Config](source)
+	return file, doubts
 }
 
 func (f *File) decodeSwitches() *diag.Diagnostic {
-	mistyped := cmp.Or(
+	fault := cmp.Or(
 		f.Source.Decode("/disable", &f.disable),
 		f.Source.Decode("/enable", &f.enable),
 		f.Source.Decode("/actions", &f.actions),
 	)
-	if mistyped != nil {
-		return mistyped
-	}
 	for _, name := range slices.Sorted(maps.Keys(f.actions)) {
-		action, unknown := custom.ReadAction(f.Source, "/actions/"+name, f.actions[name])
-		if unknown != nil {
-			return unknown
+		if fault == nil {
+			action := f.actions[name]
+			fault = jsonc.Choose(f.Source, "/actions/"+name, "action", &action, guard.Actions())
+			f.actions[name] = action
 		}
-		f.actions[name] = action
 	}
-	return nil
+	return fault
 }
 
 // decodeGuards reads each guard on its own, so that a fault in one stops only the tools that it names.
@@ -104,7 +101,11 @@ func (f *File) decodeGuards(base string) *diag.Diagnostic {
 const maxUnknownNames = 10
 
 // unknownNames warns about the names in the file that no guard has.
-func (f *File) unknownNames(known map[string]bool) []*diag.Diagnostic {
+func (f *File) unknownNames(entries []entry) []*diag.Diagnostic {
+	known := map[string]bool{custom.ClaudeGuard: true}
+	for _, e := range entries {
+		known[e.Name] = true
+	}
 	var found []*diag.Diagnostic
 	searches := 0
 	check := func(key, item, name string) {

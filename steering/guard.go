@@ -47,13 +47,10 @@ func (g *Guard) Limits() []string {
 
 // judgesLike reports whether two guards have one name, and fire on the same calls.
 func (g *Guard) judgesLike(other *Guard) bool {
-	switch {
-	case g.Name != other.Name:
-		return false
-	case g.custom == nil || other.custom == nil:
-		return g.custom == other.custom
+	if g.custom == nil || other.custom == nil {
+		return g.Name == other.Name && g.custom == other.custom
 	}
-	return g.custom.JudgesLike(other.custom)
+	return g.Name == other.Name && g.custom.JudgesLike(other.custom)
 }
 
 // isSofterThan reports whether a guard lets a call through more easily than another does.

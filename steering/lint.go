@@ -12,30 +12,24 @@ import (
 
 // Lint returns what is wrong with one steering.json, failed examples included, or with one of ClaudeFiles.
 func Lint(p *project.Project, path string) []*diag.Diagnostic {
-	reader := fileReader{project: p, onDisk: paths.Exists}
-	if filepath.Base(path) != ConfigName {
-		reader.readClaude(path)
-		return reader.diagnostics
-	}
+	l := loader{Policy: &Policy{Trust: Trusted, project: p}, onDisk: paths.Exists}
 	dir := filepath.Dir(path)
-	isGlobal := slices.Contains(GlobalFiles(p), path)
-	if !isGlobal && filepath.Base(dir) == ".pi" {
+	switch {
+	case filepath.Base(path) != ConfigName:
+		l.readClaude(path)
+	case slices.Contains(GlobalFiles(p), path):
+		l.read(path, p.Root, true)
+	case filepath.Base(dir) == ".pi":
 		return []*diag.Diagnostic{misplaced(path)}
+	default:
+		// A project's file is read below the files above it, whose guards it may name. The user's own has no part
+		// in that, so that lint says the same on every machine.
+		l.readProject(dir)
 	}
-
-	// A project's file is read below the files above it, whose guards it may name. The user's own has no part
-	// in that, so that lint says the same on every machine.
-	if isGlobal {
-		reader.onDisk = func(other string) bool { return other == path }
-		reader.readGlobal()
-	} else {
-		reader.readProject(dir)
-	}
-	policy := reader.policy(Trusted)
-
+	l.stack()
 	isElsewhere := func(d *diag.Diagnostic) bool { return d.File != path }
-	found := slices.DeleteFunc(policy.Diagnostics, isElsewhere)
-	for _, file := range policy.Files {
+	found := slices.DeleteFunc(l.Diagnostics, isElsewhere)
+	for _, file := range l.Files {
 		if file.Path == path {
 			found = append(found, file.lintGuards(p)...)
 		}

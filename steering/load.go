@@ -1,7 +1,6 @@
 package steering
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -26,14 +25,12 @@ type Texts map[string]string
 // Load reads the config files that apply in a project's working folder. A file that is in lastSeen and no longer
 // on disk stays in force, so that a command such as `git stash -u` cannot take the guards away.
 func Load(p *project.Project, trust Trust, lastSeen Texts) *Policy {
-	reader := fileReader{project: p, lastSeen: lastSeen, onDisk: paths.Exists}
-	return reader.load(trust)
+	return loader{&Policy{Trust: trust, project: p}, lastSeen, paths.Exists}.load()
 }
 
 // Recall returns the policy that some files once gave, whatever is on disk now.
 func Recall(p *project.Project, trust Trust, texts Texts) *Policy {
-	reader := fileReader{project: p, lastSeen: texts, onDisk: func(string) bool { return false }}
-	return reader.load(trust)
+	return loader{&Policy{Trust: trust, project: p}, texts, func(string) bool { return false }}.load()
 }
 
 // GlobalFiles returns where the global file is looked for. The second place is the one that
@@ -42,123 +39,74 @@ func GlobalFiles(p *project.Project) []string {
 	return slices.Compact([]string{paths.Join(p.AgentDir, ConfigName), p.InHome(".pi", "agent", ConfigName)})
 }
 
-// projectFiles returns where a project's files of one name are looked for: at its root, then in each folder down to dir.
-func projectFiles(root, dir, name string) []string {
-	var files []string
-	for folder := range paths.Ancestors(dir) {
-		if paths.Contains(root, folder) {
-			files = append(files, filepath.Join(folder, name))
-		}
-	}
-	slices.Reverse(files)
-	return files
-}
-
-// fileReader collects config files, outermost first.
-type fileReader struct {
-	project  *project.Project
+// loader adds config files to a policy, outermost first.
+type loader struct {
+	*Policy
 	lastSeen Texts
 	onDisk   func(path string) bool
-
-	files       []*File
-	claude      []*File
-	unrunHooks  []string
-	diagnostics []*diag.Diagnostic
 }
 
-func (r *fileReader) load(trust Trust) *Policy {
-	r.readGlobal()
-	r.readProject(r.project.RealDir)
-	for _, path := range ClaudeFiles(r.project) {
-		r.readClaude(path)
+func (l loader) load() *Policy {
+	l.readGlobal()
+	l.readProject(l.project.RealDir)
+	for _, path := range ClaudeFiles(l.project) {
+		l.readClaude(path)
 	}
-	return r.policy(trust)
+	l.stack()
+	return l.Policy
 }
 
-func (r *fileReader) policy(trust Trust) *Policy {
-	policy := &Policy{
-		Trust:       trust,
-		Files:       r.files,
-		claude:      r.claude,
-		UnrunHooks:  r.unrunHooks,
-		Diagnostics: r.diagnostics,
-		misplaced:   paths.Join(r.project.Root, ".pi", ConfigName),
-	}
-	policy.stack(r.project)
-	return policy
-}
-
-func (r *fileReader) readGlobal() {
-	for _, path := range GlobalFiles(r.project) {
-		// The user's globs start from whichever repository they are working in.
-		file := r.read(path, r.project.Root, r.onDisk(path))
-		if file != nil {
-			file.Global = true
-			r.diagnostics = append(r.diagnostics, file.ignoredNotify()...)
-			r.files = append(r.files, file)
-			return
+func (l loader) readGlobal() {
+	for _, path := range GlobalFiles(l.project) {
+		if len(l.Files) == 0 {
+			// The user's globs start from whichever repository they are working in.
+			l.read(path, l.project.Root, true)
 		}
 	}
 }
 
-func (r *fileReader) readProject(dir string) {
-	for _, path := range projectFiles(r.project.Root, dir, ConfigName) {
-		isOnDisk := r.onDisk(path)
-		if isOnDisk && !r.belongsToProject(path) {
-			continue
-		}
-		file := r.read(path, filepath.Dir(path), isOnDisk)
-		if file != nil {
-			r.diagnostics = append(r.diagnostics, file.ignoredNotify()...)
-			r.files = append(r.files, file)
-		}
+func (l loader) readProject(dir string) {
+	for _, folder := range l.project.Descent(dir) {
+		l.read(filepath.Join(folder, ConfigName), folder, false)
 	}
 }
 
-// belongsToProject rules out the global file, and a link that leads out of the repository.
-// Through such a link, a clone could have any of the user's files read, and parts of it quoted.
-func (r *fileReader) belongsToProject(path string) bool {
-	// The folder is free of links, so only the file itself can be one.
-	target := path
-	_, err := os.Readlink(path)
-	if err == nil {
-		target = paths.Real(path)
+// read adds the steering.json at a path, if there is one that holds anything for pirules.
+func (l loader) read(path, base string, isGlobal bool) {
+	if !l.isNew(path, l.Files) {
+		return
 	}
-	isSame := func(file *File) bool { return file.Global && paths.Real(file.Path) == target }
-	if slices.ContainsFunc(r.files, isSame) {
-		return false
+	if outside := l.project.Escapes(path); outside != nil && !isGlobal && l.onDisk(path) {
+		l.Diagnostics = append(l.Diagnostics, outside)
+		return
 	}
-	if paths.Contains(r.project.Root, target) {
-		return true
+	text, unreadable := l.textOf(path)
+	file := &File{Path: path, fault: unreadable}
+	var doubts []*diag.Diagnostic
+	if unreadable == nil {
+		file, doubts = parseFile(path, text, base, isGlobal || l.lastSeen[path] != "")
 	}
-	outside := diag.Position{File: path}.Warnf("link", "ignored, because it leads outside the repository").
-		Fixf("copy what it links to into the repository, or make that your global %s", ConfigName)
-	r.diagnostics = append(r.diagnostics, outside)
-	return false
-}
-
-// read returns the file at path, or nil when there is none that holds anything for pirules.
-func (r *fileReader) read(path, base string, isOnDisk bool) *File {
-	text, unreadable := r.textOf(path, isOnDisk)
-	switch {
-	case unreadable != nil:
-		return &File{Path: path, fault: unreadable}
-	case text == "":
-		return nil
-	}
-	isSurelyOurs := r.lastSeen[path] != "" || slices.Contains(GlobalFiles(r.project), path)
-	file, doubts := parseFile(path, text, base, isSurelyOurs)
-	r.diagnostics = append(r.diagnostics, doubts...)
 	if file != nil {
-		file.Gone = !isOnDisk
+		file.Global = isGlobal
+		doubts = append(doubts, file.ignoredNotify()...)
+		l.Files = append(l.Files, file)
 	}
-	return file
+	l.Diagnostics = append(l.Diagnostics, doubts...)
+}
+
+// isNew reports a file that is there or is remembered. It rules out the user's own under another name,
+// as when the home folder is the project.
+func (l loader) isNew(path string, earlier []*File) bool {
+	isSame := func(file *File) bool { return file.Global && l.project.Real(file.Path) == l.project.Real(path) }
+	isThere := l.lastSeen[path] != "" || l.onDisk(path)
+	return isThere && !slices.ContainsFunc(earlier, isSame)
 }
 
 // textOf returns what a file holds or, if it is not on disk, what the session last saw in it.
-func (r *fileReader) textOf(path string, isOnDisk bool) (string, *diag.Diagnostic) {
-	if !isOnDisk {
-		return r.lastSeen[path], nil
+func (l loader) textOf(path string) (string, *diag.Diagnostic) {
+	if !l.onDisk(path) {
+		l.Gone = append(l.Gone, l.project.Display(path)+" is gone. Its guards stay in force until /reload.")
+		return l.lastSeen[path], nil
 	}
 	text, err := textfile.Read(path)
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"pirules/internal/diag"
-	"pirules/internal/project"
 	"pirules/steering/guard"
 )
 
@@ -35,7 +34,8 @@ func (m *Memory) Restart(policy *Policy) []Switch {
 func (m *Memory) HasSeen(policy *Policy) bool { return maps.Equal(m.Files, policy.Texts(m.Files)) }
 
 // See remembers the config files' new content. It returns a notice if that weakens any guard, and else "".
-func (m *Memory) See(policy *Policy, p *project.Project) string {
+func (m *Memory) See(policy *Policy) string {
+	p := policy.project
 	before, after := m.Files, policy.Texts(m.Files)
 	m.Files = after
 	weakened := Recall(p, policy.Trust, after).Weakened(Recall(p, policy.Trust, before))

@@ -99,7 +99,7 @@ func TestChangeIsAnnouncedOnce(t *testing.T) {
 		if memory.HasSeen(policy) {
 			t.Errorf("%s: the change is missed", after)
 		}
-		if got := memory.See(policy, p); got != want || !memory.HasSeen(policy) {
+		if got := memory.See(policy); got != want || !memory.HasSeen(policy) {
 			t.Errorf("%s: got %q", after, got)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/paths"
+	"pirules/internal/project"
 	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
@@ -23,10 +24,10 @@ type Policy struct {
 	UnrunHooks []string
 	Trust      Trust
 
-	claude    []*File       // Claude Code's settings files that hold guards
-	enabled   []string      // the guards that a file names under "enable"
-	budget    custom.Budget // of the call that is being judged
-	misplaced string        // where a project's file is easily put by mistake
+	project *project.Project
+	claude  []*File       // Claude Code's settings files that hold guards
+	enabled []string      // the guards that a file names under "enable"
+	budget  custom.Budget // of the call that is being judged
 }
 
 func (p *Policy) allFiles() []*File { return slices.Concat(p.claude, p.Files) }
@@ -83,8 +84,8 @@ func (p *Policy) Texts(lastSeen Texts) Texts {
 // Faults returns all that is wrong with the files, for which it compiles every pattern.
 func (p *Policy) Faults() []*diag.Diagnostic {
 	faults := slices.Clone(p.Diagnostics)
-	if paths.Exists(p.misplaced) {
-		faults = append(faults, misplaced(p.misplaced))
+	if path := paths.Join(p.project.Root, ".pi", ConfigName); paths.Exists(path) {
+		faults = append(faults, misplaced(path))
 	}
 	budget := &custom.Budget{}
 	for _, g := range p.Custom() {
@@ -101,14 +102,10 @@ func misplaced(path string) *diag.Diagnostic {
 
 // Weakened describes each guard of an earlier policy that this one lacks, has softened or has rewritten.
 func (p *Policy) Weakened(earlier *Policy) []string {
-	byName := map[string][]*Guard{}
-	for i := range p.Guards {
-		byName[p.Guards[i].Name] = append(byName[p.Guards[i].Name], &p.Guards[i])
-	}
 	var weakened []string
 	for i := range earlier.Guards {
 		old := &earlier.Guards[i]
-		how := howWeakened(old, byName[old.Name])
+		how := p.howWeakened(old)
 		if how != "" {
 			weakened = append(weakened, fmt.Sprintf("%s (%s)", old.Name, how))
 		}
@@ -117,10 +114,11 @@ func (p *Policy) Weakened(earlier *Policy) []string {
 }
 
 // howWeakened compares a guard with those that now have its name. It returns "" if one of them is as strong.
-func howWeakened(old *Guard, successors []*Guard) string {
+func (p *Policy) howWeakened(old *Guard) string {
 	how := "off"
-	for _, successor := range successors {
-		switch {
+	for i := range p.Guards {
+		switch successor := &p.Guards[i]; {
+		case successor.Name != old.Name:
 		case !successor.judgesLike(old):
 			// Whether one pattern covers another cannot be worked out.
 			how = "redefined"

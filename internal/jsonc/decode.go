@@ -83,3 +83,14 @@ func describe(t reflect.Type) string {
 		return "an object, {...}"
 	}
 }
+
+// Choose settles a decoded word that must be one of a few, in any letter case. It leaves "" as it is.
+func Choose[T ~string](f *File, pointer, what string, choice *T, valid []string) *diag.Diagnostic {
+	word := strings.ToLower(strings.TrimSpace(string(*choice)))
+	if word != "" && !slices.Contains(valid, word) {
+		unknown := f.At(pointer).Errorf("config", "unknown %s %q", what, diag.Clip(string(*choice), 100))
+		return unknown.Fixf("%s", diag.Suggest(word, valid))
+	}
+	*choice = T(word)
+	return nil
+}

@@ -11,17 +11,16 @@ import (
 	"pirules/internal/textfile"
 )
 
-// UnknownKey is the check for a top-level key that resembles none of ours.
-const UnknownKey = "unknown-key"
+const foreignKey = "unknown-key"
+
+// IsForeignKey reports the doubt about a top-level key that resembles none of ours.
+func IsForeignKey(d *diag.Diagnostic) bool { return d.Check == foreignKey }
 
 // maxDoubts bounds the warnings about one file. Each costs a pass over its text, to find the line.
 const maxDoubts = 100
 
 // remarkKeys are the keys that people add to a config for editors and for each other.
 var remarkKeys = []string{"$schema", "$comment", "//", "comment", "description"}
-
-// IsRemark reports a key that is not meant for the program.
-func IsRemark(key string) bool { return slices.Contains(remarkKeys, key) }
 
 // Doubts warns about what Decode passes over when it fills a T from the whole file:
 // keys that T lacks, repeated keys, and characters lost in decoding.
@@ -74,7 +73,7 @@ func (s *keySearch) inObject(object *hujson.Object, t reflect.Type) {
 		case field >= 0:
 			seen[field] = true
 			s.inValue(&member.Value, t.Field(field).Type)
-		case !IsRemark(key):
+		case !slices.Contains(remarkKeys, key):
 			s.found = append(s.found, s.unknown(object, member, keys))
 		}
 	}
@@ -85,7 +84,7 @@ func (s *keySearch) unknown(object *hujson.Object, member *hujson.ObjectMember, 
 	check := "misspelt-key"
 	isAtTop := s.file.root.Value == object
 	if isAtTop && diag.Nearest(key, keys) == "" {
-		check = UnknownKey
+		check = foreignKey
 	}
 	return s.at(member).Warnf(check, "unknown key %q is ignored", key).Fixf("%s", diag.Suggest(key, keys))
 }

@@ -28,9 +28,9 @@ type File struct {
 	root hujson.Value
 }
 
-// Read reads a config file. Both results are nil when there is no such file.
+// Read reads a config file. Both results are nil when there is no such file, or it is blank.
 func Read(path string) (*File, *diag.Diagnostic) {
-	if path == "" || !paths.Exists(path) {
+	if !paths.Exists(path) {
 		return nil, nil
 	}
 	text, err := textfile.Read(path)
@@ -40,26 +40,24 @@ func Read(path string) (*File, *diag.Diagnostic) {
 	return Parse(path, text)
 }
 
-// Parse parses text, which diagnostics attribute to path.
+// Parse parses text, which diagnostics attribute to path. Both results are nil for mere white space and comments.
 func Parse(path, text string) (*File, *diag.Diagnostic) {
-	at := diag.Position{File: path}
-	if strings.TrimSpace(text) == "" {
-		return nil, at.Errorf("json", "the file is empty").Fixf("write {} in it, or remove it")
-	}
-	if isTooDeep(text) {
-		return nil, at.Errorf("json", "has more than %d lists and objects", maxBrackets).Fixf("make the file smaller")
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+		return nil, diag.Position{File: path}.Errorf("json", "has more than %d lists and objects", maxBrackets).
+			Fixf("make the file smaller")
 	}
 	// The parser wants a line end after a final // comment.
 	root, err := hujson.Parse([]byte(text + "\n"))
-	if err != nil {
-		return nil, syntaxError(path, text, err)
+	if err == nil {
+		root.Standardize()
+		return &File{Path: path, text: text, root: root}, nil
 	}
-	root.Standardize()
-	return &File{Path: path, text: text, root: root}, nil
-}
-
-func isTooDeep(text string) bool {
-	return strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets
+	// A value can be added only to text that has none.
+	_, notBlank := hujson.Parse([]byte(strings.Trim(text, textfile.Blanks) + "\nnull"))
+	if notBlank == nil {
+		return nil, nil
+	}
+	return nil, syntaxError(path, text, err)
 }
 
 func syntaxError(path, text string, err error) *diag.Diagnostic {
@@ -88,16 +86,6 @@ func syntaxError(path, text string, err error) *diag.Diagnostic {
 		Fixf(`correct the syntax here; strings take straight double quotes, and \ is written \\`)
 }
 
-// IsBlank reports text that holds nothing but white space and comments.
-func IsBlank(text string) bool {
-	if isTooDeep(text) {
-		return false
-	}
-	// A value can be added only to text that has none.
-	_, err := hujson.Parse([]byte(strings.Trim(text, textfile.Blanks) + "\nnull"))
-	return err == nil
-}
-
 // Kind is the type of a JSON value.
 type Kind hujson.Kind
 
@@ -107,11 +95,7 @@ const (
 	Object Kind = '{'
 	List   Kind = '['
 	String Kind = '"'
-	Null   Kind = 'n'
 )
-
-// IsObject reports whether the file holds a JSON object.
-func (f *File) IsObject() bool { return f.Kind("") == Object }
 
 // Has reports whether the file holds a value.
 func (f *File) Has(pointer string) bool { return f.find(pointer) != nil }
@@ -131,18 +115,6 @@ func (f *File) Len(pointer string) int {
 		return 0
 	}
 	return len(f.find(pointer).Value.(*hujson.Array).Elements)
-}
-
-// Keys returns an object's keys in order. Anything else has none.
-func (f *File) Keys(pointer string) []string {
-	if f.Kind(pointer) != Object {
-		return nil
-	}
-	var keys []string
-	for _, member := range f.find(pointer).Value.(*hujson.Object).Members {
-		keys = append(keys, keyOf(&member))
-	}
-	return keys
 }
 
 // At returns where a value is, or where its nearest ancestor is when it is absent.

@@ -1,7 +1,6 @@
 package jsonc
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -18,7 +17,7 @@ func parse(t *testing.T, text string) *File {
 func TestPointersFindKeysAsDecodingDoes(t *testing.T) {
 	file := parse(t, `{"list": [1], /* again */ "List": ["a", {"\u0062": null},], "n": 1}`)
 	for pointer, want := range map[string]Kind{
-		"": Object, "/list": List, "/list/0": String, "/list/1/b": Null,
+		"": Object, "/list": List, "/list/0": String, "/list/1/b": 'n',
 		"/list/2": Absent, "/list/-1": Absent, "/n/x": Absent,
 	} {
 		got := file.Kind(pointer)
@@ -26,8 +25,8 @@ func TestPointersFindKeysAsDecodingDoes(t *testing.T) {
 			t.Errorf("%s is %q, want %q", pointer, got, want)
 		}
 	}
-	if file.Len("/list") != 2 || !slices.Equal(file.Keys("/list/1"), []string{"b"}) {
-		t.Errorf("Len is %d and Keys is %q", file.Len("/list"), file.Keys("/list/1"))
+	if file.Len("/list") != 2 {
+		t.Errorf("Len is %d", file.Len("/list"))
 	}
 }
 
@@ -38,12 +37,13 @@ func TestCodeFenceIsNamed(t *testing.T) {
 	}
 }
 
-func TestIsBlank(t *testing.T) {
+func TestBlankIsNoFile(t *testing.T) {
 	for text, want := range map[string]bool{
 		"": true, " \n\u00a0": true, "// {}": true, "/* a */\n// b\n": true,
 		"{}": false, "null": false, "/* open": false, "[": false, `{"a":`: false,
 	} {
-		if IsBlank(text) != want {
+		file, fault := Parse("a.json", text)
+		if isBlank := file == nil && fault == nil; isBlank != want {
 			t.Errorf("%q: want %v", text, want)
 		}
 	}

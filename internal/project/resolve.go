@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"pirules/internal/diag"
+	"pirules/internal/git"
 	"pirules/internal/paths"
 )
 
@@ -65,4 +67,27 @@ func (p *Project) RealFolder(dir string) string {
 	resolved := resolve(dir)
 	p.realDirs[dir] = resolved
 	return resolved
+}
+
+// Escapes returns a warning when a path of the repository leads, through links, out of it.
+// Through such a link, a clone could have any of the user's files read, and parts of it quoted.
+func (p *Project) Escapes(path string) *diag.Diagnostic {
+	if paths.Contains(p.Root, p.Real(path)) {
+		return nil
+	}
+	return diag.Position{File: path}.Warnf("link", "ignored, because it leads outside the repository").
+		Fixf("copy what it links to into the repository, or keep it in one of your own folders, such as ~/.pi/agent")
+}
+
+// IsOtherCheckout reports the top folder of another checkout of the repository. It starts no process.
+func (p *Project) IsOtherCheckout(dir string) bool {
+	return dir != p.Root && git.IsCheckout(dir) && paths.Real(git.CommonDir(dir)) == paths.Real(git.CommonDir(p.Root))
+}
+
+// Descent returns the folders from the root down to one of the repository's.
+func (p *Project) Descent(dir string) []string {
+	isOutside := func(folder string) bool { return !paths.Contains(p.Root, folder) }
+	folders := slices.DeleteFunc(slices.Collect(paths.Ancestors(dir)), isOutside)
+	slices.Reverse(folders)
+	return folders
 }

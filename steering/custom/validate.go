@@ -20,8 +20,7 @@ const maxNameLength = 100
 func (g *Guard) validate() *diag.Diagnostic {
 	// The tools come first, since they decide which calls any other error stops.
 	badTool := g.validateTools()
-	action, badAction := ReadAction(g.source, g.pointer+"/action", g.Action)
-	g.Action = action
+	badAction := jsonc.Choose(g.source, g.pointer+"/action", "action", &g.Action, guard.Actions())
 	return cmp.Or(g.validateName(), badTool, g.validateTest(), g.validateConditions(), badAction)
 }
 
@@ -115,14 +114,4 @@ func (g *Guard) validateConditions() *diag.Diagnostic {
 func (g *Guard) isAboutFiles() bool {
 	takesFiles := func(name string) bool { return findTool(name).kind != toolcall.Shell }
 	return len(g.Paths) > 0 || g.testsText() || slices.ContainsFunc(g.Tool, takesFiles)
-}
-
-// ReadAction returns the action that a word names, in any letter case. With no word there is none.
-func ReadAction(source *jsonc.File, pointer string, written guard.Action) (guard.Action, *diag.Diagnostic) {
-	word := strings.ToLower(strings.TrimSpace(string(written)))
-	if word == "" || slices.Contains(guard.Actions(), word) {
-		return guard.Action(word), nil
-	}
-	unknown := source.At(pointer).Errorf("config", "unknown action %q", diag.Clip(string(written), maxNameLength))
-	return written, unknown.Fixf("%s", diag.Suggest(word, guard.Actions()))
 }

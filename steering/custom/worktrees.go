@@ -3,7 +3,6 @@ package custom
 import (
 	"path/filepath"
 
-	"pirules/internal/git"
 	"pirules/internal/paths"
 )
 
@@ -29,8 +28,5 @@ func (t *trial) namesOf(path string) []string {
 
 // isOtherCheckout reports the top folder of another checkout of the session's repository. It starts no process.
 func (t *trial) isOtherCheckout(dir string) bool {
-	root := t.context.Project.Root
-	return remember(&t.budget.checkouts, dir, func() bool {
-		return dir != root && git.IsCheckout(dir) && paths.Real(git.CommonDir(dir)) == paths.Real(git.CommonDir(root))
-	})
+	return remember(&t.budget.checkouts, dir, func() bool { return t.context.Project.IsOtherCheckout(dir) })
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // sourceVersion is the release that this source is, or leads up to. CHANGELOG.md starts with it.
-const sourceVersion = "0.2.0"
+const sourceVersion = "0.3.0"
 
 // release is stamped by "make dist".
 var release string

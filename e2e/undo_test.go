@@ -163,7 +163,7 @@ func TestAnUndoLeavesWhatOthersDid(t *testing.T) {
 	a.says(look("cat a.js b.js theirs.js src/c.js mine.js childs.js"),
 		"agent\nwork in a.js\nwork in b.js\ntheirs\ntheirs\nwork in mine.js\ncat: childs.js")
 
-	a.slash(regexp.MustCompile(`restore \S+ a\.js`).FindString(said))
+	a.slash(regexp.MustCompile(`restore \S+ '?a\.js'?`).FindString(said))
 	a.says(look("cat a.js; echo end"), "work in a.js\nwork in a.js\nend")
 	other.slash("undo")
 	a.says(look("cat src/c.js theirs.js"), "work in src/c.js\ncat: theirs.js")

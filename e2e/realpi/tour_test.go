@@ -5,6 +5,7 @@ package realpi
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -16,7 +17,7 @@ func TestTerminalFirstTenMinutes(t *testing.T) {
 	shipping := edit("src/cart.ts", "100", "100 + 5")
 	w := bareWorld(t, replies(
 		do(bash("rm -rf notes")), say("reply-blocked"),
-		do(bash("rm notes/plan.md")), say("reply-deleted"),
+		do(write("mess.sh", "rm -r notes; : >src/cart.ts")), do(bash("sh mess.sh")), say("reply-deleted"),
 		do(shipping), do(shipping), say("reply-edited"),
 		do(bash("npm --version")), say("reply-npm"),
 		do(bash("echo 'console.log(total)' >> src/cart.ts")), say("logging"),
@@ -34,7 +35,7 @@ func TestTerminalFirstTenMinutes(t *testing.T) {
 	term := w.inTerminal(w.piCommand().Args...)
 	enter := func(text, awaited string) string {
 		term.tmux("send-keys", "-l", text)
-		term.shows(text)
+		term.shows(strings.TrimSpace(text))
 		term.tmux("send-keys", "Enter")
 		return term.shows(awaited)
 	}
@@ -42,8 +43,11 @@ func TestTerminalFirstTenMinutes(t *testing.T) {
 
 	w.has(enter(typed[0], "reply-blocked"), "Blocked by no-discard-work")
 	w.has(shell(commands[2]+" || true"), "Verdict: block", "notes/plan.md")
-	w.has(enter(typed[1], "reply-deleted"), "pirules kept a copy of notes/plan.md")
-	enter("/restore last", "Restored notes/plan.md")
+	w.has(enter(typed[1], "reply-deleted"), "older work: notes/plan.md")
+	enter("/diff ", "-Ask about refunds")
+	enter("/undo ", "→ No")
+	term.tmux("send-keys", "Down", "Enter")
+	term.shows("Restored notes/plan.md")
 	w.equal(w.file("~/pirules-tour/notes/plan.md"), "Ask about refunds\n")
 
 	shell(commands[3])
@@ -51,7 +55,7 @@ func TestTerminalFirstTenMinutes(t *testing.T) {
 	w.has(shell(commands[4]), "no problems", "no-logging")
 	w.has(enter("run npm install", "reply-npm"), "Blocked by use-pnpm")
 	enter("print the total with console.log", "reply-checked")
-	w.has(w.received()[11].last(), "no-logging", "src/cart.ts:2:console.log(total)")
+	w.has(w.received()[12].last(), "no-logging", "src/cart.ts:2:console.log(total)")
 
 	screen := enter(typed[2], "Goal complete.")
 	w.has(screen, "reply-done")

@@ -9,11 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"pirules/hook/report"
 	"pirules/internal/diag"
 	"pirules/internal/paths"
+	"pirules/internal/shell"
 	"pirules/internal/tree"
 	"pirules/state/checkpoint"
 )
@@ -117,10 +116,7 @@ func (c Command) asArgument(path string) string {
 	if rel, isBelow := paths.Within(c.Project.RealDir, path); isBelow && !strings.HasPrefix(rel, "-") {
 		path = rel
 	}
-	if quoted, err := syntax.Quote(path, syntax.LangBash); err == nil {
-		return quoted
-	}
-	return path
+	return shell.Quote(path)
 }
 
 func (c Command) printLines(out *report.Printer, lines []string) {

@@ -10,6 +10,7 @@ import (
 
 	"pirules/internal/filetime"
 	"pirules/internal/git"
+	"pirules/internal/paths"
 	"pirules/internal/tree"
 	"pirules/state/copies"
 )
@@ -64,7 +65,8 @@ func (h *history) changes() []tree.Change {
 	ignoresAnew := false
 	for _, path := range slices.Sorted(maps.Keys(h.files)) {
 		change := h.files[path].Change
-		if !change.Before.Same(change.After) && !change.Before.Same(change.Now) {
+		wentWithWorktree := change.Checkout != "" && !paths.Exists(change.Checkout)
+		if !change.Before.Same(change.After) && !change.Before.Same(change.Now) && !wentWithWorktree {
 			changes = append(changes, change)
 			ignoresAnew = ignoresAnew || isOwn(change.Author) && filepath.Base(change.Path) == ".gitignore"
 		}

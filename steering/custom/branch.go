@@ -67,27 +67,26 @@ type branchTracker struct {
 	git      *git.Client
 	assumed  string // the branch that an example starts on, or ""
 	home     string // the session's working folder
-	switches []branchSwitch
-	// provedSwitch gives, by step, the latest switch that must have succeeded for that command to run, or noStep.
-	provedSwitch []int
-	checkedOut   map[string]string // by checkout, what has been read
+	switches []*branchSwitch
+	// proved gives, by step, the latest switch that must have succeeded for that command to run, or noStep.
+	proved     []int
+	checkedOut map[string]string // by checkout, what has been read
 }
 
 func newBranchTracker(c *guard.Context, assumed string) *branchTracker {
 	commands := c.Call.Script.Commands
 	b := &branchTracker{git: c.Git, assumed: assumed, home: c.Project.Dir}
-	isSwitch := make([]bool, len(commands))
-	for step, command := range commands {
-		found, ok := switchReader{c.Git, command}.read()
-		if ok {
-			isSwitch[step] = true
+	isSwitch := map[*shell.Command]bool{}
+	for _, command := range commands {
+		if found := readSwitch(c.Git, command); found != nil {
+			isSwitch[command] = true
 			b.switches = append(b.switches, found)
 		}
 		if len(b.switches) > maxSwitches {
 			break
 		}
 	}
-	b.provedSwitch = lastProved(commands, func(command *shell.Command) bool { return isSwitch[command.Step] })
+	b.proved = lastProved(commands, func(command *shell.Command) bool { return isSwitch[command] })
 	return b
 }
 
@@ -124,15 +123,8 @@ func (b *branchTracker) replay(checkout string, step int) []string {
 	var previous []string // where "git switch -" leads, once the call has switched
 	lastTried := unknownBranch
 	for _, s := range b.switches {
-		if s.command.Step >= step {
-			break
-		}
-		if s.dir == "" {
-			// It is not known which checkout this one switches.
-			possible = union(possible, []string{s.to})
-			continue
-		}
-		if b.checkoutOf(s.dir) != checkout {
+		isElsewhere := s.dir != "" && b.checkoutOf(s.dir) != checkout
+		if s.command.Step >= step || isElsewhere {
 			continue
 		}
 		targets := []string{s.to}
@@ -142,20 +134,12 @@ func (b *branchTracker) replay(checkout string, step int) []string {
 		previous = possible
 		// In "git switch x || git switch -c x", one of the two succeeds.
 		isSecondTry := s.command.Conditional && s.to == lastTried
-		if isSecondTry || b.isProved(s, step) || s.isSureToSucceed() {
-			possible = targets
-		} else {
-			possible = union(possible, targets)
-		}
+		hasHappened := s.dir != "" && (isSecondTry || b.isProved(s, step) || s.isSureToSucceed())
+		isGone := func(branch string) bool { return hasHappened || slices.Contains(targets, branch) }
+		possible = append(slices.DeleteFunc(slices.Clone(possible), isGone), targets...)
 		lastTried = s.to
 	}
 	return possible
-}
-
-// union returns the branches of both lists, with those of the second last.
-func union(first, second []string) []string {
-	isRepeated := func(branch string) bool { return slices.Contains(second, branch) }
-	return append(slices.DeleteFunc(slices.Clone(first), isRepeated), second...)
 }
 
 func (b *branchTracker) current(checkout string) string {
@@ -175,8 +159,8 @@ func (b *branchTracker) current(checkout string) string {
 }
 
 // isProved reports whether the command at a step runs only if a switch has succeeded, as after &&.
-func (b *branchTracker) isProved(s branchSwitch, step int) bool {
-	for proved := b.provedSwitch[step]; proved != noStep; proved = b.provedSwitch[proved] {
+func (b *branchTracker) isProved(s *branchSwitch, step int) bool {
+	for proved := b.proved[step]; proved != noStep; proved = b.proved[proved] {
 		if proved == s.command.Step {
 			return true
 		}

@@ -22,8 +22,21 @@ type target struct {
 
 func (t *trial) fileAt(path string) target { return target{names: t.namesOf(path)} }
 
-func (t *trial) folderAt(path string) target {
-	return target{names: t.namesOf(path), isFolder: true}
+// namesOf returns the names by which a guard may know a path: as given, with its links followed, and in the session's
+// checkout. A guard is about the repository's files in whichever checkout they are, and a model often works in a worktree.
+func (t *trial) namesOf(path string) []string {
+	p := t.context.Project
+	names := p.Spellings(path)
+	resolved := names[len(names)-1]
+	for dir := range paths.Ancestors(resolved) {
+		if dir == p.Root || len(dir) > paths.MaxLength {
+			break
+		}
+		if remember(&t.budget.checkouts, dir, func() bool { return p.IsOtherCheckout(dir) }) {
+			return append(names, filepath.Join(p.Root, resolved[len(dir):]))
+		}
+	}
+	return names
 }
 
 // isInPaths reports whether the guard's "paths" cover a target, by its name or by where its links lead.
@@ -111,10 +124,9 @@ func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
 	}
 	var found []suspect
 	for _, path := range expanded {
-		if !t.hasTimeForFiles() {
-			break
+		if t.hasTimeForFiles() {
+			found = append(found, t.reachedAt(file, path, picks)...)
 		}
-		found = append(found, t.reachedAt(file, path, picks)...)
 	}
 	// A wildcard may match what the call has yet to make, and a copy into a folder may add new files to it.
 	mayReachMore := file.Selection == nil && (len(expanded) == 0 || !file.From.Is(""))
@@ -133,22 +145,24 @@ func (t *trial) reached(file shell.File, picks func(target) bool) []suspect {
 // reachedAt is reached for one path, which may be a folder.
 func (t *trial) reachedAt(file shell.File, path string, picks func(target) bool) []suspect {
 	itself := []suspect{{command: file.Command, path: path}}
+	asFile := t.fileAt(path)
+	asFolder := target{names: asFile.names, isFolder: true}
 	if !paths.IsDir(path) {
 		mayBeFolder := file.Recursive && !paths.Exists(path)
-		isPickedAsFolder := mayBeFolder && picks(t.folderAt(path))
-		if isPickedAsFolder || picks(t.fileAt(path)) {
+		isPickedAsFolder := mayBeFolder && picks(asFolder)
+		if isPickedAsFolder || picks(asFile) {
 			return itself
 		}
 		return nil
 	}
 	// With "existsOn" only files count, since a folder that the ref holds may still get new ones.
-	if t.ExistsOn == "" && picks(t.folderAt(path)) {
+	if t.ExistsOn == "" && picks(asFolder) {
 		return itself
 	}
 	// A search, a formatter or a checkout of a folder above is everyday work, and does not count.
 	sweepsAway := file.Recursive && (file.Use.TakesAway() || file.Use == shell.Overwrites)
 	// Nor does clearing a whole worktree away.
-	if !sweepsAway || t.isOtherCheckout(t.context.Project.Real(path)) {
+	if p := t.context.Project; !sweepsAway || p.IsOtherCheckout(p.Real(path)) {
 		return nil
 	}
 	return t.below(file, path, picks)

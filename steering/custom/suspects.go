@@ -13,29 +13,19 @@ import (
 // suspects returns the parts of the call that the guard's patterns and paths pick.
 func (t *trial) suspects() []suspect {
 	call := t.context.Call
-	if t.Pattern == "" && len(t.Paths) == 0 {
-		return t.wholeCall()
-	}
 	field := t.fieldFor(call.Kind)
-	if call.Kind == toolcall.Shell {
-		return append(t.inCommands(field), t.inShellFiles()...)
-	}
 	writes := call.Kind == toolcall.Edit || call.Kind == toolcall.Write
 	switch {
+	case t.Pattern == "" && len(t.Paths) == 0:
+		return []suspect{{}} // an entry of Claude Code's that names only a tool
+	case call.Kind == toolcall.Shell:
+		return append(t.inCommands(field), t.inShellFiles()...)
 	case field == fieldPath:
 		return t.reachedByTool(t.isGuardedPath)
 	case t.testsText() && writes:
 		return t.inChanges()
 	}
 	return t.inInput(field)
-}
-
-// wholeCall serves an entry of Claude Code's that names only a tool.
-func (t *trial) wholeCall() []suspect {
-	if !t.covers(t.context.Call) {
-		return nil
-	}
-	return []suspect{{}}
 }
 
 // inCommands judges a shell call by its text, as a guard on bash does.

@@ -17,7 +17,7 @@ import (
 type branchSwitch struct {
 	command *shell.Command
 	dir     string // a folder in the checkout, or "" when that is not known
-	to      string
+	to      string // a branch, detached or unknownBranch
 	// mayFail says that git may refuse: the branch to be made exists, or the one to go to does not.
 	mayFail      bool
 	goesBack     bool // it goes to the branch that the checkout was on before
@@ -25,146 +25,109 @@ type branchSwitch struct {
 }
 
 // isSureToSucceed reports a switch that always runs, and that git has no cause to refuse.
-func (s branchSwitch) isSureToSucceed() bool {
+func (s *branchSwitch) isSureToSucceed() bool {
 	before := s.command.After
 	alwaysRuns := !s.command.Conditional && (before == nil || before.Name() == "cd")
 	return alwaysRuns && !s.command.Background && !s.mayFail
 }
 
-// switchReader reads one command, and asks git what the names in it stand for.
-type switchReader struct {
-	client  *git.Client
-	command *shell.Command
-}
-
-// read reports whether the command switches branches, and how.
-func (r switchReader) read() (s branchSwitch, ok bool) {
-	verb := r.command.Git()
-	if verb == nil || r.command.Remote {
-		return s, false
+// readSwitch returns how a command switches branches, or nil. It asks git what the names in it stand for.
+func readSwitch(client *git.Client, command *shell.Command) *branchSwitch {
+	verb := command.Git()
+	if verb == nil || command.Remote {
+		return nil
 	}
-	switch verb.Name {
-	case "checkout", "switch":
-		s, ok = r.checkout(verb)
-	case "branch":
-		s, ok = r.rename(verb)
-	case "worktree":
-		return r.worktree(verb)
+	s := &branchSwitch{command: command}
+	s.dir, _ = commandFolder(command)
+	switch {
+	case verb.Name == "worktree":
+		return s.inNewWorktree(client, verb)
+	case verb.Name == "branch" && len(verb.Operands) == 1 && verb.Has("M", "m", "move"):
+		return s.toNew(client, verb.Operand(0), verb.Has("M"))
+	case verb.Name != "checkout" && verb.Name != "switch":
+		return nil
+	case s.byOptions(client, verb.Parsed):
+		return s
 	}
-	s.command = r.command
-	s.dir = r.dir()
-	return s, ok
-}
-
-func (r switchReader) dir() string {
-	dir, _ := commandFolder(r.command)
-	return dir
-}
-
-func (r switchReader) checkout(verb *shell.Git) (s branchSwitch, ok bool) {
-	created := verb.Values("b", "create", "orphan")
-	reset := verb.Values("B", "force-create")
 	operand := verb.Operand(0)
 	beforeDashes, _, hasDashes := verb.Dashes()
 	namesOnlyFiles := hasDashes && len(beforeDashes) == 0
-	switch {
-	case len(created) > 0:
-		return r.toNew(created[0]), true
-	case len(reset) > 0:
-		return toNamed(reset[0]), true
-	case verb.Has("d", "detach"):
-		return branchSwitch{to: detached}, true
-	case len(verb.Operands) != 1 || namesOnlyFiles || operand.Is("HEAD", "@"):
-		return s, false
-	case verb.Has("t", "track"):
+	if len(verb.Operands) != 1 || namesOnlyFiles || operand.Is("HEAD", "@") {
+		return nil
+	}
+	if verb.Has("t", "track") {
 		_, local, _ := operand.Cut("/")
-		return r.toNew(local), true
+		return s.toNew(client, local, false)
 	}
-	s = r.toExisting(operand)
+	s.toExisting(client, operand)
 	isUnknownToGit := s.mayFail || s.to == unknownBranch
-	if verb.Name != "checkout" || !isUnknownToGit {
-		return s, true
+	if verb.Name == "checkout" && isUnknownToGit {
+		switch isPath, err := client.Tracks(s.dir, operand.String()); {
+		case isPath:
+			return nil
+		case err != nil && !errors.Is(err, git.ErrNoRepository):
+			s.to = unknownBranch
+		}
 	}
-	isPath, err := r.client.Tracks(r.dir(), operand.String())
-	if err != nil && !errors.Is(err, git.ErrNoRepository) {
-		return branchSwitch{to: unknownBranch}, true
-	}
-	return s, !isPath
-}
-
-// toNamed is a switch to a branch that is made or reset. One such as fix/$(date +%s) is known well enough by its start.
-func toNamed(name shell.Word) branchSwitch {
-	if name.KnownPrefix() == "" {
-		return branchSwitch{to: unknownBranch}
-	}
-	return branchSwitch{to: name.String()}
-}
-
-// toNew is a switch to a branch that must not exist yet.
-func (r switchReader) toNew(name shell.Word) branchSwitch {
-	s := toNamed(name)
-	existing, _, err := r.client.BranchOf(r.dir(), s.to)
-	s.mayFail = existing != "" || err != nil
 	return s
 }
 
-// toExisting is a switch to a branch or to a commit.
-func (r switchReader) toExisting(name shell.Word) branchSwitch {
-	text, known := name.Literal()
-	if !known {
-		return branchSwitch{to: unknownBranch}
+// byOptions reads the options that make a branch or leave all. It reports whether there is one.
+func (s *branchSwitch) byOptions(client *git.Client, options shell.Parsed) bool {
+	made := options.Values("b", "create", "orphan", "B", "force-create")
+	if len(made) > 0 {
+		s.toNew(client, made[0], options.Has("B", "force-create"))
 	}
+	return len(made) > 0 || options.Has("d", "detach")
+}
+
+// toNew aims at a branch that is made. One such as fix/$(date +%s) is known well enough by its start.
+func (s *branchSwitch) toNew(client *git.Client, name shell.Word, replaces bool) *branchSwitch {
+	s.to = name.String()
+	if name.KnownPrefix() == "" {
+		s.to = unknownBranch
+	}
+	if !replaces {
+		existing, _, err := client.BranchOf(s.dir, s.to)
+		s.mayFail = existing != "" || err != nil
+	}
+	return s
+}
+
+// toExisting aims at a branch or at a commit.
+func (s *branchSwitch) toExisting(client *git.Client, name shell.Word) {
+	text, known := name.Literal()
 	if text == "-" {
 		text = "@{-1}"
 	}
-	s := branchSwitch{to: text, goesBack: text == "@{-1}"}
-	branch, namesCommit, _ := r.client.BranchOf(r.dir(), text)
+	s.goesBack = text == "@{-1}"
+	branch, namesCommit, _ := client.BranchOf(s.dir, text)
 	switch {
-	case namesCommit:
+	case known && namesCommit:
 		s.to = branch
-	case strings.Contains(text, "@{"):
+	case !known || strings.Contains(text, "@{"):
 		s.to = unknownBranch
 	default:
 		// It may be a remote's branch, or one that the call has yet to make or to fetch.
-		s.mayFail = true
+		s.to, s.mayFail = text, true
 	}
-	return s
-}
-
-// rename reads "git branch -m name", which renames the branch that is checked out.
-func (r switchReader) rename(verb *shell.Git) (s branchSwitch, ok bool) {
-	switch {
-	case len(verb.Operands) != 1 || !verb.Has("M", "m", "move"):
-		return s, false
-	case verb.Has("M"):
-		return toNamed(verb.Operand(0)), true
-	}
-	return r.toNew(verb.Operand(0)), true
 }
 
 const worktreeOptions shell.Options = "~ b= B= d|detach orphan reason="
 
-// worktree reads "git worktree add <folder> [<branch>]".
-func (r switchReader) worktree(verb *shell.Git) (s branchSwitch, ok bool) {
+// inNewWorktree reads "git worktree add <folder> [<branch>]".
+func (s *branchSwitch) inNewWorktree(client *git.Client, verb *shell.Git) *branchSwitch {
 	parsed := worktreeOptions.Parse(verb.Args)
 	folder, known := shell.Resolve(verb.Dir, parsed.Operand(1)).Literal()
-	if !parsed.Operand(0).Is("add") || len(parsed.Operands) < 2 || !known {
-		return s, false
-	}
 	switch {
-	case parsed.Has("b"):
-		s = r.toNew(parsed.Values("b")[0])
-	case parsed.Has("B"):
-		s = toNamed(parsed.Values("B")[0])
-	case parsed.Has("detach"):
-		s.to = detached
+	case !parsed.Operand(0).Is("add") || len(parsed.Operands) < 2 || !known:
+		return nil
+	case s.byOptions(client, parsed):
 	case len(parsed.Operands) > 2:
-		s = r.toExisting(parsed.Operand(2))
+		s.toExisting(client, parsed.Operand(2))
 	default:
 		s.to = path.Base(folder)
 	}
-	s.command = r.command
-	s.dir = paths.Real(filepath.FromSlash(folder))
-	s.addsWorktree = true
-	return s, true
+	s.dir, s.addsWorktree = paths.Real(filepath.FromSlash(folder)), true
+	return s
 }

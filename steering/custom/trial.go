@@ -67,7 +67,12 @@ func (t *trial) run() *guard.Answer {
 	if fault != nil {
 		return &guard.Answer{Fault: fault}
 	}
-	answer := t.firstGuilty(t.heldByRef(t.suspects()))
+	var answer *guard.Answer
+	for _, s := range t.heldByRef(t.suspects()) {
+		if answer = t.objection(s); answer != nil {
+			break
+		}
+	}
 	switch {
 	case t.timeout != nil:
 		return &guard.Answer{Fault: t.timeout}
@@ -82,59 +87,31 @@ func (t *trial) concerns(call *toolcall.Call) bool {
 	if len(t.Tool) == 0 || t.covers(call) {
 		return true
 	}
-	if call.Kind != toolcall.Shell {
-		return false
-	}
 	isCovered := func(file shell.File) bool { return t.coversUse(file.Use) }
-	return slices.ContainsFunc(call.Files, isCovered)
+	return call.Kind == toolcall.Shell && slices.ContainsFunc(call.Files, isCovered)
 }
 
-// firstGuilty returns the objection to the first suspect that meets every condition, or nil.
-func (t *trial) firstGuilty(suspects []suspect) *guard.Answer {
-	for _, s := range suspects {
-		results, guilty := t.putToConditions(s)
-		if guilty {
-			return t.objection(s, results)
-		}
-	}
-	return nil
-}
-
-func (t *trial) putToConditions(s suspect) (results []result, guilty bool) {
-	for _, condition := range []func(suspect) result{t.inFolder, t.withEnv, t.onBranch, t.outOfOrder} {
-		r := condition(s)
-		if r.excused {
-			t.excuse = r.why
-			return nil, false
-		}
-		results = append(results, r)
-	}
-	return results, true
-}
-
-func (t *trial) objection(s suspect, results []result) *guard.Answer {
-	advice := []string{t.Explanation()}
+// objection puts a suspect to the conditions. It returns nil if one of them excuses it.
+func (t *trial) objection(s suspect) *guard.Answer {
+	advice, why := []string{t.Explanation()}, t.whyPicked(s)
 	if s.doubt != "" {
 		advice = append(advice, cannotTell(s.doubt).advice)
 	}
 	if t.Entry != "" && t.Action == guard.Block {
 		advice = append(advice, "Do not try another way to the same end. If it is needed, tell the user.")
 	}
-	why := t.whyPicked(s)
-	for _, r := range results {
-		if r.advice != "" {
+	for _, condition := range []func(suspect) result{t.inFolder, t.withEnv, t.onBranch, t.outOfOrder} {
+		switch r := condition(s); {
+		case r.excused:
+			t.excuse = r.why
+			return nil
+		case r.advice != "":
 			advice = append(advice, r.advice)
-		}
-		if r.why != "" {
+		case r.why != "":
 			why = append(why, r.why)
 		}
 	}
-	return &guard.Answer{
-		Advice:  strings.Join(advice, " "),
-		Command: s.command,
-		Path:    s.path,
-		Why:     strings.Join(why, "; "),
-	}
+	return &guard.Answer{Advice: strings.Join(advice, " "), Command: s.command, Path: s.path, Why: strings.Join(why, "; ")}
 }
 
 // maxReasonLength bounds the user's own words in a refusal.

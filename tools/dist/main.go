@@ -14,12 +14,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 	"time"
 
 	"pirules/pi"
@@ -36,69 +39,54 @@ func main() {
 	}
 }
 
-type file struct {
-	content []byte
-	mode    int64
+// put adds a file to an archive, with the folders above it. Their date is fixed, so that the same source
+// gives the same archives.
+func put(archive fstest.MapFS, name string, content []byte, mode fs.FileMode) {
+	date := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+	archive[name] = &fstest.MapFile{Data: content, Mode: mode, ModTime: date}
+	if folder := path.Dir(name); folder != "." {
+		put(archive, folder, nil, fs.ModeDir|0o755)
+	}
 }
 
-// archive is files by their names.
-type archive = map[string]file
-
-// date is fixed, so that the same source gives the same archives.
-func date() time.Time { return time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC) }
-
 func release(version, dir string) error {
-	shared, err := documents()
-	if err != nil {
-		return err
+	documents, npm := fstest.MapFS{}, fstest.MapFS{}
+	for _, glob := range []string{"README.md", "CHANGELOG.md", "LICENSE", "docs/*.*", "schema/*.json"} {
+		names, _ := fs.Glob(os.DirFS("."), glob) // the patterns are valid
+		for _, name := range names {
+			content, err := os.ReadFile(name)
+			if err != nil {
+				return err
+			}
+			put(documents, name, content, 0o644)
+			put(npm, "package/"+name, content, 0o644)
+		}
 	}
-	archives, npm := map[string]archive{}, maps.Clone(shared)
-	for _, system := range []string{"linux", "darwin", "windows"} {
+	for _, source := range pi.Bridge(pi.Package) {
+		put(npm, "package/"+source.Name, source.Content, 0o644)
+	}
+	put(npm, "package/package.json", manifest(version), 0o644)
+
+	archives := map[string]fstest.MapFS{"pirules-" + version + ".tgz": npm}
+	for system, format := range map[string]string{"linux": "tar.gz", "darwin": "tar.gz", "windows": "zip"} {
 		for _, arch := range []string{"amd64", "arm64"} {
 			binary, err := build(version, system, arch)
 			if err != nil {
 				return err
 			}
-			name, format := pi.BinaryName(system), ".tar.gz"
-			if system == "windows" {
-				format = ".zip"
-			}
-			files := maps.Clone(shared)
-			files[name], npm[pi.PackagedBinary(system, arch)] = binary, binary
-			archives[fmt.Sprintf("pirules_%s_%s_%s%s", version, system, arch, format)] = files
+			archive := maps.Clone(documents)
+			put(archive, pi.BinaryName(system), binary, 0o755)
+			put(npm, "package/"+pi.PackagedBinary(system, arch), binary, 0o755)
+			archives[fmt.Sprintf("pirules_%s_%s_%s.%s", version, system, arch, format)] = archive
 		}
 	}
-	for _, source := range pi.Bridge(pi.Package) {
-		npm[source.Name] = file{source.Content, 0o644}
-	}
-	npm["package.json"] = file{manifest(version), 0o644}
-	tarball := archive{}
-	for name, content := range npm {
-		tarball["package/"+name] = content
-	}
-	archives["pirules-"+version+".tgz"] = tarball
 	return write(dir, archives)
 }
 
-func documents() (archive, error) {
-	files := archive{}
-	for _, glob := range []string{"README.md", "CHANGELOG.md", "LICENSE", "docs/*.*", "schema/*.json"} {
-		names, _ := filepath.Glob(glob) // the patterns are valid
-		for _, name := range names {
-			content, err := os.ReadFile(name)
-			if err != nil {
-				return nil, err
-			}
-			files[filepath.ToSlash(name)] = file{content, 0o644}
-		}
-	}
-	return files, nil
-}
-
-func build(version, system, arch string) (file, error) {
+func build(version, system, arch string) ([]byte, error) {
 	scratch, err := os.MkdirTemp("", "pirules-dist")
 	if err != nil {
-		return file{}, err
+		return nil, err
 	}
 	defer os.RemoveAll(scratch)
 	target := filepath.Join(scratch, "binary")
@@ -106,10 +94,9 @@ func build(version, system, arch string) (file, error) {
 	command := exec.Command("go", "build", "-trimpath", linkerFlags, "-o", target, ".")
 	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
 	if output, err := command.CombinedOutput(); err != nil {
-		return file{}, fmt.Errorf("building for %s/%s: %w\n%s", system, arch, err, output)
+		return nil, fmt.Errorf("building for %s/%s: %w\n%s", system, arch, err, output)
 	}
-	content, err := os.ReadFile(target)
-	return file{content, 0o755}, err
+	return os.ReadFile(target)
 }
 
 func manifest(version string) []byte {
@@ -131,18 +118,14 @@ func manifest(version string) []byte {
 	return append(text, '\n')
 }
 
-func write(dir string, archives map[string]archive) error {
+func write(dir string, archives map[string]fstest.MapFS) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
 	var checksums bytes.Buffer
 	for _, name := range slices.Sorted(maps.Keys(archives)) {
 		var packed bytes.Buffer
-		pack := writeTar
-		if strings.HasSuffix(name, ".zip") {
-			pack = writeZip
-		}
-		if err := pack(&packed, archives[name]); err != nil {
+		if err := pack(&packed, name, archives[name]); err != nil {
 			return err
 		}
 		if err := os.WriteFile(filepath.Join(dir, name), packed.Bytes(), 0o644); err != nil {
@@ -154,34 +137,13 @@ func write(dir string, archives map[string]archive) error {
 	return os.WriteFile(filepath.Join(dir, "checksums.txt"), checksums.Bytes(), 0o644)
 }
 
-// The archives list files only. AddFS would add their folders too, and make those read-only.
-
-func writeZip(out io.Writer, files archive) error {
-	packed := zip.NewWriter(out)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		entry, err := packed.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: date()})
-		if err == nil {
-			_, err = entry.Write(files[name].content)
-		}
-		if err != nil {
-			return err
-		}
+// pack writes files in the format that an archive's name says.
+func pack(out io.Writer, name string, files fs.FS) error {
+	if strings.HasSuffix(name, ".zip") {
+		packed := zip.NewWriter(out)
+		return errors.Join(packed.AddFS(files), packed.Close())
 	}
-	return packed.Close()
-}
-
-func writeTar(out io.Writer, files archive) error {
 	compressed := gzip.NewWriter(out)
 	packed := tar.NewWriter(compressed)
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		f := files[name]
-		header := &tar.Header{Name: name, Size: int64(len(f.content)), Mode: f.mode, ModTime: date()}
-		if err := packed.WriteHeader(header); err != nil {
-			return err
-		}
-		if _, err := packed.Write(f.content); err != nil {
-			return err
-		}
-	}
-	return errors.Join(packed.Close(), compressed.Close())
+	return errors.Join(packed.AddFS(files), packed.Close(), compressed.Close())
 }

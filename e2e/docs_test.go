@@ -96,7 +96,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			target := filepath.Join(filepath.Dir(name), link[1])
 			page, _ := os.ReadFile(target)
 			heading := "# " + strings.ReplaceAll(link[2], "-", " ") + "\n"
-			if _, err := os.Stat(target); err != nil || link[2] != "" && !strings.Contains(strings.ReplaceAll(strings.ToLower(string(page)), "-", " "), heading) {
+			if _, err := os.Stat(target); err != nil || link[2] != "" && !strings.Contains(strings.NewReplacer("-", " ", "'", "").Replace(strings.ToLower(string(page))), heading) {
 				t.Errorf("%s: %s leads nowhere", name, link[0])
 			}
 		}

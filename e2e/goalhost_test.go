@@ -104,3 +104,11 @@ func TestAGoalCannotCompleteByChangingTheProjectsChecks(t *testing.T) {
 		})
 	}
 }
+
+func TestAGoalsOwnCheckRunsThoughTheRunWasNotAnnounced(t *testing.T) {
+	a := newAgent(t)
+	a.goal("--check false x")
+	a.tool(waitGoal("an answer"))
+	a.finish()
+	a.expect(a.complete(), hook.Allow, refused, "failed with exit code 1")
+}

@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,24 +19,6 @@ const MaxObjective = 4000
 
 const tasksObjective = "Complete all open tasks in the task list."
 
-// verb is what /goal is asked to do. The names of the meters are verbs too.
-type verb string
-
-const (
-	doStart          verb = "start"
-	doEdit           verb = "edit"
-	doAddCheck       verb = "check add"
-	doPause          verb = "pause"
-	doResume         verb = "resume"
-	doClear          verb = "clear"
-	doStatus         verb = "status"
-	doLog            verb = "log"
-	doHelp           verb = "help"
-	doCheck          verb = "check"
-	doAllowOpenTasks verb = "allow-open-tasks"
-	doCommandTime    verb = commandTime
-)
-
 var (
 	// actions are the subcommands that take no argument.
 	actions = []string{"pause", "resume", "continue", "clear", "stop", "cancel", "off", "status", "log", "help"}
@@ -49,7 +32,7 @@ const dashes = "-–—"
 
 // request is the argument of /goal, understood.
 type request struct {
-	verb  verb
+	verb  string // a subcommand by its first name, or "start"
 	value string // a setting's word, an edit's objective, or a check's command
 	goal  *Goal  // the goal to start
 }
@@ -71,13 +54,14 @@ func parseRequest(text string, editable bool) (request, error) {
 	second, afterSecond = withUnit(first, second, afterSecond)
 	switch {
 	case text == "":
-		return request{verb: doStatus}, nil
+		return request{verb: "status"}, nil
 	case slices.Contains(actions, first) && rest == "":
-		return request{verb: actionNamed(first)}, nil
+		aliases := map[string]string{"stop": "clear", "cancel": "clear", "off": "clear", "continue": "resume"}
+		return request{verb: cmp.Or(aliases[first], first)}, nil
 	case first == "check" && strings.EqualFold(second, "add"):
 		return parseCheck(afterSecond)
 	case slices.Contains(settings, first) && afterSecond == "":
-		return request{verb: verb(first), value: second}, nil
+		return request{verb: first, value: second}, nil
 	case first == "edit" && rest == "":
 		return request{}, errors.New("the new objective is missing: write /goal edit <objective>")
 	case first == "edit" && editable:
@@ -90,10 +74,7 @@ func parseRequest(text string, editable bool) (request, error) {
 		return request{}, err
 	}
 	g.Objective, err = parseObjective(text)
-	if err != nil {
-		return request{}, err
-	}
-	return request{verb: doStart, goal: g}, checksFit(g.Checks)
+	return request{verb: "start", goal: g}, err
 }
 
 // withUnit moves to the value of a time limit the unit that follows it as a word of its own, as in "2 hours".
@@ -108,16 +89,6 @@ func withUnit(name, value, rest string) (string, string) {
 	return value, rest
 }
 
-func actionNamed(word string) verb {
-	switch word {
-	case "stop", "cancel", "off":
-		return doClear
-	case "continue":
-		return doResume
-	}
-	return verb(word)
-}
-
 // parseCheck takes the rest of the line as the command. Quotes around all of it are dropped, as after --check.
 func parseCheck(text string) (request, error) {
 	value, rest, err := cutValue(text)
@@ -127,14 +98,7 @@ func parseCheck(text string) (request, error) {
 	if strings.TrimSpace(text) == "" {
 		return request{}, errors.New("the command is missing: write /goal check add make test")
 	}
-	return request{verb: doAddCheck, value: text}, nil
-}
-
-func checksFit(checks []string) error {
-	if utf8.RuneCountInString(strings.Join(checks, "")) > MaxObjective {
-		return errors.New("the checks are longer than the limit of 4,000 characters: put them in a script")
-	}
-	return nil
+	return request{verb: "check add", value: text}, nil
 }
 
 func parseEdit(text string) (request, error) {
@@ -144,7 +108,7 @@ func parseEdit(text string) (request, error) {
 			"change those with /goal tokens 100k or /goal check add <command>")
 	}
 	objective, err := parseObjective(text)
-	return request{verb: doEdit, value: objective}, err
+	return request{verb: "edit", value: objective}, err
 }
 
 // parseObjective reads what follows the flags. After "--" that is text, whatever it holds.
@@ -202,39 +166,17 @@ func (g *Goal) readFlags(text string) (string, error) {
 		seen[name] = true
 
 		value, rest, err := cutValue(after)
-		if err == nil {
-			value, rest = withUnit(name, value, rest)
-			err = g.setFlag(name, value)
-		}
 		if err != nil {
 			return "", err
 		}
-		text = rest
+		if strings.TrimSpace(value) == "" || strings.HasPrefix(value, "--") {
+			return "", fmt.Errorf("--%s needs a value", name)
+		}
+		value, text = withUnit(name, value, rest)
+		if err := g.set(name, value); err != nil {
+			return "", err
+		}
 	}
-}
-
-func (g *Goal) setFlag(name, value string) error {
-	switch {
-	case strings.TrimSpace(value) == "" || strings.HasPrefix(value, "--"):
-		return fmt.Errorf("--%s needs a value", name)
-	case name == "check":
-		g.Checks = append(g.Checks, value)
-		return nil
-	case name == commandTime:
-		return g.setCommandTime(value)
-	case name == "review":
-		return g.setReview(value)
-	}
-	return g.meter(name).set(value)
-}
-
-func (g *Goal) setReview(model string) error {
-	provider, name, _ := strings.Cut(model, "/")
-	if model != SessionModel && (provider == "" || name == "") {
-		return fmt.Errorf("%q names no model: write --review=provider/model, or --review for the session's", model)
-	}
-	g.Review = model
-	return nil
 }
 
 // cutValue takes one word, or text in quotes. Inside double quotes, \" is a quote.

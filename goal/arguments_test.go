@@ -58,7 +58,7 @@ func TestRequests(t *testing.T) {
 		`--check "go test ./..." --check='a "b"' --check “c d” --check "e \"f\"" x`: `x Limits: 500 turns. ["go test ./..." "a \"b\"" "c d" "e \"f\""]`,
 	} {
 		req, err := parseRequest(text, true)
-		got := string(req.verb) + " " + req.value
+		got := req.verb + " " + req.value
 		if g := req.goal; g != nil {
 			got = fmt.Sprintf("%s %s %q", g.Objective, g.limits(), g.Checks)
 		}

@@ -17,10 +17,24 @@ type Situation struct {
 	Busy   bool  // the agent is running
 	CanAsk bool  // a user is there
 	Answer *bool // to the question of an earlier Step
-	// Obstacle says why no goal can run here, or is "".
-	Obstacle string
-	// NoWaitTool says that the model does not have wait_goal.
-	NoWaitTool bool
+	// Tools says of each of the goal's tools whether it is "active", "inactive" or "foreign". It is nil if unknown.
+	Tools map[string]string
+	// Unsaved says why the machine will not be kept, or is "".
+	Unsaved string
+}
+
+// obstacle says why no goal can run here, or returns "". The model can do without wait_goal.
+func (in Situation) obstacle() string {
+	for _, name := range []string{GetTool, UpdateTool} {
+		switch in.Tools[name] {
+		case "foreign":
+			return fmt.Sprintf("another extension owns the tool %s. Remove that extension, then /reload", name)
+		case "inactive":
+			return fmt.Sprintf("the tool %s is not active, so the model could not finish. "+
+				"If you use --tools, add get_goal, update_goal and wait_goal; else /reload", name)
+		}
+	}
+	return in.Unsaved
 }
 
 // Command carries out "/goal <text>".
@@ -28,10 +42,10 @@ func (m *Machine) Command(text string, in Situation) Step {
 	req, err := parseRequest(text, m.Goal.isUnfinished())
 	switch {
 	case err != nil:
-		return say(diag.Error, "/goal: %v.", err)
-	case req.verb == doStart:
+		return refuse("/goal: %v.", err)
+	case req.verb == "start":
 		return m.start(req.goal, in)
-	case req.verb == doHelp:
+	case req.verb == "help":
 		return say(diag.Info, "%s", usage())
 	case m.Goal == nil:
 		return m.withoutGoal(req)
@@ -41,53 +55,47 @@ func (m *Machine) Command(text string, in Situation) Step {
 		m.tick(in.Now)
 	}
 	switch req.verb {
-	case doStatus:
+	case "status":
 		return say(diag.Info, "%s", m.Status())
-	case doLog:
-		return Step{Level: diag.Info, Notice: m.headline(), Report: Full}
-	case doPause:
+	case "log":
+		return m.withReport(say(diag.Info, "%s", m.headline()), Full)
+	case "pause":
 		return m.pauseByCommand(in)
-	case doResume:
+	case "resume":
 		return m.resume(in)
-	case doClear:
+	case "clear":
 		return m.clear(in)
-	case doEdit:
+	case "edit":
 		return m.edit(req.value, in)
-	case doAddCheck:
-		return m.addCheck(req.value, in)
-	case doCheck:
-		return m.setChecks(strings.ToLower(req.value), in)
-	case doCommandTime:
-		return m.Goal.changeCommandTime(req.value)
-	case doAllowOpenTasks:
-		return m.Goal.setTaskGate(strings.ToLower(req.value))
+	case "check", "check add":
+		return m.changeChecks(req, in.Now)
 	}
-	return m.Goal.setLimit(string(req.verb), req.value)
+	return m.Goal.change(req)
 }
 
 func (m *Machine) withoutGoal(req request) Step {
 	switch {
 	case req.value != "":
-		return say(diag.Error, "There is no goal to change. Start one with /goal <objective>; "+
+		return refuse("There is no goal to change. Start one with /goal <objective>; "+
 			"for an objective that begins with %q, write /goal -- text.", req.verb)
-	case req.verb == doResume:
-		return say(diag.Error, "%s", m.Status())
-	case req.verb == doLog:
+	case req.verb == "resume":
+		return refuse("%s", m.Status())
+	case req.verb == "log":
 		return say(diag.Info, "%s `pirules goal` in a terminal shows earlier goals.", m.Status())
 	}
 	return say(diag.Info, "%s", m.Status())
 }
 
 func (m *Machine) start(g *Goal, in Situation) Step {
-	if in.Obstacle != "" {
-		return say(diag.Error, "/goal cannot start: %s.", in.Obstacle)
+	if in.obstacle() != "" {
+		return refuse("/goal cannot start: %s.", in.obstacle())
 	}
 	if m.Goal.isUnfinished() {
 		switch {
 		case in.Answer == nil && in.CanAsk:
 			return Step{Ask: replaceQuestion(m.Goal, g)}
 		case in.Answer == nil:
-			return say(diag.Error, "The unfinished goal “%s” is in the way. Drop it with /goal clear, "+
+			return refuse("The unfinished goal “%s” is in the way. Drop it with /goal clear, "+
 				"change it with /goal edit, or continue it with /goal resume.", m.Goal.shortObjective())
 		case !*in.Answer:
 			return say(diag.Info, "The goal is unchanged.")
@@ -121,14 +129,14 @@ func replaceQuestion(old, wanted *Goal) string {
 func (m *Machine) resume(in Situation) Step {
 	reached := m.Goal.reached()
 	switch {
-	case in.Obstacle != "":
-		return say(diag.Error, "/goal cannot resume: %s.", in.Obstacle)
+	case in.obstacle() != "":
+		return refuse("/goal cannot resume: %s.", in.obstacle())
 	case m.Goal.Status == Complete:
-		return say(diag.Error, "The goal is complete. Start another with /goal <objective>.")
+		return refuse("The goal is complete. Start another with /goal <objective>.")
 	case m.IsActive() && in.Busy:
 		return say(diag.Info, "The goal is already running.")
 	case reached != nil:
-		return say(diag.Error, "The goal is at its limit (%s). Raise it with /goal %s <N|off>, then /goal resume.",
+		return refuse("The goal is at its limit (%s). Raise it with /goal %s <N|off>, then /goal resume.",
 			reached.spend(), reached.name)
 	}
 	m.Watch = Watch{}
@@ -139,7 +147,7 @@ func (m *Machine) resume(in Situation) Step {
 
 // launch sends the full brief, and shows the user the limits and the checks.
 func (m *Machine) launch(why occasion, in Situation) Step {
-	m.NoWaitTool = in.NoWaitTool
+	m.NoWaitTool = in.Tools != nil && in.Tools[WaitTool] != "active"
 	tasks := in.Tasks()
 	step := Step{Level: diag.Info}
 	// In mid-run the brief waits for the turn's end: a queued message could not be taken back.
@@ -190,7 +198,7 @@ func (m *Machine) pauseByCommand(in Situation) Step {
 	m.pause(userAsked, m.turnsAfterStopping(in), in.Now)
 	step := say(diag.Info, "%s", m.headline())
 	if !in.Busy {
-		step.Report = Brief // else the end of the run shows it
+		step = m.withReport(step, Brief) // else the end of the run shows it
 	}
 	return step
 }
@@ -199,7 +207,7 @@ func (m *Machine) clear(in Situation) Step {
 	step := say(diag.Info, "Goal cleared.")
 	if m.Goal.isUnfinished() {
 		m.note(Event{Time: in.Now, Kind: Cleared})
-		step.Report = Brief
+		step = m.withReport(step, Brief)
 		if m.Run.Phase != Briefing {
 			step.Prompt = clearedPrompt()
 		}

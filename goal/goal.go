@@ -26,12 +26,10 @@ func (s Status) next() []Status {
 	switch s {
 	case Active, Waiting:
 		return statuses
-	case Paused, Complete:
-		return []Status{Active}
 	case BudgetLimited:
 		return []Status{Active, Complete}
 	default:
-		return nil
+		return []Status{Active}
 	}
 }
 
@@ -86,6 +84,8 @@ func (s *Spend) raiseTo(other Spend) {
 type Usage struct {
 	Tokens float64 `json:"tokens"` // input, cache writes and output
 	Cost   float64 `json:"cost"`
+	// IsReport says that a tool tells what others have spent, who may have billed it themselves.
+	IsReport bool `json:"-"`
 }
 
 func (u Usage) plus(other Usage) Usage {
@@ -113,14 +113,10 @@ func (g *Goal) Is(other *Goal) bool {
 	return g != nil && other != nil && g.Started.Equal(other.Started)
 }
 
-// Copy returns a goal that later changes to this one leave alone, or nil for none.
+// Copy returns a goal that later changes to this one leave alone, or nil for none. No list is changed in place.
 func (g *Goal) Copy() *Goal {
 	if g == nil {
 		return nil
 	}
-	copied := *g
-	copied.Checks = slices.Clone(g.Checks)
-	copied.Unchecked = slices.Clone(g.Unchecked)
-	copied.Weakened = slices.Clone(g.Weakened)
-	return &copied
+	return new(*g)
 }

@@ -32,15 +32,6 @@ func (g *Goal) ShellLimit() time.Duration { return cmp.Or(seconds(g.CommandTime)
 // CheckLimit returns how long each of the goal's own checks may take.
 func (g *Goal) CheckLimit() time.Duration { return cmp.Or(seconds(g.CommandTime), defaultCheckTime) }
 
-func (g *Goal) setCommandTime(text string) error {
-	length, ok := parseDuration(text)
-	if !ok || length > maxCommandTime.Seconds() {
-		return fmt.Errorf("%q is not a usable limit on a command: write a time from 1s to 24h, such as 90m", text)
-	}
-	g.CommandTime = length
-	return nil
-}
-
 // The names of the meters, which are also their flags and their subcommands.
 const (
 	turnsMeter  = "turns"

@@ -66,8 +66,13 @@ type Step struct {
 	Ask      string  // a question for the user; the event is then repeated with the answer
 	Notice   string  // for the user
 	Level    diag.Level
-	// Report is how much of the goal's report follows the notice.
-	Report Length
+	// Result answers the model's call of a tool.
+	Result *Result
+	// Report is how much of the report on Subject follows the notice.
+	Report  Length
+	Subject Snapshot
+	// Exit is the status with which a host that has no user ends, or nil to leave that as it is.
+	Exit *int
 	// Bell says that the goal has ended or needs the user, who may have walked away.
 	Bell bool
 	// Interim marks a notice that the end of the run will repeat.
@@ -76,6 +81,18 @@ type Step struct {
 
 func say(level diag.Level, format string, args ...any) Step {
 	return Step{Level: level, Notice: fmt.Sprintf(format, args...)}
+}
+
+// refuse answers a command that has changed nothing.
+func refuse(format string, args ...any) Step {
+	return Step{Level: diag.Error, Notice: fmt.Sprintf(format, args...), Exit: new(1)}
+}
+
+// withReport has a step show the report on the goal as it is now.
+func (m *Machine) withReport(step Step, length Length) Step {
+	step.Report, step.Subject = length, m.Snapshot()
+	step.Interim = false
+	return step
 }
 
 // IsActive reports whether there is a goal that is being worked on.
@@ -87,6 +104,14 @@ func (m *Machine) Running() bool {
 	return m.IsActive() || windingDown
 }
 
+// OfRun returns the goal if it has been active at some moment of this run, and else nil.
+func (m *Machine) OfRun() *Goal {
+	if !m.Run.Involved {
+		return nil
+	}
+	return m.Goal
+}
+
 // move is the only place where a goal's status changes. It reports whether the change is allowed.
 // The run is left Idle, for the caller to give it a phase.
 func (m *Machine) move(to Status, reason string, now time.Time) bool {
@@ -95,7 +120,7 @@ func (m *Machine) move(to Status, reason string, now time.Time) bool {
 	}
 	m.tick(now)
 	m.Goal.Status = to
-	m.Goal.Reason = redact(reason)
+	m.Goal.Reason = Redact(reason)
 	m.Run = Run{Involved: m.Run.Involved}
 	m.Alarm = nil
 	if !m.Goal.IsLive() {

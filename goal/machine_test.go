@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
-
-	"pirules/internal/proc"
 )
 
 func someTurn(t *rapid.T) Turn {
@@ -96,17 +94,14 @@ func TestAnyOrderOfEvents(t *testing.T) {
 			}),
 			"begin":         event(false, func(*rapid.T) Step { m.Begin(world.Now); return Step{} }),
 			"before settle": event(false, func(t *rapid.T) Step { return m.BeforeSettle(someStop(t), world) }),
-			"settle":        event(false, func(t *rapid.T) Step { step, _ := m.Settle(someStop(t), world); return step }),
+			"settle":        event(false, func(t *rapid.T) Step { return m.Settle(someStop(t), world) }),
 			"restore":       event(false, func(*rapid.T) Step { return m.Restore(world.Now) }),
 			"ring":          event(false, func(t *rapid.T) Step { return m.Ring(rapid.Bool().Draw(t, "cancelled"), world) }),
 			"wait": event(false, func(t *rapid.T) Step {
-				_, step := m.Wait("y", rapid.SampledFrom([]float64{0, 60}).Draw(t, "seconds"), world)
-				return step
+				return m.Wait("y", rapid.SampledFrom([]float64{0, 60}).Draw(t, "seconds"), world)
 			}),
 			"update": event(false, func(t *rapid.T) Step {
-				result := proc.Result{Cause: rapid.SampledFrom([]string{"", "failed", "failed"}).Draw(t, "cause")}
-				_, step := m.Finish(m.Goal, []CheckRun{{Command: "c", Result: result}}, world)
-				return step
+				return updateGoal(m, rapid.SampledFrom([]string{"", "failed", "failed"}).Draw(t, "cause"), world)
 			}),
 		})
 	})

@@ -13,17 +13,14 @@ type Driver struct {
 	Pid int `json:"pid"`
 	// Birth tells it from a later process with the same id.
 	Birth string `json:"birth"`
-	// Gone says that it was found to have ended.
+	// Gone says that it was found to have ended, and to have left behind a goal that would go on.
 	Gone bool `json:"gone,omitempty"`
 }
 
 // FindDriver takes in the birth of the process that has the driver's id now, which is "" for none.
 func (r *Report) FindDriver(birth string) {
-	r.Driver.Gone = r.Driver.Pid > 0 && birth != r.Driver.Birth
+	r.Driver.Gone = r.IsLive() && r.Driver.Pid > 0 && birth != r.Driver.Birth
 }
-
-// IsLeftBehind reports a goal that would go on, but has no Pi.
-func (r *Report) IsLeftBehind() bool { return r.IsLive() && r.Driver.Gone }
 
 // State says how the goal stands: running, waiting, paused, ended or left behind.
 func (r *Report) State() string {
@@ -31,9 +28,9 @@ func (r *Report) State() string {
 	reason := diag.Clip(r.Goal.Reason, shown)
 	waiting := r.Goal.Status == Waiting
 	switch {
-	case r.IsLeftBehind() && waiting:
+	case r.Driver.Gone && waiting:
 		return "left behind by a Pi that has ended, while waiting: " + reason
-	case r.IsLeftBehind():
+	case r.Driver.Gone:
 		return "left behind by a Pi that has died"
 	case r.Dropped != "" || r.Goal.IsComplete():
 		return "ended, " + r.Outcome()

@@ -27,7 +27,7 @@ func TestAGoalsState(t *testing.T) {
 		c.play(s)
 		report := s.report()
 		got := report.State()
-		report.Driver.Gone = true
+		report.FindDriver("that of a later process")
 		if got != c.want || !strings.Contains(report.State(), c.gone) {
 			t.Errorf("%s: %q, and with no Pi %q", name, got, report.State())
 		}

@@ -103,7 +103,7 @@ type Outage struct {
 func (m *Machine) rideOut(failure ProviderError, now time.Time) Step {
 	words := "it gave no reason"
 	if failure.Message != "" {
-		words = "“" + diag.Clip(redact(failure.Message), maxReason) + "”"
+		words = "“" + diag.Clip(Redact(failure.Message), maxReason) + "”"
 	}
 	asked := failure.wait(now)
 	outage := &m.Watch.Outage

@@ -72,14 +72,14 @@ func (m *Machine) Reconcile(records Records) Standing {
 }
 
 // Enforce stops a goal whose limits could not be kept. The step has Stop only if there is a run to end.
-func (m *Machine) Enforce(standing Standing, inRun bool, now time.Time) (step Step, stopped bool) {
+func (m *Machine) Enforce(standing Standing, inRun bool, now time.Time) (step Step) {
 	switch {
 	case standing.stoppedElsewhere && !standing.unsaved:
 		step = say(diag.Warning, "Another Pi has opened this session.\n%s", m.Status())
 	case standing.halt != "" && m.Goal.IsLive():
 		step = m.Halt(standing.halt, now)
 	default:
-		return Step{}, false
+		return Step{}
 	}
 
 	// The end of the run can repeat only what has been saved.
@@ -87,7 +87,8 @@ func (m *Machine) Enforce(standing Standing, inRun bool, now time.Time) (step St
 	step.Interim = step.Interim && saved
 	step.Bell = !saved
 	step.Stop = inRun
-	return step, true
+	step.Exit = new(1)
+	return step
 }
 
 // Release puts back a goal that is another Pi's to drive, unless the user has started or resumed one here.

@@ -32,7 +32,8 @@ func TestRecordsThatDisagree(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			m := Machine{Goal: c.file.Copy()}
 			standing := m.Reconcile(c.records)
-			step, stopped := m.Enforce(standing, true, epoch)
+			step := m.Enforce(standing, true, epoch)
+			stopped := step.Exit != nil
 			if m.Goal.Status != c.decided || !strings.Contains(step.Notice, c.says) || step.Bell != c.bell {
 				t.Errorf("the goal is %s, after %+v", m.Goal.Status, step)
 			}
@@ -50,7 +51,7 @@ func TestRecordsThatDisagree(t *testing.T) {
 func TestAGoalThatIsResumedHereIsNotGivenBack(t *testing.T) {
 	s := newScene(t, "x")
 	standing := s.Reconcile(Records{Session: s.Goal.Copy(), OtherPi: true})
-	step, _ := s.Enforce(standing, false, s.now)
+	step := s.Enforce(standing, false, s.now)
 	s.command("resume")
 	if step.Stop || s.Release(standing) || !s.IsActive() {
 		t.Errorf("after %+v: %s", step, s.Status())

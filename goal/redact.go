@@ -31,33 +31,24 @@ var secretPatterns = []string{
 }
 
 // compiled holds the patterns from their first use on. Most hooks never need them.
-var compiled struct {
-	sync.Once
-	secrets  []*regexp.Regexp
-	longWord *regexp.Regexp
-}
-
-func compilePatterns() {
+var compiled = sync.OnceValues(func() (secrets []*regexp.Regexp, longWord *regexp.Regexp) {
 	for _, pattern := range secretPatterns {
-		compiled.secrets = append(compiled.secrets, regexp.MustCompile(pattern))
+		secrets = append(secrets, regexp.MustCompile(pattern))
 	}
-	compiled.longWord = regexp.MustCompile(`[A-Za-z0-9+_-]{24,}`)
-}
+	return secrets, regexp.MustCompile(`[A-Za-z0-9+_-]{24,}`)
+})
 
-// Redact is redact for text that leaves the machine.
-func Redact(text string) string { return redact(text) }
-
-// redact removes what looks like a secret from text that is kept in a report. A provider's error may quote a key,
+// Redact removes what looks like a secret from text that is kept or sent on. A provider's error may quote a key,
 // and a check's command may set one.
-func redact(text string) string {
+func Redact(text string) string {
 	if text == "" {
 		return ""
 	}
-	compiled.Do(compilePatterns)
-	for _, pattern := range compiled.secrets {
+	secrets, longWord := compiled()
+	for _, pattern := range secrets {
 		text = pattern.ReplaceAllString(text, "${1}"+redacted+"${2}")
 	}
-	return compiled.longWord.ReplaceAllStringFunc(text, func(word string) string {
+	return longWord.ReplaceAllStringFunc(text, func(word string) string {
 		if looksRandom(word) {
 			return redacted
 		}

@@ -120,7 +120,14 @@ type CheckHistory struct {
 	Runs     []Event `json:"runs"` // the latest
 }
 
-func kept(text string) string { return diag.Clip(redact(text), 2*maxReason) }
+func kept(text string) string { return diag.Clip(Redact(text), 2*maxReason) }
+
+func keptAll(texts []string) (all []string) {
+	for _, text := range texts {
+		all = append(all, kept(text))
+	}
+	return all
+}
 
 // Locate notes where the goal runs now.
 func (r *Report) Locate(place Place) { r.Place = place }
@@ -128,16 +135,14 @@ func (r *Report) Locate(place Place) { r.Place = place }
 // Update takes in the goal as it is now.
 func (r *Report) Update(now Snapshot) {
 	spend := r.Goal.Spend
-	r.Goal = *now.Goal.Copy()
+	r.Goal = *now.Goal
 	r.Goal.raiseTo(spend)
-	r.Goal.Objective = diag.Clip(redact(r.Goal.Objective), MaxObjective)
+	r.Goal.Objective = diag.Clip(Redact(r.Goal.Objective), MaxObjective)
 	r.Goal.Reason = kept(r.Goal.Reason)
 	r.Goal.WeakenedReason = kept(r.Goal.WeakenedReason)
-	for _, texts := range [][]string{r.Goal.Checks, r.Goal.Unchecked, r.Goal.Weakened} {
-		for i, text := range texts {
-			texts[i] = kept(text)
-		}
-	}
+	r.Goal.Checks = keptAll(r.Goal.Checks)
+	r.Goal.Unchecked = keptAll(r.Goal.Unchecked)
+	r.Goal.Weakened = keptAll(r.Goal.Weakened)
 	r.LastWords = cmp.Or(shownWords(now.LastWords), r.LastWords)
 	r.Until = now.Until
 }

@@ -18,8 +18,8 @@ func TestRedaction(t *testing.T) {
 		"Incorrect API key provided: sk-SECRET1aaaaaaaaaaaaaaaa", "use ghp_SECRET1aaaaaaaaaaaaaaaaaa",
 		"-----BEGIN RSA PRIVATE KEY-----\nSECRET1", "with x9Kq2LmZ7SECRET1vB4nT8wE3rY6uJ1",
 	} {
-		if got := redact(text); strings.Contains(got, "SECRET1") || redact(got) != got {
-			t.Errorf("%q became %q, and then %q", text, got, redact(got))
+		if got := Redact(text); strings.Contains(got, "SECRET1") || Redact(got) != got {
+			t.Errorf("%q became %q, and then %q", text, got, Redact(got))
 		}
 	}
 	for _, text := range []string{
@@ -27,7 +27,7 @@ func TestRedaction(t *testing.T) {
 		"docker run -p 80:80 app", "PWD=/srv make", "use two-pass h264", "fix login and run find -print", "pytest -p no:cacheprovider",
 		"revert 3f5a1c9e7b2d4f6a8c0e1b3d5f7a9c2e4b6d8f01", "429 rate limit: 30000 tokens per minute", "curl http://localhost:3000/a@b",
 	} {
-		if got := redact(text); got != text {
+		if got := Redact(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
 	}

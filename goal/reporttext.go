@@ -43,7 +43,7 @@ func (r *Report) Headline() string {
 	switch {
 	case r.Dropped != "":
 		return sentence("Goal "+r.Outcome(), "")
-	case r.IsLeftBehind():
+	case r.Driver.Gone:
 		return sentence("Goal left behind by its Pi", r.Goal.Reason)
 	}
 	return sentence("Goal "+r.Outcome(), r.Goal.Reason)

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"pirules/internal/diag"
-	"pirules/internal/proc"
 )
 
 // This file holds --review: a model that has seen none of the conversation judges the work.
@@ -51,7 +50,7 @@ func ReviewOf(g *Goal, diff string, runs []CheckRun, window int) *ReviewRequest 
 	}
 	var results []string
 	for _, run := range runs {
-		results = append(results, fmt.Sprintf("$ %s\n%s\n(passed)", run.Command, run.Output))
+		results = append(results, fmt.Sprintf("$ %s\n%s\n(%s)", run.Command, run.Output, cmp.Or(run.Cause, "passed")))
 	}
 	prompt := []string{
 		diag.Quoted("objective", g.Objective),
@@ -92,22 +91,22 @@ func (r Review) judge() (cause, findings string) {
 }
 
 // Reviewed ends an update_goal that has awaited its review.
-func (m *Machine) Reviewed(review Review, world World) (Result, Step) {
+func (m *Machine) Reviewed(review Review, world World) Step {
 	asked := m.Claim.UnderReview
 	m.Claim.UnderReview = ""
 	if m.Goal != nil && asked != "" {
 		m.Goal.add(review.Usage)
 	}
-	refused := m.Gate(string(Complete), world.Tasks())
+	refused := m.gate(world.Tasks())
 	switch {
-	case refused != nil:
-		return *refused, Step{}
+	case refused.Result != nil:
+		return refused
 	case asked != m.Goal.Objective:
-		return replacedMeanwhile(), Step{}
+		return replacedMeanwhile()
 	}
 
 	cause, findings := review.judge()
-	m.NoteCheck(CheckRun{Name: "review", Result: proc.Result{Cause: cause}}, world.Now)
+	m.NoteChecks(world.Now, CheckRun{Name: "review", Cause: cause})
 	if cause == "" {
 		m.Claim.Refusals = 0
 		m.Claim.Reviewed = world.Files()
@@ -125,5 +124,5 @@ func (m *Machine) Reviewed(review Review, world World) (Result, Step) {
 		step = m.stopped()
 	}
 	quoted := diag.Quoted("review", diag.Clip(findings, maxFindings))
-	return Result{Text: fmt.Sprintf("The goal is not complete: its review %s. %s\n%s", cause, next, quoted), IsError: true}, step
+	return decline(fmt.Sprintf("The goal is not complete: its review %s. %s\n%s", cause, next, quoted), step)
 }

@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -47,14 +46,11 @@ var runners = []struct{ programs, files []string }{
 	{[]string{"tox"}, []string{"tox.ini"}},
 }
 
-// NamedFiles lists the words of some checks that may be files, relative to the folder in which they run.
-func NamedFiles(checks []string) []string {
-	var names []string
-	for _, check := range checks {
-		for _, word := range wordsRead(check) {
-			names = append(names, word)
-			names = append(names, filesOfRunner(word)...)
-		}
+// namedFiles lists the words of a check that may be files, relative to the folder in which it runs.
+func namedFiles(check string) []string {
+	names := wordsRead(check)
+	for _, word := range names {
+		names = append(names, filesOfRunner(word)...)
 	}
 	return names
 }
@@ -68,7 +64,7 @@ func filesOfRunner(program string) []string {
 	return nil
 }
 
-// IsNamed reports whether one of NamedFiles' words can mean a file, from whichever folder: a check may change its
+// IsNamed reports whether one of namedFiles' words can mean a file, from whichever folder: a check may change its
 // own, and a project's check runs in that of its config file.
 func IsNamed(file string, words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix("/"+file, path.Join("/", word)) })
@@ -86,10 +82,4 @@ func wordsRead(command string) []string {
 		all = append(all, words...)
 	}
 	return all
-}
-
-// compareFiles puts the files with a role first, and sorts by path.
-func compareFiles(a, b File) int {
-	rank := func(file File) int { return slices.Index([]Role{NamedByCheck, Test, ""}, file.Role) }
-	return cmp.Or(rank(a)-rank(b), cmp.Compare(a.Path, b.Path))
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"testing"
 	"time"
-
-	"pirules/internal/proc"
 )
 
 var epoch = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
@@ -78,10 +76,7 @@ func (s *scene) say(text string) {
 
 func (s *scene) stop(how Stop) { s.took(s.BeforeSettle(how, s.world())) }
 
-func (s *scene) settle(how Stop) {
-	step, _ := s.Settle(how, s.world())
-	s.took(step)
-}
+func (s *scene) settle(how Stop) { s.took(s.Settle(how, s.world())) }
 
 func (s *scene) wait(seconds float64) {
 	s.Wait("the build", seconds, s.world())
@@ -103,11 +98,17 @@ func (s *scene) ring() time.Duration {
 }
 
 // update is update_goal, with a check that fails for a cause or passes for "".
-func (s *scene) update(cause string) Result {
-	runs := []CheckRun{{Command: "make", Result: proc.Result{Cause: cause}}}
-	result, step := s.Finish(s.Goal.Copy(), runs, s.world())
-	s.took(step)
-	return result
+func (s *scene) update(cause string) { s.took(updateGoal(s.Machine, cause, s.world())) }
+
+func updateGoal(m *Machine, cause string, world World) Step {
+	if refused := m.Update("complete", "", false, nil); refused.Result != nil {
+		return refused
+	}
+	var failures []CheckRun
+	if cause != "" {
+		failures = []CheckRun{{Command: "make", Cause: cause}}
+	}
+	return m.Finish(m.Goal.Copy(), failures, world)
 }
 
 func (s *scene) prompt() string {

@@ -1,85 +1,99 @@
 package goal
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+	"unicode/utf8"
 
 	"pirules/internal/diag"
 )
 
 // This file holds the subcommands that show or change a limit, the checks or the task gate, and the list of all.
 
-func (g *Goal) setLimit(name, value string) Step {
-	meter := g.meter(name)
-	if value != "" {
-		if err := meter.set(value); err != nil {
-			return say(diag.Error, "/goal: %v; %s.", err, asObjective)
+// set changes what a flag or a subcommand names. A check is added to the others.
+func (g *Goal) set(name, value string) error {
+	switch name {
+	case "check":
+		if utf8.RuneCountInString(strings.Join(g.Checks, "")+value) > MaxObjective {
+			return errors.New("the checks are longer than the limit of 4,000 characters: put them in a script")
 		}
-	}
-	step := say(diag.Info, "Spent: %s. %s", meter.spend(), g.limits())
-	if g.Status == BudgetLimited && g.reached() == nil {
-		step.Notice += " Continue with /goal resume."
-	}
-	return step
-}
-
-func (g *Goal) changeCommandTime(value string) Step {
-	if value != "" {
-		if err := g.setCommandTime(value); err != nil {
-			return say(diag.Error, "/goal: %v.", err)
+		g.Checks = append(slices.Clip(g.Checks), value)
+	case commandTime:
+		length, ok := parseDuration(value)
+		if !ok || length > maxCommandTime.Seconds() {
+			return fmt.Errorf("%q is not a usable limit on a command: write a time from 1s to 24h, such as 90m", value)
 		}
+		g.CommandTime = length
+	case "review":
+		provider, model, _ := strings.Cut(value, "/")
+		if value != SessionModel && (provider == "" || model == "") {
+			return fmt.Errorf("%q names no model: write --review=provider/model, or --review for the session's", value)
+		}
+		g.Review = value
+	case "allow-open-tasks":
+		if !strings.EqualFold(value, "on") && !strings.EqualFold(value, "off") {
+			return errors.New(`allow-open-tasks takes "on" or "off"`)
+		}
+		g.AllowOpenTasks = strings.EqualFold(value, "on")
+	default:
+		return g.meter(name).set(value)
 	}
-	return say(diag.Info, "A shell call with no time-out of its own may take %s, and a check of the goal %s.",
-		diag.Duration(g.ShellLimit()), diag.Duration(g.CheckLimit()))
+	return nil
 }
 
-func (m *Machine) addCheck(command string, in Situation) Step {
-	if m.Goal.IsComplete() {
-		return say(diag.Error, `The goal is complete. Start another with /goal --check "command" <objective>.`)
-	}
-	if slices.Contains(m.Goal.Checks, command) {
-		return m.Goal.showChecks()
-	}
-	checks := append(slices.Clone(m.Goal.Checks), command)
-	if err := checksFit(checks); err != nil {
-		return say(diag.Error, "/goal: %v.", err)
-	}
-	m.Goal.Checks = checks
-	m.note(Event{Time: in.Now, Kind: CheckAdded, Text: command})
-	return m.Goal.showChecks()
-}
-
-func (m *Machine) setChecks(word string, in Situation) Step {
+// describe words how a setting stands.
+func (g *Goal) describe(name string) string {
 	switch {
-	case word == "off" && len(m.Goal.Checks) > 0:
-		m.Goal.Checks = nil
-		m.note(Event{Time: in.Now, Kind: ChecksDropped})
-	case word != "off" && word != "":
-		return say(diag.Error, `/goal check takes "add <command>" or "off"; %s.`, asObjective)
+	case name == commandTime:
+		return fmt.Sprintf("A shell call with no time-out of its own may take %s, and a check of the goal %s.",
+			diag.Duration(g.ShellLimit()), diag.Duration(g.CheckLimit()))
+	case name == "allow-open-tasks" && g.AllowOpenTasks:
+		return "allow-open-tasks is on: the goal may complete with tasks open."
+	case name == "allow-open-tasks":
+		return "allow-open-tasks is off: open tasks hold up completion."
 	}
-	return m.Goal.showChecks()
+	text := fmt.Sprintf("Spent: %s. %s", g.meter(name).spend(), g.limits())
+	if g.Status == BudgetLimited && g.reached() == nil {
+		text += " Continue with /goal resume."
+	}
+	return text
 }
 
-func (g *Goal) showChecks() Step {
-	if len(g.Checks) == 0 {
+// change answers a subcommand that shows a setting, after changing it if there is a value.
+func (g *Goal) change(req request) Step {
+	if req.value != "" {
+		if err := g.set(req.verb, req.value); err != nil {
+			return refuse("/goal: %v; %s.", err, asObjective)
+		}
+	}
+	return say(diag.Info, "%s", g.describe(req.verb))
+}
+
+// changeChecks is change for the checks, whose history the report keeps.
+func (m *Machine) changeChecks(req request, now time.Time) Step {
+	adds := req.verb == "check add"
+	switch {
+	case adds && m.Goal.IsComplete():
+		return refuse(`The goal is complete. Start another with /goal --check "command" <objective>.`)
+	case adds && !slices.Contains(m.Goal.Checks, req.value):
+		if err := m.Goal.set("check", req.value); err != nil {
+			return refuse("/goal: %v.", err)
+		}
+		m.note(Event{Time: now, Kind: CheckAdded, Text: req.value})
+	case adds || req.value == "":
+	case !strings.EqualFold(req.value, "off"):
+		return refuse(`/goal check takes "add <command>" or "off"; %s.`, asObjective)
+	case len(m.Goal.Checks) > 0:
+		m.Goal.Checks = nil
+		m.note(Event{Time: now, Kind: ChecksDropped})
+	}
+	if len(m.Goal.Checks) == 0 {
 		return say(diag.Info, "The goal has no checks.")
 	}
-	return say(diag.Info, "%s", strings.Join(g.checkLines(), "\n"))
-}
-
-func (g *Goal) setTaskGate(word string) Step {
-	switch word {
-	case "on", "off":
-		g.AllowOpenTasks = word == "on"
-	case "":
-	default:
-		return say(diag.Error, `/goal allow-open-tasks takes "on" or "off".`)
-	}
-	if g.AllowOpenTasks {
-		return say(diag.Info, "allow-open-tasks is on: the goal may complete with tasks open.")
-	}
-	return say(diag.Info, "allow-open-tasks is off: open tasks hold up completion.")
+	return say(diag.Info, "%s", strings.Join(m.Goal.checkLines(), "\n"))
 }
 
 // Completion is one way to continue a slash command.

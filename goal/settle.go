@@ -3,6 +3,8 @@ package goal
 import (
 	"fmt"
 	"time"
+
+	"pirules/internal/diag"
 )
 
 // This file holds the end of a run, and compaction.
@@ -96,48 +98,40 @@ func (m *Machine) wrapUpAtLimit(now time.Time) Step {
 	return step
 }
 
-// Settle notes that the agent is idle. It reports whether this leaves a goal stopped that was active in the run.
-func (m *Machine) Settle(stop Stop, world World) (step Step, stopped bool) {
+// Settle notes that the agent is idle. It gives the outcome of a goal that was active in the run.
+func (m *Machine) Settle(stop Stop, world World) Step {
 	m.tick(world.Now)
 	byUser := m.isEsc(stop)
 	switch {
 	case m.Run.Phase == Overtime:
-		return runAgain(wrapUpPrompt(m.Goal)), false
+		return runAgain(wrapUpPrompt(m.Goal))
 	case byUser && m.Goal.IsLive():
 		m.pause(interrupted, 0, world.Now)
 	case stop.Compacting && m.IsActive():
 		m.restart(Alarm{At: world.Now, Why: afterCompaction}, world.Now)
 	case m.Run.Phase.briefDue():
-		return runAgain(m.dueBrief(true, world)), false
+		return runAgain(m.dueBrief(true, world))
 	case m.Run.Phase == Working && !m.waitIfAdrift(world):
 		// The goal stood down for a run that never came, or another extension has dropped its continuation.
 		m.restart(Alarm{At: world.Now.Add(handover)}, world.Now)
 	}
 
-	involved := m.Run.Involved
-	mayAwaitJob := world.AwaitsJobs && !m.Run.Asked
-	m.Run = Run{}
-	switch {
-	case !involved:
-		return Step{}, false
-	case m.IsActive() && stop.Compacting:
-		m.Run.Involved = true
-		return Step{}, false
-	case m.Goal == nil || m.IsActive():
-		return Step{}, true
+	ended := m.Run
+	m.Run = Run{Involved: ended.Involved && m.IsActive() && stop.Compacting}
+	if !ended.Involved || m.Run.Involved {
+		return Step{}
+	}
+	if m.Goal == nil || m.IsActive() {
+		return Step{Exit: new(1)}
 	}
 
-	if m.Goal.has(Waiting) && m.Alarm == nil && mayAwaitJob {
+	if m.Goal.has(Waiting) && m.Alarm == nil && world.AwaitsJobs && !ended.Asked {
 		m.Alarm = &Alarm{At: world.Now.Add(maxWaiting), Why: afterJobs}
 	}
 	if m.Alarm != nil {
-		step = m.stopped()
-		step.Interim = false
-		return step, false
+		return say(diag.Info, "%s", m.headline())
 	}
-	step = m.lastWord()
-	step.Bell = !byUser && m.Goal.Reason != userAsked
-	return step, true
+	return m.lastWord(!byUser && m.Goal.Reason != userAsked)
 }
 
 // restart has an active goal, whose run has ended, go on in another.
@@ -152,11 +146,14 @@ func (m *Machine) restart(alarm Alarm, now time.Time) {
 	m.pause(reason, 0, now)
 }
 
-// lastWord is the notice and the report of a goal that will not go on by itself.
-func (m *Machine) lastWord() Step {
-	step := m.stopped()
-	step.Interim = false
-	step.Report = Brief
+// lastWord is the notice, the report and the exit status of a goal that will not go on by itself.
+func (m *Machine) lastWord(ringsBell bool) Step {
+	step := m.withReport(m.stopped(), Brief)
+	step.Bell = ringsBell
+	step.Exit = new(1)
+	if m.Goal.IsComplete() {
+		step.Exit = new(0)
+	}
 	return step
 }
 

@@ -103,7 +103,7 @@ func TestTheHostStaysForABackgroundProcess(t *testing.T) {
 			times(3, func() { s.say("waiting for the build") })
 			world := s.world()
 			world.AwaitsJobs = true
-			_, stopped := s.Settle(Stop{}, world)
+			stopped := s.Settle(Stop{}, world).Exit != nil
 
 			world.Now = s.now.Add(c.after)
 			world.AwaitsJobs = c.running
@@ -134,10 +134,11 @@ func TestTheHostDoesNotStayForAQuestion(t *testing.T) {
 	s := newScene(t, "x")
 	world := s.world()
 	world.AwaitsJobs = true
-	result, _ := s.Wait("Which port?", 0, world)
+	result := s.Wait("Which port?", 0, world).Result
 	s.do(Call{Tool: WaitTool})
 	s.say("Which port?")
-	step, stopped := s.Settle(Stop{}, world)
+	step := s.Settle(Stop{}, world)
+	stopped := step.Exit != nil
 	_, stays := s.Timer(world.Now)
 	if !stopped || stays || step.Report != Brief || !strings.Contains(result.Text, "again, with seconds") {
 		t.Errorf("stopped %v, stays %v, after %q: %+v", stopped, stays, result.Text, step)

@@ -61,7 +61,7 @@ func (m *Machine) noteWords(text string) {
 
 // shownWords returns what the user sees of Machine.LastWords.
 func shownWords(text string) string {
-	letters := []rune(redact(text))
+	letters := []rune(Redact(text))
 	if len(letters) <= maxReason {
 		return string(letters)
 	}

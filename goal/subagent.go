@@ -38,24 +38,23 @@ func (t *Tally) higher() Usage {
 	return Usage{Tokens: max(t.Billed.Tokens, t.Reported.Tokens), Cost: max(t.Billed.Cost, t.Reported.Cost)}
 }
 
-// Bill adds a request that is no turn, such as a compaction's, unless the run is ordinary chat.
-func (m *Machine) Bill(usage Usage) { m.BillOther(usage, true) }
-
-// BillOther is Bill for what may also be a tool's report of what others have spent.
-func (m *Machine) BillOther(usage Usage, isOwn bool) {
+// Bill adds requests that are no turns, such as a compaction's, unless the run is ordinary chat.
+func (m *Machine) Bill(usages ...Usage) {
 	betweenRuns := m.Goal.IsLive() && m.Run.Phase == Idle
 	if m.Goal != nil && (betweenRuns || m.Run.Phase.billable()) {
-		m.BillOnce(usage, isOwn)
+		m.BillOnce(usages)
 	}
 }
 
-// BillOnce is BillOther whatever the run is. Of a report, it leaves out what subagents have billed already.
-func (m *Machine) BillOnce(usage Usage, isOwn bool) {
-	switch {
-	case isOwn:
-		m.Goal.add(usage)
-	case !m.billedBySubagents(usage):
-		m.Goal.add(m.InProcess.add(Usage{}, usage))
+// BillOnce is Bill whatever the run is. Of a report, it leaves out what subagents have billed already.
+func (m *Machine) BillOnce(usages []Usage) {
+	for _, usage := range usages {
+		switch {
+		case !usage.IsReport:
+			m.Goal.add(usage)
+		case !m.billedBySubagents(usage):
+			m.Goal.add(m.InProcess.add(Usage{}, usage))
+		}
 	}
 }
 

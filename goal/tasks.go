@@ -112,47 +112,35 @@ func (s TaskSetup) Read(p *project.Project, session string) *Tasks {
 	if errors.Is(err, fs.ErrNotExist) {
 		return &Tasks{}
 	}
-	var store struct {
-		Tasks []any `json:"tasks"`
-	}
-	if err == nil {
-		isList := json.Unmarshal(data, &store) == nil && store.Tasks != nil
-		if !isList {
-			err = errors.New("not a pi-tasks list")
-		}
-	}
-	if err != nil {
-		return &Tasks{Fault: fmt.Errorf("%s: %w", p.Display(path), err)}
+	var store struct{ Tasks []Task }
+	_ = json.Unmarshal(data, &store) // a field of another type is left out, and the rest is read
+	if store.Tasks == nil {
+		return &Tasks{Fault: fmt.Errorf("%s: %w", p.Display(path), cmp.Or(err, errors.New("not a pi-tasks list")))}
 	}
 	return sortTasks(store.Tasks)
 }
 
-func sortTasks(records []any) *Tasks {
-	byID := map[string]map[string]any{}
-	for _, record := range records {
-		fields, _ := record.(map[string]any)
-		if id, ok := fields["id"].(string); ok {
-			byID[id] = fields
+func sortTasks(records []Task) *Tasks {
+	tasks := &Tasks{}
+	open := map[string]Task{}
+	for _, task := range records {
+		switch {
+		case task.ID == "":
+		case task.Status == "completed":
+			tasks.Completed++
+		default:
+			open[task.ID] = task
 		}
 	}
-	tasks := &Tasks{}
-	for id, fields := range byID {
-		if fields["status"] == "completed" {
-			tasks.Completed++
-			continue
-		}
-		subject, _ := fields["subject"].(string)
-		task := Task{ID: id, Subject: diag.Clip(strings.Join(strings.Fields(subject), " "), 200), Status: "ready"}
-		blockers, _ := fields["blockedBy"].([]any)
-		for _, blocker := range blockers {
-			other, _ := blocker.(string)
-			if byID[other] != nil && byID[other]["status"] != "completed" {
-				task.Status = "blocked"
-				task.BlockedBy = append(task.BlockedBy, other)
-			}
-		}
-		if fields["status"] == "in_progress" {
-			task.Status = "in_progress"
+	for _, task := range open {
+		task.Subject = diag.Clip(strings.Join(strings.Fields(task.Subject), " "), 200)
+		task.BlockedBy = slices.DeleteFunc(task.BlockedBy, func(id string) bool { return open[id].ID == "" })
+		switch {
+		case task.Status == "in_progress":
+		case len(task.BlockedBy) > 0:
+			task.Status = "blocked"
+		default:
+			task.Status = "ready"
 		}
 		tasks.Open = append(tasks.Open, task)
 	}
@@ -183,7 +171,7 @@ func (t *Tasks) snapshot() string {
 		counts["ready"], counts["in_progress"], counts["blocked"], t.Completed)}
 	for _, task := range t.next() {
 		line := fmt.Sprintf("#%s [%s] %s", task.ID, task.Status, task.Subject)
-		if task.BlockedBy != nil {
+		if len(task.BlockedBy) > 0 {
 			line += " (blocked by #" + strings.Join(task.BlockedBy, ", #") + ")"
 		}
 		lines = append(lines, diag.Clip(diag.OneLine(line), 400))

@@ -65,16 +65,16 @@ func TestSnapshots(t *testing.T) {
 			t.Errorf("%s:\n%s\nwant:\n%s", name, got, want)
 		}
 		m := &Machine{Goal: &Goal{Status: Active}}
-		if refused := m.Gate("complete", tasks) != nil; refused != strings.Contains(want, "#") {
+		if refused := m.gate(tasks).Result != nil; refused != strings.Contains(want, "#") {
 			t.Errorf("%s: the gate refuses: %v", name, refused)
 		}
 	}
 }
 
 func TestOnlyTheNextTwentyAreShown(t *testing.T) {
-	var records []any
+	var records []Task
 	for i := range 25 {
-		records = append(records, map[string]any{"id": fmt.Sprint(i + 1), "status": "pending"})
+		records = append(records, Task{ID: fmt.Sprint(i + 1), Status: "pending"})
 	}
 	if got := sortTasks(records).snapshot(); strings.Count(got, "#") != 20 || !strings.Contains(got, "#20 [ready] \nand 5 more open") {
 		t.Error(got)

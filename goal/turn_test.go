@@ -251,7 +251,7 @@ func TestAGoalChangedDuringItsChecksIsNotCompleted(t *testing.T) {
 		checked := s.Goal.Copy()
 		s.now = s.now.Add(time.Second)
 		s.command(command)
-		result, _ := s.Finish(checked, nil, s.world())
+		result := s.Finish(checked, nil, s.world()).Result
 		if !result.IsError || s.Goal.IsComplete() {
 			t.Errorf("after /goal %s: %+v", command, result)
 		}
@@ -260,7 +260,7 @@ func TestAGoalChangedDuringItsChecksIsNotCompleted(t *testing.T) {
 	checked := s.Goal.Copy()
 	s.now = s.now.Add(time.Second)
 	s.command("same")
-	if result, _ := s.Finish(checked, nil, s.world()); !strings.Contains(result.Text, "goal_replaced") {
+	if result := s.Finish(checked, nil, s.world()).Result; !strings.Contains(result.Text, "goal_replaced") {
 		t.Errorf("after the same objective again: %+v", result)
 	}
 }
@@ -276,7 +276,7 @@ func TestSubagentsAreBilledOnce(t *testing.T) {
 	spend("a", 1000)
 	spend("c", 50)
 	for _, reported := range []float64{2000, 2300, 2350, 7} {
-		s.BillOther(Usage{Tokens: reported}, false)
+		s.Bill(Usage{Tokens: reported, IsReport: true})
 	}
 	if s.Goal.TokensUsed != 2357 {
 		t.Errorf("%v tokens were billed", s.Goal.TokensUsed)
@@ -304,7 +304,7 @@ func TestSubagentsInTheSameProcessAreBilledOnce(t *testing.T) {
 			if tokens > 0 {
 				s.SubagentTurn("child", true, Turn{Usage: Usage{Tokens: tokens, Cost: tokens}})
 			} else {
-				s.BillOther(Usage{Tokens: -tokens, Cost: -tokens}, false)
+				s.Bill(Usage{Tokens: -tokens, Cost: -tokens, IsReport: true})
 			}
 			s.took(Step{})
 		}
@@ -334,8 +334,8 @@ func TestADialogThatHoldsTheRunCallsTheUser(t *testing.T) {
 
 func TestNoPromptNamesAMissingTool(t *testing.T) {
 	s := newScene(t, "")
-	said := s.Command("x", Situation{World: s.world(), NoWaitTool: true}).Prompt.Content
-	said += s.Gate("blocked", nil).Text
+	said := s.Command("x", Situation{World: s.world(), Tools: map[string]string{WaitTool: "inactive"}}).Prompt.Content
+	said += s.Update("blocked", "", false, nil).Result.Text
 	times(4, func() { s.do(Call{Tool: "read"}) })
 	said += s.prompt()
 	s.say("on")

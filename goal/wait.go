@@ -18,15 +18,6 @@ type Alarm struct {
 // jobsInterval is how often a goal that keeps its host for a background process looks whether that still runs.
 const jobsInterval = 2 * time.Second
 
-// delay returns how soon the host must ring.
-func (a *Alarm) delay(now time.Time) time.Duration {
-	delay := max(a.At.Sub(now), 0)
-	if a.Why == afterJobs {
-		return min(delay, jobsInterval)
-	}
-	return delay
-}
-
 // wake makes a waiting goal active, because a message has come.
 func (m *Machine) wake(now time.Time) {
 	m.activate(byMessage, now)
@@ -36,19 +27,21 @@ func (m *Machine) wake(now time.Time) {
 
 // Timer says how soon the host must call Ring, or false for not at all. Each event may change that.
 func (m *Machine) Timer(now time.Time) (time.Duration, bool) {
+	// An alarm is not set before the run in which the goal began to wait has settled.
+	inLastTurns := m.Goal.has(Waiting) && m.Run.Involved
+	isAsleep := m.Alarm != nil && m.Run.Phase == Idle && !inLastTurns
 	switch {
 	case m.Goal == nil:
 		return 0, false
-	case m.Alarm != nil && m.Run.Phase == Idle && !m.inLastTurns():
-		return m.Alarm.delay(now), true
+	case isAsleep && m.Alarm.Why == afterJobs:
+		return min(max(m.Alarm.At.Sub(now), 0), jobsInterval), true
+	case isAsleep:
+		return max(m.Alarm.At.Sub(now), 0), true
 	case m.hasDeadline():
 		return max(m.timeLeft()+m.overtime()-m.SinceLastEvent(now), 0), true
 	}
 	return 0, false
 }
-
-// inLastTurns reports whether the run in which the goal began to wait has yet to settle.
-func (m *Machine) inLastTurns() bool { return m.Goal.has(Waiting) && m.Run.Involved }
 
 func (m *Machine) hasDeadline() bool {
 	return m.Goal.TimeBudget > 0 && m.Run.Phase.billable() && m.Run.Phase != Overtime
@@ -80,9 +73,12 @@ func (m *Machine) Ring(cancelled bool, world World) Step {
 	case cancelled:
 		m.Run = Run{}
 		m.pause(interrupted, 0, world.Now)
-		return m.lastWord()
+		return m.lastWord(false)
+	case m.Alarm.Why == afterJobs && world.AwaitsJobs && world.Now.Before(m.Alarm.At):
+		return Step{} // a background process can still wake the goal
 	case m.Alarm.Why == afterJobs:
-		return m.watchJobs(world)
+		m.Alarm = nil
+		return m.lastWord(true)
 	}
 
 	why := m.Alarm.Why
@@ -101,17 +97,6 @@ func (m *Machine) Ring(cancelled bool, world World) Step {
 	return runAgain(m.continuePrompt(why, world.Tasks()))
 }
 
-// watchJobs lets the host go once no background process is left to wake the goal, or the time for that is up.
-func (m *Machine) watchJobs(world World) Step {
-	if world.AwaitsJobs && world.Now.Before(m.Alarm.At) {
-		return Step{}
-	}
-	m.Alarm = nil
-	step := m.lastWord()
-	step.Bell = true
-	return step
-}
-
 // heldByDialog calls the user to another extension's dialog. Not even the time limit can end a run that waits for one.
 func (m *Machine) heldByDialog(timeIsUp bool, world World) Step {
 	step := say(diag.Warning, "The goal needs you.")
@@ -119,12 +104,8 @@ func (m *Machine) heldByDialog(timeIsUp bool, world World) Step {
 		step = m.enforceTime(world.Now)
 	}
 	step.Notice += " " + sentence("Another extension's dialog holds the run", diag.Clip(*world.Dialog, maxReason))
-	step.Interim = false
 	step.Bell = true
-	if m.Goal != nil {
-		step.Report = Brief
-	}
-	return step
+	return m.withReport(step, Brief)
 }
 
 // enforceTime ends a turn that is still running after the time limit.

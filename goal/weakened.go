@@ -1,7 +1,6 @@
 package goal
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -9,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"pirules/internal/diag"
 	"pirules/internal/paths"
@@ -18,7 +16,7 @@ import (
 	"pirules/internal/tree"
 )
 
-// This file finds the changes that make a check prove less, and has the model answer for them.
+// This file finds the changes that make a check prove less.
 
 // testRunner is what is known of one family of test runners.
 type testRunner struct {
@@ -215,42 +213,4 @@ func scriptsRun(p *project.Project, commands []string) []string {
 		}
 	}
 	return scripts
-}
-
-// NoteWeakened takes in what Weakened has found.
-func (m *Machine) NoteWeakened(found []string) { m.Claim.Found = found }
-
-// Explain takes in the reason that the model has given with update_goal, if any.
-func (m *Machine) Explain(reason string) {
-	m.Claim.Reason = cmp.Or(diag.Clip(redact(strings.TrimSpace(reason)), maxReason), m.Claim.Reason)
-}
-
-// challenge puts the weakened tests into the goal's report. It refuses those that the model has not been asked about.
-func (m *Machine) challenge() *Result {
-	m.Goal.Weakened = slices.Clone(m.Claim.Found)
-	m.Goal.WeakenedReason = ""
-	if m.Goal.Weakened != nil {
-		m.Goal.WeakenedReason = m.Claim.Reason
-	}
-	isKnown := func(file string) bool { return slices.Contains(m.Claim.Challenged, file) }
-	fresh := slices.DeleteFunc(slices.Clone(m.Claim.Found), isKnown)
-	if len(fresh) == 0 {
-		return nil
-	}
-	m.Claim.Challenged = append(m.Claim.Challenged, fresh...)
-	return &Result{IsError: true, Text: "The goal is not complete: these changes make its checks prove less. " +
-		"Put them back, and call update_goal again. If the objective needs them, call it again with a reason, " +
-		"which the user will read.\n" + diag.Quoted("files", strings.Join(diag.BriefLines(fresh, MaxListed), "\n"))}
-}
-
-// ChallengeLate takes a completion back if tests have been weakened since.
-func (m *Machine) ChallengeLate(now time.Time) Step {
-	if !m.IsReporting() {
-		return Step{}
-	}
-	refused := m.challenge()
-	if refused == nil || !m.TakeBack("tests were weakened after the checks had passed", false, now) {
-		return Step{}
-	}
-	return runAgain(&Prompt{Badge: "Goal: tests were weakened", Content: refused.Text})
 }

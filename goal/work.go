@@ -136,9 +136,9 @@ func (r *Report) lossOf(loss tree.Loss) Loss {
 }
 
 func (r *Report) setFiles(work *Work, changes []tree.Change) {
-	named := NamedFiles(r.Goal.Checks)
+	named := namedFiles(strings.Join(r.Goal.Checks, "\n"))
 	for _, history := range r.Checks {
-		named = append(named, NamedFiles([]string{history.Command})...)
+		named = append(named, namedFiles(history.Command)...)
 	}
 	for _, change := range changes {
 		if change.Author == tree.Another {
@@ -160,16 +160,16 @@ func (r *Report) setFiles(work *Work, changes []tree.Change) {
 		}
 	}
 	work.FileCount = len(work.Files)
-	slices.SortFunc(work.Files, func(a, b File) int { return cmp.Or(a.urgency()-b.urgency(), compareFiles(a, b)) })
+	slices.SortFunc(work.Files, func(a, b File) int { return cmp.Or(a.rank()-b.rank(), cmp.Compare(a.Path, b.Path)) })
 	work.Files = work.Files[:min(len(work.Files), MaxListed)]
 }
 
-// urgency puts first what no bound may hide: a test, or a file of a check's, that has been deleted.
-func (f File) urgency() int {
+// rank puts the files with a role first, and of these what no bound may hide: the ones that have been deleted.
+func (f File) rank() int {
 	if f.Deleted && f.Role != "" {
-		return 0
+		return -1
 	}
-	return 1
+	return slices.Index([]Role{NamedByCheck, Test, ""}, f.Role)
 }
 
 func (w *Work) setGuards(events []GuardEvent) {

@@ -32,26 +32,27 @@ func (s *State) checksMachine() *checks.Machine {
 func hasChecks(config *Config, state *State) bool {
 	hasKey := func(file *steering.File) bool { return file.Source != nil && file.Source.Has("/checks") }
 	g := state.Session().Goal.Goal
-	return (g != nil && len(g.Checks) > 0) || slices.ContainsFunc(config.Policy().Files, hasKey) ||
+	return (g != nil && (len(g.Checks) > 0 || g.Review != "")) || slices.ContainsFunc(config.Policy().Files, hasKey) ||
 		paths.Exists(state.checksPath())
 }
 
-// scene returns what the checks need to know at any event.
-func (f *Facts) scene(config *Config, state *State) checks.Scene {
-	scene := checks.Scene{
+// checks returns the checks' machine, and what it needs to know at any event.
+// A session with no checks gets a machine that is not kept, and has nothing to do.
+func (f *Facts) checks(config *Config, state *State) (*checks.Machine, checks.Scene) {
+	if !hasChecks(config, state) {
+		return &checks.Machine{}, checks.Scene{Config: &checks.Config{}}
+	}
+	return state.checksMachine(), checks.Scene{
 		Now:        f.Now,
 		Config:     loadChecks(config),
 		PromptedAt: f.PromptedAt,
 		Prompted:   config.lastMessage(),
 		CanAsk:     f.HasUI,
+		Answer:     f.Answer.given(),
 		Unsaved:    state.Unsaved() != "",
 		Tree:       config.TreeID,
 		Goal:       goalForChecks(state.Session(), config),
 	}
-	if f.Answer != NotAsked {
-		scene.Answer = new(f.Answer.approves())
-	}
-	return scene
 }
 
 func goalForChecks(session *Session, config *Config) checks.Goal {
@@ -63,18 +64,17 @@ func goalForChecks(session *Session, config *Config) checks.Goal {
 		Stopped:   cutShortByGoal(session) && !machine.IsActive(),
 		Reporting: machine.IsReporting(),
 	}
-	if machine.Goal == nil || !machine.Run.Involved {
-		return seen
-	}
-	seen.Started = machine.Goal.Started
-	for _, command := range machine.Goal.Checks {
-		seen.Checks = append(seen.Checks, checks.OfGoal(command, config.Project.RealDir, machine.Goal.CheckLimit()))
+	if g := machine.OfRun(); g != nil {
+		seen.Started = g.Started
+		for _, command := range g.Checks {
+			seen.Checks = append(seen.Checks, checks.OfGoal(command, config.Project.RealDir, g.CheckLimit()))
+		}
 	}
 	return seen
 }
 
-// takeChecks turns a step of the checks into an outcome. Its Order and TakeBack are the caller's.
-func (f *Facts) takeChecks(step checks.Step, config *Config, state *State) Outcome {
+// takeChecks turns a step of the checks into an outcome. Its TakeBack is the caller's.
+func (f *Facts) takeChecks(step checks.Step, config *Config, state *State, then afterRound) Outcome {
 	out := warnOfFaults(config.Project, step.Faults)
 	out.Bell = step.Bell
 	for _, notice := range step.Notices {
@@ -97,6 +97,10 @@ func (f *Facts) takeChecks(step checks.Step, config *Config, state *State) Outco
 		out.Add(askForTrust(step.Ask, config, state.Session()))
 	case step.Continue:
 		out.Add(decided(Continue, ""))
+	case step.Order != nil:
+		machine := &state.Session().Goal
+		isWatched := (machine.IsActive() || step.Order.Moment == checks.OnDemand) && state.Unsaved() == ""
+		out.Add(do(checksRun{f, *step.Order, machine.OfRun().Copy(), isWatched, then}))
 	case f.ChecksApart:
 		out.ChecksDue = step.Due
 	// A host that does not send the event gets it in this process. Whether the agent really stops is known only later.
@@ -118,26 +122,23 @@ func checksAtGoalStart(e *Command, config *Config, state *State) Outcome {
 	if e.Busy || !hasChecks(config, state) {
 		return Outcome{}
 	}
-	return e.takeChecks(checks.Step{Due: checks.AtStart}, config, state)
+	return e.takeChecks(checks.Step{Due: checks.AtStart}, config, state, nil)
 }
 
 func checksAtRunStart(e *RunStart, config *Config, state *State) Outcome {
-	if !hasChecks(config, state) {
-		return Outcome{}
-	}
-	return e.takeChecks(state.checksMachine().Start(e.AsUser, e.scene(config, state)), config, state)
+	machine, scene := e.checks(config, state)
+	return e.takeChecks(machine.Start(e.AsUser, scene), config, state, nil)
 }
 
 func checksAtTurnEnd(e *TurnEnd, config *Config, state *State) Outcome {
-	var step checks.Step
-	switch {
-	case !hasChecks(config, state):
-	case e.continues():
-		step = state.checksMachine().Turn(e.mayHaveWritten(config), e.scene(config, state))
-	default:
-		step = state.checksMachine().LastTurn(e.Outcome.orCompleted() == completed, e.scene(config, state))
+	if !hasChecks(config, state) {
+		return Outcome{}
 	}
-	return e.takeChecks(step, config, state)
+	machine, scene := e.checks(config, state)
+	if e.continues() {
+		return e.takeChecks(machine.Turn(e.mayHaveWritten(config), scene), config, state, nil)
+	}
+	return e.takeChecks(machine.LastTurn(e.Outcome.orCompleted() == completed, scene), config, state, nil)
 }
 
 // mayHaveWritten is true of a turn whose calls the host does not report.
@@ -159,68 +160,57 @@ type ChecksDue struct {
 
 func (e *ChecksDue) decide(config *Config, state *State) Outcome {
 	moment := cmp.Or(e.When, checks.AtStop)
-	goesOn := e.Queued && moment == checks.AtStop
-	if goesOn || !hasChecks(config, state) {
+	if e.Queued && moment == checks.AtStop {
 		return Outcome{}
 	}
-	step := state.checksMachine().Due(moment, e.scene(config, state))
-	out := e.takeChecks(step, config, state)
-	if step.Order != nil {
-		out.Add(do(newChecksRun(&e.Facts, *step.Order, state)))
-	}
-	return out
+	machine, scene := e.checks(config, state)
+	return e.takeChecks(machine.Due(moment, scene), config, state, nil)
 }
 
 // checksBeforeSettle sends the model back to work while a check fails. It comes before all else that may continue
 // a run, which must stand down if the result is true.
 func checksBeforeSettle(e *BeforeSettle, config *Config, state *State) (out Outcome, takesOver bool) {
-	isStopping := !e.Queued && e.Outcome.orCompleted() == completed
-	if !isStopping || !hasChecks(config, state) {
+	if e.Queued || e.Outcome.orCompleted() != completed {
 		return Outcome{}, false
 	}
-	machine := &state.Session().Goal
-	step := state.checksMachine().BeforeSettle(e.scene(config, state))
+	machine, scene := e.checks(config, state)
+	step := machine.BeforeSettle(scene)
+	goalMachine := &state.Session().Goal
 	if step.TakeBack != "" {
-		step.Continue = machine.TakeBack(step.TakeBack, false, e.Now)
+		step.Continue = goalMachine.TakeBack(step.TakeBack, false, e.Now)
 	}
-	out = e.takeChecks(step, config, state)
+	again := *e
+	again.RunFacts = e.later()
+	again.Answer = NotAsked
+	out = again.takeChecks(step, config, state, func(_ checks.Round, config *Config, state *State) Outcome {
+		return again.decide(config, state)
+	})
 	switch {
-	case step.Order != nil:
-		again := *e
-		again.RunFacts = e.later()
-		again.Answer = NotAsked
-		run := newChecksRun(&again.Facts, *step.Order, state)
-		run.then = func(_ checks.Round, config *Config, state *State) Outcome { return again.decide(config, state) }
-		out.Add(do(run))
 	case step.Continue:
-		machine.Prolong()
-	case step.Ask == nil:
-		out.Add(e.take(machine.ChallengeLate(e.Now)))
+		goalMachine.Prolong()
+	case step.Ask == nil && step.Order == nil:
+		out.Add(e.take(goalMachine.ChallengeLate(e.Now)))
 	}
 	return out, step.Order != nil || out.Decision == Ask || out.Decision == Continue
 }
 
 // checksOnContinuing tells the model what the checks have rewritten, when something else has continued the run.
 func checksOnContinuing(e *BeforeSettle, config *Config, state *State) Outcome {
-	if !hasChecks(config, state) {
-		return Outcome{}
-	}
-	return e.takeChecks(state.checksMachine().Continued(), config, state)
+	machine, _ := e.checks(config, state)
+	return e.takeChecks(machine.Continued(), config, state, nil)
 }
 
 // checksSettled gives the user the outcome. What was not checked goes into a goal's report, if there is one.
 func checksSettled(e *Settled, config *Config, state *State) Outcome {
-	var step checks.Step
-	if hasChecks(config, state) {
-		ending := checks.Ending{Aborted: e.Aborted, Compacting: e.Compacting}
-		step = state.checksMachine().Settle(ending, e.scene(config, state))
-	}
+	machine, scene := e.checks(config, state)
+	step := machine.Settle(checks.Ending{Aborted: e.Aborted, Compacting: e.Compacting}, scene)
 	session := state.Session()
 	if step.TakeBack != "" {
 		session.Goal.TakeBack(step.TakeBack, true, e.Now)
 	}
-	if session.Goal.NoteUnchecked(step.Unchecked, e.world(config, session)) {
+	if session.Goal.OfRun() != nil {
+		session.Goal.NoteUnchecked(step.Unchecked, e.world(config, session))
 		step.Unchecked = nil
 	}
-	return e.takeChecks(step, config, state)
+	return e.takeChecks(step, config, state, nil)
 }

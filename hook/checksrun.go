@@ -28,35 +28,24 @@ type decision struct {
 
 func (d decision) decide(config *Config, state *State) Outcome { return d.then(config, state) }
 
+// afterRound decides what follows once the machine has taken a round in.
+type afterRound func(checks.Round, *Config, *State) Outcome
+
 // checksRun is the effect that carries out an order of the checks' machine.
 type checksRun struct {
 	facts *Facts
 	order checks.Order
-	// goal is that whose completion rests on the round, or nil.
-	goal *goal.Goal
-	// isWanted, if it is set, is asked throughout whether the session's goal still needs the checks.
-	isWanted func(*goal.Machine) bool
-	// then, if it is set, decides what follows once the machine has taken the round in.
-	then func(checks.Round, *Config, *State) Outcome
-}
-
-func newChecksRun(facts *Facts, order checks.Order, state *State) checksRun {
-	run := checksRun{facts: facts, order: order}
-	machine := &state.Session().Goal
-	if machine.IsActive() && state.Unsaved() == "" {
-		run.isWanted = (*goal.Machine).IsActive
-	}
-	if order.Completes {
-		run.goal = machine.Goal.Copy()
-	}
-	return run
+	// goal is the run's, or nil. With isWatched, the round ends once the user has paused, cleared or changed it.
+	goal      *goal.Goal
+	isWatched bool
+	then      afterRound // or nil
 }
 
 func (c checksRun) carryOut(w *worker) Event {
 	// One context spans all the steps, so that Esc is not lost between two of them.
 	ctx, stop := untilHostLeaves()
 	defer stop()
-	if c.isWanted != nil {
+	if c.isWatched {
 		go w.stopUnless(ctx, stop, c.isWanted)
 	}
 	masks := sync.OnceValue(func() *builtin.Masks { return w.config.Masks(MaskRequest{}) })
@@ -75,27 +64,34 @@ func (c checksRun) carryOut(w *worker) Event {
 	}
 	round := runner.Run(c.order)
 	var weakened []string
-	judgesGoal := c.goal != nil && !round.Interrupted && round.Work.ID != c.order.Unless
+	judgesGoal := c.order.Completes && !round.Interrupted && round.Work.ID != c.order.Unless
 	if judgesGoal {
 		weakened = w.weakenedTests(c.goal, c.order.Checks)
 	}
 
 	return decision{c.facts, func(config *Config, state *State) Outcome {
+		out := c.facts.takeChecks(state.checksMachine().Ran(round), config, state, nil)
 		machine := &state.Session().Goal
-		out := c.facts.takeChecks(state.checksMachine().Ran(round), config, state)
-		if judgesGoal && machine.Goal.Is(c.goal) {
-			machine.NoteWeakened(weakened)
+		if machine.Goal.Is(c.goal) && round.Moment != checks.AtStart {
+			if judgesGoal {
+				machine.NoteWeakened(weakened)
+			}
+			machine.NoteChecks(c.facts.Now, goalRuns(round.Results)...)
+			out.Add(fileNews(machine))
 		}
-		// update_goal records its own round, and must be answered even if that is unfinished.
-		forUpdateGoal := round.Moment == checks.OnDemand
-		if !forUpdateGoal && round.Moment != checks.AtStart {
-			out.Add(fileRound(round, machine, c.facts.Now))
-		}
-		if c.then != nil && (forUpdateGoal || !round.Interrupted) {
+		// update_goal must be answered even if its round is unfinished.
+		if c.then != nil && (round.Moment == checks.OnDemand || !round.Interrupted) {
 			out.Add(c.then(round, config, state))
 		}
 		return out
 	}}
+}
+
+func (c checksRun) isWanted(machine *goal.Machine) bool {
+	if c.order.Moment == checks.OnDemand {
+		return machine.StillWants(c.goal)
+	}
+	return machine.IsActive()
 }
 
 // lookSince is workSince, announced to the host.
@@ -120,22 +116,11 @@ func (w *worker) stopUnless(ctx context.Context, stop context.CancelFunc, isWant
 	}
 }
 
-// fileRound writes the checks that have run between a goal's turns into its report.
-func fileRound(round checks.Round, machine *goal.Machine, now time.Time) Outcome {
-	if !machine.Run.Involved || machine.Goal == nil || len(round.Results) == 0 {
-		return Outcome{}
-	}
-	for _, run := range goalRuns(round.Results) {
-		machine.NoteCheck(run, now)
-	}
-	return do(fileNews(machine.TakeNews()))
-}
-
 // goalRuns gives results as a goal records them. It knows its own checks by their commands.
 func goalRuns(results []checks.Result) []goal.CheckRun {
 	var runs []goal.CheckRun
 	for _, result := range results {
-		run := goal.CheckRun{Command: result.Run, Result: proc.Result{Cause: result.Cause, Output: result.Output}}
+		run := goal.CheckRun{Command: result.Run, Cause: result.Cause, Output: result.Output}
 		if result.Name != "" || result.Where != "" {
 			run.Name = result.Label()
 		}

@@ -35,6 +35,8 @@ type RunFacts struct {
 
 	// inTurn marks an event that is part of a run, whatever the host says.
 	inTurn bool
+	// isHurried marks the event after Esc: the user is waiting for the prompt, and the host does not wait long.
+	isHurried bool
 	// overlaps marks an event that can overlap a command, so that its GoalEntry may be out of date.
 	overlaps bool
 }
@@ -101,15 +103,15 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 	})
 
 	machine.Slept(milliseconds(facts.AsleepMs))
+	var others []goal.Usage
 	for _, usage := range facts.OtherUsage {
-		machine.BillOther(usage.billed(), usage.Own)
+		other := usage.billed()
+		other.IsReport = !usage.Own
+		others = append(others, other)
 	}
-	out.Add(billParent(facts, facts.OtherUsage, nil))
-	halt, stopped := machine.Enforce(standing, facts.Busy || facts.inTurn, facts.Now)
-	out.Add(facts.take(halt))
-	if stopped && !facts.HasUI {
-		out.Add(exitWith(1))
-	}
+	machine.Bill(others...)
+	out.Add(facts.billParent(others, nil))
+	out.Add(facts.take(machine.Enforce(standing, facts.Busy || facts.inTurn, facts.Now)))
 	out.Add(decide(session))
 
 	out.Add(showGoal(facts, config, machine, recorded))
@@ -157,11 +159,7 @@ func closeGoal(event Outcome, facts *RunFacts, session *Session) Outcome {
 		session.GoalHost = facts.HostID
 	}
 	// The news comes first, since the event may show the report.
-	var out Outcome
-	news := session.Goal.TakeNews()
-	if len(news) > 0 {
-		out.Add(do(fileNews(news)))
-	}
+	out := fileNews(&session.Goal)
 	out.Add(event)
 	return out
 }
@@ -220,11 +218,16 @@ func (f *RunFacts) world(config *Config, session *Session) goal.World {
 
 // take turns a goal's step into an outcome.
 func (f *RunFacts) take(step goal.Step) Outcome {
-	var out Outcome
-	out.Bell = step.Bell
+	out := Outcome{Verdict: Verdict{Bell: step.Bell, Result: step.Result}}
+	if !f.HasUI {
+		out.ExitCode = step.Exit
+	}
 	// A host that says it is busy will also say when the run has settled.
 	saidLater := step.Interim && f.Busy
-	if step.Notice != "" && !saidLater {
+	switch {
+	case step.Report != goal.NoReport && step.Subject.Goal != nil:
+		out.Add(showReport(step, f.isHurried))
+	case step.Notice != "" && !saidLater:
 		out.Add(notify(step.Level, step.Notice))
 	}
 	if step.Prompt != nil {

@@ -2,7 +2,6 @@ package hook
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"pirules/goal"
@@ -28,7 +27,7 @@ func goalAtTurnEnd(e *TurnEnd, config *Config, session *Session) Outcome {
 	if e.ToolMs != nil {
 		turn.Took = milliseconds(*e.ToolMs)
 	}
-	out := billParent(&e.RunFacts, nil, &turn)
+	out := e.billParent(nil, &turn)
 	if machine.Goal != nil {
 		turn.Calls = goalCalls(e.Calls)
 	}
@@ -88,26 +87,9 @@ func cutShortByGoal(session *Session) bool {
 }
 
 func goalSettled(e *Settled, config *Config, session *Session) Outcome {
-	machine := &session.Goal
+	e.isHurried = e.Aborted
 	stop := goal.Stop{Aborted: e.Aborted, Compacting: e.Compacting}
-	step, stopped := machine.Settle(stop, e.world(config, session))
-	// After Esc the user is waiting for the prompt, and the host does not wait long.
-	out := e.takeWithReport(step, machine.Snapshot(), e.Aborted)
-	if stopped {
-		out.Add(e.exitForGoal(machine.Goal))
-	}
-	return out
-}
-
-// exitForGoal gives a script the outcome of a goal that has stopped with nobody watching.
-func (f *RunFacts) exitForGoal(g *goal.Goal) Outcome {
-	switch {
-	case f.HasUI:
-		return Outcome{}
-	case g.IsComplete():
-		return exitWith(0)
-	}
-	return exitWith(1)
+	return e.take(session.Goal.Settle(stop, e.world(config, session)))
 }
 
 // Timer comes when the time in GoalView.TimerMs has passed.
@@ -119,55 +101,32 @@ type Timer struct {
 
 func (e *Timer) decide(config *Config, state *State) Outcome {
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
-		machine := &session.Goal
-		step := machine.Ring(e.Cancelled, e.world(config, session))
-		out := e.takeWithReport(step, machine.Snapshot(), false)
-		if step.Report != goal.NoReport {
-			out.Add(e.exitForGoal(machine.Goal))
-		}
-		return out
+		return e.take(session.Goal.Ring(e.Cancelled, e.world(config, session)))
 	})
 }
 
 // goalCommand answers /goal.
 func goalCommand(e *Command, config *Config, state *State) Outcome {
 	session := state.Session()
-	waitTool := e.GoalTools[goal.WaitTool]
-	situation := goal.Situation{
-		World:      e.world(config, session),
-		Busy:       e.Busy,
-		CanAsk:     e.HasUI,
-		Obstacle:   cmp.Or(toolObstacle(e.GoalTools), state.Unsaved()),
-		NoWaitTool: e.GoalTools != nil && waitTool != "active",
-	}
-	if e.Answer != NotAsked {
-		situation.Answer = new(e.Answer.approves())
-	}
-	subject := session.Goal.Snapshot()
-	step := session.Goal.Command(e.Args, situation)
-	if session.Goal.Goal != nil {
-		subject = session.Goal.Snapshot() // else the report is of the goal that was cleared
-	}
-	out := e.takeWithReport(step, subject, false)
+	step := session.Goal.Command(e.Args, goal.Situation{
+		World:   e.world(config, session),
+		Busy:    e.Busy,
+		CanAsk:  e.HasUI,
+		Answer:  e.Answer.given(),
+		Tools:   e.GoalTools,
+		Unsaved: state.Unsaved(),
+	})
+	out := e.take(step)
 	if fault := NotifyFault(config.Project); step.Continue && fault != "" {
 		out.Add(notify(diag.Warning, fault))
-	}
-	if step.Level == diag.Error && !e.HasUI {
-		out.Add(exitWith(1))
 	}
 	return out
 }
 
-// toolObstacle says why the model could not finish a goal, or returns "". It can do without wait_goal.
-func toolObstacle(standings map[string]string) string {
-	for _, name := range []string{goal.GetTool, goal.UpdateTool} {
-		switch standings[name] {
-		case "foreign":
-			return fmt.Sprintf("another extension owns the tool %s. Remove that extension, then /reload", name)
-		case "inactive":
-			return fmt.Sprintf("the tool %s is not active, so the model could not finish. "+
-				"If you use --tools, add get_goal, update_goal and wait_goal; else /reload", name)
-		}
+// given returns whether the user approves, or nil if they have not been asked.
+func (a Answer) given() *bool {
+	if a == NotAsked {
+		return nil
 	}
-	return ""
+	return new(a.approves())
 }

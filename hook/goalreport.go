@@ -16,19 +16,19 @@ import (
 
 var reportFormat = state.Format[goal.Report]{Version: 2, Migrate: goal.ReportFromFormat1}
 
-// fileNews is the effect that writes events into their goals' reports.
-type fileNews []goal.News
-
-func (all fileNews) carryOut(w *worker) Event {
-	var out Outcome
-	for _, news := range all {
-		out.Add(w.changeReport(news.Goal, func(saved *goal.Report) { saved.Add(news) }))
-		if news.EndsWork() {
-			_, saving := w.latestReport(news.Snapshot, git.Budget)
-			out.Add(saving)
-		}
+// fileNews is an outcome that writes what has happened to the session's goals into their reports.
+func fileNews(machine *goal.Machine) (out Outcome) {
+	for _, news := range machine.TakeNews() {
+		out.Add(do(slowly(func(w *worker) Event {
+			filed := w.changeReport(news.Goal, func(saved *goal.Report) { saved.Add(news) })
+			if news.EndsWork() {
+				_, saving := w.latestReport(news.Snapshot, git.Budget)
+				filed.Add(saving)
+			}
+			return w.afterwards(filed)
+		})))
 	}
-	return w.afterwards(out)
+	return out
 }
 
 // latestReport returns a goal's report with all that the goal has done, and what came of saving that.
@@ -66,62 +66,35 @@ func (w *worker) changeReport(g *goal.Goal, change func(*goal.Report)) Outcome {
 	if w.facts.SessionID == "" {
 		return Outcome{}
 	}
-	notSaved := func(err error) Outcome {
+	path := w.store.ReportPath(w.facts.SessionID, g.Started)
+	setAside, err := reportFormat.Change(w.store, path, w.store.ReportsLock(), patience, func(saved *goal.Report) {
+		if saved.Session == "" {
+			w.store.MakeRoomForReport()
+		}
+		saved.Locate(w.place())
+		change(saved)
+	})
+	switch {
+	case err != nil:
 		return warnOnce("The goal's report cannot be saved: %v. The goal itself is not affected.", err)
-	}
-	unlock, err := w.store.LockReports()
-	if err != nil {
-		return notSaved(err)
-	}
-	defer unlock()
-	doc, err := reportFormat.Load(w.store.ReportPath(w.facts.SessionID, g.Started))
-	if err != nil {
-		return notSaved(err)
-	}
-	if doc.Data.Session == "" {
-		defer w.store.PruneReports() // a report is being added
-	}
-	doc.Data.Locate(w.place())
-	change(&doc.Data)
-	if err := doc.Save(); err != nil {
-		return notSaved(err)
-	}
-	if doc.SetAside != "" {
-		return warnOnce("The goal's report was corrupt. It is set aside as %s, and starts afresh.", doc.SetAside)
+	case setAside != "":
+		return warnOnce("The goal's report was corrupt. It is set aside as %s, and starts afresh.", setAside)
 	}
 	return Outcome{}
 }
 
-// hurriedBudget is how long git may take over one step after Esc, when the host waits only briefly.
-const hurriedBudget = 500 * time.Millisecond
-
-// takeWithReport is take for a step that may ask for a goal's report.
-func (f *RunFacts) takeWithReport(step goal.Step, subject goal.Snapshot, hurried bool) Outcome {
-	if step.Report == goal.NoReport {
-		return f.take(step)
+// showReport is an outcome that looks up what a goal has done, and shows its report.
+func showReport(step goal.Step, isHurried bool) Outcome {
+	budget := tree.Budget
+	if isHurried {
+		budget = 500 * time.Millisecond
 	}
-	show := showReport{step: step, subject: subject, budget: tree.Budget}
-	if hurried {
-		show.budget = hurriedBudget
-	}
-	// Pi shows only the last of two notices in a row, so the report's notice holds the step's.
-	step.Notice = ""
-	out := f.take(step)
-	out.Add(do(show))
-	return out
-}
-
-// showReport is the effect that looks up what a goal has done, and shows its report.
-type showReport struct {
-	step    goal.Step
-	subject goal.Snapshot
-	budget  time.Duration // for git
-}
-
-func (s showReport) carryOut(w *worker) Event {
-	report, out := w.latestReport(s.subject, s.budget)
-	out.Add(notify(report.Level(s.step.Level), s.step.Notice+"\n"+report.Text(s.step.Report, true)))
-	return w.afterwards(out)
+	return do(slowly(func(w *worker) Event {
+		report, out := w.latestReport(step.Subject, budget)
+		// Pi shows only the last of two notices in a row, so one notice holds both.
+		out.Add(notify(report.Level(step.Level), step.Notice+"\n"+report.Text(step.Report, true)))
+		return w.afterwards(out)
+	}))
 }
 
 // GoalReports returns the reports of the latest goals, newest first, and the files that could not be read.
@@ -155,6 +128,7 @@ func savedReports(p *project.Project, everywhere bool, most int) (reports []goal
 		case report.Goal.Status == "":
 			unreadable = append(unreadable, path)
 		case everywhere || report.Project == p.Root || report.Repository == own || repository(p.At(report.Dir)) == own:
+			report.FindDriver(proc.Birth(report.Driver.Pid))
 			reports = append(reports, report)
 		}
 	}
@@ -167,7 +141,6 @@ func refresh(report *goal.Report, p *project.Project) {
 		return
 	}
 	facts := &Facts{SessionID: report.Session, SessionRoot: report.Project}
-	report.FindDriver(proc.Birth(report.Driver.Pid))
 	session := NewState(p, facts).Peek()
 	if session.Goal.Goal.Is(&report.Goal) {
 		report.Update(session.Goal.Snapshot())

@@ -48,70 +48,51 @@ func GoalToolNames() []string {
 func (e *GoalTool) decide(config *Config, state *State) Outcome {
 	e.overlaps = true
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
-		switch e.Name {
-		case goal.GetTool:
-			return e.answer(session.Goal.Get(e.Now), goal.Step{})
-		case goal.WaitTool:
-			return e.answer(session.Goal.Wait(e.Args.Reason, e.Args.Seconds, e.world(config, session)))
-		}
-		if e.Reviewed != nil {
+		world := e.world(config, session)
+		switch {
+		case e.Name == goal.GetTool:
+			return e.take(session.Goal.Get(e.Now))
+		case e.Name == goal.WaitTool:
+			return e.take(session.Goal.Wait(e.Args.Reason, e.Args.Seconds, world))
+		case e.Reviewed != nil:
 			review := goal.Review{Text: e.Reviewed.Text, Error: e.Reviewed.Error, Usage: e.Reviewed.Usage.billed()}
-			return e.answer(session.Goal.Reviewed(review, e.world(config, session)))
+			return e.take(session.Goal.Reviewed(review, world))
 		}
-		return e.beginUpdate(config, state)
+		isFollowed := e.Followed && hasChecks(config, state)
+		if refusal := session.Goal.Update(e.Args.Status, e.Args.Reason, isFollowed, world.Tasks()); refusal.Result != nil {
+			return e.take(refusal)
+		}
+		return e.checkUpdate(session.Goal.Goal.Copy(), config, state)
 	})
 }
 
-func (f *RunFacts) answer(result goal.Result, step goal.Step) Outcome {
-	out := f.take(step)
-	out.Result = &result
-	return out
-}
-
-// beginUpdate is the part of update_goal that comes before the checks.
-func (e *GoalTool) beginUpdate(config *Config, state *State) Outcome {
-	session := state.Session()
-	refusal := session.Goal.Gate(e.Args.Status, e.world(config, session).Tasks())
-	if refusal != nil {
-		return e.answer(*refusal, goal.Step{})
-	}
-	checked := session.Goal.Goal.Copy()
-	if e.Followed && (hasChecks(config, state) || checked.Review != "") {
-		return e.answer(goal.NotLast(), goal.Step{})
-	}
-	session.Goal.Explain(e.Args.Reason)
-
-	scene := e.scene(config, state)
+// checkUpdate has the checks run on which update_goal rests.
+func (e *GoalTool) checkUpdate(checked *goal.Goal, config *Config, state *State) Outcome {
+	machine, scene := e.checks(config, state)
 	scene.CanAsk = false // the user has been asked for trust at the start of the run, and a tool's call is no time
-	step := state.checksMachine().Due(checks.OnDemand, scene)
-	out := e.takeChecks(step, config, state)
-	if step.Order == nil {
-		runs := goalRuns(state.checksMachine().Verdict(checks.Round{}, scene))
-		out.Add(e.finishUpdate(checked, runs, config, state))
-		return out
-	}
+	step := machine.Due(checks.OnDemand, scene)
 	later := e.later()
-	run := newChecksRun(&later.Facts, *step.Order, state)
-	run.isWanted = func(machine *goal.Machine) bool { return machine.StillWants(checked) }
-	run.then = func(round checks.Round, config *Config, state *State) Outcome {
+	out := later.takeChecks(step, config, state, func(round checks.Round, config *Config, state *State) Outcome {
 		return withGoal(&later, config, state, func(*Session) Outcome {
-			runs := goalRuns(state.checksMachine().Verdict(round, later.scene(config, state)))
-			return later.finishUpdate(checked, runs, config, state)
+			return later.finishUpdate(checked, round, config, state)
 		})
+	})
+	if step.Order == nil {
+		out.Add(e.finishUpdate(checked, checks.Round{}, config, state))
 	}
-	out.Add(do(run))
 	return out
 }
 
 // finishUpdate answers update_goal, or asks for its review. The user may have changed the goal while the checks ran.
-func (f *RunFacts) finishUpdate(checked *goal.Goal, runs []goal.CheckRun, config *Config, state *State) Outcome {
+func (f *RunFacts) finishUpdate(checked *goal.Goal, round checks.Round, config *Config, state *State) Outcome {
 	session := state.Session()
-	out := f.answer(session.Goal.Finish(checked, runs, f.world(config, session)))
+	machine, scene := f.checks(config, state)
+	out := f.take(session.Goal.Finish(checked, goalRuns(machine.Obstacles(round, scene)), f.world(config, session)))
 	if !session.Goal.AwaitsReview() {
 		return out
 	}
 	out.Add(do(slowly(func(w *worker) Event {
-		request := goal.ReviewOf(checked, w.diffForReview(checked), runs, f.ContextWindow)
+		request := goal.ReviewOf(checked, w.diffForReview(checked), goalRuns(round.Results), f.ContextWindow)
 		return w.afterwards(Outcome{Verdict: Verdict{Review: request}})
 	})))
 	return out

@@ -10,11 +10,8 @@ import (
 	"pirules/internal/paths"
 )
 
-const (
-	// MaxReports is how many reports of goals are kept.
-	MaxReports     = 100
-	reportLockWait = 2 * time.Second
-)
+// MaxReports is how many reports of goals are kept.
+const MaxReports = 100
 
 func (s Store) reports() string { return paths.Join(s.Dir, "goals") }
 
@@ -24,10 +21,8 @@ func (s Store) ReportPath(session string, started time.Time) string {
 	return paths.Join(s.reports(), stamp+"-"+filepath.Base(s.Path(Key{Session: session})))
 }
 
-// LockReports takes the one lock that guards all reports.
-func (s Store) LockReports() (unlock func(), err error) {
-	return s.Lock(paths.Join(s.reports(), "all"), reportLockWait)
-}
+// ReportsLock names the one lock that guards all reports.
+func (s Store) ReportsLock() string { return paths.Join(s.reports(), "all") }
 
 // ReportPaths lists the files of the reports, the latest goal first.
 func (s Store) ReportPaths() []string {
@@ -41,20 +36,18 @@ func (s Store) ReportPaths() []string {
 	return found
 }
 
-// PruneReports removes all but the latest MaxReports, and what killed writers have left. The caller holds the lock.
-func (s Store) PruneReports() {
-	entries, _ := os.ReadDir(s.reports()) // a fault here shows when a report is next written
-	kept := 0
+// MakeRoomForReport removes the oldest reports, and what killed writers have left. The caller holds the lock.
+func (s Store) MakeRoomForReport() {
+	entries, _ := os.ReadDir(s.reports()) // a fault here shows when the report is written
+	kept := 1
 	for _, entry := range slices.Backward(entries) {
-		name := entry.Name()
-		isTemporary := strings.HasPrefix(name, ".")
-		if filepath.Ext(name) == lockSuffix {
-			continue
-		}
-		if !isTemporary && kept < MaxReports {
+		isTemporary := strings.HasPrefix(entry.Name(), ".")
+		switch {
+		case filepath.Ext(entry.Name()) == lockSuffix:
+		case !isTemporary && kept < MaxReports:
 			kept++
-			continue
+		default:
+			_ = os.Remove(filepath.Join(s.reports(), entry.Name()))
 		}
-		_ = os.Remove(filepath.Join(s.reports(), name))
 	}
 }

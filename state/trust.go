@@ -72,22 +72,28 @@ func (s Store) ReadTrust() (Trust, error) {
 
 // ChangeTrust changes the record under its lock. If the old one was corrupt, it returns where that is set aside.
 func (s Store) ChangeTrust(change func(*Trust)) (setAside string, err error) {
-	unlock, err := s.Lock(s.TrustPath(), trustLockWait)
+	setAside, err = trustFormat.Change(s, s.TrustPath(), s.TrustPath(), trustLockWait, change)
+	if errors.Is(err, errNewer) {
+		err = s.newerTrust()
+	}
+	return setAside, err
+}
+
+func (s Store) newerTrust() error {
+	return fmt.Errorf("%s is %w; upgrade pirules", s.TrustPath(), errNewer)
+}
+
+// Change changes a file under a lock. If the old one was corrupt, it returns where that is set aside.
+func (f Format[T]) Change(s Store, path, lock string, wait time.Duration, change func(*T)) (string, error) {
+	unlock, err := s.Lock(lock, wait)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	doc, err := trustFormat.Load(s.TrustPath())
-	if errors.Is(err, errNewer) {
-		return "", s.newerTrust()
-	}
+	doc, err := f.Load(path)
 	if err != nil {
 		return "", err
 	}
 	change(&doc.Data)
 	return doc.SetAside, doc.Save()
-}
-
-func (s Store) newerTrust() error {
-	return fmt.Errorf("%s is %w; upgrade pirules", s.TrustPath(), errNewer)
 }

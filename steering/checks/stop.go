@@ -180,29 +180,25 @@ func (m *Machine) notReached() []string {
 	return sentences
 }
 
-// Verdict returns what a goal's completion rests on: the runs of a round that have passed, and then the first thing
-// that has not, if there is one.
-func (m *Machine) Verdict(round Round, in Scene) []Result {
-	passed := slices.DeleteFunc(slices.Clone(round.Results), func(result Result) bool { return !result.Passed() })
-	failures := round.Records.Failures(round.Checks)
-	lost := m.lost(in.Config)
+// Obstacles returns what keeps a goal from completing after a round.
+func (m *Machine) Obstacles(round Round, in Scene) (obstacles []Result) {
 	// This stands for a failure that is no one check's.
-	obstacle := Result{Run: "pirules check"}
+	general := func(cause, output string) []Result {
+		return []Result{{Run: "pirules check", Cause: cause, Output: output}}
+	}
+	lost := m.lost(in.Config)
 	switch {
 	case lost != nil:
-		obstacle.Cause = "was changed or removed"
-		obstacle.Output = fmt.Sprintf("The checks in %s were changed or removed during the goal, and the user has not "+
-			"agreed to that. Put them back as they were, or ask the user and wait for the answer.",
-			in.Config.Display(lost[0]))
+		return general("was changed or removed", fmt.Sprintf("The checks in %s were changed or removed during the goal, "+
+			"and the user has not agreed to that. Put them back as they were, or ask the user and wait for the answer.",
+			in.Config.Display(lost[0])))
 	case round.Interrupted:
-		obstacle.Cause = "was interrupted"
+		return general("was interrupted", "")
 	case round.Blind != "" && len(m.inForce(in.Config)) > 0:
-		obstacle.Cause = "could not tell which files have changed"
-		obstacle.Output = round.Blind
-	case failures != nil:
-		obstacle = failures[0].Result
-	default:
-		return passed
+		return general("could not tell which files have changed", round.Blind)
 	}
-	return append(passed, obstacle)
+	for _, failure := range round.Records.Failures(round.Checks) {
+		obstacles = append(obstacles, failure.Result)
+	}
+	return obstacles
 }

@@ -6,7 +6,6 @@ import (
 	"pirules/hook/report"
 	"pirules/internal/project"
 	"pirules/internal/toolcall"
-	"pirules/rules"
 	"pirules/steering"
 )
 
@@ -28,10 +27,6 @@ func (c *Config) Explainer() *report.Explainer {
 		Rules:   c.Rules,
 		DryRun:  c.dryRun,
 		Checks:  func(explained *report.Path) { explainChecks(c, explained) },
-		Matches: func(call *toolcall.Call) []rules.Match {
-			matches, _ := matchingRules(c, call)
-			return matches
-		},
 	}
 }
 

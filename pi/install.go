@@ -40,25 +40,22 @@ type File struct {
 	Content []byte
 }
 
-// Bridge returns the files of the bridge. The entry point is last, so that it is never there without the rest.
+// Bridge returns the files of the bridge, with the kind of install filled in.
+// The entry point is last, so that it is never there without the rest.
 func Bridge(kind Kind) []File {
-	const entryPoint = "index.ts"
-	var files []File
+	const setting = "export const INSTALL: string = "
+	var files, entryPoint []File
 	entries, _ := bridge.ReadDir("bridge") // it is embedded
 	for _, entry := range entries {
-		if entry.Name() != entryPoint {
-			files = append(files, bridgeFile(entry.Name(), kind))
+		content, _ := bridge.ReadFile("bridge/" + entry.Name())
+		content = bytes.Replace(content, []byte(setting+`"user"`), fmt.Appendf(nil, "%s%q", setting, kind), 1)
+		if entry.Name() == "index.ts" {
+			entryPoint = []File{{entry.Name(), content}}
+		} else {
+			files = append(files, File{entry.Name(), content})
 		}
 	}
-	return append(files, bridgeFile(entryPoint, kind))
-}
-
-// bridgeFile returns one file of the bridge, with the kind of install filled in.
-func bridgeFile(name string, kind Kind) File {
-	const setting = "export const INSTALL: string = "
-	content, _ := bridge.ReadFile("bridge/" + name) // it is embedded
-	content = bytes.Replace(content, []byte(setting+`"user"`), fmt.Appendf(nil, "%s%q", setting, kind), 1)
-	return File{name, content}
+	return append(files, entryPoint...)
 }
 
 // BinaryName returns the name of the binary on a system, given as GOOS.

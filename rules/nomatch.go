@@ -14,8 +14,8 @@ import (
 // A glob that merely matches nothing is usual: people list *.jsx beside *.tsx in case there ever is one.
 func (l *Linter) checkGlobs(rule *Rule) {
 	prefix := ""
-	if rule.Base != l.catalog.project.Root {
-		prefix = l.catalog.project.Display(rule.Base) + "/"
+	if rule.Base != l.project.Root {
+		prefix = l.project.Display(rule.Base) + "/"
 	}
 	var dead glob.List
 	isAlive := rule.Commands != nil
@@ -37,13 +37,13 @@ func (l *Linter) checkGlobs(rule *Rule) {
 		correction := l.correction(rule, g, prefix)
 		if correction != "" {
 			corrected = true
-			l.catalog.report(g.At.Warnf("no-match", "%q matches no file", g.Text).
+			l.report(g.At.Warnf("no-match", "%q matches no file", g.Text).
 				Fixf("a similar glob does match: did you mean %q?", correction))
 		}
 	}
 	if dead != nil && !isAlive && !corrected {
 		globs := abridge(dead.Texts())
-		l.catalog.report(dead[0].At.Warnf("no-match", "no file loads this rule: nothing matches %s", globs).
+		l.report(dead[0].At.Warnf("no-match", "no file loads this rule: nothing matches %s", globs).
 			Fixf("correct its globs, or remove the rule if those files are gone"))
 	}
 }
@@ -73,7 +73,7 @@ func (l *Linter) respelt(text, prefix string) string {
 	const shortestMisspelt = 5
 	segments := strings.Split(text, "/")
 	for i, name := range segments[:len(segments)-1] {
-		folders := foldersIn(filepath.Join(l.catalog.project.Root, prefix))
+		folders := foldersIn(filepath.Join(l.project.Root, prefix))
 		if slices.Contains(folders, name) {
 			prefix += name + "/"
 			continue

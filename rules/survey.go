@@ -100,30 +100,29 @@ func (c *Catalog) otherToolsRules() *diag.Diagnostic {
 		Fixf(`%s, or {"lint": {"disable": ["unread"]}} to hear no more of it`, c.howToRead(slices.Compact(sources)))
 }
 
-// knownText holds the lines of the files that reach the model, and the names of those files.
-type knownText struct{ lines, names map[string]bool }
-
+// knownText returns the lines of the files that reach the model, and the names of those files.
 func (c *Catalog) knownText() knownText {
+	known := knownText{map[string]bool{}, map[string]bool{}}
 	// A catalog of its own keeps the faults of rules that have not loaded yet from being reported.
 	quiet := newCatalog(c.project, c.host).newCollector(&Memory{})
-	files := slices.Clone(c.hostFiles())
 	for _, rule := range c.Rules() {
 		if rule.loadsByItself() {
 			quiet.collect(Match{Rule: rule})
 		}
 	}
-	for _, it := range quiet.items {
-		files = append(files, it.path)
+	for _, file := range c.hostFiles() {
+		quiet.items = append(quiet.items, item{path: file, body: bodyOf(file)})
 	}
-	known := knownText{map[string]bool{}, map[string]bool{}}
-	for _, file := range files {
-		known.names[filepath.Base(file)] = true
-		for line := range strings.Lines(bodyOf(file)) {
+	for _, it := range quiet.items {
+		known.names[filepath.Base(it.path)] = true
+		for line := range strings.Lines(it.body) {
 			known.lines[strings.TrimSpace(line)] = true
 		}
 	}
 	return known
 }
+
+type knownText struct{ lines, names map[string]bool }
 
 // holds reports a text that mostly repeats what is known, or points to it. A generated copy has a banner of its own.
 func (k knownText) holds(text string) bool {

@@ -24,9 +24,8 @@ var markdownSuffixes = []string{".md", cursorSuffix, ".mdx", ".markdown"}
 
 // walker lists the rule files of one rules folder.
 type walker struct {
-	catalog *Catalog
+	*Catalog
 	folder  *folder
-	config  *configFile
 	at      *place
 	rules   []*Rule
 	links   int             // how many the walk has gone through, below the rules folder
@@ -35,7 +34,7 @@ type walker struct {
 
 // walk returns a folder's files in sorted order, with their headers unread.
 func (c *Catalog) walk(f *folder, at *place) []*Rule {
-	w := walker{catalog: c, folder: f, config: c.configOf(f), at: at, visited: map[string]bool{}}
+	w := walker{Catalog: c, folder: f, at: at, visited: map[string]bool{}}
 	w.linkedDir(f.path)
 	if len(w.rules) > MaxFiles {
 		c.report(diag.Position{File: f.path}.
@@ -69,7 +68,7 @@ func (w *walker) nameOf(file string) string {
 	} else {
 		name = name[:len(name)-len(w.suffixOf(base))]
 	}
-	if w.config.Names == byPath {
+	if w.configOf(w.folder).Names == byPath {
 		return name
 	}
 	return path.Base(name)
@@ -92,17 +91,16 @@ func (w *walker) suffixOf(name string) string {
 // linkedDir walks a folder that may be reached through a link.
 func (w *walker) linkedDir(dir string) {
 	target := paths.Real(dir)
-	if target != dir && w.escapes(dir) != nil {
+	switch {
+	case target != dir && w.escapes(dir) != nil:
 		w.add(dir, w.escapes(dir))
-		return
-	}
-	if w.visited[target] {
+	case w.visited[target]:
 		w.add(dir, diag.Position{File: dir}.Warnf("link", "ignored, because it leads to a folder that is already read").
 			Fixf("remove the link"))
-		return
+	default:
+		w.visited[target] = true
+		w.dir(dir)
 	}
-	w.visited[target] = true
-	w.dir(dir)
 }
 
 func (w *walker) dir(dir string) {
@@ -113,7 +111,8 @@ func (w *walker) dir(dir string) {
 	// In Cursor, the other files in a rule's own folder are what that rule refers to.
 	isFolderRule := func(entry fs.DirEntry) bool { return strings.EqualFold(entry.Name(), folderRule) }
 	if w.folder.optIn && dir != w.folder.path && slices.ContainsFunc(entries, isFolderRule) {
-		entries = slices.DeleteFunc(entries, w.isAttachment)
+		isAttachment := func(entry fs.DirEntry) bool { return entry.Type().IsRegular() && w.suffixOf(entry.Name()) == "" }
+		entries = slices.DeleteFunc(entries, isAttachment)
 	}
 	for _, entry := range entries {
 		if len(w.rules) > MaxFiles {
@@ -121,10 +120,6 @@ func (w *walker) dir(dir string) {
 		}
 		w.entry(dir+string(filepath.Separator)+entry.Name(), entry)
 	}
-}
-
-func (w *walker) isAttachment(entry fs.DirEntry) bool {
-	return entry.Type().IsRegular() && w.suffixOf(entry.Name()) == ""
 }
 
 func (w *walker) entry(file string, entry fs.DirEntry) {
@@ -150,7 +145,8 @@ func (w *walker) entry(file string, entry fs.DirEntry) {
 func (w *walker) link(file string) {
 	info, err := os.Stat(file)
 	isOtherFile := err == nil && !info.IsDir() && w.suffixOf(filepath.Base(file)) == ""
-	follows := w.config.FollowSymlinks != nil && *w.config.FollowSymlinks
+	setting := w.configOf(w.folder).FollowSymlinks
+	follows := setting != nil && *setting
 	switch {
 	case isOtherFile:
 	case err != nil:
@@ -162,7 +158,7 @@ func (w *walker) link(file string) {
 		w.linkedDir(file)
 	case follows:
 		w.add(file, nil)
-	case !w.catalog.hostHas(bodyOf(file)):
+	case !w.hostHas(bodyOf(file)):
 		w.add(file, diag.Position{File: file}.Warnf("link", "ignored, because it is a symbolic link").
 			Fixf(`set "followSymlinks": true in %s, or copy the file`, w.configName()))
 	}
@@ -170,16 +166,15 @@ func (w *walker) link(file string) {
 
 // configName names the file that says whether this folder's links are followed.
 func (w *walker) configName() string {
-	p := w.catalog.project
 	if w.folder.isUsers {
-		return p.Display(UserConfig(p))
+		return w.project.Display(UserConfig(w.project))
 	}
-	return p.Display(cmp.Or(w.config.path, RepoConfig(p)))
+	return w.project.Display(cmp.Or(w.ConfigFile, RepoConfig(w.project)))
 }
 
 func (w *walker) escapes(file string) *diag.Diagnostic {
 	if w.folder.isUsers {
 		return nil
 	}
-	return w.catalog.project.Escapes(file)
+	return w.project.Escapes(file)
 }

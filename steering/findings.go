@@ -59,11 +59,6 @@ func (f Findings) Overridden() Findings {
 	})
 }
 
-// Excused returns the findings of the guards that nearly fired, and say why they did not.
-func (f Findings) Excused() Findings {
-	return f.Where(func(finding *Finding) bool { return !finding.Answer.Objects() && finding.Answer.Why != "" })
-}
-
 // maxQuote is how much of a command or a path a refusal repeats.
 const maxQuote = 300
 

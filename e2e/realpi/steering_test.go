@@ -26,7 +26,8 @@ func TestForcePushIsBlockedUntilOverridden(t *testing.T) {
 	s.prompt("really")
 	w.equal(remoteHead(), "two")
 	w.has(strings.Join(s.entries("steering-override"), ""), `"rule":"no-force-push"`, `"reason":"the user asked"`)
-	w.has(w.run(binary, "log"), "block     no-force-push  git push", "override  no-force-push  git push — the user asked")
+	log := w.run(binary, "log", "--guard", "no-force-push")
+	w.has(log, "block     no-force-push  git push", "override  no-force-push  git push — the user asked")
 }
 
 func TestAsk(t *testing.T) {

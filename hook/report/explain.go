@@ -1,3 +1,4 @@
+// Package report works out what explain, lint, /rules and /guards have to say, and prints it as text.
 package report
 
 import (
@@ -14,6 +15,44 @@ import (
 	"pirules/steering/guard"
 )
 
+// Path is what touching one file would do.
+type Path struct {
+	Path    string          `json:"path,omitempty"`
+	Root    string          `json:"root"`
+	Folder  bool            `json:"folder,omitempty"`  // the path is a folder, which no tool reads or edits
+	Outside bool            `json:"outside,omitempty"` // the file is not in the repository
+	Rules   []rules.Outcome `json:"rules"`
+	Guards  []Guard         `json:"guards"`
+	Checks  []Check         `json:"checks,omitempty"`
+	Excused []Excused       `json:"excused,omitempty"`
+	Tokens  int             `json:"tokens"` // approximate, of all the rules that load
+	Notes   []string        `json:"notes,omitempty"`
+}
+
+// Command is what the hook would make of a bash call.
+type Command struct {
+	Verdict  string     `json:"verdict"` // allow, warn, ask or block
+	Commands []Program  `json:"commands"`
+	Guards   []Guard    `json:"guards"`
+	Excused  []Excused  `json:"excused,omitempty"`
+	AtStake  *Stake     `json:"atStake,omitempty"`
+	Rules    []FileRule `json:"rules"`
+	Notes    []string   `json:"notes,omitempty"`
+}
+
+// Program is one command that would run. An unknown part of an argument is "…".
+type Program struct {
+	Args       []string `json:"args"`
+	Background bool     `json:"background"`
+	Bounded    bool     `json:"timeLimited"`
+}
+
+// FileRule is a rule that a command's files would load.
+type FileRule struct {
+	File    string        `json:"file"`
+	Touches []rules.Touch `json:"touches"`
+}
+
 // Explainer tells what the hook would do. Its functions are the hook's own, so the two cannot disagree.
 type Explainer struct {
 	Project *project.Project
@@ -23,8 +62,6 @@ type Explainer struct {
 	Rules   func() *rules.Catalog
 	// DryRun decides a call, and carries out nothing. The call is stopped as "block" or "ask", or else "".
 	DryRun func(*toolcall.Call) (stoppedAs string, findings steering.Findings)
-	// Matches returns the rules that a call loads.
-	Matches func(*toolcall.Call) []rules.Match
 	// Checks adds the checks that a change to the file would make due.
 	Checks func(*Path)
 }
@@ -104,14 +141,12 @@ func (e *Explainer) Command(line string) Command {
 			Bounded:    command.Bounded,
 		})
 	}
-	for _, finding := range findings {
-		if finding.Answer.Objects() {
-			explained.Guards = addGuard(explained.Guards, call.Tool, finding)
-		}
+	for _, finding := range findings.Objections() {
+		explained.Guards = addGuard(explained.Guards, call.Tool, finding)
 	}
 	explained.AtStake = e.atStake(call)
 	explained.Excused = e.excused(nil, call, findings)
-	for _, match := range e.Matches(call) {
+	for _, match := range e.Rules().Matching(rules.Touches(call)) {
 		explained.Rules = append(explained.Rules, FileRule{File: match.Path, Touches: match.Touches})
 	}
 	explained.Notes = append(e.RuleNotes(), e.trustNotes()...)
@@ -124,8 +159,10 @@ func hasName(name string) func(steering.Finding) bool {
 
 // excused lists the guards that a condition excuses, and those that would fire if they were not switched off.
 func (e *Explainer) excused(list []Excused, call *toolcall.Call, findings steering.Findings) []Excused {
-	for _, finding := range findings.Excused() {
-		list = addExcused(list, finding.Guard, finding.Answer.Why)
+	for _, finding := range findings {
+		if !finding.Answer.Objects() && finding.Answer.Why != "" {
+			list = addExcused(list, finding.Guard, finding.Answer.Why)
+		}
 	}
 	hasOff := len(e.Policy.Changes) > 0 || len(e.Memory.Off) > 0
 	if !hasOff {

@@ -33,13 +33,9 @@ type LintResult struct {
 // Lint checks a project's rules and guards.
 func Lint(p *project.Project, request LintRequest) LintResult {
 	tree := filetree.Walk(p.Root)
-	audience := rules.RepoOnly
-	if request.User {
-		audience = rules.RepoAndUser
-	}
-	linter := rules.Lint(p, tree, audience)
+	linter := rules.Lint(p, tree, request.User)
 	configs := steeringFiles(p, tree, request)
-	result := LintResult{Checked: linter.Checked() + len(configs)}
+	result := LintResult{Checked: linter.Checked + len(configs)}
 	for _, file := range request.Files {
 		note := noteOnFile(p, linter, configs, p.Abs(file), request)
 		if note != "" {
@@ -49,7 +45,7 @@ func Lint(p *project.Project, request LintRequest) LintResult {
 
 	concerns := concerning(p, request.Files)
 	isUnwanted := func(d *diag.Diagnostic) bool { return linter.Disables(d.Check) || !concerns(d) }
-	found := slices.DeleteFunc(linter.Diagnostics(), isUnwanted)
+	found := slices.DeleteFunc(linter.Diagnostics, isUnwanted)
 	if !request.All {
 		found = rules.Fold(found, p.Display)
 	}

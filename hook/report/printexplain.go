@@ -36,13 +36,7 @@ func (p *Printer) Path(e Path, all bool) {
 	if e.Path == "" {
 		p.Linef("  %s", p.Paint(Quiet, "To include a subfolder's own rules, name a file in it."))
 	}
-	others := 0
-	for _, outcome := range e.Rules {
-		if outcome.Status == rules.Unrelated {
-			others++
-		}
-	}
-	if others > 0 && !all {
+	if others := len(e.withStatus(rules.Unrelated)); others > 0 && !all {
 		count := diag.Count(others, "other rule")
 		p.Linef("  %s", p.Paint(Quiet, fmt.Sprintf("Not for this file: %s (pirules explain --all lists them).", count)))
 	}

@@ -12,9 +12,13 @@ import (
 // maxWaiting bounds the scoped rules that /rules lists.
 const maxWaiting = 20
 
+func (e Path) withStatus(status rules.Status) []rules.Outcome {
+	return slices.DeleteFunc(slices.Clone(e.Rules), func(o rules.Outcome) bool { return o.Status != status })
+}
+
 // outcomes prints the rules that have one status.
 func (p *Printer) outcomes(e Path, status rules.Status, title string, evenIfEmpty bool) {
-	outcomes := slices.DeleteFunc(slices.Clone(e.Rules), func(o rules.Outcome) bool { return o.Status != status })
+	outcomes := e.withStatus(status)
 	if len(outcomes) > 0 || evenIfEmpty {
 		p.heading(title, len(outcomes))
 	}

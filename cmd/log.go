@@ -132,7 +132,7 @@ func toneOf(decision state.Decision) report.Tone {
 	}
 }
 
-const sinceForms = "a date (2027-01-31), a time (RFC 3339) or an age (90m, 7d)"
+const sinceForms = "a date (2027-01-31), a time (RFC 3339) or an age (2h, 7d, or 90 for minutes)"
 
 var sinceLayouts = []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", "2006-01-02T15:04:05", time.DateOnly}
 
@@ -140,7 +140,7 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	if age, ok := diag.ParseLength(text, 0); ok {
+	if age, ok := diag.ParseLength(text, time.Minute); ok {
 		return now.Add(-age), nil
 	}
 	for _, layout := range sinceLayouts {

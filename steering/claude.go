@@ -39,7 +39,10 @@ func (l loader) readClaude(path string) {
 	text, unreadable := l.textOf(path)
 	source, fault := jsonc.Parse(path, text)
 	if source != nil {
-		fault = source.Decode("/permissions", &struct{}{})
+		var shape struct {
+			Permissions struct{} `json:"permissions"`
+		}
+		fault = source.Decode("", &shape)
 	}
 	if fault = cmp.Or(unreadable, fault); fault != nil {
 		fault.Message += ", so its deny and ask lists are not in force"

@@ -198,6 +198,8 @@ func TestFaultInClaudeSettingsCostsOnlyItself(t *testing.T) {
 	}{
 		{`{"permissions": {"deny": ["Bash(a)"`, "invalid JSON", false},
 		{`{"permissions": ["Bash(a)"]}`, "wrong type", false},
+		{`["Bash(a)"]`, "wrong type", false},
+		{"// none yet", "", false},
 		{`{"permissions": {"deny": [7, "Bash(a)"]}}`, "wrong type", true},
 		{denies("Bash(b", "Bash(a)"), "neither Tool nor", true},
 		{denies("Read({b)", "Bash(a)"), "not in force", true},

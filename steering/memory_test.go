@@ -23,7 +23,8 @@ func TestSwitchOff(t *testing.T) {
 		{"unit 1d", "unit", "for 24h", "guards off: unit until 12:00", "is off until"},
 		{"unit 25h", "", "", "", "not a time of up to 24h"},
 		{"unit 0s", "", "", "", "not a time"},
-		{"unit 90", "", "", "", "not a time"},
+		{"unit 90", "unit", "for 1h30m", "guards off: unit until 13:30", "is off until 13:30"},
+		{"unit soon", "", "", "", "not a time"},
 		{"use-pnmp", "", "", "", "Did you mean use-pnpm?"},
 	} {
 		var memory Memory

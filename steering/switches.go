@@ -43,7 +43,7 @@ func (m *Memory) SwitchOff(args string, known []string, now time.Time) Switch {
 	var until time.Time
 	cause := "for this session"
 	if length != "" {
-		duration, ok := diag.ParseLength(length, 0)
+		duration, ok := diag.ParseLength(length, time.Minute)
 		if !ok || duration == 0 || duration > maxTimeOff {
 			return notSwitched(diag.Error, "%q is not a time of up to %s, so %s stays as it is. "+
 				"Write one such as 30m or 2h, or none for this session.", length, diag.Duration(maxTimeOff), name)

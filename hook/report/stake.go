@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
+	"pirules/internal/diag"
 	"pirules/internal/toolcall"
-	"pirules/steering"
 	"pirules/steering/builtin"
 	"pirules/steering/guard"
 	"pirules/steering/stake"
@@ -24,8 +24,7 @@ type Stake struct {
 
 // atStake describes what a call would lose, if copies are kept. The guard itself does not look at overwrites.
 func (e *Explainer) atStake(call *toolcall.Call) *Stake {
-	isKeeper := func(g steering.Guard) bool { return g.Name == builtin.Keeper }
-	if !slices.ContainsFunc(e.Policy.Guards, isKeeper) || e.Memory.IsOff(builtin.Keeper, e.Now) {
+	if !slices.Contains(e.Policy.Names(), builtin.Keeper) || e.Memory.IsOff(builtin.Keeper, e.Now) {
 		return nil
 	}
 	c := guard.NewContext(call, e.Project)
@@ -45,11 +44,12 @@ func (p *Printer) stake(lost *Stake) {
 		return
 	}
 	p.Linef("  %s", p.Paint(Heading, "At stake:"))
-	for _, path := range lost.Files[:min(len(lost.Files), stakeLines)] {
-		p.Linef("    %s", p.Paint(Doubt, p.display(path)))
+	var names []string
+	for _, path := range lost.Files {
+		names = append(names, p.display(path))
 	}
-	if len(lost.Files) > stakeLines {
-		p.Linef("    and %d more", len(lost.Files)-stakeLines)
+	for _, line := range diag.BriefLines(names, stakeLines) {
+		p.Linef("    %s", p.Paint(Doubt, line))
 	}
 	if lost.Unlisted {
 		p.Linef("    any stash, branch or change that git drops")

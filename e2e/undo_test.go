@@ -284,3 +284,18 @@ func TestAKilledUndoCanBeRunAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilesVersionsCanBeToldApartAndRestored(t *testing.T) {
+	a := newUndoer(t)
+	a.message("go", "echo one >a.js", "echo two >a.js")
+	versions := strings.Split(a.cli(0, "restore", "--list", "a.js"), "\n")
+	a.says(versions[0], "a.js (since then +1 -2)")
+	a.says(versions[1], "a.js (since then +1 -1)")
+	look := desk{workplace{sandbox: a.sandbox}}.look
+	a.cli(0, "restore", "a.js")
+	a.says(look("cat a.js"), "one")
+	a.cli(0, "restore", strings.Fields(versions[0])[0])
+	a.says(a.cli(0, "restore", "--list", "a.js"), versions[0][:8], "a.js (as it is now)")
+	a.says(look("cat a.js"), "work in a.js\nwork in a.js")
+	a.says(a.cli(2, "restore", "b.js"), "no other version of b.js")
+}

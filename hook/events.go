@@ -5,7 +5,6 @@ import (
 
 	"pirules/goal"
 	"pirules/internal/toolcall"
-	"pirules/state/copies"
 )
 
 // This file holds the events of a session and of its runs, in the order in which they come.
@@ -43,14 +42,13 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 	return out
 }
 
-// prune is the effect that removes the state of old sessions, and packs the copies that an earlier release has kept.
+// prune is the effect that removes the state of old sessions.
 type prune struct{}
 
 func (prune) carryOut(w *worker) Event {
 	if w.facts.SessionID != "" {
 		w.store.Prune(w.Now(), w.facts.key(w.config.Project))
 	}
-	w.later(func() { _ = copies.Open(w.store.Dir).Migrate() }) // `pirules restore` tries again, and says why it fails
 	return nil
 }
 

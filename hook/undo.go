@@ -31,19 +31,19 @@ type UndoMemory struct {
 // undoCommand answers /undo and /redo. The event comes again with the user's answer.
 func undoCommand(e *Command, _ *Config, state *State) Outcome {
 	offered := state.Session().Undo.Offered
-	name, span := e.Name, restore.Span{}
+	var span restore.Span
 	if e.MovedTo > 0 {
 		// What happened within that millisecond came before the entry.
-		name, span = "tree", restore.Span{Since: time.UnixMilli(e.MovedTo + 1), Point: "at this point of the conversation"}
+		span = restore.Span{Since: time.UnixMilli(e.MovedTo + 1), Point: "at this point of the conversation"}
 	}
 	if e.Answer != NotAsked && !e.Answer.approves() {
 		return Outcome{}
 	}
-	return do(onCopies{name, func(command restore.Command, out *report.Printer) (Outcome, error) {
+	return do(onCopies{e.Name, func(command restore.Command, out *report.Printer) (Outcome, error) {
 		if e.Busy {
 			return Outcome{}, restore.ErrRunning
 		}
-		plan, err := command.Plan(name, span, splitWords(e.Args))
+		plan, err := command.Plan(e.Name, span, splitWords(e.Args))
 		switch {
 		case err != nil, e.MovedTo > 0 && len(plan.Changes) == 0:
 			return Outcome{}, err

@@ -26,19 +26,23 @@ func (c Command) Diff(span Span, args []string) ([]patch.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	var changes []tree.Change
+	return c.compare(changesSince(kept)), nil
+}
+
+// changesSince lists the files that are no longer as a copy has them.
+func changesSince(kept copies.Record) (changes []tree.Change) {
 	targets := kept.Targets()
 	for _, path := range slices.Sorted(maps.Keys(targets)) {
 		if now := tree.Read(path, unsaved.MaxBytes); !now.Same(targets[path]) {
 			changes = append(changes, tree.Change{Path: path, Before: targets[path], After: now.Version})
 		}
 	}
-	return c.compare(changes), nil
+	return changes
 }
 
 func (c Command) agentsChanges(span Span, typed []string) ([]patch.File, error) {
 	if len(typed) > 0 && looksLikeID(typed[0]) && !paths.Exists(c.Project.Abs(typed[0])) {
-		return nil, c.noVersion(typed[0])
+		return nil, c.noCopy(typed[0])
 	}
 	c = c.OrNewest()
 	since := cmp.Or(span.Since, c.LastMessage().Time)

@@ -2,8 +2,10 @@ package restore
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"pirules/hook/patch"
 	"pirules/internal/tree"
 	"pirules/state/checkpoint"
 	"pirules/state/copies"
@@ -16,6 +18,8 @@ type Row struct {
 	copies.Record
 	// IsCurrent says that the files are now just as it has them.
 	IsCurrent bool
+	// since tells the versions of a file apart, by what has changed in it.
+	since string
 	// lostBy lists the owners who may have destroyed older work in it. It is empty if it is no loss.
 	lostBy []string
 }
@@ -29,7 +33,15 @@ func (c Command) List(typed []string) (rows []Row, err error) {
 		if len(versions) == 0 {
 			return nil, cmp.Or(err, c.noVersion(path))
 		}
-		rows = append(rows, versions...)
+		for _, version := range versions {
+			added, removed := patch.Lines(c.compare(changesSince(version.Record)))
+			if version.IsCurrent {
+				version.since = " (as it is now)"
+			} else if added+removed > 0 {
+				version.since = fmt.Sprintf(" (since then +%d -%d)", added, removed)
+			}
+			rows = append(rows, version)
+		}
 	}
 	if len(typed) == 0 {
 		rows = c.rowsIn(records)

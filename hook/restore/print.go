@@ -31,10 +31,7 @@ func (c Command) PrintRows(out *report.Printer, rows []Row) {
 		width = max(width, len(row.Call))
 	}
 	for _, row := range rows {
-		names := c.brief(row.Work())
-		if row.IsCurrent {
-			names += " (as it is now)"
-		}
+		names := c.brief(row.Work()) + row.since
 		out.Linef("%s  %s  %-*s  %s", out.Paint(report.Heading, row.ID), row.Time.Local().Format(time.DateTime), width, row.Call, names)
 	}
 	hint := "`%[1]srestore <id> [paths]` puts a copy back, and `%[1]sdiff <id> [paths]` compares it first."

@@ -11,8 +11,6 @@ import (
 	"time"
 
 	"pirules/internal/paths"
-	"pirules/internal/tree"
-	"pirules/internal/unsaved"
 	"pirules/state/checkpoint"
 	"pirules/state/copies"
 )
@@ -159,38 +157,37 @@ func (c Command) newestOf(typed []string) (copies.Record, error) {
 	return joined, nil
 }
 
+func (c Command) noCopy(id string) error {
+	return Mistake(fmt.Sprintf("no copy has the id %s; `%srestore` lists the ids", id, c.Prefix))
+}
+
 func (c Command) noVersion(path string) error {
 	if looksLikeID(path) {
-		return Mistake(fmt.Sprintf("no copy has the id %s; `%srestore` lists the ids", path, c.Prefix))
+		return c.noCopy(path)
 	}
-	return Mistake(fmt.Sprintf("pirules has no other version of %s; `%srestore` lists what was lost", path, c.Prefix))
+	return Mistake(fmt.Sprintf("no other version of %s is kept; `%srestore` lists what was lost", path, c.Prefix))
 }
 
 // versionsIn returns the part of each copy that a path covers. Of those that hold the same, it has only the newest.
 func (c Command) versionsIn(all []copies.Record, path string) (rows []Row) {
 	reader := c.Store().Reader(c.Project.Env)
 	defer reader.Close()
-	canRead := func(file string, version tree.Version) bool {
-		_, err := reader.Read(file, version)
-		return err == nil
-	}
 	wanted := c.spellings(path)
 	seen := map[string]bool{}
 	for _, kept := range slices.Backward(all) {
-		row := Row{Record: kept.Only(wanted), IsCurrent: true}
+		row := Row{Record: kept.Only(wanted)}
 		targets := row.Targets()
 		key := fmt.Sprint(slices.Sorted(maps.Keys(targets)), row.Sums())
 		if len(targets) == 0 || seen[key] {
 			continue
 		}
 		seen[key] = true
-		isKept := false
 		for file, version := range targets {
-			row.IsCurrent = row.IsCurrent && tree.Read(file, unsaved.MaxBytes).Same(version)
-			isKept = isKept || version.Exists() && canRead(file, version)
-		}
-		if isKept {
-			rows = append(rows, row)
+			if _, err := reader.Read(file, version); err == nil && version.Exists() {
+				row.IsCurrent = len(changesSince(row.Record)) == 0
+				rows = append(rows, row)
+				break
+			}
 		}
 	}
 	slices.Reverse(rows)
@@ -206,7 +203,7 @@ func (c Command) Forget(ids []string) ([]string, error) {
 	for _, typed := range ids {
 		kept, err := c.named([]string{typed})
 		if errors.Is(err, errNoID) {
-			err = Mistake(fmt.Sprintf("no copy has the id %s; `%srestore` lists the ids", typed, c.Prefix))
+			err = c.noCopy(typed)
 		}
 		if err != nil {
 			return nil, err

@@ -77,7 +77,7 @@ func (c Command) PrintPlan(out *report.Printer, plan Plan) {
 	case len(plan.Changes) == 0:
 		out.Linef("No file can be put back to the state %s.", plan.Point)
 	default:
-		out.Linef("This puts %s back to the state %s:", diag.Count(len(plan.Changes), "file"), plan.Point)
+		out.Linef("This %s puts %s back to the state %s:", plan.name, diag.Count(len(plan.Changes), "file"), plan.Point)
 	}
 	var lines []string
 	for _, file := range c.compare(plan.Changes) {

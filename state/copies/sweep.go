@@ -29,6 +29,7 @@ func (w *Writer) HasGrown() bool { return w.added >= w.store.limits.large }
 
 // Prune sweeps the store if it has grown, or has not been swept for a while. It does not wait for writers.
 func (s Store) Prune(now time.Time, hasGrown bool) {
+	_ = s.Migrate() // `pirules restore` tries again, and says why it fails
 	swept, err := os.Stat(s.sweptPath())
 	isDue := hasGrown || err != nil || now.Sub(swept.ModTime()).Abs() > sweepEvery
 	if isDue && len(s.filesWith(logEnding)) > 0 {

@@ -39,27 +39,19 @@ func (c *Config) ruleFaults() Outcome {
 // readRules reads the rules' headers. An event calls it before it opens the state, to hold the lock for less time.
 func readRules(config *Config) { config.Rules().Rules() }
 
-// rulesAtToolCall loads the rules that a call brings in.
+// rulesAtToolCall makes the rules that a call brings in pending, and pauses a call that must not run without them.
 func rulesAtToolCall(config *Config, state *State, call *toolcall.Call) Outcome {
 	matches, out := matchingRules(config, call)
-	out.Add(awaitRules(config, state, matches))
-	return out
-}
-
-// awaitRules makes the matching rules pending, and pauses a call that must not run before the model has them.
-func awaitRules(config *Config, state *State, matches []rules.Match) Outcome {
 	if len(matches) == 0 {
-		return Outcome{}
+		return out
 	}
 	memory := &state.Session().Rules
 	if state.Unsaved() != "" {
-		return tellRules(config.Rules().Immediate(memory, matches))
+		out.Add(tellRules(config.Rules().Immediate(memory, matches)))
+	} else if reason := config.Rules().Await(memory, matches); reason != "" {
+		out.Add(decided(Block, reason))
 	}
-	reason := config.Rules().Await(memory, matches)
-	if reason == "" {
-		return Outcome{}
-	}
-	return decided(Block, reason)
+	return out
 }
 
 func rulesAtSessionStart(config *Config, session *Session) {

@@ -80,7 +80,9 @@ func (c *Catalog) readHeaders(rules []*Rule) {
 			case rule.folder.isUsers || time.Since(start) < left:
 				rule.readHeader()
 			default:
-				rule.Skipped = tooLate(rule.Path)
+				rule.Skipped = diag.Position{File: rule.Path}.
+					Errorf("limit", "rule skipped: the rules before it take more than the limit of %v to read", headerBudget).
+					Fixf("remove some rules, or shorten their headers")
 			}
 			unread.Done()
 		}
@@ -92,10 +94,4 @@ func (c *Catalog) readHeaders(rules []*Rule) {
 	read()
 	unread.Wait()
 	c.headerTime += time.Since(start)
-}
-
-func tooLate(path string) *diag.Diagnostic {
-	return diag.Position{File: path}.
-		Errorf("limit", "rule skipped: the rules before it take more than the limit of %v to read", headerBudget).
-		Fixf("remove some rules, or shorten their headers")
 }

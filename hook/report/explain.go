@@ -24,7 +24,7 @@ type Path struct {
 	Rules   []rules.Outcome `json:"rules"`
 	Guards  []Guard         `json:"guards"`
 	Checks  []Check         `json:"checks,omitempty"`
-	Excused []Excused       `json:"excused,omitempty"`
+	Excused []Guard         `json:"excused,omitempty"`
 	Tokens  int             `json:"tokens"` // approximate, of all the rules that load
 	Notes   []string        `json:"notes,omitempty"`
 }
@@ -34,7 +34,7 @@ type Command struct {
 	Verdict  string     `json:"verdict"` // allow, warn, ask or block
 	Commands []Program  `json:"commands"`
 	Guards   []Guard    `json:"guards"`
-	Excused  []Excused  `json:"excused,omitempty"`
+	Excused  []Guard    `json:"excused,omitempty"`
 	AtStake  *Stake     `json:"atStake,omitempty"`
 	Rules    []FileRule `json:"rules"`
 	Notes    []string   `json:"notes,omitempty"`
@@ -158,10 +158,10 @@ func hasName(name string) func(steering.Finding) bool {
 }
 
 // excused lists the guards that a condition excuses, and those that would fire if they were not switched off.
-func (e *Explainer) excused(list []Excused, call *toolcall.Call, findings steering.Findings) []Excused {
+func (e *Explainer) excused(list []Guard, call *toolcall.Call, findings steering.Findings) []Guard {
 	for _, finding := range findings {
 		if !finding.Answer.Objects() && finding.Answer.Why != "" {
-			list = addExcused(list, finding.Guard, finding.Answer.Why)
+			list = addGuard(list, call.Tool, finding)
 		}
 	}
 	hasOff := len(e.Policy.Changes) > 0 || len(e.Memory.Off) > 0
@@ -172,13 +172,12 @@ func (e *Explainer) excused(list []Excused, call *toolcall.Call, findings steeri
 	strictest := steering.Load(e.Project, steering.Untrusted, e.Memory.Files)
 	noneOff := func(string) bool { return false }
 	for _, finding := range strictest.Judge(guard.NewContext(call, e.Project), noneOff).Objections() {
-		switch {
-		case slices.ContainsFunc(findings, hasName(finding.Name)):
-		case e.Memory.IsOff(finding.Name, e.Now):
-			list = addExcused(list, finding.Guard, "you have switched it off with /guards off")
-		default:
-			why := "the project's " + steering.ConfigName + " lifts it, which counts only while Pi trusts the project"
-			list = addExcused(list, finding.Guard, why)
+		finding.Answer.Why = "the project's " + steering.ConfigName + " lifts it, which counts only while Pi trusts the project"
+		if e.Memory.IsOff(finding.Name, e.Now) {
+			finding.Answer.Why = "you have switched it off with /guards off"
+		}
+		if !slices.ContainsFunc(findings, hasName(finding.Name)) {
+			list = addGuard(list, call.Tool, finding)
 		}
 	}
 	return list

@@ -10,18 +10,18 @@ import (
 	"pirules/steering/guard"
 )
 
-// Guard is a guard that fires, and on which tools.
+// Guard is a guard that fires, or nearly does, and on which tools.
 type Guard struct {
 	steering.Finding
 	Tools   []string       `json:"tools"`
 	Defined *diag.Position `json:"defined,omitempty"` // nil for a built-in guard
-	Why     string         `json:"why,omitempty"`     // the conditions that are met
+	Why     string         `json:"why,omitempty"`     // the conditions that are met, or what keeps it from firing
 }
 
 // addGuard lists a finding, or adds the tool to the same finding on another.
 func addGuard(guards []Guard, tool string, finding steering.Finding) []Guard {
 	for i, listed := range guards {
-		if listed.Name == finding.Name && listed.Reason == finding.Reason {
+		if listed.Name == finding.Name && listed.Reason == finding.Reason && listed.Why == finding.Answer.Why {
 			guards[i].Tools = append(guards[i].Tools, tool)
 			return guards
 		}
@@ -30,23 +30,7 @@ func addGuard(guards []Guard, tool string, finding steering.Finding) []Guard {
 	return append(guards, added)
 }
 
-// Excused is a guard that nearly fires.
-type Excused struct {
-	Name    string         `json:"name"`
-	Defined *diag.Position `json:"defined,omitempty"` // nil for a built-in guard
-	Why     string         `json:"why"`
-}
-
-// addExcused lists a guard that nearly fires, once for each cause.
-func addExcused(list []Excused, g steering.Guard, why string) []Excused {
-	isListed := slices.ContainsFunc(list, func(e Excused) bool { return e.Name == g.Name && e.Why == why })
-	if isListed {
-		return list
-	}
-	return append(list, Excused{Name: g.Name, Defined: g.Defined(), Why: why})
-}
-
-func (p *Printer) guards(guards []Guard, excused []Excused) {
+func (p *Printer) guards(guards, excused []Guard) {
 	p.heading("Guards", len(guards))
 	isFinal := slices.ContainsFunc(guards, func(g Guard) bool { return g.NoOverride && g.Action == guard.Block })
 	for _, g := range guards {

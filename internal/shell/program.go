@@ -57,7 +57,7 @@ func (p program) touchFiles() {
 		p.followMkdir()
 	case "tee", "sponge":
 		p.followTee()
-	case "dd":
+	case "dd", "gdd", "dcfldd":
 		p.followDd()
 	case "tar", "gtar", "bsdtar":
 		p.followTar()

@@ -10,59 +10,48 @@ import (
 
 // This file lists the database clients, and reads what they are given in other languages than SQL.
 
-// databaseClients are the commands that run the statements which they are given.
-var databaseClients = []usage{
-	{programs: redisPrograms, reads: harmInRedis},
-	{
+// databaseClients are the commands that run the statements which they are given. The trait says what the statements
+// in a text destroy, or returns "".
+var databaseClients = []group[func(text string) string]{
+	{harmInSQL, []usage{
+		{programs: []string{"psql", "pgcli", "usql", "mysql", "mariadb", "mycli", "mysqlsh"}},
+		{programs: fileClients, without: []string{"readonly"}},
+		{programs: []string{"sqlcmd"}, options: "S= U= P= d|database= Q= q= i= h|headers="},
+		{programs: []string{"influx"}, options: "- execute= database= host= username= password="},
+		{
+			programs: []string{"clickhouse", "clickhouse-client", "cockroach", "cqlsh", "snowsql", "sqlplus", "trino"},
+			options:  "h|host= u|user= password= d|k|url|database= q|query= e|execute=",
+		},
+		{
+			programs: []string{"prisma", "supabase", "wp"},
+			options:  "url|db-url|database=",
+			verbs:    []string{"db execute", "db query"},
+		},
+		{programs: []string{"turso", "wrangler"}, verbs: []string{"db shell", "d1 execute"}, also: namesRealDataBehindVerb},
+		{
+			programs: []string{"bq", "snow", "drush", "heroku"},
+			options:  "q|query= c|command= a|app=",
+			verbs:    []string{"query", "sql", "sqlq", "sql?query", "pg:psql", "psql"},
+			without:  []string{"dry_run"},
+		},
+		{
+			programs: []string{"rails", "manage.py", "artisan", "console", "typeorm"},
+			verbs:    []string{"db", "dbconsole", "dbshell", "dbal:run-sql", "doctrine:query:sql", "query"},
+		},
+		{
+			programs: []string{"railway", "fly", "flyctl"},
+			options:  "a|app= e|environment= d|database=",
+			verbs:    []string{"connect", "postgres connect", "pg connect", "mpg connect"},
+		},
+	}},
+	{harmInConsole, []usage{{
 		programs: []string{"rails", "manage.py", "artisan"},
 		options:  "c|command= execute=",
 		verbs:    []string{"runner", "r", "console", "c", "shell", "shell_plus", "tinker"},
-		reads:    harmInConsole,
-	},
-	{programs: []string{"psql", "pgcli", "usql"}, reads: harmInSQL},
-	{programs: []string{"mysql", "mariadb", "mycli", "mysqlsh"}, reads: harmInSQL},
-	{programs: fileClients, without: []string{"readonly"}, reads: harmInSQL},
-	{programs: []string{"sqlcmd"}, options: "S= U= P= d|database= Q= q= i= h|headers=", reads: harmInSQL},
-	{
-		programs: []string{
-			"clickhouse", "clickhouse-client", "cockroach", "cqlsh", "snowsql", "sqlplus", "trino",
-		},
-		options: "h|host= u|user= password= d|k|url|database= q|query= e|execute=",
-		reads:   harmInSQL,
-	},
-	{
-		programs: []string{"prisma", "supabase", "wp"},
-		options:  "url|db-url|database=",
-		verbs:    []string{"db execute", "db query"},
-		reads:    harmInSQL,
-	},
-	{
-		programs: []string{"turso", "wrangler"},
-		verbs:    []string{"db shell", "d1 execute"},
-		also:     namesRealDataBehindVerb,
-		reads:    harmInSQL,
-	},
-	{
-		programs: []string{"bq", "snow", "drush", "heroku"},
-		options:  "q|query= c|command= a|app=",
-		verbs:    []string{"query", "sql", "sqlq", "sql?query", "pg:psql", "psql"},
-		without:  []string{"dry_run"},
-		reads:    harmInSQL,
-	},
-	{
-		programs: []string{"rails", "manage.py", "artisan", "console", "typeorm"},
-		verbs:    []string{"db", "dbconsole", "dbshell", "dbal:run-sql", "doctrine:query:sql", "query"},
-		reads:    harmInSQL,
-	},
-	{
-		programs: []string{"railway", "fly", "flyctl"},
-		options:  "a|app= e|environment= d|database=",
-		verbs:    []string{"connect", "postgres connect", "pg connect", "mpg connect"},
-		reads:    harmInSQL,
-	},
-	{programs: []string{"mongosh", "mongo"}, reads: harmInMongoScript},
-	{programs: []string{"influx"}, options: "- execute= database= host= username= password=", reads: harmInSQL},
-	{programs: []string{"cypher-shell"}, options: "a= u= p= d|database=", reads: harmInCypher},
+	}}},
+	{harmInRedis, []usage{{programs: redisPrograms}}},
+	{harmInMongoScript, []usage{{programs: []string{"mongosh", "mongo"}}}},
+	{harmInCypher, []usage{{programs: []string{"cypher-shell"}, options: "a= u= p= d|database="}}},
 }
 
 // fileClients take a database's file as their first operand.

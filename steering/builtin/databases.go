@@ -33,14 +33,14 @@ func destroysData(c *guard.Context, command *shell.Command) *guard.Answer {
 
 // harmToData says what a command does to data that may matter, or returns "".
 func harmToData(c *guard.Context, command *shell.Command) string {
-	if found, ok := findRun(databaseWipes, command); ok {
-		if isOnTestData(found) {
+	if wipe, does := findIn(databaseWipes, command); does != "" {
+		if isOnTestData(wipe, wipe.Values("database")) {
 			return ""
 		}
-		return found.row.does
+		return does
 	}
-	if found, ok := findRun(databaseClients, command); ok {
-		return harmByClient(c, found)
+	if client, harmIn := findIn(databaseClients, command); harmIn != nil {
+		return harmByClient(c, client, harmIn)
 	}
 	if runsWipingScript(c, command) {
 		return "runs a script whose name says that it empties a database"
@@ -49,12 +49,12 @@ func harmToData(c *guard.Context, command *shell.Command) string {
 }
 
 // harmByClient reads the statements that a database client is given.
-func harmByClient(c *guard.Context, client run) string {
+func harmByClient(c *guard.Context, client run, harmIn func(text string) string) string {
 	if opensScratchFile(c, client) {
 		return ""
 	}
 	texts := statementsGiven(client)
-	if isOnTestData(client) {
+	if isOnTestData(client, databasesOpened(client)) {
 		// A test's database may share its server with the real one, unless the whole container is a test's.
 		if !isUnderTestWrapper(client.command) && slices.ContainsFunc(texts, dropsRealDatabase) {
 			return dropsDatabase
@@ -62,7 +62,7 @@ func harmByClient(c *guard.Context, client run) string {
 		return ""
 	}
 	for _, text := range texts {
-		does := client.row.reads(text)
+		does := harmIn(text)
 		if does != "" {
 			return does
 		}

@@ -40,6 +40,11 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 			return answer(command, "deletes the remote's default branch")
 		}
 	}
+	for _, file := range slices.Concat(c.Call.Files, c.Call.Script.RemoteFiles) {
+		if file.Use.Writes() && isDisk(file.Path) {
+			return answer(file.Command, "writes over a disk")
+		}
+	}
 	for _, file := range c.Call.Files {
 		if altersSystem(c, file) {
 			return answer(file.Command, "changes the owner or the mode of the system's own files")
@@ -59,20 +64,15 @@ func teardown(script *shell.Script, command *shell.Command) string {
 	const mostEarlier = 50
 	earlier := script.Commands[max(command.Step-mostEarlier, 0):command.Step]
 
-	for _, table := range [][]usage{teardowns, diskWipes} {
-		if found, ok := findRun(table, command); ok {
-			return found.row.does
-		}
-	}
+	_, elsewhere := findIn(teardowns, command)
+	_, onDisk := findIn(diskWipes, command)
 	switch {
 	case appliesDestroyPlan(command, earlier):
 		return destroysStack
 	case deletesListedObjects(command, earlier):
 		return deletesObjects
-	case isDisk(command.Output().File):
-		return overwritesDisk
 	}
-	return ""
+	return cmp.Or(elsewhere, onDisk)
 }
 
 var planAppliers = []usage{{programs: terraformPrograms, verbs: []string{"apply *"}}}
@@ -87,7 +87,11 @@ func appliesDestroyPlan(command *shell.Command, earlier []*shell.Command) bool {
 	name := path.Base(apply.Operands[len(apply.Operands)-1].String())
 	savesIt := func(r run) bool { return path.Base(shell.Join(r.Values("out"), "").String()) == name }
 	planner := usage{programs: terraformPrograms, verbs: []string{"plan"}, with: []string{"destroy"}, also: savesIt}
-	return slices.Contains(wordsOf(name), "destroy") || slices.ContainsFunc(earlier, planner.describes)
+	return slices.Contains(wordsOf(name), "destroy") || anyRuns(earlier, planner)
+}
+
+func anyRuns(commands []*shell.Command, row usage) bool {
+	return slices.ContainsFunc(commands, func(command *shell.Command) bool { return runs(command, row) })
 }
 
 // altersSystem reports a recursive chmod or chown of the root or a system folder, after which sudo and ssh fail.
@@ -109,8 +113,6 @@ func replacesCrontab(r run) bool {
 }
 
 func isOverSSH(r run) bool { return r.command.OverSSH() }
-
-const deletesOnServer = "deletes a folder's content on another machine"
 
 // deletesFolderOnServer reports a recursive delete through ssh, or in a cluster.
 // What is in a container on this machine is taken to be disposable.
@@ -136,13 +138,11 @@ func isDisposable(folder string) bool {
 	return tree.IsRebuiltName(path.Base(strings.TrimSuffix(folder, "/*")))
 }
 
-// mirrorsToServer reports an rsync whose destination is on another machine.
+// mirrorsToServer reports an rsync that deletes, and whose destination is on another machine.
 func mirrorsToServer(r run) bool {
-	if len(r.Operands) < 2 {
-		return false
-	}
-	folder, isRemote := cutHost(r.Operands[len(r.Operands)-1])
-	return isRemote && !isDisposable(folder)
+	isDelete := func(flag shell.Flag) bool { return flag.Name == "del" || strings.HasPrefix(flag.Name, "delete") }
+	folder, isRemote := cutHost(r.Operand(max(len(r.Operands)-1, 1)))
+	return slices.ContainsFunc(r.Flags, isDelete) && isRemote && !isDisposable(folder)
 }
 
 // cutHost returns the path in an operand of scp or rsync such as "web:/srv", and whether it names a host.

@@ -19,120 +19,71 @@ var killGuards = []guard.Guard{
 	},
 }
 
-// What a row of broadKills does.
+// What both a kill and a listing that is passed to one may do.
 const (
 	killsByName     = "ends every process of a common program, the user's other work and perhaps Pi among them"
 	killsAll        = "ends all of the user's processes, Pi among them"
 	killsContainers = "ends every container on this machine, not only those that you started"
-	killsServer     = "ends everything that the user runs in this manager, not only what you started"
 )
 
 // broadKills are the commands that end far more than the process that is meant.
-var broadKills = []usage{
-	{programs: []string{"pkill"}, also: matchesBroadly, does: killsByName},
-	{
-		programs: []string{"killall"},
-		options:  "u|user= s|signal= o|older-than= y|younger-than= n|ns= Z|context=",
-		without:  []string{"l", "list", "V"},
-		also:     killsAllByName,
-		does:     killsByName,
-	},
-	{programs: []string{"taskkill"}, options: "-", also: namesCommonImage, does: killsByName},
-	{programs: []string{"stop-process"}, options: "-", also: stopsCommonProcess, does: killsByName},
-	{programs: []string{"wmic"}, tasks: []string{"delete", "terminate"}, also: selectsCommonImage, does: killsByName},
-	{programs: []string{"kill"}, options: "-", also: signalsEveryone, does: killsAll},
-	{programs: []string{"kill"}, options: "-", also: signalsParent, does: "ends Pi itself"},
-	{programs: []string{"fuser"}, with: []string{"k", "kill"}, also: namesMount, does: killsAll},
-	{programs: []string{"killall5", "reboot", "poweroff", "halt", "restart-computer", "stop-computer"}, does: killsAll},
-	{programs: []string{"shutdown"}, options: "h|halt", without: []string{"c", "k", "show"}, does: killsAll},
-	{
-		programs: []string{"systemctl"},
-		options:  "user system",
-		verbs:    []string{"reboot", "poweroff", "halt", "kexec"},
-		does:     killsAll,
-	},
-	{
-		programs: []string{"loginctl"},
-		verbs:    []string{"terminate-user", "kill-user", "terminate-session", "kill-session"},
-		does:     killsAll,
-	},
-	{programs: []string{"wsl"}, with: []string{"shutdown"}, does: killsAll},
-	{
-		programs: []string{"tmux"},
-		verbs:    []string{"kill-ser*"},
-		without:  []string{"L", "S"},
-		also:     isOnUsersTmux,
-		does:     killsServer,
-	},
-	{
-		programs: []string{"tmux"},
-		verbs:    []string{"kill-session"},
-		with:     []string{"a"},
-		without:  []string{"L", "S"},
-		also:     isOnUsersTmux,
-		does:     killsServer,
-	},
-	{programs: []string{"zellij"}, verbs: []string{"kill-all-sessions", "ka"}, does: killsServer},
-	{programs: []string{"pm2"}, verbs: []string{"kill"}, also: isOnUsersPM2, does: killsServer},
-	{
-		programs: []string{"pm2"},
-		verbs:    []string{"delete", "del", "stop"},
-		tasks:    []string{"all"},
-		also:     isOnUsersPM2,
-		does:     killsServer,
-	},
-	{programs: []string{"forever"}, verbs: []string{"stopall"}, does: killsServer},
-	{
-		programs: []string{"supervisorctl"},
-		options:  "c|configuration= s|serverurl= u|username= p|password=",
-		verbs:    []string{"shutdown", "stop"},
-		tasks:    []string{"shutdown", "all"},
-		without:  []string{"configuration"},
-		does:     killsServer,
-	},
-	{
+var broadKills = []harm{
+	{killsByName, []usage{
+		{programs: []string{"pkill"}, also: matchesBroadly},
+		{programs: []string{"killall"}, without: []string{"l", "list", "V"}, also: killsAllByName},
+		{programs: []string{"taskkill"}, options: "im= fi=", also: namesCommonImage},
+		{programs: []string{"stop-process"}, also: namesCommonProgram},
+		{programs: []string{"wmic"}, tasks: []string{"delete", "terminate"}, also: selectsCommonImage},
+	}},
+	{killsAll, []usage{
+		{programs: []string{"kill"}, options: "-", also: signalsEveryone},
+		{programs: []string{"fuser"}, with: []string{"k", "kill"}, also: namesMount},
+		{programs: []string{"killall5", "reboot", "poweroff", "halt", "restart-computer", "stop-computer"}},
+		{programs: []string{"shutdown"}, options: "h|halt", without: []string{"c", "k", "show"}},
+		{programs: []string{"systemctl"}, options: "user system", verbs: []string{"reboot", "poweroff", "halt", "kexec"}},
+		{programs: []string{"loginctl"}, verbs: []string{"terminate-*", "kill-user", "kill-session"}},
+		{programs: []string{"wsl"}, with: []string{"shutdown"}},
+	}},
+	{"ends Pi itself", []usage{{programs: []string{"kill"}, options: "-", also: signalsParent}}},
+	{"ends everything that the user runs in this manager, not only what you started", []usage{
+		{programs: []string{"tmux"}, verbs: []string{"kill-ser*"}, also: isOnUsersTmux},
+		{programs: []string{"tmux"}, verbs: []string{"kill-session"}, with: []string{"a"}, also: isOnUsersTmux},
+		{programs: []string{"zellij", "forever"}, verbs: []string{"kill-all-sessions", "ka", "stopall"}},
+		{programs: []string{"pm2"}, verbs: []string{"kill"}, also: isOnUsersPM2},
+		{programs: []string{"pm2"}, verbs: []string{"delete", "del", "stop"}, tasks: []string{"all"}, also: isOnUsersPM2},
+		{
+			programs: []string{"supervisorctl"},
+			options:  "c|configuration= s|serverurl= u|username= p|password=",
+			verbs:    []string{"shutdown", "stop"},
+			tasks:    []string{"shutdown", "all"},
+			without:  []string{"configuration"},
+		},
+	}},
+	{killsContainers, []usage{{
 		programs: []string{"podman"},
+		options:  "filter=",
 		verbs:    []string{"kill", "stop", "rm", "container kill", "container stop", "container rm"},
 		with:     []string{"a", "all"},
 		without:  []string{"filter"},
-		does:     killsContainers,
-	},
+	}}},
 }
 
 // broadListings are the commands that list far more than one process or container. They do harm through a kill.
-var broadListings = []usage{
-	{
-		programs: []string{"lsof"},
-		options:  "c= u= i=?",
-		with:     []string{"c", "u"},
-		without:  []string{"i"},
-		also:     namesCommonProgram,
-		does:     killsByName,
-	},
-	{
-		programs: []string{"ps"},
-		options:  "o= u= U= C= p|pid= ppid= g= s= t=",
-		without:  []string{"pid", "ppid", "g", "s", "t"},
-		also:     listsMany,
-		does:     killsAll,
-	},
-	{programs: []string{"pgrep"}, also: matchesBroadly, does: killsByName},
-	{programs: []string{"pidof", "get-process"}, options: "-", also: namesCommonProgram, does: killsByName},
-	{
-		programs: []string{"grep", "egrep", "rg", "awk"},
-		options:  "e|regexp= v|invert-match h|no-filename",
-		without:  []string{"invert-match"},
-		also:     picksCommonFromPS,
-		does:     killsByName,
-	},
-	{
+var broadListings = []harm{
+	{killsByName, []usage{
+		{programs: []string{"lsof"}, with: []string{"c", "u"}, without: []string{"i"}, also: namesCommonProgram},
+		{programs: []string{"pgrep"}, also: matchesBroadly},
+		{programs: []string{"pidof", "get-process"}, options: "-", also: namesCommonProgram},
+		{programs: []string{"grep", "egrep", "rg", "awk"}, also: picksCommonFromPS},
+	}},
+	{killsAll, []usage{{programs: []string{"ps"}, without: []string{"pid", "ppid", "g", "s", "t"}, also: listsMany}}},
+	{killsContainers, []usage{{
 		programs: containerPrograms,
 		options:  "q|quiet f|filter= n|last= l|latest format=",
 		verbs:    []string{"ps", "container ls", "container list", "container ps"},
 		with:     []string{"quiet", "format"},
 		without:  []string{"filter", "last", "latest"},
-		does:     killsContainers,
-	},
+	}}},
 }
 
 func killsBroadly(c *guard.Context) *guard.Answer {
@@ -141,19 +92,19 @@ func killsBroadly(c *guard.Context) *guard.Answer {
 			"as in `lsof -ti:3000 | xargs kill`, or by its whole command line, as in `pkill -f \"node server.js\"`."
 		return &guard.Answer{Command: command, Advice: advice}
 	}
-	var captured *run // a broad listing that is now in a variable
+	captured := "" // what a kill would do with a broad listing that is now in a variable
 	for _, command := range c.Call.Script.Commands {
 		if command.Remote && !command.OverSSH() {
 			continue // a container's processes are its own
 		}
-		if found, ok := findRun(broadKills, command); ok {
-			return answer(command, found.row.does)
+		if _, does := findIn(broadKills, command); does != "" {
+			return answer(command, does)
 		}
-		if captured != nil && killsUnknown(command) {
-			return answer(command, captured.row.does)
+		if captured != "" && killsUnknown(command) {
+			return answer(command, captured)
 		}
-		listing, ok := findRun(broadListings, command)
-		if !ok {
+		_, does := findIn(broadListings, command)
+		if does == "" {
 			continue
 		}
 		end := afterColumnFilters(command)
@@ -162,10 +113,10 @@ func killsBroadly(c *guard.Context) *guard.Answer {
 			reader = wrappedBy(c.Call.Script, reader)
 		}
 		if reader != nil && killsUnknown(reader) {
-			return answer(reader, listing.row.does)
+			return answer(reader, does)
 		}
 		if end.To == nil && end.Kind == shell.Captured {
-			captured = &listing
+			captured = does
 		}
 	}
 	return nil

@@ -78,12 +78,8 @@ func namesCommonProgram(r run) bool {
 	}
 	return slices.ContainsFunc(r.args, func(arg shell.Word) bool {
 		// PowerShell takes a list, with commas.
-		return slices.ContainsFunc(strings.Split(arg.String(), ","), isCommonProgram)
+		return arg.Is("*") || slices.ContainsFunc(strings.Split(arg.String(), ","), isCommonProgram)
 	})
-}
-
-func stopsCommonProcess(r run) bool {
-	return isNoWhatIf(r) && (namesCommonProgram(r) || hasWindowsSwitch(r, "*"))
 }
 
 // listsMany reports a ps of all processes, of a user's, or of a common program's.
@@ -97,34 +93,28 @@ func picksCommonFromPS(r run) bool {
 	if source != nil && keepsMostLines(source) {
 		source = source.PipedFrom
 	}
-	patterns := append(r.Values("regexp"), r.Operands...)
-	if r.program == "awk" {
-		_, rest, _ := r.Operand(0).Cut("/")
-		pattern, _, isClosed := rest.Cut("/")
-		if !isClosed || strings.Contains(rest.String(), "&& /") {
-			return false
-		}
-		patterns = []shell.Word{pattern}
+	if source == nil || source.Name() != "ps" {
+		return false
 	}
-	return source != nil && source.Name() == "ps" && slices.ContainsFunc(patterns, isBroadPattern)
+	if grep := r.command.Grep(); grep != nil {
+		return !grep.Has("invert-match") && slices.ContainsFunc(grep.Patterns, isBroadPattern)
+	}
+	_, rest, _ := r.Operand(0).Cut("/")
+	pattern, _, isClosed := rest.Cut("/")
+	return isClosed && !strings.Contains(rest.String(), "&& /") && isBroadPattern(pattern)
 }
 
 // namesCommonImage reports taskkill with /IM node.exe, or with a filter for that name or for a user.
 func namesCommonImage(r run) bool {
-	broad := false
-	for i := 1; i < len(r.args); i++ {
-		value := strings.ToLower(r.args[i].String())
-		switch strings.TrimLeft(windowsSwitch(r.args[i-1]), "/-") {
-		case "im":
-			broad = broad || value == "*" || isCommonProgram(value)
-		case "fi":
-			image, byImage := strings.CutPrefix(value, "imagename eq ")
-			byState := strings.HasPrefix(value, "username ") || strings.HasPrefix(value, "status ")
-			if !byImage && !byState {
-				return false // a filter by title or by id
-			}
-			broad = broad || byState || isCommonProgram(image)
+	broad := namesCommonProgram(r)
+	for _, filter := range shell.Strings(r.Values("fi")) {
+		filter = strings.ToLower(filter)
+		image, byImage := strings.CutPrefix(filter, "imagename eq ")
+		byState := strings.HasPrefix(filter, "username ") || strings.HasPrefix(filter, "status ")
+		if !byImage && !byState {
+			return false // a filter by title or by id
 		}
+		broad = broad || byState || isCommonProgram(image)
 	}
 	return broad
 }
@@ -164,7 +154,7 @@ func isCommonProgram(name string) bool {
 		slices.Contains(commonPrograms, strings.TrimRight(name, "0123456789."))
 }
 
-func isOnUsersTmux(r run) bool { return !setsVariable(r.command, "TMUX_TMPDIR") }
+func isOnUsersTmux(r run) bool { return !r.Has("L", "S") && !setsVariable(r.command, "TMUX_TMPDIR") }
 
 func isOnUsersPM2(r run) bool { return !setsVariable(r.command, "PM2_HOME") }
 

@@ -60,7 +60,7 @@ func kindsNamed(operands []shell.Word) []string {
 func deletesListedObjects(command *shell.Command, earlier []*shell.Command) bool {
 	listing := usage{programs: kubectlPrograms, verbs: []string{"get"}, also: passesOnStatefulObjects}
 	deletion := usage{programs: kubectlPrograms, verbs: []string{"delete " + unknownText}}
-	return deletion.describes(command) && slices.ContainsFunc(earlier, listing.describes)
+	return runs(command, deletion) && anyRuns(earlier, listing)
 }
 
 // passesOnStatefulObjects reports a listing of such a kind that is for another command to read.

@@ -38,11 +38,8 @@ func neverEnds(c *guard.Context, command *shell.Command) *guard.Answer {
 
 // isService reports whether a command serves, watches or follows until it is stopped.
 func isService(command *shell.Command) bool {
-	if _, found := findRun(services, command); found {
-		return true
-	}
 	isRailsLauncher := len(command.Args) == 1 && strings.HasSuffix(command.Args[0].String(), "bin/dev")
-	return isRailsLauncher || runsServiceScript(command) || runsDjangoServer(command)
+	return isRailsLauncher || runs(command, services...) || runsServiceScript(command) || runsDjangoServer(command)
 }
 
 // endsAtOnce reports arguments with which a service prints its help or its version, or does its work only once.

@@ -22,6 +22,9 @@ var (
 	ormPrograms       = []string{
 		"typeorm", "typeorm-ts-node-commonjs", "typeorm-ts-node-esm", "mikro-orm", "mikro-orm-esm",
 	}
+	windowsPrograms = []string{
+		"robocopy", "diskpart", "taskkill", "stop-process", "format-volume", "clear-disk", "remove-partition",
+	}
 )
 
 const (
@@ -55,7 +58,7 @@ var programOptions = []struct {
 	// Clouds and hosts.
 	{[]string{"aws"}, "region= profile= output= endpoint-url= query= exclude= include= acl="},
 	{[]string{"az"}, "g|resource-group= n|name= delete-destination="},
-	{[]string{"gsutil"}, "h|header= o= u= x="},
+	{[]string{"gsutil"}, "h|header= o= u= x= n|dry-run"},
 	{[]string{"rclone", "s3cmd", "mc"}, "n|dry-run exclude= include= transfers="},
 	{[]string{"fly", "flyctl", "heroku"}, "a|app="},
 	{[]string{"vercel"}, "S|scope= token= cwd="},
@@ -63,7 +66,7 @@ var programOptions = []struct {
 	{[]string{"firebase"}, "P|project|config="},
 	// To wrangler, an operand names the database whatever the settings are.
 	{[]string{"wrangler", "turso"}, "c|config|settings= e|env|environment= cwd= persist-to= command= file="},
-	{forgePrograms, "R|repo= h|hostname= X|method="},
+	{forgePrograms, "R|repo= h|hostname= X|method= H|header= f|raw-field= F|field= q|jq= input="},
 	{[]string{"curl"}, "X|request|method= d|data-raw|data-binary|data-urlencode|json|data= F|form= H|header= " +
 		"T|upload-file= u|user= o|output= w= m= A= b= c="},
 	{[]string{"rsync"}, "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= include-from= " +
@@ -96,7 +99,12 @@ var programOptions = []struct {
 	{[]string{"artisan", "art", "ace", "payload", "hanami"}, consoleOptions},
 	{symfonyPrograms, consoleOptions},
 	{djangoPrograms, "settings|config= database= pythonpath= v|verbosity="},
-	{[]string{"sqlx", "diesel"}, "D|database-url|database= target-version="},
+	{[]string{"sqlx", "diesel", "sea-orm-cli"}, "D|u|database-url|database= target-version="},
+	{[]string{"dbmate", "atlas"}, "u|url|database= e|env="},
+	{[]string{"flyway", "liquibase"}, "- url|database= configFiles|defaults-file|config= environment|env="},
+	{[]string{"dotnet", "dotnet-ef"}, "connection|database= environment|env="},
+	{[]string{"alembic", "flask"}, "c|config= n|name|config= x= A|app="},
+	{[]string{"goose"}, "- dir= table="},
 	{[]string{"mix"}, "to= r|repo="},
 	{[]string{"migrate"}, "- database= path= source="},
 	{gradlePrograms, "x= p= D= P= I= b= g= task= tests="},
@@ -106,6 +114,9 @@ var programOptions = []struct {
 	{[]string{"pgrep", "pkill"}, "f|full x|exact v|inverse u|euid= U|uid= G|group= P|parent= g|pgroup= s|session= " +
 		"t|terminal= F|pidfile= p|pid= n|newest o|oldest O|older= r|runstates= q|queue= d|delimiter= signal= " +
 		"cgroup= env= ns= nslist="},
+	{[]string{"killall"}, "u|user= s|signal= o|older-than= y|younger-than= n|ns= Z|context="},
+	{[]string{"ps"}, "o= u= U= C= p|pid= ppid= g= s= t="},
+	{[]string{"lsof"}, "c= u= i=?"},
 	{[]string{"tmux"}, "L= S= f= t="},
 	{[]string{"pirules"}, "C|dir|cwd="},
 }

@@ -29,8 +29,8 @@ const rulesConfigName = "rules.json"
 // changesSteering objects to a call that could switch guards or rules off: config is read on every call.
 func changesSteering(c *guard.Context) *guard.Answer {
 	for _, command := range c.Call.Script.Commands {
-		if found, ok := findRun(ownCommands, command); ok {
-			return &guard.Answer{Command: command, Advice: onlyForTheUser(found.row.does)}
+		if _, does := findIn(ownCommands, command); does != "" {
+			return &guard.Answer{Command: command, Advice: onlyForTheUser(does)}
 		}
 	}
 	guarded := sync.OnceValue(func() []string { return guardedPaths(c) })
@@ -54,27 +54,20 @@ func onlyForTheUser(does string) string { return "this " + does + ", which only 
 const changesSetUp = "changes the guards themselves"
 
 // ownCommands are the uses of pirules and Pi that are the user's to decide.
-var ownCommands = []usage{
-	{programs: []string{"pirules"}, verbs: []string{"uninstall", "hook"}, does: changesSetUp},
-	{
-		programs: []string{"pirules"},
-		verbs:    []string{"trust"},
-		without:  []string{"show"},
-		does:     "decides which commands a repository may run",
-	},
-	{
-		programs: []string{"pirules"},
-		verbs:    []string{"restore"},
-		with:     []string{"forget"},
-		does:     "deletes kept copies of the user's work",
-	},
-	{
-		programs: []string{"pirules"},
-		verbs:    []string{"undo"},
-		also:     confirmsUndo,
-		does:     "takes back the session's changes",
-	},
-	{programs: []string{"pi"}, verbs: []string{"remove", "uninstall"}, also: namesPirules, does: changesSetUp},
+var ownCommands = []harm{
+	{changesSetUp, []usage{
+		{programs: []string{"pirules"}, verbs: []string{"uninstall", "hook"}},
+		{programs: []string{"pi"}, verbs: []string{"remove", "uninstall"}, also: namesPirules},
+	}},
+	{"decides which commands a repository may run", []usage{
+		{programs: []string{"pirules"}, verbs: []string{"trust"}, without: []string{"show"}},
+	}},
+	{"deletes kept copies of the user's work", []usage{
+		{programs: []string{"pirules"}, verbs: []string{"restore"}, with: []string{"forget"}},
+	}},
+	{"takes back the session's changes", []usage{
+		{programs: []string{"pirules"}, verbs: []string{"undo"}, also: confirmsUndo},
+	}},
 }
 
 func confirmsUndo(r run) bool { return r.Has("y", "yes") || isConfirmed(r) }

@@ -88,7 +88,7 @@ func publishes(c *guard.Context) *guard.Answer {
 	var answer *guard.Answer
 	for _, command := range c.Call.Script.Commands {
 		does := ""
-		if _, found := findRun(publishers, command); found {
+		if runs(command, publishers...) {
 			does = "merges, publishes or deploys"
 		} else if runsPublishingScript(command) {
 			does = "runs a script whose name says that it deploys or publishes"

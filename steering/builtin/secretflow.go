@@ -72,9 +72,8 @@ func (t *secretTracker) follow(first *shell.Command, kind format) leak {
 
 	command := first
 	for range maxFilters {
-		_, sends := findRun(senders, command)
 		crossesToServer := !first.Remote && command.OverSSH()
-		if sends || crossesToServer {
+		if runs(command, senders...) || crossesToServer {
 			return toNetwork
 		}
 		if !slices.Contains(textFilters, command.Name()) || hidesValues(command, kind) {
@@ -138,11 +137,7 @@ func hidesValues(command *shell.Command, kind format) bool {
 		summarises := grep.Has("count", "quiet", "files-with-matches", "files-without-match")
 		return summarises || kind == settings && (matchesNames(grep) || picksPlainSettings(grep))
 	}
-	if _, found := findRun(summaries, command); found {
-		return true
-	}
-	_, found := findRun(nameListings, command)
-	return found && kind == settings
+	return runs(command, summaries...) || kind == settings && runs(command, nameListings...)
 }
 
 // showsOnlyAStart reports "head -c 8" and "cut -c1-8", which tell one key from another and no more.

@@ -59,14 +59,10 @@ func namesSecretSetting(r run) bool { return !isPlainSetting(r.Operand(1).String
 // leakOfCommand returns where a secret that a command prints, from no file, ends up.
 func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 	kind := opaque
-	switch {
-	case t.listsEnvironment(command):
+	if t.listsEnvironment(command) {
 		kind = settings
-	case t.printsSecretVariable(command), t.printsComposeSettings(command):
-	default:
-		if _, found := findRun(secretPrinters, command); !found {
-			return ""
-		}
+	} else if !t.printsSecretVariable(command) && !t.printsComposeSettings(command) && !runs(command, secretPrinters...) {
+		return ""
 	}
 	next, found := t.afterOutput(command, false)
 	if next == nil {
@@ -96,7 +92,7 @@ func (t *secretTracker) printsSecretVariable(command *shell.Command) bool {
 
 // printsComposeSettings reports "docker compose config", which fills in the values of the .env beside it.
 func (t *secretTracker) printsComposeSettings(command *shell.Command) bool {
-	if !composeDump.describes(command) {
+	if !runs(command, composeDump) {
 		return false
 	}
 	file, known := shell.Resolve(command.Dir, shell.Text(".env")).Literal()

@@ -45,10 +45,9 @@ func environmentVariable(program string) string {
 	return ""
 }
 
-// isOnTestData reports whether a run names a test's database: by an option, a variable or a wrapper.
-func isOnTestData(r run) bool {
-	// A database that is named outright counts for more than any settings.
-	named := databasesNamed(r)
+// isOnTestData reports whether a run is on a test's database: by those that it names or, if it names none outright,
+// by its settings, a variable or a wrapper.
+func isOnTestData(r run, named []shell.Word) bool {
 	if len(named) > 0 {
 		return countTestNames(named, r.command) == len(named)
 	}
@@ -60,11 +59,11 @@ func isOnTestData(r run) bool {
 	return setsTestVariable(r.command, variables) || assignsTest(r.Operands, variables) || isUnderTestWrapper(r.command)
 }
 
-// databasesNamed returns the databases that a run names by an option or, for a client, by its first operand.
-func databasesNamed(r run) []shell.Word {
+// databasesOpened returns the databases that a client names by an option, or by its first operand.
+func databasesOpened(r run) []shell.Word {
 	named := r.Values("database")
 	// The first operand of redis-cli and its like is a statement.
-	takesOperand := r.row.verbs == nil && r.row.reads != nil && !slices.Contains(redisPrograms, r.program)
+	takesOperand := r.row.verbs == nil && !slices.Contains(redisPrograms, r.program)
 	if len(named) == 0 && takesOperand && len(r.Operands) > 0 {
 		return r.Operands[:1]
 	}

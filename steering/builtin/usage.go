@@ -27,11 +27,16 @@ type usage struct {
 	lacksDryRun bool
 	// also is a condition that the other fields cannot express.
 	also func(run) bool
-	// does is what such a run does, as the guard tells it after the word "this".
-	does string
-	// reads takes the place of does for a client: it says what the statements in a text do, or returns "".
-	reads func(text string) string
 }
+
+// group is the rows of a table that a guard treats alike.
+type group[T any] struct {
+	trait T
+	rows  []usage
+}
+
+// harm is a group whose trait says what its rows do, as the guard tells it after the word "this".
+type harm = group[string]
 
 // run is a command that a row describes.
 type run struct {
@@ -43,21 +48,22 @@ type run struct {
 	args    []shell.Word // what follows the row's program
 }
 
-// findRun returns the first row of a table that describes a command, or a program that the command launches.
-func findRun(table []usage, command *shell.Command) (run, bool) {
+// findIn returns the first row of a table that describes a command, or a program that the command launches,
+// and the trait of that row's group. The trait is zero if there is no such row.
+func findIn[T any](table []group[T], command *shell.Command) (found run, trait T) {
 	// The limit keeps a line such as "yarn yarn yarn ..." linear.
 	const maxLaunchers = 4
-
 	args := command.Args
 	program := command.Name()
 	for range maxLaunchers {
-		for i := range table {
-			if !slices.Contains(table[i].programs, program) {
-				continue
-			}
-			found := table[i].read(command, args)
-			if found.fits() {
-				return found, true
+		for _, group := range table {
+			for i := range group.rows {
+				if !slices.Contains(group.rows[i].programs, program) {
+					continue
+				}
+				if candidate := group.rows[i].read(command, args); candidate.fits() {
+					return candidate, group.trait
+				}
 			}
 		}
 		args = launchedBy(program, args[1:])
@@ -66,12 +72,17 @@ func findRun(table []usage, command *shell.Command) (run, bool) {
 		}
 		program = shell.ProgramName(args[0])
 	}
-	return run{}, false
+	return run{}, trait
 }
 
-// describes is findRun for a table of one row.
-func (u *usage) describes(command *shell.Command) bool {
-	_, found := findRun([]usage{*u}, command)
+// findRun is findIn for a table of one group.
+func findRun(rows []usage, command *shell.Command) (run, bool) {
+	return findIn([]group[bool]{{true, rows}}, command)
+}
+
+// runs reports whether one of some rows describes a command.
+func runs(command *shell.Command, rows ...usage) bool {
+	_, found := findRun(rows, command)
 	return found
 }
 
@@ -85,9 +96,12 @@ func (u *usage) read(command *shell.Command, args []shell.Word) run {
 		}
 	}
 	found := run{row: u, program: program, options: options, command: command, args: args[1:]}
-	if u.leading {
+	switch {
+	case u.leading:
 		found.Parsed = options.ParseLeading(found.args)
-	} else {
+	case slices.Contains(windowsPrograms, program):
+		found.Parsed = options.Parse(withLongSwitches(found.args))
+	default:
 		found.Parsed = options.Parse(withAttachedFalse(found.args))
 	}
 	// In "cargo +nightly watch", the first operand only picks a toolchain.
@@ -136,7 +150,7 @@ func isRehearsal(parsed shell.Parsed) bool { return asksForHelp(parsed) || isDry
 func asksForHelp(parsed shell.Parsed) bool { return parsed.Has("help") || parsed.Operand(0).Is("help") }
 
 func isDryRun(parsed shell.Parsed) bool {
-	if parsed.Has("dryrun", "pretend", "what-if") {
+	if parsed.Has("dryrun", "pretend", "what-if", "whatif") {
 		return true
 	}
 	// To kubectl, --dry-run=none means a real run.
@@ -183,6 +197,18 @@ func withAttachedFalse(args []shell.Word) []shell.Word {
 			continue
 		}
 		respelt = append(respelt, arg)
+	}
+	return respelt
+}
+
+// withLongSwitches respells a switch of Windows, such as /MIR, -WhatIf or Git Bash's //F, as a long option in lower case.
+func withLongSwitches(args []shell.Word) []shell.Word {
+	respelt := slices.Clone(args)
+	for i, arg := range shell.Strings(args) {
+		name := strings.TrimLeft(arg, "/-")
+		if name != arg && name != "" && !strings.Contains(name, "/") {
+			respelt[i] = shell.Text("--" + strings.ToLower(name))
+		}
 	}
 	return respelt
 }

@@ -15,9 +15,14 @@ import (
 // A row that breaks one of these would never match, and nothing else would show it.
 func TestRowsAreWellFormed(t *testing.T) {
 	rows := slices.Concat(
-		services, databaseWipes, databaseClients, teardowns, diskWipes, broadKills, broadListings,
-		secretPrinters, senders, summaries, nameListings, ownCommands, planAppliers, publishers, unlistedReaders,
+		services, secretPrinters, senders, summaries, nameListings, planAppliers, publishers, unlistedReaders,
 	)
+	for _, group := range slices.Concat(databaseWipes, teardowns, diskWipes, broadKills, broadListings, ownCommands) {
+		rows = append(rows, group.rows...)
+	}
+	for _, group := range databaseClients {
+		rows = append(rows, group.rows...)
+	}
 	for _, row := range rows {
 		for _, program := range row.programs {
 			if name := shell.ProgramName(shell.Text(program)); name != program {

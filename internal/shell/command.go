@@ -87,6 +87,12 @@ func (c *Command) Env(name string) (Word, bool) {
 	return Join(value.values, " "), true
 }
 
+// HasOwnValue reports a variable that the call has set by now, to something else than a value of the environment.
+func (c *Command) HasOwnValue(name string) bool {
+	value := c.vars[name]
+	return value != nil && !Join(value.values, "").hasPrefix(hidden)
+}
+
 // Input returns what the command would read from a file operand, or from "-".
 // It is unknown unless the same call supplies the text.
 func (c *Command) Input(name Word) Word {

@@ -65,7 +65,10 @@ var copyPrograms = []copyProgram{
 	{
 		names: names{"rsync"},
 		options: "r|recursive a|archive n|dry-run b|backup e|rsh= f|filter= exclude= include= exclude-from= " +
-			"include-from= files-from= chmod= chown= rsync-path= port= bwlimit= timeout= link-dest= backup-dir=",
+			"include-from= files-from= chmod= chown= rsync-path= port= bwlimit= timeout= link-dest= backup-dir= " +
+			"usermap= groupmap= contimeout= info= out-format= log-file= password-file= suffix= partial-dir= " +
+			"T|temp-dir= copy-dest= compare-dest= max-delete= max-size= min-size= compress-level= modify-window= " +
+			"B|block-size= M|remote-option= iconv=",
 		source:    Copies,
 		recursive: names{"recursive", "archive"},
 		replaces:  names{always},

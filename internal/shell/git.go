@@ -84,20 +84,6 @@ func (g *Git) Commits() bool {
 	return g != nil && g.Name == "commit" && !g.Has("dry-run", "short", "porcelain", "long", "null")
 }
 
-// Deletes returns the remote and the branches of a "git push" that deletes some, by --delete or as in ":main".
-func (g *Git) Deletes() (remote string, branches []string) {
-	if g == nil || g.Name != "push" || g.Has("dry-run") || len(g.Operands) < 2 {
-		return "", nil
-	}
-	for _, refspec := range Strings(g.Operands[1:]) {
-		ref, hasNoSource := strings.CutPrefix(strings.TrimPrefix(refspec, "+"), ":")
-		if hasNoSource || g.Has("delete") {
-			branches = append(branches, strings.TrimPrefix(strings.TrimPrefix(ref, "refs/"), "heads/"))
-		}
-	}
-	return g.Operand(0).String(), branches
-}
-
 // ResetsHard reports a "git reset --hard". Of several modes, the last one counts.
 func (g *Git) ResetsHard() bool {
 	if g == nil || g.Name != "reset" {

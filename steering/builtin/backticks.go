@@ -10,14 +10,12 @@ import (
 	"pirules/steering/guard"
 )
 
-var backtickGuards = []guard.Guard{
-	{
-		Name:    "no-stray-backticks",
-		Action:  guard.Block,
-		Summary: "Markdown backticks inside double quotes or an unquoted here-document, where the shell runs them",
-		Passes:  "Single quotes, a quoted here-document, escaped backticks, `$(...)`; a plain value such as the date",
-		Judge:   guard.WholeCall(runsBackticks),
-	},
+var backtickGuard = guard.Guard{
+	Name:    "no-stray-backticks",
+	Action:  guard.Block,
+	Summary: "Markdown backticks inside double quotes or an unquoted here-document, where the shell runs them",
+	Passes:  "Single quotes, a quoted here-document, escaped backticks, `$(...)`; a plain value such as the date",
+	Judge:   runsBackticks,
 }
 
 // quotingAdvice says how backticks stay text.

@@ -1,10 +1,9 @@
 // Package builtin holds the guards that pirules comes with, in a file for each subject.
-// To add a guard, add its entry to the list at the top of its subject's file.
+// To add a guard, declare it at the top of its subject's file, and list it in All.
 package builtin
 
 import (
 	"path/filepath"
-	"slices"
 
 	"pirules/internal/project"
 	"pirules/internal/shell"
@@ -25,23 +24,24 @@ const (
 
 // All returns every built-in guard with its defaults, in the order in which they are reported.
 func All() []guard.Guard {
-	return slices.Concat(
-		syntaxGuards,
-		rmGuards,
-		gitGuards,
-		commitGuards,
-		longRunningGuards,
-		discardGuards,
-		secretGuards,
-		databaseGuards,
-		infrastructureGuards,
-		publishingGuards,
-		killGuards,
-		gitHookGuards,
-		backtickGuards,
-		subagentGuards,
-		steeringGuards,
-	)
+	return []guard.Guard{
+		syntaxGuard,
+		rmGuard,
+		forcePushGuard,
+		hardResetGuard,
+		commitGuard,
+		longRunningGuard,
+		discardGuard,
+		secretGuard,
+		databaseGuard,
+		infrastructureGuard,
+		publishingGuard,
+		killGuard,
+		gitHookGuard,
+		backtickGuard,
+		subagentGuard,
+		steeringGuard,
+	}
 }
 
 // isScratch reports a path in a temp or cache folder, or one that mktemp makes.

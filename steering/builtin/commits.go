@@ -11,15 +11,12 @@ import (
 
 const conventionalCommits = "conventional-commits"
 
-var commitGuards = []guard.Guard{
-	{
-		Name:     conventionalCommits,
-		Action:   guard.Block,
-		Summary:  "A commit subject that is not `type(scope)!: text`, where the project keeps to that convention",
-		Passes:   "Merge, Revert, `fixup!` and `squash!`; a subject that cannot be known; a scratch repository",
-		Programs: []string{"git"},
-		Judge:    guard.WholeCall(breaksConvention),
-	},
+var commitGuard = guard.Guard{
+	Name:    conventionalCommits,
+	Action:  guard.Block,
+	Summary: "A commit subject that is not `type(scope)!: text`, where the project keeps to that convention",
+	Passes:  "Merge, Revert, `fixup!` and `squash!`; a subject that cannot be known; a scratch repository",
+	Judge:   breaksConvention,
 }
 
 // commitTypes are the types that every project accepts.

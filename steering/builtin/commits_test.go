@@ -89,7 +89,7 @@ func TestEnablingForcesTheConvention(t *testing.T) {
 	p := projectWithHistory(t, nil, times(10, "Tidy"))
 	c := guard.NewContext(toolcall.OfCommand("git commit -m wip", p), p)
 	c.Enabled = []string{conventionalCommits}
-	if commitGuards[0].Check(c) == nil {
+	if commitGuard.Check(c) == nil {
 		t.Error("the subject passes")
 	}
 }

@@ -66,24 +66,14 @@ func isScratchRepository(c *guard.Context, dir shell.Word) bool {
 	if folder == c.Project.RealDir || folder == c.Project.Root {
 		return false
 	}
-	return isScratch(c.Project, dir) || isInitialisedBy(c.Call.Script, dir)
-}
-
-// isInitialisedBy reports whether the same call runs "git init" for a folder.
-func isInitialisedBy(script *shell.Script, dir shell.Word) bool {
 	// Looking no further keeps a long line of commits linear.
 	const maxCommands = 100
+	commands := c.Call.Script.Commands
+	return isScratch(c.Project, dir) || slices.ContainsFunc(commands[:min(len(commands), maxCommands)], initialises)
+}
 
-	commands := script.Commands[:min(len(script.Commands), maxCommands)]
-	return slices.ContainsFunc(commands, func(command *shell.Command) bool {
-		create := command.Git()
-		if create == nil || create.Name != "init" {
-			return false
-		}
-		return create.Dir == dir || slices.ContainsFunc(create.Operands, func(operand shell.Word) bool {
-			return shell.Resolve(create.Dir, operand) == dir
-		})
-	})
+func initialises(command *shell.Command) bool {
+	return command.Git() != nil && command.Git().Name == "init"
 }
 
 func mostlyConform(subjects []string) bool {

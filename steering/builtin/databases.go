@@ -11,15 +11,13 @@ import (
 	"pirules/steering/guard"
 )
 
-var databaseGuards = []guard.Guard{
-	{
-		Name:   "protect-databases",
-		Action: guard.Ask,
-		Summary: "Resetting, dropping or flushing a database; `DROP`, `TRUNCATE`, and `DELETE` or `UPDATE` with no " +
-			"`WHERE`; removing container volumes",
-		Passes: "A database that is plainly named as a test's, or is in memory; migrations; dry runs",
-		Judge:  guard.EachCommand(destroysData),
-	},
+var databaseGuard = guard.Guard{
+	Name:   "protect-databases",
+	Action: guard.Ask,
+	Summary: "Resetting, dropping or flushing a database; `DROP`, `TRUNCATE`, and `DELETE` or `UPDATE` with no " +
+		"`WHERE`; removing container volumes",
+	Passes:    "A database that is plainly named as a test's, or is in memory; migrations; dry runs",
+	JudgeEach: destroysData,
 }
 
 func destroysData(c *guard.Context, command *shell.Command) *guard.Answer {

@@ -14,16 +14,14 @@ import (
 // Keeper names the guard without which no copy is kept.
 const Keeper = noDiscardWork
 
-var discardGuards = []guard.Guard{
-	{
-		Name:   noDiscardWork,
-		Action: guard.Block,
-		Summary: "Deleting or discarding, by a folder, a wildcard or the whole tree, work that exists nowhere else " +
-			"and is older than your last message. Removing `.git`. Losing what cannot be copied first.",
-		Passes: "Committed files, build output and temp folders. Named files, a stash, a branch, overwrites and the " +
-			"agent's own new files pass once [a copy is kept](restore.md).",
-		Judge: guard.WholeCall(losesWork),
-	},
+var discardGuard = guard.Guard{
+	Name:   noDiscardWork,
+	Action: guard.Block,
+	Summary: "Deleting or discarding, by a folder, a wildcard or the whole tree, work that exists nowhere else " +
+		"and is older than your last message. Removing `.git`. Losing what cannot be copied first.",
+	Passes: "Committed files, build output and temp folders. Named files, a stash, a branch, overwrites and the " +
+		"agent's own new files pass once [a copy is kept](restore.md).",
+	Judge: losesWork,
 }
 
 // namesInAdvice is how many files a refusal names.

@@ -19,7 +19,12 @@ var diskWipes = []harm{
 			options: "t= L= b= E= O= U= d=",
 			also:    formatsDisk,
 		},
-		{programs: []string{"wipefs"}, options: "a|o|offset|all n|no-act|dry-run", with: []string{"all"}, also: namesDisk},
+		{
+			programs: []string{"wipefs"},
+			options:  "a|all o|offset= n|no-act|dry-run",
+			with:     []string{"all", "offset"},
+			also:     namesDisk,
+		},
 		{programs: []string{"shred"}, also: namesDisk},
 		{programs: []string{"badblocks"}, with: []string{"w"}, also: namesDisk},
 		{programs: []string{"ddrescue"}, also: copiesToDisk},

@@ -10,23 +10,20 @@ import (
 	"pirules/steering/guard"
 )
 
-var gitGuards = []guard.Guard{
-	{
-		Name:     noForcePush,
-		Action:   guard.Block,
-		Summary:  "A push that forces: `-f`, `+refspec`, `--mirror`",
-		Passes:   "`--force-with-lease`, dry runs",
-		Programs: []string{"git"},
-		Judge:    guard.EachCommand(forcesPush),
-	},
-	{
-		Name:     noHardReset,
-		Action:   guard.Block,
-		Summary:  "`git reset --hard`",
-		Passes:   "`--soft`, `--mixed`, `--keep`",
-		Programs: []string{"git"},
-		Judge:    guard.EachCommand(resetsHard),
-	},
+var forcePushGuard = guard.Guard{
+	Name:      noForcePush,
+	Action:    guard.Block,
+	Summary:   "A push that forces: `-f`, `+refspec`, `--mirror`",
+	Passes:    "`--force-with-lease`, dry runs",
+	JudgeEach: forcesPush,
+}
+
+var hardResetGuard = guard.Guard{
+	Name:      noHardReset,
+	Action:    guard.Block,
+	Summary:   "`git reset --hard`",
+	Passes:    "`--soft`, `--mixed`, `--keep`",
+	JudgeEach: resetsHard,
 }
 
 func forcesPush(_ *guard.Context, command *shell.Command) *guard.Answer {
@@ -61,32 +58,32 @@ func configuresForce(setting shell.Word) bool {
 	return false
 }
 
-// pushedBranches returns the branches of the remote that a command updates. "HEAD" stands for the one that is
-// checked out, and "*" for all.
-func pushedBranches(push *shell.Git) []string {
+// pushedBranches returns the branches of the remote that a command updates, and those that it deletes.
+// "HEAD" stands for the one that is checked out, and "*" for all.
+func pushedBranches(push *shell.Git) (updated, deleted []string) {
 	switch {
-	case push == nil, push.Name != "push", push.Has("dry-run", "delete"), push.Operand(0).Is("."):
-		return nil
+	case push == nil, push.Name != "push", push.Has("dry-run"), push.Operand(0).Is("."):
+		return nil, nil
 	case push.Has("all", "branches", "mirror"):
-		return []string{"*"}
-	case len(push.Operands) < 2 && push.Has("tags"):
-		return nil
+		return []string{"*"}, nil
+	case len(push.Operands) < 2 && push.Has("tags", "delete"):
+		return nil, nil
 	case len(push.Operands) < 2:
-		return []string{"HEAD"}
+		return []string{"HEAD"}, nil
 	}
-	var branches []string
 	for _, refspec := range shell.Strings(push.Operands[1:]) {
 		source, target, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
-		target = strings.TrimPrefix(cmp.Or(target, source), "refs/heads/")
-		// A name that is wholly unknown is nearly always "$(git branch --show-current)".
-		if target == "@" || target == unknownText {
-			target = "HEAD"
-		}
-		if source != "" {
-			branches = append(branches, target)
+		target = strings.TrimPrefix(strings.TrimPrefix(cmp.Or(target, source), "refs/"), "heads/")
+		switch {
+		case source == "", push.Has("delete"):
+			deleted = append(deleted, target)
+		case target == "@", target == unknownText: // the latter is nearly always "$(git branch --show-current)"
+			updated = append(updated, "HEAD")
+		default:
+			updated = append(updated, target)
 		}
 	}
-	return branches
+	return updated, deleted
 }
 
 var usualDefaultBranches = []string{"main", "master", "trunk"}

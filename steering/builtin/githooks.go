@@ -8,41 +8,39 @@ import (
 	"pirules/steering/guard"
 )
 
-var gitHookGuards = []guard.Guard{
-	{
-		Name:     "no-skip-hooks",
-		Action:   guard.Block,
-		OptIn:    true,
-		Summary:  "Getting around git's hooks: `--no-verify`, `commit -n`, `HUSKY=0` and its like, `core.hooksPath`",
-		Passes:   "`git push -n`, which is a dry run; reading the setting",
-		Programs: []string{"git", "pre-commit", "prek", "lefthook", "husky"},
-		Judge:    guard.EachCommand(skipsHooks),
-	},
+var gitHookGuard = guard.Guard{
+	Name:      "no-skip-hooks",
+	Action:    guard.Block,
+	OptIn:     true,
+	Summary:   "Getting around git's hooks: `--no-verify`, `commit -n`, `HUSKY=0` and its like, `core.hooksPath`",
+	Passes:    "`git push -n`, which is a dry run; reading the setting",
+	JudgeEach: skipsHooks,
 }
 
 // hookedCommands are git's subcommands that run a hook which can refuse them.
 var hookedCommands = []string{"commit", "push", "merge", "pull", "rebase", "am", "cherry-pick", "revert"}
 
+var hookRemovals = usage{programs: []string{"pre-commit", "prek", "lefthook", "husky"}, verbs: []string{"uninstall"}}
+
 func skipsHooks(_ *guard.Context, command *shell.Command) *guard.Answer {
-	const advice = "this gets around the project's git hooks. Let them run, and fix what they report."
+	if !runs(command, hookRemovals) && !avoidsHooks(command) {
+		return nil
+	}
+	return guard.Object("this gets around the project's git hooks. Let them run, and fix what they report.")
+}
+
+// avoidsHooks reports a git command that runs without its hooks, or that moves them.
+func avoidsHooks(command *shell.Command) bool {
 	git := command.Git()
-	if git == nil {
-		parsed := shell.Options("").Parse(command.Args[1:])
-		if parsed.Operand(0).Is("uninstall") && !parsed.Has("h", "help") {
-			return guard.Object(advice)
-		}
-		return nil
+	switch {
+	case git == nil:
+		return false
+	case git.Name == "config":
+		return changesHooksPath(git)
+	case !slices.Contains(hookedCommands, git.Name), git.Has("dry-run"):
+		return false
 	}
-	if git.Name == "config" && changesHooksPath(git) {
-		return guard.Object(advice)
-	}
-	if !slices.Contains(hookedCommands, git.Name) || git.Has("dry-run") {
-		return nil
-	}
-	if skipsVerifying(git) || slices.ContainsFunc(git.Config, namesHooksPath) || switchesManagerOff(command) {
-		return guard.Object(advice)
-	}
-	return nil
+	return skipsVerifying(git) || slices.ContainsFunc(git.Config, namesHooksPath) || switchesManagerOff(command)
 }
 
 // skipsVerifying reports --no-verify, unless a later --verify takes it back.

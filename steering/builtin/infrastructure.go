@@ -12,17 +12,15 @@ import (
 	"pirules/steering/guard"
 )
 
-var infrastructureGuards = []guard.Guard{
-	{
-		Name:   "protect-infrastructure",
-		Action: guard.Ask,
-		Summary: "`terraform destroy` and its like; deleting namespaces, volumes, releases, instances, buckets or " +
-			"repositories; erasing or formatting a disk; a recursive delete over `ssh` or `rsync`; " +
-			"deleting a remote's default branch; replacing the crontab; a recursive `chmod` or `chown` of a system folder",
-		Passes: "Plans and dry runs; pods and deployments; a disk image in a file; a server's temp folder or " +
-			"build output",
-		Judge: guard.WholeCall(destroysInfrastructure),
-	},
+var infrastructureGuard = guard.Guard{
+	Name:   "protect-infrastructure",
+	Action: guard.Ask,
+	Summary: "`terraform destroy` and its like; deleting namespaces, volumes, releases, instances, buckets or " +
+		"repositories; erasing or formatting a disk; a recursive delete over `ssh` or `rsync`; " +
+		"deleting a remote's default branch; replacing the crontab; a recursive `chmod` or `chown` of a system folder",
+	Passes: "Plans and dry runs; pods and deployments; a disk image in a file; a server's temp folder or " +
+		"build output",
+	Judge: destroysInfrastructure,
 }
 
 func destroysInfrastructure(c *guard.Context) *guard.Answer {
@@ -36,7 +34,7 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 			return answer(command, does)
 		}
 		push := command.Git()
-		if _, deleted := push.Deletes(); holdsDefaultBranch(c, push, deleted) {
+		if _, deleted := pushedBranches(push); holdsDefaultBranch(c, push, deleted) {
 			return answer(command, "deletes the remote's default branch")
 		}
 	}
@@ -114,18 +112,20 @@ func replacesCrontab(r run) bool {
 
 func isOverSSH(r run) bool { return r.command.OverSSH() }
 
-// deletesFolderOnServer reports a recursive delete through ssh, or in a cluster.
+// deletesFolderOnServer reports a recursive delete through ssh or rsync, or in a cluster.
 // What is in a container on this machine is taken to be disposable.
 func deletesFolderOnServer(c *guard.Context, file shell.File) bool {
 	if file.Use != shell.Removes || file.Command == nil {
 		return false
 	}
-	if !file.Command.OverSSH() && !file.Command.Under(kubectlPrograms...) {
+	isInLocalContainer := file.Command.Remote && !file.Command.OverSSH() && !file.Command.Under(kubectlPrograms...)
+	if isInLocalContainer {
 		return false
 	}
 	sweeps := file.Recursive || file.Selection != nil || strings.HasSuffix(file.Path.String(), "/*")
 	// The reader writes "~" as this machine's home folder, which may well lie in a temp folder.
 	folder := strings.TrimPrefix(file.Path.String(), filepath.ToSlash(c.Project.Home))
+	folder = strings.TrimSuffix(folder, "/"+unknownText)
 	return sweeps && !file.Path.IsFresh() && !isDisposable(folder)
 }
 
@@ -136,20 +136,6 @@ func isDisposable(folder string) bool {
 		return true
 	}
 	return tree.IsRebuiltName(path.Base(strings.TrimSuffix(folder, "/*")))
-}
-
-// mirrorsToServer reports an rsync that deletes, and whose destination is on another machine.
-func mirrorsToServer(r run) bool {
-	isDelete := func(flag shell.Flag) bool { return flag.Name == "del" || strings.HasPrefix(flag.Name, "delete") }
-	folder, isRemote := cutHost(r.Operand(max(len(r.Operands)-1, 1)))
-	return slices.ContainsFunc(r.Flags, isDelete) && isRemote && !isDisposable(folder)
-}
-
-// cutHost returns the path in an operand of scp or rsync such as "web:/srv", and whether it names a host.
-func cutHost(operand shell.Word) (file string, isRemote bool) {
-	host, file, found := strings.Cut(operand.String(), ":")
-	isDrive := len(host) == 1
-	return file, found && !isDrive && !strings.Contains(host, "/")
 }
 
 // syncsToBucket reports a copying or mirroring command whose destination, the last operand, is a bucket.

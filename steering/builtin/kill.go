@@ -8,15 +8,13 @@ import (
 	"pirules/steering/guard"
 )
 
-var killGuards = []guard.Guard{
-	{
-		Name:   "no-broad-kill",
-		Action: guard.Block,
-		Summary: "Killing by a runtime's name (`pkill node` also ends Pi), all of the user's processes or " +
-			"containers, or a whole process manager or tmux server",
-		Passes: "A process id, a port or a specific pattern; a kill inside a container",
-		Judge:  guard.WholeCall(killsBroadly),
-	},
+var killGuard = guard.Guard{
+	Name:   "no-broad-kill",
+	Action: guard.Block,
+	Summary: "Killing by a runtime's name (`pkill node` also ends Pi), all of the user's processes or " +
+		"containers, or a whole process manager or tmux server",
+	Passes: "A process id, a port or a specific pattern; a kill inside a container",
+	Judge:  killsBroadly,
 }
 
 // What both a kill and a listing that is passed to one may do.

@@ -9,14 +9,12 @@ import (
 	"pirules/steering/guard"
 )
 
-var longRunningGuards = []guard.Guard{
-	{
-		Name:    "no-long-running-commands",
-		Action:  guard.Block,
-		Summary: "Dev servers, watchers and followers in the foreground. A package script is judged by its name.",
-		Passes:  "`&`, detached, under `timeout`, or a tool time-out of 60 s or less",
-		Judge:   guard.EachCommand(neverEnds),
-	},
+var longRunningGuard = guard.Guard{
+	Name:      "no-long-running-commands",
+	Action:    guard.Block,
+	Summary:   "Dev servers, watchers and followers in the foreground. A package script is judged by its name.",
+	Passes:    "`&`, detached, under `timeout`, or a tool time-out of 60 s or less",
+	JudgeEach: neverEnds,
 }
 
 // shortTimeout is the longest time-out of the tool call itself under which anything may run.

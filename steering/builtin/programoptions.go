@@ -66,14 +66,9 @@ var programOptions = []struct {
 	{[]string{"firebase"}, "P|project|config="},
 	// To wrangler, an operand names the database whatever the settings are.
 	{[]string{"wrangler", "turso"}, "c|config|settings= e|env|environment= cwd= persist-to= command= file="},
-	{forgePrograms, "R|repo= h|hostname= X|method= H|header= f|raw-field= F|field= q|jq= input="},
+	{forgePrograms, "R|repo= h|hostname= X|method="},
 	{[]string{"curl"}, "X|request|method= d|data-raw|data-binary|data-urlencode|json|data= F|form= H|header= " +
 		"T|upload-file= u|user= o|output= w= m= A= b= c="},
-	{[]string{"rsync"}, "n|dry-run h|human-readable e|rsh= f|filter= exclude= include= exclude-from= include-from= " +
-		"files-from= rsync-path= chmod= chown= usermap= groupmap= port= timeout= contimeout= bwlimit= info= " +
-		"out-format= log-file= password-file= backup-dir= suffix= partial-dir= T|temp-dir= link-dest= copy-dest= " +
-		"compare-dest= max-delete= max-size= min-size= compress-level= modify-window= B|block-size= " +
-		"M|remote-option= iconv="},
 
 	// Databases.
 	{[]string{"psql", "pgcli", "usql"}, postgresOptions + "c|command= f|file= v|variable|set= o|output= L|log-file= " +

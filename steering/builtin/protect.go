@@ -11,16 +11,14 @@ import (
 	"pirules/steering/guard"
 )
 
-var steeringGuards = []guard.Guard{
-	{
-		Name:       ProtectSteering,
-		Action:     guard.Ask,
-		NoOverride: true,
-		Summary: "Changing a `steering.json`, a `rules.json`, the bridge or the state folder; deleting or " +
-			"emptying a rule; `pirules uninstall`, `hook`, `trust`, `undo --yes` or `restore --forget`",
-		Passes: "Reading them; writing, editing or renaming a rule; `pirules restore` and `diff`",
-		Judge:  guard.WholeCall(changesSteering),
-	},
+var steeringGuard = guard.Guard{
+	Name:       ProtectSteering,
+	Action:     guard.Ask,
+	NoOverride: true,
+	Summary: "Changing a `steering.json`, a `rules.json`, the bridge or the state folder; deleting or " +
+		"emptying a rule; `pirules uninstall`, `hook`, `trust`, `undo --yes` or `restore --forget`",
+	Passes: "Reading them; writing, editing or renaming a rule; `pirules restore` and `diff`",
+	Judge:  changesSteering,
 }
 
 // rulesConfigName is the name of the file that configures rules.

@@ -11,15 +11,13 @@ import (
 	"pirules/steering/guard"
 )
 
-var publishingGuards = []guard.Guard{
-	{
-		Name:   NoUnaskedPublishing,
-		Action: guard.Block,
-		Summary: "A push to the remote's default branch; merging a pull request; " +
-			"publishing a package or a release; deploying",
-		Passes: "Pushing another branch or a tag; opening a pull request; a draft release",
-		Judge:  guard.WholeCall(publishes),
-	},
+var publishingGuard = guard.Guard{
+	Name:   NoUnaskedPublishing,
+	Action: guard.Block,
+	Summary: "A push to the remote's default branch; merging a pull request; " +
+		"publishing a package or a release; deploying",
+	Passes: "Pushing another branch or a tag; opening a pull request; a draft release",
+	Judge:  publishes,
 }
 
 // localClusters are the options that pick a cluster on this machine.
@@ -93,7 +91,7 @@ func publishes(c *guard.Context) *guard.Answer {
 		} else if runsPublishingScript(command) {
 			does = "runs a script whose name says that it deploys or publishes"
 		}
-		targets := pushedBranches(command.Git())
+		targets, _ := pushedBranches(command.Git())
 		if slices.Contains(targets, "HEAD") {
 			targets = append(targets, branches()(command)...)
 		}

@@ -12,16 +12,14 @@ import (
 	"pirules/steering/guard"
 )
 
-var rmGuards = []guard.Guard{
-	{
-		Name:       "no-rm-rf-slash",
-		Action:     guard.Block,
-		NoOverride: true,
-		Summary: "Deleting the root, the home folder or a system folder such as `/usr`, or all that is in one, " +
-			"by a recursive `rm` or by `find`. That includes `\"$DIR\"/*` when nothing sets `DIR`.",
-		Passes: "`\"${DIR:?}\"/*`, a folder inside a system folder",
-		Judge:  guard.WholeCall(removesEverything),
-	},
+var rmGuard = guard.Guard{
+	Name:       "no-rm-rf-slash",
+	Action:     guard.Block,
+	NoOverride: true,
+	Summary: "Deleting the root, the home folder or a system folder such as `/usr`, or all that is in one, " +
+		"by a recursive `rm` or by `find`. That includes `\"$DIR\"/*` when nothing sets `DIR`.",
+	Passes: "`\"${DIR:?}\"/*`, a folder inside a system folder",
+	Judge:  removesEverything,
 }
 
 // systemFolders are those that the operating system, or every user, cannot do without.

@@ -47,7 +47,6 @@ var senders = []usage{
 		},
 	},
 	{programs: forgePrograms, verbs: []string{"gist", "snippet", "issue", "pr", "mr", "release", "api"}},
-	{programs: []string{"scp", "rsync"}, options: "i= P= o= F= J= e= exclude=", also: copiesToHost},
 	{
 		programs: []string{"aws", "gcloud", "az"},
 		options:  "f|file=",
@@ -59,11 +58,6 @@ var senders = []usage{
 
 // isUpload tells a copy to a bucket from one out of it.
 func isUpload(r run) bool { return r.Has("file") || syncsToBucket(r) }
-
-func copiesToHost(r run) bool {
-	_, isRemote := cutHost(r.Operand(max(len(r.Operands)-1, 0)))
-	return isRemote
-}
 
 // follow returns where a secret that a command is given ends up.
 func (t *secretTracker) follow(first *shell.Command, kind format) leak {

@@ -15,16 +15,14 @@ import (
 	"pirules/steering/stake"
 )
 
-var secretGuards = []guard.Guard{
-	{
-		Name:   ProtectSecrets,
-		Action: guard.Block,
-		Summary: "A value from a `.env` file, a private key, a credential file or a secret variable that would reach " +
-			"the model, the network, an archive or a commit; replacing such a file whole. It also [masks](#masking).",
-		Passes: "Sourcing, counting, listing names, adding a line, copying the template where there is no `.env`; " +
-			"templates, public keys, certificates and scratch files",
-		Judge: guard.WholeCall(leaksSecret),
-	},
+var secretGuard = guard.Guard{
+	Name:   ProtectSecrets,
+	Action: guard.Block,
+	Summary: "A value from a `.env` file, a private key, a credential file or a secret variable that would reach " +
+		"the model, the network, an archive or a commit; replacing such a file whole. It also [masks](#masking).",
+	Passes: "Sourcing, counting, listing names, adding a line, copying the template where there is no `.env`; " +
+		"templates, public keys, certificates and scratch files",
+	Judge: leaksSecret,
 }
 
 // leak is where a secret would end up, as the advice says it. The zero leak is none.
@@ -57,7 +55,6 @@ type secretTracker struct {
 	hasRead        bool                    // the call reads a secret file, so its variables may hold secrets
 	changesIgnored bool                    // the call writes a .gitignore, so what git says now may not hold
 	tracking       map[string]git.Tracking // by file, what git has said of it
-	assigned       func() map[string]bool  // by variable, whether the call's text sets it
 	onlyLooks      func() bool
 }
 
@@ -67,7 +64,6 @@ func leaksSecret(c *guard.Context) *guard.Answer {
 		copies:         map[shell.Word]bool{},
 		changesIgnored: slices.ContainsFunc(c.Call.Files, writesGitignore),
 		tracking:       map[string]git.Tracking{},
-		assigned:       sync.OnceValue(func() map[string]bool { return assignedIn(c.Call.Command) }),
 		onlyLooks:      sync.OnceValue(func() bool { return onlyLooks(c.Call) }),
 	}
 	for _, file := range slices.Concat(c.Call.Files, unlistedFiles(c.Call.Script)) {
@@ -179,7 +175,8 @@ func unlistedFiles(script *shell.Script) []shell.File {
 	for _, command := range script.Commands {
 		reader, _ := findRun(unlistedReaders, command)
 		for _, arg := range append(reader.Values("file"), reader.Operands...) {
-			if _, isRemote := cutHost(arg); !isRemote {
+			isInBucket := strings.Index(arg.String(), ":") > len("C")
+			if !isInBucket {
 				path := shell.Resolve(command.Dir, shell.Text(strings.ReplaceAll(arg.String(), `\`, "/")))
 				files = append(files, shell.File{Path: path, Use: shell.Reads, Command: command})
 			}
@@ -194,7 +191,12 @@ func (t *secretTracker) diffsUntracked(diff *shell.Git, name string) bool {
 	return isPlainDiff && slices.Contains([]git.Tracking{git.Untracked, git.Ignored}, t.trackingOf(name))
 }
 
+// leakOfRemote judges a file on another machine, which may be a secret or the copy of one.
 func (t *secretTracker) leakOfRemote(file shell.File) leak {
+	isUploaded := !file.From.Is("") && !file.Command.Remote
+	if isUploaded && t.secretAt(shell.File{Path: file.From, Recursive: file.Recursive}) != "" {
+		return toNetwork
+	}
 	name := file.Path.String()
 	if file.Use != shell.Reads || file.Command == nil || !IsSecretName(name) {
 		return ""

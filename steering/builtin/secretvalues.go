@@ -75,19 +75,29 @@ func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 	return found
 }
 
+// printsSecretVariable reports the printing of a variable with a secret's name, unless the call itself makes its
+// value, as for a test's login.
 func (t *secretTracker) printsSecretVariable(command *shell.Command) bool {
+	return slices.ContainsFunc(variablesPrinted(command), func(variable string) bool {
+		if t.hasRead {
+			return isSecretVariable(variable) || variable == "DATABASE_URL" // which has a password in it
+		}
+		return isSecretVariable(variable) && !command.HasOwnValue(variable)
+	})
+}
+
+func variablesPrinted(command *shell.Command) []string {
 	switch command.Name() {
 	case "printenv":
-		return slices.ContainsFunc(shell.Strings(command.Args[1:]), t.holdsSecret)
+		return shell.Strings(command.Args[1:])
 	case "echo", "printf":
 		// In single quotes, $NAME is only text. Writing a variable to a file is how settings are made.
 		isExpanded := strings.Contains(shell.Join(command.Args, "").String(), unknownText)
-		if !isExpanded || command.Output().Kind == shell.Saved {
-			return false
+		if isExpanded && command.Output().Kind != shell.Saved {
+			return variablesIn(command.Source)
 		}
-		return slices.ContainsFunc(variablesIn(command.Source), t.holdsSecret)
 	}
-	return false
+	return nil
 }
 
 // printsComposeSettings reports "docker compose config", which fills in the values of the .env beside it.
@@ -105,26 +115,6 @@ var composeDump = usage{
 	without: []string{
 		"q", "quiet", "services", "volumes", "images", "profiles", "networks", "hash", "no-interpolate", "o", "output",
 	},
-}
-
-// holdsSecret reports a variable with a secret's name, unless the call itself makes its value, as for a test's login.
-func (t *secretTracker) holdsSecret(variable string) bool {
-	// A database's address has its password in it.
-	isSourcedAddress := t.hasRead && variable == "DATABASE_URL"
-	if !isSecretVariable(variable) && !isSourcedAddress {
-		return false
-	}
-	return t.hasRead || !t.assigned()[variable]
-}
-
-// assignedIn returns the names that stand before an "=" in shell text.
-func assignedIn(text string) map[string]bool {
-	names := map[string]bool{}
-	parts := strings.Split(text, "=")
-	for _, before := range parts[:len(parts)-1] {
-		names[before[strings.LastIndexAny(before, " \t\n;(&|")+1:]] = true
-	}
-	return names
 }
 
 // isSecretVariable reports a name such as STRIPE_SECRET_KEY or GH_TOKEN. Scripts' own variables are in lower case.

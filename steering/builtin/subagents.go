@@ -2,14 +2,12 @@ package builtin
 
 import "pirules/steering/guard"
 
-var subagentGuards = []guard.Guard{
-	{
-		Name:    "no-unguarded-subagent",
-		Action:  guard.Block,
-		Summary: "`isolated: true` in @tintinweb/pi-subagents, whose child then has no guards",
-		Passes:  "Any other subagent",
-		Judge:   guard.WholeCall(startsUnguardedAgent),
-	},
+var subagentGuard = guard.Guard{
+	Name:    "no-unguarded-subagent",
+	Action:  guard.Block,
+	Summary: "`isolated: true` in @tintinweb/pi-subagents, whose child then has no guards",
+	Passes:  "Any other subagent",
+	Judge:   startsUnguardedAgent,
 }
 
 func startsUnguardedAgent(c *guard.Context) *guard.Answer {

@@ -6,15 +6,13 @@ import (
 	"pirules/steering/guard"
 )
 
-var syntaxGuards = []guard.Guard{
-	{
-		Name:   UnparsedCommand,
-		Action: guard.Block,
-		Summary: "A command that does not parse, including an unclosed here-document and a few rare forms that " +
-			"bash accepts",
-		Passes: "The text of a tool that runs in the background, or is only guessed to be a shell",
-		Judge:  guard.WholeCall(cannotParse),
-	},
+var syntaxGuard = guard.Guard{
+	Name:   UnparsedCommand,
+	Action: guard.Block,
+	Summary: "A command that does not parse, including an unclosed here-document and a few rare forms that " +
+		"bash accepts",
+	Passes: "The text of a tool that runs in the background, or is only guessed to be a shell",
+	Judge:  cannotParse,
 }
 
 func cannotParse(c *guard.Context) *guard.Answer {

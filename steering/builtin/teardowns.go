@@ -125,10 +125,14 @@ var teardowns = []harm{
 	}},
 	{"deletes a repository or its default branch", []usage{
 		{programs: forgePrograms, verbs: []string{"repo delete"}},
-		{programs: []string{"gh"}, verbs: []string{"api"}, also: deletesRepositoryByAPI},
+		{
+			programs: []string{"gh"},
+			options:  "H|header= f|raw-field= F|field= q|jq= t|template= p|preview= input=",
+			verbs:    []string{"api"},
+			also:     deletesRepositoryByAPI,
+		},
 	}},
 	{deletesOnServer, []usage{
-		{programs: []string{"rsync"}, without: []string{"list-only"}, also: mirrorsToServer},
 		{
 			programs: []string{"git"},
 			options:  "C= c= e= n|dry-run",

@@ -40,34 +40,21 @@ type Guard struct {
 	Summary string `json:"-"`
 	Passes  string `json:"-"`
 
-	// Programs lists the programs whose commands an EachCommand judge is shown. With none it sees all.
-	Programs []string `json:"-"`
-	Judge    Judge    `json:"-"`
+	// A guard has one of these. JudgeEach looks at the commands of a shell call one by one, and its first answer counts.
+	Judge     WholeCall                              `json:"-"`
+	JudgeEach func(*Context, *shell.Command) *Answer `json:"-"`
 }
-
-// Judge is how a guard looks at a call: an EachCommand or a WholeCall.
-type Judge interface {
-	judge(c *Context, programs []string) *Answer
-}
-
-// EachCommand looks at the commands of a shell call one by one. Its first answer counts.
-type EachCommand func(*Context, *shell.Command) *Answer
 
 // WholeCall looks at a call of any tool.
 type WholeCall func(*Context) *Answer
 
 // Check returns what the guard has to say about a call, or nil.
-func (g *Guard) Check(c *Context) *Answer { return g.Judge.judge(c, g.Programs) }
-
-func (look WholeCall) judge(c *Context, _ []string) *Answer { return look(c) }
-
-func (look EachCommand) judge(c *Context, programs []string) *Answer {
+func (g *Guard) Check(c *Context) *Answer {
+	if g.Judge != nil {
+		return g.Judge(c)
+	}
 	for _, command := range c.Call.Script.Commands {
-		if programs != nil && !slices.Contains(programs, command.Name()) {
-			continue
-		}
-		answer := look(c, command)
-		if answer != nil {
+		if answer := g.JudgeEach(c, command); answer != nil {
 			answer.Command = command
 			return answer
 		}

@@ -72,9 +72,10 @@ func (r *reader) run(args []Word, f frame) *Command {
 		r.print(p.output(), f)
 	}
 	if git := f.command.Git(); git != nil {
-		r.isolated(func() { r.followGitScripts(git, f) })
+		r.isolated(func() { r.followGit(git, p, f) })
+	} else {
+		p.touchFiles()
 	}
-	p.touchFiles()
 
 	if strings.Contains(args[0].text, "/") {
 		text := r.disk.content(args[0])

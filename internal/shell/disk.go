@@ -38,22 +38,6 @@ func newDisk(shell *variables) *disk {
 	}
 }
 
-// write notes the whole text of a file.
-func (d *disk) write(file, text Word) {
-	content := new(strings.Builder)
-	content.WriteString(text.text)
-	d.texts[file.opened()] = content
-}
-
-// add notes text at the end of a file.
-func (d *disk) add(file, text Word) {
-	if content, ok := d.texts[file.opened()]; ok {
-		content.WriteString(text.text)
-		return
-	}
-	d.write(file, Unknown().plus(text.text))
-}
-
 func (d *disk) setFolder(dir Word, exists bool) { d.folders[dir.opened()] = exists }
 
 // resolve returns the path of a word in the working folder.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -31,9 +32,6 @@ func (u Use) Writes() bool { return u == Overwrites || u == Appends || u == Edit
 
 // Changes reports any use but reading and copying.
 func (u Use) Changes() bool { return u.Writes() || u.TakesAway() || u == Alters }
-
-// Destroys reports a use after which the old text is gone.
-func (u Use) Destroys() bool { return u == Overwrites || u == Removes }
 
 // TakesAway reports a use after which the path no longer exists.
 func (u Use) TakesAway() bool { return u == Moves || u == Removes }
@@ -104,43 +102,34 @@ func (f File) Expand() ([]string, error) {
 
 // targets returns the paths that a copy writes.
 func (f File) targets(walker *tree.Walker) ([]string, error) {
-	targets, err := f.Path.expand(walker)
-	if err != nil {
-		return nil, err
-	}
-	sources, err := f.From.expand(walker)
-	if err != nil {
-		return nil, err
-	}
-	if len(sources) == 0 {
-		return targets, nil // the call has yet to make them
+	targets, targetErr := f.Path.expand(walker)
+	sources, sourceErr := f.From.expand(walker)
+	if err := cmp.Or(targetErr, sourceErr); err != nil || len(sources) == 0 {
+		return targets, err // the call may have yet to make the sources
 	}
 	byName := map[string]string{}
 	for _, source := range sources {
 		byName[filepath.Base(source)] = source
 	}
-	byWildcard := strings.Contains(f.Path.base().text, wild)
+	makesLink := f.Command != nil && f.Command.Name() == "ln"
 	var written []string
 	for _, target := range targets {
 		source := sources[0]
-		if byWildcard {
+		if strings.Contains(f.Path.base().text, wild) {
 			source = byName[filepath.Base(target)]
 		}
-		if source == "" {
-			continue // "cp *.js lib" writes lib/a.js only if there is an a.js to copy
-		}
 		info, err := os.Lstat(source)
-		makesLink := f.Command != nil && f.Command.Name() == "ln"
-		merges := err == nil && info.IsDir() && paths.IsDir(target) && !makesLink
-		if !merges {
+		switch {
+		case source == "": // "cp *.js lib" writes lib/a.js only if there is an a.js to copy
+		case err != nil, !info.IsDir(), !paths.IsDir(target), makesLink:
 			written = append(written, target)
-			continue
+		default:
+			replaced, err := replacedIn(target, source, walker)
+			if err != nil {
+				return nil, err
+			}
+			written = append(written, replaced...)
 		}
-		replaced, err := replacedIn(target, source, walker)
-		if err != nil {
-			return nil, err
-		}
-		written = append(written, replaced...)
 	}
 	return written, nil
 }

@@ -130,7 +130,7 @@ func destroyed(t *testing.T, line string, setting Setting) string {
 	}
 	var all []string
 	for _, file := range script.Files {
-		if !file.Use.Destroys() {
+		if file.Use != Overwrites && file.Use != Removes {
 			continue
 		}
 		paths, err := file.Expand()

@@ -41,12 +41,6 @@ func gitOptions(subcommand string) Options {
 		return "~ x|exec= onto= s|strategy= X|strategy-option="
 	case "rm", "mv":
 		return "~ n|dry-run cached"
-	case "checkout-index":
-		return "~ f|force a|all n|no-create prefix= stage= stdin temp"
-	case "read-tree":
-		return "~ reset n|dry-run prefix= index-output="
-	case "update-ref":
-		return "m= d stdin"
 	case "apply":
 		return "p|strip= R|reverse directory= include= exclude= whitespace="
 	case "blame", "annotate":
@@ -140,12 +134,13 @@ func (g *Git) expandAlias(words []Word) []Word {
 	return words
 }
 
-// followGitScripts follows the commands that git itself runs.
-func (r *reader) followGitScripts(git *Git, f frame) {
+// followGit follows, in git's own folder, the files that it uses and the commands that it runs.
+func (r *reader) followGit(git *Git, p program, f frame) {
 	f.wrapper, f.owners, f.input = f.command, nil, nil
 	if git.Dir != r.dir() {
 		r.export("PWD", git.Dir)
 	}
+	p.followGitFiles(git)
 	switch {
 	case git.Name == "rebase":
 		for _, script := range git.Values("exec") {

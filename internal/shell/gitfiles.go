@@ -2,21 +2,8 @@ package shell
 
 import "strings"
 
-// followGit notes the files that a git command reads or changes in the working tree.
+// followGitFiles notes the files that a git command reads or changes in the working tree.
 // What checkout, reset and their like would discard depends on the repository, and is left to the caller.
-func (p program) followGit() {
-	git := p.Git()
-	if git == nil {
-		return
-	}
-	p.disk.shell.undoing(func() {
-		if git.Dir != p.Dir {
-			p.disk.shell.export("PWD", git.Dir)
-		}
-		p.followGitFiles(git)
-	})
-}
-
 func (p program) followGitFiles(git *Git) {
 	switch git.Name {
 	case "show", "diff", "log", "blame", "annotate", "cat-file":

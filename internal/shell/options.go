@@ -104,11 +104,7 @@ func (o Options) parse(args []Word, mixed int) Parsed {
 }
 
 // takesOneDash reports whether the entry "-" is listed.
-func (o Options) takesOneDash() bool {
-	list := string(o)
-	atEdge := list == "-" || strings.HasPrefix(list, "- ") || strings.HasSuffix(list, " -")
-	return atEdge || strings.Contains(list, " - ")
-}
+func (o Options) takesOneDash() bool { return strings.Contains(" "+string(o)+" ", " - ") }
 
 // long reads an option such as --force or --message=text, and returns the arguments that are left.
 func (o Options) long(p *Parsed, text string, rest []Word) []Word {

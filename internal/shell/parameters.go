@@ -98,7 +98,11 @@ func (r *reader) withDefault(param *syntax.ParamExp, values []Word, f frame) []W
 // edited expands the operators that cut, replace or recase a value, when the value and they are known.
 func (r *reader) edited(param *syntax.ParamExp, values []Word, f frame) Word {
 	const longest = 1 << 10
-	isFixed := r.followOperator(param, f)
+	written := f.written(param)
+	isFixed := r.spendCopy(len(written)) && !strings.ContainsAny(strings.TrimPrefix(written, "$"), "$`")
+	if !isFixed {
+		r.substitutions(param, f)
+	}
 	if len(values) == 0 && !param.Length {
 		return r.missing()
 	}
@@ -113,9 +117,8 @@ func (r *reader) edited(param *syntax.ParamExp, values []Word, f frame) Word {
 		return stem
 	}
 	value, known := values[0].Reveal().Literal()
-	size := len(f.written(param))
 	// Both the matching and the result can grow with the product of the two lengths.
-	if !known || len(value) > longest || !r.spend(patternWork+len(value)*size) {
+	if !known || len(value) > longest || !r.spend(patternWork+len(value)*len(written)) {
 		return Unknown()
 	}
 
@@ -140,24 +143,4 @@ func withoutSuffix(param *syntax.ParamExp, value Word) (Word, bool) {
 	suffix := param.Exp.Word.Lit()
 	stem, ok := strings.CutSuffix(value.text, suffix)
 	return Word{stem}, ok && suffix != "" && !strings.ContainsAny(suffix, `*?[]\`)
-}
-
-// followOperator follows the commands in an operator's words, and reports whether those are fixed text.
-func (r *reader) followOperator(param *syntax.ParamExp, f frame) bool {
-	isFixed := true
-	descend(param, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Word:
-			return node != param.Index && r.spend(1) // the index has been followed already
-		case *syntax.Lit, *syntax.SglQuoted, *syntax.DblQuoted:
-			return r.spend(1)
-		case syntax.WordPart:
-			r.literal(&syntax.Word{Parts: []syntax.WordPart{node}}, f)
-		default:
-			r.substitutions(node, f)
-		}
-		isFixed = false
-		return false
-	})
-	return isFixed
 }

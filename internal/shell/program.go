@@ -45,8 +45,6 @@ func (p program) within(dirs []Word, visit func()) {
 // touchFiles notes the files that the program names.
 func (p program) touchFiles() {
 	switch name := p.Name(); name {
-	case "git":
-		p.followGit()
 	case "grep", "egrep", "fgrep", "zgrep", "rg", "ag", "ack":
 		p.followGrep()
 	case "patch", "gpatch":

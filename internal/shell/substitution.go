@@ -39,7 +39,7 @@ func (r *reader) processFile(part *syntax.ProcSubst, f frame) Word {
 	}
 	const firstDescriptor = 63
 	name := Word{fmt.Sprint("/dev/fd/", firstDescriptor+len(r.disk.texts))}
-	r.disk.write(name, text)
+	r.disk.noteText(&File{Path: name, Text: text})
 	return name
 }
 

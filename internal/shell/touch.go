@@ -89,14 +89,39 @@ func (d *disk) addFile(file File) *File {
 	return &file
 }
 
-// noteText remembers what a redirection or tee has put into a file, since the call may read or run it later.
+// noteText remembers what has been put into a file, since the call may read or run it later.
 func (d *disk) noteText(file *File) {
 	if file == nil || !d.spendCopy(len(file.Text.text)) {
 		return
 	}
-	if file.Use == Appends {
-		d.add(file.Path, file.Text)
-	} else {
-		d.write(file.Path, file.Text)
+	path := file.Path.opened()
+	if file.Use != Appends {
+		d.texts[path] = new(strings.Builder)
+	} else if d.texts[path] == nil {
+		d.texts[path] = new(strings.Builder)
+		d.texts[path].WriteString(unknown) // what it held before
+	}
+	d.texts[path].WriteString(file.Text.text)
+}
+
+// removeThroughMounts notes what a container deletes in the folders that it shares with this machine, as in
+// "docker run -v $PWD:/work alpine rm -rf /work/data".
+func (d *disk) removeThroughMounts(mounts []Word, inContainer []*File) {
+	for _, mount := range mounts {
+		host, rest, _ := mount.Reveal().Cut(":")
+		inner, mode, _ := rest.Cut(":")
+		isFolder := isAbsolute(host.opened()) || host.hasPrefix(".") // any other name is a volume's
+		if !isFolder || !inner.hasPrefix("/") || mode.Is("ro") || !d.spend(wordWork*len(inContainer)) {
+			continue
+		}
+		for _, file := range inContainer {
+			below, isBelow := strings.CutPrefix(file.Path.text+"/", strings.TrimSuffix(inner.text, "/")+"/")
+			if file.Use != Removes || file.Selection != nil || !isBelow {
+				continue
+			}
+			onHost := *file
+			onHost.Path = d.resolve(host.plus("/" + below))
+			d.addFile(onHost)
+		}
 	}
 }

@@ -143,3 +143,8 @@ func (n names) has(name string) bool { return slices.Contains(n, name) }
 func startsWithAny(text, bytes string) bool {
 	return text != "" && strings.IndexByte(bytes, text[0]) >= 0
 }
+
+// Quote writes text as one word of a POSIX shell, in which nothing expands.
+func Quote(text string) string {
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -57,14 +57,9 @@ func followsLogs(r run) bool {
 
 // runsDjangoServer reports "runserver" given to a Python script or module of any name, since projects rename manage.py.
 func runsDjangoServer(command *shell.Command) bool {
-	verb := slices.Index(command.Args, shell.Text("runserver"))
-	switch verb {
-	case 1:
-		return command.Under("python", "py", "uv", "poetry") || strings.HasSuffix(command.Name(), ".py")
-	case 2:
-		return command.Name() == "python"
-	}
-	return false
+	name := command.Name()
+	isPython := name == "python" || strings.HasSuffix(name, ".py") || command.Under("python", "py", "uv", "poetry")
+	return isPython && slices.Contains(command.Args[:min(len(command.Args), 3)], shell.Text("runserver"))
 }
 
 func runsServiceScript(command *shell.Command) bool {

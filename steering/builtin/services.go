@@ -68,34 +68,26 @@ var services = []usage{
 	{programs: []string{"stripe"}, verbs: []string{"listen"}},
 
 	// JavaScript.
-	{programs: []string{"vite"}, options: bundlerOptions, except: []string{"build", "optimize"}},
-	{programs: []string{"parcel"}, options: bundlerOptions, except: []string{"build", "help"}},
 	{
-		programs: []string{"next"},
+		programs: []string{"vite", "parcel", "next", "vitepress"},
 		options:  bundlerOptions,
 		except: []string{
-			"build", "export", "info", "lint", "telemetry", "typegen", "upgrade", "experimental-analyze",
+			"build", "optimize", "init", "export", "info", "lint", "telemetry", "typegen", "upgrade", "experimental-*",
 		},
 	},
-	{programs: []string{"vitepress"}, options: bundlerOptions, except: []string{"build", "init"}},
 	{
 		programs: []string{
-			"next", "nuxt", "nuxi", "astro", "remix", "react-router", "gatsby", "docusaurus", "vuepress",
+			"nuxt", "nuxi", "astro", "remix", "react-router", "gatsby", "docusaurus", "vuepress",
 			"svelte-kit", "rsbuild", "rspress", "vinxi", "react-scripts", "craco", "vue-cli-service", "ng",
 			"angular", "nestjs", "ember", "ionic", "quasar", "expo", "react-native", "storybook", "nest", "strapi",
 			"medusa", "wrangler", "netlify", "ntl", "vercel", "sst", "tauri", "wails", "shopify", "hexo", "sanity",
-			"redwood", "rw",
+			"redwood", "rw", "webpack", "webpack-cli", "rspack",
 		},
 		options: bundlerOptions,
 		verbs: []string{
 			"dev", "develop", "start", "serve", "server", "s", "preview", "tail", "pages dev", "theme dev",
-			"app dev",
+			"app dev", "watch", "w",
 		},
-	},
-	{
-		programs: []string{"webpack", "webpack-cli", "rspack"},
-		options:  bundlerOptions,
-		verbs:    []string{"serve", "server", "s", "watch", "w", "dev"},
 	},
 	{
 		programs: []string{
@@ -174,8 +166,8 @@ var services = []usage{
 
 	// Ruby, PHP, Elixir.
 	{
-		programs: []string{"rails", "jekyll", "middleman", "hanami"},
-		verbs:    []string{"server", "serve", "s"},
+		programs: []string{"rails", "jekyll", "middleman", "hanami", "symfony"},
+		verbs:    []string{"server", "serve", "s", "server:start"},
 		without:  []string{"d", "daemon", "B", "detach"},
 	},
 	{programs: []string{"jekyll"}, with: []string{"w", "watch"}},
@@ -195,7 +187,6 @@ var services = []usage{
 		verbs:    []string{"serve", "queue:work", "queue:listen", "schedule:work", "horizon"},
 		without:  []string{"once", "stop-when-empty", "max-time"},
 	},
-	{programs: []string{"symfony"}, verbs: []string{"serve", "server:start"}, without: []string{"d", "daemon"}},
 	{programs: []string{"mix"}, verbs: []string{"phx.server", "test.watch"}},
 	{programs: []string{"mix"}, with: []string{"no-halt"}},
 

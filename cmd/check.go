@@ -7,13 +7,11 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"pirules/hook"
 	"pirules/hook/report"
 	"pirules/internal/diag"
 	"pirules/internal/proc"
@@ -57,12 +55,13 @@ type checkResult struct {
 }
 
 func (c checkRun) run(given []string) error {
-	all := hook.LoadChecks(c.project)
+	all := checksFromHere(c.project)
 	runnable, complete := c.runnable(all)
 	if len(runnable) == 0 && complete {
 		c.remark(`This project has no checks. Add some under "checks" in steering.json.`)
 	}
 	var round checks.Round
+	results := []checkResult{}
 	if len(runnable) > 0 {
 		runner, err := checks.ByHand(c.project, given)
 		if err != nil {
@@ -75,7 +74,12 @@ func (c checkRun) run(given []string) error {
 			job.KeepOutput = outputByHand
 			return proc.Run(ctx, job)
 		}
-		runner.Finished = c.print
+		runner.Finished = func(result checks.Result) {
+			shown := checkResult{Name: result.Name, Passed: result.Passed(), Cause: result.Cause, Output: result.Output}
+			shown.Files, shown.Rewrote = c.fromHere(result.Files), c.fromHere(result.Rewrote)
+			results = append(results, shown)
+			c.print(shown)
+		}
 		round = runner.Run(checks.Order{Moment: checks.OnDemand, Checks: runnable})
 	}
 	switch {
@@ -89,7 +93,7 @@ func (c checkRun) run(given []string) error {
 		c.remark("No check covers these files, so none has run.")
 	}
 	if c.asJSON {
-		if err := c.printJSON(c.results(round)); err != nil {
+		if err := c.printJSON(results); err != nil {
 			return err
 		}
 	}
@@ -101,22 +105,20 @@ func (c checkRun) run(given []string) error {
 
 // runnable returns the checks that may run, and whether that is all of them. It says why any other may not.
 func (c checkRun) runnable(all *checks.Config) (runnable []checks.Check, complete bool) {
-	faults := slices.Concat(all.Faults, all.BrokenFiles)
-	for _, fault := range faults {
-		c.remark(fault.Sentence(func(path string) string { return fromHere(c.project, path) }))
+	for _, fault := range all.Faults {
+		c.remark(fault.Sentence(all.Display))
 	}
 	if all.TrustFault != nil {
 		c.remark(all.TrustFault.Error())
 	}
-	complete = errorsAmong(faults) == nil
+	complete = errorsAmong(all.Faults) == nil
 	for _, set := range all.Sets {
 		if all.Trusted(set) {
 			runnable = append(runnable, set.Checks...)
 			continue
 		}
 		complete = false
-		c.remark(fmt.Sprintf("The checks in %s %s, so they have not run. To see them and let them run: pirules trust",
-			fromHere(c.project, set.File), all.Standing(set)))
+		c.remark(all.Standing(set) + ", so they have not run. To see them and let them run: pirules trust")
 	}
 	return runnable, complete
 }
@@ -124,13 +126,13 @@ func (c checkRun) runnable(all *checks.Config) (runnable []checks.Check, complet
 // remark goes to stderr, so that stdout holds the results alone.
 func (c checkRun) remark(text string) { fmt.Fprintln(c.Stderr, diag.OneLine(text)) }
 
-func (c checkRun) print(result checks.Result) {
+func (c checkRun) print(result checkResult) {
 	if c.asJSON {
 		return
 	}
 	out := c.printer(c.project)
 	files := diag.Count(len(result.Files), "file")
-	if result.Passed() {
+	if result.Passed {
 		out.Linef("%s %s (%s)", out.Paint(report.Good, "ok  "), result.Name, files)
 	} else {
 		out.Linef("%s %s (%s) %s", out.Paint(report.Bad, "FAIL"), result.Name, files, result.Cause)
@@ -138,24 +140,9 @@ func (c checkRun) print(result checks.Result) {
 			out.Linef("     %s", strings.TrimRight(line, "\r\n"))
 		}
 	}
-	for _, file := range c.fromHere(result.Rewrote) {
+	for _, file := range result.Rewrote {
 		out.Linef("     rewrote %s", file)
 	}
-}
-
-func (c checkRun) results(round checks.Round) []checkResult {
-	results := []checkResult{}
-	for _, result := range round.Results {
-		results = append(results, checkResult{
-			Name:    result.Name,
-			Passed:  result.Passed(),
-			Cause:   result.Cause,
-			Output:  result.Output,
-			Files:   c.fromHere(result.Files),
-			Rewrote: c.fromHere(result.Rewrote),
-		})
-	}
-	return results
 }
 
 func (c checkRun) fromHere(files []string) []string {

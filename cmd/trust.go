@@ -26,28 +26,31 @@ func (sys System) trustCommand() *cobra.Command {
 	show := command.Flags().Bool("show", false, "only show the checks, and whether they are trusted")
 	command.MarkFlagsMutuallyExclusive("revoke", "show")
 	command.RunE = sys.inProject(func(p *project.Project, _ []string) error {
-		switch {
-		case *revoke:
+		if *revoke {
 			return sys.revokeTrust(p)
-		case *show:
-			sys.showChecks(p, hook.LoadChecks(p))
+		}
+		all := checksFromHere(p)
+		if !*show && len(all.Own()) > 0 {
+			if err := sys.recordTrust(p, all); err != nil {
+				return err
+			}
+		}
+		// What is shown is what was read and recorded, even if a file has changed since.
+		sys.showChecks(p, all)
+		if *show {
 			return nil
 		}
-		return sys.trust(p)
+		return errorsAmong(all.Faults)
 	})
 	return command
 }
 
-func (sys System) trust(p *project.Project) error {
-	all := hook.LoadChecks(p)
-	if len(all.Own()) > 0 {
-		if err := sys.recordTrust(p, all); err != nil {
-			return err
-		}
-	}
-	// What is shown is what was read and recorded, even if a file has changed since.
-	sys.showChecks(p, all)
-	return errorsAmong(slices.Concat(all.Faults, all.BrokenFiles))
+// checksFromHere returns the project's checks, with all that may hide one among their faults.
+func checksFromHere(p *project.Project) *checks.Config {
+	all, broken := hook.LoadChecks(p)
+	all.Faults = append(all.Faults, broken...)
+	all.Display = func(path string) string { return fromHere(p, path) }
+	return all
 }
 
 func (sys System) recordTrust(p *project.Project, all *checks.Config) error {
@@ -65,7 +68,7 @@ func (sys System) recordTrust(p *project.Project, all *checks.Config) error {
 
 func (sys System) showChecks(p *project.Project, all *checks.Config) {
 	out := sys.printer(p)
-	out.Diagnostics(slices.Concat(all.Faults, all.BrokenFiles))
+	out.Diagnostics(all.Faults)
 	if all.TrustFault != nil {
 		out.Linef("The record of trusted checks cannot be read: %s.", all.TrustFault.Error())
 	}
@@ -73,8 +76,7 @@ func (sys System) showChecks(p *project.Project, all *checks.Config) {
 		out.Linef("This project has no checks to trust.")
 	}
 	for _, set := range all.Sets {
-		heading := fmt.Sprintf("The checks in %s %s:", fromHere(p, set.File), all.Standing(set))
-		out.Linef("%s", out.Paint(report.Heading, heading))
+		out.Linef("%s", out.Paint(report.Heading, all.Standing(set)+":"))
 		out.Checks(set.Checks)
 	}
 }

@@ -512,7 +512,7 @@ func TestChecksFormat1Opens(t *testing.T) {
 	a.edit("b.ts", "good\n")
 	a.expect(a.stop(), hook.Continue, "old é.ts:bad")
 	stored, _ := os.ReadFile(a.stateFile("s1") + ".checks")
-	a.says(string(stored), `"version":2`, `"check":"0123","failure":{"name":"test"`, `"files":["old é.ts"],"shown":"`)
+	a.says(string(stored), `"version":2`, `"owed":["old é.ts"]`)
 }
 
 func TestAProjectTooLargeToLookAtNeverPassesInSilence(t *testing.T) {

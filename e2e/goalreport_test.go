@@ -349,3 +349,27 @@ func TestChatAfterAGoalHasStoppedIsNotItsWork(t *testing.T) {
 		})
 	}
 }
+
+func TestAReportLeavesOutOtherSessionsAndRemovedWorktrees(t *testing.T) {
+	a := newAgent(t)
+	other := a.another("s2")
+	a.goal("x")
+	other.prompt()
+	other.edit("others.ts", "x\n")
+	a.sh("git worktree add -q ../f && cd ../f && echo x > b.ts && git add . && git commit -qm 'fix: x'")
+	a.sh("git merge -q f && git worktree remove ../f")
+	a.complete()
+	a.expect(a.finish(), hook.Allow, `Work: 1 commit, 1 file changed, +1 -0 lines\nCommit before`)
+}
+
+func TestTheGoalOfAPiThatHasDiedCanBeUndone(t *testing.T) {
+	a := newAgent(t)
+	pi := exec.Command("sleep", "600")
+	a.must(pi.Start())
+	a.facts["hostPid"] = pi.Process.Pid
+	a.goal("x")
+	a.edit("a.ts", "changed\n")
+	a.must(pi.Process.Kill())
+	pi.Wait()
+	a.says(a.cli(0, "undo", "--goal", "--yes"), "a.ts")
+}

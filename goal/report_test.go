@@ -92,7 +92,7 @@ func TestWhatNeedsTheUserComesFirst(t *testing.T) {
 	report.SetWork(Survey{Lines: Lines{3, 1}, Commits: []Commit{{ID: "1"}, {ID: "2", Aside: true}}, Work: tree.Work{
 		Checkouts: []tree.Checkout{{Root: "/shop", Base: "0123456789abcdef"}},
 		Changes: []tree.Change{
-			changed("b_test.go", tree.Nobody), changed("c_test.go", tree.Another),
+			changed("b_test.go", tree.Nobody),
 			{Path: "/tests/d.go", Checkout: "/tests", After: tree.Version{Sum: "1"}, Author: tree.Session},
 		},
 		Losses:    []tree.Loss{{Name: "/shop/my plan's.md", Copy: "c1"}, {Name: "the branch side", Copy: "c2"}},

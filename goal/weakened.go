@@ -13,6 +13,7 @@ import (
 	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
+	"pirules/internal/textfile"
 	"pirules/internal/tree"
 )
 
@@ -77,9 +78,21 @@ type Diff struct {
 	Content func(tree.Change, tree.Version) ([]byte, error)
 }
 
-// Weakened lists the changes that make a check prove less, each as a file and what was done to it.
-// The manifest is the text of the package.json beside which the check runs, or "".
-func (d Diff) Weakened(check, manifest string) []string {
+// NewDiff takes the files as they are now, and leaves out those that git ignores or that lie outside the checkouts.
+func NewDiff(p *project.Project, changes []tree.Change, content func(tree.Change, tree.Version) ([]byte, error)) Diff {
+	diff := Diff{Project: p, Content: content}
+	for _, change := range changes {
+		if !change.Ignored && change.Checkout != "" {
+			change.After = change.Now
+			diff.Changes = append(diff.Changes, change)
+		}
+	}
+	return diff
+}
+
+// Weakened lists the changes that make a check in a folder prove less, each as a file and what was done to it.
+func (d Diff) Weakened(check, dir string) []string {
+	manifest, _ := textfile.Read(filepath.Join(dir, "package.json"))
 	commands := slices.AppendSeq([]string{check}, maps.Values(packageScripts(manifest, check)))
 	scripts := scriptsRun(d.Project, commands)
 	var found []string

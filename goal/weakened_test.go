@@ -65,6 +65,7 @@ func TestWeakened(t *testing.T) {
 			// A folder above the project makes no file a test.
 			root := filepath.Join(t.TempDir(), "tests")
 			os.Mkdir(root, 0o755)
+			os.WriteFile(filepath.Join(root, "package.json"), []byte(manifest), 0o644)
 			p, err := project.Open(root, func(string) (string, bool) { return "", false })
 			if err != nil {
 				t.Fatal(err)
@@ -77,7 +78,7 @@ func TestWeakened(t *testing.T) {
 				before, after := tree.Version{Sum: texts[0]}, tree.Version{Sum: texts[1]}
 				diff.Changes = append(diff.Changes, tree.Change{Path: filepath.Join(root, name), Checkout: root, Before: before, After: after})
 			}
-			found := strings.Join(diff.Weakened(c.check, manifest), "\n")
+			found := strings.Join(diff.Weakened(c.check, root), "\n")
 			_, how, _ := strings.Cut(strings.TrimSuffix(found, ")"), " (")
 			if how != c.want {
 				t.Errorf("got %q, want %q", found, c.want)

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"pirules/internal/paths"
 	"pirules/internal/shell"
 	"pirules/internal/tree"
 )
@@ -141,15 +140,11 @@ func (r *Report) setFiles(work *Work, changes []tree.Change) {
 		named = append(named, namedFiles(history.Command)...)
 	}
 	for _, change := range changes {
-		if change.Author == tree.Another {
-			continue
-		}
 		file := File{Path: r.name(change.Path), Deleted: !change.After.Exists(), BetweenCalls: change.Author == tree.Nobody}
-		inCheckout, _ := paths.Within(change.Checkout, change.Path)
 		switch {
 		case IsNamed(filepath.ToSlash(change.Path), named):
 			file.Role = NamedByCheck
-		case IsTest(inCheckout):
+		case IsTest(nameOf(change)):
 			file.Role = Test
 		}
 		work.Files = append(work.Files, file)

@@ -6,15 +6,27 @@ import (
 	"strings"
 
 	"pirules/hook/report"
+	"pirules/internal/diag"
 	"pirules/internal/project"
 	"pirules/state"
+	"pirules/steering"
 	"pirules/steering/checks"
 )
 
 // This file gathers the checks of the config files in force, and keeps the record of the user's trust in them.
 
-// LoadChecks returns a project's checks, for a command of the user's.
-func LoadChecks(p *project.Project) *checks.Config { return loadChecks(Inspect(p)) }
+// LoadChecks returns a project's checks, for a command of the user's. It also returns the faults of the config files
+// that cannot be read at all, and so may hide checks.
+func LoadChecks(p *project.Project) (all *checks.Config, broken []*diag.Diagnostic) {
+	config := Inspect(p)
+	for _, fault := range config.Policy().Diagnostics {
+		isUnread := func(file *steering.File) bool { return file.Path == fault.File && file.Source == nil }
+		if slices.ContainsFunc(config.Policy().Files, isUnread) {
+			broken = append(broken, fault)
+		}
+	}
+	return loadChecks(config), broken
+}
 
 func loadChecks(config *Config) *checks.Config {
 	p := config.Project
@@ -22,7 +34,6 @@ func loadChecks(config *Config) *checks.Config {
 	for _, file := range config.Policy().Files {
 		switch {
 		case file.Source == nil:
-			all.AddBroken(file.Path, config.Policy().Diagnostics)
 		case file.Global: // it serves every project, and nobody wants to lint the folder that it lies in
 			all.Add(checks.Set{File: file.Path, Global: true}, file.Source, p.Root)
 		default:
@@ -45,17 +56,9 @@ func explainChecks(config *Config, explained *report.Path) {
 	all := loadChecks(config)
 	for _, set := range all.Sets {
 		for _, check := range set.Checks {
-			if !slices.ContainsFunc(config.Project.Spellings(explained.Path), check.Covers) {
-				continue
+			if slices.ContainsFunc(config.Project.Spellings(explained.Path), check.Covers) {
+				explained.Checks = append(explained.Checks, report.NewCheck(check, all.Skipped(set, check)))
 			}
-			described := report.NewCheck(check)
-			switch {
-			case config.SwitchedOff(check.Name):
-				described.Skipped = "it is switched off in this session"
-			case !all.Trusted(set):
-				described.Skipped = "it is not trusted: run `pirules trust`"
-			}
-			explained.Checks = append(explained.Checks, described)
 		}
 	}
 }
@@ -64,7 +67,7 @@ func askForTrust(sets []checks.Set, config *Config, session *Session) Outcome {
 	var text strings.Builder
 	printer := report.NewPrinter(&text, config.Project.Display, false)
 	for _, set := range sets {
-		printer.Linef("The checks in %s %s:", config.Project.Display(set.File), loadChecks(config).Standing(set))
+		printer.Linef("%s:", loadChecks(config).Standing(set))
 		printer.Checks(set.Checks)
 	}
 	printer.Linef("They run on this computer with your rights, when the agent changes files. Trust them?")

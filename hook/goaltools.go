@@ -1,13 +1,7 @@
 package hook
 
 import (
-	"path/filepath"
-	"slices"
-
 	"pirules/goal"
-	"pirules/hook/patch"
-	"pirules/internal/textfile"
-	"pirules/internal/tree"
 	"pirules/steering/checks"
 )
 
@@ -96,37 +90,4 @@ func (f *RunFacts) finishUpdate(checked *goal.Goal, round checks.Round, config *
 		return w.afterwards(Outcome{Verdict: Verdict{Review: request}})
 	})))
 	return out
-}
-
-// goalChanges returns what has changed since a goal started, but for ignored files and the work of other sessions.
-func (w *worker) goalChanges(g *goal.Goal) ([]tree.Change, error) {
-	work, err := w.lookSince(g.Started)
-	var changes []tree.Change
-	for _, change := range work.Changes {
-		if change.Author != tree.Another && !change.Ignored && change.Checkout != "" {
-			change.After = change.Now
-			changes = append(changes, change)
-		}
-	}
-	return changes, err
-}
-
-func (w *worker) weakenedTests(g *goal.Goal, deciding []checks.Check) []string {
-	changes, _ := w.goalChanges(g) // the round of checks reports a look that fails
-	diff := goal.Diff{Project: w.config.Project, Changes: changes, Content: w.content}
-	var found []string
-	for _, check := range deciding {
-		manifest, _ := textfile.Read(filepath.Join(check.Dir, "package.json"))
-		found = append(found, diff.Weakened(check.Run, manifest)...)
-	}
-	return slices.Compact(slices.Sorted(slices.Values(found)))
-}
-
-func (w *worker) diffForReview(g *goal.Goal) string {
-	changes, err := w.goalChanges(g)
-	if err != nil {
-		return "The changes cannot be told: " + err.Error()
-	}
-	diff := patch.Text(w.config.Project.Root, patch.Compare(changes, w.content))
-	return w.config.Masks(MaskRequest{}).Apply(diff)
 }

@@ -7,19 +7,55 @@ import (
 	"pirules/goal"
 	"pirules/hook/patch"
 	"pirules/internal/git"
+	"pirules/internal/paths"
 	"pirules/internal/tree"
 	"pirules/state/checkpoint"
+	"pirules/steering/checks"
 )
 
 // This file finds out what a goal has done: from the checkpoints, from git, and from the audit log.
 
-// survey returns all that the session has done since a goal started. Each of git's steps may take budget.
+// goalWork returns what has happened since a goal started, but for the changes of other sessions, and those in
+// a worktree that has been removed. Each of git's steps may take budget.
+func (w *worker) goalWork(started time.Time, budget time.Duration) (tree.Work, error) {
+	work, err := w.config.timeline().Work(started, checkpoint.Options{Budget: budget})
+	work.Changes = slices.DeleteFunc(work.Changes, func(change tree.Change) bool {
+		return change.Author == tree.Another || (change.Checkout != "" && !paths.IsDir(change.Checkout))
+	})
+	return work, err
+}
+
+// goalDiff returns the diff by which a goal's completion is judged.
+func (w *worker) goalDiff(g *goal.Goal) (goal.Diff, error) {
+	w.announce("Looking for changed files", checkpoint.LookLimit)
+	work, err := w.goalWork(g.Started, tree.Budget)
+	return goal.NewDiff(w.config.Project, work.Changes, w.content), err
+}
+
+func (w *worker) weakenedTests(g *goal.Goal, deciding []checks.Check) []string {
+	diff, _ := w.goalDiff(g) // the round of checks reports a look that fails
+	var found []string
+	for _, check := range deciding {
+		found = append(found, diff.Weakened(check.Run, check.Dir)...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(found)))
+}
+
+func (w *worker) diffForReview(g *goal.Goal) string {
+	diff, err := w.goalDiff(g)
+	if err != nil {
+		return "The changes cannot be told: " + err.Error()
+	}
+	return w.config.Masks(MaskRequest{}).Apply(patch.Text(w.config.Project.Root, patch.Compare(diff.Changes, w.content)))
+}
+
+// survey returns all that the session has done since a goal started.
 func (w *worker) survey(started time.Time, budget time.Duration) goal.Survey {
 	// Most surveys are over before the user could read of them.
 	slow := time.AfterFunc(patience, func() { w.announce("Writing the goal's report", 2*checkpoint.LookLimit) })
 	defer slow.Stop()
 
-	work, err := w.config.timeline().Work(started, checkpoint.Options{Budget: budget})
+	work, err := w.goalWork(started, budget)
 	survey := goal.Survey{Work: work, Lines: w.countLines(work.Changes, budget), Guards: w.guardEvents(started)}
 	if err == nil {
 		survey.Commits, err = commitsIn(git.NewClient(w.config.Project.Env, budget), work.Checkouts, started)
@@ -38,8 +74,7 @@ func (w *worker) countLines(changes []tree.Change, budget time.Duration) (lines 
 		if time.Now().After(deadline) {
 			return goal.Lines{}
 		}
-		isOwn := change.Author == tree.Session || change.Author == tree.Unsure
-		if isOwn && !change.Ignored {
+		if change.Author != tree.Nobody && !change.Ignored {
 			added, removed := patch.Lines(patch.Compare([]tree.Change{change}, w.content))
 			lines.Added += added
 			lines.Removed += removed

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"fmt"
+	"strings"
 
 	"pirules/hook"
 	"pirules/internal/diag"
@@ -10,14 +11,14 @@ import (
 
 // checkChecks shows the checks of each config file in full, and whether they are trusted.
 func checkChecks(p *project.Project) []Result {
-	all := hook.LoadChecks(p)
+	all, _ := hook.LoadChecks(p) // the answer on the guards names a broken file
 	var answers []Result
 	if all.TrustFault != nil {
 		text := fmt.Sprintf("the record of trusted checks cannot be read: %v", all.TrustFault)
 		answers = append(answers, Result{Name: "checks", Status: Fault, Text: text})
 	}
 	for _, set := range all.Sets {
-		text := fmt.Sprintf("the checks in %s %s", p.Display(set.File), all.Standing(set))
+		text := strings.Replace(all.Standing(set), "The", "the", 1)
 		answer := Result{Name: "checks", Status: OK, Text: text}
 		if !all.Trusted(set) {
 			answer.Status = Warning

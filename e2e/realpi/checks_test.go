@@ -20,6 +20,9 @@ const noBad = `{"name": "lint", "paths": "*.ts", "run": "echo {files} >> runs.lo
 const neverEnds = `{"name": "slow", "run": "timeout 900 sh -c 'echo $$ >> pids.log; exec sleep 900' & ` +
 	`echo $$ $! >> pids.log; wait"}`
 
+// neverEndsAfterTheEdit passes a goal's first run, and hangs once there is an a.ts.
+var neverEndsAfterTheEdit = strings.Replace(neverEnds, `"run": "`, `"run": "test -e a.ts || exit 0; `, 1)
+
 func checksOf(entries ...string) string { return `{"checks": [` + strings.Join(entries, ",") + `]}` }
 
 // cloneWith is a committed project with this steering.json.
@@ -222,7 +225,6 @@ func TestChecksComeBeforeTheCommitNudge(t *testing.T) {
 }
 
 func TestChecksEndOnEscWithAllTheirChildren(t *testing.T) {
-	afterTheEdit := strings.Replace(neverEnds, `"run": "`, `"run": "test -e a.ts || exit; `, 1)
 	for name, c := range map[string]struct {
 		prompt string
 		last   reply
@@ -232,7 +234,7 @@ func TestChecksEndOnEscWithAllTheirChildren(t *testing.T) {
 		"after a tool has ended the run": {"go", do(call{"finish", obj{}})},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := trustedWith(t, replies(do(write("a.ts", "")), c.last), checksOf(afterTheEdit), nil)
+			w := trustedWith(t, replies(do(write("a.ts", "")), c.last), checksOf(neverEndsAfterTheEdit), nil)
 			w.extension("finisher")
 			s := w.start()
 			s.send(c.prompt)

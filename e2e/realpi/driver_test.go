@@ -322,9 +322,12 @@ func (s *session) notices() string {
 	return text.String()
 }
 
+// footer returns the part of the footer that was last set, apart from the passing word of slow work.
 func (s *session) footer() (text string) {
 	for _, event := range s.all("setStatus") {
-		text, _ = event["statusText"].(string)
+		if event["statusKey"] != "pirules-progress" {
+			text, _ = event["statusText"].(string)
+		}
 	}
 	return text
 }

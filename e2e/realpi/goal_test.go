@@ -161,7 +161,7 @@ func TestRestorePauses(t *testing.T) {
 	}
 	s = w.start()
 	s.prompt("hello")
-	s.send(`/goal --check "echo x >> checked" x`)
+	s.send(`/goal --check "echo x >> ~/checked" x`)
 	w.waitForRequests(5)
 	w.equal(w.received()[3].last(), "user: MINE") // the user's message goes before a continuation
 	w.must(s.process.Process.Signal(syscall.SIGKILL))
@@ -170,16 +170,16 @@ func TestRestorePauses(t *testing.T) {
 	// The goal comes back from the Pi session alone.
 	w.must(os.RemoveAll(w.path("~/.pi/agent/pirules")))
 	s = w.start("--continue")
-	w.has(s.notices(), "Goal paused: the session was restored", "3/500 turns", "Check: echo x >> checked")
+	w.has(s.notices(), "Goal paused: the session was restored", "3/500 turns", "Check: echo x >> ~/checked")
 	w.has(s.slash("/do-reload"), "Goal paused")
 	w.has(s.slash("/do-tree "+s.userEntry("MINE")), "the session was restored", "3/500 turns")
 	s.rpc("clone", nil)
 	w.has(s.footer(), "paused", "3/500 turns")
 	w.requests(5)
-	w.equal(w.file("checked"), "")
+	w.equal(w.file("~/checked"), "x\n") // the first run's
 
 	s.prompt("/goal resume")
-	w.equal(w.file("checked"), "x\n")
+	w.equal(w.file("~/checked"), "x\nx\n")
 	s.slash("/do-tree " + s.userEntry("hello"))
 	w.equal(s.footer(), "")
 }

@@ -92,9 +92,9 @@ func TestALaterCallCannotUndoACheck(t *testing.T) {
 }
 
 func TestClearEndsACheckAndTellsTheModel(t *testing.T) {
-	w := newWorld(t, replies(do(complete()), say("chat")), nil)
+	w := newWorld(t, replies(do(bash("touch made"), complete()), say("chat")), nil)
 	s := w.start()
-	s.send(`/goal --check 'timeout 300 sh -c "echo \$\$ > pids; sleep 300"; true' x`)
+	s.send(`/goal --check 'test -e made && timeout 300 sh -c "echo \$\$ > pids; sleep 300"; true' x`)
 	w.waitFor("the check", func() bool { return w.file("pids") != "" })
 	w.has(s.slash("/goal stop"), "Goal cleared")
 	s.settle(1)

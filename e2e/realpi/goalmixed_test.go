@@ -123,7 +123,7 @@ func TestAGoalWithRulesChecksAndTheNudge(t *testing.T) {
 		do(write("a.ts", "good")), say("two"),
 		do(complete()), say("done"),
 		do(write("b.ts", "bad")), say("noted"), // the answer to the nudge
-		do(write("b.ts", "good")), say("finished"),
+		do(write("b.ts", "good"), complete()), say("finished"),
 	), checksOf(noBad), files{
 		".pi/rules/ts.md": "---\npaths: \"*.ts\"\n---\nMARK-ts\n",
 		".pi/rules.json":  `{"nudges": {"afterCommit": true}}`,
@@ -134,7 +134,7 @@ func TestAGoalWithRulesChecksAndTheNudge(t *testing.T) {
 	w.has(r[3].last(), "a.ts:bad")
 	w.has(r[5].last(), continuation)
 	w.has(r[7].last(), "Do not commit or push")
-	w.has(r[9].last(), "b.ts:bad")
+	w.has(r[9].last(), "not complete after all", "b.ts:bad")
 	w.appendOnly(r)
 	w.has(out.stderr, "Goal complete", "11/500 turns", "1 commit, 2 files changed", "2 of 4 runs failed")
 	w.lacks(out.stderr, "Files that a check names")
@@ -147,7 +147,7 @@ func TestAProjectsCheckEndsWithItsGoal(t *testing.T) {
 		"on /goal clear": {"/goal x", "/goal clear", "Goal cleared"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := trustedWith(t, replies(do(write("a.ts", "x")), say("one"), say("wrapped up")), checksOf(neverEnds), nil)
+			w := trustedWith(t, replies(do(write("a.ts", "x")), say("one"), say("wrapped up")), checksOf(neverEndsAfterTheEdit), nil)
 			s := w.start()
 			s.send(c.goal)
 			w.waitForSlowCheck()

@@ -21,8 +21,8 @@ type Check struct {
 	Skipped string `json:"skipped,omitempty"`
 }
 
-// NewCheck describes a check that runs.
-func NewCheck(c checks.Check) Check {
+// NewCheck describes a check.
+func NewCheck(c checks.Check, skipped string) Check {
 	return Check{
 		Name:    c.Name,
 		Run:     c.Run,
@@ -31,13 +31,14 @@ func NewCheck(c checks.Check) Check {
 		Timeout: diag.Duration(c.Timeout),
 		Folder:  c.Dir,
 		Defined: c.At,
+		Skipped: skipped,
 	}
 }
 
 // Checks prints all that the user needs to know in order to trust some checks. No command is cut short.
 func (p *Printer) Checks(list []checks.Check) {
 	for _, check := range list {
-		p.check("  ", NewCheck(check))
+		p.check("  ", NewCheck(check, ""))
 	}
 }
 
@@ -63,6 +64,6 @@ func (p *Printer) check(indent string, c Check) {
 	p.Linef("%s%s (%s) %s", indent, p.Paint(Good, c.Name), p.place(c.Defined), when)
 	p.Linef("%s  %s", indent, c.Run)
 	if c.Skipped != "" {
-		p.Linef("%s  %s", indent, p.Paint(Doubt, "It is skipped, because "+c.Skipped+"."))
+		p.Linef("%s  %s", indent, p.Paint(Doubt, "It is skipped, because it is "+c.Skipped+"."))
 	}
 }

@@ -65,38 +65,17 @@ func family(session int) []int {
 
 // parents maps each process to its parent. Linux has /proc, but a container may have no ps. macOS has only ps.
 func parents() map[int]int {
-	found := parentsFromProc()
-	if len(found) == 0 {
-		return parentsFromPs()
-	}
-	return found
-}
-
-func parentsFromProc() map[int]int {
 	found := map[int]int{}
 	entries, _ := os.ReadDir("/proc") // with none, ps is asked
 	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		stat, err := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		if err != nil {
-			continue
-		}
-		// The line is "pid (name) state parent ...", and the name may hold spaces and brackets.
-		afterName := string(stat[strings.LastIndexByte(string(stat), ')')+1:])
-		var state string
-		var parent int
-		if _, err := fmt.Sscan(afterName, &state, &parent); err == nil {
-			found[pid] = parent
+		pid, _ := strconv.Atoi(entry.Name()) // no process has the id 0
+		if fields := stat(pid); fields != nil {
+			found[pid], _ = strconv.Atoi(fields[parentField])
 		}
 	}
-	return found
-}
-
-func parentsFromPs() map[int]int {
-	found := map[int]int{}
+	if len(found) > 0 {
+		return found
+	}
 	table, _ := exec.Command("ps", "-A", "-o", "pid=", "-o", "ppid=").Output() // killTree copes with none
 	for line := range strings.Lines(string(table)) {
 		var pid, parent int

@@ -3,7 +3,6 @@ package checks
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -24,24 +23,24 @@ func ByHand(p *project.Project, given []string) (Runner, error) {
 	if len(given) == 0 && !git.IsCheckout(p.Root) {
 		return Runner{}, errors.New("git cannot tell what has changed here; name the files to check, or . for all")
 	}
-	var named []string
+	var places, named []string
 	for _, text := range given {
-		files, err := filesAt(p, text)
+		place, files, err := filesAt(p, text)
 		if err != nil {
 			return Runner{}, err
 		}
+		places = append(places, place)
 		named = append(named, files...)
 	}
-	runner := Runner{Project: p, WorkSince: lookWithoutCheckpoint(p, nil)}
-	if len(given) > 0 {
-		runner.WorkSince = lookWithoutCheckpoint(p, &named)
+	isWanted := func(path string) bool {
+		return places == nil || slices.ContainsFunc(places, func(place string) bool { return paths.Contains(place, path) })
 	}
-	return runner, nil
+	return Runner{Project: p, WorkSince: lookWithoutCheckpoint(p, isWanted, named)}, nil
 }
 
-// lookWithoutCheckpoint returns a look that takes the named files for changed. With none, it takes those that are
-// not committed and may have been written since the moment.
-func lookWithoutCheckpoint(p *project.Project, named *[]string) func(time.Time) (tree.Work, error) {
+// lookWithoutCheckpoint returns a look that takes for changed the named files, and the wanted ones that are not
+// committed and may have been written since the moment. Outside git, no file is committed.
+func lookWithoutCheckpoint(p *project.Project, isWanted func(string) bool, named []string) Look {
 	var snapshot *tree.Snapshot
 	return func(since time.Time) (work tree.Work, err error) {
 		snapshot, err = tree.Look(p, git.NewClient(p.Env, tree.Budget), p.Root, snapshot)
@@ -50,24 +49,22 @@ func lookWithoutCheckpoint(p *project.Project, named *[]string) func(time.Time) 
 		}
 		files := changes{}
 		for _, path := range snapshot.Uncommitted() {
-			if filetime.MayBeSince(snapshot.Files[path].ChangedAt(), since) {
+			if isWanted(string(path)) && filetime.MayBeSince(snapshot.Files[path].ChangedAt(), since) {
 				files[string(path)] = tree.Change{Path: string(path), Now: snapshot.Files[path].Version}
 			}
 		}
-		if named == nil {
-			return tree.Work{Changes: slices.Collect(maps.Values(files))}, nil
+		files.include(named)
+		if blind := snapshot.Blind(); blind != "" && named == nil {
+			work.Unseen = []string{blind}
 		}
-		files.include(*named)
-		for _, path := range *named {
-			work.Changes = append(work.Changes, files[path])
-		}
+		work.Changes = slices.Collect(maps.Values(files))
 		return work, nil
 	}
 }
 
-// filesAt returns the file that the user has named, or the files in the folder that git does not ignore.
-func filesAt(p *project.Project, text string) ([]string, error) {
-	path := p.Abs(text)
+// filesAt returns the real path of what the user has named, and that file or those that git lists in that folder.
+func filesAt(p *project.Project, text string) (path string, files []string, err error) {
+	path = p.Abs(text)
 	isFolder := paths.IsDir(path)
 	if isFolder {
 		path = paths.Real(path)
@@ -75,28 +72,12 @@ func filesAt(p *project.Project, text string) ([]string, error) {
 	path = filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
 	switch {
 	case !paths.Exists(path):
-		return nil, fmt.Errorf("%s does not exist", text)
+		return "", nil, fmt.Errorf("%s does not exist", text)
 	case !paths.Contains(p.Root, path):
-		return nil, fmt.Errorf("%s is not in this project, %s", text, p.Root)
+		return "", nil, fmt.Errorf("%s is not in this project, %s", text, p.Root)
 	case !isFolder:
-		return []string{path}, nil
+		return path, []string{path}, nil
 	}
-	if listed, err := git.NewClient(p.Env, tree.Budget).FilesBelow(path); err == nil {
-		return absolute(path, listed), nil
-	}
-
-	var files []string
-	err := new(tree.Walker).Walk(path, func(path string, entry fs.DirEntry) error {
-		switch {
-		case tree.IsHistoryName(entry.Name()) || tree.Disposable(path, entry.Type(), tree.NoGit):
-			return fs.SkipDir
-		case !entry.IsDir():
-			files = append(files, path)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", text, err)
-	}
-	return files, nil
+	listed, _ := git.NewClient(p.Env, tree.Budget).FilesBelow(path) // where git cannot, the look finds every file
+	return path, absolute(path, listed), nil
 }

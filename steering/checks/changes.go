@@ -41,22 +41,18 @@ func (c changes) where(keep func(tree.Change) bool) changes {
 	return kept
 }
 
-// include adds the files that are named, whether or not they have changed.
+// include adds the files that are named. One that has not changed needs no more than to be told from a missing one.
 func (c changes) include(named []string) {
 	for _, path := range named {
-		if _, known := c[path]; !known {
-			c[path] = unchanged(path)
+		if _, known := c[path]; known {
+			continue
 		}
+		change := tree.Change{Path: path}
+		if info, err := os.Lstat(path); err == nil {
+			change.Now = tree.Version{Mode: info.Mode(), Sum: "unchanged"}
+		}
+		c[path] = change
 	}
-}
-
-// unchanged describes a file that is not among the changes, and so needs no more than to be told from a missing one.
-func unchanged(path string) tree.Change {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return tree.Change{Path: path}
-	}
-	return tree.Change{Path: path, Now: tree.Version{Mode: info.Mode(), Sum: "unchanged"}}
 }
 
 // stamp stands for a file in its present version.

@@ -113,62 +113,37 @@ func (r entryReader) read(dir string) (Check, *diag.Diagnostic) {
 		Dir:  dir,
 		At:   r.source.At(r.pointer),
 	}
-	return check, cmp.Or(r.readName(&check), r.readRun(&check), r.readWhen(&check),
-		r.readPaths(&check, entry.Paths), r.readTimeout(&check, entry.Timeout))
-}
-
-func (r entryReader) readName(check *Check) *diag.Diagnostic {
+	var isTime bool
+	var badShell error
+	var badGlob *diag.Diagnostic
+	check.Timeout, isTime = entry.Timeout.duration()
+	check.script, check.takesFiles, badShell = shell.WithArguments(check.Run, Placeholder)
+	if len(entry.Paths) > 0 {
+		check.Paths, badGlob = glob.Parse(r.at("paths"), entry.Paths...)
+	}
+	fault := func(key, problem, fix string) *diag.Diagnostic {
+		return r.at(key).Errorf("check", "%q %s", key, problem).Fixf("%s", fix)
+	}
+	when := diag.Clip(string(check.When), 40)
 	switch {
 	case check.Name == "":
-		return r.at("name").Errorf("check", `"name" is missing`).Fixf(`add one, such as "name": "lint"`)
+		return check, fault("name", "is missing", `add one, such as "name": "lint"`)
 	case len(check.Name) > maxNameLength || diag.OneLine(check.Name) != check.Name:
-		return r.at("name").Errorf("check", `"name" is not one line of at most %d bytes`, maxNameLength).
-			Fixf(`use a short name, such as "lint"`)
-	}
-	return nil
-}
-
-func (r entryReader) readRun(check *Check) *diag.Diagnostic {
-	at := r.at("run")
-	switch {
+		return check, fault("name", "is not one line of at most 100 bytes", `use a short name, such as "lint"`)
 	case check.Run == "":
-		return at.Errorf("check", `"run" is missing`).Fixf(`add the command, such as "run": "npm test"`)
+		return check, fault("run", "is missing", `add the command, such as "run": "npm test"`)
 	case len(check.Run) > maxRunLength:
-		return at.Errorf("check", `"run" is longer than %d bytes`, maxRunLength).Fixf("move the command into a script")
-	}
-	var err error
-	check.script, check.takesFiles, err = shell.WithArguments(check.Run, Placeholder)
-	switch {
-	case errors.Is(err, shell.ErrMisplaced):
-		return at.Errorf("check", "{files} must be an argument of its own, or a file's name could run as a command").
+		return check, fault("run", "is longer than 2000 bytes", "move the command into a script")
+	case errors.Is(badShell, shell.ErrMisplaced):
+		return check, r.at("run").
+			Errorf("check", "{files} must be an argument of its own, or a file's name could run as a command").
 			Fixf("write it as in `lint {files}`, or `sh -c 'lint \"$@\"' sh {files}`")
-	case err != nil:
-		return at.Errorf("check", `"run" is not valid shell (%v)`, err).Fixf("correct the command")
+	case badShell != nil:
+		return check, fault("run", fmt.Sprintf("is not valid shell (%v)", badShell), "correct the command")
+	case !slices.Contains(Moments(), when):
+		return check, fault("when", fmt.Sprintf("cannot be %q", when), diag.Suggest(when, Moments()))
+	case !isTime:
+		return check, fault("timeout", "is not a time of up to 2h", `give seconds, as in 90, or a duration, as in "10m"`)
 	}
-	return nil
-}
-
-func (r entryReader) readWhen(check *Check) *diag.Diagnostic {
-	if slices.Contains(Moments(), string(check.When)) {
-		return nil
-	}
-	return r.at("when").Errorf("check", `"when" cannot be %q`, diag.Clip(string(check.When), 40)).
-		Fixf("%s", diag.Suggest(string(check.When), Moments()))
-}
-
-func (r entryReader) readPaths(check *Check, texts []string) (fault *diag.Diagnostic) {
-	if len(texts) > 0 {
-		check.Paths, fault = glob.Parse(r.at("paths"), texts...)
-	}
-	return fault
-}
-
-func (r entryReader) readTimeout(check *Check, written Timeout) *diag.Diagnostic {
-	limit, ok := written.duration()
-	if !ok {
-		return r.at("timeout").Errorf("check", `"timeout" is not a time of up to %s`, diag.Duration(maxTimeout)).
-			Fixf(`give seconds, as in 90, or a duration, as in "10m"`)
-	}
-	check.Timeout = limit
-	return nil
+	return check, badGlob
 }

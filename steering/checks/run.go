@@ -30,10 +30,13 @@ type Order struct {
 	Unless tree.ID
 }
 
+// Look finds what has changed since a moment.
+type Look func(since time.Time) (tree.Work, error)
+
 // Runner runs the checks that some changes make due.
 type Runner struct {
 	Project   *project.Project
-	WorkSince func(time.Time) (tree.Work, error)
+	WorkSince Look
 	// Execute runs a command, and shows the text meanwhile.
 	Execute func(text string, job proc.Job) proc.Result
 	// Finished, if it is set, hears of each result as it comes.
@@ -79,7 +82,7 @@ func (r Runner) Run(order Order) Round {
 		return r.runFirst(order)
 	}
 	if order.Unrecorded {
-		r.WorkSince = lookWithoutCheckpoint(r.Project, nil)
+		r.WorkSince = lookWithoutCheckpoint(r.Project, func(string) bool { return true }, nil)
 	}
 	current := &round{Runner: r, Round: Round{Order: order}}
 	current.look()

@@ -141,8 +141,7 @@ func (m *Machine) notInForce(config *Config, lost []string) []string {
 	var sentences []string
 	for _, set := range config.Sets {
 		if m.isSkipped(set, config) && !slices.Contains(lost, set.File) {
-			sentences = append(sentences, fmt.Sprintf("The checks in %s %s. Run `pirules trust`, then `pirules check`.",
-				config.Display(set.File), config.Standing(set)))
+			sentences = append(sentences, config.Standing(set)+". Run `pirules trust`, then `pirules check`.")
 		}
 	}
 	for _, name := range config.Names() {

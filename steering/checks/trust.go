@@ -14,8 +14,6 @@ import (
 type Config struct {
 	Sets   []Set
 	Faults []*diag.Diagnostic
-	// BrokenFiles are the faults of config files that cannot be read at all, and so may hide checks.
-	BrokenFiles []*diag.Diagnostic
 	// OnRecord holds the IDs of the sets that the user trusts, by their files.
 	OnRecord map[string][]string
 	// TrustFault is why that record cannot be read. No project's checks are trusted then.
@@ -33,15 +31,6 @@ func (c *Config) Add(set Set, source *jsonc.File, dir string) {
 	c.Faults = append(c.Faults, faults...)
 	if len(set.Checks) > 0 {
 		c.Sets = append(c.Sets, set)
-	}
-}
-
-// AddBroken takes in a file that cannot be read, given the faults of all files.
-func (c *Config) AddBroken(file string, faults []*diag.Diagnostic) {
-	for _, fault := range faults {
-		if fault.File == file {
-			c.BrokenFiles = append(c.BrokenFiles, fault)
-		}
 	}
 }
 
@@ -69,17 +58,18 @@ func (c *Config) Trusted(set Set) bool {
 	return set.Global || isOnRecord(set) || isOnRecord(set.Shared())
 }
 
-// Standing completes "the checks in this file ...".
+// Standing says whether the checks of a file are trusted, in a sentence with no full stop.
 func (c *Config) Standing(set Set) string {
+	subject := "The checks in " + c.Display(set.File)
 	switch {
 	case set.Global:
-		return "are your own, and need no trust"
+		return subject + " are your own, and need no trust"
 	case c.Trusted(set):
-		return "are trusted until they change"
+		return subject + " are trusted until they change"
 	case len(c.OnRecord[set.File]) > 0 || len(c.OnRecord[set.Shared().File]) > 0:
-		return "have changed since you trusted them"
+		return subject + " have changed since you trusted them"
 	}
-	return "are not trusted yet"
+	return subject + " are not trusted yet"
 }
 
 func (c *Config) switchedOn(set Set) []Check {
@@ -97,17 +87,25 @@ func (c *Config) Names() []string {
 	return names
 }
 
+// Skipped completes "the check is ..." for one that does not run, and is else "".
+func (c *Config) Skipped(set Set, check Check) string {
+	switch {
+	case c.SwitchedOff(check.Name):
+		return "switched off"
+	case !c.Trusted(set):
+		return "not trusted: run `pirules trust`"
+	}
+	return ""
+}
+
 // Lines describes each check on one line, for /guards.
 func (c *Config) Lines() []string {
 	var lines []string
 	for _, set := range c.Sets {
 		for _, check := range set.Checks {
 			line := fmt.Sprintf("%s (%s:%d)", check.Name, c.Display(set.File), check.At.Line)
-			switch {
-			case c.SwitchedOff(check.Name):
-				line += ", switched off"
-			case !c.Trusted(set):
-				line += ", not trusted: run `pirules trust`"
+			if skipped := c.Skipped(set, check); skipped != "" {
+				line += ", " + skipped
 			}
 			lines = append(lines, line)
 		}
@@ -158,8 +156,7 @@ func (c *Consent) seek(in Scene) Step {
 		case canAsk && !slices.Contains(c.Asked, set.ID()):
 			step.Ask = append(step.Ask, set)
 		default:
-			step.warnOnce(fmt.Sprintf("The checks in %s %s, so they are skipped. To see them and let them run: pirules trust",
-				in.Config.Display(set.File), in.Config.Standing(set)))
+			step.warnOnce(in.Config.Standing(set) + ", so they are skipped. To see them and let them run: pirules trust")
 		}
 	}
 	c.Agreed = append(c.Agreed, setIDs(step.Agreed)...)

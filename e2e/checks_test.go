@@ -171,6 +171,19 @@ func TestAFailureWithoutFilesIsRememberedToo(t *testing.T) {
 	a.expect(a.finish(), hook.Allow, "The check test still fails", `"exitCode":1`)
 }
 
+func TestALongFailureIsTheSameWhereverItsOutputIsCut(t *testing.T) {
+	a := newAgent(t, `{"name": "test", "run": "seq -f 'an error in line %g of some file' 500; echo $(cat a.ts)ms; false"}`)
+	a.prompt()
+	a.edit("a.ts", "9")
+	for range 4 {
+		a.stop()
+	}
+	a.settle()
+	a.prompt()
+	a.edit("a.ts", "120")
+	a.expect(a.finish(), hook.Allow, "The check test still fails", `"exitCode":1`)
+}
+
 func TestChecksStandAsideUnlessTheAgentStops(t *testing.T) {
 	a := newAgent(t, lintCheck)
 	a.prompt()

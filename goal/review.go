@@ -55,7 +55,7 @@ func ReviewOf(g *Goal, diff string, runs []CheckRun, window int) *ReviewRequest 
 	prompt := []string{
 		diag.Quoted("objective", g.Objective),
 		diag.Quoted("diff", cmp.Or(diff, "No file was changed.")) + note,
-		diag.Quoted("checks", cmp.Or(strings.Join(results, "\n\n"), "No check was run.")),
+		diag.Quoted("checks", cmp.Or(strings.Join(results, "\n\n"), "No check was due.")),
 	}
 	request := &ReviewRequest{
 		System:    reviewInstructions,

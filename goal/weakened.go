@@ -92,8 +92,12 @@ func NewDiff(p *project.Project, changes []tree.Change, content func(tree.Change
 
 // Weakened lists the changes that make a check in a folder prove less, each as a file and what was done to it.
 func (d Diff) Weakened(check, dir string) []string {
-	manifest, _ := textfile.Read(filepath.Join(dir, "package.json"))
-	commands := slices.AppendSeq([]string{check}, maps.Values(packageScripts(manifest, check)))
+	commands := []string{check}
+	// The check may name another package's folder, as in `cd web && npm test`.
+	for _, folder := range append(wordsRead(check), ".") {
+		manifest, _ := textfile.Read(filepath.Join(dir, folder, "package.json"))
+		commands = slices.AppendSeq(commands, maps.Values(packageScripts(manifest, check)))
+	}
 	scripts := scriptsRun(d.Project, commands)
 	var found []string
 	for _, change := range d.Changes {

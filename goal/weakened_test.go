@@ -55,6 +55,7 @@ func TestWeakened(t *testing.T) {
 		"a script behind it":     {"npm test", files{"package.json": changed(manifest, "jest", "jest one")}, script},
 		"with a byte order mark": {"npm test", files{"package.json": changed("\ufeff"+manifest, "jest", "true")}, script},
 		"a file behind that":     {"npm test", files{"scripts/e2e.sh": {"run", "exit 0"}}, script},
+		"in another package":     {"cd web && npm test", files{"web/t.sh": {"run", "exit 0"}}, script},
 		"another script":         {"npm test", files{"package.json": changed(manifest, "a.js", "b.js"), "a.js": {"1", "2"}}, ""},
 		"a dependency":           {"npm test", files{"package.json": changed(manifest, "{", `{"dependencies": {},`)}, ""},
 		"a program":              {"cd web && CI=1 ./test.sh", files{"web/test.sh": {"run", "true"}}, script},
@@ -64,7 +65,8 @@ func TestWeakened(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// A folder above the project makes no file a test.
 			root := filepath.Join(t.TempDir(), "tests")
-			os.Mkdir(root, 0o755)
+			os.MkdirAll(filepath.Join(root, "web"), 0o755)
+			os.WriteFile(filepath.Join(root, "web/package.json"), []byte(`{"scripts": {"test": "sh t.sh"}}`), 0o644)
 			os.WriteFile(filepath.Join(root, "package.json"), []byte(manifest), 0o644)
 			p, err := project.Open(root, func(string) (string, bool) { return "", false })
 			if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"pirules/goal"
 	"pirules/internal/proc"
+	"pirules/internal/project"
 	"pirules/internal/tree"
 	"pirules/state/checkpoint"
 	"pirules/steering/builtin"
@@ -46,12 +47,15 @@ func (c checksRun) carryOut(w *worker) Event {
 	ctx, stop := untilHostLeaves()
 	defer stop()
 	if c.isWatched {
-		go w.stopUnless(ctx, stop, c.isWanted)
+		go c.stopUnlessWanted(ctx, stop, w.config.Project)
 	}
 	masks := sync.OnceValue(func() *builtin.Masks { return w.config.Masks(MaskRequest{}) })
 	runner := checks.Runner{
-		Project:   w.config.Project,
-		WorkSince: w.lookSince,
+		Project: w.config.Project,
+		WorkSince: func(moment time.Time) (tree.Work, error) {
+			w.announce("Looking for changed files", checkpoint.LookLimit)
+			return w.workSince(moment)
+		},
 		Execute: func(text string, job proc.Job) (result proc.Result) {
 			job.Shell = c.facts.Shell
 			w.asSession(func() {
@@ -64,7 +68,7 @@ func (c checksRun) carryOut(w *worker) Event {
 	}
 	round := runner.Run(c.order)
 	var weakened []string
-	judgesGoal := c.order.Completes && !round.Interrupted && round.Work.ID != c.order.Unless
+	judgesGoal := c.goal != nil && c.order.Completes && !round.Interrupted && round.Work.ID != c.order.Unless
 	if judgesGoal {
 		weakened = w.weakenedTests(c.goal, c.order.Checks)
 	}
@@ -87,30 +91,16 @@ func (c checksRun) carryOut(w *worker) Event {
 	}}
 }
 
-func (c checksRun) isWanted(machine *goal.Machine) bool {
-	if c.order.Moment == checks.OnDemand {
-		return machine.StillWants(c.goal)
-	}
-	return machine.IsActive()
-}
-
-// lookSince is workSince, announced to the host.
-func (w *worker) lookSince(moment time.Time) (tree.Work, error) {
-	w.announce("Looking for changed files", checkpoint.LookLimit)
-	return w.workSince(moment)
-}
-
-// stopUnless ends a check once the user has paused, cleared or changed the goal that wanted it. Pi would wait for it.
-func (w *worker) stopUnless(ctx context.Context, stop context.CancelFunc, isWanted func(*goal.Machine) bool) {
+// stopUnlessWanted ends a check once the user has paused, cleared or changed its goal. Pi would wait for it.
+func (c checksRun) stopUnlessWanted(ctx context.Context, stop context.CancelFunc, p *project.Project) {
 	const interval = 250 * time.Millisecond
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(interval):
+	for time.Sleep(interval); ctx.Err() == nil; time.Sleep(interval) {
+		machine := NewState(p, c.facts).Peek().Goal
+		isWanted := machine.IsActive()
+		if c.order.Moment == checks.OnDemand {
+			isWanted = machine.StillWants(c.goal)
 		}
-		session := NewState(w.config.Project, w.facts).Peek()
-		if !isWanted(&session.Goal) {
+		if !isWanted {
 			stop()
 		}
 	}

@@ -20,6 +20,10 @@ func (t *tail) Write(data []byte) (int, error) {
 func (t *tail) text() string {
 	// The cut may have fallen inside a character.
 	whole := strings.ToValidUTF8(string(t.kept), "")
+	// A piece of a line would make two runs differ that have only taken different times.
+	if piece, rest, found := strings.Cut(whole, "\n"); found && len(t.kept) == t.limit && len(piece) < len(rest) {
+		whole = rest
+	}
 	return strings.TrimSpace(WithoutColours(whole))
 }
 

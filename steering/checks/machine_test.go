@@ -169,10 +169,12 @@ func TestTransitions(t *testing.T) {
 func TestWhenAFailureIsTheSame(t *testing.T) {
 	const shown = "a.ts:1:1 noDebugger\nb.ts:2:1 noVar\nChecked 1 file in 4ms.\n"
 	for output, want := range map[string]bool{
-		"a.ts:1:1 noDebugger\nb.ts:2:1 noVar\nChecked 12 files in 1.2 s.\n":               true,
-		"b.ts:2:1 noVar\na.ts:1:1 noDebugger\nok  \tcart\t0.004s\nStart at 09:14:07\n":    true,
-		"a.ts:1:1 noDebugger\nChecked 1 file in 4ms.\n":                                   false,
-		"a.ts:1:1 noDebugger\nb.ts:2:1 noVar\nc.ts:10:12 noVar\nChecked 1 file in 4ms.\n": false,
+		"a.ts:1:1 noDebugger\nb.ts:2:1 noVar\nChecked 12 files in 1.2 s.\n":                            true,
+		"b.ts:2:1 noVar\na.ts:1:1 noDebugger\nok  \tcart\t0.004s\nStart at 09:14:07\n":                 true,
+		"a.ts:1:1 noDebugger\nb.ts:2:1 noVar\n  duration_ms: 1.9\n# duration_ms 45.1\n":                true,
+		"a.ts:1:1 noDebugger\nb.ts:2:1 noVar\nRandomized with seed 17\nc = <Cart at 0x7f3a9c0d1e50>\n": true,
+		"a.ts:1:1 noDebugger\nChecked 1 file in 4ms.\n":                                                false,
+		"a.ts:1:1 noDebugger\nb.ts:2:1 noVar\nc.ts:10:12 noVar\nChecked 1 file in 4ms.\n":              false,
 	} {
 		failure := Failure{Result: Result{Output: output}, Shown: Result{Output: shown}.gist()}
 		if failure.isNew() == want {

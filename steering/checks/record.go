@@ -61,9 +61,11 @@ type Failure struct {
 
 // gist is the same for two runs that fail in the same way. It leaves out the order of the lines, which parallel
 // tests change, and each line that tells a time, since a runner's summary also counts the files that have passed.
+// Random seeds and addresses in memory go too.
 func (r Result) gist() string {
-	tellsTime := regexp.MustCompile(`\d ?([nµum]?s|sec|seconds?)\b|\d:\d\d:\d\d\b`).MatchString
-	lines := slices.DeleteFunc(strings.Split(r.Output, "\n"), tellsTime)
+	const times = `\d ?([nµum]?s|sec|seconds?)\b|\d:\d\d:\d\d\b|(?i:duration|elapsed)\S* +\d`
+	varies := regexp.MustCompile(times + `|\bseed\W+\d|\b0x[0-9a-f]{8}`).MatchString
+	lines := slices.DeleteFunc(strings.Split(r.Output, "\n"), varies)
 	slices.Sort(lines)
 	return digest(r.Cause, lines)
 }

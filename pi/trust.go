@@ -1,8 +1,6 @@
 package pi
 
 import (
-	"path/filepath"
-
 	"pirules/internal/jsonc"
 	"pirules/internal/paths"
 	"pirules/internal/project"
@@ -15,12 +13,10 @@ func SavedTrust(p *project.Project) (trusted, isSaved bool) {
 	if file != nil {
 		file.Decode("", &saved)
 	}
-	for dir := p.RealDir; ; dir = filepath.Dir(dir) {
+	for dir := range paths.Ancestors(p.RealDir) {
 		if saved[dir] != nil {
 			return *saved[dir], true
 		}
-		if dir == filepath.Dir(dir) {
-			return false, false
-		}
 	}
+	return false, false
 }

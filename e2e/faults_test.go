@@ -133,6 +133,7 @@ func TestFormat1Opens(t *testing.T) {
 	s.expect(s.hook("tool_call", bashCall("ship")), hook.Allow)
 	end := s.hook("turn_end", obj{})
 	s.expect(end, hook.Inject, "PENDING", "a warning", "active · 4/200 turns · 1234/50k tokens · $0.25/$5.00")
+	s.expect(s.hook("agent_before_settle", obj{}), hook.Continue, "Continue with the goal", "ship it")
 	if strings.Contains(content(end), "LOADED") {
 		t.Error("a loaded rule was sent again")
 	}

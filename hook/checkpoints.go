@@ -251,12 +251,8 @@ func (awaitCheckpoints) carryOut(w *worker) Event {
 	if unlock, err := w.store.Lock(w.checkpointLock(), patience); err == nil {
 		unlock()
 	}
-	return checkpointsAwaited{w.facts}
+	return decision{w.facts, func(_ *Config, state *State) Outcome { return state.heldNotices() }}
 }
-
-type checkpointsAwaited struct{ *Facts }
-
-func (checkpointsAwaited) decide(_ *Config, state *State) Outcome { return state.heldNotices() }
 
 // pruneCopies is the effect that sweeps the store if that is due, once the verdict has gone.
 type pruneCopies struct{ hasGrown bool }
@@ -264,11 +260,6 @@ type pruneCopies struct{ hasGrown bool }
 func (p pruneCopies) carryOut(w *worker) Event {
 	w.later(func() { copies.Open(w.store.Dir).Prune(w.Now(), p.hasGrown) })
 	return nil
-}
-
-// workSince takes a checkpoint of each checkout that the session has worked in, and returns what has changed.
-func (w *worker) workSince(since time.Time) (tree.Work, error) {
-	return w.config.timeline().Work(since, checkpoint.Options{})
 }
 
 // content returns the bytes of one of a change's versions.
@@ -282,10 +273,4 @@ func (w *worker) content(change tree.Change, version tree.Version) ([]byte, erro
 		return nil, fmt.Errorf("%s: %w", w.config.Project.Display(change.Path), err)
 	}
 	return content, nil
-}
-
-// asSession runs something, such as a check, whose changes count as the session's.
-func (w *worker) asSession(work func()) {
-	timeline := w.config.timeline()
-	timeline.Do(timeline.CheckoutsSinceMessage(), work)
 }

@@ -16,19 +16,6 @@ import (
 
 // This file holds the effect that runs a round of checks, with no lock held.
 
-// slowly is an effect that needs no type of its own.
-type slowly func(*worker) Event
-
-func (s slowly) carryOut(w *worker) Event { return s(w) }
-
-// decision is the result of such an effect.
-type decision struct {
-	*Facts
-	then func(*Config, *State) Outcome
-}
-
-func (d decision) decide(config *Config, state *State) Outcome { return d.then(config, state) }
-
 // afterRound decides what follows once the machine has taken a round in.
 type afterRound func(checks.Round, *Config, *State) Outcome
 
@@ -50,15 +37,17 @@ func (c checksRun) carryOut(w *worker) Event {
 		go c.stopUnlessWanted(ctx, stop, w.config.Project)
 	}
 	masks := sync.OnceValue(func() *builtin.Masks { return w.config.Masks(MaskRequest{}) })
+	timeline := w.config.timeline()
 	runner := checks.Runner{
 		Project: w.config.Project,
 		WorkSince: func(moment time.Time) (tree.Work, error) {
 			w.announce("Looking for changed files", checkpoint.LookLimit)
-			return w.workSince(moment)
+			return timeline.Work(moment, checkpoint.Options{})
 		},
 		Execute: func(text string, job proc.Job) (result proc.Result) {
 			job.Shell = c.facts.Shell
-			w.asSession(func() {
+			// What a check changes counts as the session's.
+			timeline.Do(timeline.CheckoutsSinceMessage(), func() {
 				w.announce(text, job.Timeout+checkpoint.LookLimit)
 				result = proc.Run(ctx, job)
 			})

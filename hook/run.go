@@ -88,16 +88,23 @@ func (w *worker) decideAndSave(event Event) Outcome {
 	return Decide(event, w.config, unsaved)
 }
 
-// settledOutcome is the result of an effect that needs no further decision.
-type settledOutcome struct {
+// slowly is an effect that needs no type of its own.
+type slowly func(*worker) Event
+
+func (s slowly) carryOut(w *worker) Event { return s(w) }
+
+// decision is the result of such an effect.
+type decision struct {
 	*Facts
-	outcome Outcome
+	then func(*Config, *State) Outcome
 }
 
-func (e settledOutcome) decide(*Config, *State) Outcome { return e.outcome }
+func (d decision) decide(config *Config, state *State) Outcome { return d.then(config, state) }
 
 // afterwards returns an event that only adds an outcome to the verdict.
-func (w *worker) afterwards(outcome Outcome) Event { return settledOutcome{w.facts, outcome} }
+func (w *worker) afterwards(outcome Outcome) Event {
+	return decision{w.facts, func(*Config, *State) Outcome { return outcome }}
+}
 
 // announce tells the host of slow work, if it listens.
 func (w *worker) announce(text string, limit time.Duration) {

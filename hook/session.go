@@ -33,15 +33,9 @@ type Session struct {
 // sessionFormat is the format of the state file. testdata/state holds the released ones, which must always open.
 var sessionFormat = state.Format[Session]{Version: 2, Migrate: sessionFromFormat1}
 
-// sessionFromFormat1 reads a file in which a goal's run is a set of flags. All else is unchanged.
-func sessionFromFormat1(_ int, data json.RawMessage) (Session, error) {
-	var old struct {
-		Session
-		Goal json.RawMessage `json:"goal"`
-	}
-	err := json.Unmarshal(data, &old)
-	if err == nil && old.Goal != nil {
-		old.Session.Goal, err = goal.FromFormat1(old.Goal)
-	}
-	return old.Session, err
+// sessionFromFormat1 reads a file in which a goal's run has flags in place of a phase. They are left out, as the
+// restore that follows an upgrade would drop them. All else is unchanged.
+func sessionFromFormat1(_ int, data json.RawMessage) (session Session, err error) {
+	err = json.Unmarshal(data, &session)
+	return session, err
 }

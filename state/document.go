@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"time"
 )
 
 // Format describes one kind of JSON file, whose content is a T.
@@ -59,6 +60,21 @@ func (f Format[T]) Load(path string) (*Document[T], error) {
 	}
 	doc.Data, doc.stored = data, stored
 	return doc, nil
+}
+
+// Change changes a file under a lock. If the old one was corrupt, it returns where that is set aside.
+func (f Format[T]) Change(s Store, path, lock string, wait time.Duration, change func(*T)) (string, error) {
+	unlock, err := s.Lock(lock, wait)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	doc, err := f.Load(path)
+	if err != nil {
+		return "", err
+	}
+	change(&doc.Data)
+	return doc.SetAside, doc.Save()
 }
 
 // Peek returns a file's content as last saved, without its lock. What cannot be read is the zero value.

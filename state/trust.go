@@ -82,18 +82,3 @@ func (s Store) ChangeTrust(change func(*Trust)) (setAside string, err error) {
 func (s Store) newerTrust() error {
 	return fmt.Errorf("%s is %w; upgrade pirules", s.TrustPath(), errNewer)
 }
-
-// Change changes a file under a lock. If the old one was corrupt, it returns where that is set aside.
-func (f Format[T]) Change(s Store, path, lock string, wait time.Duration, change func(*T)) (string, error) {
-	unlock, err := s.Lock(lock, wait)
-	if err != nil {
-		return "", err
-	}
-	defer unlock()
-	doc, err := f.Load(path)
-	if err != nil {
-		return "", err
-	}
-	change(&doc.Data)
-	return doc.SetAside, doc.Save()
-}

@@ -44,36 +44,33 @@ func (e *UserMessage) decide(_ *Config, state *State) Outcome {
 // checkpointAtRunStart marks the user's message, unless a timer, an extension or a parent agent has started the run.
 func checkpointAtRunStart(e *RunStart, session *Session) Outcome {
 	hasWritten := e.AsUser || e.PromptedAt == 0 || time.UnixMilli(e.PromptedAt).After(session.PromptedAt)
-	if hasWritten && e.ParentSession == "" {
+	switch {
+	case e.SessionID == "":
+		return Outcome{}
+	case hasWritten && e.ParentSession == "":
 		return checkpointAtMessage(&e.Facts, session, e.Prompt)
 	}
-	return do(markMessage{})
+	return do(slowly(checkpointProject))
 }
 
 func checkpointAtMessage(facts *Facts, session *Session, text string) Outcome {
 	session.PromptedAt = facts.Now
 	text = goal.Redact(diag.Clip(strings.TrimSpace(text), 10*messageInLog))
-	return do(markMessage{time: facts.Now, text: diag.Clip(diag.OneLine(text), messageInLog)})
-}
-
-// markMessage is the effect that logs a message, if it has a time, and takes a checkpoint of the project.
-type markMessage struct {
-	time time.Time
-	text string
-}
-
-func (m markMessage) carryOut(w *worker) Event {
-	if w.facts.SessionID == "" {
-		return nil
+	if facts.SessionID == "" {
+		return Outcome{}
 	}
-	timeline := w.config.timeline()
-	if !m.time.IsZero() {
-		message := timeline.NewRecord(copies.Message, m.time)
-		message.Call = m.text
+	return do(slowly(func(w *worker) Event {
+		timeline := w.config.timeline()
+		message := timeline.NewRecord(copies.Message, facts.Now)
+		message.Call = diag.Clip(diag.OneLine(text), messageInLog)
 		if err := timeline.Note(message); err != nil {
-			return checkpointTaken{Facts: w.facts, err: err}
+			return checkpointTaken{Facts: facts, err: err}
 		}
-	}
+		return checkpointProject(w)
+	}))
+}
+
+func checkpointProject(w *worker) Event {
 	return w.checkpoint(checkpointJob{roots: []string{checkpoint.RootOf(w.config.Project)}, thorough: true})
 }
 
@@ -204,7 +201,7 @@ type checkpointTaken struct {
 }
 
 func (e checkpointTaken) decide(config *Config, state *State) Outcome {
-	out := do(pruneCopies{e.hasGrown})
+	out := pruneCopies(e.hasGrown)
 	if e.err != nil && !config.timeline().NoCopies {
 		out.Add(cannotKeep(state, e.err))
 	}
@@ -241,10 +238,8 @@ func cannotKeep(saved *State, err error) Outcome {
 	return warnOnce("pirules cannot keep copies of the files that are changed: %v.", err)
 }
 
-// awaitCheckpoints is the effect that lets a run's last checkpoint finish, so that the user hears what it has found.
-type awaitCheckpoints struct{}
-
-func (awaitCheckpoints) carryOut(w *worker) Event {
+// awaitCheckpoints lets a run's last checkpoint finish, so that the user hears what it has found.
+func awaitCheckpoints(w *worker) Event {
 	if w.Progress == nil || w.facts.SessionID == "" {
 		return nil
 	}
@@ -254,12 +249,12 @@ func (awaitCheckpoints) carryOut(w *worker) Event {
 	return decision{w.facts, func(_ *Config, state *State) Outcome { return state.heldNotices() }}
 }
 
-// pruneCopies is the effect that sweeps the store if that is due, once the verdict has gone.
-type pruneCopies struct{ hasGrown bool }
-
-func (p pruneCopies) carryOut(w *worker) Event {
-	w.later(func() { copies.Open(w.store.Dir).Prune(w.Now(), p.hasGrown) })
-	return nil
+// pruneCopies is an outcome that sweeps the store if that is due, once the verdict has gone.
+func pruneCopies(hasGrown bool) Outcome {
+	return do(slowly(func(w *worker) Event {
+		w.later(func() { copies.Open(w.store.Dir).Prune(w.Now(), hasGrown) })
+		return nil
+	}))
 }
 
 // content returns the bytes of one of a change's versions.

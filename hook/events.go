@@ -36,16 +36,14 @@ func (e *SessionStart) decide(config *Config, state *State) Outcome {
 		out.Setup = &Setup{Tools: goal.Tools(), Commands: slashCommands(), Completions: goal.Completions()}
 		out.Setup.SessionRoot = config.Project.Root
 		out.Setup.SessionRef = config.timeline().Ref()
-		out.Add(do(prune{}))
-		out.Add(do(pruneCopies{}))
+		out.Add(do(slowly(pruneSessions)))
+		out.Add(pruneCopies(false))
 	}
 	return out
 }
 
-// prune is the effect that removes the state of old sessions.
-type prune struct{}
-
-func (prune) carryOut(w *worker) Event {
+// pruneSessions removes the state of old sessions.
+func pruneSessions(w *worker) Event {
 	if w.facts.SessionID != "" {
 		w.store.Prune(w.Now(), w.facts.key(w.config.Project))
 	}
@@ -197,7 +195,7 @@ type Settled struct {
 func (e *Settled) decide(config *Config, state *State) Outcome {
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
 		session.Rules.EndRun()
-		out := do(awaitCheckpoints{})
+		out := do(slowly(awaitCheckpoints))
 		out.Add(checksSettled(e, config, state))
 		out.Add(goalSettled(e, config, session))
 		return out

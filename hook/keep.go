@@ -162,7 +162,7 @@ func (e copyKept) decide(config *Config, state *State) Outcome {
 		out.Add(e.taken.decide(config, state))
 	}
 	if e.hasGrown {
-		out.Add(do(pruneCopies{hasGrown: true}))
+		out.Add(pruneCopies(true))
 	}
 	if e.destroys() {
 		out.Add(e.admitDestroying(config, state))

@@ -69,21 +69,13 @@ func (e *Command) offer(plan restore.Plan) Outcome {
 	if e.MovedTo > 0 {
 		out.Question.TimeoutMs = questionTimeInGoal.Milliseconds() // an extension may have moved, with nobody there
 	}
-	out.Add(do(planOffered{&e.Facts, plan.Digest()}))
+	out.Add(do(slowly(func(w *worker) Event {
+		return decision{w.facts, func(_ *Config, state *State) Outcome {
+			state.Session().Undo.Offered = plan.Digest()
+			return Outcome{}
+		}}
+	})))
 	return out
-}
-
-// planOffered is an effect, and its own result, that remembers the plan in question.
-type planOffered struct {
-	*Facts
-	digest string
-}
-
-func (e planOffered) carryOut(*worker) Event { return e }
-
-func (e planOffered) decide(_ *Config, state *State) Outcome {
-	state.Session().Undo.Offered = e.digest
-	return Outcome{}
 }
 
 // tellOfUndos tells the model, at the start of a run, which files the user has put back, in Pi or in a terminal.

@@ -112,66 +112,22 @@ var filePrograms = []fileProgram{
 	},
 }
 
-// formatters are the programs that rewrite source files in place.
+// formatters are the programs that rewrite source files in place. Those that are run alike share a row.
 var formatters = []fileProgram{
+	// Programs that write only with an option.
 	{
-		names: names{"prettier"},
-		options: "w|write config= ignore-path= plugin= parser= log-level= print-width= tab-width= trailing-comma= " +
-			"end-of-line= cache-location=",
-		formats: names{"write"},
-	},
-	{
-		names:   names{"eslint", "oxlint", "stylelint", "standard", "xo", "markdownlint", "markdownlint-cli2"},
-		options: "c|config= ext= rule= f|format= o|output-file= max-warnings= ignore-path= ignore-pattern=",
-		formats: names{"fix"},
-	},
-	{
-		names:   names{"biome"},
-		verbs:   names{"format", "check", "lint"},
-		options: "config-path= max-diagnostics= diagnostic-level= reporter=",
-		formats: names{"write", "fix", "apply", "apply-unsafe"},
-	},
-	{
-		names:   names{"deno", "dprint", "go", "terraform", "tofu", "zig", "taplo", "golangci-lint"},
-		verbs:   names{"fmt"},
-		options: "- c|config=",
-		formats: names{always},
-		checks:  names{"check", "diff", "n"},
+		names: names{
+			"prettier", "eslint", "oxlint", "stylelint", "standard", "xo", "markdownlint", "markdownlint-cli2",
+		},
+		options: "w|write c|config= ignore-path= plugin= parser= log-level= print-width= tab-width= trailing-comma= " +
+			"end-of-line= cache-location= ext= rule= f|format= o|output-file= max-warnings= ignore-pattern=",
+		formats: names{"write", "fix"},
 	},
 	{
 		names:   names{"gofmt", "gofumpt", "goimports", "golines", "shfmt"},
 		options: "- w|write r= local= i= ln= m=",
 		formats: names{"write"},
 	},
-	{names: names{"golangci-lint"}, verbs: names{"run"}, options: "c|config= timeout=", formats: names{"fix"}},
-	{
-		names:   names{"black", "isort", "rustfmt", "stylua", "swiftformat", "oxfmt", "pint"},
-		options: "l|line-length= t|target-version= config= config-path= profile= edition= exclude= include=",
-		formats: names{always},
-		checks:  names{"check", "check-only", "diff", "lint", "test"},
-	},
-	{
-		names:   names{"ruff", "dart", "mix", "dotnet"},
-		verbs:   names{"format"},
-		options: "config= line-length= target-version= exclude=",
-		formats: names{always},
-		checks:  names{"check", "diff", "check-formatted", "verify-no-changes"},
-	},
-	{
-		names:   names{"ruff"},
-		verbs:   names{"check"},
-		options: "config= select= ignore= extend-select= line-length= target-version= exclude= output-format=",
-		formats: names{"fix", "fix-only"},
-		checks:  names{"diff"},
-	},
-	{
-		names:   names{"cargo"},
-		verbs:   names{"fmt", "fix"},
-		options: "p|package= manifest-path=",
-		formats: names{always},
-		checks:  names{"check"},
-	},
-	{names: names{"cargo"}, verbs: names{"clippy"}, options: "p|package= manifest-path=", formats: names{"fix"}},
 	{names: names{"clang-format", "yapf", "autopep8"}, options: "- i|in-place style=", formats: names{"in-place"}},
 	{
 		names:   names{"rubocop", "standardrb"},
@@ -179,5 +135,33 @@ var formatters = []fileProgram{
 		formats: names{"a", "A", "autocorrect", "autocorrect-all", "auto-correct", "fix"},
 	},
 	{names: names{"ktlint"}, formats: names{"F", "format"}},
-	{names: names{"php-cs-fixer"}, verbs: names{"fix"}, options: "config= rules=", formats: names{always}},
+	// Programs that write unless they are told to check.
+	{
+		names:   names{"black", "isort", "rustfmt", "stylua", "swiftformat", "oxfmt", "pint"},
+		options: formatterOptions,
+		formats: names{always},
+		checks:  names{"check", "check-only", "diff", "lint", "test"},
+	},
+	{
+		names: names{
+			"deno", "dprint", "go", "terraform", "tofu", "zig", "taplo", "golangci-lint", "ruff", "dart", "mix",
+			"dotnet", "cargo", "php-cs-fixer",
+		},
+		verbs:   names{"fmt", "format", "fix"},
+		options: "- " + formatterOptions,
+		formats: names{always},
+		checks:  names{"check", "diff", "n", "check-formatted", "verify-no-changes"},
+	},
+	// Subcommands that write only with an option.
+	{
+		names:   names{"biome", "golangci-lint", "ruff", "cargo"},
+		verbs:   names{"format", "check", "lint", "run", "clippy"},
+		options: formatterOptions,
+		formats: names{"write", "fix", "fix-only", "apply", "apply-unsafe"},
+		checks:  names{"diff"},
+	},
 }
+
+const formatterOptions Options = "c|config= config-path= l|line-length= t|target-version= profile= edition= " +
+	"exclude= include= select= ignore= extend-select= output-format= p|package= manifest-path= rules= timeout= " +
+	"max-diagnostics= diagnostic-level= reporter="

@@ -92,6 +92,7 @@ func TestCommands(t *testing.T) {
 		"docker -c prod exec box t 1; docker run --dns 1.1 image t 2": "t|1 t|2",
 		"kubectl --as admin --request-timeout 5s exec pod -- t 1":     "t|1",
 		"nvm exec 20 t 1; fnm exec --using 20 t 2":                    "t|1 t|2",
+		"concurrently -n a,b 't 1' 't 2'":                             "t|1 t|2",
 		"volta run --node 20 t 1":                                     "t|1",
 		"git submodule foreach 't 1'; git rebase -x 't 2' main":       "t|1 t|2",
 		"tmux new -d 't 1'; parallel -j 2 't 2' ::: a":                "t|1& t|2|:::|a",

@@ -27,7 +27,11 @@ var databaseClients = []group[func(text string) string]{
 			options:  "url|db-url|database=",
 			verbs:    []string{"db execute", "db query"},
 		},
-		{programs: []string{"turso", "wrangler"}, verbs: []string{"db shell", "d1 execute"}, also: namesRealDataBehindVerb},
+		{
+			programs: []string{"turso", "wrangler"},
+			verbs:    []string{"db shell", "d1 execute"},
+			also:     namesRealDataBehindVerb,
+		},
 		{
 			programs: []string{"bq", "snow", "drush", "heroku"},
 			options:  "q|query= c|command= a|app=",

@@ -56,9 +56,10 @@ var diskWipes = []harm{
 		{programs: []string{"parted"}, tasks: []string{"mklabel", "mktable", "rm"}, also: namesDisk},
 		{
 			programs: []string{"sfdisk"},
-			options:  "l|list F|list-free d|dump J|json s|show-size g|show-geometry V|verify n|no-act X= Y= O= o= u= w= W=",
-			without:  []string{"list", "list-free", "dump", "json", "show-size", "show-geometry", "verify", "no-act"},
-			also:     namesDisk,
+			options: "l|list F|list-free d|dump J|json s|show-size g|show-geometry V|verify n|no-act " +
+				"X= Y= O= o= u= w= W=",
+			without: []string{"list", "list-free", "dump", "json", "show-size", "show-geometry", "verify", "no-act"},
+			also:    namesDisk,
 		},
 		{programs: []string{"fdisk", "gdisk"}, without: []string{"l", "list"}, also: isScriptedOnDisk},
 	}},

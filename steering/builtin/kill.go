@@ -28,7 +28,7 @@ const (
 var broadKills = []harm{
 	{killsByName, []usage{
 		{programs: []string{"pkill"}, also: matchesBroadly},
-		{programs: []string{"killall"}, without: []string{"l", "list", "V"}, also: killsAllByName},
+		{programs: []string{"killall"}, without: []string{"l", "list", "V"}, also: matchesBroadly},
 		{programs: []string{"taskkill"}, options: "im= fi=", also: namesCommonImage},
 		{programs: []string{"stop-process"}, also: namesCommonProgram},
 		{programs: []string{"wmic"}, tasks: []string{"delete", "terminate"}, also: selectsCommonImage},
@@ -38,7 +38,11 @@ var broadKills = []harm{
 		{programs: []string{"fuser"}, with: []string{"k", "kill"}, also: namesMount},
 		{programs: []string{"killall5", "reboot", "poweroff", "halt", "restart-computer", "stop-computer"}},
 		{programs: []string{"shutdown"}, options: "h|halt", without: []string{"c", "k", "show"}},
-		{programs: []string{"systemctl"}, options: "user system", verbs: []string{"reboot", "poweroff", "halt", "kexec"}},
+		{
+			programs: []string{"systemctl"},
+			options:  "user system",
+			verbs:    []string{"reboot", "poweroff", "halt", "kexec"},
+		},
 		{programs: []string{"loginctl"}, verbs: []string{"terminate-*", "kill-user", "kill-session"}},
 		{programs: []string{"wsl"}, with: []string{"shutdown"}},
 	}},
@@ -48,7 +52,12 @@ var broadKills = []harm{
 		{programs: []string{"tmux"}, verbs: []string{"kill-session"}, with: []string{"a"}, also: isOnUsersTmux},
 		{programs: []string{"zellij", "forever"}, verbs: []string{"kill-all-sessions", "ka", "stopall"}},
 		{programs: []string{"pm2"}, verbs: []string{"kill"}, also: isOnUsersPM2},
-		{programs: []string{"pm2"}, verbs: []string{"delete", "del", "stop"}, tasks: []string{"all"}, also: isOnUsersPM2},
+		{
+			programs: []string{"pm2"},
+			verbs:    []string{"delete", "del", "stop"},
+			tasks:    []string{"all"},
+			also:     isOnUsersPM2,
+		},
 		{
 			programs: []string{"supervisorctl"},
 			options:  "c|configuration= s|serverurl= u|username= p|password=",

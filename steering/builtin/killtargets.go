@@ -49,7 +49,7 @@ func withoutSignal(r run) shell.Parsed {
 	return r.options.Parse(args)
 }
 
-// matchesBroadly reports a pgrep or a pkill that picks a common program, or all of a user's processes.
+// matchesBroadly reports a pgrep, a pkill or a killall that picks a common program, or all of a user's processes.
 func matchesBroadly(r run) bool {
 	parsed := withoutSignal(r)
 	isNarrowed := parsed.Has("pid", "parent", "pgroup", "session", "terminal", "pidfile", "newest", "cgroup", "env")
@@ -62,14 +62,6 @@ func matchesBroadly(r run) bool {
 		return parsed.Has("euid", "uid", "group")
 	}
 	return parsed.Has("inverse") || slices.ContainsFunc(parsed.Operands, isBroadPattern)
-}
-
-func killsAllByName(r run) bool {
-	parsed := withoutSignal(r)
-	if len(parsed.Operands) == 0 {
-		return parsed.Has("user")
-	}
-	return !isProbe(r.args) && slices.ContainsFunc(parsed.Operands, isBroadPattern)
 }
 
 func namesCommonProgram(r run) bool {

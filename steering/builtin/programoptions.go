@@ -109,7 +109,7 @@ var programOptions = []struct {
 	{[]string{"pgrep", "pkill"}, "f|full x|exact v|inverse u|euid= U|uid= G|group= P|parent= g|pgroup= s|session= " +
 		"t|terminal= F|pidfile= p|pid= n|newest o|oldest O|older= r|runstates= q|queue= d|delimiter= signal= " +
 		"cgroup= env= ns= nslist="},
-	{[]string{"killall"}, "u|user= s|signal= o|older-than= y|younger-than= n|ns= Z|context="},
+	{[]string{"killall"}, "u|user|euid= s|signal= o|older-than= y|younger-than= n|ns= Z|context="},
 	{[]string{"ps"}, "o= u= U= C= p|pid= ppid= g= s= t="},
 	{[]string{"lsof"}, "c= u= i=?"},
 	{[]string{"tmux"}, "L= S= f= t="},

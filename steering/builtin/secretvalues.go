@@ -59,9 +59,11 @@ func namesSecretSetting(r run) bool { return !isPlainSetting(r.Operand(1).String
 // leakOfCommand returns where a secret that a command prints, from no file, ends up.
 func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 	kind := opaque
-	if t.listsEnvironment(command) {
+	switch {
+	case t.listsEnvironment(command):
 		kind = settings
-	} else if !t.printsSecretVariable(command) && !t.printsComposeSettings(command) && !runs(command, secretPrinters...) {
+	case t.printsSecretVariable(command), t.printsComposeSettings(command), runs(command, secretPrinters...):
+	default:
 		return ""
 	}
 	next, found := t.afterOutput(command, false)

@@ -201,7 +201,7 @@ func withAttachedFalse(args []shell.Word) []shell.Word {
 	return respelt
 }
 
-// withLongSwitches respells a switch of Windows, such as /MIR, -WhatIf or Git Bash's //F, as a long option in lower case.
+// withLongSwitches respells a switch such as /MIR, -WhatIf or Git Bash's //F as a long option in lower case.
 func withLongSwitches(args []shell.Word) []shell.Word {
 	respelt := slices.Clone(args)
 	for i, arg := range shell.Strings(args) {

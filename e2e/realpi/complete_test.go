@@ -187,3 +187,16 @@ func TestCompleteWaitsWhenTheReviewerCannotAnswer(t *testing.T) {
 		})
 	}
 }
+
+func TestTerminalFollowsAGoalFromItsFirstRunToItsReport(t *testing.T) {
+	w := trustedWith(t, replies(
+		do(bash("sleep 600")), say("Next I will do step two."), say("And now I will do it."),
+		do(write("a.ts", "good\n"), bash("git rm -q a.test.ts")), do(complete()),
+		do(call{"update_goal", obj{"status": "complete", "reason": "it was stale"}}), say("PASS"), say("finished"),
+	), checksOf(saysGood), files{"a.ts": "", "a.test.ts": "it()\n"})
+	term := w.inTerminal(w.piCommand("/goal --review --command-time 1s ship it").Args...)
+	term.shows("pirules undo --goal")
+	w.has(term.tmux("capture-pane", "-p", "-S", "-"), "Goal started.", "The check test already fails", "timed out after 1 seconds",
+		"Goal complete.", "Tests were weakened: a.test.ts (deleted)", "The model's reason: it was stale", "review (passed)")
+	w.requests(8)
+}

@@ -242,3 +242,11 @@ func TestAnotherExtensionsDialogCallsTheUser(t *testing.T) {
 		})
 	}
 }
+
+func TestAGoalRunsInAPiWithNoAgentSession(t *testing.T) {
+	w := newWorld(t, replies(do(complete()), say("done")), nil)
+	const file, imported = "~/.pi/agent/extensions/pirules/compaction.ts", `import * as host from "`
+	w.has(w.file(file), imported+"@earendil-works/pi-coding-agent")
+	w.write(files{file: strings.Replace(w.file(file), imported+"@earendil-works/pi-coding-agent", imported+"node:os", 1)})
+	w.has(w.print("/goal x").stderr, "Goal complete")
+}

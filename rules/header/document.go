@@ -2,7 +2,6 @@ package header
 
 import (
 	"bufio"
-	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -72,7 +71,7 @@ var readers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
 func cutAtFences(text string, openingColumn int) (header, body string, closed bool) {
 	reader := readers.Get().(*bufio.Reader)
 	defer readers.Put(reader)
-	reader.Reset(bytes.NewReader(maskFences(text, openingColumn)))
+	reader.Reset(strings.NewReader(maskFences(text, openingColumn)))
 
 	// The library only finds the fences. The YAML between them is read later, with its positions.
 	_, header, _ = strings.Cut(text, "\n")
@@ -97,21 +96,31 @@ func skipComments(text string) string {
 
 // maskFences returns a copy of the same length, in which the library sees the fences that YAML would. It takes an
 // indented --- for a fence, though that is text inside a value, and misses "..." and a fence beside invisible spaces.
-func maskFences(text string, openingColumn int) []byte {
-	masked := []byte(text)
-	for line := range bytes.Lines(masked) {
-		line = bytes.TrimSuffix(line, []byte("\n"))
-		mark := bytes.Trim(line, textfile.Blanks)
-		if string(mark) != fence && string(mark) != "..." {
+func maskFences(text string, openingColumn int) string {
+	var masked []byte // nil while there is nothing to change, which is usual
+	end := 0
+	for line := range strings.Lines(text) {
+		start := end
+		end += len(line)
+		line = strings.TrimSuffix(line, "\n")
+		mark := trim(line)
+		isFence := mark == fence || mark == "..."
+		if !isFence || line == fence {
 			continue
 		}
 		standIn := fence
-		if bytes.Index(line, mark) >= openingColumn {
+		if strings.Index(line, mark) >= openingColumn {
 			standIn = "###"
 		}
-		copy(line, standIn+strings.Repeat(" ", len(line)-len(standIn)))
+		if masked == nil {
+			masked = []byte(text)
+		}
+		copy(masked[start:], standIn+strings.Repeat(" ", len(line)-len(standIn)))
 	}
-	return masked
+	if masked == nil {
+		return text
+	}
+	return string(masked)
 }
 
 // looksLikeHeader tells a header from a body that starts with a horizontal rule.

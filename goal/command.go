@@ -213,7 +213,7 @@ func (m *Machine) clear(in Situation) Step {
 		}
 	}
 	turnsLeft := m.turnsAfterStopping(in)
-	*m = Machine{Run: Run{Involved: m.Run.Involved && in.Busy}, news: m.news}
+	*m = Machine{Run: Run{Involved: m.Run.Involved && in.Busy}, news: m.news, other: m.other}
 	m.Run.stopAfter(turnsLeft)
 	return step
 }

@@ -29,6 +29,8 @@ type Machine struct {
 	Left *SpendEntry `json:"left,omitempty"`
 
 	news []News
+	// other is the state file's machine, during an event for which its goal is not this Pi's to drive.
+	other *Machine
 }
 
 // Watch is what has been seen of the goal's progress since the user last started or resumed it.
@@ -149,8 +151,8 @@ func (m *Machine) tick(now time.Time) {
 	m.Run.Since = now
 }
 
-// Slept leaves out of the goal's time a span, since the last event, in which the computer was asleep.
-func (m *Machine) Slept(span time.Duration) {
+// slept leaves out of the goal's time a span, since the last event, in which the computer was asleep.
+func (m *Machine) slept(span time.Duration) {
 	if span > 0 && !m.Run.Since.IsZero() {
 		m.Run.Since = m.Run.Since.Add(span)
 	}
@@ -175,11 +177,8 @@ func (m *Machine) pause(reason string, turnsLeft int, now time.Time) Step {
 	return m.stopped()
 }
 
-// Halt pauses a goal that must not take another turn, and ends its run.
-func (m *Machine) Halt(reason string, now time.Time) Step {
-	if !m.Goal.IsLive() {
-		return Step{}
-	}
+// halt pauses a live goal that must not take another turn, and ends its run.
+func (m *Machine) halt(reason string, now time.Time) Step {
 	step := m.pause(reason, 0, now)
 	m.Run.Phase = Ending
 	step.Stop = true

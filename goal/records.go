@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"time"
 
 	"pirules/internal/diag"
@@ -24,79 +25,67 @@ type Records struct {
 	Unsaved string
 	// Missed says that an event of this run has got no verdict, and so was never counted.
 	Missed bool
+	// InRun says that there is a run, which must end if the goal cannot go on.
+	InRun bool
+	// Asleep and Others are what neither place has yet: how long the computer has slept since the last event,
+	// and the requests that were no turns.
+	Asleep time.Duration
+	Others []Usage
 }
 
-// Standing is what Reconcile has found.
-type Standing struct {
-	// halt is why the goal cannot go on, or "".
-	halt string
-	// stoppedElsewhere says that another Pi has stopped the goal that this one is driving.
-	stoppedElsewhere bool
-	unsaved          bool
-	// other is the state file's machine, when its goal is not this Pi's to drive.
-	other *Machine
-}
-
-// Reconcile leaves in the machine the goal that an event is to be decided on. Enforce and Release must follow.
-func (m *Machine) Reconcile(records Records) Standing {
+// Reconcile leaves in the machine the goal that an event is to be decided on, and stops it if its limits could not
+// be kept. Release must follow the event.
+func (m *Machine) Reconcile(records Records, now time.Time) Step {
 	recorded := records.Session
 	inUse := m.Goal.IsLive() || m.Running()
 	unknownToSession := m.Goal.IsLive() && (!recorded.IsLive() || !m.Goal.Is(recorded))
 	changeType, _ := EntryFor(recorded, m.Goal)
 
-	var standing Standing
+	var step Step
+	var halt string
 	switch {
 	case records.Lost:
-		standing.halt = "its state file was lost"
+		halt = "its state file was lost"
 		m.Adopt(recorded.Copy())
 	case (inUse && records.OtherPi) || unknownToSession:
-		standing.halt = "another Pi has taken over this session's goal"
-		standing.other = new(*m)
+		halt = "another Pi has taken over this session's goal"
+		other := *m
 		m.Adopt(recorded.Copy())
+		m.other = &other
 	case inUse || records.Dated:
 		// The file is right, and the session gets an entry if it has missed one.
 	case recorded.IsLive():
-		standing.stoppedElsewhere = true
+		step = say(diag.Warning, "Another Pi has opened this session.\n%s", m.Status())
 	case changeType == EntryType:
 		m.Adopt(recorded.Copy())
 	}
-
-	switch {
-	case records.Unsaved != "":
-		standing.halt = records.Unsaved
-		standing.unsaved = true
-	case records.Missed && standing.halt == "":
-		standing.halt = "pirules failed during the run"
-	}
-	return standing
-}
-
-// Enforce stops a goal whose limits could not be kept. The step has Stop only if there is a run to end.
-func (m *Machine) Enforce(standing Standing, inRun bool, now time.Time) (step Step) {
-	switch {
-	case standing.stoppedElsewhere && !standing.unsaved:
-		step = say(diag.Warning, "Another Pi has opened this session.\n%s", m.Status())
-	case standing.halt != "" && m.Goal.IsLive():
-		step = m.Halt(standing.halt, now)
-	default:
-		return Step{}
+	if records.Missed {
+		halt = cmp.Or(halt, "pirules failed during the run")
 	}
 
+	m.slept(records.Asleep)
+	m.Bill(records.Others...)
+	if halt = cmp.Or(records.Unsaved, halt); halt != "" && m.Goal.IsLive() {
+		step = m.halt(halt, now)
+	}
+	if step.Notice == "" {
+		return step
+	}
 	// The end of the run can repeat only what has been saved.
-	saved := !standing.unsaved && standing.other == nil
+	saved := records.Unsaved == "" && m.other == nil
 	step.Interim = step.Interim && saved
 	step.Bell = !saved
-	step.Stop = inRun
+	step.Stop = records.InRun
 	step.Exit = new(1)
 	return step
 }
 
 // Release puts back a goal that is another Pi's to drive, unless the user has started or resumed one here.
 // It reports whether it has.
-func (m *Machine) Release(standing Standing) bool {
-	if standing.other == nil || m.Goal.IsLive() {
+func (m *Machine) Release() bool {
+	if m.other == nil || m.Goal.IsLive() {
 		return false
 	}
-	*m = *standing.other
+	*m = *m.other
 	return true
 }

@@ -31,8 +31,8 @@ func TestRecordsThatDisagree(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := Machine{Goal: c.file.Copy()}
-			standing := m.Reconcile(c.records)
-			step := m.Enforce(standing, true, epoch)
+			c.records.InRun = true
+			step := m.Reconcile(c.records, epoch)
 			stopped := step.Exit != nil
 			if m.Goal.Status != c.decided || !strings.Contains(step.Notice, c.says) || step.Bell != c.bell {
 				t.Errorf("the goal is %s, after %+v", m.Goal.Status, step)
@@ -40,7 +40,7 @@ func TestRecordsThatDisagree(t *testing.T) {
 			if stopped != (c.says != "") || step.Stop != stopped {
 				t.Errorf("stopped is %v, after %+v", stopped, step)
 			}
-			released := m.Release(standing)
+			released := m.Release()
 			if released != (c.saved != nil) || released && (!m.Goal.Is(c.saved) || m.Goal.Status != c.saved.Status) {
 				t.Errorf("the file holds %+v", m.Goal)
 			}
@@ -50,10 +50,9 @@ func TestRecordsThatDisagree(t *testing.T) {
 
 func TestAGoalThatIsResumedHereIsNotGivenBack(t *testing.T) {
 	s := newScene(t, "x")
-	standing := s.Reconcile(Records{Session: s.Goal.Copy(), OtherPi: true})
-	step := s.Enforce(standing, false, s.now)
-	s.command("resume")
-	if step.Stop || s.Release(standing) || !s.IsActive() {
+	step := s.Reconcile(Records{Session: s.Goal.Copy(), OtherPi: true}, s.now)
+	s.Command("resume", Situation{World: s.world()})
+	if step.Stop || s.Release() || !s.IsActive() {
 		t.Errorf("after %+v: %s", step, s.Status())
 	}
 }

@@ -125,7 +125,7 @@ func (m *Machine) judgeProgress(turn Turn, world World) Step {
 	}
 	if seen.stale >= staleToPause {
 		reason := fmt.Sprintf("%d turns in a row repeated earlier calls and learnt nothing new", staleToPause)
-		return m.Halt(reason, world.Now)
+		return m.halt(reason, world.Now)
 	}
 
 	var step Step

@@ -239,7 +239,7 @@ func TestTheTimeLimitEndsATurnThatHangs(t *testing.T) {
 func TestSleepSpendsNoTime(t *testing.T) {
 	s := newScene(t, "--time 10m x")
 	s.now = s.now.Add(8*time.Hour + time.Minute)
-	s.Slept(8 * time.Hour)
+	s.slept(8 * time.Hour)
 	if step := s.Ring(false, s.world()); step.Stop || s.Goal.TimeUsed != 60 {
 		t.Errorf("got %+v after %v seconds", step, s.Goal.TimeUsed)
 	}

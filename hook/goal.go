@@ -93,29 +93,28 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 	}
 	machine := &session.Goal
 	recorded, out := recordedGoal(facts, session)
-	standing := machine.Reconcile(goal.Records{
-		Session: recorded,
-		Dated:   facts.overlaps,
-		Lost:    state.lost || !session.HadGoal,
-		OtherPi: session.GoalHost != "" && facts.HostID != "" && session.GoalHost != facts.HostID,
-		Unsaved: state.Unsaved(),
-		Missed:  facts.Halted,
-	})
-
-	machine.Slept(milliseconds(facts.AsleepMs))
 	var others []goal.Usage
 	for _, usage := range facts.OtherUsage {
 		other := usage.billed()
 		other.IsReport = !usage.Own
 		others = append(others, other)
 	}
-	machine.Bill(others...)
 	out.Add(facts.billParent(others, nil))
-	out.Add(facts.take(machine.Enforce(standing, facts.Busy || facts.inTurn, facts.Now)))
+	out.Add(facts.take(machine.Reconcile(goal.Records{
+		Session: recorded,
+		Dated:   facts.overlaps,
+		Lost:    state.lost || !session.HadGoal,
+		OtherPi: session.GoalHost != "" && facts.HostID != "" && session.GoalHost != facts.HostID,
+		Unsaved: state.Unsaved(),
+		Missed:  facts.Halted,
+		InRun:   facts.Busy || facts.inTurn,
+		Asleep:  milliseconds(facts.AsleepMs),
+		Others:  others,
+	}, facts.Now)))
 	out.Add(decide(session))
 
 	out.Add(showGoal(facts, config, machine, recorded))
-	if machine.Release(standing) {
+	if machine.Release() {
 		return out
 	}
 	return closeGoal(out, facts, session)

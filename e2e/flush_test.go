@@ -26,7 +26,7 @@ func TestADeletesCopyIsOnTheDriveBeforeTheVerdict(t *testing.T) {
 
 	calls, err := os.ReadFile(a.path("~/calls"))
 	a.must(err)
-	flushed := regexp.MustCompile(`(?s)fsync\(\d+<[^>]*/pirules/[^>]*>.*write\(1<[^>]*>, "{\\"decision\\":\\"allow`)
+	flushed := regexp.MustCompile(`(?s)fsync\(\d+<[^>]*/copies/[^>]*>.*write\(1<[^>]*>, "{\\"decision\\":\\"allow`)
 	if !flushed.Match(calls) {
 		t.Errorf("no copy was flushed before the verdict:\n%s", calls)
 	}

@@ -71,6 +71,7 @@ func (k keepCopy) carryOut(w *worker) Event {
 	result.left = k.keep(w, writer, &result.kept)
 	result.err = timeline.Append(writer, &result.kept)
 	if k.destroys() {
+		writer.Include(result.kept.Sums()) // a checkpoint may have kept the content, and has not flushed it
 		result.err = cmp.Or(result.err, writer.Flush())
 	}
 	result.hasGrown = writer.HasGrown()

@@ -287,7 +287,7 @@ func TestAKilledUndoCanBeRunAgain(t *testing.T) {
 
 func TestAFilesVersionsCanBeToldApartAndRestored(t *testing.T) {
 	a := newUndoer(t)
-	a.message("go", "echo one >a.js", "echo two >a.js")
+	a.message("go", "echo one >a.js", ": >a.js", "echo two >a.js")
 	versions := strings.Split(a.cli(0, "restore", "--list", "a.js"), "\n")
 	a.says(versions[0], "a.js (since then +1 -2)")
 	a.says(versions[1], "a.js (since then +1 -1)")

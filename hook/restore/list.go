@@ -24,6 +24,10 @@ type Row struct {
 	lostBy []string
 }
 
+func (r Row) hasContent() bool {
+	return slices.ContainsFunc(r.Files, func(file copies.File) bool { return !file.Before.IsEmpty() })
+}
+
 // List returns the versions of some paths or, with none, what was lost. The newest comes last.
 // With an error, there may still be rows.
 func (c Command) List(typed []string) (rows []Row, err error) {

@@ -147,7 +147,9 @@ func (c Command) newestOf(typed []string) (copies.Record, error) {
 		if len(versions) == 0 {
 			return joined, cmp.Or(fault, c.noVersion(path))
 		}
-		newest := versions[len(versions)-1]
+		// A look can catch a file between being emptied and being written, so an empty version is the last resort.
+		slices.Reverse(versions)
+		newest := versions[max(0, slices.IndexFunc(versions, Row.hasContent))]
 		joined.Project = newest.Project
 		joined.Files = append(joined.Files, newest.Files...)
 		joined.Staged = append(joined.Staged, newest.Staged...)

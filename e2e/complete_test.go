@@ -116,6 +116,14 @@ func TestTheFirstRunTellsWhatEachCheckProves(t *testing.T) {
 	a.ran()
 }
 
+func TestCommandTimeBoundsAGoalsChecks(t *testing.T) {
+	a := newAgent(t)
+	a.goal(`--command-time 1s --check "test -e made && sleep 600" x`)
+	a.edit("made", "")
+	a.expect(a.complete(), hook.Allow, refused, "timed out after 1s")
+	a.expect(a.goal("command-time 2h"), hook.Allow, "a check of the goal 2h", `"checkMs":7200000`)
+}
+
 func TestTheFirstRunAsksForTrust(t *testing.T) {
 	a := agentIn(newUntrusted(t, testCheck))
 	a.facts["hasUI"] = true

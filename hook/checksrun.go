@@ -85,7 +85,7 @@ func (c checksRun) stopUnlessWanted(ctx context.Context, stop context.CancelFunc
 	const interval = 250 * time.Millisecond
 	for time.Sleep(interval); ctx.Err() == nil; time.Sleep(interval) {
 		machine := NewState(p, c.facts).Peek().Goal
-		isWanted := machine.IsActive()
+		isWanted := machine.IsActive() && machine.Goal.Is(c.goal)
 		if c.order.Moment == checks.OnDemand {
 			isWanted = machine.StillWants(c.goal)
 		}

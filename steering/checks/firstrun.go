@@ -24,6 +24,10 @@ func (r Runner) runFirst(order Order) Round {
 		if check.takesFiles {
 			continue
 		}
+		if round.Results == nil {
+			// The checkpoint of the goal's start may be under way, and must see the files before any check has run.
+			_, _ = r.WorkSince(time.Now()) // a later round reports a look that fails
+		}
 		check.Timeout = max(min(check.Timeout, time.Until(deadline)), time.Nanosecond) // 0 would be no limit
 		ran := r.execute(check, nil)
 		if ran.Interrupted {

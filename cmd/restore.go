@@ -2,15 +2,14 @@ package cmd
 
 import (
 	"errors"
-	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
 	"pirules/hook"
+	"pirules/hook/report"
 	"pirules/hook/restore"
-	"pirules/internal/diag"
 	"pirules/internal/project"
-	"pirules/internal/unsaved"
 )
 
 func (sys System) restoreCommand() *cobra.Command {
@@ -30,14 +29,26 @@ func (sys System) restoreCommand() *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("list", "forget")
 	command.RunE = sys.onCopies(func(command restore.Command, args []string) error {
 		command.AllProjects = *all
-		run := restoreRun{System: sys, command: command, asJSON: *asJSON}
+		out := sys.printer(command.Project)
+		if *asJSON {
+			out = report.NewPrinter(io.Discard, command.Project.Display, false)
+		}
+		var result any
+		var err error
 		switch {
 		case *forget:
-			return run.forget(args)
+			var ids []string
+			ids, err = command.Forget(out, args)
+			result = map[string][]string{"forgotten": ids}
 		case *list || len(args) == 0:
-			return run.list(args)
+			result, err = command.List(out, args)
+		default:
+			result, err = command.Restore(out, args)
 		}
-		return run.putBack(args)
+		if err != nil || !*asJSON {
+			return err
+		}
+		return sys.printJSON(result)
 	})
 	return command
 }
@@ -51,56 +62,4 @@ func (sys System) onCopies(run func(restore.Command, []string) error) func(*cobr
 		}
 		return failed(err)
 	})
-}
-
-// restoreRun is one run of `pirules restore`.
-type restoreRun struct {
-	System
-	command restore.Command
-	asJSON  bool
-}
-
-func (r restoreRun) list(paths []string) error {
-	rows, err := r.command.List(paths)
-	if len(rows) == 0 && err != nil {
-		return err
-	}
-	if err != nil {
-		fmt.Fprintln(r.Stderr, "pirules:", diag.OneLine(err.Error()))
-	}
-	if r.asJSON {
-		return r.printJSON(restore.Entries(rows))
-	}
-	r.command.PrintRows(r.printer(r.command.Project), rows)
-	return nil
-}
-
-func (r restoreRun) putBack(args []string) error {
-	restored, err := r.command.Restore(args)
-	if !r.asJSON {
-		// After a failure too, since part of the copy may be back.
-		r.command.PrintRestored(r.printer(r.command.Project), restored)
-		return err
-	}
-	if err != nil {
-		return err
-	}
-	return r.printJSON(struct {
-		Restored  unsaved.Contents `json:"restored"`
-		Unchanged unsaved.Contents `json:"unchanged"`
-		Removed   []string         `json:"removed,omitempty"`
-		Undo      string           `json:"undo,omitempty"`
-	}{restored.Work.Contents(), restored.Unchanged.Contents(), restored.Removed.Files, restored.Undo})
-}
-
-func (r restoreRun) forget(ids []string) error {
-	forgotten, err := r.command.Forget(ids)
-	if err != nil {
-		return err
-	}
-	if r.asJSON {
-		return r.printJSON(map[string][]string{"forgotten": forgotten})
-	}
-	restore.PrintForgotten(r.printer(r.command.Project), forgotten)
-	return nil
 }

@@ -205,18 +205,16 @@ func (e copyKept) admitDestroying(config *Config, state *State) Outcome {
 	}
 	out := e.admit(config, state, findings)
 	switch {
-	case e.err != nil || missing != nil && e.atStake(e.left).IsEmpty():
-		out.Add(notify(diag.Warning, fmt.Sprintf("`%s` runs with no copy kept of what it destroys: %v.", e.subject, missing)))
-		return out
-	case len(e.left) > 0:
-		names, why := e.leftOut(timeline)
-		out.Add(notify(diag.Warning, fmt.Sprintf("`%s` runs with no copy kept of %s: %v.", e.subject, names, why)))
-	case missing != nil:
-		out.Add(notify(diag.Warning, fmt.Sprintf("The copy for `%s` may not hold all that it destroys: %v.", e.subject, missing)))
+	case missing != nil || len(e.left) > 0:
+		what := "some of what it destroys"
+		if e.err == nil && len(e.left) > 0 {
+			what, missing = e.leftOut(timeline)
+		}
+		out.Add(notify(diag.Warning, fmt.Sprintf("`%s` runs with no copy kept of %s: %v.", e.subject, what, missing)))
 	case e.slow != nil:
 		out.Add(cannotKeep(state, e.slow))
 	}
-	if !e.kept.Told {
+	if !e.kept.Told || e.err != nil {
 		return out
 	}
 	names := timeline.Brief(e.atStake(e.left))

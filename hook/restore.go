@@ -11,9 +11,6 @@ import (
 	"pirules/state/checkpoint"
 )
 
-// listedInPi is how many of the newest copies /restore lists.
-const listedInPi = 20
-
 func restoreCompletions() []goal.Completion {
 	return []goal.Completion{
 		{Value: "last", Description: "Put back what this session lost last"},
@@ -81,30 +78,17 @@ func (o onCopies) carryOut(w *worker) Event {
 	return w.afterwards(out)
 }
 
-func runRestore(command restore.Command, out *report.Printer, args []string) error {
+func runRestore(command restore.Command, out *report.Printer, args []string) (err error) {
 	switch {
 	case len(args) == 0 || args[0] == "--list":
-		rows, err := command.List(args[min(1, len(args)):])
-		if older := len(rows) - listedInPi; older > 0 {
-			out.Linef("%d older copies are left out; `pirules restore` lists them.", older)
-			rows = rows[older:]
-		}
-		if err == nil || len(rows) > 0 {
-			command.PrintRows(out, rows)
-		}
-		return err
+		_, err = command.List(out, args[min(1, len(args)):])
 	case args[0] == "--forget":
-		forgotten, err := command.Forget(args[1:])
-		if err == nil {
-			restore.PrintForgotten(out, forgotten)
-		}
-		return err
+		_, err = command.Forget(out, args[1:])
 	case args[0] == "help" || strings.HasPrefix(args[0], "-"):
 		out.Linef("/restore lists what was lost. /restore <paths> or /restore <id|last> [paths] puts it back, " +
 			"/restore --list <path> shows a file's versions, and /restore --forget [ids] deletes copies.")
-		return nil
+	default:
+		_, err = command.Restore(out, args)
 	}
-	restored, err := command.Restore(args)
-	command.PrintRestored(out, restored)
 	return err
 }

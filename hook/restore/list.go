@@ -28,9 +28,9 @@ func (r Row) hasContent() bool {
 	return slices.ContainsFunc(r.Files, func(file copies.File) bool { return !file.Before.IsEmpty() })
 }
 
-// List returns the versions of some paths or, with none, what was lost. The newest comes last.
+// rows returns the versions of some paths or, with none, what was lost. The newest comes last.
 // With an error, there may still be rows.
-func (c Command) List(typed []string) (rows []Row, err error) {
+func (c Command) rows(typed []string) (rows []Row, err error) {
 	records, err := c.records(c.AllProjects || len(typed) > 0)
 	for _, path := range typed {
 		versions := c.versionsIn(copiesIn(records), path)

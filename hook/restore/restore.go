@@ -62,31 +62,6 @@ func (c Command) records(everywhere bool) ([]copies.Record, error) {
 	return append(others, own...), cmp.Or(err, stale)
 }
 
-// Restore puts back a copy, given its id or "last" and perhaps some paths in it, or else each of some paths.
-func (c Command) Restore(args []string) (checkpoint.Restored, error) {
-	kept, err := c.named(args)
-	if errors.Is(err, errNoID) {
-		kept, err = c.newestOf(args)
-	}
-	if err != nil {
-		return checkpoint.Restored{}, err
-	}
-	c.Home = string(kept.Project)
-	return c.putBack("restore", checkpoint.Request{Targets: kept.Targets(), Copy: kept})
-}
-
-func (c Command) putBack(name string, request checkpoint.Request) (checkpoint.Restored, error) {
-	request.Command = c.Prefix + name
-	if c.IsAgent {
-		request.By = c.Owner
-	}
-	restored, err := c.Session.Restore(request)
-	if err == nil && !restored.Missing.IsEmpty() {
-		err = fmt.Errorf("there is no copy of %s", c.brief(restored.Missing))
-	}
-	return restored, err
-}
-
 var errNoID = errors.New("the first argument is no id")
 
 // named returns the copy that the first argument names. The others, if there are any, pick a part of it.
@@ -98,7 +73,7 @@ func (c Command) named(args []string) (copies.Record, error) {
 	id, rows := args[0], c.rowsIn(records)
 	if id == last {
 		if id = c.lastLoss(rows); id == "" {
-			return copies.Record{}, cmp.Or(fault, error(Mistake(c.nothingLost())))
+			return copies.Record{}, cmp.Or(fault, c.nothingLost())
 		}
 	}
 	listed := slices.IndexFunc(rows, func(r Row) bool { return r.ID == id })
@@ -159,6 +134,13 @@ func (c Command) newestOf(typed []string) (copies.Record, error) {
 	return joined, nil
 }
 
+func (c Command) nothingLost() error {
+	if c.Owner != "" {
+		return Mistake(fmt.Sprintf("this session has lost nothing; `%srestore` lists the project's copies", c.Prefix))
+	}
+	return Mistake("this project has lost nothing; `pirules restore --all` lists the copies of other projects")
+}
+
 func (c Command) noCopy(id string) error {
 	return Mistake(fmt.Sprintf("no copy has the id %s; `%srestore` lists the ids", id, c.Prefix))
 }
@@ -196,11 +178,7 @@ func (c Command) versionsIn(all []copies.Record, path string) (rows []Row) {
 	return rows
 }
 
-// Forget deletes the copies with these ids, or with no id all of the project's. It returns the ids of those listed.
-func (c Command) Forget(ids []string) ([]string, error) {
-	if len(ids) == 0 {
-		return c.forgetAll()
-	}
+func (c Command) forget(ids []string) ([]string, error) {
 	var forgotten []string
 	for _, typed := range ids {
 		kept, err := c.named([]string{typed})

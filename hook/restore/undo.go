@@ -121,7 +121,7 @@ func (c Command) asArgument(path string) string {
 
 func (c Command) printLines(out *report.Printer, lines []string) {
 	most := len(lines)
-	if c.Prefix == "/" {
+	if c.isInPi() {
 		most = filesInPi
 	}
 	for _, line := range diag.BriefLines(lines, most) {
@@ -140,9 +140,8 @@ func (c Command) CarryOut(out *report.Printer, plan Plan) error {
 	for _, change := range plan.Changes {
 		request.Targets[change.Path] = change.After
 	}
-	restored, err := c.putBack(plan.name, request)
-	c.PrintRestored(out, restored)
-	if c.Prefix == "/" && len(plan.Changes) > 0 {
+	_, err := c.putBack(out, plan.name, request)
+	if c.isInPi() && len(plan.Changes) > 0 {
 		c.printKept(out, plan) // the dialog is gone
 	}
 	return err

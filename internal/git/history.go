@@ -43,9 +43,13 @@ func (c *Client) CommitsSince(dir, base, head string, visited []string, moment t
 	return onHead, slices.DeleteFunc(aside, func(commit Commit) bool { return !slices.Contains(held, commit) }), err
 }
 
+// since is the option that picks the commits which can have been made after a moment.
+func since(moment time.Time) string {
+	return fmt.Sprintf("--max-age=%d", max(filetime.FirstCommitTime(moment).Unix(), 0))
+}
+
 func (c *Client) log(dir string, moment time.Time, tips []string, without ...string) ([]Commit, error) {
-	since := fmt.Sprintf("--max-age=%d", max(filetime.FirstCommitTime(moment).Unix(), 0))
-	args := append([]string{"log", "-z", "--reverse", "--format=%h %s", since}, tips...)
+	args := append([]string{"log", "-z", "--reverse", "--format=%h %s", since(moment)}, tips...)
 	for _, commit := range without {
 		if commit != "" {
 			args = append(args, "^"+commit)

@@ -82,10 +82,9 @@ func (c *Client) Stashes(root string) ([]Tip, error) {
 	return stashes, err
 }
 
-// Refs returns the object that each branch, tag and remote branch points at, by full name, such as refs/heads/main.
-func (c *Client) Refs(root string) (map[string]string, error) {
-	output, err := c.Output(root, "for-each-ref", "--format=%(objectname) %(refname)",
-		"refs/heads", "refs/tags", "refs/remotes")
+// Refs returns the object that each ref below some prefixes points at, by full name, such as refs/heads/main.
+func (c *Client) Refs(root string, prefixes ...string) (map[string]string, error) {
+	output, err := c.Output(root, append([]string{"for-each-ref", "--format=%(objectname) %(refname)"}, prefixes...)...)
 	refs := map[string]string{}
 	for line := range strings.Lines(string(output)) {
 		object, name, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")

@@ -2,40 +2,34 @@ package git
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
-	"pirules/internal/filetime"
 	"pirules/internal/paths"
 )
 
 // Tips returns a repository's branches, its stashes, and the commits of its worktrees that are on no branch.
 // Such a commit gets the name of the branch as which it would be restored.
 func (c *Client) Tips(root string) ([]Tip, error) {
-	output, err := c.Output(root, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/stash")
-	if err != nil {
-		return nil, err
-	}
+	refs, err := c.Refs(root, "refs/heads", "refs/stash")
 	var tips []Tip
-	for line := range strings.Lines(string(output)) {
-		commit, ref, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		branch, isBranch := strings.CutPrefix(ref, "refs/heads/")
-		if isBranch {
-			tips = append(tips, Tip{Root: root, Branch: branch, Commit: commit})
-			continue
+	if refs["refs/stash"] != "" {
+		tips, err = c.Stashes(root)
+	}
+	for _, ref := range slices.Sorted(maps.Keys(refs)) {
+		if branch, isBranch := strings.CutPrefix(ref, "refs/heads/"); isBranch {
+			tips = append(tips, Tip{Root: root, Branch: branch, Commit: refs[ref]})
 		}
-		stashes, err := c.Stashes(root)
-		if err != nil {
-			return nil, err
-		}
-		tips = append(tips, stashes...)
 	}
 	branch, known := Branch(root)
-	if known && branch != "" && !paths.Exists(filepath.Join(CommonDir(root), "worktrees")) {
-		return tips, nil
+	isAllOnBranches := known && branch != "" && !paths.Exists(filepath.Join(CommonDir(root), "worktrees"))
+	if err != nil || isAllOnBranches {
+		return tips, err
 	}
-	output, err = c.Output(root, "worktree", "list", "--porcelain")
+	output, err := c.Output(root, "worktree", "list", "--porcelain")
 	for _, worktree := range strings.Split(string(output), "\nHEAD ")[1:] {
 		commit, rest, _ := strings.Cut(worktree, "\n")
 		if strings.HasPrefix(rest, "detached") {
@@ -60,9 +54,8 @@ func (c *Client) WrittenIn(root string, tips, others []Tip, moment time.Time) ([
 	for _, tip := range others {
 		fmt.Fprintln(&revisions, "^"+tip.Commit)
 	}
-	since := fmt.Sprintf("--max-age=%d", max(filetime.FirstCommitTime(moment).Unix(), 0))
 	err := c.Run(root, strings.NewReader(revisions.String()), &output, "log", "--format=", "--name-only", "-z", "-m",
-		"--root", "--no-renames", "--diff-filter=d", since, "--ignore-missing", "--stdin")
+		"--root", "--no-renames", "--diff-filter=d", since(moment), "--ignore-missing", "--stdin")
 	return SplitNUL(output.String()), err
 }
 

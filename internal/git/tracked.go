@@ -2,6 +2,7 @@ package git
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -38,6 +39,12 @@ func (c *Client) Entries(root string) ([]Entry, error) {
 	return entries, err
 }
 
+// FilesBelow lists the files below dir that are tracked, or untracked and not ignored. They are relative to dir.
+func (c *Client) FilesBelow(dir string) ([]string, error) {
+	output, err := c.Output(dir, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	return SplitNUL(string(output)), err
+}
+
 // Conversion says how git changes a file's content on its way into the repository.
 type Conversion int
 
@@ -69,17 +76,12 @@ func (c *Client) Conversions(root string, names []string) (map[string]Conversion
 	return found, err
 }
 
-// Difference is a file that is not the same in two commits.
-type Difference struct {
-	Path     string
-	Old, New Blob
-}
-
 // emptyTree is known to every repository that uses SHA-1.
 const emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
-// Between lists the files that differ between two commits. Either may be "", which holds no files.
-func (c *Client) Between(root, base, head string) ([]Difference, error) {
+// Between gives each file that differs between two commits, by its absolute path, as the first has it.
+// Either commit may be "", which holds no files.
+func (c *Client) Between(root, base, head string) (map[string]Blob, error) {
 	if base == head {
 		return nil, nil
 	}
@@ -88,12 +90,12 @@ func (c *Client) Between(root, base, head string) ([]Difference, error) {
 		empty = "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321" // the same with SHA-256
 	}
 	output, err := c.Output(root, "diff-tree", "-r", "-z", "--no-renames", cmp.Or(base, empty), cmp.Or(head, empty), "--")
-	var found []Difference
+	found := map[string]Blob{}
 	for pair := range slices.Chunk(SplitNUL(string(output)), 2) {
 		// Such as ":100644 100755 <old> <new> M", and then the name.
 		fields := strings.Fields(strings.TrimPrefix(pair[0], ":"))
 		if len(pair) == 2 && len(fields) == 5 {
-			found = append(found, Difference{pair[1], blobOf(fields[0], fields[2]), blobOf(fields[1], fields[3])})
+			found[filepath.Join(root, pair[1])] = blobOf(fields[0], fields[2])
 		}
 	}
 	return found, err

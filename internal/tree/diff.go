@@ -53,9 +53,10 @@ func Diff(client *git.Client, earlier, now *Snapshot) ([]Delta, error) {
 		isUntouched := after.Exists() && !filetime.MayBeFrom(delta.At, earlier.Time)
 		isSame := before.Same(after.Version) || earlier.stillHas(path, after)
 		cameIntoSight := isUntouched && before.Sum == unread // as when .gitignore changes
+		mayBeOlder := after.Exists() && !before.Exists() && filetime.MayBeSince(earlier.Time, delta.At)
 		if isSame || cameIntoSight {
 			delta.After = delta.Before
-		} else if isUntouched {
+		} else if isUntouched || mayBeOlder {
 			delta.At = now.lastChangeAbove(path) // it has come with its folder
 		}
 		if delta.Before != delta.After || delta.Unsaved && delta.Committed {
@@ -67,7 +68,7 @@ func Diff(client *git.Client, earlier, now *Snapshot) ([]Delta, error) {
 
 func (s *Snapshot) lastChangeAbove(path Path) time.Time {
 	var latest Stamp
-	for dir := range paths.Ancestors(filepath.Dir(string(path))) {
+	for dir := range paths.Ancestors(string(path)) {
 		_, _, stamp, _ := lstat(dir)
 		latest.Changed = max(latest.Changed, stamp.Changed)
 		if Path(dir) == s.Root {
@@ -124,8 +125,8 @@ func committedBetween(client *git.Client, earlier, now *Snapshot) (map[Path]Vers
 		if err != nil && git.ExitCode(err) < 0 {
 			return nil, err
 		}
-		for _, difference := range differences {
-			found[Path(filepath.Join(string(root), filepath.FromSlash(difference.Path)))] = versionOf(difference.Old)
+		for path, blob := range differences {
+			found[Path(path)] = versionOf(blob)
 		}
 	}
 	return found, nil

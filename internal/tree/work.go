@@ -1,10 +1,7 @@
 // Package tree looks at a project's files. It answers one question for all of pirules: what has changed?
 package tree
 
-import (
-	"io/fs"
-	"time"
-)
+import "io/fs"
 
 // Version is one state of a file. The zero value is a file that does not exist.
 type Version struct {
@@ -41,10 +38,6 @@ type Change struct {
 	Now      Version // After, unless somebody else has changed the file since
 	Ignored  bool    // by git
 	Author   Author
-	// Older says that Before was work that only this file held: uncommitted, untracked or ignored.
-	Older bool
-	// Committed says that a commit holds After.
-	Committed bool
 }
 
 // ID stands for the content of the files that git does not ignore. Staging and committing leave it as it is.
@@ -63,7 +56,6 @@ type Checkout struct {
 type Loss struct {
 	Name string // a file's absolute path, or the name of a stash or a branch
 	Copy string // the id under which `pirules restore` finds it
-	Time time.Time
 }
 
 // Work is what has happened since some moment in the checkouts of a session.

@@ -98,7 +98,7 @@ func (h *history) addLook(root string, look copies.Record) {
 			h.left[repo] = commit
 		}
 	}
-	part := copies.Record{ID: look.ID, Time: look.Time}
+	part := copies.Record{ID: look.ID}
 	for _, tip := range look.Tips {
 		if h.hasLost(tip.Fate, tip.Since) {
 			part.Tips = append(part.Tips, tip)
@@ -145,8 +145,7 @@ func (h *history) start(root string, file copies.File) {
 		return
 	}
 	found := &account{holdsOlder: file.Unsaved}
-	found.Change = tree.Change{Path: string(file.Path), Before: file.Before, After: file.Before, Older: file.Unsaved}
-	found.Ignored = true
+	found.Change = tree.Change{Path: string(file.Path), Before: file.Before, After: file.Before, Ignored: true}
 	if paths.Contains(root, found.Path) {
 		found.Checkout = root
 	}
@@ -163,14 +162,14 @@ func (h *history) step(file copies.File, look copies.Record, journals []copies.F
 		author = tree.Nobody
 	}
 	a.credit(file, author)
-	a.Now, a.Committed = file.After, file.Committed
+	a.Now = file.After
 	a.Ignored = a.Ignored && file.Standing == tree.Ignored
 
 	if a.holdsOlder && isOwn(author) {
 		if file.Gone {
 			h.hasLosses = true
 			files := append([]copies.File{file}, journals...)
-			a.lost = &copies.Record{ID: look.ID, Time: look.Time, Folders: look.Folders, Files: files}
+			a.lost = &copies.Record{ID: look.ID, Folders: look.Folders, Files: files}
 		}
 		a.committed = a.committed || file.Committed && !file.Gone && len(look.Left) > 0
 	}
@@ -192,7 +191,7 @@ func (a *account) credit(file copies.File, author tree.Author) {
 			a.After, a.Author = file.After, max(a.Author, author)
 		}
 	case !isOwn(a.Author), file.Before.Same(a.Before): // an undo has taken its earlier changes back
-		a.Before, a.After, a.Author, a.Older = file.Before, file.After, author, a.holdsOlder
+		a.Before, a.After, a.Author = file.Before, file.After, author
 	case !file.Before.Same(a.After):
 		a.After, a.Author = file.After, tree.Unsure
 	default:

@@ -99,7 +99,7 @@ func (r *restorer) putStash(tip git.Tip) error {
 
 // putBranch never moves a branch. If the name is taken, the commits come back under another.
 func (r *restorer) putBranch(tip git.Tip) error {
-	refs, err := r.git.Refs(tip.Root)
+	refs, err := r.git.Refs(tip.Root, "refs/heads")
 	if err != nil {
 		return err
 	}

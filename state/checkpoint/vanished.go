@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"pirules/internal/git"
@@ -33,7 +32,7 @@ func (l *looker) keepVanished(record *copies.Record, root tree.Path) {
 	if len(moved) == 0 {
 		return
 	}
-	refs, err := l.git.Refs(string(root))
+	refs, err := l.git.Refs(string(root), "refs/heads", "refs/tags", "refs/remotes")
 	l.unkept = cmp.Or(l.unkept, err)
 	safe := slices.AppendSeq(slices.Collect(maps.Keys(standing)), maps.Values(refs))
 	for _, tip := range moved {
@@ -80,11 +79,9 @@ func (l *looker) isLost(tip git.Tip, now tree.Repo, changed []copies.File) bool 
 func (l *looker) isApplied(stash git.Tip, changed []copies.File) bool {
 	tracked, _ := l.git.Between(stash.Root, stash.Commit+"^", stash.Commit)
 	untracked, _ := l.git.Between(stash.Root, "", stash.Commit+"^3")
-	stashed := map[tree.Path]bool{}
-	for _, file := range append(tracked, untracked...) {
-		stashed[tree.Path(filepath.Join(stash.Root, file.Path))] = true
-	}
 	return slices.ContainsFunc(changed, func(file copies.File) bool {
-		return stashed[file.Path] && file.After.Exists() && !file.Gone
+		_, isTracked := tracked[string(file.Path)]
+		_, isUntracked := untracked[string(file.Path)]
+		return (isTracked || isUntracked) && file.After.Exists() && !file.Gone
 	})
 }

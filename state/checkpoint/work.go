@@ -47,7 +47,7 @@ func (s Session) Work(since time.Time, options Options) (tree.Work, error) {
 		sums := part.Sums()
 		for i, name := range part.Work().Names(func(path string) string { return path }) {
 			if i == 0 || len(part.Files) == 0 {
-				work.Losses = append(work.Losses, tree.Loss{Name: name, Copy: cmp.Or(h.told[sums[i]].id, part.ID), Time: part.Time})
+				work.Losses = append(work.Losses, tree.Loss{Name: name, Copy: cmp.Or(h.told[sums[i]].id, part.ID)})
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package tree
 import (
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 

@@ -13,9 +13,6 @@ func (r *reader) assigned(assign *syntax.Assign, f frame) []Word {
 	if assign.Append {
 		old = r.get(assign.Name.Value)
 	}
-	if !r.spendCopies(old) {
-		return nil
-	}
 	if assign.Array != nil {
 		values := slices.Clone(old)
 		for _, element := range assign.Array.Elems {
@@ -58,7 +55,7 @@ func (r *reader) declare(clause *syntax.DeclClause, f frame) {
 			if word.hasPrefix("-") {
 				exports = exports || strings.Contains(word.text, "x")
 			} else {
-				r.declareText(word)
+				r.turn(sourced, true) // export $(cat .env)
 			}
 			continue
 		}
@@ -83,14 +80,4 @@ func (r *reader) declare(clause *syntax.DeclClause, f frame) {
 		}
 	}
 	r.emit(args, f.withOwners(r.takeCaptures(captures)))
-}
-
-// declareText follows an operand that is an assignment only once it is expanded, as in export "A=$B".
-func (r *reader) declareText(word Word) {
-	name, value, _ := word.Cut("=")
-	if syntax.ValidName(name.text) {
-		r.export(name.text, value)
-	} else {
-		r.turn(sourced, true) // export $(cat .env)
-	}
 }

@@ -14,19 +14,17 @@ import (
 // braces returns the words that a{b,c} and {1..3} stand for.
 func braces(b *budget, word *syntax.Word) []*syntax.Word {
 	const mostBraces = 64 // splitting them is not linear
-	opening, hasList := 0, false
+	opening := 0
 	for _, part := range word.Parts {
 		if lit, ok := part.(*syntax.Lit); ok {
 			opening += strings.Count(lit.Value, "{")
-			hasList = hasList || strings.Contains(lit.Value, ",") || strings.Contains(lit.Value, "..")
 		}
 	}
-	if opening == 0 || !hasList {
+	if opening == 0 {
 		return []*syntax.Word{word}
 	}
 	if opening > mostBraces {
-		b.overspend()
-		return nil
+		b.fail(tooMuch())
 	}
 	split := &syntax.Word{Parts: word.Parts}
 	syntax.SplitBraces(split)
@@ -37,10 +35,10 @@ func braces(b *budget, word *syntax.Word) []*syntax.Word {
 	}
 	var words []*syntax.Word
 	for next, err := range expand.BracesSeq(&expand.Config{}, split) {
-		if err != nil || !b.spend(wordWork+opening*len(next.Parts)) {
-			b.overspend()
-			return nil
+		if err != nil {
+			b.fail(tooMuch())
 		}
+		b.spend(wordWork + opening*len(next.Parts))
 		words = append(words, next)
 	}
 	return words
@@ -58,40 +56,24 @@ func isLongRange(part syntax.WordPart) bool {
 	return firstErr == nil && lastErr == nil && max(first, last)-min(first, last) > longest
 }
 
-// tilde replaces a leading ~ or ~name with that home folder.
-func (r *reader) tilde(parts []syntax.WordPart) []syntax.WordPart {
-	if len(parts) == 0 {
-		return parts
+// tilde replaces a leading ~ or ~name with that home folder, in the text that a word has expanded to.
+func (r *reader) tilde(word *syntax.Word, text string) string {
+	if !strings.HasPrefix(text, "~") {
+		return text
 	}
-	lit, ok := parts[0].(*syntax.Lit)
-	if !ok || !strings.HasPrefix(lit.Value, "~") {
-		return parts
+	if first, ok := word.Parts[0].(*syntax.Lit); !ok || !strings.HasPrefix(first.Value, "~") {
+		return text // it is quoted, or is a variable's value
 	}
-	name, _, hasSlash := strings.Cut(lit.Value[1:], "/")
-	isPlain := (&syntax.Word{Parts: parts}).Lit() != ""
-	if !hasSlash && !isPlain {
-		return parts // as in ~$name
-	}
-	home, ok := r.homeOf(name)
-	if !ok {
-		return parts
-	}
-	rest := lit.Value[1+len(name):]
-	return append([]syntax.WordPart{&syntax.SglQuoted{Value: home.text}, &syntax.Lit{Value: rest}}, parts[1:]...)
-}
-
-// homeOf returns the folder that ~name stands for, if it stands for one.
-func (r *reader) homeOf(name string) (Word, bool) {
+	name, _, _ := strings.Cut(text[1:], "/")
+	rest := text[1+len(name):]
 	if name == "" {
-		return r.value("HOME"), true
+		return r.value("HOME").text + rest
 	}
 	const lookUpWork = 64 << 10 // each look-up reads the user database
-	if !r.spend(lookUpWork) {
-		return Word{}, false
-	}
+	r.spend(lookUpWork)
 	account, err := user.Lookup(name)
 	if err != nil {
-		return Word{}, false
+		return text
 	}
-	return Text(account.HomeDir), true
+	return Text(account.HomeDir).text + rest
 }

@@ -64,9 +64,7 @@ func (r *reader) forClause(clause *syntax.ForClause, f frame) {
 		items = r.fields(list.Items, f)
 	}
 	for _, item := range items {
-		if !r.spend(wordWork) {
-			return
-		}
+		r.spend(wordWork)
 		if item.text == unset {
 			item = Unknown()
 		}
@@ -83,28 +81,69 @@ func (v *variables) perhaps(branch func()) { v.either(branch, doNothing) }
 // either runs branches of which one will really run.
 // Afterwards a variable is known only if all the values that it may have been given agree.
 func (v *variables) either(branches ...func()) {
-	before := v.snapshot()
-	outcomes := map[string][]*variable{}
+	merged := scope{}
 	for _, branch := range branches {
 		v.undoing(func() {
 			branch()
 			v.spendCopy(variableSize * len(v.vars))
 			for name, value := range v.vars {
-				if value != nil && value != before[name] && name != failedCd {
-					outcomes[name] = append(outcomes[name], value)
-				}
+				merged[name] = v.oneOf(merged[name], value)
 			}
 		})
 	}
-	for name, possible := range outcomes {
-		if before[name] != nil && len(possible) < len(branches) {
-			possible = append(possible, before[name])
+	v.vars = merged
+}
+
+// oneOf returns a variable that stands for both of two, of which the first may be nil.
+func (v *variables) oneOf(a, b *variable) *variable {
+	if a == nil || a == b {
+		return b
+	}
+	both := &variable{values: a.values, exported: a.exported || b.exported, shell: v.shell}
+	if !slices.Equal(a.values, b.values) {
+		both.values = []Word{Unknown()}
+	}
+	return both
+}
+
+// In [ -n "$DIR" ] && rm -rf "$DIR"/*, the author has seen to it that DIR is set. So a variable that a test
+// names is unknown, not unset, for the rest of that statement, and after it if the statement can end the script.
+
+func isTest(cmd syntax.Command) bool {
+	switch cmd := cmd.(type) {
+	case *syntax.BinaryCmd:
+		return isTest(cmd.Y.Cmd)
+	case *syntax.CallExpr:
+		return len(cmd.Args) > 0 && names{"[", "test"}.has(cmd.Args[0].Lit())
+	case *syntax.TestClause:
+		return true
+	}
+	return false
+}
+
+// vouchFor makes the unset variables that a test names unknown.
+func (r *reader) vouchFor(test syntax.Node) {
+	descend(test, func(node syntax.Node) bool {
+		param, isParam := node.(*syntax.ParamExp)
+		if isParam && param.Param != nil && len(r.get(param.Param.Value)) == 0 {
+			r.store(param.Param.Value, &variable{values: []Word{Unknown()}, shell: r.shell, vouched: true})
 		}
-		merged := *possible[0]
-		differs := func(other *variable) bool { return !slices.Equal(other.values, merged.values) }
-		if slices.ContainsFunc(possible, differs) {
-			merged.values = []Word{Unknown()}
+		_, isCommand := node.(*syntax.CmdSubst)
+		return !isCommand
+	})
+}
+
+// settleVouched ends what the tests in a statement have vouched for, unless they guard what follows.
+// It is given the variables as they were before the statement, and the commands that it ran.
+func (r *reader) settleVouched(stmt *syntax.Stmt, before scope, ran []*Command) {
+	isLeaving := func(command *Command) bool { return leavingBuiltins.has(command.Args[0].text) }
+	if isTest(stmt.Cmd) || slices.ContainsFunc(ran, isLeaving) {
+		return
+	}
+	r.spendCopy(len(r.vars))
+	for name, value := range r.vars {
+		if value.vouched {
+			r.store(name, before[name])
 		}
-		v.store(name, &merged)
 	}
 }

@@ -26,7 +26,8 @@ const (
 	variableSize = 64
 )
 
-// budget is what a reading may still use.
+// budget is what a reading may still use. A limit can be reached at any depth, so it ends the reading by a panic,
+// which attempt recovers.
 type budget struct {
 	err    *Error // what has ended the reading
 	work   int    // how much is left
@@ -34,60 +35,58 @@ type budget struct {
 	depth  int
 }
 
-// spend counts work, and reports whether the reading may go on.
-func (b *budget) spend(work int) bool {
-	b.work -= work
-	if b.work < 0 {
-		b.overspend()
-	}
-	return b.err == nil
+// attempt runs a reading, and returns the error with which fail has ended it, if any.
+func attempt(reading func()) (err *Error) {
+	defer func() {
+		cause := recover()
+		if err, _ = cause.(*Error); err == nil && cause != nil {
+			panic(cause)
+		}
+	}()
+	reading()
+	return nil
 }
 
-// spendCopy counts bytes that are passed along, and reports whether the reading may go on.
+// fail ends the reading, and does not return.
+func (b *budget) fail(err *Error) { panic(err) }
+
+// spend counts work.
+func (b *budget) spend(work int) bool {
+	b.work -= work
+	if b.work < 0 || b.copied > maxCopies {
+		b.fail(tooMuch())
+	}
+	return true
+}
+
+// spendCopy counts bytes that are passed along.
 func (b *budget) spendCopy(size int) bool {
 	b.copied += size
-	if b.copied > maxCopies {
-		b.overspend()
-	}
-	return b.err == nil
+	return b.spend(0)
 }
 
 // spendCopies counts a pass over an array.
 func (b *budget) spendCopies(values []Word) bool {
-	size := 0
 	for _, value := range values {
-		size += wordWork + len(value.text)
+		b.spendCopy(wordWork + len(value.text))
 	}
-	return b.spendCopy(size)
+	return true
 }
 
-func (b *budget) overspend() {
-	b.fail(&Error{Limit: true, Message: "its loops, functions or braces expand past the limit of what can be checked"})
-}
-
-// fail keeps the first error, which ends the reading.
-func (b *budget) fail(err *Error) {
-	if b.err == nil {
-		b.err = err
-	}
-}
-
-// nested runs visit one level deeper, unless the reading has ended.
+// nested runs visit one level deeper.
 func (b *budget) nested(visit func()) {
 	b.depth++
 	if b.depth > MaxDepth {
 		b.fail(tooDeep())
 	}
-	if b.err == nil {
-		visit()
-	}
+	visit()
 	b.depth--
+}
+
+func tooMuch() *Error {
+	return &Error{Limit: true, Message: "its loops, functions or braces expand past the limit of what can be checked"}
 }
 
 func tooDeep() *Error {
 	return &Error{Limit: true, Message: fmt.Sprintf("it is nested deeper than the limit of %d levels", MaxDepth)}
-}
-
-func tooLarge() *Error {
-	return &Error{Limit: true, Message: fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20)}
 }

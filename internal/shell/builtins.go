@@ -95,9 +95,6 @@ func shellOptions(args []Word) (options map[string]bool, rest []Word) {
 		}
 		if arg.hasPrefix("--") {
 			options[arg.text] = true
-			if arg.Is("--rcfile", "--init-file") && len(args) > 0 {
-				args = args[1:]
-			}
 			continue
 		}
 		for _, letter := range arg.text[1:] {
@@ -142,9 +139,7 @@ func (r *reader) shift(args []Word) {
 // That includes a list of files, which is one word.
 func (r *reader) readLine(args []Word, f frame) {
 	r.assignAll(args, Unknown())
-	if !r.spendCopy(len(f.stdin.text)) {
-		return
-	}
+	r.spendCopy(len(f.stdin.text))
 	parsed := Options("d= p= t= n= N= u= a=").ParseLeading(args)
 	delimiter := delimiterOf(parsed.Values("d"), "\n")
 	text := strings.TrimSuffix(strings.TrimSpace(f.stdin.text), delimiter)
@@ -156,7 +151,8 @@ func (r *reader) readLine(args []Word, f frame) {
 
 // print writes to a command's output, if anything in the call reads it.
 func (r *reader) print(text Word, f frame) {
-	if f.stdout != nil && r.spendCopy(len(text.text)) {
+	if f.stdout != nil {
+		r.spendCopy(len(text.text))
 		f.stdout.WriteString(text.text)
 	}
 }

@@ -12,12 +12,6 @@ func (r *reader) call(call *syntax.CallExpr, f frame) *Command {
 	if isTest(call) {
 		r.vouchFor(call)
 	}
-	// The parser takes !(command) for a pattern. With extglob off, as it is by default, bash runs it.
-	if len(call.Args) == 1 && strings.HasPrefix(f.quote, "!(") {
-		r.inline(Word{f.written(call)[1:]}, strict, f)
-		return f.after
-	}
-
 	captures := len(r.captures)
 	args := r.fields(call.Args, f)
 	f = f.withOwners(r.takeCaptures(captures))
@@ -55,9 +49,10 @@ func (r *reader) quote(node syntax.Node, f frame) string {
 
 // run follows a program with its arguments.
 func (r *reader) run(args []Word, f frame) *Command {
-	if len(args) == 0 || !r.spend(wordWork) {
+	if len(args) == 0 {
 		return f.after
 	}
+	r.spend(wordWork)
 	name := ProgramName(args[0])
 	if proved, ok := r.unwrap(name, args, f); ok {
 		return proved
@@ -122,8 +117,7 @@ func (r *reader) emit(args []Word, f frame) *Command {
 		UnseenEnv:   r.on(sourced),
 		wrapped:     f.wrapped,
 		output:      f.output,
-		vars:        r.snapshot(),
-		machine:     r.machine,
+		vars:        r.vars,
 	}
 	r.script.Commands = append(r.script.Commands, command)
 	r.connect(command, f)
@@ -153,10 +147,10 @@ func (r *reader) connect(command *Command, f frame) {
 // supplyInputs notes the texts that Command.Input returns.
 func (r *reader) supplyInputs(command *Command, f frame) {
 	supply := func(name, text Word) {
-		// Many commands can share one text, and callers read it for each.
-		if text == Unknown() || !r.spend(len(text.text)) {
+		if text == Unknown() {
 			return
 		}
+		r.spend(len(text.text)) // many commands can share one text, and callers read it for each
 		if command.inputs == nil {
 			command.inputs = map[Word]Word{}
 		}

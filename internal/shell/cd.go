@@ -24,7 +24,7 @@ func (r *reader) changeDir(name string, operands []Word, f frame) {
 		r.enter(stack[len(stack)-1])
 		return
 	}
-	if name == "pushd" && r.spendCopies(stack) {
+	if name == "pushd" {
 		r.set(dirStack, append(slices.Clone(stack), r.dir())...)
 	}
 	switch {
@@ -70,19 +70,14 @@ func (r *reader) settleFailedCd(goesOn bool) {
 
 // isMissing reports a folder that is not on the disk, and that the call has not made.
 func (r *reader) isMissing(dir Word) bool {
-	missing, known := dir.onDisk()
-	if !known || r.machine > 0 || !r.spend(diskWork) {
-		return false
-	}
-	if exists, changed := r.disk.folders[dir.opened()]; changed {
-		return !exists
-	}
-	if paths.IsDir(missing) || !r.disk.isFolderOnDisk(r.dir()) {
+	missing, ok := r.disk.toAsk(dir)
+	if !ok || r.disk.isFolder(dir) || !r.disk.isFolderOnDisk(r.dir()) {
 		return false
 	}
 	// Find the first name that is missing, since to make the folder a command must make that.
 	for folder := range paths.Ancestors(missing) {
-		if !r.spend(diskWork+len(folder)) || paths.Exists(folder) {
+		r.spend(diskWork + len(folder))
+		if paths.Exists(folder) {
 			break
 		}
 		missing = folder
@@ -102,12 +97,11 @@ var (
 // mayHaveMade reports whether an earlier command has named a folder, as "git clone host/name.git" does.
 func (r *reader) mayHaveMade(name string) bool {
 	for _, command := range slices.Backward(r.script.Commands) {
-		if unpacks.has(command.Name()) || !r.spendCopies(command.Args) {
-			return true
-		}
+		r.spendCopies(command.Args)
 		args := Join(command.Args[1:], "/").Reveal().opened()
 		parts := names(strings.FieldsFunc(args, func(c rune) bool { return strings.ContainsRune(`/\=:`, c) }))
-		if !makesNoFolder.has(command.Name()) && (parts.has(name) || parts.has(name+".git")) {
+		isNamed := parts.has(name) || parts.has(name+".git")
+		if unpacks.has(command.Name()) || isNamed && !makesNoFolder.has(command.Name()) {
 			return true
 		}
 	}

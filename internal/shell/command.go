@@ -30,7 +30,6 @@ type Command struct {
 	inputs  map[Word]Word // by file operand, the text that the call supplies
 	output  *stream
 	vars    scope
-	machine int // see variables.machine
 }
 
 // Name returns the program in lower case, without its folder, its version, or an ending such as ".exe".
@@ -81,7 +80,7 @@ func (c *Command) OverSSH() bool { return c.Under("ssh", "gcloud", "fly", "flyct
 // environment of Pi, or of the other machine, decides. HOME and PWD always count as given.
 func (c *Command) Env(name string) (Word, bool) {
 	value := c.vars[name]
-	if value == nil || !value.exported || value.machine != c.machine {
+	if value == nil || !value.exported {
 		return Word{}, false
 	}
 	return Join(value.values, " "), true

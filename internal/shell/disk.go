@@ -21,7 +21,6 @@ type disk struct {
 
 	texts     map[string]*strings.Builder // the files that the call has written
 	folders   map[string]bool             // true for one that it has made, false for one that it has removed
-	matches   map[Word]bool               // see matchesOnDisk
 	lists     map[Word]fileList           // see find.go
 	walker    tree.Walker                 // counts what matchesOnDisk has listed
 	tempPaths int                         // how many mktemp has made
@@ -33,7 +32,6 @@ func newDisk(shell *variables) *disk {
 		shell:   shell,
 		texts:   map[string]*strings.Builder{},
 		folders: map[string]bool{},
-		matches: map[Word]bool{},
 		lists:   map[Word]fileList{},
 	}
 }
@@ -43,9 +41,7 @@ func (d *disk) setFolder(dir Word, exists bool) { d.folders[dir.opened()] = exis
 // resolve returns the path of a word in the working folder.
 func (d *disk) resolve(word Word) Word {
 	dir := d.shell.dir()
-	if !d.spendCopy(len(dir.text) + len(word.text)) {
-		return Unknown()
-	}
+	d.spendCopy(len(dir.text) + len(word.text))
 	return Resolve(dir, word)
 }
 
@@ -89,23 +85,18 @@ func (d *disk) existsOnDisk(file Word) bool {
 // toAsk returns a resolved path as the system writes it, if this machine's disk can be asked about it.
 func (d *disk) toAsk(file Word) (string, bool) {
 	path, known := file.onDisk()
-	return path, known && d.shell.machine == 0 && d.spend(diskWork+len(path))
+	d.spend(diskWork + len(path))
+	return path, known && d.shell.machine == 0
 }
 
-// matchesOnDisk reports a resolved path whose wildcards match anything.
+// matchesOnDisk reports a resolved path whose wildcards match anything, or may in a folder that is too large to tell.
 func (d *disk) matchesOnDisk(glob Word) bool {
-	if matches, ok := d.matches[glob]; ok {
-		return matches
-	}
-	if d.shell.machine > 0 || !d.spend(diskWork+wordWork*len(glob.text)) {
+	if d.shell.machine > 0 {
 		return false
 	}
+	d.spend(diskWork + wordWork*len(glob.text))
 	matches, err := glob.expand(&d.walker)
-	if errors.Is(err, ErrTooMany) {
-		d.overspend()
-	}
-	d.matches[glob] = len(matches) > 0
-	return d.matches[glob]
+	return len(matches) > 0 || errors.Is(err, ErrTooMany)
 }
 
 // mayBeFile reports an operand that names a file, where it might also be a value or a revision.
@@ -133,9 +124,10 @@ func (d *disk) settleBrackets(word Word) Word {
 // rootOf returns the root of the repository that a folder is in.
 func (d *disk) rootOf(dir Word) Word {
 	folder, ok := d.toAsk(dir)
-	if !ok || !paths.IsDir(folder) || !d.spend(diskWork*strings.Count(dir.opened(), "/")) {
+	if !ok || !paths.IsDir(folder) {
 		return Unknown()
 	}
+	d.spend(diskWork * strings.Count(dir.opened(), "/"))
 	root := git.Root(paths.Real(folder))
 	if root == "" {
 		return Unknown()

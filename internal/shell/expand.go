@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -13,106 +14,81 @@ type quoting int
 
 const (
 	unquoted quoting = iota
+	unsplit          // unquoted, but with no splitting and no wildcards, as in an assignment
 	doubleQuoted
 	hereDocument
 )
 
-// escapes reports whether a backslash quotes a character in this context.
-func (q quoting) escapes(c byte) bool {
+// escapes reports whether a backslash before some text quotes its first character.
+func (q quoting) escapes(text string) bool {
 	switch q {
 	case doubleQuoted:
-		return strings.IndexByte("$`\\\"", c) >= 0
+		return startsWithAny(text, "$`\\\"")
 	case hereDocument:
-		return strings.IndexByte("$`\\", c) >= 0
+		return startsWithAny(text, "$`\\")
 	}
-	return true
+	return text != ""
 }
 
-// splitter builds the fields that words expand to.
-type splitter struct {
-	fields  []Word
-	current strings.Builder
-	started bool // the current field exists, even if it is empty
-	whole   bool // no splitting and no wildcards, as in an assignment
-}
-
-func (s *splitter) addQuoted(text string) {
-	s.current.WriteString(text)
-	s.started = true
-}
-
-func (s *splitter) addUnquoted(text string) {
-	if text == "" {
-		return
-	}
-	if !s.whole {
-		text = markWildcards(text)
-	}
-	s.addQuoted(text)
-}
-
-// addSource adds source text, less the backslashes that quote in this context.
-func (s *splitter) addSource(text string, q quoting) {
+// unescape returns source text, less the backslashes that quote in this context.
+func (q quoting) unescape(text string) string {
+	var out strings.Builder
 	for text != "" {
-		plain, rest, escaped := strings.Cut(text, `\`)
+		plain, rest, hasBackslash := strings.Cut(text, `\`)
 		if q == unquoted {
-			s.addUnquoted(plain)
-		} else {
-			s.addQuoted(plain)
+			plain = markWildcards(plain)
 		}
-		switch {
-		case !escaped:
-		case rest != "" && q.escapes(rest[0]):
-			s.addQuoted(rest[:1])
+		out.WriteString(plain)
+		if q.escapes(rest) {
+			out.WriteByte(rest[0])
 			rest = rest[1:]
-		default:
-			s.addQuoted(`\`)
+		} else if hasBackslash {
+			out.WriteByte('\\')
 		}
 		text = rest
 	}
+	return out.String()
 }
-
-func (s *splitter) endField() {
-	if s.started {
-		s.fields = append(s.fields, s.word())
-	}
-	s.current.Reset()
-	s.started = false
-}
-
-func (s *splitter) word() Word { return Word{s.current.String()} }
 
 // fields expands words into a command's arguments.
 func (r *reader) fields(words []*syntax.Word, f frame) []Word {
-	s := splitter{fields: make([]Word, 0, len(words))}
+	fields := make([]Word, 0, len(words))
 	for _, word := range words {
 		for _, word := range braces(r.budget, word) {
-			r.parts(&s, r.tilde(word.Parts), unquoted, f)
-			s.endField()
+			text := r.tilde(word, r.parts(word.Parts, unquoted, f))
+			for field := range strings.SplitSeq(text, gap) {
+				r.spend(1)
+				fields = append(fields, r.arguments(field)...)
+			}
 		}
 	}
-	r.spend(wordWork * len(s.fields))
-	for i, field := range s.fields {
-		s.fields[i] = r.disk.settleBrackets(field)
+	return fields
+}
+
+// arguments returns what a command gets for one field.
+func (r *reader) arguments(field string) []Word {
+	if field == "" {
+		return nil
 	}
-	if !r.on(dotglob) {
-		return s.fields
+	r.spend(wordWork)
+	word := r.disk.settleBrackets(Word{strings.ReplaceAll(field, empty, "")})
+	if r.on(dotglob) {
+		return withDotFiles(word)
 	}
-	var all []Word
-	for _, field := range s.fields {
-		all = append(all, withDotFiles(field)...)
-	}
-	return all
+	return []Word{word}
 }
 
 // literal expands a word into one text, as in an assignment.
 func (r *reader) literal(word *syntax.Word, f frame) Word {
-	if word == nil || !r.spend(stepWork) {
+	if word == nil {
 		return Word{}
 	}
-	s := splitter{whole: true}
-	r.parts(&s, r.tilde(word.Parts), unquoted, f)
-	return s.word()
+	r.spend(stepWork)
+	return joinFields(r.tilde(word, r.parts(word.Parts, unsplit, f)))
+}
+
+func joinFields(text string) Word {
+	return Word{strings.ReplaceAll(strings.ReplaceAll(text, empty, ""), gap, " ")}
 }
 
 // document expands the body of a here-document.
@@ -120,60 +96,55 @@ func (r *reader) document(redirect *syntax.Redirect, f frame) Word {
 	if redirect.Hdoc == nil {
 		return Word{}
 	}
-	s := splitter{whole: true}
+	body := Word{redirect.Hdoc.Lit()}
+	r.spendCopy(len(body.text))
 	delimiter := redirect.Word.Lit()
 	isQuoted := delimiter == "" || strings.Contains(delimiter, `\`)
-	if isQuoted {
-		s.addQuoted(redirect.Hdoc.Lit())
-		r.spendCopy(s.current.Len())
-	} else {
-		r.parts(&s, redirect.Hdoc.Parts, hereDocument, f)
+	if !isQuoted {
+		body = joinFields(r.parts(redirect.Hdoc.Parts, hereDocument, f))
 	}
 	if redirect.Op == syntax.Hdoc {
-		return s.word()
+		return body
 	}
-	r.spend(s.current.Len())
 	var unindented strings.Builder
-	for line := range strings.Lines(s.word().text) {
+	for line := range strings.Lines(body.text) {
 		unindented.WriteString(strings.TrimLeft(line, "\t"))
 	}
 	return Word{unindented.String()}
 }
 
-func (r *reader) parts(s *splitter, parts []syntax.WordPart, q quoting, f frame) {
-	for _, part := range parts {
-		if !r.spend(partWork) {
-			return
-		}
+// parts expands the parts of a word into text with the marks "gap" and "empty".
+func (r *reader) parts(parts []syntax.WordPart, q quoting, f frame) string {
+	texts := make([]string, len(parts))
+	for i, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if r.spend(len(part.Value)) {
-				s.addSource(part.Value, q)
-			}
+			r.spend(len(part.Value))
+			texts[i] = q.unescape(part.Value)
 		case *syntax.SglQuoted:
-			if r.spend(len(part.Value)) {
-				s.addQuoted(singleQuoted(part))
-			}
+			r.spend(len(part.Value))
+			texts[i] = cmp.Or(singleQuoted(part), empty)
 		case *syntax.DblQuoted:
+			texts[i] = r.parts(part.Parts, doubleQuoted, f)
 			if len(part.Parts) == 0 {
-				s.addQuoted("")
+				texts[i] = empty
 			}
-			r.parts(s, part.Parts, doubleQuoted, f)
 		case *syntax.ParamExp:
-			r.nested(func() { r.addValues(s, r.parameter(part, f), q) })
+			r.nested(func() { texts[i] = r.split(q, r.parameter(part, f)...) })
 		case *syntax.CmdSubst:
-			if part.Backquotes && q != unquoted {
+			if part.Backquotes && q >= doubleQuoted {
 				r.noteBackticks(part, parts, q, f)
 			}
-			text := strings.TrimRight(r.capture(part.Stmts, f).text, "\n")
-			r.addValues(s, []Word{{text}}, q)
+			texts[i] = r.split(q, Word{strings.TrimRight(r.capture(part.Stmts, f).text, "\n")})
 		case *syntax.ProcSubst:
-			s.addQuoted(r.processFile(part, f).text)
+			texts[i] = r.processFile(part, f).text
 		default:
 			r.nested(func() { r.substitutions(part, f) })
-			s.addQuoted(unknown)
+			texts[i] = unknown
 		}
+		r.spend(partWork)
 	}
+	return strings.Join(texts, "")
 }
 
 func singleQuoted(part *syntax.SglQuoted) string {
@@ -184,41 +155,24 @@ func singleQuoted(part *syntax.SglQuoted) string {
 	return text
 }
 
-// addValues adds the result of an expansion, which is split into fields unless it is quoted.
-func (r *reader) addValues(s *splitter, values []Word, q quoting) {
-	for i, value := range values {
-		if !r.spend(1) || !r.spendCopy(len(value.text)) {
-			return
-		}
-		if i > 0 && s.whole {
-			s.addQuoted(" ")
-		} else if i > 0 {
-			s.endField()
-		}
-		if q != unquoted || s.whole {
-			s.addQuoted(value.text)
-		} else {
-			r.addSplit(s, value.text)
-		}
+// split marks the fields in the result of an expansion. Each value is one field, or several if it is unquoted.
+func (r *reader) split(q quoting, values ...Word) string {
+	r.spendCopies(values)
+	if len(values) == 0 {
+		return ""
 	}
-}
-
-// addSplit adds unquoted text, and starts a field at each separator in it.
-func (r *reader) addSplit(s *splitter, text string) {
+	if q != unquoted {
+		return empty + Join(values, gap+empty).text
+	}
 	const mostSeparators = 16
 	separators := " \t\n"
 	ifs, _ := r.own("IFS")
 	if len(ifs) == 1 && len(ifs[0].text) <= mostSeparators && !hasMark(ifs[0].text) {
 		separators = ifs[0].text
 	}
-	for r.spend(1) {
-		cut := strings.IndexAny(text, separators)
-		if cut < 0 {
-			s.addUnquoted(text)
-			return
-		}
-		s.addUnquoted(text[:cut])
-		s.endField()
-		text = text[cut+1:]
+	text := markWildcards(Join(values, gap).text)
+	for _, separator := range separators {
+		text = strings.ReplaceAll(text, string(separator), gap)
 	}
+	return text
 }

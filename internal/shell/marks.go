@@ -10,6 +10,10 @@ const (
 	unset   = "\uFDD1" // a variable that neither the call nor the environment sets
 	wild    = "\uFDD2" // the next character is a wildcard
 
+	// These marks last only until an expanded word is split into fields.
+	gap   = "\uFDD7" // a field ends here
+	empty = "\uFDD8" // quotes around nothing, which still make a field
+
 	// These marks are followed by a payload.
 	hidden   = "\uFDD3" // a value of the environment, which counts as unknown
 	revealed = "\uFDD4" // a value of the environment, which counts as known but is never shown

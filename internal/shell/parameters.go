@@ -11,7 +11,8 @@ import (
 
 // parameter expands $name or ${...}. Only "$@" and "${name[@]}" give other than one value.
 func (r *reader) parameter(param *syntax.ParamExp, f frame) []Word {
-	if param.Param == nil {
+	if param.Param == nil || param.Excl {
+		r.substitutions(param, f)
 		return []Word{Unknown()}
 	}
 	values, isList := r.lookup(param, f)
@@ -30,9 +31,6 @@ func (r *reader) parameter(param *syntax.ParamExp, f frame) []Word {
 // lookup returns the values that a parameter names, before any operator: none when it is unset.
 func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []Word, isList bool) {
 	name, index := param.Param.Value, r.subscript(param, f)
-	if param.Excl {
-		name = r.value(name).text
-	}
 	position, err := strconv.Atoi(name)
 	switch {
 	case err == nil && position > 0:
@@ -44,14 +42,13 @@ func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []Word, isList 
 	}
 
 	values = r.get(name)
+	r.spendCopies(values)
 	n, err := strconv.Atoi(index)
 	switch {
 	case index == "@":
 		return values, true
 	case err == nil && n >= 0 && n < len(values):
 		return values[n : n+1], false
-	case !r.spendCopies(values):
-		return nil, false
 	case index == "*":
 		return []Word{Join(values, " ")}, false
 	case err != nil || n < 0 || slices.Contains(values, Unknown()):
@@ -99,7 +96,8 @@ func (r *reader) withDefault(param *syntax.ParamExp, values []Word, f frame) []W
 func (r *reader) edited(param *syntax.ParamExp, values []Word, f frame) Word {
 	const longest = 1 << 10
 	written := f.written(param)
-	isFixed := r.spendCopy(len(written)) && !strings.ContainsAny(strings.TrimPrefix(written, "$"), "$`")
+	r.spendCopy(len(written))
+	isFixed := !strings.ContainsAny(strings.TrimPrefix(written, "$"), "$`")
 	if !isFixed {
 		r.substitutions(param, f)
 	}
@@ -107,20 +105,18 @@ func (r *reader) edited(param *syntax.ParamExp, values []Word, f frame) Word {
 		return r.missing()
 	}
 	transforms := param.Exp != nil && param.Exp.Op == syntax.OtherParamOps
-	if !isFixed || transforms || len(values) != 1 || param.Index != nil || param.Excl {
-		return Unknown()
-	}
-	if !r.spendCopies(values) {
+	if !isFixed || transforms || len(values) != 1 || param.Index != nil {
 		return Unknown()
 	}
 	if stem, ok := withoutSuffix(param, values[0]); ok {
 		return stem
 	}
 	value, known := values[0].Reveal().Literal()
-	// Both the matching and the result can grow with the product of the two lengths.
-	if !known || len(value) > longest || !r.spend(patternWork+len(value)*len(written)) {
+	if !known || len(value) > longest {
 		return Unknown()
 	}
+	// Both the matching and the result can grow with the product of the two lengths.
+	r.spend(patternWork + len(value)*len(written))
 
 	scalar := *param
 	scalar.Param = &syntax.Lit{Value: "value"}

@@ -3,7 +3,6 @@ package shell
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"runtime"
 	"strings"
 
@@ -12,41 +11,64 @@ import (
 	"pirules/internal/diag"
 )
 
-func parse(text string, options ...syntax.ParserOption) (*syntax.File, *Error) {
-	file, err := syntax.NewParser(options...).Parse(shallowReader{strings.NewReader(text)}, "")
+func parse(text string) (*syntax.File, *Error) {
+	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(shallowReader{strings.NewReader(text)}, "")
 	if err != nil {
 		return nil, syntaxError(text, err)
 	}
 	return file, nil
 }
 
-// parseStatements yields a script's statements one at a time, so that a long one is never in memory whole.
-// It ends at a syntax error, which it stores in fault.
-func parseStatements(text string, fault **Error) iter.Seq[*syntax.Stmt] {
-	return func(yield func(*syntax.Stmt) bool) {
-		// A here-document's body is parsed only after every statement on its line, so those must wait.
-		waits := strings.Contains(text, "<<")
-		var waiting []*syntax.Stmt
-		parsed := 0
-		for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(text)}) {
-			if err != nil {
-				*fault = syntaxError(text, err)
-				(*fault).parsed = parsed
-				continue
-			}
-			parsed = min(int(stmt.End().Offset()), len(text))
-			if waits {
-				waiting = append(waiting, stmt)
-			} else if !yield(stmt) {
-				return
-			}
+// parseStatements returns a script's statements. Unlike parse, it returns those before a syntax error too.
+func parseStatements(text string) (stmts []*syntax.Stmt, fault *Error) {
+	parsed := 0
+	for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(text)}) {
+		if err != nil {
+			fault = syntaxError(text, err)
+			fault.parsed = parsed
+			continue
 		}
-		for _, stmt := range waiting {
-			if !yield(stmt) {
-				return
-			}
-		}
+		parsed = min(int(stmt.End().Offset()), len(text))
+		stmts = append(stmts, stmt)
 	}
+	return stmts, fault
+}
+
+// backticksBreak reports whether text would parse if its backticks were plain characters.
+func backticksBreak(text string) bool {
+	_, fault := parse(withoutBackticks(text))
+	return fault == nil
+}
+
+func withoutBackticks(text string) string { return strings.ReplaceAll(text, "`", unknown) }
+
+// Comments returns the text of a command line's own comments, not of quoted ones.
+// Of a line that does not parse, only the comments at its very start are certain.
+func Comments(line string) []string {
+	file, err := parse(line)
+	if err != nil {
+		return leadingComments(line)
+	}
+	var comments []string
+	descend(file, func(node syntax.Node) bool {
+		if comment, ok := node.(*syntax.Comment); ok {
+			comments = append(comments, comment.Text)
+		}
+		return true
+	})
+	return comments
+}
+
+func leadingComments(line string) []string {
+	var comments []string
+	for text := range strings.Lines(strings.TrimSpace(line)) {
+		comment, ok := strings.CutPrefix(strings.TrimSpace(text), "#")
+		if !ok {
+			break
+		}
+		comments = append(comments, comment)
+	}
+	return comments
 }
 
 func syntaxError(text string, err error) *Error {
@@ -69,8 +91,7 @@ func syntaxError(text string, err error) *Error {
 type shallowReader struct{ text *strings.Reader }
 
 func (s shallowReader) Read(buffer []byte) (int, error) {
-	const harmlessSize = 4 << 10 // too short to fill the stack, so not worth the look
-	if s.text.Size() > harmlessSize && stackIsDeep() {
+	if stackIsDeep() {
 		return 0, tooDeep()
 	}
 	return s.text.Read(buffer)

@@ -22,55 +22,50 @@ func WithArguments(line, placeholder string) (replaced string, found bool, err e
 	if !strings.Contains(line, placeholder) {
 		return line, false, nil
 	}
-	file, fault := parse(line, syntax.KeepComments(true))
+	file, fault := parse(line)
 	if fault != nil {
 		return "", false, errors.New(fault.Message)
 	}
-	spellings := []string{placeholder, `"` + placeholder + `"`, `'` + placeholder + `'`}
-	var places []*syntax.Word
+	places := 0
 	harmless := strings.Count(line, "$"+placeholder) // ${files} is a variable
 	descend(file, func(node syntax.Node) bool {
 		if comment, ok := node.(*syntax.Comment); ok {
 			harmless += strings.Count(comment.Text, placeholder) - strings.Count(comment.Text, "$"+placeholder)
 		}
 		for _, word := range listedWords(node) {
-			if slices.Contains(spellings, line[word.Pos().Offset():word.End().Offset()]) {
-				places = append(places, word)
+			if quotings(placeholder).has(line[word.Pos().Offset():word.End().Offset()]) {
+				places++
 			}
 		}
 		// In a function, "$@" is the function's own arguments.
 		_, isFunction := node.(*syntax.FuncDecl)
 		return !isFunction
 	})
-	if len(places)+harmless != strings.Count(line, placeholder) {
+	isMisplaced := places+harmless != strings.Count(line, placeholder)
+	if isMisplaced || runsTheValues(line, placeholder) {
 		return "", false, ErrMisplaced
 	}
-
-	slices.SortFunc(places, func(a, b *syntax.Word) int { return int(a.Pos().Offset()) - int(b.Pos().Offset()) })
-	if runsTheValues(line, places) {
-		return "", false, ErrMisplaced
-	}
-	return replaceWords(line, places, `"$@"`), len(places) > 0, nil
+	return replacePlaceholder(line, placeholder, `"$@"`), places > 0, nil
 }
 
-func replaceWords(line string, words []*syntax.Word, replacement string) string {
-	var out strings.Builder
-	var copied uint
-	for _, word := range words {
-		out.WriteString(line[copied:word.Pos().Offset()])
-		out.WriteString(replacement)
-		copied = word.End().Offset()
+// replacePlaceholder replaces a placeholder together with its quotes, but leaves a variable of that name.
+func replacePlaceholder(line, placeholder, word string) string {
+	variable := "$" + placeholder
+	pairs := []string{variable, variable}
+	for _, spelling := range quotings(placeholder) {
+		pairs = append(pairs, spelling, word)
 	}
-	out.WriteString(line[copied:])
-	return out.String()
+	return strings.NewReplacer(pairs...).Replace(line)
 }
+
+func quotings(text string) names { return names{text, `"` + text + `"`, `'` + text + `'`} }
 
 // runsTheValues reports a line such as `eval lint {files}` or `timeout 9 {files}`. It tries a value that holds
 // a second command, and sees whether the reader finds any part of it among the programs that would run.
-func runsTheValues(line string, places []*syntax.Word) bool {
+func runsTheValues(line, placeholder string) bool {
 	const marker = "pirules-placeholder"
 	nowhere := project.Project{Env: func(string) (string, bool) { return "", false }}
-	script, _ := Read(replaceWords(line, places, "'x;"+marker+"'"), Setting{Project: nowhere.At("/")})
+	script, _ := Read(replacePlaceholder(line, placeholder, "'x;"+marker+"'"), Setting{Project: nowhere.At("/")})
 	return slices.ContainsFunc(script.Commands, func(c *Command) bool { return strings.Contains(c.Name(), marker) })
 }
 

@@ -17,7 +17,7 @@ func TestWithArguments(t *testing.T) {
 		`for f in {files}; do sh -n "$f"; done`:      `for f in "$@"; do sh -n "$f"; done`,
 		`files=({files}); lint "${files[@]}"`:        `files=("$@"); lint "${files[@]}"`,
 		`sh -c 'lint "$@"' sh {files}`:               `sh -c 'lint "$@"' sh "$@"`,
-		`exec lint {files} # {files} are the edited`: `exec lint "$@" # {files} are the edited`,
+		`exec lint {files} # {files} are the edited`: `exec lint "$@" # "$@" are the edited`,
 		`echo ${files}`:                              `echo ${files}`,
 		`npm test`:                                   `npm test`,
 	} {

@@ -2,7 +2,9 @@ package shell
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pirules/internal/project"
@@ -43,7 +45,7 @@ func (e *Error) Error() string { return e.Message }
 // Read returns what a command line would do. With a syntax error, the script holds as much as can be made out.
 func Read(line string, setting Setting) (*Script, *Error) {
 	if len(line) > MaxSize {
-		return &Script{}, tooLarge()
+		return &Script{}, &Error{Limit: true, Message: fmt.Sprintf("it is larger than the limit of %d MiB", MaxSize>>20)}
 	}
 	line = Text(line).text
 	script, fault := read(setting, line)
@@ -66,6 +68,18 @@ func Read(line string, setting Setting) (*Script, *Error) {
 	return salvaged, fault
 }
 
+// pieces cuts text that does not parse into what may be simple commands.
+func pieces(text string) []string {
+	keywords := names{"if", "then", "elif", "else", "while", "until", "do", "{"}
+	all := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("\n;&|()`", r) })
+	for i, piece := range all {
+		words := strings.Split(strings.TrimSpace(piece), " ")
+		first := slices.IndexFunc(words, func(word string) bool { return !keywords.has(word) })
+		all[i] = strings.Join(words[max(first, 0):], " ")
+	}
+	return all
+}
+
 // reader follows the grammar of bash, and holds what is known at the current point of a command line.
 type reader struct {
 	*variables
@@ -76,7 +90,6 @@ type reader struct {
 
 	funcs    map[string]*function
 	locals   scope       // what to restore when the running function returns
-	vouched  []vouch     // see vouch.go
 	traps    []func()    // what runs when the current shell ends
 	jobs     []*Command  // what the current shell has put in the background with &
 	captures []**Command // the readers of substitutions whose command has not yet been reached
@@ -86,13 +99,11 @@ type reader struct {
 func read(setting Setting, texts ...string) (*Script, *Error) {
 	r := newReader(setting)
 	var fault *Error
-	r.isolated(func() {
+	follow := func() {
 		r.followPrefix(setting)
 		for _, text := range texts {
 			r.work += workPerByte * len(text)
-			if !r.spend(parserWork) {
-				break
-			}
+			r.spend(parserWork)
 			if setting.Dialect != Bash {
 				r.script.proved = r.windows(setting.Dialect).follow(Word{text}, newFrame())
 				continue
@@ -100,21 +111,18 @@ func read(setting Setting, texts ...string) (*Script, *Error) {
 			proved, err := r.source(text, newFrame())
 			r.script.proved, fault = proved, cmp.Or(fault, err)
 		}
-	})
+	}
+	ended := attempt(func() { r.isolated(follow) })
 	r.script.Files = valuesOf(r.disk.files)
 	r.script.RemoteFiles = valuesOf(r.disk.remote)
 	r.script.Backticks = valuesOf(r.backticks)
-	return r.script, cmp.Or(r.err, fault)
+	return r.script, cmp.Or(ended, fault)
 }
 
 func newReader(setting Setting) *reader {
 	p := setting.Project
-	b := &budget{work: baseWork, depth: -1}
-	shell := &variables{budget: b, env: p.Env, vars: scope{}}
-	shell.export("PWD", Text(filepath.ToSlash(p.Dir)))
-	if setting.Dir != "" {
-		shell.export("PWD", Text(filepath.ToSlash(p.Abs(setting.Dir))))
-	}
+	shell := &variables{budget: &budget{work: baseWork, depth: -1}, env: p.Env, vars: scope{}}
+	shell.export("PWD", Text(filepath.ToSlash(p.Abs(setting.Dir))))
 	if p.Home != "" {
 		shell.export("HOME", Text(filepath.ToSlash(p.Home)))
 	}
@@ -163,8 +171,8 @@ func (r *reader) isolated(visit func()) {
 }
 
 // source follows the text of a script.
-func (r *reader) source(text string, f frame) (proved *Command, fault *Error) {
+func (r *reader) source(text string, f frame) (*Command, *Error) {
 	f.source = text
-	proved = r.sequence(parseStatements(text, &fault), f)
-	return proved, fault
+	stmts, fault := parseStatements(text)
+	return r.block(stmts, f), fault
 }

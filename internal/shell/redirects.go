@@ -45,31 +45,20 @@ func (r *reader) redirect(redirect *syntax.Redirect, f frame) (frame, *File) {
 		return f.readingFrom(word.plus("\n")), nil
 	case syntax.RdrIn:
 		return f.readingFrom(r.disk.content(word)), r.touch(newFile(word, Reads), f)
-	case syntax.DplIn:
+	case syntax.DplIn, syntax.RdrInOut:
 		return f, nil
-	case syntax.RdrInOut:
-		return f, r.touch(newFile(word, Edits), f)
 	case syntax.AppOut, syntax.AppAll:
 		use = Appends
 	case syntax.DplOut:
-		word = duplicated(word)
+		if strings.Trim(word.text, "0123456789-") == "" {
+			word = Text("/dev/fd/" + word.text)
+		}
 	}
 	file := r.touch(newFile(word, use), f)
 	if redirect.N == nil || redirect.N.Value == "1" {
 		f = r.redirectOutput(word, f)
 	}
 	return f, file
-}
-
-// duplicated returns the file that >&word writes to.
-func duplicated(word Word) Word {
-	switch {
-	case word.Is("-"):
-		return Text("/dev/null")
-	case strings.Trim(word.text, "0123456789-") == "":
-		return Text("/dev/fd/" + word.text)
-	}
-	return word
 }
 
 // redirectOutput returns the frame with its standard output sent to a file or a device.

@@ -81,15 +81,12 @@ func (w Word) onDisk() (string, bool) {
 
 // resolveAll resolves each word in the folder that the one before it names, in linear time.
 func resolveAll(dir Word, steps []Word) Word {
-	first := 0
-	for i, step := range steps {
+	path := []Word{Text(".")}
+	for _, step := range steps {
 		if isAbsolute(step.Reveal().opened()) {
-			first = i
+			path = nil
 		}
+		path = append(path, step)
 	}
-	joined := Join(steps[first:], "/")
-	if len(steps) > 0 && steps[first].Is("") {
-		joined = Word{"." + joined.text} // an empty step stays where it is
-	}
-	return Resolve(dir, joined)
+	return Resolve(dir, Join(path, "/"))
 }

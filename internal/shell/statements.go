@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"iter"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -10,12 +9,8 @@ import (
 // The methods here follow the shell's grammar. Each returns the last command that must have
 // succeeded if the construct did: f.after when it proves nothing new.
 
+// block follows statements that are parted by ";" or newlines.
 func (r *reader) block(stmts []*syntax.Stmt, f frame) *Command {
-	return r.sequence(slices.Values(stmts), f)
-}
-
-// sequence follows statements that are parted by ";" or newlines.
-func (r *reader) sequence(stmts iter.Seq[*syntax.Stmt], f frame) *Command {
 	proved, stops := f.after, false
 	failedBefore := r.on(failedCd)
 	settle := func() {
@@ -24,18 +19,15 @@ func (r *reader) sequence(stmts iter.Seq[*syntax.Stmt], f frame) *Command {
 		}
 	}
 	r.nested(func() {
-		for stmt := range stmts {
+		for _, stmt := range stmts {
 			settle()
-			vouched := len(r.vouched)
+			before, first := r.vars, len(r.script.Commands)
 			proved = r.statement(stmt, f)
-			r.settleVouched(stmt, vouched)
+			r.settleVouched(stmt, before, r.script.Commands[first:])
 
 			stops = r.stopsOnFailure(stmt)
 			if stops {
 				f.after = proved
-			}
-			if r.err != nil {
-				return
 			}
 		}
 	})
@@ -86,10 +78,8 @@ func lastCall(stmt *syntax.Stmt) []*syntax.Word {
 }
 
 func (r *reader) statement(stmt *syntax.Stmt, f frame) *Command {
-	if !r.spend(stepWork) {
-		return f.after
-	}
-	if stmt.Background || stmt.Coprocess {
+	r.spend(stepWork)
+	if stmt.Background {
 		r.startJob(stmt, f)
 		return f.after
 	}

@@ -58,10 +58,9 @@ func (r *reader) noteBackticks(part *syntax.CmdSubst, quoted []syntax.WordPart, 
 		Before:     strings.ToValidUTF8(Word{before}.String(), ""),
 		After:      strings.ToValidUTF8(Word{after}.String(), ""),
 	}
-	if r.spend(wordWork + len(backtick.Text)) {
-		r.backticks = append(r.backticks, backtick)
-		r.captures = append(r.captures, &backtick.Command)
-	}
+	r.spend(wordWork + len(backtick.Text))
+	r.backticks = append(r.backticks, backtick)
+	r.captures = append(r.captures, &backtick.Command)
 }
 
 // substitutions follows the commands inside a test or an arithmetic expression.
@@ -78,7 +77,8 @@ func (r *reader) substitutions(expr syntax.Node, f frame) {
 				r.set(target.Lit(), Unknown())
 			}
 		}
-		return r.spend(1)
+		r.spend(1)
+		return true
 	}
 	if visit(expr) {
 		descend(expr, visit)

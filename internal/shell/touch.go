@@ -21,7 +21,7 @@ func isStream(word Word) bool {
 // touch resolves a file's path, and adds it. It returns nil if the path names no one file.
 func (d *disk) touch(file File) *File {
 	word := file.Path
-	if d.err != nil || word.WithoutUnset().Is("") || isStream(word) {
+	if word.WithoutUnset().Is("") || isStream(word) {
 		return nil
 	}
 	if list, isList := d.lists[word]; isList {
@@ -37,9 +37,6 @@ func (d *disk) touch(file File) *File {
 
 // touchListed adds the files of a list, by each of its starts.
 func (d *disk) touchListed(file File, list fileList) {
-	if !d.spendCopies(list.starts) {
-		return
-	}
 	for _, written := range list.starts {
 		start := Resolve(list.dir, written)
 		// "find .env* -exec cat {} +" is no search, but reads the files that it names.
@@ -72,9 +69,8 @@ func (d *disk) throughLink(link Word) Word {
 
 // addFile adds a file whose path is resolved.
 func (d *disk) addFile(file File) *File {
-	if !d.spend(wordWork) || !d.spendCopy(len(file.Path.text)) {
-		return nil
-	}
+	d.spend(wordWork)
+	d.spendCopy(len(file.Path.text))
 	if d.shell.machine > 0 {
 		d.remote = append(d.remote, &file)
 		return &file
@@ -91,9 +87,10 @@ func (d *disk) addFile(file File) *File {
 
 // noteText remembers what has been put into a file, since the call may read or run it later.
 func (d *disk) noteText(file *File) {
-	if file == nil || !d.spendCopy(len(file.Text.text)) {
+	if file == nil {
 		return
 	}
+	d.spendCopy(len(file.Text.text))
 	path := file.Path.opened()
 	if file.Use != Appends {
 		d.texts[path] = new(strings.Builder)
@@ -111,9 +108,10 @@ func (d *disk) removeThroughMounts(mounts []Word, inContainer []*File) {
 		host, rest, _ := mount.Reveal().Cut(":")
 		inner, mode, _ := rest.Cut(":")
 		isFolder := isAbsolute(host.opened()) || host.hasPrefix(".") // any other name is a volume's
-		if !isFolder || !inner.hasPrefix("/") || mode.Is("ro") || !d.spend(wordWork*len(inContainer)) {
+		if !isFolder || !inner.hasPrefix("/") || mode.Is("ro") {
 			continue
 		}
+		d.spend(wordWork * len(inContainer))
 		for _, file := range inContainer {
 			below, isBelow := strings.CutPrefix(file.Path.text+"/", strings.TrimSuffix(inner.text, "/")+"/")
 			if file.Use != Removes || file.Selection != nil || !isBelow {

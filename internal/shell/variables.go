@@ -24,11 +24,12 @@ const (
 type variable struct {
 	values   []Word
 	exported bool
-	shell    int // see variables.shell
-	machine  int // see variables.machine
+	vouched  bool // see vouchFor
+	shell    int  // see variables.shell
 }
 
-// scope holds variables by name. A variable is never changed, but replaced, and is nil if the call has not set it.
+// scope holds variables by name. It has only those that the call has set. The shell's scope is never changed, but
+// replaced, so that a command or a subshell can hold on to it.
 type scope map[string]*variable
 
 // variables tracks assignments.
@@ -36,22 +37,19 @@ type variables struct {
 	*budget
 	env     project.Env
 	vars    scope
-	shared  bool // somebody holds a snapshot of vars, so the next assignment must copy them
-	shell   int  // how many shell processes deep the reader is; an inner one sees only what is exported
-	machine int  // how many machines or containers away it is; those see no variable of this one
+	shell   int // how many shell processes deep the reader is; an inner one sees only what is exported
+	machine int // how many machines or containers away it is; those see no variable of this one
 }
 
-// snapshot returns the variables as they are now.
-func (v *variables) snapshot() scope {
-	v.shared = true
-	return v.vars
-}
-
+// store replaces a variable. If it is nil, the call has not set it after all.
 func (v *variables) store(name string, value *variable) {
-	if v.shared {
-		v.spendCopy(variableSize * len(v.vars))
-		v.vars, v.shared = maps.Clone(v.vars), false
+	v.spendCopy(variableSize * len(v.vars))
+	v.vars = maps.Clone(v.vars)
+	if value == nil {
+		delete(v.vars, name)
+		return
 	}
+	v.spendCopies(value.values)
 	v.vars[name] = value
 }
 
@@ -71,14 +69,14 @@ func (v *variables) keep(earlier scope, name string) {
 
 // undoing runs visit, and undoes its assignments.
 func (v *variables) undoing(visit func()) {
-	before := v.snapshot()
+	before := v.vars
 	visit()
-	v.vars, v.shared = before, true
+	v.vars = before
 }
 
 // set assigns a variable. With no values it unsets it.
 func (v *variables) set(name string, values ...Word) {
-	value := &variable{values: values, shell: v.shell, machine: v.machine}
+	value := &variable{values: values, shell: v.shell}
 	if name != positional && !strings.HasPrefix(name, "-") {
 		_, inherited := v.env(name)
 		old := v.vars[name]
@@ -88,7 +86,7 @@ func (v *variables) set(name string, values ...Word) {
 }
 
 func (v *variables) export(name string, values ...Word) {
-	v.store(name, &variable{values: values, exported: true, machine: v.machine})
+	v.store(name, &variable{values: values, exported: true})
 }
 
 // turn switches an option on or off.
@@ -108,13 +106,7 @@ func (v *variables) on(option string) bool {
 // own returns the values that the call gave a variable, if this shell process can see them.
 func (v *variables) own(name string) ([]Word, bool) {
 	value := v.vars[name]
-	if value == nil {
-		return nil, false
-	}
-	inShell := value.exported || value.shell == v.shell
-	// Another machine has a home folder too, and ours stands in for it.
-	onMachine := value.machine == v.machine || name == "HOME"
-	if !inShell || !onMachine {
+	if value == nil || !value.exported && value.shell != v.shell {
 		return nil, false
 	}
 	return value.values, true
@@ -180,6 +172,9 @@ func (v *variables) enterAll(dirs []Word) {
 func (v *variables) onOtherMachine(visit func()) {
 	v.machine++
 	v.undoing(func() {
+		home := v.value("HOME") // that machine has a home folder too, and ours stands in for it
+		v.vars = scope{}
+		v.export("HOME", home)
 		v.export("PWD", Unknown())
 		visit()
 	})

@@ -17,7 +17,7 @@ import (
 	"pirules/hook"
 )
 
-var seeds = flag.Int("seeds", 24, "how many random projects TestAnyTurnCanBeUndone tries")
+var seeds = flag.Int("seeds", 24, "how many random projects each property is tried on")
 
 // In these scripts each F becomes a file's name, D a folder's, and N a number that no other has.
 var (
@@ -31,7 +31,7 @@ var (
 		"git checkout --detach", "git merge side", "echo N >F; git add -N F",
 	}
 	agentSteps = []string{
-		"rm F", "rm -rf D/*", "echo N >F", "echo N >>F", ": >F", "mv F F", "cp F F", "sed -i.tmp s/work/N/ F", "mv D moved",
+		"rm F", "rm -rf D/*", "echo N >F", "echo N >>F", ": >F", "mv F F", "cp F F", "sed -i.bak s/work/N/ F", "mv D moved",
 		"find D -name '*.js' -delete", "git checkout .", "git checkout -- F", "git checkout -f side", "git checkout side",
 		"git restore -SW D", "git reset --hard", "git reset --hard HEAD~", "git reset", "git reset --merge", "git add -A",
 		"git clean -fd", "git clean -fdx", "git stash", "git stash -a", "git stash pop", "git stash drop", "git stash clear",
@@ -142,5 +142,40 @@ func (d desk) undoRandomTurn(random *dice) {
 	}
 	if random.IntN(2) == 0 {
 		d.hook("before_agent_start", obj{})
+	}
+}
+
+func TestAnyMessagesCanBeUndoneAndRedone(t *testing.T) {
+	t.Parallel()
+	for seed := range *seeds {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			random := &dice{Rand: rand.New(rand.NewPCG(uint64(seed), 1))}
+			setup := "set +e; mkdir notes data\n" + random.script(userSteps, 10, "\n") + "\ntrue"
+			t.Log(setup)
+			d := newDesk(t, setup)
+			a := agentIn(checked{sandbox: d.sandbox})
+			states := []map[string]string{d.files()}
+			for range 3 {
+				scripts := []string{random.script(agentSteps, 2, "; "), random.script(agentSteps, 2, "; ")}
+				t.Log("agent: ", scripts)
+				a.message("go", "set +e; "+scripts[0]+"; true", "set +e; "+scripts[1]+"; true")
+				if now := d.files(); !maps.Equal(now, states[len(states)-1]) {
+					states = append(states, now)
+				}
+			}
+			leadsTo := func(command string, want map[string]string) {
+				if question, said := a.slash(command); !maps.Equal(d.files(), want) {
+					t.Fatalf("/%s gives\n%q, want\n%q\n%s\n%s", command, d.files(), want, question, said)
+				}
+			}
+			for _, state := range slices.Backward(states[:len(states)-1]) {
+				leadsTo("undo", state)
+			}
+			leadsTo("undo", states[0])
+			for _, state := range states[1:] {
+				leadsTo("redo", state)
+			}
+		})
 	}
 }

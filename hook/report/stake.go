@@ -28,7 +28,7 @@ func (e *Explainer) atStake(call *toolcall.Call) *Stake {
 		return nil
 	}
 	c := guard.NewContext(call, e.Project)
-	lost := stake.WithOverwrites(call, stake.Situation{Project: c.Project, Git: c.Git, IsOlder: c.IsOlder})
+	lost := stake.Of(call, stake.Situation{Project: c.Project, Git: c.Git, IsOlder: c.IsOlder, Overwrites: true})
 	if lost == nil {
 		return nil
 	}

@@ -2,10 +2,12 @@ package builtin
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"pirules/internal/diag"
 	"pirules/internal/shell"
+	"pirules/internal/tree"
 	"pirules/internal/unsaved"
 	"pirules/steering/guard"
 	"pirules/steering/stake"
@@ -33,20 +35,21 @@ func losesWork(c *guard.Context) *guard.Answer {
 		return nil
 	}
 	answer := &guard.Answer{Stake: lost, Command: lost.Command}
+	_, isTooMuch := errors.AsType[unsaved.Limit](lost.Err)
 	switch {
-	case lost.Sweep != nil:
-		answer.Command = lost.Sweep.Command
+	case len(lost.Sweeps) > 0:
+		answer.Command = lost.Sweeps[0].Command
 		answer.Advice = sweepAdvice(c, lost)
-		canKeep := lost.Err == nil && c.CannotKeep == nil
-		if canKeep && isOnlyHardReset(lost.Sweep) {
+		isOnlyHardReset := len(lost.Sweeps) == 1 && isGit(answer.Command) && answer.Command.Git().ResetsHard()
+		if isOnlyHardReset && lost.Err == nil && c.CannotKeep == nil {
 			answer.AlsoLiftedBy = noHardReset
 		}
-	case lost.IsTooMuch():
+	case isTooMuch, errors.Is(lost.Err, tree.ErrTooMany):
 		answer.Advice = fmt.Sprintf("this would lose work that exists nowhere else, and no copy can be kept: %v. "+
 			"Move it aside with `mv`, or ask the user whether it can go.", lost.Err)
 	case lost.Err != nil:
-		answer.Advice = guard.CannotTell("this would lose work", lost.Err,
-			"Try again, check that `git status` works here, or move the files aside with `mv`.").Advice
+		answer.Advice = fmt.Sprintf("pirules cannot tell whether this would lose work: %v. "+
+			"Try again, check that `git status` works here, or move the files aside with `mv`.", lost.Err)
 	case c.CannotKeep != nil:
 		answer.Advice = fmt.Sprintf("this would lose %s, and no copy can be kept: %v. Tell the user that. %s",
 			cmp.Or(briefly(c, lost.Work.Files), "whatever only git still holds"), c.CannotKeep, setAside(lost.Command))
@@ -54,16 +57,12 @@ func losesWork(c *guard.Context) *guard.Answer {
 	return answer
 }
 
-func isOnlyHardReset(sweep *stake.Sweep) bool {
-	return isGit(sweep.Command) && !sweep.HasOthers && sweep.Command.Git().ResetsHard()
-}
-
 func briefly(c *guard.Context, files []string) string {
 	return diag.Brief(unsaved.Work{Files: files}.Names(c.Project.Display), namesInAdvice)
 }
 
 func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
-	sweep := lost.Sweep
+	sweep := lost.Sweeps[0]
 	if isGit(sweep.Command) && sweep.Command.Git().Name == "filter-repo" {
 		return "this rewrites every branch, a backup branch too, and then deletes the old commits and any " +
 			"uncommitted changes. Run it in a fresh clone (`git clone --no-local . /tmp/filtered`), or ask the user."
@@ -80,13 +79,8 @@ func sweepAdvice(c *guard.Context, lost *stake.Stake) string {
 	if lost.Err != nil {
 		older += " (and there may be more)"
 	}
-	if sweep.Breadth == stake.Unknown {
-		return fmt.Sprintf("what this takes cannot be known before it runs, and it could reach work that "+
-			"exists nowhere else: %s. List the names first, and then write them out in the command.", older)
-	}
-	return fmt.Sprintf("this would lose work that exists nowhere else, and that is older than the user's last "+
-		"message: %s. Name only the files that have to go, and pirules keeps a copy of them. %s",
-		older, setAside(sweep.Command))
+	return fmt.Sprintf("this can take work that exists nowhere else, and that is older than the user's last message: "+
+		"%s. Write out the name of each file that has to go, and pirules keeps a copy. %s", older, setAside(sweep.Command))
 }
 
 func isGit(command *shell.Command) bool { return command != nil && command.Git() != nil }

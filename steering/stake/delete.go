@@ -8,60 +8,41 @@ import (
 	"pirules/internal/shell"
 )
 
-// isDeleted reports a file that rm, find, rsync or their like delete. Git's commands are judged by what git holds.
-func isDeleted(file shell.File) bool {
-	byGit := file.Command != nil && file.Command.Name() == "git"
-	return file.Use == shell.Removes && !byGit && !file.Path.IsFresh()
-}
-
+// deletions looks at what rm, find, rsync or their like delete. Git's commands are judged by what git holds.
 func (s *survey) deletions() error {
 	var targets []target
 	for _, file := range s.call.Files {
-		if isDeleted(file) {
+		byGit := file.Command != nil && file.Command.Name() == "git"
+		switch {
+		case file.Use == shell.Removes && !byGit && !file.Path.IsFresh():
 			targets = append(targets, s.targetsOf(file)...)
-		}
-	}
-	return s.take(targets)
-}
-
-func (s *survey) overwrites() error {
-	var targets []target
-	for _, file := range s.call.Files {
-		if file.Use != shell.Overwrites {
-			continue
-		}
-		found, _ := file.Expand() // an unknown list has nothing to show
-		for _, path := range slices.DeleteFunc(found, isFolder) {
-			targets = append(targets, target{path: changedBy(s.Project, file, path)})
+		case file.Use == shell.Overwrites && s.Overwrites:
+			found, _ := file.Expand() // an unknown list has nothing to show
+			for _, path := range slices.DeleteFunc(found, isFolder) {
+				targets = append(targets, target{path: changedBy(s.Project, file, path)})
+			}
 		}
 	}
 	return s.take(targets)
 }
 
 func (s *survey) targetsOf(file shell.File) []target {
-	var targets []target
 	if file.Selection != nil && file.Selection.Start.Is("/") {
 		// A search of the whole disk would take minutes, so only the places where work is likely are looked at.
-		disk := s.unlistedTarget(file)
-		for _, folder := range s.places.valuedWithin(disk.path) {
-			targets = append(targets, disk.at(folder))
-		}
-		return targets
+		return placesOf(s.Project).valuedWithin(s.unlistedTarget(file))
 	}
 	found, err := file.Expand()
 	if err != nil {
 		return []target{s.unlistedTarget(file)}
 	}
-	deleting := act{command: file.Command}
 	_, isLiteral := file.Path.Literal()
 	// Which files a test of size or age picks is not worked out, so they are only copied.
 	isUnsure := file.Selection != nil && !file.Selection.Exact()
-	if !isLiteral && !isUnsure {
-		deleting.breadth = Broad
-	}
+	deleted := target{command: file.Command, isSwept: !isLiteral && !isUnsure}
+	var targets []target
 	for _, path := range found {
 		if file.Recursive || !isFolder(path) {
-			targets = append(targets, target{act: deleting, path: unlinked(s.Project, path)})
+			targets = append(targets, deleted.at(unlinked(s.Project, path)))
 		}
 	}
 	return targets
@@ -73,25 +54,14 @@ func (s *survey) unlistedTarget(file shell.File) target {
 	written, known := file.Folder()
 	if !known {
 		written = s.Project.Root
-		file = shell.File{Path: withoutDots(file.Path), Recursive: file.Recursive}
+		// The reader leaves the dots in a path such as "…/./dist/".
+		unknown, below, _ := file.Path.Cut("/")
+		file.Path = shell.Join([]shell.Word{unknown, shell.Resolve(shell.Text("/"), below)}, "")
 	}
 	folder := paths.Real(written)
 	covers := func(path string) bool {
 		rel, _ := paths.Within(folder, path)
 		return file.MayCover(filepath.ToSlash(filepath.Join(written, rel)))
 	}
-	return target{act: act{file.Command, Unknown}, path: folder, covers: covers}
-}
-
-// withoutDots tidies a path such as "…/./dist/", which the reader leaves as it is in an unknown folder.
-func withoutDots(path shell.Word) shell.Word {
-	var names []shell.Word
-	for rest, more := path, true; more; {
-		var name shell.Word
-		name, rest, more = rest.Cut("/")
-		if !name.Is("", ".") {
-			names = append(names, name)
-		}
-	}
-	return shell.Join(names, "/")
+	return target{command: file.Command, path: folder, isSwept: true, covers: covers}
 }

@@ -2,7 +2,9 @@ package stake
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"pirules/internal/git"
 	"pirules/internal/paths"
@@ -16,11 +18,8 @@ type gitRun struct {
 	dir, root string
 }
 
-// discarder finds what one kind of git command would lose.
-type discarder func(*survey, gitRun) error
-
-// discarderOf returns nil for a command that, by its words alone, loses nothing.
-func discarderOf(command *shell.Command) discarder {
+// discarderOf returns the method that finds what a git command would lose, or nil if its words show that to be nothing.
+func discarderOf(command *shell.Command) func(*survey, gitRun) error {
 	g := command.Git()
 	if g == nil || command.Remote || g.Has("dry-run", "patch", "interactive") {
 		return nil
@@ -48,8 +47,6 @@ func discarderOf(command *shell.Command) discarder {
 	}
 	return nil
 }
-
-func mayDiscard(command *shell.Command) bool { return discarderOf(command) != nil }
 
 // dropsCommits reports a command after which nothing may hold some commits. Their objects stay until they are pruned.
 func dropsCommits(g *shell.Git) bool {
@@ -83,7 +80,7 @@ func (s *survey) discards() error {
 		}
 		for _, dir := range dirs {
 			run := gitRun{Git: command.Git(), command: command, dir: s.Project.RealFolder(dir)}
-			run.root = s.places.repositoryRoot(run.dir)
+			run.root = repositoryRoot(run.dir)
 			hasRepository := run.root != "" || run.Global.Has("git-dir")
 			if !hasRepository || !paths.IsDir(run.dir) {
 				continue
@@ -98,8 +95,8 @@ func (s *survey) discards() error {
 
 // drop has a checkpoint taken first, which knows the stashes and branches.
 func (s *survey) drop(run gitRun) error {
-	s.stake.Command = cmp.Or(s.stake.Command, run.command)
-	s.stake.Unlisted = true
+	s.Command = cmp.Or(s.Command, run.command)
+	s.Unlisted = true
 	return nil
 }
 
@@ -116,6 +113,24 @@ func (s *survey) prune(run gitRun) error {
 
 // rewriteHistory counts the whole repository as lost, since the old commits do not outlive the call.
 func (s *survey) rewriteHistory(run gitRun) error {
-	history := target{act: act{run.command, Broad}, path: paths.Real(git.CommonDir(run.root))}
+	history := target{command: run.command, path: paths.Real(git.CommonDir(run.root))}
 	return cmp.Or(s.drop(run), s.take([]target{history}))
+}
+
+// removeWorktree looks at the files of a worktree. Even without force, git deletes those that it ignores.
+func (s *survey) removeWorktree(run gitRun) error {
+	named, unknown := shell.Resolve(shell.Text(filepath.ToSlash(run.dir)), run.Operand(1)).Expand()
+	listed, err := s.Git.Output(run.dir, "worktree", "list", "--porcelain")
+	var targets []target
+	for _, record := range strings.Split(string(listed), "\nworktree ")[1:] { // the first is the main one, which stays
+		root, _, _ := strings.Cut(record, "\n")
+		// Git takes a worktree's path, or just the end of it.
+		hasEnd := strings.HasSuffix(root, "/"+run.Operand(1).String())
+		root = paths.Real(filepath.FromSlash(root))
+		hasPath := slices.ContainsFunc(named, func(path string) bool { return paths.Real(path) == root })
+		if unknown != nil || hasPath || hasEnd {
+			targets = append(targets, target{command: run.command, path: root})
+		}
+	}
+	return cmp.Or(err, s.take(targets))
 }

@@ -49,6 +49,13 @@ func TestOtherCheckouts(t *testing.T) {
 	s.expect([][2]string{{"rm -rf .git/modules/clean", ""}, {"rm -rf .git/modules/libs/changed", "stop .git"}})
 }
 
+func TestAWorktreeInsideTheGitFolder(t *testing.T) {
+	s := newScene(t, "src/a.js")
+	s.Git("worktree", "add", ".git/trees/fix")
+	s.write(".git/trees/fix/src/new.js")
+	s.expect([][2]string{{"rm -r .git/trees/fix/src", "stop .git/trees/fix/src/new.js"}})
+}
+
 func TestARepositoryInATrackedFolder(t *testing.T) {
 	s := newScene(t, "pkg/a/index.js", "pkg/b/index.js")
 	gittest.Init(t, s.Path("pkg/a")).Commit("first")
@@ -77,6 +84,8 @@ func TestDiscarding(t *testing.T) {
 		{"git checkout src/cart.js both.js", "keep both.js, src/cart.js"},
 		{"git checkout HEAD -- both.js", "keep both.js"},
 		{"git checkout docs -- old.txt", "keep old.txt"},
+		{"git checkout src/*.js", "stop src/cart.js"},
+		{`git checkout -- $(cat list)`, "stop both.js, src/cart.js"},
 		{"git checkout src", "stop src/cart.js"},
 		{"git checkout -- '*.js'", "stop both.js, src/cart.js"},
 		{"git -C src restore .", "stop src/cart.js"},

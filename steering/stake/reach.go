@@ -30,26 +30,25 @@ type Reached struct {
 
 // Reach returns what a call may change. Every call pays for it, so it starts no git and walks no folder.
 func Reach(call *toolcall.Call, p *project.Project) Reached {
-	r := reacher{project: p}
-	r.Blind = isOpaque(call)
+	r := Reached{Blind: isOpaque(call)}
 	for _, file := range call.Files {
 		if file.Use.Changes() {
 			r.Writes = true
-			r.addChanged(file)
+			r.addChanged(p, file)
 		}
 	}
 	if path, isGiven := call.Input["path"].(string); isGiven && r.Blind {
-		r.addExisting(p.Abs(path))
+		r.addExisting(p, p.Abs(path))
 	}
 	for _, command := range call.Script.Commands {
 		if !command.Remote && !IsTransparent(command) {
 			r.Blind = true
-			r.addOperands(command)
+			r.addOperands(p, command)
 		}
 	}
 	r.Writes = r.Writes || r.Blind
 	if !r.Writes {
-		return r.Reached
+		return r
 	}
 	for _, command := range call.Script.Commands {
 		dir, known := folderOf(command).Literal()
@@ -59,12 +58,7 @@ func Reach(call *toolcall.Call, p *project.Project) Reached {
 	}
 	r.Files = slices.DeleteFunc(distinct(r.Files), placesOf(p).holdsNoWork)
 	r.Dirs = distinct(r.Dirs)
-	return r.Reached
-}
-
-type reacher struct {
-	Reached
-	project *project.Project
+	return r
 }
 
 // isOpaque reports a call of which the reader cannot say what it does.
@@ -80,7 +74,7 @@ func isOpaque(call *toolcall.Call) bool {
 }
 
 // addChanged adds a file that the reader knows to change. Of a delete by wildcard, Of finds the part that is work.
-func (r *reacher) addChanged(file shell.File) {
+func (r *Reached) addChanged(p *project.Project, file shell.File) {
 	_, isLiteral := file.Path.Literal()
 	if file.Selection != nil || file.Use == shell.Removes && !isLiteral {
 		r.Blind = true
@@ -95,7 +89,7 @@ func (r *reacher) addChanged(file shell.File) {
 		if isFolder(path) {
 			r.Blind = true
 		} else {
-			r.Files = append(r.Files, changedBy(r.project, file, path))
+			r.Files = append(r.Files, changedBy(p, file, path))
 		}
 	}
 	// A copy of a folder makes files that are not listed.
@@ -113,7 +107,7 @@ func changedBy(p *project.Project, file shell.File, path string) string {
 }
 
 // addOperands adds the files among the arguments of a program that may do anything to them.
-func (r *reacher) addOperands(command *shell.Command) {
+func (r *Reached) addOperands(p *project.Project, command *shell.Command) {
 	args := command.Args[1:min(len(command.Args), 1+mostOperands)]
 	skipsScript := slices.Contains(interpreters, command.Name())
 	for _, arg := range args {
@@ -129,14 +123,14 @@ func (r *reacher) addOperands(command *shell.Command) {
 			skipsScript = false
 			continue
 		}
-		r.addExisting(path)
+		r.addExisting(p, path)
 	}
 }
 
-func (r *reacher) addExisting(path string) {
+func (r *Reached) addExisting(p *project.Project, path string) {
 	info, err := os.Stat(path)
 	if err == nil && info.Mode().IsRegular() {
-		r.Files = append(r.Files, r.project.Real(path))
+		r.Files = append(r.Files, p.Real(path))
 	}
 }
 

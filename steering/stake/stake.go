@@ -10,12 +10,11 @@ package stake
 
 import (
 	"cmp"
-	"errors"
 	"io/fs"
 	"slices"
-	"sync"
 
 	"pirules/internal/git"
+	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
 	"pirules/internal/toolcall"
@@ -32,38 +31,19 @@ type Stake struct {
 	Command *shell.Command
 	// DeletesOlder says that Work holds some from before the user's last message.
 	DeletesOlder bool
-	// Sweep is the first reason not to let the call run, even with a copy, or nil.
-	Sweep *Sweep
+	// Sweeps are the reasons not to let the call run, even with a copy.
+	Sweeps []Sweep
 	// Err says why a copy of Work would not do: it is too much, or git has failed.
 	Err error
 }
 
-// IsTooMuch reports whether the work passes the limits of one copy.
-func (s *Stake) IsTooMuch() bool {
-	_, tooMuch := errors.AsType[unsaved.Limit](s.Err)
-	return tooMuch || errors.Is(s.Err, tree.ErrTooMany)
-}
-
-// Sweep is older work that a command takes without naming it.
+// Sweep is older work that one command takes without naming it.
 type Sweep struct {
 	Command *shell.Command
-	Breadth Breadth
 	Older   []string
 	// Repository is a .git folder whose history goes, or "".
 	Repository string
-	// HasOthers says that another command of the call sweeps too.
-	HasOthers bool
 }
-
-// Breadth is how a command picks what it destroys.
-type Breadth int
-
-// The breadths.
-const (
-	Named   Breadth = iota // it names each file
-	Broad                  // a folder, a wildcard or the whole tree
-	Unknown                // a list that only running something would tell
-)
 
 // Situation is what surrounds a call.
 type Situation struct {
@@ -71,101 +51,124 @@ type Situation struct {
 	Git     *git.Client
 	// IsOlder reports whether a file was there at the user's last message.
 	IsOlder func(path string) bool
-}
-
-// Of returns what a call would delete or discard, or nil if that is nothing. What it overwrites is left to Reach.
-func Of(call *toolcall.Call, situation Situation) *Stake {
-	deletes := slices.ContainsFunc(call.Files, isDeleted)
-	if !deletes && !slices.ContainsFunc(call.Script.Commands, mayDiscard) {
-		return nil
-	}
-	return look(call, situation, (*survey).deletions, (*survey).discards)
-}
-
-// WithOverwrites is Of with the work in the files that the call overwrites, for people to read.
-func WithOverwrites(call *toolcall.Call, situation Situation) *Stake {
-	return look(call, situation, (*survey).deletions, (*survey).discards, (*survey).overwrites)
-}
-
-// act is one command's way of picking files.
-type act struct {
-	command *shell.Command // nil for a file tool
-	breadth Breadth
+	// Overwrites asks for the work in the files that the call overwrites too, for people to read. Reach has them kept.
+	Overwrites bool
 }
 
 // survey gathers a call's stake.
 type survey struct {
 	Situation
-	call    *toolcall.Call
-	places  places
-	rescues func() rescues
-	walker  tree.Walker
+	Stake
+	call   *toolcall.Call
+	walker tree.Walker
 
-	stake    Stake
-	bytes    int64           // the size of its files
+	bytes    int64           // the size of the files at stake
 	listed   map[string]bool // those files
 	isPushed map[string]bool // by repository, whether all its commits are on a remote
+	// The step at which the call first moves a path away, and first stages, commits or stashes a kind of file.
+	movedAt map[string]int
+	savedAt map[git.Tracking]int
 }
 
-func look(call *toolcall.Call, situation Situation, parts ...func(*survey) error) *Stake {
-	s := &survey{
-		Situation: situation,
-		call:      call,
-		places:    placesOf(situation.Project),
-		rescues:   sync.OnceValue(func() rescues { return rescuesOf(call, situation.Project) }),
-		listed:    map[string]bool{},
-		isPushed:  map[string]bool{},
+// Of returns what a call would delete or discard, or nil if that is nothing.
+func Of(call *toolcall.Call, situation Situation) *Stake {
+	s := &survey{Situation: situation, call: call, listed: map[string]bool{}, isPushed: map[string]bool{}}
+	err := s.deletions()
+	if err == nil {
+		err = s.discards()
 	}
-	for _, part := range parts {
-		if err := part(s); err != nil {
-			s.stake.Err = cmp.Or(s.stake.Err, err)
-			break
-		}
-	}
-	isAtStake := len(s.listed) > 0 || s.stake.Unlisted || s.stake.Sweep != nil || s.stake.Err != nil
-	if !isAtStake {
+	s.Err = cmp.Or(s.Err, err)
+	if len(s.listed)+len(s.Sweeps) == 0 && !s.Unlisted && s.Err == nil {
 		return nil
 	}
-	return &s.stake
+	return &s.Stake
 }
 
-// sweepBy returns the Sweep to add a command's older work to. Only the first such command gets a lasting one.
-func (s *survey) sweepBy(a act) *Sweep {
-	if s.stake.Sweep == nil {
-		s.stake.Sweep = &Sweep{Command: a.command, Breadth: a.breadth}
-	}
-	if s.stake.Sweep.Command != a.command {
-		s.stake.Sweep.HasOthers = true
-		return &Sweep{}
-	}
-	return s.stake.Sweep
+// target is a file, or a folder with all that is in it, that a command destroys.
+type target struct {
+	command *shell.Command // nil for a file tool
+	path    string
+	// isSwept says that the command does not name it, but picks it by a folder, a wildcard or an unknown list.
+	isSwept bool
+	// covers narrows a folder to the files that a long or unknown list could name. It is nil for any other target.
+	covers func(path string) bool
+}
+
+func (t target) at(path string) target {
+	t.path = path
+	return t
 }
 
 // lose puts a file at stake. Anything but a regular file or a link holds no work.
-func (s *survey) lose(a act, path string, info fs.FileInfo, tracking git.Tracking) error {
+func (s *survey) lose(file target, info fs.FileInfo, tracking git.Tracking) error {
 	holdsWork := info.Mode().IsRegular() || info.Mode().Type() == fs.ModeSymlink
-	if !holdsWork || s.listed[path] {
+	if !holdsWork || s.listed[file.path] {
 		return nil
 	}
-	s.listed[path] = true
-	s.stake.Work.Files = append(s.stake.Work.Files, path)
-	s.stake.Command = cmp.Or(s.stake.Command, a.command)
+	s.listed[file.path] = true
+	s.Work.Files = append(s.Work.Files, file.path)
+	s.Command = cmp.Or(s.Command, file.command)
 
-	if !tree.IsTestDatabase(path) && !s.rescues().comeBefore(a.command, path, tracking) && s.IsOlder(path) {
-		s.stake.DeletesOlder = true
+	if !tree.IsTestDatabase(file.path) && !s.mayBeRescued(file, tracking) && s.IsOlder(file.path) {
+		s.DeletesOlder = true
 		// Taking one side of each conflict is routine.
-		if a.breadth != Named && tracking != git.Unmerged {
-			sweep := s.sweepBy(a)
-			sweep.Older = append(sweep.Older, path)
+		if file.isSwept && tracking != git.Unmerged {
+			sweep := s.sweepBy(file.command)
+			sweep.Older = append(sweep.Older, file.path)
 		}
 	}
 
 	s.bytes += info.Size()
 	if s.bytes > unsaved.MaxBytes {
-		s.stake.Err = unsaved.ErrTooLarge // the list goes on, so that an override can keep what fits
+		s.Err = unsaved.ErrTooLarge // the list goes on, so that an override can keep what fits
 	}
 	if len(s.listed) > unsaved.MaxFiles {
 		return unsaved.ErrTooMany
 	}
 	return nil
+}
+
+func (s *survey) sweepBy(command *shell.Command) *Sweep {
+	if len(s.Sweeps) == 0 || s.Sweeps[len(s.Sweeps)-1].Command != command {
+		s.Sweeps = append(s.Sweeps, Sweep{Command: command})
+	}
+	return &s.Sweeps[len(s.Sweeps)-1]
+}
+
+// mayBeRescued reports a file that the call may first put in safety, as `git stash && git checkout .` and
+// `mv a/* . && rm -r a` do. Whether it really does is not worked out: such a file is copied, but is no sweep.
+func (s *survey) mayBeRescued(file target, tracking git.Tracking) bool {
+	if s.movedAt == nil {
+		s.findRescues()
+	}
+	isEarlier := func(step int, happens bool) bool { return happens && file.command != nil && step < file.command.Step }
+	for above := range paths.Ancestors(file.path) {
+		if step, moves := s.movedAt[above]; isEarlier(step, moves) {
+			return true
+		}
+	}
+	step, saves := s.savedAt[tracking]
+	return isEarlier(step, saves)
+}
+
+func (s *survey) findRescues() {
+	s.movedAt, s.savedAt = map[string]int{}, map[git.Tracking]int{}
+	for _, file := range slices.Backward(s.call.Files) {
+		if file.Use == shell.Moves {
+			moved, _ := file.Expand() // what is not known to move may well stay
+			for _, path := range moved {
+				s.movedAt[unlinked(s.Project, path)] = file.Step
+			}
+		}
+	}
+	for step, command := range slices.Backward(s.call.Script.Commands) {
+		g := command.Git()
+		stashes := g != nil && g.Name == "stash" && !g.Operand(0).Is("pop", "apply", "drop", "clear", "list", "show")
+		switch {
+		case g != nil && g.Name == "add", stashes && g.Has("u", "include-untracked", "a", "all"):
+			s.savedAt[git.Tracked], s.savedAt[git.Untracked] = step, step
+		case g.Commits(), stashes:
+			s.savedAt[git.Tracked] = step
+		}
+	}
 }

@@ -62,8 +62,8 @@ func (s scene) project() *project.Project {
 
 func (s scene) stake(command string) *Stake {
 	p := s.project()
-	situation := Situation{Project: p, Git: git.NewClient(p.Env, time.Minute), IsOlder: s.isOlder}
-	return WithOverwrites(toolcall.OfCommand(command, p), situation)
+	situation := Situation{Project: p, Git: git.NewClient(p.Env, time.Minute), IsOlder: s.isOlder, Overwrites: true}
+	return Of(toolcall.OfCommand(command, p), situation)
 }
 
 func (s scene) isOlder(path string) bool {
@@ -87,14 +87,14 @@ func (s scene) outcome(command string) string {
 		return ""
 	case lost.Err != nil:
 		return "error " + lost.Err.Error()
-	case lost.Sweep == nil && len(lost.Work.Files) == 0:
+	case lost.Sweeps == nil && len(lost.Work.Files) == 0:
 		return "watch"
-	case lost.Sweep == nil:
+	case lost.Sweeps == nil:
 		return "keep " + list(lost.Work.Files)
-	case lost.Sweep.Repository != "":
-		return "stop " + display(lost.Sweep.Repository)
+	case lost.Sweeps[0].Repository != "":
+		return "stop " + display(lost.Sweeps[0].Repository)
 	}
-	return "stop " + list(lost.Sweep.Older)
+	return "stop " + list(lost.Sweeps[0].Older)
 }
 
 func (s scene) expect(cases [][2]string) {

@@ -109,12 +109,13 @@ func (o Options) takesOneDash() bool { return strings.Contains(" "+string(o)+" "
 // long reads an option such as --force or --message=text, and returns the arguments that are left.
 func (o Options) long(p *Parsed, text string, rest []Word) []Word {
 	written, value, attached := strings.Cut(text, "=")
-	entry, listed := o.findLong(written)
+	mayAbbreviate := written != "" && strings.HasPrefix(string(o), "~")
+	entry, listed := o.find(written, mayAbbreviate)
 	flag := Flag{Name: entry.name, Value: Word{value}}
 	positive, negated := strings.CutPrefix(written, "no-")
 	switch {
 	case negated && !listed:
-		entry, _ = o.findLong(positive)
+		entry, _ = o.find(positive, mayAbbreviate)
 		flag.Name, flag.Off = entry.name, true
 	case entry.takes == noValue:
 		flag.Off = value == "false" || value == "0"
@@ -139,7 +140,7 @@ func (o Options) bundle(p *Parsed, text string, rest []Word) []Word {
 		}
 		repeats[letter]++
 
-		entry, _ := o.find(text[i : i+1])
+		entry, _ := o.find(text[i:i+1], false)
 		flag := Flag{Name: entry.name}
 		switch {
 		case entry.takes == noValue:
@@ -164,58 +165,30 @@ const (
 )
 
 // optionEntry is one entry of Options.
-type optionEntry struct {
-	aliases string // parted by "|"
-	name    string
-	takes   string
-}
+type optionEntry struct{ name, takes string }
 
-func readEntry(text string) optionEntry {
-	aliases := strings.TrimRight(text, "=?")
-	return optionEntry{aliases, aliases[strings.LastIndexByte(aliases, '|')+1:], text[len(aliases):]}
-}
-
-func (e optionEntry) hasAlias(matches func(alias string) bool) bool {
-	for alias := range strings.SplitSeq(e.aliases, "|") {
-		if matches(alias) {
-			return true
-		}
-	}
-	return false
-}
-
-// find returns the entry that has a name. For a name that is not listed, it makes one that takes no value.
-func (o Options) find(written string) (optionEntry, bool) {
+// find returns the entry that has a name, or is the only one that it abbreviates.
+// For a name that is not listed, it makes one that takes no value.
+func (o Options) find(written string, mayAbbreviate bool) (optionEntry, bool) {
+	var abbreviated []optionEntry
 	for text := range strings.SplitSeq(string(o), " ") {
 		if !strings.Contains(text, written) {
 			continue
 		}
-		entry := readEntry(text)
-		if entry.hasAlias(func(alias string) bool { return alias == written }) {
-			return entry, true
+		aliases := strings.TrimRight(text, "=?")
+		entry := optionEntry{name: aliases[strings.LastIndexByte(aliases, '|')+1:], takes: text[len(aliases):]}
+		for alias := range strings.SplitSeq(aliases, "|") {
+			switch {
+			case mayAbbreviate && len(alias) == 1: // "--f" abbreviates a long name, and is not the letter -f
+			case alias == written:
+				return entry, true
+			case mayAbbreviate && strings.HasPrefix(alias, written):
+				abbreviated = append(abbreviated, entry)
+			}
 		}
+	}
+	if len(slices.Compact(abbreviated)) == 1 {
+		return abbreviated[0], true
 	}
 	return optionEntry{name: written}, false
-}
-
-// findLong is find for a name that may be abbreviated. An ambiguous abbreviation is not listed.
-func (o Options) findLong(written string) (optionEntry, bool) {
-	if written == "" || !strings.HasPrefix(string(o), "~") {
-		return o.find(written)
-	}
-	// "--f" abbreviates a long name, and is not the letter -f.
-	if entry, ok := o.find(written); ok && len(written) > 1 {
-		return entry, true
-	}
-	isMeant := func(alias string) bool { return len(alias) > 1 && strings.HasPrefix(alias, written) }
-	var candidates []optionEntry
-	for text := range strings.SplitSeq(string(o), " ") {
-		if strings.Contains(text, written) && readEntry(text).hasAlias(isMeant) {
-			candidates = append(candidates, readEntry(text))
-		}
-	}
-	if len(candidates) != 1 {
-		return optionEntry{name: written}, false
-	}
-	return candidates[0], true
 }

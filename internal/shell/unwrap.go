@@ -232,9 +232,9 @@ func (r *reader) followWrapped(call wrapperCall, args []Word, f frame) *Command 
 	case call.form == asShell:
 		return r.followShell(args, f)
 	case call.form == asPowerShell:
-		return r.windows(PowerShell).followPowerShellCall(args, f)
+		return r.followPowerShell(args, f)
 	case call.form == asCmd:
-		return r.windows(Cmd).followCmdCall(args, f)
+		return r.followCmd(args, f)
 	case call.form == asFind:
 		r.followFind(args[1:], f)
 	case call.form == asFd:

@@ -12,46 +12,80 @@ import (
 // windowsShell reads one of the two. It shares the variables of its host, which follows the native programs.
 type windowsShell struct {
 	*variables
+	windowsSyntax
 	host    *reader
 	dialect Dialect
+	rest    string // what is left of the script
 }
 
-func (r *reader) windows(dialect Dialect) windowsShell {
-	return windowsShell{r.variables, r, dialect}
-}
-
-// followArgs follows the script that a shell's arguments hold from an index on.
-func (w windowsShell) followArgs(args []Word, start int, f frame) *Command {
-	f.command.Args = args[:start]
-	words := slices.Clone(args[start:])
-	for i, word := range words {
-		if w.dialect == Cmd && len(words) > 1 && strings.Contains(word.text, " ") {
-			words[i] = Word{`"` + word.text + `"`}
-		}
+func (r *reader) windows(dialect Dialect) *windowsShell {
+	syntax := powerShellSyntax
+	if dialect == Cmd {
+		syntax = cmdSyntax
 	}
-	script := Join(words, " ")
+	return &windowsShell{variables: r.variables, windowsSyntax: syntax(), host: r, dialect: dialect}
+}
+
+// followPowerShell follows "pwsh -Command text". To powershell, unlike pwsh, the option is the default.
+func (r *reader) followPowerShell(args []Word, f frame) *Command {
+	const options Options = "~ - command file encodedcommand ep|executionpolicy= w|windowstyle= workingdirectory="
+	parsed := options.ParseLeading(withLowerCaseFlags(args[1:]))
+	takesText := parsed.Has("command") || f.command.Name() == "powershell"
+	if !takesText || parsed.Has("file", "encodedcommand") {
+		return f.after
+	}
+	f.command.Args = args[:len(args)-len(parsed.Operands)]
+	script := Join(args[len(f.command.Args):], " ")
 	if script.Is("-") {
 		script = f.stdin
 	}
-	w.host.print(Unknown(), f)
-	f.stdout = nil
-	return w.follow(script, f)
+	return r.windows(PowerShell).follow(script, f)
+}
+
+// followCmd follows "cmd /c text", which Git Bash needs written as "cmd //c text".
+func (r *reader) followCmd(args []Word, f frame) *Command {
+	option := slices.IndexFunc(args, func(arg Word) bool {
+		return arg.Is("/c", "/C", "//c", "//C", "/k", "/K", "//k", "//K")
+	})
+	if option < 0 {
+		return f.after
+	}
+	f.command.Args = args[:option+1]
+	words := slices.Clone(args[option+1:])
+	for i, word := range words {
+		if len(words) > 1 && strings.Contains(word.text, " ") {
+			words[i] = Word{`"` + word.text + `"`}
+		}
+	}
+	return r.windows(Cmd).follow(Join(words, " "), f)
 }
 
 // follow follows a script, and returns the last command that must have succeeded if all of it did.
-func (w windowsShell) follow(script Word, outer frame) *Command {
-	scanner := windowsScanner{variables: w.variables, dialect: w.dialect, rest: script.text}
-	proved, f := outer.after, outer
-	var blocks []Word // the working folder at the start of each open block
+func (w *windowsShell) follow(script Word, f frame) *Command {
+	w.host.print(Unknown(), f)
+	f.stdout, w.rest = nil, script.text
+	proved := f.after
 	w.spend(parserWork + len(script.text))
-	for scanner.rest != "" && w.spend(1) {
-		statement := scanner.statement()
+	for w.rest != "" && w.spend(1) {
+		proved = w.block(f)
+	}
+	return proved
+}
+
+// block follows statements up to a closing bracket.
+func (w *windowsShell) block(outer frame) *Command {
+	proved, f := outer.after, outer
+	for w.rest != "" && w.spend(1) {
+		statement := w.takeStatement()
 		f.quote = statement.source
 		if statement.end == "|" {
 			f.output = &stream{Output: Output{Kind: Piped}}
 		}
 		if len(statement.words) > 0 {
 			proved = w.statement(statement, f)
+		}
+		if statement.end != "&&" {
+			w.host.settleFailedCd(true)
 		}
 
 		next := outer
@@ -63,15 +97,15 @@ func (w windowsShell) follow(script Word, outer frame) *Command {
 		case "||":
 			next.conditional, proved = true, outer.after
 		case "{", "(":
-			blocks = append(blocks, w.dir())
-			next.input = f.input // as in "dir | ForEach-Object { del $_ }"
+			inner, dir := f, w.dir() // with the input, as in "dir | ForEach-Object { del $_ }"
+			inner.conditional, proved = true, outer.after
+			w.nested(func() { w.block(inner) })
+			if w.dir() != dir {
+				w.host.enter(Unknown()) // the block may not have run
+			}
 		case "}", ")":
-			blocks, proved = w.closeBlock(blocks), outer.after
+			return outer.after
 		}
-		if statement.end != "&&" {
-			w.host.settleFailedCd(true)
-		}
-		next.conditional = next.conditional || len(blocks) > 0
 		if next.conditional {
 			proved = outer.after
 		}
@@ -80,28 +114,16 @@ func (w windowsShell) follow(script Word, outer frame) *Command {
 	return proved
 }
 
-// closeBlock returns the blocks that stay open. A block may not have run, so a cd in it leaves the folder unknown.
-func (w windowsShell) closeBlock(blocks []Word) []Word {
-	last := len(blocks) - 1
-	if last < 0 {
-		return nil
-	}
-	if blocks[last] != w.dir() {
-		w.host.enter(Unknown())
-	}
-	return blocks[:last]
-}
-
 // windowsKeywords start a statement that is no command, or is a comment.
 var windowsKeywords = names{
 	"if", "elseif", "else", "for", "foreach", "while", "do", "switch", "try", "catch", "finally", "function",
 	"param", "return", "rem", "::",
 }
 
-func (w windowsShell) statement(statement windowsStatement, f frame) *Command {
+func (w *windowsShell) statement(statement windowsStatement, f frame) *Command {
 	words := statement.words
 	if statement.variable != "" {
-		return w.assign(statement, f)
+		defer w.assign(statement, f)
 	}
 	if w.dialect == Cmd {
 		words, f = withoutCmdPrefix(words, f)
@@ -110,75 +132,58 @@ func (w windowsShell) statement(statement windowsStatement, f frame) *Command {
 		return f.after
 	}
 	for _, redirect := range statement.redirects {
-		redirect.Path = w.path(redirect.Path)
-		file := w.host.touch(redirect, f)
-		if file != nil {
+		if file := w.host.touch(redirect, f); file != nil {
 			f = f.withOwners([]**Command{&file.Command})
 		}
 	}
 	if statement.isValue || words[0].isOpaque() {
 		return f.after
 	}
-
 	name := ProgramName(words[0])
-	namesModule := strings.HasPrefix(strings.ToLower(words[0].text), "microsoft.powershell.")
-	isProgram := strings.ContainsAny(words[0].text, `./\`) && !namesModule
+	isProgram := strings.Contains(w.path(words[0]).base().text, ".")
 	switch {
 	case isProgram:
-	case w.dialect == Cmd:
-		if command, ok := w.cmdBuiltin(name, words, f); ok {
-			return command
-		}
-	default:
-		if command, ok := w.powerShellBuiltin(name, words, f); ok {
-			return command
-		}
+	case w.dialect == Cmd && cmdBuiltins.has(name):
+		return w.cmdBuiltin(name, words, f)
+	case w.dialect == PowerShell && cmdletOf(name) != "":
+		return w.cmdlet(name, words, f)
 	}
 	return w.host.run(words, f)
 }
 
-// assign follows "$name = value". A value that is not plain text may be a command.
-func (w windowsShell) assign(statement windowsStatement, f frame) *Command {
-	name, value := statement.variable, Unknown()
-	statement.variable = ""
-	proved := w.statement(statement, f)
-	isNumber := strings.Trim(statement.words[0].text, "0123456789") == ""
-	isPlain := statement.isValue || isNumber
-	if isPlain && len(statement.words) == 1 && !f.conditional {
+// assign follows "$name = value". What a command gives is unknown.
+func (w *windowsShell) assign(statement windowsStatement, f frame) {
+	value := Unknown()
+	if statement.isValue && len(statement.words) == 1 && !f.conditional {
 		value = statement.words[0]
 	}
-	if inEnvironment, ok := environmentName(name); ok {
+	if _, inEnvironment, ok := strings.Cut(statement.variable, ":"); ok {
 		w.export(inEnvironment, value)
 	} else {
-		w.set("$"+strings.ToLower(name), value)
+		w.set(strings.ToLower(statement.variable), value)
 	}
-	return proved
 }
 
-func (w windowsShell) changeDir(name string, operands []Word, f frame) {
+// withoutCmdPrefix passes over what may stand in front of a command: "@", "call" and "if exist name".
+func withoutCmdPrefix(words []Word, f frame) ([]Word, frame) {
+	starts := func(prefix ...string) bool {
+		first := words[:min(len(prefix), len(words))]
+		return slices.EqualFunc(Strings(first), prefix, strings.EqualFold)
+	}
+	words[0].text = strings.TrimPrefix(words[0].text, "@")
 	switch {
-	case strings.HasPrefix(name, "pop"):
-		w.host.changeDir("popd", nil, f)
-	case len(operands) == 0:
-	case strings.HasPrefix(name, "push"):
-		w.host.changeDir("pushd", []Word{w.path(operands[0])}, f)
-	default:
-		w.host.tryEnter(w.path(operands[0]))
+	case starts("call"):
+		words = words[1:]
+	case starts("if", "exist"):
+		words, f.conditional = words[min(3, len(words)):], true
+	case starts("if", "not", "exist"):
+		words, f.conditional = words[min(4, len(words)):], true
 	}
-}
-
-// touchPattern notes a path in which, quoted or not, wildcards match any name.
-func (w windowsShell) touchPattern(file File, f frame) {
-	text := strings.ReplaceAll(file.Path.text, "*.*", "*")
-	pattern := w.host.disk.settleBrackets(Word{markWildcards(text)})
-	for _, word := range withDotFiles(pattern) {
-		file.Path = word
-		w.host.touch(file, f)
-	}
+	return words, f
 }
 
 // path returns a path with slashes, and with a leading "~" replaced.
-func (w windowsShell) path(word Word) Word {
+func (w *windowsShell) path(word Word) Word {
 	text := strings.ReplaceAll(strings.ReplaceAll(word.text, wild, ""), `\`, "/")
 	if text == "~" || strings.HasPrefix(text, "~/") {
 		return w.value("HOME").plus(text[1:])

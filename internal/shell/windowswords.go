@@ -1,217 +1,193 @@
 package shell
 
-import "strings"
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// This file cuts PowerShell and cmd into statements and words.
+
+// windowsSyntax is how one of the two is spelt. In each pattern the first alternative that matches counts, and the
+// name of its group says what it is.
+type windowsSyntax struct {
+	token     *regexp.Regexp // what a script starts with
+	expansion *regexp.Regexp // what is replaced in a token of the kind "text"
+}
+
+// \x60 is the backtick, which is PowerShell's backslash.
+var powerShellSyntax = sync.OnceValue(func() windowsSyntax {
+	const token = `(?P<blank>[ \t\r]+|\x60\r?\n|<#.*?(?:#>|$)|#[^\n]*)` +
+		`|(?P<end>&&|\|\||[|&;{}\n]|$)` +
+		`|(?P<redirect>[1-6*]?>(?:>|&\d)?)` +
+		`|(?P<assignment>\$[\w:]+) *\+?=` +
+		`|(?P<property>\$\w+(?:\.\w+)+)` +
+		`|(?P<group>[$@]?\(|@\{)` +
+		`|(?P<verbatim>,)\s*` +
+		`|'(?P<verbatim>(?:''|[^'])*)'?` +
+		`|@'\s*(?P<verbatim>.*?)(?:\r?\n'@|$)` +
+		`|"(?P<text>(?:\x60.|[^"])*)"?` +
+		`|@"\s*(?P<text>.*?)(?:\r?\n"@|$)` +
+		`|(?P<text>(?:\x60.|\$\{[\w:]*\}|[^ \t\r\n|&;{}>(,'"])+)`
+	const expansion = `\x60(?P<newline>n)|\x60(?P<escaped>.)|\$\{?(?P<variable>(?i:env:)?\w+)\}?|\$(?:\([^)]*\)?)?`
+	return newWindowsSyntax(token, expansion)
+})
+
+var cmdSyntax = sync.OnceValue(func() windowsSyntax {
+	const token = `(?P<blank>[ \t\r]+|\^\r?\n)` +
+		`|(?P<end>&&|\|\||[|&()\n]|$)` +
+		`|(?P<redirect>[12]?>(?:>|&\d)?)` +
+		`|\^(?P<verbatim>.?)` +
+		`|"(?P<text>[^"]*)"?` +
+		`|(?P<text>[^ \t\r\n|&()>^"]+)`
+	// With no second percent sign, it is the variable of a "for" loop.
+	return newWindowsSyntax(token, `%(?P<environment>\w+)%|%\w*`)
+})
+
+func newWindowsSyntax(token, expansion string) windowsSyntax {
+	return windowsSyntax{regexp.MustCompile(`(?s)^(?:` + token + `)`), regexp.MustCompile(`(?s)` + expansion)}
+}
+
+// firstGroup returns the name and the text of the group that a match has, and the match's length.
+func firstGroup(pattern *regexp.Regexp, text string) (name, inner string, length int) {
+	bounds := pattern.FindStringSubmatchIndex(text)
+	for i, name := range pattern.SubexpNames() {
+		if name != "" && bounds[2*i] >= 0 {
+			return name, text[bounds[2*i]:bounds[2*i+1]], bounds[1]
+		}
+	}
+	return "", "", bounds[1]
+}
 
 // windowsStatement is a simple command of PowerShell or cmd, with its variables expanded.
 type windowsStatement struct {
 	source    string
-	variable  string // what it assigns to, without the "$"
+	variable  string // what it assigns to, as in "$name"
 	words     []Word
 	isValue   bool // it starts with quoted text or a variable, which PowerShell does not run
 	redirects []File
 	end       string // the operator or bracket that follows it
 }
 
-// windowsScanner cuts a script into statements, one at a time since each may set a variable for the next.
-type windowsScanner struct {
-	*variables
-	dialect Dialect
-	rest    string
-}
+// peek returns the kind of the next token, its text without quotes, and its length.
+func (w *windowsShell) peek() (kind, text string, length int) { return firstGroup(w.token, w.rest) }
 
-// take passes over a prefix, if it is next.
-func (s *windowsScanner) take(prefix string) bool {
-	rest, ok := strings.CutPrefix(s.rest, prefix)
-	s.rest = rest
-	return ok
-}
-
-// takeUntil returns the text up to a closing text, and passes over both.
-func (s *windowsScanner) takeUntil(closing string) string {
-	text, rest, _ := strings.Cut(s.rest, closing)
-	s.rest = rest
-	return text
-}
-
-func (s *windowsScanner) takeByte() string {
-	text := s.rest[:min(1, len(s.rest))]
-	s.rest = s.rest[len(text):]
-	return text
-}
-
-// escape returns the character that quotes the next one.
-func (s *windowsScanner) escape() string {
-	if s.dialect == Cmd {
-		return "^"
-	}
-	return "`"
-}
-
-// skipBlanks passes over spaces, comments and continued lines.
-func (s *windowsScanner) skipBlanks() {
-	for {
-		s.rest = strings.TrimLeft(s.rest, " \t\r")
-		switch {
-		case s.take(s.escape() + "\n"), s.take(s.escape() + "\r\n"):
-		case s.dialect == Cmd:
-			return
-		case s.take(","):
-		case s.take("<#"):
-			s.takeUntil("#>")
-		case s.take("#"):
-			comment, _, _ := strings.Cut(s.rest, "\n")
-			s.rest = s.rest[len(comment):]
-		default:
-			return
-		}
-	}
-}
-
-func (s *windowsScanner) statement() windowsStatement {
-	s.skipBlanks()
-	start := s.rest
+// takeStatement passes over the next statement. They are read one at a time, since each may set a variable.
+func (w *windowsShell) takeStatement() windowsStatement {
 	var statement windowsStatement
-	if s.dialect == PowerShell {
-		statement.variable = s.takeAssignment()
-		isCalled := !strings.HasPrefix(s.rest, "&&") && s.take("&")
-		statement.isValue = !isCalled && startsWithAny(s.rest, `'"$@[`)
-	}
-	for s.spend(wordWork) {
-		length := len(start) - len(s.rest)
-		s.skipBlanks()
-		if end, ok := s.takeEnd(); ok {
-			statement.source, statement.end = Word{start[:length]}.String(), end
-			break
+	start := w.rest
+	runsAnyWord := w.dialect == Cmd
+	var redirection Use // of the next word
+	for w.spend(partWork) {
+		kind, text, length := w.peek()
+		isFirst := len(statement.words) == 0
+		switch {
+		case kind == "blank":
+		case kind == "assignment" && isFirst:
+			statement.variable = text
+		case kind == "end" && text == "&" && isFirst:
+			runsAnyWord = true // PowerShell's call operator
+		case kind == "end":
+			statement.source = Word{strings.TrimSpace(start[:len(start)-len(w.rest)])}.String()
+			statement.end, w.rest = text, w.rest[length:]
+			return statement
+		case kind == "redirect" && strings.HasSuffix(text, ">>"):
+			redirection = Appends
+		case kind == "redirect" && strings.HasSuffix(text, ">"):
+			redirection = Overwrites
+		case kind == "redirect": // 2>&1
+		case redirection != 0:
+			statement.redirects = append(statement.redirects, newFile(w.path(w.takeWord()), redirection))
+			redirection = 0
+			continue
+		default:
+			if isFirst {
+				statement.isValue = !runsAnyWord && startsWithAny(w.rest, `'"$@[`)
+			}
+			statement.words = append(statement.words, w.takeWord())
+			continue
 		}
-		if redirect, ok := s.takeRedirect(); ok {
-			statement.redirects = append(statement.redirects, redirect)
-		} else {
-			statement.words = append(statement.words, s.word())
-		}
+		w.rest = w.rest[length:]
 	}
 	return statement
 }
 
-// takeAssignment passes over "$name =", and returns the name.
-func (s *windowsScanner) takeAssignment() string {
-	start := s.rest
-	if s.take("$") {
-		name := s.takeName()
-		s.skipBlanks()
-		if s.take("=") || s.take("+=") {
-			s.skipBlanks()
-			return name
+// takeWord passes over a word. A list, as in "a, b", is one word with commas.
+func (w *windowsShell) takeWord() Word {
+	var word strings.Builder
+	for w.spend(partWork) {
+		kind, text, length := w.peek()
+		if kind == "blank" || kind == "end" || kind == "redirect" {
+			break
 		}
-	}
-	s.rest = start
-	return ""
-}
-
-// takeEnd passes over what ends a statement, if that is next.
-func (s *windowsScanner) takeEnd() (string, bool) {
-	ends := []string{"&&", "||", "|", "&", "\n", ";", "{", "}"}
-	if s.dialect == Cmd {
-		ends = []string{"&&", "||", "|", "&", "\n", "(", ")"}
-	}
-	for _, end := range ends {
-		if s.take(end) {
-			return end, true
-		}
-	}
-	return "", s.rest == ""
-}
-
-// takeRedirect passes over a redirection such as "> file" or "2>&1", if that is next.
-func (s *windowsScanner) takeRedirect() (File, bool) {
-	start := s.rest
-	if startsWithAny(s.rest, "123456*") {
-		s.takeByte()
-	}
-	use := Overwrites
-	switch {
-	case s.take(">&"):
-		s.takeByte()
-		return File{}, true
-	case s.take(">>"):
-		use = Appends
-	case !s.take(">"):
-		s.rest = start
-		return File{}, false
-	}
-	s.skipBlanks()
-	return newFile(s.word(), use), true
-}
-
-func (s *windowsScanner) word() Word {
-	ends := " \t\r\n|&>;,{}"
-	if s.dialect == Cmd {
-		ends = " \t\r\n|&>()"
-	}
-	var text strings.Builder
-	for s.rest != "" && !startsWithAny(s.rest, ends) && s.err == nil {
-		switch {
-		case s.take(s.escape()):
-			text.WriteString(s.takeByte())
-		case s.take(`"`):
-			text.WriteString(s.doubleQuoted())
-		case s.dialect == Cmd:
-			text.WriteString(s.expandOne())
-		case s.take("@'"):
-			text.WriteString(strings.TrimSpace(s.takeUntil("\n'@")))
-		case s.take(`@"`):
-			text.WriteString(strings.ReplaceAll(strings.TrimSpace(s.takeUntil("\n\"@")), "$", unknown))
-		case s.take("'"):
-			text.WriteString(s.takeUntil("'"))
-			if strings.HasPrefix(s.rest, "'") {
-				text.WriteString("'") // two quotes in a row stand for one
-			}
-		case s.take("("), s.take("@("), s.take("@{"):
-			text.WriteString(s.skipGroup())
-		case text.Len() == 0 && strings.HasPrefix(s.rest, "$"):
-			text.WriteString(s.variableOrProperty())
+		w.rest = w.rest[length:]
+		switch kind {
+		case "verbatim":
+			word.WriteString(strings.ReplaceAll(text, "''", "'"))
+		case "text":
+			word.WriteString(w.expansion.ReplaceAllStringFunc(text, w.expand))
+		case "group":
+			w.skipGroup()
+			word.WriteString(unknown)
 		default:
-			text.WriteString(s.expandOne())
+			word.WriteString(unknown)
 		}
 	}
-	return Word{text.String()}
+	return Word{word.String()}
 }
 
-// variableOrProperty reads the variable that starts a word. With a property, as in $_.FullName, its value is unknown.
-func (s *windowsScanner) variableOrProperty() string {
-	value := s.expandOne()
-	for s.take(".") {
-		s.takeName()
-		value = unknown
-	}
-	return value
-}
-
-func (s *windowsScanner) doubleQuoted() string {
-	var text strings.Builder
-	for s.rest != "" && s.err == nil && !s.take(`"`) {
-		switch {
-		case s.dialect == PowerShell && s.take("`n"):
-			text.WriteString("\n")
-		case s.dialect == PowerShell && s.take("`"):
-			text.WriteString(s.takeByte())
-		default:
-			text.WriteString(s.expandOne())
-		}
-	}
-	return text.String()
-}
-
-// skipGroup passes over an expression whose opening bracket has been taken. Its value is unknown.
-func (s *windowsScanner) skipGroup() string {
-	for depth := 1; depth > 0 && s.rest != ""; {
-		switch c := s.takeByte(); c {
+// skipGroup passes over an expression whose opening bracket has been taken.
+func (w *windowsShell) skipGroup() {
+	for depth := 1; depth > 0 && w.rest != ""; {
+		next := w.rest[:1]
+		w.rest = w.rest[1:]
+		switch next {
 		case "(", "{":
 			depth++
 		case ")", "}":
 			depth--
 		case "'", `"`:
-			s.takeUntil(c)
+			_, w.rest, _ = strings.Cut(w.rest, next)
 		}
 	}
-	return unknown
+}
+
+// expand returns what a variable or an escaped character stands for.
+func (w *windowsShell) expand(written string) string {
+	value := Unknown()
+	switch kind, text, _ := firstGroup(w.expansion, written); kind {
+	case "newline":
+		return "\n"
+	case "escaped":
+		return text
+	case "environment":
+		value = w.variable("$env:" + text)
+	case "variable":
+		value = w.variable("$" + text)
+	}
+	if !w.spendCopy(len(value.text)) {
+		return unknown
+	}
+	return value.text
+}
+
+// variable looks up "$name" or "$env:NAME", in any letter case.
+func (w *windowsShell) variable(written string) Word {
+	name := strings.ToLower(written)
+	switch name {
+	case "$home", "$env:userprofile":
+		return w.value("HOME")
+	case "$pwd", "$env:cd":
+		return w.dir()
+	case "$null":
+		return Text("/dev/null")
+	case "$true", "$false":
+		return Text(name[1:])
+	}
+	if _, inEnvironment, ok := strings.Cut(written, ":"); ok {
+		return w.first(inEnvironment, w.value(strings.ToUpper(inEnvironment)))
+	}
+	values, _ := w.own(name)
+	return cmp.Or(Join(values, ""), Unknown()) // a loop or the user's profile may have set it
 }

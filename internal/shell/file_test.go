@@ -96,8 +96,7 @@ func TestFiles(t *testing.T) {
 		{"ruff format a; ruff check b; ruff check --fix c; black --check d; eslint e", "edit+:a edit+:c"},
 		{"terraform fmt -check; biome format a; cargo run; cargo clippy --fix -p b; dart format -l 80 c", "edit+:… edit+:c"},
 		{"cargo fmt; cargo fmt -- --check; go fmt ./...; prettier -w 'src/**/*.ts'", "edit+:… edit+:… edit+:src/….ts"},
-		{"pnpm -C src biome check --write a; yarn rimraf b; npm run lint -- --fix", "edit+:src/a remove+:b edit:…"},
-		{"npm run format; pnpm lint:fix; npm run format:check; npm test; make fmt", "edit:… edit:… edit:…"},
+		{"pnpm -C src biome check --write a; yarn rimraf b; npm run format", "edit+:src/a remove+:b"},
 	} {
 		script, err := Read(c[0], setting)
 		if got := showFiles(script.Files, dir); got != c[1] || err != nil {

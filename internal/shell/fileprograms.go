@@ -1,7 +1,39 @@
 package shell
 
-// filePrograms are the programs that read, change or remove the files that they are given.
-// Those that copy are in copies.go.
+// fileProgram describes what a program does with its operands.
+//
+// Options that do alike are reported by one name, whatever each program calls them:
+//
+//	recursive   it goes below folders
+//	in-place    it overwrites the files
+//	expression  the value takes the place of the leading operand
+//	file        the value is a file that it reads, in the place of any leading operand
+//	output      the value is a file that it overwrites
+//	data        the value names a file that it sends, after an "@"
+//	dry-run     it changes nothing
+type fileProgram struct {
+	names   names
+	verbs   names // the subcommands that the row describes, if the program has any
+	options Options
+	use     Use // for the operands; none when they are not files
+	leading int // how many operands come before the files: a pattern, a script or a mode
+
+	recursive bool // it goes below folders whatever the options
+	optIn     bool // it changes files only with the option "in-place"
+	copies    bool // it writes its last operand, or into it, from the others: see copies.go
+	hosts     bool // an operand may be host:path
+	existing  bool // an operand is a file only if it exists, since others are filters and values
+	sedScript bool // its script may be a simple s///
+	globs     bool // it expands the wildcards in a quoted operand itself
+}
+
+const copyOptions Options = "~ t|target-directory= T|no-target-directory S|suffix= b|backup=? help version "
+
+const formatterOptions Options = "c|config= config-path= l|line-length= t|target-version= profile= edition= " +
+	"exclude= include= select= ignore= extend-select= output-format= p|package= manifest-path= rules= timeout= " +
+	"max-diagnostics= diagnostic-level= reporter= "
+
+// filePrograms are the programs that read, change or remove the files that they are given. It is searched in order.
 var filePrograms = []fileProgram{
 	// Programs that show text.
 	{
@@ -14,18 +46,8 @@ var filePrograms = []fileProgram{
 	{names: names{"head", "tail"}, use: Reads, options: "~ n|lines= c|bytes= s|sleep-interval= pid="},
 	{names: names{"cut", "column", "fold"}, use: Reads, options: "d|delimiter= f|fields= b|bytes="},
 	{names: names{"uniq"}, use: Reads, options: "f= s= w="},
-	{
-		names:   names{"sort"},
-		options: "~ k|key= t|field-separator= o|output= S|buffer-size=",
-		use:     Reads,
-		writes:  names{"output"},
-	},
-	{
-		names:     names{"diff", "colordiff"},
-		options:   "U= C= x|exclude= I|ignore-matching-lines= label=",
-		use:       Reads,
-		recursive: names{"r", "recursive"},
-	},
+	{names: names{"sort"}, use: Reads, options: "~ k|key= t|field-separator= o|output= S|buffer-size="},
+	{names: names{"diff", "colordiff"}, use: Reads, options: "r|recursive U= C= x|exclude= I|ignore-matching-lines= label="},
 
 	// Programs that show text, or with an option write it back.
 	{
@@ -33,37 +55,21 @@ var filePrograms = []fileProgram{
 		options:   "~ e|expression= f|file= i|in-place=? l|line-length=",
 		use:       Reads,
 		leading:   1,
-		instead:   names{"expression", "file"},
-		inPlace:   names{"in-place"},
-		reads:     names{"file"},
 		sedScript: true,
-	},
-	{
-		names:   names{"awk", "gawk", "mawk"},
-		options: "F= v= f|file= i|include=",
-		use:     Reads,
-		leading: 1,
-		instead: names{"file"},
-		inPlace: names{"include"},
-		reads:   names{"file"},
 	},
 	{
 		names:     names{"perl", "ruby"},
-		options:   "e= E= i=? I= M=? m=? r=",
+		options:   "e|E|expression= i|in-place=? I= M=? m=? r=",
 		use:       Copies,
 		leading:   1,
-		instead:   names{"e", "E"},
-		inPlace:   names{"i"},
 		sedScript: true,
 	},
+	{names: names{"awk", "gawk", "mawk"}, use: Reads, leading: 1, options: "F= v= f|file= i|include|in-place="},
 	{
 		names:    names{"jq", "yq"},
-		options:  "f|from-file= i|inplace arg= argjson= indent=",
+		options:  "f|from-file|file= i|inplace|in-place arg= argjson= indent=",
 		use:      Reads,
 		leading:  1,
-		instead:  names{"from-file"},
-		inPlace:  names{"inplace"},
-		reads:    names{"from-file"},
 		existing: true,
 	},
 
@@ -72,75 +78,71 @@ var filePrograms = []fileProgram{
 	{names: names{"ed", "ex"}, use: Overwrites, options: "p|prompt= c= u="},
 	{names: names{"truncate"}, use: Overwrites, options: "r|reference= s|size="},
 	{names: names{"touch"}, use: Appends, options: "d|date= r|reference= t="},
-	{names: names{"chmod", "chown", "chgrp", "chattr"}, use: Alters, recursive: names{"R", "recursive"}},
+	{names: names{"chmod", "chown", "chgrp", "chattr"}, use: Alters, options: "R|recursive"},
+
+	// Programs that copy.
+	{names: names{"cp", "gcp"}, use: Copies, copies: true, options: copyOptions + "n|no-clobber r|R|a|archive|recursive"},
+	{names: names{"mv", "gmv"}, use: Moves, copies: true, recursive: true, options: copyOptions + "n|no-clobber"},
+	{names: names{"install"}, use: Copies, copies: true, options: copyOptions + "m|mode= o|owner= g|group= d|directory"},
+	{names: names{"ln"}, use: Copies, copies: true, optIn: true, options: copyOptions + "n|h|no-dereference f|force|in-place"},
+	{names: names{"scp"}, use: Copies, copies: true, hosts: true, options: "r|recursive i= P= o= F= J= l= c= S="},
+	{
+		names: names{"rsync"},
+		options: "r|a|archive|recursive n|list-only|dry-run b|backup e|rsh= f|filter= exclude= include= exclude-from= " +
+			"include-from= files-from= chmod= chown= rsync-path= port= bwlimit= timeout= link-dest= backup-dir= " +
+			"usermap= groupmap= contimeout= info= out-format= log-file= password-file= suffix= partial-dir= " +
+			"T|temp-dir= copy-dest= compare-dest= max-delete= max-size= min-size= compress-level= modify-window= " +
+			"B|block-size= M|remote-option= iconv= del|delete-before|delete-during|delete-delay|delete-after|delete",
+		use:    Copies,
+		copies: true,
+		hosts:  true,
+	},
 
 	// Programs that take files away.
-	{
-		names:     names{"rm", "grm"},
-		options:   "~ r|R|recursive f|force help version",
-		use:       Removes,
-		recursive: names{"recursive"},
-	},
+	{names: names{"rm", "grm"}, use: Removes, options: "~ r|R|recursive f|force help version"},
 	{names: names{"unlink"}, use: Removes},
 	{names: names{"shred", "gshred"}, use: Removes, options: "n|iterations= s|size= random-source="},
-	{names: names{"rimraf", "del-cli"}, use: Removes, recursive: names{always}, globs: true},
-	{names: names{"trash", "trash-put"}, use: Moves, recursive: names{always}},
-	{names: names{"gio"}, verbs: names{"trash"}, use: Moves, recursive: names{always}},
+	{names: names{"rimraf", "del-cli"}, use: Removes, recursive: true, globs: true},
+	{names: names{"trash", "trash-put"}, use: Moves, recursive: true},
+	{names: names{"gio"}, verbs: names{"trash"}, use: Moves, recursive: true},
 
 	// Programs that pack, send or fetch files.
-	{names: names{"zip"}, use: Copies, leading: 1, options: "x= P=", recursive: names{"r"}},
-	{names: names{"7z", "7za", "7zz"}, verbs: names{"a", "u"}, use: Copies, leading: 1, recursive: names{always}},
+	{names: names{"zip"}, use: Copies, leading: 1, options: "r|recursive x= P="},
+	{names: names{"7z", "7za", "7zz"}, verbs: names{"a", "u"}, use: Copies, leading: 1, recursive: true},
 	{
 		names: names{"curl"},
-		options: "o|output= T|upload-file= H|header= d|data= data-binary= data-urlencode= json= F|form= X|request= " +
+		options: "o|output= T|upload-file|file= H|header|F|form|d|data-binary|data-urlencode|json|data= X|request= " +
 			"u|user= A= b= c= e= m= w= x=",
-		reads:   names{"upload-file"},
-		writes:  names{"output"},
-		uploads: names{"data", "data-binary", "data-urlencode", "json", "form", "header"},
 	},
-	{
-		names:   names{"wget"},
-		options: "O|output-document= post-file= body-file=",
-		reads:   names{"post-file", "body-file"},
-		writes:  names{"output-document"},
-	},
-	{
-		names:   names{"openssl"},
-		options: "- in= key= inkey= out= keyout=",
-		reads:   names{"in", "key", "inkey"},
-		writes:  names{"out", "keyout"},
-	},
-}
+	{names: names{"wget"}, options: "O|output-document|output= post-file|body-file|file="},
+	{names: names{"openssl"}, options: "- in|key|inkey|file= out|keyout|output="},
 
-// formatters are the programs that rewrite source files in place. Those that are run alike share a row.
-var formatters = []fileProgram{
-	// Programs that write only with an option.
+	// Formatters. Those that are run alike share a row.
 	{
-		names: names{
-			"prettier", "eslint", "oxlint", "stylelint", "standard", "xo", "markdownlint", "markdownlint-cli2",
-		},
-		options: "w|write c|config= ignore-path= plugin= parser= log-level= print-width= tab-width= trailing-comma= " +
-			"end-of-line= cache-location= ext= rule= f|format= o|output-file= max-warnings= ignore-pattern=",
-		formats: names{"write", "fix"},
+		names: names{"prettier", "eslint", "oxlint", "stylelint", "standard", "xo", "markdownlint", "markdownlint-cli2"},
+		options: "w|write|fix|in-place c|config= ignore-path= plugin= parser= log-level= print-width= tab-width= ext= " +
+			"trailing-comma= end-of-line= cache-location= rule= f|format= o|output-file= max-warnings= ignore-pattern=",
+		use:   Edits,
+		optIn: true,
 	},
 	{
 		names:   names{"gofmt", "gofumpt", "goimports", "golines", "shfmt"},
-		options: "- w|write r= local= i= ln= m=",
-		formats: names{"write"},
+		options: "- w|write|in-place r= local= i= ln= m=",
+		use:     Edits,
+		optIn:   true,
 	},
-	{names: names{"clang-format", "yapf", "autopep8"}, options: "- i|in-place style=", formats: names{"in-place"}},
+	{names: names{"clang-format", "yapf", "autopep8"}, use: Edits, optIn: true, options: "- i|in-place style="},
 	{
 		names:   names{"rubocop", "standardrb"},
-		options: "c|config= only= except=",
-		formats: names{"a", "A", "autocorrect", "autocorrect-all", "auto-correct", "fix"},
+		options: "a|A|autocorrect|autocorrect-all|auto-correct|fix|in-place c|config= only= except=",
+		use:     Edits,
+		optIn:   true,
 	},
-	{names: names{"ktlint"}, formats: names{"F", "format"}},
-	// Programs that write unless they are told to check.
+	{names: names{"ktlint"}, use: Edits, optIn: true, options: "F|format|in-place"},
 	{
 		names:   names{"black", "isort", "rustfmt", "stylua", "swiftformat", "oxfmt", "pint"},
-		options: formatterOptions,
-		formats: names{always},
-		checks:  names{"check", "check-only", "diff", "lint", "test"},
+		options: formatterOptions + "check|check-only|diff|lint|test|dry-run",
+		use:     Edits,
 	},
 	{
 		names: names{
@@ -148,20 +150,14 @@ var formatters = []fileProgram{
 			"dotnet", "cargo", "php-cs-fixer",
 		},
 		verbs:   names{"fmt", "format", "fix"},
-		options: "- " + formatterOptions,
-		formats: names{always},
-		checks:  names{"check", "diff", "n", "check-formatted", "verify-no-changes"},
+		options: "- " + formatterOptions + "n|check|diff|check-formatted|verify-no-changes|dry-run",
+		use:     Edits,
 	},
-	// Subcommands that write only with an option.
 	{
 		names:   names{"biome", "golangci-lint", "ruff", "cargo"},
 		verbs:   names{"format", "check", "lint", "run", "clippy"},
-		options: formatterOptions,
-		formats: names{"write", "fix", "fix-only", "apply", "apply-unsafe"},
-		checks:  names{"diff"},
+		options: formatterOptions + "write|fix|fix-only|apply|apply-unsafe|in-place diff|dry-run",
+		use:     Edits,
+		optIn:   true,
 	},
 }
-
-const formatterOptions Options = "c|config= config-path= l|line-length= t|target-version= profile= edition= " +
-	"exclude= include= select= ignore= extend-select= output-format= p|package= manifest-path= rules= timeout= " +
-	"max-diagnostics= diagnostic-level= reporter="

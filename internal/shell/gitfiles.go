@@ -19,7 +19,7 @@ func (p program) followGitFiles(git *Git) {
 	case "apply":
 		p.followGitApply(git)
 	case "mv":
-		p.followCopy("mv", git.Args)
+		p.followFileProgram(findFileProgram("mv", git.Args))
 	case "rm":
 		recursive := git.Has("r")
 		for _, operand := range git.Operands {
@@ -28,10 +28,10 @@ func (p program) followGitFiles(git *Git) {
 	case "restore", "checkout":
 		p.touchAll(git.Operands, Alters, false)
 	case "merge", "pull", "rebase", "cherry-pick", "revert", "am":
-		p.editsUnknownFiles()
+		p.touch(newFile(Unknown(), Edits))
 	case "stash":
 		if git.Operand(0).Is("pop", "apply") {
-			p.editsUnknownFiles()
+			p.touch(newFile(Unknown(), Edits))
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (p program) output() Word {
 	case "grep", "egrep", "fgrep", "rg":
 		return p.grepOutput(p.Grep())
 	case "sort", "head", "tail", "tac", "uniq":
-		parsed = findFileProgram(name, p.args).options.Parse(p.args)
+		_, parsed = findFileProgram(name, p.args)
 		if len(parsed.Operands) == 0 && !parsed.Has("c", "count", "bytes") {
 			return p.someLines()
 		}

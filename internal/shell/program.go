@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -29,11 +30,6 @@ func (p program) touchAll(files []Word, use Use, recursive bool) {
 	}
 }
 
-// editsUnknownFiles notes that some files change in the working folder, or where the given folders lead from it.
-func (p program) editsUnknownFiles(dirs ...Word) {
-	p.within(dirs, func() { p.touch(newFile(Unknown(), Edits)) })
-}
-
 // within runs visit in the folder that some options lead to, each from the one before.
 func (p program) within(dirs []Word, visit func()) {
 	p.disk.shell.undoing(func() {
@@ -50,7 +46,7 @@ func (p program) touchFiles() {
 	case "patch", "gpatch":
 		p.followPatch()
 	case "apply_patch", "applypatch":
-		p.followApplyPatch()
+		p.touchPatched(cmp.Or(Join(p.args, " "), p.stdin), Word{}, false)
 	case "mkdir":
 		p.followMkdir()
 	case "tee", "sponge":
@@ -65,14 +61,13 @@ func (p program) touchFiles() {
 		p.followInlineCode()
 	case "create-vite":
 		p.followCreateVite(p.args)
-	case "npm", "pnpm", "yarn", "make", "just", "task":
-		p.followScriptRunner()
+	case "npm", "pnpm", "yarn":
+		p.followPackageManager()
 	case "bun":
-		p.followScriptRunner()
+		p.followPackageManager()
 		p.followInlineCode()
 	default:
-		p.followCopy(name, p.args)
-		p.followFileProgram(name, p.args)
+		p.followFileProgram(findFileProgram(name, p.args))
 	}
 }
 
@@ -112,29 +107,55 @@ func (p program) followDd() {
 	}
 }
 
-// followScriptRunner notes the files that a package's script or program changes, as far as its name tells.
-func (p program) followScriptRunner() {
+// followTar notes what tar packs and the archive that it makes, or the folder that it unpacks into.
+func (p program) followTar() {
+	args := p.args
+	if len(args) > 0 && !args[0].hasPrefix("-") {
+		args = append([]Word{{"-" + args[0].text}}, args[1:]...) // tar czf archive ...
+	}
+	const options Options = "c|create r|append u|update f|file= C|directory= T|files-from= X|exclude-from= exclude="
+	parsed := options.Parse(args)
+	switch {
+	case parsed.Has("create"):
+		p.touchAll(parsed.Values("file"), Overwrites, false)
+	case parsed.Has("append", "update"):
+		p.touchAll(parsed.Values("file"), Appends, false)
+	}
+	p.within(parsed.Values("directory"), func() {
+		if parsed.Has("create", "append", "update") {
+			p.touchAll(parsed.Operands, Copies, true)
+		} else if parsed.Has("x", "extract", "get") && !parsed.Has("O", "to-stdout") {
+			p.touch(newFile(Unknown(), Edits))
+		}
+	})
+}
+
+func (p program) followUnzip() {
+	parsed := Options("d= P= x=").Parse(p.args)
+	onlyShows := parsed.Has("l", "t", "p", "c", "v", "z", "Z", "h")
+	if len(parsed.Operands) > 0 && !onlyShows {
+		p.within(parsed.Values("d"), func() { p.touch(newFile(Unknown(), Edits)) })
+	}
+}
+
+// followPackageManager follows "npm create vite", and a package's program that is run as a script is,
+// as in "pnpm prettier --write a.ts".
+func (p program) followPackageManager() {
 	own := PackageOptions.ParseLeading(p.args)
 	words := own.Operands
-	if own.Operand(0).Is("run", "run-script") {
-		words = PackageOptions.ParseLeading(words[1:]).Operands
+	if own.Operand(0).Is("run") {
+		words = words[1:]
 	}
 	if len(words) == 0 {
 		return
 	}
-	script, rest := words[0].text, words[1:]
-	// These run a package's programs as they do its scripts: pnpm prettier --write a.ts
-	runsPrograms := names{"pnpm", "yarn", "bun"}.has(p.Name())
-	row := findFileProgram(script, rest)
-	isPackaged := row != nil && row.formats != nil || script == "rimraf"
+	row, parsed := findFileProgram(words[0].text, words[1:])
+	isPackaged := row.use == Edits || row.globs
 	p.within(own.Values("cwd"), func() {
-		switch {
-		case runsPrograms && isPackaged:
-			p.followFileProgram(script, rest)
-		case own.Operand(0).Is("create", "init") && ProgramName(own.Operand(1)) == "vite":
+		if isPackaged && p.Name() != "npm" {
+			p.followFileProgram(row, parsed)
+		} else if own.Operand(0).Is("create", "init") && ProgramName(own.Operand(1)) == "vite" {
 			p.followCreateVite(own.Operands[2:])
-		case isFormatScript(script, rest):
-			p.editsUnknownFiles()
 		}
 	})
 }
@@ -150,16 +171,4 @@ func (p program) followCreateVite(args []Word) {
 		content := parsed.Operand(0).plus(markWildcards(pattern))
 		p.touch(File{Path: content, Use: Removes, Recursive: true, Text: Unknown()})
 	}
-}
-
-// isFormatScript reports a script such as "format", "lint:fix" or "lint -- --fix".
-func isFormatScript(script string, args []Word) bool {
-	parts := names(strings.FieldsFunc(script, func(c rune) bool { return c == ':' || c == '-' || c == '_' }))
-	fixes := slices.ContainsFunc(args, func(arg Word) bool { return arg.Is("--fix", "--write") })
-	checks := parts.has("check") || slices.Contains(args, Text("--check"))
-	formats := parts.has("format") || parts.has("fmt")
-	if formats {
-		return !checks
-	}
-	return fixes || parts.has("fix")
 }

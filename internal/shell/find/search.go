@@ -37,10 +37,10 @@ const unlimited = math.MaxInt
 // Starts returns the search that selects its starts, and nothing below them.
 func Starts() Search { return Search{test: always(yes), route: &route{pruned: always(no)}} }
 
-// Lacking returns the search for what "rsync --delete" removes: all that none of the source folders has.
+// Lacking returns the search for what "rsync --delete" removes: all that the source folder does not have.
 // A source that cannot be looked into is "".
 // Of the patterns that it spares, one that starts with a slash counts from the top, and any other from any folder.
-func Lacking(sources, spared []string) Search {
+func Lacking(source string, spared []string) Search {
 	isSpared := always(no)
 	for _, glob := range spared {
 		if !strings.HasPrefix(glob, "/") {
@@ -49,11 +49,8 @@ func Lacking(sources, spared []string) Search {
 		matches := matcher(strings.TrimSuffix(glob, "/"), false)
 		isSpared = or(isSpared, func(at entry) truth { return matches("/" + at.below) })
 	}
-	isLacking := func(at entry) truth {
-		has := func(source string) bool { return source != "" && paths.Exists(filepath.Join(source, at.below)) }
-		return truthOf(!slices.ContainsFunc(sources, has))
-	}
-	route := &route{minDepth: 1, maxDepth: unlimited, pruned: isSpared, hasUnknownTest: slices.Contains(sources, "")}
+	isLacking := func(at entry) truth { return truthOf(source == "" || !paths.Exists(filepath.Join(source, at.below))) }
+	route := &route{minDepth: 1, maxDepth: unlimited, pruned: isSpared, hasUnknownTest: source == ""}
 	return Search{Narrowed: true, test: and(not(isSpared), isLacking), route: route}
 }
 

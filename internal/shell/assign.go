@@ -52,9 +52,13 @@ func (r *reader) declare(clause *syntax.DeclClause, f frame) {
 		if assign.Name == nil {
 			word := r.literal(assign.Value, f)
 			args = append(args, word)
-			if word.hasPrefix("-") {
+			name, value, _ := word.Cut("=")
+			switch {
+			case word.hasPrefix("-"):
 				exports = exports || strings.Contains(word.text, "x")
-			} else {
+			case syntax.ValidName(name.text):
+				r.export(name.text, value) // export "A=$B"
+			default:
 				r.turn(sourced, true) // export $(cat .env)
 			}
 			continue

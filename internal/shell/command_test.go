@@ -42,7 +42,7 @@ func TestEnv(t *testing.T) {
 		"A=1 t": "1", "export A=1; t": "1", "A=1; export A; t": "1", "set -a; A=1; t": "1", "env A=1 sudo t": "1",
 		"cross-env A=1 t": "1", "A=1 sh -c 't'": "1", "export A=$(x); t": "…", "export A=1; unset A; t": "",
 		"A=1 env -u A t": "", "docker run -e A=1 image t": "1", "A=1 docker exec -e A box t": "1", "ssh host A=1 t": "1",
-		"export A=1; A=2 x; t": "1", "export A=1; if x; then A=2; fi; t": "…",
+		"export A=1; A=2 x; t": "1", `export "A=1"; t`: "1", "export A=1; if x; then A=2; fi; t": "…",
 
 		"t": "none", "A=1; t": "none", "A=1 x; t": "none", "(export A=1; x); t": "none", "t; export A=1; x": "none",
 		"A=1 ssh host t": "none", "A=1 docker run image t": "none",

@@ -33,7 +33,7 @@
 // script.go, command.go, file.go and word.go hold what callers see. A reading has these parts, of which each
 // knows only those that come before it:
 //
-//   - budget: how much work is left;
+//   - budget: how much work is left, and the end of a reading that has none;
 //   - variables: the shell's variables and its working folder;
 //   - disk: the files as the call has left them, and the list of those that it names;
 //   - program: which files one command uses and what it prints, mostly by the tables in fileprograms.go and

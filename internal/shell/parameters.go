@@ -30,7 +30,13 @@ func (r *reader) parameter(param *syntax.ParamExp, f frame) []Word {
 
 // lookup returns the values that a parameter names, before any operator: none when it is unset.
 func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []Word, isList bool) {
-	name, index := param.Param.Value, r.subscript(param, f)
+	name, index := param.Param.Value, "0"
+	if word, ok := param.Index.(*syntax.Word); ok {
+		index = r.literal(word, f).text
+	} else if param.Index != nil {
+		r.substitutions(param.Index, f)
+		index = unknown
+	}
 	position, err := strconv.Atoi(name)
 	switch {
 	case err == nil && position > 0:
@@ -55,18 +61,6 @@ func (r *reader) lookup(param *syntax.ParamExp, f frame) (values []Word, isList 
 		return []Word{Unknown()}, false
 	}
 	return nil, false
-}
-
-// subscript returns the index of ${name[index]}, which is 0 for a scalar.
-func (r *reader) subscript(param *syntax.ParamExp, f frame) string {
-	switch index := param.Index.(type) {
-	case nil:
-		return "0"
-	case *syntax.Word:
-		return r.literal(index, f).text
-	}
-	r.substitutions(param.Index, f)
-	return unknown
 }
 
 // withDefault expands ${x:-word}, ${x:=word}, ${x:?word}, ${x:+word} and their forms without a colon.

@@ -61,55 +61,40 @@ var databaseClients = []group[func(text string) string]{
 // fileClients take a database's file as their first operand.
 var fileClients = []string{"sqlite3", "sqlite", "litecli", "duckdb"}
 
-// redisVerb returns the command that redis-cli sends. Behind "--cluster call", a node's address comes first.
-func redisVerb(client run) shell.Word {
-	if client.Has("cluster") {
-		return client.Operand(1)
-	}
-	return client.Operand(0)
-}
-
-// harmInRedis says what the lines of a text destroy, or returns "".
+// harmInRedis says what commands for Redis destroy, or returns "".
 func harmInRedis(text string) string {
-	for line := range strings.Lines(strings.ToLower(text)) {
-		verb, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if verb == "flushall" || verb == "flushdb" {
-			return deletesKeys
-		}
+	if holdsAny(strings.Fields(strings.ToLower(text)), []string{"flushall", "flushdb"}) {
+		return "deletes every key"
 	}
 	return ""
 }
 
-// deletesAllListedKeys reports "redis-cli keys '*' | xargs redis-cli del".
-func deletesAllListedKeys(r run) bool {
-	verb := strings.ToLower(redisVerb(r).String())
-	deletes := verb == "del" || verb == "unlink"
-	if !deletes || !r.command.Under("xargs") {
+// isGivenAllKeys reports the second half of "redis-cli keys '*' | xargs redis-cli del".
+func isGivenAllKeys(r run) bool {
+	if !r.command.Under("xargs") || r.command.Wrapper.PipedFrom == nil {
 		return false
 	}
-	source := r.command.Wrapper.PipedFrom
-	if source == nil || source.Name() != r.program {
-		return false
-	}
-	listing := r.options.Parse(source.Args[1:])
-	scansAll := listing.Has("scan") && !slices.ContainsFunc(listing.Values("pattern"), isNotStar)
-	return scansAll || listing.Operand(1).String() == "*"
+	listing := shell.Strings(r.command.Wrapper.PipedFrom.Args)
+	scansAll := slices.Contains(listing, "--scan") && !slices.Contains(listing, "--pattern")
+	return scansAll || slices.Contains(listing, "*")
 }
 
-func isNotStar(pattern shell.Word) bool { return pattern.String() != "*" }
+// mongoWipes are the calls in MongoDB's shell that reach every document.
+var mongoWipes = []string{
+	".dropDatabase(", "Command({dropDatabase:", `Command({"dropDatabase":`, ".drop(", "Command({drop:",
+	`Command({"drop":`, ".deleteMany({})", ".deleteMany({},", ".deleteMany()", ".remove({})", ".updateMany({},",
+}
 
 // harmInMongoScript says what JavaScript for MongoDB's shell destroys, or returns "".
 func harmInMongoScript(script string) string {
-	script = withoutTestSiblings(withoutSpaces(script))
-	switch {
-	case substring.Any(script, ".dropDatabase(", "Command({dropDatabase:", `Command({"dropDatabase":`):
-		return dropsDatabase
-	case substring.Any(script, ".drop(", "Command({drop:", `Command({"drop":`):
-		return "drops a collection"
-	case substring.Any(script, ".deleteMany({})", ".deleteMany({},", ".deleteMany()", ".remove({})"):
-		return "deletes every document of a collection"
-	case substring.Any(script, ".updateMany({},"):
-		return "changes every document of a collection"
+	for chain := range strings.SplitSeq(withoutSpaces(script), "db.") {
+		argument, isSibling := strings.CutPrefix(chain, "getSiblingDB(")
+		if name, _, _ := strings.Cut(argument, ")"); isSibling && isTestName(strings.Trim(name, `"'`)) {
+			_, chain, _ = strings.Cut(chain, ";") // only then may the script go on with another database
+		}
+		if substring.Any("."+chain, mongoWipes...) {
+			return "deletes or changes every document of a collection or a database"
+		}
 	}
 	return ""
 }

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -31,14 +32,11 @@ func destroysData(c *guard.Context, command *shell.Command) *guard.Answer {
 
 // harmToData says what a command does to data that may matter, or returns "".
 func harmToData(c *guard.Context, command *shell.Command) string {
-	if wipe, does := findIn(databaseWipes, command); does != "" {
-		if isOnTestData(wipe, wipe.Values("database")) {
-			return ""
-		}
+	if wipe, does := findIn(databaseWipes, command); does != "" && !isOnTestData(wipe, wipe.Values("database")) {
 		return does
 	}
-	if client, harmIn := findIn(databaseClients, command); harmIn != nil {
-		return harmByClient(c, client, harmIn)
+	if client, harmIn := findIn(databaseClients, command); harmIn != nil && !opensScratchFile(c, client) {
+		return harmByClient(client, harmIn)
 	}
 	if runsWipingScript(c, command) {
 		return "runs a script whose name says that it empties a database"
@@ -46,43 +44,25 @@ func harmToData(c *guard.Context, command *shell.Command) string {
 	return ""
 }
 
-// harmByClient reads the statements that a database client is given.
-func harmByClient(c *guard.Context, client run, harmIn func(text string) string) string {
-	if opensScratchFile(c, client) {
-		return ""
-	}
-	texts := statementsGiven(client)
+// harmByClient reads each text that may hold a client's statements: its input, its arguments, and the files among
+// them that the same call writes. A text that is no statement, such as a host's name, is harmless.
+func harmByClient(client run, harmIn func(text string) string) string {
 	if isOnTestData(client, databasesOpened(client)) {
 		// A test's database may share its server with the real one, unless the whole container is a test's.
-		if !isUnderTestWrapper(client.command) && slices.ContainsFunc(texts, dropsRealDatabase) {
-			return dropsDatabase
+		if isUnderTestWrapper(client.command) {
+			return ""
 		}
-		return ""
+		harmIn = harmBeyondTestDatabase
 	}
-	for _, text := range texts {
-		does := harmIn(text)
-		if does != "" {
-			return does
-		}
-	}
-	return ""
-}
-
-// statementsGiven returns each text that may hold a client's statements: its input, its arguments, and the files
-// among them that the same call writes. A text that is no statement, such as a host's name, is harmless.
-func statementsGiven(client run) []string {
 	words := slices.Clone(client.Operands)
-	if slices.Contains(redisPrograms, client.program) {
-		words = []shell.Word{redisVerb(client)} // the others are keys and values
-	}
 	for _, flag := range client.Flags {
 		words = append(words, flag.Value)
 	}
-	texts := []string{client.command.Stdin().String()}
+	does := harmIn(client.command.Stdin().String())
 	for _, word := range words {
-		texts = append(texts, word.String(), client.command.Input(word).String())
+		does = cmp.Or(does, harmIn(word.String()), harmIn(client.command.Input(word).String()))
 	}
-	return texts
+	return does
 }
 
 // The words of a script's name.
@@ -103,17 +83,12 @@ func runsWipingScript(c *guard.Context, command *shell.Command) bool {
 	wipes := slices.ContainsFunc(scripts, func(script string) bool {
 		words := wordsOf(script)
 		forcesSchema := slices.Contains(words, "push") && (forced || slices.Contains(words, "force"))
-		if !holdsAny(words, databaseWords) || isTestName(script) || strings.Contains(script, "/") {
-			return false
-		}
-		return forcesSchema || holdsAny(words, wipingWords)
+		isForRealData := holdsAny(words, databaseWords) && !isTestName(script) && !strings.Contains(script, "/")
+		return isForRealData && (forcesSchema || holdsAny(words, wipingWords))
 	})
-	if !wipes || lacksScript(c, command, scripts[0]) {
-		return false
-	}
-	// Nothing says which of these the script reads.
-	variables := slices.Concat(databaseVariables, []string{"NODE_ENV", "APP_ENV", "RAILS_ENV", "MIX_ENV"})
-	return !setsTestVariable(command, variables) && !isUnderTestWrapper(command)
+	// Nothing says which of these variables the script reads.
+	return wipes && !lacksScript(c, command, scripts[0]) &&
+		!hasTestSettings(command, "NODE_ENV", "APP_ENV", "RAILS_ENV", "MIX_ENV")
 }
 
 // lacksScript reports a package manager that is told to run a script which the project does not have.
@@ -138,14 +113,9 @@ func lacksScript(c *guard.Context, command *shell.Command, script string) bool {
 
 // isConfirmed reports a command whose own warning is answered in advance, as by "yes |".
 func isConfirmed(r run) bool {
-	source := r.command.PipedFrom
-	if source != nil && source.Name() == "yes" {
-		return len(source.Args) == 1 || isYes(source.Args[1])
+	answer := r.command.Stdin()
+	if source := r.command.PipedFrom; source != nil && source.Name() == "yes" {
+		answer = source.Args[len(source.Args)-1] // with no operand, its own name says it
 	}
-	return isYes(r.command.Stdin())
-}
-
-func isYes(answer shell.Word) bool {
-	text := strings.TrimSpace(answer.KnownPrefix())
-	return strings.HasPrefix(text, "y") || strings.HasPrefix(text, "Y")
+	return strings.HasPrefix(strings.ToLower(answer.KnownPrefix()), "y")
 }

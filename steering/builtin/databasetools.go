@@ -1,9 +1,8 @@
 package builtin
 
-// What both a tool and a client's statement may do.
+// What several tools and languages may do.
 const (
 	dropsDatabase = "drops a database"
-	deletesKeys   = "deletes every key"
 	deletesRows   = "deletes every row of a table"
 )
 
@@ -37,7 +36,6 @@ var databaseWipes = []harm{
 				"db:structure:load:*", "db:seed:replant", "db:fixtures:load", "VERSION=0",
 			},
 			without: []string{"T", "D", "tasks", "describe", "n"},
-			also:    hasTaskForRealData,
 		},
 		{
 			programs: djangoPrograms,
@@ -93,8 +91,8 @@ var databaseWipes = []harm{
 		{programs: []string{"convex"}, verbs: []string{"import"}, with: []string{"replace", "replace-all"}},
 		{programs: []string{"heroku"}, verbs: []string{"pg:backups:restore", "pg:copy"}},
 	}},
-	{deletesKeys, []usage{{programs: redisPrograms, also: deletesAllListedKeys}}},
 	{"deletes a whole table, index or range of data", []usage{
+		{programs: redisPrograms, verbs: []string{"del", "DEL", "unlink", "UNLINK"}, also: isGivenAllKeys},
 		{programs: []string{"etcdctl"}, verbs: []string{"del"}, with: []string{"prefix", "from-key"}},
 		{programs: []string{"bq"}, options: "project_id= location=", verbs: []string{"rm"}},
 		{programs: []string{"curl"}, also: deletesIndex},

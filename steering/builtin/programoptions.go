@@ -82,8 +82,7 @@ var programOptions = []struct {
 	{[]string{"mongosh", "mongo", "mongorestore", "mongoimport"}, "h|host= port= u|username= p|password= " +
 		"uri|d|db|nsInclude|nsTo|database= eval= f|file= c|collection= authenticationDatabase= " +
 		"authenticationMechanism= apiVersion= tlsCAFile= tlsCertificateKeyFile="},
-	{redisPrograms, "h|host= p= t= a|pass= n= u|url= s= r= i= d= D= X= user= name= sni= cacert= cacertdir= cert= " +
-		"key= tls-ciphers= tls-ciphersuites= pattern= count= eval= cluster="},
+	{redisPrograms, "h|host= p= a|pass= n= u|url="},
 	{fileClients, "- cmd= c= s= init= separator= newline= nullvalue= escape= vfs= mmap= maxsize="},
 
 	// Frameworks, migrators and build tools.

@@ -26,37 +26,23 @@ var databaseVariables = []string{
 // environmentVariable returns the variable with which a program picks its database. Any other does not count:
 // under NODE_ENV=test, Prisma still resets the database that .env names.
 func environmentVariable(program string) string {
-	switch program {
-	case "rails", "rake":
-		return "RAILS_ENV"
-	case "artisan", "art", "console":
-		return "APP_ENV"
-	case "mix":
-		return "MIX_ENV"
-	case "hanami":
-		return "HANAMI_ENV"
-	case "knex", "sequelize", "sequelize-cli", "ace":
-		return "NODE_ENV"
-	case "dotnet", "dotnet-ef":
-		return "ASPNETCORE_ENVIRONMENT"
-	case "psql", "pgcli":
-		return "PGDATABASE"
-	}
-	return ""
+	return map[string]string{
+		"rails": "RAILS_ENV", "rake": "RAILS_ENV", "hanami": "HANAMI_ENV", "mix": "MIX_ENV",
+		"artisan": "APP_ENV", "art": "APP_ENV", "console": "APP_ENV",
+		"knex": "NODE_ENV", "sequelize": "NODE_ENV", "sequelize-cli": "NODE_ENV", "ace": "NODE_ENV",
+		"dotnet": "ASPNETCORE_ENVIRONMENT", "dotnet-ef": "ASPNETCORE_ENVIRONMENT",
+		"psql": "PGDATABASE", "pgcli": "PGDATABASE",
+	}[program]
 }
 
 // isOnTestData reports whether a run is on a test's database: by those that it names or, if it names none outright,
-// by its settings, a variable or a wrapper.
+// by its settings.
 func isOnTestData(r run, named []shell.Word) bool {
 	if len(named) > 0 {
 		return countTestNames(named, r.command) == len(named)
 	}
-	if slices.ContainsFunc(r.Values("env", "config"), func(name shell.Word) bool { return isTestName(name.String()) }) {
-		return true
-	}
-	variables := append(slices.Clip(databaseVariables), environmentVariable(r.program))
-	// Rake takes variables as operands.
-	return setsTestVariable(r.command, variables) || assignsTest(r.Operands, variables) || isUnderTestWrapper(r.command)
+	hasTestOption := slices.ContainsFunc(shell.Strings(r.Values("env", "config")), isTestName)
+	return hasTestOption || hasTestSettings(r.command, environmentVariable(r.program))
 }
 
 // databasesOpened returns the databases that a client names by an option, or by its first operand.
@@ -80,24 +66,6 @@ func namesRealDataBehindVerb(r run) bool {
 	return countTestNames([]shell.Word{r.Operand(2)}, r.command) == 0
 }
 
-// hasTaskForRealData tells db:drop from db:drop:test, which Rails runs on the database of that name.
-func hasTaskForRealData(r run) bool {
-	tasks := slices.DeleteFunc(shell.Strings(r.Operands), isTestName)
-	return holdsPhrase(tasks, r.row.tasks)
-}
-
-// withoutTestSiblings drops from a script for MongoDB each call chain that starts at db.getSiblingDB("shop_test").
-func withoutTestSiblings(script string) string {
-	chains := slices.DeleteFunc(strings.Split(script, "db."), func(chain string) bool {
-		argument, isSibling := strings.CutPrefix(chain, "getSiblingDB(")
-		name, _, _ := strings.Cut(argument, ")")
-		// Behind a ";", the script may go on with another database.
-		isOneStatement := !strings.Contains(strings.TrimSuffix(chain, ";"), ";")
-		return isSibling && isOneStatement && isTestName(strings.Trim(name, `"'`))
-	})
-	return strings.Join(chains, "db.")
-}
-
 // namesRealVolume reports "volume rm" with any volume that is not a test's.
 func namesRealVolume(r run) bool {
 	return slices.ContainsFunc(r.Operands[2:], func(name shell.Word) bool { return !isTestName(name.String()) })
@@ -109,41 +77,40 @@ func opensScratchFile(c *guard.Context, client run) bool {
 		return false
 	}
 	file := client.Operand(0)
-	isFixture := holdsAny(wordsOf(path.Dir(file.String())), []string{
-		"testdata", "fixtures", "tests", "test",
-	}) && !path.IsAbs(file.String())
+	folder := path.Dir(file.String())
+	isFixture := !path.IsAbs(folder) && holdsAny(wordsOf(folder), []string{"testdata", "fixtures", "tests", "test"})
 	return file.Is("") || isFixture || isScratch(c.Project, shell.Resolve(client.command.Dir, file))
 }
 
-func setsTestVariable(command *shell.Command, variables []string) bool {
-	return slices.ContainsFunc(variables, func(name string) bool {
-		value, isSet := command.Env(name)
-		return isSet && countTestNames([]shell.Word{value}, command) > 0
-	})
-}
-
-// assignsTest reports a word such as RAILS_ENV=test.
-func assignsTest(words []shell.Word, variables []string) bool {
-	return slices.ContainsFunc(words, func(word shell.Word) bool {
-		name, value, _ := strings.Cut(word.String(), "=")
-		return slices.Contains(variables, name) && isTestName(value)
-	})
+// hasTestSettings reports a command that a wrapper, a database's variable or one of some others points at test data.
+func hasTestSettings(command *shell.Command, others ...string) bool {
+	variables := slices.Concat(databaseVariables, others)
+	var values []shell.Word
+	for _, name := range variables {
+		if value, isSet := command.Env(name); isSet {
+			values = append(values, value)
+		}
+	}
+	// Rake and make take variables as operands.
+	for _, arg := range shell.Strings(command.Args) {
+		if name, value, _ := strings.Cut(arg, "="); slices.Contains(variables, name) {
+			values = append(values, shell.Text(value))
+		}
+	}
+	return countTestNames(values, command) > 0 || isUnderTestWrapper(command)
 }
 
 // isUnderTestWrapper reports a command under "dotenv -e .env.test", or in a container that is named as a test's.
 func isUnderTestWrapper(command *shell.Command) bool {
+	namesTest := func(arg string) bool {
+		// A password or a user that is called "test" says nothing about the database.
+		isVariable := strings.Contains(arg, "=") && !strings.HasPrefix(arg, "-")
+		return !isVariable && isTestName(arg[strings.IndexByte(arg, '=')+1:])
+	}
 	wrappers := []string{"dotenv", "dotenvx", "env-cmd", "docker", "podman", "docker-compose"}
 	for outer := command.Wrapper; outer != nil; outer = outer.Wrapper {
-		if !slices.Contains(wrappers, outer.Name()) {
-			continue
-		}
-		for _, arg := range shell.Strings(outer.Args) {
-			name, _, assigns := strings.Cut(arg, "=")
-			// A password or a user that is called "test" says nothing about the database.
-			isCredential := assigns && !strings.HasPrefix(name, "-") && !strings.HasSuffix(name, "_ENV")
-			if !isCredential && isTestName(arg[strings.IndexByte(arg, '=')+1:]) {
-				return true
-			}
+		if slices.Contains(wrappers, outer.Name()) && slices.ContainsFunc(shell.Strings(outer.Args), namesTest) {
+			return true
 		}
 	}
 	return false

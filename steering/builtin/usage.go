@@ -8,6 +8,9 @@ import (
 	"pirules/internal/shell"
 )
 
+// unknownText is how shell.Word shows a part that cannot be known.
+const unknownText = "…"
+
 // usage is a row of a guard's table: one way of running some programs. Every field that is set must hold.
 //
 // A phrase is one operand or several in a row, such as "migrate reset". Its words may have the wildcards of path.Match.

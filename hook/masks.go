@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"path/filepath"
 	"slices"
 
 	"pirules/steering/builtin"
@@ -25,13 +24,5 @@ func (c *Config) Masks(request MaskRequest) *builtin.Masks {
 	if !slices.Contains(c.Policy().Names(), builtin.ProtectSecrets) || c.SwitchedOff(builtin.ProtectSecrets) {
 		return &builtin.Masks{}
 	}
-	if len(request.Files) == 0 {
-		return builtin.FindMasks(c.Project, builtin.DotenvFolders(c.Project))
-	}
-	var folders []string
-	for _, file := range request.Files {
-		folders = append(folders, filepath.Dir(file))
-	}
-	slices.Sort(folders)
-	return builtin.FindMasks(c.Project, slices.Compact(folders))
+	return builtin.FindMasks(c.Project, request.Files)
 }

@@ -115,7 +115,10 @@ func lacksScript(c *guard.Context, command *shell.Command, script string) bool {
 func isConfirmed(r run) bool {
 	answer := r.command.Stdin()
 	if source := r.command.PipedFrom; source != nil && source.Name() == "yes" {
-		answer = source.Args[len(source.Args)-1] // with no operand, its own name says it
+		if len(source.Args) == 1 {
+			return true
+		}
+		answer = source.Args[1]
 	}
-	return strings.HasPrefix(strings.ToLower(answer.KnownPrefix()), "y")
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer.KnownPrefix())), "y")
 }

@@ -18,7 +18,7 @@ var targetRunners = []string{"make", "turbo", "nx", "lerna", "task"}
 // frameworkScripts are the scripts that a table knows as programs, as in "php artisan".
 var frameworkScripts = []string{
 	"manage.py", "artisan", "console", "rails", "rake", "ace", "vite", "next", "prisma", "knex", "typeorm",
-	"sequelize", "drush",
+	"sequelize", "drush", "sqlx",
 }
 
 // launchedBy returns the command that a program's arguments may name, or nil.
@@ -27,7 +27,7 @@ func launchedBy(program string, args []shell.Word) []shell.Word {
 		return packageScript(program, args)
 	}
 	switch program {
-	case "python", "py", "php", "ruby", "node":
+	case "python", "py", "php", "ruby", "node", "cargo", "ddev":
 		script := shell.Options("d= r|require= W= X=").ParseLeading(args).Operands
 		if len(script) > 0 && slices.Contains(frameworkScripts, shell.ProgramName(script[0])) {
 			return script
@@ -37,16 +37,8 @@ func launchedBy(program string, args []shell.Word) []shell.Word {
 		if len(words) > 0 && words[0].Is("compose") {
 			return append([]shell.Word{shell.Text("docker-compose")}, words[1:]...)
 		}
-	case "cargo":
-		if len(args) > 0 && args[0].Is("sqlx") {
-			return args
-		}
 	case "sail", "spring", "lando", "symfony":
 		return args
-	case "ddev":
-		if len(args) > 0 && slices.Contains(frameworkScripts, args[0].String()) {
-			return args
-		}
 	}
 	return nil
 }

@@ -68,7 +68,7 @@ func TestAdviceAboutSecretsAndKillsPasses(t *testing.T) {
 	_, section, _ := strings.Cut(readManual(t), "| To | The model can run |")
 	section, _, _ = strings.Cut(section, "\n\n")
 	kill := killsBroadly(guard.NewContext(toolcall.OfCommand("pkill node", p), p))
-	for _, text := range []string{section, toModel.advice(), kill.Advice} {
+	for _, text := range []string{section, toModel, kill.Advice} {
 		offered := regexp.MustCompile("`([^`]*)`").FindAllStringSubmatch(text, -1)
 		if len(offered) == 0 {
 			t.Errorf("nothing is offered in %q", text)

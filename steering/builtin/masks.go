@@ -31,19 +31,27 @@ type Masks struct {
 // A mark is markStart, the variable's name and "]".
 const markStart = "[masked:"
 
-// FindMasks reads the secrets of the environment, and of the .env files that lie directly in some folders.
-func FindMasks(p *project.Project, folders []string) *Masks {
+// FindMasks reads the secrets of the environment, and of the .env files that lie beside some known files.
+// If none is known, it searches the project.
+func FindMasks(p *project.Project, known []string) *Masks {
 	masks := &Masks{Marks: map[string]string{}, Files: map[string]string{}}
 	// Env cannot list, so the names are this process's own.
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		masks.add(name, p.Env.Get(name))
 	}
-	for _, folder := range folders {
+	if len(known) == 0 {
+		known = dotenvFiles(p)
+	}
+	for _, file := range known {
+		folder := filepath.Dir(file)
+		if _, isRead := masks.Files[filepath.Join(folder, ".env")]; isRead {
+			continue
+		}
 		names := []string{".env", ".env.local"}
 		entries, _ := textfile.ReadDir(folder) // it may be gone
 		for _, entry := range entries {
-			if formatOf(entry.Name()) == settings && IsSecretName(entry.Name()) {
+			if holdsSettings(entry.Name()) && IsSecretName(entry.Name()) {
 				names = append(names, entry.Name())
 			}
 		}
@@ -55,16 +63,16 @@ func FindMasks(p *project.Project, folders []string) *Masks {
 	return masks
 }
 
-// DotenvFolders returns the folders of a project that have a .env file or a template of one, or are likely to get one.
-func DotenvFolders(p *project.Project) []string {
-	folders := []string{p.Root, p.RealDir}
+// dotenvFiles returns a project's .env files and their templates, and the files that it is likely to get.
+func dotenvFiles(p *project.Project) []string {
+	files := []string{filepath.Join(p.Root, ".env"), filepath.Join(p.RealDir, ".env")}
 	// Such files lie near the top, where the walk begins, so one that reaches its limit has done its job.
 	const deepest = 3
 	walker := tree.Walker{Limit: 50_000}
 	_ = walker.Walk(p.Root, func(path string, entry fs.DirEntry) error {
 		name := entry.Name()
-		if formatOf(name) == settings && !isSample(path) {
-			folders = append(folders, filepath.Dir(path))
+		if holdsSettings(name) && !isSample(path) {
+			files = append(files, path)
 		}
 		depth := strings.Count(path[len(p.Root):], string(filepath.Separator))
 		if depth > deepest || tree.IsRebuiltName(name) || tree.IsHistoryName(name) {
@@ -72,8 +80,7 @@ func DotenvFolders(p *project.Project) []string {
 		}
 		return nil
 	})
-	slices.Sort(folders)
-	return slices.Compact(folders)
+	return files
 }
 
 // read adds the secrets of a file of NAME=value lines. The stamp comes first, so that no change can go unnoticed.

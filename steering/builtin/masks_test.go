@@ -22,7 +22,7 @@ func TestWhichFilesAreMasked(t *testing.T) {
 		"node_modules/a/.env":   "F_TOKEN=f1B2c3D4e5",
 		"testdata/project/.env": "G_TOKEN=g1B2c3D4e5",
 	})
-	masks := FindMasks(p, DotenvFolders(p))
+	masks := FindMasks(p, nil)
 	want := map[string]string{
 		"a1B2c3D4e5": "[masked:A_TOKEN]", "a1B2c3D4e5-longer": "[masked:B_TOKEN]", "c1B2c3D4e5": "[masked:C_TOKEN]",
 		"MIIEvQIBADANBgkqhkiG9w0B": "[masked:KEY]", "AQEFAASCBKcwggSjAgEAAoIB9": "[masked:D]",

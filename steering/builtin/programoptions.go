@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"pirules/internal/shell"
 )
@@ -56,10 +57,10 @@ var programOptions = []struct {
 		"profile|config= t|timeout= rmi= project-directory= ansi= progress= parallel= scale= exit-code-from="},
 
 	// Clouds and hosts.
-	{[]string{"aws"}, "region= profile= output= endpoint-url= query= exclude= include= acl="},
+	{[]string{"aws"}, "region= profile= output= endpoint-url= query= exclude= include= acl= sse= sse-kms-key-id="},
 	{[]string{"az"}, "g|resource-group= n|name= delete-destination="},
 	{[]string{"gsutil"}, "h|header= o= u= x= n|dry-run"},
-	{[]string{"rclone", "s3cmd", "mc"}, "n|dry-run exclude= include= transfers="},
+	{[]string{"rclone", "s3cmd", "mc"}, "n|dry-run exclude= include= transfers= checkers= bwlimit= log-file= config="},
 	{[]string{"fly", "flyctl", "heroku"}, "a|app="},
 	{[]string{"vercel"}, "S|scope= token= cwd="},
 	{[]string{"supabase"}, "db-url|database= workdir= no-backup"},
@@ -122,4 +123,43 @@ func optionsOf(program string) shell.Options {
 		}
 	}
 	return ""
+}
+
+// usualSwitches take no value in nearly every program that has them.
+var usualSwitches = []string{
+	"debug", "verbose", "quiet", "silent", "trace", "json", "yes", "force", "global", "local", "prod", "offline",
+	"locked", "d", "D", "v", "q", "y",
+}
+
+// fromVerb returns the operands from the row's verb on. The value of an option that is not listed is read as an
+// operand, and would hide the verb in "fly -t TOKEN apps destroy".
+func (r run) fromVerb() []shell.Word {
+	const mostValues = 6 // which keeps a long command linear
+
+	operands := shell.Strings(r.Operands)
+	for i, operand := range r.Operands[:min(len(operands), mostValues)] {
+		if !r.mayBeValue(operand) || operand.Is("help") || startsWithPhrase(operands[i:], r.row.verbs) {
+			return r.Operands[i:]
+		}
+	}
+	return r.Operands
+}
+
+// mayBeValue reports an operand that stands right behind an option which may take a value.
+func (r run) mayBeValue(operand shell.Word) bool {
+	option := r.args[max(slices.Index(r.args, operand)-1, 0)].String()
+	name := strings.TrimLeft(option, "-")
+	isLong := strings.HasPrefix(option, "--") && name != "" && !strings.Contains(name, "=")
+	isLetter := len(option) == 2 && len(name) == 1
+	listed := strings.FieldsFunc(string(r.options), func(r rune) bool { return strings.ContainsRune(" |=?", r) })
+	isSwitch := strings.HasPrefix(name, "no-") || slices.Contains(usualSwitches, name) || slices.Contains(listed, name)
+	return (isLong || isLetter) && !isSwitch
+}
+
+// destination returns what follows the source of a copy: its target, and the values of options that are not listed.
+func (r run) destination() shell.Word {
+	verb := slices.IndexFunc(r.Operands, func(operand shell.Word) bool {
+		return operand.Is("sync", "rsync", "cp", "mv", "copy", "copyto")
+	})
+	return shell.Join(r.Operands[min(verb+2, len(r.Operands)):], " ")
 }

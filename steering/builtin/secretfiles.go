@@ -194,18 +194,11 @@ func (t *secretTracker) secretsIn(folder shell.Word) []string {
 
 // secretPackedWith returns a secret that an archive of a whole folder would take along, or "".
 func (t *secretTracker) secretPackedWith(folder shell.File) string {
-	names := t.secretsIn(folder.Path)
-	if len(names) == 0 {
-		return ""
-	}
-	// The folder does not name the secret, so an argument that does is there to exclude it.
-	args := shell.Join(folder.Command.Args, " ").String()
-	if strings.Contains(args, "--exclude-from") || strings.Contains(args, "--exclude-vcs-ignores") {
-		return ""
-	}
-	for _, name := range names {
+	for _, name := range t.secretsIn(folder.Path) {
+		// The folder does not name the secret, so an argument that does is there to exclude it.
+		args := shell.Join(folder.Command.Args, " ").String()
 		base := filepath.Base(name)
-		isExcluded := strings.Contains(args, base) || strings.Contains(args, path.Ext(base))
+		isExcluded := substring.Any(args, base, path.Ext(base), "--exclude-from", "--exclude-vcs-ignores")
 		isExcludedByStart := strings.HasPrefix(base, ".env") && strings.Contains(args, ".env")
 		if !isExcluded && !isExcludedByStart {
 			return name
@@ -215,31 +208,28 @@ func (t *secretTracker) secretPackedWith(folder shell.File) string {
 }
 
 // stagedSecret returns a secret file that "git add", or "git commit" with paths, would put into the next commit, or "".
-func (t *secretTracker) stagedSecret(add *shell.Git) string {
-	if add == nil || !stagesFiles(add) {
+func (t *secretTracker) stagedSecret(command *shell.Git) string {
+	if command == nil {
 		return ""
 	}
-	pathspecs := add.Operands
-	if len(pathspecs) == 0 && add.Has("A", "all") {
+	adds := command.Name == "add" && !command.Has("n", "dry-run", "u", "update")
+	pathspecs := command.Operands
+	if len(pathspecs) == 0 && command.Has("A", "all") {
 		pathspecs = []shell.Word{shell.Text(".")}
 	}
-	forced := add.Has("f", "force")
-	for _, pathspec := range pathspecs {
-		if strings.HasPrefix(pathspec.KnownPrefix(), ":") && !pathspec.Is(":/") {
-			return "" // it may exclude the secret
-		}
+	if !adds && !command.Commits() || slices.ContainsFunc(pathspecs, mayExclude) {
+		return ""
 	}
 	for _, pathspec := range pathspecs {
 		if pathspec.Is(":/") {
 			pathspec = shell.Text(t.Project.Root)
 		}
-		path := shell.Resolve(add.Dir, pathspec)
-		name := t.secretAt(shell.File{Path: path})
-		if name != "" {
+		path := shell.Resolve(command.Dir, pathspec)
+		if name := t.secretAt(shell.File{Path: path}); name != "" {
 			return name
 		}
 		for _, name := range t.secretsIn(path) {
-			if add.Name == "add" && t.isNewToGit(name, forced) {
+			if adds && t.isNewToGit(name, command.Has("f", "force")) {
 				return name
 			}
 		}
@@ -247,34 +237,27 @@ func (t *secretTracker) stagedSecret(add *shell.Git) string {
 	return ""
 }
 
-func stagesFiles(command *shell.Git) bool {
-	addsNew := command.Name == "add" && !command.Has("n", "dry-run", "u", "update")
-	return addsNew || command.Commits()
+func mayExclude(pathspec shell.Word) bool {
+	return strings.HasPrefix(pathspec.KnownPrefix(), ":") && !pathspec.Is(":/")
 }
 
 // isNewToGit reports whether adding a folder would start to track a file in it.
 func (t *secretTracker) isNewToGit(name string, forced bool) bool {
-	if t.changesIgnored && !forced {
-		return false
-	}
 	tracking := t.trackingOf(name)
-	isForcedIn := forced && tracking == git.Ignored
-	return tracking == git.Untracked || isForcedIn
+	if forced {
+		return tracking == git.Untracked || tracking == git.Ignored
+	}
+	return tracking == git.Untracked && !t.changesIgnored
 }
 
-// trackingOf asks git about a file, once for a call. Unless git says otherwise, the file counts as tracked.
+// trackingOf asks git about a file. Unless git says otherwise, the file counts as tracked.
 func (t *secretTracker) trackingOf(name string) git.Tracking {
-	if tracking, isKnown := t.tracking[name]; isKnown {
-		return tracking
-	}
-	tracking := git.Tracked
 	pathspecs := []string{git.Literal(filepath.Base(name))}
 	changes, err := t.Git.Status(filepath.Dir(name), pathspecs, git.StatusOptions{Untracked: true, Ignored: true})
-	if err == nil && len(changes) > 0 {
-		tracking = changes[0].Tracking
+	if err != nil || len(changes) == 0 {
+		return git.Tracked
 	}
-	t.tracking[name] = tracking
-	return tracking
+	return changes[0].Tracking
 }
 
 // writesGitignore reports the first file of "echo .env >> .gitignore && git add -A".

@@ -3,30 +3,21 @@ package builtin
 import (
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"pirules/internal/shell"
+	"pirules/internal/substring"
 )
 
-// This file follows a secret from the command that reads it, through pipes, to where it ends up.
+// This file follows a secret from the command that reads it, through pipes, to where it ends up. Which filters hide
+// the values of a .env file is judged roughly, since masking stands behind it.
 
-// format is how a secret is written.
-type format int
-
-const (
-	opaque   format = iota // a key, a token, or JSON
-	settings               // lines of NAME=value, whose names may be shown
-)
-
-func formatOf(file string) format {
+// holdsSettings reports a file of NAME=value lines, whose names may be shown.
+func holdsSettings(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	likeDotenv := []string{".envrc", ".dev.vars", ".flaskenv", ".npmrc", ".pypirc", "credentials"}
-	if isDotenvName(name) || slices.Contains(likeDotenv, name) {
-		return settings
-	}
-	return opaque
+	return isDotenvName(name) || slices.Contains(likeDotenv, name)
 }
 
 // textFilters print what they are given, or a part of it. Any other program is taken to use a secret, not to show it.
@@ -34,33 +25,22 @@ var textFilters = []string{
 	"cat", "tac", "less", "more", "bat", "batcat", "nl", "view", "head", "tail", "tee", "echo", "printf", "xargs",
 	"sort", "uniq", "cut", "tr", "rev", "column", "fold", "paste", "comm", "diff", "colordiff", "grep", "egrep",
 	"fgrep", "zgrep", "rg", "ag", "ack", "sed", "gsed", "awk", "gawk", "mawk", "perl", "jq", "yq", "strings", "xxd",
-	"od", "hexdump", "base64", "zcat", "gzip", "dd", "envsubst", "git", "openssl", "gunzip", "get-content", "gc",
-	"type", "json.tool",
+	"od", "hexdump", "base64", "zcat", "gzip", "envsubst", "git", "openssl", "gunzip", "get-content", "gc", "type",
+	"json.tool",
 }
 
 // senders pass what they are given to another machine.
 var senders = []usage{
-	{
-		programs: []string{
-			"curl", "wget", "http", "https", "xh", "nc", "ncat", "netcat", "socat", "telnet", "mail", "mailx",
-			"sendmail",
-		},
-	},
+	{programs: []string{"curl", "wget", "http", "https", "xh", "nc", "ncat", "netcat", "socat", "telnet"}},
+	{programs: []string{"mail", "mailx", "sendmail"}},
 	{programs: forgePrograms, verbs: []string{"gist", "snippet", "issue", "pr", "mr", "release", "api"}},
-	{
-		programs: []string{"aws", "gcloud", "az"},
-		options:  "f|file=",
-		tasks:    []string{"s3 cp", "s3 mv", "storage cp", "blob upload"},
-		also:     isUpload,
-	},
-	{programs: []string{"gsutil", "rclone"}, verbs: []string{"cp", "copy", "copyto"}, also: isUpload},
+	{programs: []string{"aws", "gcloud"}, tasks: []string{"s3 cp", "s3 mv", "storage cp"}, also: syncsToBucket},
+	{programs: []string{"az"}, tasks: []string{"blob upload"}},
+	{programs: []string{"gsutil", "rclone"}, verbs: []string{"cp", "copy", "copyto"}, also: syncsToBucket},
 }
 
-// isUpload tells a copy to a bucket from one out of it.
-func isUpload(r run) bool { return r.Has("file") || syncsToBucket(r) }
-
 // follow returns where a secret that a command is given ends up.
-func (t *secretTracker) follow(first *shell.Command, kind format) leak {
+func (t *secretTracker) follow(first *shell.Command, isSettings bool) leak {
 	// A longer pipeline is taken to show what it is given, which keeps this linear.
 	const maxFilters = 16
 
@@ -70,10 +50,10 @@ func (t *secretTracker) follow(first *shell.Command, kind format) leak {
 		if runs(command, senders...) || crossesToServer {
 			return toNetwork
 		}
-		if !slices.Contains(textFilters, command.Name()) || hidesValues(command, kind) {
+		if !slices.Contains(textFilters, command.Name()) || summarises(command) || isSettings && listsNames(command) {
 			return ""
 		}
-		next, found := t.afterOutput(command, command == first && kind == settings)
+		next, found := t.afterOutput(command, command == first && isSettings)
 		if next == nil {
 			return found
 		}
@@ -107,41 +87,21 @@ func (t *secretTracker) afterOutput(command *shell.Command, isWholeFile bool) (*
 // summaries print something about their input, but no value from it.
 var summaries = []usage{
 	{programs: []string{"diff"}, with: []string{"q", "brief"}},
-	{programs: []string{"head", "cut"}, options: "c|b|bytes|characters= n= d= f=", also: showsOnlyAStart},
+	// Up to twelve characters tell one key from another, and no more.
+	{programs: []string{"head"}, options: "c|bytes=", with: []string{"bytes=[0-9]", "bytes=1[0-2]"}},
+	{programs: []string{"cut"}, options: "b|c=", with: []string{"c=1-[0-9]", "c=1-1[0-2]"}},
 	{programs: []string{"jq", "yq"}, options: "arg= argjson=", also: showsOnlyKeys},
-	{programs: []string{"openssl"}, options: "- in= out= key= inkey=", also: keepsKeyUnseen},
+	{programs: []string{"openssl"}, except: []string{"rsa", "ec", "dsa", "pkey", "pkcs8", "pkcs12", "base64", "enc"}},
+	{programs: []string{"openssl"}, options: "-", with: []string{"pubout", "nokeys", "out"}},
+	{programs: []string{"openssl"}, options: "-", with: []string{"noout"}, without: []string{"text"}},
 	{programs: []string{"git"}, also: showsNoContent},
-	{programs: []string{"dd"}, also: writesToFile},
 }
 
-// nameListings print the names of settings, but not their values.
-var nameListings = []usage{
-	{
-		programs: []string{"cut"},
-		options:  "d|delimiter= f|fields= c|b|characters=",
-		without:  []string{"complement"},
-		also:     cutsNames,
-	},
-	{programs: []string{"awk", "gawk", "mawk"}, options: "F= v=", also: printsNames},
-	{programs: []string{"sed", "gsed", "perl"}, options: "e|expression=", also: masksValues},
-}
-
-func hidesValues(command *shell.Command, kind format) bool {
+func summarises(command *shell.Command) bool {
 	if grep := command.Grep(); grep != nil {
-		summarises := grep.Has("count", "quiet", "files-with-matches", "files-without-match")
-		return summarises || kind == settings && (matchesNames(grep) || picksPlainSettings(grep))
+		return grep.Has("count", "quiet", "files-with-matches", "files-without-match")
 	}
-	return runs(command, summaries...) || kind == settings && runs(command, nameListings...)
-}
-
-// showsOnlyAStart reports "head -c 8" and "cut -c1-8", which tell one key from another and no more.
-func showsOnlyAStart(r run) bool {
-	const harmlessLength = 12
-
-	return slices.ContainsFunc(r.Values("characters"), func(amount shell.Word) bool {
-		length, err := strconv.Atoi(strings.TrimPrefix(amount.String(), "1-"))
-		return err == nil && length >= 0 && length <= harmlessLength
-	})
+	return runs(command, summaries...)
 }
 
 func showsOnlyKeys(r run) bool {
@@ -149,14 +109,6 @@ func showsOnlyKeys(r run) bool {
 	last := strings.TrimSpace(filter[strings.LastIndexByte(filter, '|')+1:])
 	last, _, _ = strings.Cut(strings.TrimSuffix(last, "[]"), "(")
 	return slices.Contains([]string{"keys", "keys_unsorted", "length", "type", "has", "empty", "paths"}, last)
-}
-
-func keepsKeyUnseen(r run) bool {
-	printsKey := r.Operand(0).Is("rsa", "ec", "dsa", "pkey", "pkcs8", "pkcs12", "base64", "enc")
-	if !printsKey || r.Has("pubout", "nokeys", "out") {
-		return true
-	}
-	return r.Has("noout") && !r.Has("text")
 }
 
 func showsNoContent(r run) bool {
@@ -172,105 +124,53 @@ func showsNoContent(r run) bool {
 	return git.Name == "log" || git.Has("stat", "numstat", "shortstat", "name-only", "name-status", "quiet", "summary")
 }
 
-func writesToFile(r run) bool {
-	return slices.ContainsFunc(r.Operands, func(operand shell.Word) bool {
-		return strings.HasPrefix(operand.KnownPrefix(), "of=")
+// nameListings print the names of settings, but not their values.
+var nameListings = []usage{
+	{programs: []string{"cut"}, options: "d|delimiter= f|fields=", with: []string{"delimiter=="}, also: cutsFirstField},
+	{programs: []string{"awk", "gawk", "mawk"}, options: "F= v=", with: []string{"F==", "F=?=?"}, also: printsFirstField},
+	{programs: []string{"sed", "gsed", "perl"}, also: replacesValues},
+}
+
+func listsNames(command *shell.Command) bool {
+	if grep := command.Grep(); grep != nil {
+		return matchesNames(grep) || picksPlainSettings(grep)
+	}
+	return runs(command, nameListings...)
+}
+
+func cutsFirstField(r run) bool { return r.isGiven("fields=1") && !r.Has("complement") }
+
+func printsFirstField(r run) bool {
+	_, printed, _ := strings.Cut(r.Operand(0).String(), "print")
+	// A field behind a bracket, as in length($2), is only measured or tested.
+	return strings.Contains(printed, "$1") && !substring.Any(strings.ReplaceAll(printed, "($", ""), "$0", "$2", "$NF")
+}
+
+// replacesValues reports a substitution such as s/=.*/=***/, which matches all that follows each "=".
+func replacesValues(r run) bool {
+	script := strings.NewReplacer(`\`, "", ")", "").Replace(shell.Join(r.args, " ").String())
+	// s/KEY=.*// leaves the other lines as they are, unless a grep or -n drops them.
+	isNarrowed := r.Has("n") || r.command.PipedFrom != nil && r.command.PipedFrom.Grep() != nil
+	return slices.ContainsFunc([]string{"=.*", "=.+", "=..*", "=[^ ]*"}, func(value string) bool {
+		name, replacement, found := strings.Cut(script, value)
+		replaces := found && substring.Any(name, "s/", "s|", "s#") && !strings.Contains(replacement, "&")
+		return replaces && (isNarrowed || strings.TrimRightFunc(name, unicode.IsUpper) == name)
 	})
-}
-
-func cutsNames(r run) bool {
-	return shell.Join(r.Values("delimiter"), "").Is("=") && shell.Join(r.Values("fields"), "").Is("1")
-}
-
-// printsNames reports an awk that splits at "=", and prints the first field but no other.
-func printsNames(r run) bool {
-	program := r.Operand(0).String()
-	_, printed, _ := strings.Cut(program, "print")
-	printed = strings.NewReplacer("length($2)", "", "length($0)", "", "($2", "").Replace(printed)
-	splitsAtEquals := shell.Join(r.Values("F"), "").Is("=", "[=]")
-	names := strings.Count(printed, "$1")
-	return splitsAtEquals && names > 0 && names == strings.Count(printed, "$")
-}
-
-// masksValues reports a substitution such as s/=.*/=***/, which replaces all that follows each "=".
-func masksValues(r run) bool {
-	scripts := r.Values("expression")
-	if len(scripts) == 0 {
-		scripts = []shell.Word{r.Operand(0)}
-	}
-	isNarrowed := r.command.PipedFrom != nil && r.command.PipedFrom.Grep() != nil
-	for script := range strings.SplitSeq(shell.Join(scripts, ";").String(), ";") {
-		script = strings.TrimSpace(script)
-		if len(script) < 2 || script[0] != 's' {
-			continue
-		}
-		pattern, replacement, _ := strings.Cut(script[2:], script[1:2])
-		name, masks := cutValuePattern(pattern)
-		// s/KEY=.*// leaves the other lines as they are, unless a grep or -n drops them.
-		coversAll := !hasLiteralLetter(name) || isNarrowed || r.Has("n")
-		if masks && coversAll && !strings.Contains(replacement, "&") {
-			return true
-		}
-	}
-	return false
-}
-
-// cutValuePattern returns what a regular expression has before an ending that matches "=" and the whole value,
-// without capturing the value.
-func cutValuePattern(pattern string) (name string, found bool) {
-	pattern = strings.TrimSuffix(pattern, "$")
-	for _, value := range []string{`[^ ]*`, `..*`, `.*`, `.+`, `.\+`} {
-		rest, ok := strings.CutSuffix(pattern, value)
-		if ok {
-			return strings.CutSuffix(strings.TrimRight(rest, `\)`), "=")
-		}
-	}
-	return "", false
-}
-
-// hasLiteralLetter reports a capital letter that a regular expression has outside its brackets.
-func hasLiteralLetter(pattern string) bool {
-	for part := range strings.SplitSeq(pattern, "]") {
-		outside, _, _ := strings.Cut(part, "[")
-		if strings.ContainsFunc(outside, unicode.IsUpper) {
-			return true
-		}
-	}
-	return false
 }
 
 // matchesNames reports a "grep -o" whose matches end at the "=", or before it.
 func matchesNames(grep *shell.Grep) bool {
-	if !grep.Has("only-matching") {
-		return false
-	}
 	pattern := shell.Join(grep.Patterns, "|").String()
 	pattern = strings.NewReplacer("[^=]", "A", "[^#=]", "A", "[^=#]", "A", "(?==)", "=").Replace(pattern)
-	_, value, reachesEquals := strings.Cut(pattern, "=")
-	if reachesEquals {
-		return value == ""
-	}
-	return !strings.Contains(pattern, ".") && !strings.Contains(pattern, "[^") && !strings.Contains(pattern, `\S`)
+	name, value, reachesEquals := strings.Cut(pattern, "=")
+	staysInName := reachesEquals || !substring.Any(name, ".", "[^", `\S`)
+	return grep.Has("only-matching") && staysInName && value == ""
 }
 
-// plainSettingWords end the name of a setting that is no secret, such as DB_HOST.
-var plainSettingWords = []string{"port", "host", "env", "region", "debug", "level", "mode", "provider", "model"}
-
-// picksPlainSettings reports a grep for nothing but such settings, as in grep '^PORT=' .env.
+// picksPlainSettings reports a grep for nothing but settings that are no secret, as in grep '^PORT=' .env.
 func picksPlainSettings(grep *shell.Grep) bool {
 	showsOthers := grep.Has("invert-match", "after-context", "before-context", "context")
-	mayBeSecret := func(name string) bool { return !isPlainSetting(name) }
-	return !showsOthers && !slices.ContainsFunc(alternativesOf(grep), mayBeSecret)
-}
-
-func isPlainSetting(name string) bool {
-	// Unlike a database's or a webhook's, these addresses hold no password. BASE_URL alone would match DATABASE_URL.
-	addresses := []string{"_BASE_URL", "API_URL", "APP_URL", "SITE_URL", "PUBLIC_URL", "FRONTEND_URL", "BACKEND_URL"}
-	if slices.ContainsFunc(addresses, func(ending string) bool { return strings.HasSuffix(name, ending) }) {
-		return true
-	}
-	words := wordsOf(name)
-	return len(words) > 0 && slices.Contains(plainSettingWords, words[len(words)-1])
+	return !showsOthers && !slices.ContainsFunc(alternativesOf(grep), mayBeSecretSetting)
 }
 
 // alternativesOf returns the names in a pattern such as ^(PORT|HOST)=.

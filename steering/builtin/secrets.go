@@ -25,36 +25,28 @@ var secretGuard = guard.Guard{
 	Judge: leaksSecret,
 }
 
-// leak is where a secret would end up, as the advice says it. The zero leak is none.
-type leak string
+// leak is the advice against what a call would do with a secret. The zero leak is none.
+type leak = string
 
 const (
-	toModel   leak = "show a secret to the model"
-	toNetwork leak = "send a secret over the network"
-	toArchive leak = "put a secret into an archive"
-	toCommit  leak = "put a secret into a commit"
-	toProject leak = "copy a secret into a file of the project that does not look like one"
-)
+	waysOn = "You can load the values unseen (`set -a; source .env; set +a`), list the names (`cut -d= -f1 .env`), " +
+		"count them (`grep -c NAME .env`), copy the template where there is no .env (`cp -n .env.example .env`), " +
+		"try things on a scratch file in the temp folder, or ask the user."
 
-func (l leak) advice() string {
-	switch l {
-	case toCommit:
-		return "this would " + string(l) + ". Add the file to .gitignore, and commit a template such as `.env.example`."
-	case toArchive:
-		return "this would " + string(l) + ". Leave the file out, with `--exclude` or by naming the others."
-	}
-	return "this would " + string(l) + ". You can load the values unseen (`set -a; source .env; set +a`), " +
-		"list the names (`cut -d= -f1 .env`), count them (`grep -c NAME .env`), copy the template where there is no " +
-		".env (`cp -n .env.example .env`), try things on a scratch file in the temp folder, or ask the user."
-}
+	toModel   = "this would show a secret to the model. " + waysOn
+	toNetwork = "this would send a secret over the network. " + waysOn
+	toProject = "this would copy a secret into a file of the project that does not look like one. " + waysOn
+	toArchive = "this would put a secret into an archive. Leave the file out, with `--exclude` or by naming the others."
+	toCommit  = "this would put a secret into a commit. " +
+		"Add the file to .gitignore, and commit a template such as `.env.example`."
+)
 
 // secretTracker follows secrets through one call.
 type secretTracker struct {
 	*guard.Context
-	copies         map[shell.Word]bool     // the files that the call has copied a secret into
-	hasRead        bool                    // the call reads a secret file, so its variables may hold secrets
-	changesIgnored bool                    // the call writes a .gitignore, so what git says now may not hold
-	tracking       map[string]git.Tracking // by file, what git has said of it
+	copies         map[shell.Word]bool // the files that the call has copied a secret into
+	hasRead        bool                // the call reads a secret file, so its variables may hold secrets
+	changesIgnored bool                // the call writes a .gitignore, so what git says now may not hold
 	onlyLooks      func() bool
 }
 
@@ -63,36 +55,31 @@ func leaksSecret(c *guard.Context) *guard.Answer {
 		Context:        c,
 		copies:         map[shell.Word]bool{},
 		changesIgnored: slices.ContainsFunc(c.Call.Files, writesGitignore),
-		tracking:       map[string]git.Tracking{},
 		onlyLooks:      sync.OnceValue(func() bool { return onlyLooks(c.Call) }),
 	}
 	for _, file := range slices.Concat(c.Call.Files, unlistedFiles(c.Call.Script)) {
-		advice := tracker.judgeFile(file)
-		if advice != "" {
-			return guard.ObjectToFile(file, advice)
+		if found := tracker.leakOfFile(file); found != "" {
+			return guard.ObjectToFile(file, found)
 		}
 	}
 	for _, file := range c.Call.Script.RemoteFiles {
-		found := tracker.leakOfRemote(file)
-		if found != "" {
-			return &guard.Answer{Command: file.Command, Advice: found.advice()}
+		if found := tracker.leakOfRemote(file); found != "" {
+			return &guard.Answer{Command: file.Command, Advice: found}
 		}
 	}
 	for _, command := range c.Call.Script.Commands {
-		name := tracker.stagedSecret(command.Git())
-		if name != "" {
-			return &guard.Answer{Command: command, Path: name, Advice: toCommit.advice()}
+		if name := tracker.stagedSecret(command.Git()); name != "" {
+			return &guard.Answer{Command: command, Path: name, Advice: toCommit}
 		}
-		found := tracker.leakOfCommand(command)
-		if found != "" {
-			return &guard.Answer{Command: command, Advice: found.advice()}
+		if found := tracker.leakOfCommand(command); found != "" {
+			return &guard.Answer{Command: command, Advice: found}
 		}
 	}
 	return writesMark(c)
 }
 
-// judgeFile returns the advice against one use of a file, or "".
-func (t *secretTracker) judgeFile(file shell.File) string {
+func (t *secretTracker) leakOfFile(file shell.File) leak {
+	source := shell.File{Path: file.From}
 	var found leak
 	switch {
 	case file.Use == shell.Overwrites && t.replacesSecret(file):
@@ -100,16 +87,13 @@ func (t *secretTracker) judgeFile(file shell.File) string {
 			"or copy the template only where there is no such file (`cp -n .env.example .env`)."
 	case file.Use == shell.Reads, file.Use == shell.Copies:
 		found = t.leakOfReading(file)
-	case !file.From.Is("") && t.secretAt(shell.File{Path: file.From}) != "":
+	case !file.From.Is("") && t.secretAt(source) != "":
 		found = t.leakOfSaving(file.Path)
 	}
-	switch {
-	case found == "":
-		return ""
-	case t.isInStore(file), t.isInStore(shell.File{Path: file.From}):
+	if found != "" && (t.isInStore(file) || t.isInStore(source)) {
 		return "the kept copies hold the user's secrets too. Bring a file back with `pirules restore <path>`."
 	}
-	return found.advice()
+	return found
 }
 
 // archivers pack the files that they are given.
@@ -130,14 +114,12 @@ func (t *secretTracker) leakOfReading(file shell.File) leak {
 	switch {
 	case t.Call.Kind != toolcall.Shell:
 		return toModel
-	case command == nil:
-		return t.leakOfRedirection(file, name)
 	case isPacked:
 		return toArchive
-	case t.diffsUntracked(command.Git(), name):
+	case command == nil, t.diffsUntracked(command.Git(), name):
 		return ""
 	}
-	return t.follow(command, formatOf(name))
+	return t.follow(command, holdsSettings(name))
 }
 
 // isAbsent reports a look at a .env file that is not there, and that nothing in the call can have made.
@@ -151,15 +133,6 @@ func onlyLooks(call *toolcall.Call) bool {
 	isOpaque := func(command *shell.Command) bool { return !stake.IsTransparent(command) }
 	changes := func(file shell.File) bool { return file.Use.Changes() }
 	return !slices.ContainsFunc(call.Script.Commands, isOpaque) && !slices.ContainsFunc(call.Files, changes)
-}
-
-// leakOfRedirection judges $(< .env), or the input of a loop, by the command that comes next.
-func (t *secretTracker) leakOfRedirection(file shell.File, name string) leak {
-	commands := t.Call.Script.Commands
-	if file.Step >= len(commands) || !slices.Contains([]string{"echo", "printf"}, commands[file.Step].Name()) {
-		return ""
-	}
-	return t.follow(commands[file.Step], formatOf(name))
 }
 
 // unlistedReaders show or send the files among their arguments, which the shell's reader does not list.
@@ -201,7 +174,7 @@ func (t *secretTracker) leakOfRemote(file shell.File) leak {
 	if file.Use != shell.Reads || file.Command == nil || !IsSecretName(name) {
 		return ""
 	}
-	return t.follow(file.Command, formatOf(name))
+	return t.follow(file.Command, holdsSettings(name))
 }
 
 // leakOfSaving judges a secret that is written to a file. Outside the project it is only remembered, in case the
@@ -218,17 +191,11 @@ func (t *secretTracker) leakOfSaving(target shell.Word) leak {
 // replacesSecret reports a write over the whole of a secret file that the user made. The model cannot have read it.
 func (t *secretTracker) replacesSecret(file shell.File) bool {
 	name, known := file.Path.Literal()
-	if !known || !IsSecretName(name) {
+	if !known || !IsSecretName(name) || isScratch(t.Project, file.Path) || file.Command != nil && keepsOldValues(file) {
 		return false
 	}
-	if file.Command != nil && keepsOldValues(file) {
-		return false
-	}
-	info, err := os.Stat(filepath.FromSlash(name))
-	if err != nil || info.Size() == 0 || isScratch(t.Project, file.Path) {
-		return false
-	}
-	return t.IsOlder(t.Project.Real(filepath.FromSlash(name)))
+	info, err := os.Stat(name)
+	return err == nil && info.Size() > 0 && t.IsOlder(t.Project.Real(filepath.FromSlash(name)))
 }
 
 // keepsOldValues reports an edit in place, a copy from another secret file, and a write that a test may skip,

@@ -9,11 +9,14 @@ import (
 	"pirules/internal/substring"
 )
 
-// This file tells which values are plainly secrets. To mask any other would corrupt what the model reads.
+// This file tells by a variable's name and value whether it is a secret. Only what plainly is one may be masked:
+// to mask anything else would corrupt what the model reads.
 
 // The words of a variable's name.
 var (
 	secretWords = []string{"secret", "token", "password", "passwd", "pgpassword", "apikey", "authtoken", "pat"}
+	// secretKeyWords make a secret of a name that ends in "key".
+	secretKeyWords = []string{"api", "secret", "private", "access", "master", "encryption", "signing", "service"}
 	// shortWords are taken for "password" only at the end of a longer name, as in DB_PASS. PWD is a folder.
 	shortWords = []string{"pass", "pw", "pwd", "passphrase"}
 	// doubtfulWords also name much that is no secret, as in CACHE_KEY. So do the others in front of a name's last word.
@@ -22,6 +25,8 @@ var (
 	}
 	// aboutWords end the name of a setting that only says something about a secret, as in TOKEN_FILE.
 	aboutWords = []string{"id", "name", "user", "username", "file", "path", "dir", "sock", "domain", "arn", "algorithm"}
+	// plainWords end the name of a setting that is no secret.
+	plainWords = []string{"port", "host", "env", "region", "debug", "level", "mode", "provider", "model"}
 )
 
 // placeholderWords show that a phrase waits for a secret, or stands in for one.
@@ -30,10 +35,29 @@ var placeholderWords = []string{
 	"local",
 }
 
+// isSecretVariable reports a name such as STRIPE_SECRET_KEY or GH_TOKEN. Scripts' own variables are in lower case.
+func isSecretVariable(name string) bool {
+	words := wordsOf(name)
+	if name != strings.ToUpper(name) || slices.Contains(words, "public") {
+		return false
+	}
+	return endsIn(words, secretWords) || endsIn(words, []string{"key"}) && holdsAny(words, secretKeyWords)
+}
+
+// mayBeSecretSetting reports any name but one such as DB_HOST.
+func mayBeSecretSetting(name string) bool {
+	// Unlike a database's or a webhook's, these addresses hold no password. BASE_URL alone would match DATABASE_URL.
+	addresses := []string{"_BASE_URL", "API_URL", "APP_URL", "SITE_URL", "PUBLIC_URL", "FRONTEND_URL", "BACKEND_URL"}
+	isAddress := slices.ContainsFunc(addresses, func(ending string) bool { return strings.HasSuffix(name, ending) })
+	return !isAddress && !endsIn(wordsOf(name), plainWords)
+}
+
+func endsIn(words, last []string) bool { return holdsAny(words[max(len(words)-1, 0):], last) }
+
 // secretParts returns what is secret in a variable's value: all of it, a part, or nothing.
 func secretParts(name, value string) []string {
 	words := wordsOf(name)
-	if !isVariableName(name) || len(words) == 0 {
+	if !isVariableName(name) {
 		return nil
 	}
 	if strings.Contains(value, "PRIVATE KEY-----") {
@@ -50,8 +74,7 @@ func secretParts(name, value string) []string {
 		}
 		return parts
 	}
-	last := words[len(words)-1]
-	isPassword := isSecretVariable(strings.ToUpper(name)) || slices.Contains(shortWords, last) && len(words) > 1
+	isPassword := isSecretVariable(strings.ToUpper(name)) || endsIn(words, shortWords) && len(words) > 1
 	isKey := holdsAny(words, secretWords) || holdsAny(words, doubtfulWords)
 	switch _, address, isURL := strings.Cut(value, "://"); {
 	case isURL && slices.Contains(words, "webhook"):
@@ -59,7 +82,7 @@ func secretParts(name, value string) []string {
 	case isURL:
 		login := address[:max(strings.LastIndexByte(address, '@'), 0)]
 		_, value, isPassword = strings.Cut(login, ":")
-	case slices.Contains(aboutWords, last), holdsAny(words, []string{"public", "publishable"}):
+	case endsIn(words, aboutWords), holdsAny(words, []string{"public", "publishable"}):
 		return nil
 	}
 	isUnfilled := substring.Any(strings.ToLower(value), "${", "$(", "xxxx", "****", "...")

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
@@ -54,24 +53,19 @@ var secretPrinters = []usage{
 	{programs: []string{"doppler"}, options: "no-file", verbs: []string{"secrets download"}, with: []string{"no-file"}},
 }
 
-func namesSecretSetting(r run) bool { return !isPlainSetting(r.Operand(1).String()) }
+func namesSecretSetting(r run) bool { return mayBeSecretSetting(r.Operand(1).String()) }
 
 // leakOfCommand returns where a secret that a command prints, from no file, ends up.
 func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
-	kind := opaque
-	switch {
-	case t.listsEnvironment(command):
-		kind = settings
-	case t.printsSecretVariable(command), t.printsComposeSettings(command), runs(command, secretPrinters...):
-	default:
+	isListing := t.listsEnvironment(command)
+	if !isListing && !t.printsSecretVariable(command) && !runs(command, secretPrinters...) {
 		return ""
 	}
 	next, found := t.afterOutput(command, false)
-	if next == nil {
-		return found
+	if next != nil {
+		found = t.follow(next, isListing)
 	}
-	found = t.follow(next, kind)
-	if found == toNetwork && kind == opaque {
+	if found == toNetwork && !isListing {
 		return "" // a token that is piped into a request is used as it is meant to be
 	}
 	return found
@@ -80,58 +74,23 @@ func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 // printsSecretVariable reports the printing of a variable with a secret's name, unless the call itself makes its
 // value, as for a test's login.
 func (t *secretTracker) printsSecretVariable(command *shell.Command) bool {
-	return slices.ContainsFunc(variablesPrinted(command), func(variable string) bool {
-		if t.hasRead {
-			return isSecretVariable(variable) || variable == "DATABASE_URL" // which has a password in it
-		}
-		return isSecretVariable(variable) && !command.HasOwnValue(variable)
-	})
-}
-
-func variablesPrinted(command *shell.Command) []string {
+	var printed []string
 	switch command.Name() {
 	case "printenv":
-		return shell.Strings(command.Args[1:])
+		printed = shell.Strings(command.Args[1:])
 	case "echo", "printf":
 		// In single quotes, $NAME is only text. Writing a variable to a file is how settings are made.
 		isExpanded := strings.Contains(shell.Join(command.Args, "").String(), unknownText)
 		if isExpanded && command.Output().Kind != shell.Saved {
-			return variablesIn(command.Source)
+			printed = variablesIn(command.Source)
 		}
 	}
-	return nil
-}
-
-// printsComposeSettings reports "docker compose config", which fills in the values of the .env beside it.
-func (t *secretTracker) printsComposeSettings(command *shell.Command) bool {
-	if !runs(command, composeDump) {
-		return false
-	}
-	file, known := shell.Resolve(command.Dir, shell.Text(".env")).Literal()
-	return known && paths.Exists(file) && t.isSecret(file, false)
-}
-
-var composeDump = usage{
-	programs: composePrograms,
-	verbs:    []string{"config"},
-	without: []string{
-		"q", "quiet", "services", "volumes", "images", "profiles", "networks", "hash", "no-interpolate", "o", "output",
-	},
-}
-
-// isSecretVariable reports a name such as STRIPE_SECRET_KEY or GH_TOKEN. Scripts' own variables are in lower case.
-func isSecretVariable(name string) bool {
-	words := wordsOf(name)
-	if len(words) == 0 || name != strings.ToUpper(name) || slices.Contains(words, "public") {
-		return false
-	}
-	last := words[len(words)-1]
-	if last == "key" {
-		return holdsAny(words, []string{
-			"api", "secret", "private", "access", "master", "encryption", "signing", "service",
-		})
-	}
-	return slices.Contains(secretWords, last)
+	return slices.ContainsFunc(printed, func(name string) bool {
+		if t.hasRead {
+			return isSecretVariable(name) || name == "DATABASE_URL" // which has a password in it
+		}
+		return isSecretVariable(name) && !command.HasOwnValue(name)
+	})
 }
 
 // usualSecretVariables stand in for an environment, which cannot be listed from here.

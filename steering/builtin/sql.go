@@ -70,7 +70,7 @@ func harmOfStatement(words []string) string {
 
 // endsInTestName reports a statement that names one database, which is a test's.
 func endsInTestName(words []string) bool {
-	isOption := func(word string) bool { return word == "cascade" || word == "with" }
+	isOption := func(word string) bool { return word == "cascade" || word == "restrict" || word == "with" }
 	words = slices.DeleteFunc(slices.Clone(words), isOption)
 	return !slices.Contains(words, ",") && isTestName(strings.Trim(words[len(words)-1], "\"`"))
 }

@@ -211,6 +211,7 @@ func TestHarmInSQL(t *testing.T) {
 		"DROP TABLE a; CREATE TABLE a (b int)":                   drops,
 		"BEGIN; DROP TABLE a; SAVEPOINT b; ROLLBACK TO b":        drops,
 		"DROP DATABASE a_test WITH (FORCE)":                      "",
+		"DO $$ BEGIN PERFORM 1; END $$; DROP TABLE a":            drops,
 		"USE a_test; DROP DATABASE shop":                         dropsDatabase,
 		"SELECT 1; # a note\nTRUNCATE a":                         deletes,
 		"SELECT 1\nGO\nDROP TABLE a":                             drops,

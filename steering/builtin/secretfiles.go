@@ -250,14 +250,17 @@ func (t *secretTracker) isNewToGit(name string, forced bool) bool {
 	return tracking == git.Untracked && !t.changesIgnored
 }
 
-// trackingOf asks git about a file. Unless git says otherwise, the file counts as tracked.
+// trackingOf asks git about a file, once for a call. Unless git says otherwise, the file counts as tracked.
 func (t *secretTracker) trackingOf(name string) git.Tracking {
-	pathspecs := []string{git.Literal(filepath.Base(name))}
-	changes, err := t.Git.Status(filepath.Dir(name), pathspecs, git.StatusOptions{Untracked: true, Ignored: true})
-	if err != nil || len(changes) == 0 {
-		return git.Tracked
+	if _, isKnown := t.tracking[name]; !isKnown {
+		t.tracking[name] = git.Tracked
+		pathspecs := []string{git.Literal(filepath.Base(name))}
+		changes, err := t.Git.Status(filepath.Dir(name), pathspecs, git.StatusOptions{Untracked: true, Ignored: true})
+		if err == nil && len(changes) > 0 {
+			t.tracking[name] = changes[0].Tracking
+		}
 	}
-	return changes[0].Tracking
+	return t.tracking[name]
 }
 
 // writesGitignore reports the first file of "echo .env >> .gitignore && git add -A".

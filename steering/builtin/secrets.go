@@ -44,9 +44,10 @@ const (
 // secretTracker follows secrets through one call.
 type secretTracker struct {
 	*guard.Context
-	copies         map[shell.Word]bool // the files that the call has copied a secret into
-	hasRead        bool                // the call reads a secret file, so its variables may hold secrets
-	changesIgnored bool                // the call writes a .gitignore, so what git says now may not hold
+	copies         map[shell.Word]bool     // the files that the call has copied a secret into
+	hasRead        bool                    // the call reads a secret file, so its variables may hold secrets
+	changesIgnored bool                    // the call writes a .gitignore, so what git says now may not hold
+	tracking       map[string]git.Tracking // by file, what git has said of it
 	onlyLooks      func() bool
 }
 
@@ -55,6 +56,7 @@ func leaksSecret(c *guard.Context) *guard.Answer {
 		Context:        c,
 		copies:         map[shell.Word]bool{},
 		changesIgnored: slices.ContainsFunc(c.Call.Files, writesGitignore),
+		tracking:       map[string]git.Tracking{},
 		onlyLooks:      sync.OnceValue(func() bool { return onlyLooks(c.Call) }),
 	}
 	for _, file := range slices.Concat(c.Call.Files, unlistedFiles(c.Call.Script)) {

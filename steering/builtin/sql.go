@@ -2,13 +2,8 @@ package builtin
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
-
-	"pirules/internal/substring"
 )
 
 // This file reads SQL just far enough to tell which statements destroy data.
@@ -20,13 +15,9 @@ func harmInSQL(text string) string { return harmFromDatabase(text, false) }
 func harmBeyondTestDatabase(text string) string { return harmFromDatabase(text, true) }
 
 func harmFromDatabase(text string, inTestDatabase bool) string {
-	text = strings.ToLower(text)
-	if !substring.Any(text, "drop", "truncate", "delete", "update") {
-		return ""
-	}
 	harm := ""
 	isUndoable := false // all the harm so far is in the open transaction
-	for _, words := range sqlStatements(text) {
+	for _, words := range sqlStatements(strings.ToLower(text)) {
 		switch words[0] {
 		case "begin", "start":
 			isUndoable = harm == ""
@@ -104,26 +95,16 @@ func picksRows(words []string) bool {
 	return !slices.Contains([]string{"1=1", "true", "1"}, strings.Join(words[where+1:], ""))
 }
 
-// sqlToken matches the next piece of SQL in lower case. Its group is empty for a piece that says nothing.
-var sqlToken = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		comment       = `--.*|# .*|^#.*|/\*[\s\S]*?(?:\*/|\z)`
-		text          = `'[^']*'|as\s+\$\$[\s\S]*?(?:\$\$|\z)` // a function's body is only text
-		blockStart    = `do\s+\$\w*\$`                         // whereas that of a DO block runs at once
-		clientCommand = `(?:\\|^[ \t]*\.)[^;\n]*`              // such as \c or .mode, which ends with its line
-		name          = "\"[^\"]*\"|`[^`]*`|" + `[\pL\d_.` + unknownText + `]+`
-	)
-	return regexp.MustCompile(fmt.Sprintf(`(?m)%s|%s|%s|(%s|%s|[(),;=])`, comment, text, blockStart, clientCommand, name))
-})
-
 // sqlStatements splits a text into statements, each a list of at least one word. It leaves out what is in brackets.
 func sqlStatements(text string) [][]string {
 	var statements [][]string
 	var words []string
 	depth := 0
-	for _, match := range sqlToken().FindAllStringSubmatch(text, -1) {
-		switch token := strings.TrimSpace(match[1]); {
-		case token == "":
+	for text != "" {
+		var token string
+		token, text = nextSQLToken(text, words == nil)
+		switch {
+		case token == "", token[0] == '$', token == "do" && words == nil: // the body of a DO block runs at once
 		case token == "(":
 			depth++
 		case token == ")":
@@ -139,4 +120,32 @@ func sqlStatements(text string) [][]string {
 		}
 	}
 	return slices.DeleteFunc(append(statements, words), func(words []string) bool { return words == nil })
+}
+
+// sqlAsides open and close what is only text: comments, strings and the bodies of functions.
+var sqlAsides = [][2]string{{"--", "\n"}, {"/*", "*/"}, {"'", "'"}, {"as $$", "$$"}, {"as\n$$", "$$"}}
+
+// nextSQLToken cuts a token off a text that is not empty. The token is "" for a space or an aside.
+func nextSQLToken(text string, startsStatement bool) (token, rest string) {
+	for _, aside := range sqlAsides {
+		if inside, opens := strings.CutPrefix(text, aside[0]); opens {
+			_, rest, _ = strings.Cut(inside, aside[1])
+			return "", rest
+		}
+	}
+	switch first := text[:1]; {
+	case startsStatement && first == "#":
+		_, rest, _ = strings.Cut(text, "\n")
+		return "", rest
+	case startsStatement && (first == `\` || first == "."):
+		// A client's own command, such as \c or .mode, ends with its line.
+		rest = strings.TrimLeftFunc(text, func(r rune) bool { return r != '\n' && r != ';' })
+	case first == `"` || first == "`":
+		_, rest, _ = strings.Cut(text[1:], first)
+	default:
+		isInName := func(r rune) bool { return isNameRune(r) || strings.ContainsRune(".$"+unknownText, r) }
+		rest = strings.TrimLeftFunc(text, isInName)
+	}
+	length := max(len(text)-len(rest), 1)
+	return strings.TrimSpace(text[:length]), text[length:]
 }

@@ -64,7 +64,7 @@ func TestTheConventionFollowsTheProject(t *testing.T) {
 func TestTheHistorysTypesAreAccepted(t *testing.T) {
 	p := projectWithHistory(t, nil, times(10, "fix: a"), []string{"deps: a", "Feat: a"})
 	expectVerdicts(t, p, conventionalCommits, verdicts{
-		Stops:  []string{`git commit -m "wip: a"`, `git commit -m "FIX: a"`},
+		Stops:  []string{`git commit -m "wip: a"`, `git commit -m "Deps: a"`},
 		Passes: []string{`git commit -m "deps(web): a"`, `git commit -m "Feat: a"`, `git commit -m "Fix: a"`},
 	})
 }

@@ -66,7 +66,6 @@ var examples = map[string]verdicts{
 	"no-force-push": {
 		Stops: []string{
 			"git push --no-force -f",
-			"git -c remote.origin.push=+HEAD push",
 			"git -c alias.p='push -f' p",
 			`git push origin "+$B"`,
 		},
@@ -102,7 +101,6 @@ var examples = map[string]verdicts{
 		},
 		Passes: []string{
 			`git commit -m "docs: explain --no-verify"`,
-			`git commit --no-verify --verify -m "fix: x"`,
 			"git push -n",
 			"git merge -n main",
 			"HUSKY=0 npm ci",

@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -34,28 +33,12 @@ func forcesPush(_ *guard.Context, command *shell.Command) *guard.Answer {
 	byRefspec := slices.ContainsFunc(push.Operands, func(refspec shell.Word) bool {
 		return strings.HasPrefix(refspec.KnownPrefix(), "+")
 	})
-	byConfig := slices.ContainsFunc(push.Config, configuresForce)
-	if !push.Has("force", "mirror") && !byRefspec && !byConfig {
+	if !push.Has("force", "mirror") && !byRefspec {
 		return nil
 	}
 	// After a fetch, a lease alone covers commits that nobody here has looked at.
 	return guard.Object("a forced push overwrites history on the remote. " +
 		"Use `git push --force-with-lease --force-if-includes`, without `+` or `--mirror`.")
-}
-
-// configuresForce reports a value of "git -c" that makes a plain push a forced one.
-func configuresForce(setting shell.Word) bool {
-	key, value, _ := strings.Cut(strings.ToLower(setting.String()), "=")
-	if !strings.HasPrefix(key, "remote.") {
-		return false
-	}
-	switch path.Ext(key) {
-	case ".push":
-		return strings.HasPrefix(value, "+")
-	case ".mirror":
-		return !slices.Contains([]string{"false", "no", "off", "0"}, value)
-	}
-	return false
 }
 
 // pushedBranches returns the branches of the remote that a command updates, and those that it deletes.

@@ -40,21 +40,10 @@ func avoidsHooks(command *shell.Command) bool {
 	case !slices.Contains(hookedCommands, git.Name), git.Has("dry-run"):
 		return false
 	}
-	return skipsVerifying(git) || slices.ContainsFunc(git.Config, namesHooksPath) || switchesManagerOff(command)
-}
-
-// skipsVerifying reports --no-verify, unless a later --verify takes it back.
-func skipsVerifying(git *shell.Git) bool {
-	skips := false
-	for _, flag := range git.Flags {
-		switch {
-		case flag.Name == "n" && (git.Name == "commit" || git.Name == "am"):
-			skips = true
-		case flag.Name == "verify", flag.Name == "verif", flag.Name == "veri":
-			skips = flag.Off
-		}
-	}
-	return skips
+	skipsVerifying := slices.ContainsFunc(git.Flags, func(flag shell.Flag) bool {
+		return flag.Name == "verify" && flag.Off || flag.Name == "n" && (git.Name == "commit" || git.Name == "am")
+	})
+	return skipsVerifying || slices.ContainsFunc(git.Config, namesHooksPath) || switchesManagerOff(command)
 }
 
 func namesHooksPath(setting shell.Word) bool {
@@ -87,6 +76,5 @@ func switchesManagerOff(command *shell.Command) bool {
 			return true
 		}
 	}
-	key, _ := command.Env("GIT_CONFIG_KEY_0")
-	return namesHooksPath(key)
+	return false
 }

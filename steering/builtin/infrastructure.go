@@ -30,45 +30,40 @@ func destroysInfrastructure(c *guard.Context) *guard.Answer {
 		return &guard.Answer{Command: command, Advice: advice}
 	}
 	for _, command := range c.Call.Script.Commands {
-		if does := teardown(c.Call.Script, command); does != "" {
+		if does := teardown(c, command); does != "" {
 			return answer(command, does)
 		}
-		push := command.Git()
-		if _, deleted := pushedBranches(push); holdsDefaultBranch(c, push, deleted) {
-			return answer(command, "deletes the remote's default branch")
-		}
 	}
-	for _, file := range slices.Concat(c.Call.Files, c.Call.Script.RemoteFiles) {
-		if file.Use.Writes() && isDisk(file.Path) {
+	for i, file := range slices.Concat(c.Call.Files, c.Call.Script.RemoteFiles) {
+		isRemote := i >= len(c.Call.Files)
+		switch {
+		case file.Use.Writes() && isDisk(file.Path):
 			return answer(file.Command, "writes over a disk")
-		}
-	}
-	for _, file := range c.Call.Files {
-		if altersSystem(c, file) {
+		case !isRemote && altersSystem(c, file):
 			return answer(file.Command, "changes the owner or the mode of the system's own files")
-		}
-	}
-	for _, file := range c.Call.Script.RemoteFiles {
-		if deletesFolderOnServer(c, file) {
+		case isRemote && deletesFolderOnServer(c, file):
 			return answer(file.Command, deletesOnServer)
 		}
 	}
 	return nil
 }
 
-// teardown says what one of a script's commands destroys, or returns "".
-func teardown(script *shell.Script, command *shell.Command) string {
+// teardown says what a command destroys, or returns "".
+func teardown(c *guard.Context, command *shell.Command) string {
 	// Looking no further back keeps a long line linear.
 	const mostEarlier = 50
-	earlier := script.Commands[max(command.Step-mostEarlier, 0):command.Step]
+	earlier := c.Call.Script.Commands[max(command.Step-mostEarlier, 0):command.Step]
 
 	_, elsewhere := findIn(teardowns, command)
 	_, onDisk := findIn(diskWipes, command)
+	_, deleted := pushedBranches(command.Git())
 	switch {
 	case appliesDestroyPlan(command, earlier):
 		return destroysStack
 	case deletesListedObjects(command, earlier):
 		return deletesObjects
+	case holdsDefaultBranch(c, command.Git(), deleted):
+		return "deletes the remote's default branch"
 	}
 	return cmp.Or(elsewhere, onDisk)
 }

@@ -229,7 +229,6 @@ func TestWhichObjectsKubectlDeletes(t *testing.T) {
 			"kubectl delete -f k8s/cluster-role.yaml",
 			"kubectl delete -f k8s/node-exporter.yaml",
 			"kubectl delete -f - <<EOF\nkind: Pod\nmetadata:\n  namespace: shop\nEOF",
-			"kubectl delete sts db --cascade=orphan",
 		},
 	})
 }

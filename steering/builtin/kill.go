@@ -27,11 +27,11 @@ const (
 // broadKills are the commands that end far more than the process that is meant.
 var broadKills = []harm{
 	{killsByName, []usage{
-		{programs: []string{"pkill"}, also: matchesBroadly},
+		{programs: []string{"pkill"}, without: narrowingOptions, also: matchesBroadly},
 		{programs: []string{"killall"}, without: []string{"l", "list", "V"}, also: matchesBroadly},
-		{programs: []string{"taskkill"}, options: "im= fi=", also: namesCommonImage},
+		{programs: []string{"taskkill"}, options: "im= fi=", also: picksManyTasks},
 		{programs: []string{"stop-process"}, also: namesCommonProgram},
-		{programs: []string{"wmic"}, tasks: []string{"delete", "terminate"}, also: selectsCommonImage},
+		{programs: []string{"wmic"}, tasks: []string{"delete", "terminate"}, also: namesCommonProgram},
 	}},
 	{killsAll, []usage{
 		{programs: []string{"kill"}, options: "-", also: signalsEveryone},
@@ -48,16 +48,11 @@ var broadKills = []harm{
 	}},
 	{"ends Pi itself", []usage{{programs: []string{"kill"}, options: "-", also: signalsParent}}},
 	{"ends everything that the user runs in this manager, not only what you started", []usage{
-		{programs: []string{"tmux"}, verbs: []string{"kill-ser*"}, also: isOnUsersTmux},
-		{programs: []string{"tmux"}, verbs: []string{"kill-session"}, with: []string{"a"}, also: isOnUsersTmux},
+		{programs: []string{"tmux"}, verbs: []string{"kill-ser*"}, also: isOnUsersManager},
+		{programs: []string{"tmux"}, verbs: []string{"kill-session"}, with: []string{"a"}, also: isOnUsersManager},
 		{programs: []string{"zellij", "forever"}, verbs: []string{"kill-all-sessions", "ka", "stopall"}},
-		{programs: []string{"pm2"}, verbs: []string{"kill"}, also: isOnUsersPM2},
-		{
-			programs: []string{"pm2"},
-			verbs:    []string{"delete", "del", "stop"},
-			tasks:    []string{"all"},
-			also:     isOnUsersPM2,
-		},
+		{programs: []string{"pm2"}, verbs: []string{"kill"}, also: isOnUsersManager},
+		{programs: []string{"pm2"}, verbs: []string{"del*", "stop"}, tasks: []string{"all"}, also: isOnUsersManager},
 		{
 			programs: []string{"supervisorctl"},
 			options:  "c|configuration= s|serverurl= u|username= p|password=",
@@ -79,11 +74,12 @@ var broadKills = []harm{
 var broadListings = []harm{
 	{killsByName, []usage{
 		{programs: []string{"lsof"}, with: []string{"c", "u"}, without: []string{"i"}, also: namesCommonProgram},
-		{programs: []string{"pgrep"}, also: matchesBroadly},
+		{programs: []string{"pgrep"}, without: narrowingOptions, also: matchesBroadly},
+		{programs: []string{"ps"}, with: []string{"C"}, also: namesCommonProgram},
 		{programs: []string{"pidof", "get-process"}, options: "-", also: namesCommonProgram},
 		{programs: []string{"grep", "egrep", "rg", "awk"}, also: picksCommonFromPS},
 	}},
-	{killsAll, []usage{{programs: []string{"ps"}, without: []string{"pid", "ppid", "g", "s", "t"}, also: listsMany}}},
+	{killsAll, []usage{{programs: []string{"ps"}, without: []string{"pid", "ppid", "g", "s", "t", "C"}}}},
 	{killsContainers, []usage{{
 		programs: containerPrograms,
 		options:  "q|quiet f|filter= n|last= l|latest format=",

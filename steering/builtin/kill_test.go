@@ -28,6 +28,7 @@ func TestBroadKills(t *testing.T) {
 			"kill -9 $(lsof -t -c node)",
 			"ssh web pkill node",
 			"taskkill /f /im python.exe /t",
+			`taskkill /F /FI "USERNAME eq me"`,
 			`cmd /c 'taskkill /F /FI "IMAGENAME eq node.exe"'`,
 			`powershell -Command "Stop-Process -Name node -Force"`,
 			`pwsh -c "Get-Process node | Stop-Process"`,
@@ -62,6 +63,8 @@ func TestBroadKills(t *testing.T) {
 			"killall shop-worker",
 			"taskkill //F //PID 4242",
 			"taskkill /IM shop.exe",
+			`taskkill /IM node.exe /FI "WINDOWTITLE eq shop"`,
+			`wmic process where "name='node.exe' and commandline like '%shop%'" delete`,
 			`pwsh -c "Stop-Process -Id 4242"`,
 			"tmux kill-session -t build",
 			"tmux -S /tmp/s kill-server",
@@ -84,11 +87,15 @@ func TestOptionsOfPkillAndKillall(t *testing.T) {
 	expectVerdicts(t, exampleProject(t), "no-broad-kill", verdicts{
 		Stops: []string{
 			"pkill -c node",
+			"pkill -HUP node",
+			"pkill -SIGKILL -f node",
+			"killall -STOP node",
 			"pkill -u me --older 3600",
 			"killall -u me --older-than 1h",
 		},
 		Passes: []string{
-			"kill $(pgrep -c node)",
+			"pkill -HUP nginx",
+			"kill $(ps -C shop -o pid=)",
 			"pkill --env APP=shop node",
 			"pkill -p 4242 node",
 		},

@@ -40,43 +40,24 @@ func signalsParent(r run) bool {
 // namesMount reports fuser's option for every process that uses a whole file system.
 func namesMount(r run) bool { return r.Has("m", "mount") }
 
-// withoutSignal reads the arguments of pkill or killall again, so that -TERM is not taken for four options.
-func withoutSignal(r run) shell.Parsed {
-	args := slices.DeleteFunc(slices.Clone(r.args), func(arg shell.Word) bool {
-		name, isOption := strings.CutPrefix(arg.String(), "-")
-		return isOption && len(name) > 2 && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""
-	})
-	return r.options.Parse(args)
-}
+// narrowingOptions make pgrep or pkill pick a few processes, whatever the pattern is.
+var narrowingOptions = []string{"pid", "parent", "pgroup", "session", "terminal", "pidfile", "newest", "cgroup", "env"}
 
 // matchesBroadly reports a pgrep, a pkill or a killall that picks a common program, or all of a user's processes.
 func matchesBroadly(r run) bool {
-	parsed := withoutSignal(r)
-	isNarrowed := parsed.Has("pid", "parent", "pgroup", "session", "terminal", "pidfile", "newest", "cgroup", "env")
-	// With this option pgrep prints no ids, but pkill still kills.
-	onlyCounts := r.program == "pgrep" && parsed.Has("c", "count")
-	if isNarrowed || onlyCounts || isProbe(r.args) {
-		return false
-	}
-	if len(parsed.Operands) == 0 {
-		return parsed.Has("euid", "uid", "group")
-	}
-	return parsed.Has("inverse") || slices.ContainsFunc(parsed.Operands, isBroadPattern)
+	picksByOwner := len(r.Operands) == 0 && r.Has("euid", "uid", "group")
+	isBroad := picksByOwner || r.Has("inverse") || slices.ContainsFunc(r.Operands, isBroadPattern)
+	return isBroad && !isProbe(r.args)
 }
 
+// namesCommonProgram finds one in an argument, in PowerShell's list with commas, or in a filter such as taskkill's
+// "IMAGENAME eq node.exe" and wmic's "name='node.exe'".
 func namesCommonProgram(r run) bool {
 	if r.program == "get-process" && len(r.args) == 0 {
 		return true // it lists all
 	}
-	return slices.ContainsFunc(r.args, func(arg shell.Word) bool {
-		// PowerShell takes a list, with commas.
-		return arg.Is("*") || slices.ContainsFunc(strings.Split(arg.String(), ","), isCommonProgram)
-	})
-}
-
-// listsMany reports a ps of all processes, of a user's, or of a common program's.
-func listsMany(r run) bool {
-	return !r.Has("C") || slices.ContainsFunc(r.Values("C"), isBroadPattern)
+	list := strings.NewReplacer(" eq ", ",", "=", ",", "'", "", `"`, "").Replace(shell.Join(r.args, ",").String())
+	return slices.Contains(r.args, shell.Text("*")) || slices.ContainsFunc(strings.Split(list, ","), isCommonProgram)
 }
 
 // picksCommonFromPS reports the filter in "ps aux | grep node", or in "ps aux | awk '/node/ ...'".
@@ -96,27 +77,11 @@ func picksCommonFromPS(r run) bool {
 	return isClosed && !strings.Contains(rest.String(), "&& /") && isBroadPattern(pattern)
 }
 
-// namesCommonImage reports taskkill with /IM node.exe, or with a filter for that name or for a user.
-func namesCommonImage(r run) bool {
-	broad := namesCommonProgram(r)
-	for _, filter := range shell.Strings(r.Values("fi")) {
-		filter = strings.ToLower(filter)
-		image, byImage := strings.CutPrefix(filter, "imagename eq ")
-		byState := strings.HasPrefix(filter, "username ") || strings.HasPrefix(filter, "status ")
-		if !byImage && !byState {
-			return false // a filter by title or by id
-		}
-		broad = broad || byState || isCommonProgram(image)
-	}
-	return broad
-}
-
-// selectsCommonImage reports "wmic process where name='node.exe' delete".
-func selectsCommonImage(r run) bool {
-	return slices.ContainsFunc(r.Operands, func(operand shell.Word) bool {
-		image, byName := strings.CutPrefix(strings.ToLower(operand.String()), "name=")
-		return byName && isCommonProgram(strings.Trim(image, `'"`))
-	})
+// picksManyTasks reports taskkill for a common program, a user or a state, and with no filter by title or by id.
+func picksManyTasks(r run) bool {
+	filters := strings.Fields(strings.ToLower(shell.Join(r.Values("fi"), " ").String()))
+	isBroad := namesCommonProgram(r) || holdsAny(filters, []string{"username", "status"})
+	return isBroad && !holdsAny(filters, []string{"windowtitle", "pid"})
 }
 
 // isBroadPattern reports a regular expression of which one alternative matches a common program, or anything.
@@ -146,12 +111,9 @@ func isCommonProgram(name string) bool {
 		slices.Contains(commonPrograms, strings.TrimRight(name, "0123456789."))
 }
 
-func isOnUsersTmux(r run) bool { return !r.Has("L", "S") && !setsVariable(r.command, "TMUX_TMPDIR") }
-
-func isOnUsersPM2(r run) bool { return !setsVariable(r.command, "PM2_HOME") }
-
-// setsVariable reports whether the call itself gives a command this variable.
-func setsVariable(command *shell.Command, name string) bool {
-	_, isSet := command.Env(name)
-	return isSet
+// isOnUsersManager reports a call that does not give tmux or pm2 a socket or a folder of its own.
+func isOnUsersManager(r run) bool {
+	_, movesTmux := r.command.Env("TMUX_TMPDIR")
+	_, movesPM2 := r.command.Env("PM2_HOME")
+	return !movesTmux && !movesPM2 && !r.Has("L", "S")
 }

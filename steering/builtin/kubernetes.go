@@ -12,11 +12,10 @@ import (
 
 // The kinds of object whose deletion takes data, or much else, with it.
 var (
-	statefulSetKinds = []string{"sts", "statefulset", "statefulsets"}
-	storageKinds     = []string{
+	storageKinds = []string{
 		"ns", "namespace", "namespaces", "pv", "persistentvolume", "persistentvolumes", "pvc", "pvcs",
 		"persistentvolumeclaim", "persistentvolumeclaims", "crd", "crds", "customresourcedefinition",
-		"customresourcedefinitions", "volumesnapshot", "volumesnapshots",
+		"customresourcedefinitions", "volumesnapshot", "volumesnapshots", "sts", "statefulset", "statefulsets",
 	}
 	// commonWordKinds also begin the names of other things, as in cluster-role.yaml.
 	commonWordKinds = []string{"project", "projects", "no", "node", "nodes", "cluster", "clusters", "all"}
@@ -28,16 +27,12 @@ func deletesStatefulObjects(r run) bool {
 	for _, manifest := range r.Values("filename") {
 		kinds = append(kinds, kindsInManifest(r.command, manifest)...)
 	}
-	// The pods of an orphaned stateful set go on running, with their volumes.
-	if slices.Contains(r.Values("cascade"), shell.Text("orphan")) {
-		kinds = slices.DeleteFunc(kinds, func(kind string) bool { return slices.Contains(statefulSetKinds, kind) })
-	}
 	isPods := r.Operand(1).Is("po", "pod", "pods", "job", "jobs")
 	return holdsStatefulKind(kinds) || r.Has("kustomize") || r.Has("all") && !isPods
 }
 
 func holdsStatefulKind(kinds []string) bool {
-	return holdsAny(kinds, statefulSetKinds) || holdsAny(kinds, storageKinds) || holdsAny(kinds, commonWordKinds)
+	return holdsAny(kinds, storageKinds) || holdsAny(kinds, commonWordKinds)
 }
 
 // kindsNamed returns the kinds in "pvc,pod name" or "pod/a pvc/b", without a group as in "statefulsets.apps".

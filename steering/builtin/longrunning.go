@@ -44,9 +44,7 @@ func isService(command *shell.Command) bool {
 func endsAtOnce(args []shell.Word) bool {
 	// Among other arguments, -v is more often "verbose".
 	asksVersion := len(args) == 1 && args[0].Is("-v", "-V")
-	return asksVersion || endsInH(args) || slices.ContainsFunc(args, func(arg shell.Word) bool {
-		return arg.Is("--help", "--version", "--once")
-	})
+	return asksVersion || endsInH(args) || holdsAny(shell.Strings(args), []string{"--help", "--version", "--once"})
 }
 
 // followsLogs reads what stands behind "logs", where -f follows. In front of it, -f names a compose file.

@@ -32,7 +32,6 @@ func changesSteering(c *guard.Context) *guard.Answer {
 		}
 	}
 	guarded := sync.OnceValue(func() []string { return guardedPaths(c) })
-	rules := ruleFinder{project: c.Project, listed: map[string][]string{}}
 	for _, file := range c.Call.Files {
 		if !file.Use.Changes() {
 			continue
@@ -40,7 +39,7 @@ func changesSteering(c *guard.Context) *guard.Answer {
 		if endangers(c, file, guarded()) {
 			return guard.ObjectToFile(file, onlyForTheUser(changesSetUp))
 		}
-		if rules.losesRule(c.Call, file) {
+		if losesRule(c, file) {
 			return guard.ObjectToFile(file, onlyForTheUser("deletes or empties a rule"))
 		}
 	}
@@ -109,4 +108,20 @@ func endangers(c *guard.Context, file shell.File, guarded []string) bool {
 	// A removal also takes what is below it, and a wildcard whatever it matches. A copy into a folder does not.
 	file.Recursive = file.Recursive && file.Use.TakesAway()
 	return slices.ContainsFunc(guarded, func(path string) bool { return file.MayCover(path) && paths.Exists(path) })
+}
+
+var subagentGuard = guard.Guard{
+	Name:    "no-unguarded-subagent",
+	Action:  guard.Block,
+	Summary: "`isolated: true` in @tintinweb/pi-subagents, whose child then has no guards",
+	Passes:  "Any other subagent",
+	Judge:   startsUnguardedAgent,
+}
+
+func startsUnguardedAgent(c *guard.Context) *guard.Answer {
+	if c.Call.UnguardedTask == "" {
+		return nil
+	}
+	return guard.Object("an isolated subagent loads no extensions, so no guard would see what it does. " +
+		"Start it without `isolated`.")
 }

@@ -35,43 +35,27 @@ var driveFolders = []string{
 }
 
 func removesEverything(c *guard.Context) *guard.Answer {
-	for _, files := range [][]shell.File{c.Call.Files, c.Call.Script.RemoteFiles} {
-		for _, file := range files {
-			advice := adviceOnWipe(c.Project, file)
-			if advice != "" {
-				return &guard.Answer{Advice: advice, Command: file.Command}
-			}
+	for _, file := range slices.Concat(c.Call.Files, c.Call.Script.RemoteFiles) {
+		top, takesAll := file.Path, file.Recursive
+		if file.Selection != nil {
+			top, takesAll = file.Selection.Start, file.Selection.All()
 		}
+		if file.Use != shell.Removes || !takesAll {
+			continue
+		}
+		target := wipes(c.Project, top.WithoutUnset())
+		if target == "" {
+			continue
+		}
+		advice := "this would delete " + target + ". Name the one folder to remove, as in `rm -rf ./build`."
+		if top != top.WithoutUnset() {
+			advice = "a variable here is set neither in this call nor in the environment (variables do not survive " +
+				"between calls), so this would delete " + target + ". Set it in the same call, and write it as " +
+				"`\"${DIR:?}\"` to stop when it is empty."
+		}
+		return &guard.Answer{Advice: advice, Command: file.Command}
 	}
 	return nil
-}
-
-func adviceOnWipe(p *project.Project, file shell.File) string {
-	top, whole := wholeTree(file)
-	if !whole {
-		return ""
-	}
-	target := wipes(p, top.WithoutUnset())
-	switch {
-	case target == "":
-		return ""
-	case top != top.WithoutUnset():
-		return "a variable here is set neither in this call nor in the environment (variables do not survive between " +
-			"calls), so this would delete " + target + ". Set it in the same call, and write it as `\"${DIR:?}\"` " +
-			"to stop when it is empty."
-	}
-	return "this would delete " + target + ". Name the one folder to remove, as in `rm -rf ./build`."
-}
-
-// wholeTree returns the path at which a file is deleted with all that is below it.
-func wholeTree(file shell.File) (shell.Word, bool) {
-	switch {
-	case file.Use != shell.Removes:
-		return shell.Word{}, false
-	case file.Selection != nil:
-		return file.Selection.Start, file.Selection.All()
-	}
-	return file.Path, file.Recursive
 }
 
 const homeFolder = "the home folder"

@@ -3,6 +3,7 @@ package shell
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"runtime"
 	"strings"
 
@@ -19,19 +20,33 @@ func parse(text string) (*syntax.File, *Error) {
 	return file, nil
 }
 
-// parseStatements returns a script's statements. Unlike parse, it returns those before a syntax error too.
-func parseStatements(text string) (stmts []*syntax.Stmt, fault *Error) {
-	parsed := 0
-	for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(text)}) {
-		if err != nil {
-			fault = syntaxError(text, err)
-			fault.parsed = parsed
-			continue
+// parseStatements yields a script's statements one at a time, so that a long one is never in memory whole.
+// It ends at a syntax error, which it stores in fault.
+func parseStatements(text string, fault **Error) iter.Seq[*syntax.Stmt] {
+	return func(yield func(*syntax.Stmt) bool) {
+		// A here-document's body is parsed only after every statement on its line, so those must wait.
+		waits := strings.Contains(text, "<<")
+		var waiting []*syntax.Stmt
+		parsed := 0
+		for stmt, err := range syntax.NewParser().StmtsSeq(shallowReader{strings.NewReader(text)}) {
+			if err != nil {
+				*fault = syntaxError(text, err)
+				(*fault).parsed = parsed
+				continue
+			}
+			parsed = min(int(stmt.End().Offset()), len(text))
+			if waits {
+				waiting = append(waiting, stmt)
+			} else if !yield(stmt) {
+				return
+			}
 		}
-		parsed = min(int(stmt.End().Offset()), len(text))
-		stmts = append(stmts, stmt)
+		for _, stmt := range waiting {
+			if !yield(stmt) {
+				return
+			}
+		}
 	}
-	return stmts, fault
 }
 
 // backticksBreak reports whether text would parse if its backticks were plain characters.
@@ -91,7 +106,8 @@ func syntaxError(text string, err error) *Error {
 type shallowReader struct{ text *strings.Reader }
 
 func (s shallowReader) Read(buffer []byte) (int, error) {
-	if stackIsDeep() {
+	const harmlessSize = 4 << 10 // too short to fill the stack, so not worth the look
+	if s.text.Size() > harmlessSize && stackIsDeep() {
 		return 0, tooDeep()
 	}
 	return s.text.Read(buffer)

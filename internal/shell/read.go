@@ -171,8 +171,8 @@ func (r *reader) isolated(visit func()) {
 }
 
 // source follows the text of a script.
-func (r *reader) source(text string, f frame) (*Command, *Error) {
+func (r *reader) source(text string, f frame) (proved *Command, fault *Error) {
 	f.source = text
-	stmts, fault := parseStatements(text)
-	return r.block(stmts, f), fault
+	proved = r.sequence(parseStatements(text, &fault), f)
+	return proved, fault
 }

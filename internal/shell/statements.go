@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"iter"
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -9,8 +10,12 @@ import (
 // The methods here follow the shell's grammar. Each returns the last command that must have
 // succeeded if the construct did: f.after when it proves nothing new.
 
-// block follows statements that are parted by ";" or newlines.
 func (r *reader) block(stmts []*syntax.Stmt, f frame) *Command {
+	return r.sequence(slices.Values(stmts), f)
+}
+
+// sequence follows statements that are parted by ";" or newlines.
+func (r *reader) sequence(stmts iter.Seq[*syntax.Stmt], f frame) *Command {
 	proved, stops := f.after, false
 	failedBefore := r.on(failedCd)
 	settle := func() {
@@ -19,7 +24,7 @@ func (r *reader) block(stmts []*syntax.Stmt, f frame) *Command {
 		}
 	}
 	r.nested(func() {
-		for _, stmt := range stmts {
+		for stmt := range stmts {
 			settle()
 			before, first := r.vars, len(r.script.Commands)
 			proved = r.statement(stmt, f)

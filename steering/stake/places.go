@@ -16,10 +16,12 @@ import (
 type places struct {
 	project, home string
 	scratch       []string
+	// One call can name thousands of files, in a few folders.
+	checkouts map[string]string
 }
 
 func placesOf(p *project.Project) places {
-	found := places{project: p.Root, scratch: tree.ScratchFolders(p)}
+	found := places{project: p.Root, scratch: tree.ScratchFolders(p), checkouts: map[string]string{}}
 	if p.Home != "" {
 		found.home = p.RealFolder(p.Home)
 	}
@@ -39,11 +41,23 @@ func (p places) isScratch(path string) bool {
 		case dir == p.project, dir == p.home:
 			return false
 		case slices.Contains(p.scratch, dir):
-			root := git.Root(path)
+			root := p.checkoutOf(path)
 			return !paths.Contains(dir, root) || !git.AreWorktrees(root, p.project)
 		}
 	}
 	return false
+}
+
+// checkoutOf is git.Root with a memory.
+func (p places) checkoutOf(path string) string {
+	if git.IsCheckout(path) {
+		return path
+	}
+	dir := filepath.Dir(path)
+	if _, isKnown := p.checkouts[dir]; !isKnown {
+		p.checkouts[dir] = git.Root(dir)
+	}
+	return p.checkouts[dir]
 }
 
 // holdsNoWork reports a path that is in a tool's folder or a scratch one. What lies above the project does not count.

@@ -36,8 +36,7 @@
 //   - budget: how much work is left, and the end of a reading that has none;
 //   - variables: the shell's variables and its working folder;
 //   - disk: the files as the call has left them, and the list of those that it names;
-//   - program: which files one command uses and what it prints, mostly by the tables in fileprograms.go and
-//     copies.go;
+//   - program: which files one command uses and what it prints, mostly by the table in fileprograms.go;
 //   - reader: the grammar of bash (statements.go), its words (expand.go), and the commands that run others
 //     (call.go, and the table in wrappers.go).
 //

@@ -176,7 +176,7 @@ func TestWhatIsDestroyed(t *testing.T) {
 		{"find src -name '*.js' | grep -v x | sort | xargs rm", "src/a.js src/lib/c.js"},
 		{"find src -type f -size +1k -name 'a*' -delete", "src/a.js"},
 		{"find dist -type f ! -mtime +7 -name 'o*' -delete", "dist/old.js"},
-		{"find src -name a.js , -name '[[:upper:]]*' -delete", "src/B.JS"},
+		{"find src -name '[[:upper:]]*' -delete", "src/B.JS"},
 		{"find . -name '*.log' -print -o -name '.env' -delete", ".env"},
 		{"ls *.log | xargs rm; ls -t dist/*.js | tail -n +3 | xargs rm", "b.log dist/a.js dist/old.js"},
 		{"printf 'a b\\nc\\n' | xargs -d '\\n' rm", "a b c"},

@@ -6,6 +6,7 @@ package shell
 //
 //	recursive   it goes below folders
 //	in-place    it overwrites the files
+//	append      it adds to them instead
 //	expression  the value takes the place of the leading operand
 //	file        the value is a file that it reads, in the place of any leading operand
 //	output      the value is a file that it overwrites
@@ -23,6 +24,7 @@ type fileProgram struct {
 	copies    bool // it writes its last operand, or into it, from the others: see copies.go
 	hosts     bool // an operand may be host:path
 	existing  bool // an operand is a file only if it exists, since others are filters and values
+	stdin     bool // it writes its input
 	sedScript bool // its script may be a simple s///
 	globs     bool // it expands the wildcards in a quoted operand itself
 }
@@ -76,6 +78,7 @@ var filePrograms = []fileProgram{
 	// Programs that change files.
 	{names: names{"sd"}, use: Overwrites, leading: 2, options: "f|flags= p|preview|dry-run"},
 	{names: names{"ed", "ex"}, use: Overwrites, options: "p|prompt= c= u="},
+	{names: names{"tee", "sponge"}, use: Overwrites, stdin: true, options: "~ a|append help version"},
 	{names: names{"truncate"}, use: Overwrites, options: "r|reference= s|size="},
 	{names: names{"touch"}, use: Appends, options: "d|date= r|reference= t="},
 	{names: names{"chmod", "chown", "chgrp", "chattr"}, use: Alters, options: "R|recursive"},

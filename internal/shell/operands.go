@@ -75,12 +75,19 @@ func (p program) touchOperands(row fileProgram, parsed Parsed) {
 		file.Text = Word{} // touch
 	case file.Use == Overwrites && row.sedScript && !parsed.Has("file"):
 		file.Text = sedText(Join(script, "\n"))
+	case row.stdin:
+		file.Text = p.stdin
 	case row.globs:
 		operands = p.ownPatterns(operands)
 	}
+	if parsed.Has("append") {
+		file.Use = Appends
+	}
 	for _, operand := range operands {
-		if !row.existing || p.disk.mayBeFile(operand) {
-			file.Path = operand
+		file.Path = operand
+		if row.stdin {
+			p.disk.noteText(p.touch(file))
+		} else if !row.existing || p.disk.mayBeFile(operand) {
 			p.touch(file)
 		}
 	}

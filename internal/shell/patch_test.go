@@ -26,6 +26,7 @@ var patchCases = []struct {
 		"--- src/a b.orig\t2020-01-01\n+++ src/a b\t2020-01-02\n@@ -1 +1 @@\n+y\n",
 		[]PatchedFile{{"src/a b", Edits, "y\n"}},
 	},
+	{"two trees", "--- old/src/a\n+++ new/src/a\n@@\n", []PatchedFile{{"src/a", Edits, ""}}},
 	{"a quoted path", "--- \"a/\\303\\251\"\n+++ \"b/\\303\\251\"\n@@\n", []PatchedFile{{"é", Edits, ""}}},
 	{"lines that look like a header", "--- a/a\n+++ b/a\n@@\n--- x\n+++ y\n z\n", []PatchedFile{{"a", Edits, "++ y\n"}}},
 	{

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
-
-	"pirules/internal/paths"
 )
 
 // This file follows the commands whose output can be known.
@@ -28,7 +26,7 @@ func (p program) output() Word {
 	case "sort", "head", "tail", "tac", "uniq":
 		_, parsed = findFileProgram(name, p.args)
 		if len(parsed.Operands) == 0 && !parsed.Has("c", "count", "bytes") {
-			return p.someLines()
+			return p.disk.someOf(p.stdin)
 		}
 	case "git":
 		return p.gitOutput(p.Git())
@@ -91,10 +89,8 @@ func (p program) cat(parsed Parsed) Word {
 func ls(parsed Parsed) Word {
 	printsMore := func(flag Flag) bool { return !names{"1", "d", "t", "r", "a", "A", "S"}.has(flag.Name) }
 	isPlain := func(operand Word) bool { return !strings.Contains(operand.base().text, wild) }
-	if len(parsed.Operands) == 0 {
-		return Unknown()
-	}
-	if slices.ContainsFunc(parsed.Flags, printsMore) || slices.ContainsFunc(parsed.Operands, isPlain) {
+	hasOnlyWildcards := len(parsed.Operands) > 0 && !slices.ContainsFunc(parsed.Operands, isPlain)
+	if !hasOnlyWildcards || slices.ContainsFunc(parsed.Flags, printsMore) {
 		return Unknown()
 	}
 	return Join(parsed.Operands, "\n").plus("\n")
@@ -108,14 +104,6 @@ func (p program) grepOutput(grep *Grep) Word {
 	case listsFiles && !grep.Has("null"):
 		return p.someFilesIn(grep.Files)
 	case listsFiles, changesLines, len(grep.Files) > 0:
-		return Unknown()
-	}
-	return p.someLines()
-}
-
-// someLines follows a program that passes on some of the lines of its input.
-func (p program) someLines() Word {
-	if len(p.stdin.text) > paths.MaxLength {
 		return Unknown()
 	}
 	return p.disk.someOf(p.stdin)

@@ -49,8 +49,6 @@ func (p program) touchFiles() {
 		p.touchPatched(cmp.Or(Join(p.args, " "), p.stdin), Word{}, false)
 	case "mkdir":
 		p.followMkdir()
-	case "tee", "sponge":
-		p.followTee()
 	case "dd", "gdd", "dcfldd":
 		p.followDd()
 	case "tar", "gtar", "bsdtar":
@@ -74,21 +72,6 @@ func (p program) touchFiles() {
 func (p program) followMkdir() {
 	for _, dir := range Options("m|mode=").Parse(p.args).Operands {
 		p.disk.setFolder(p.disk.resolve(dir), true)
-	}
-}
-
-func (p program) followTee() {
-	parsed := Options("~ a|append help version").Parse(p.args)
-	if parsed.Has("help", "version") {
-		return
-	}
-	file := File{Use: Overwrites, Text: p.stdin}
-	if parsed.Has("append") {
-		file.Use = Appends
-	}
-	for _, operand := range parsed.Operands {
-		file.Path = operand
-		p.disk.noteText(p.touch(file))
 	}
 }
 

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -12,7 +13,7 @@ func sedText(script Word) Word {
 	var added []Word
 	rest := script.text
 	for {
-		rest = skipSedAddress(strings.TrimLeft(rest, " \t\n;"))
+		rest = rest[len(sedAddress().FindString(rest)):]
 		if rest == "" {
 			return Join(added, "\n")
 		}
@@ -37,16 +38,8 @@ func sedText(script Word) Word {
 	}
 }
 
-// skipSedAddress passes over the lines that a command applies to, such as "3,$" or "/start/,/end/".
-func skipSedAddress(script string) string {
-	for {
-		script = strings.TrimLeft(script, "0123456789$,+~! ")
-		if !strings.HasPrefix(script, "/") {
-			return script
-		}
-		_, script = cutSedPart(script[1:], '/')
-	}
-}
+// sedAddress matches what comes before a command: the lines that it applies to, such as "3,$" or "/start/,/end/".
+var sedAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[\s;\d$,+~!]|/(?:\\.|[^/])*/)*`) })
 
 // cutSedPart cuts text at the first delimiter that no backslash quotes.
 func cutSedPart(text string, delimiter byte) (part, rest string) {

@@ -148,15 +148,9 @@ func (r *reader) takeAssignments(call *wrapperCall) []Word {
 		}
 		assignments = append(assignments, value)
 	}
-	for call.assigns && len(call.Operands) > 0 {
-		operand := call.Operands[0]
-		// Unlike the shell, env takes any name, such as a.b.
-		if strings.Index(operand.text, "=") > 0 {
-			assignments = append(assignments, operand)
-		} else if !operand.Is("-") {
-			break
-		}
-		call.Operands = call.Operands[1:]
+	// Unlike the shell, env takes any name, such as a.b, and a lone dash.
+	for call.assigns && (strings.Index(call.Operand(0).text, "=") > 0 || call.Operand(0).Is("-")) {
+		assignments, call.Operands = append(assignments, call.Operands[0]), call.Operands[1:]
 	}
 	return assignments
 }

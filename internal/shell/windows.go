@@ -28,7 +28,8 @@ func (r *reader) windows(dialect Dialect) *windowsShell {
 
 // followPowerShell follows "pwsh -Command text". To powershell, unlike pwsh, the option is the default.
 func (r *reader) followPowerShell(args []Word, f frame) *Command {
-	const options Options = "~ - command file encodedcommand ep|executionpolicy= w|windowstyle= workingdirectory="
+	const options Options = "~ - command file encodedcommand ep|executionpolicy= w|windowstyle= workingdirectory= " +
+		"inputformat= outputformat= version="
 	parsed := options.ParseLeading(withLowerCaseFlags(args[1:]))
 	takesText := parsed.Has("command") || f.command.Name() == "powershell"
 	if !takesText || parsed.Has("file", "encodedcommand") {
@@ -77,7 +78,7 @@ func (w *windowsShell) block(outer frame) *Command {
 	proved, f := outer.after, outer
 	for w.rest != "" && w.spend(1) {
 		statement := w.takeStatement()
-		f.quote = statement.source
+		f.quote, f.conditional = statement.source, f.conditional || statement.isGuarded
 		if statement.end == "|" {
 			f.output = &stream{Output: Output{Kind: Piped}}
 		}
@@ -125,10 +126,10 @@ func (w *windowsShell) statement(statement windowsStatement, f frame) *Command {
 	if statement.variable != "" {
 		defer w.assign(statement, f)
 	}
-	if w.dialect == Cmd {
-		words, f = withoutCmdPrefix(words, f)
+	if len(words) > 1 && strings.EqualFold(words[0].text, "call") {
+		words = words[1:]
 	}
-	if len(words) == 0 || !statement.isValue && windowsKeywords.has(ProgramName(words[0])) {
+	if !statement.isValue && windowsKeywords.has(ProgramName(words[0])) {
 		return f.after
 	}
 	for _, redirect := range statement.redirects {
@@ -162,24 +163,6 @@ func (w *windowsShell) assign(statement windowsStatement, f frame) {
 	} else {
 		w.set(strings.ToLower(statement.variable), value)
 	}
-}
-
-// withoutCmdPrefix passes over what may stand in front of a command: "@", "call" and "if exist name".
-func withoutCmdPrefix(words []Word, f frame) ([]Word, frame) {
-	starts := func(prefix ...string) bool {
-		first := words[:min(len(prefix), len(words))]
-		return slices.EqualFunc(Strings(first), prefix, strings.EqualFold)
-	}
-	words[0].text = strings.TrimPrefix(words[0].text, "@")
-	switch {
-	case starts("call"):
-		words = words[1:]
-	case starts("if", "exist"):
-		words, f.conditional = words[min(3, len(words)):], true
-	case starts("if", "not", "exist"):
-		words, f.conditional = words[min(4, len(words)):], true
-	}
-	return words, f
 }
 
 // path returns a path with slashes, and with a leading "~" replaced.

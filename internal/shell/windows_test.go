@@ -15,6 +15,9 @@ var windowsCommands = []windowsCase{
 	{PowerShell, "t @'\na; t\n'@; $a =", "t|a; t"},
 	{PowerShell, `bash -c 't 1'; npx t 2; cmd /c t 3`, "t|1 t|2 t|3"},
 	{PowerShell, `t "unclosed ( {`, "t|unclosed ( {"},
+	{PowerShell, "$x = & t 1; t 2 && & t a, b # c\r\nt \"$(u) `\"d`n\" @{e='}'}", "t|1 t|2 t|a,b t|… \"d\n|…"},
+	{PowerShell, `t stash@{0}; pwsh -InputFormat None -c t 1`, "t|stash@{0} t|1"},
+	{Cmd, `@if exist "a b" call t @1 & call-t 2`, "t|@1"},
 	{Cmd, `@t 1 & t "a & b" ^& && set A=x|| t %A% %NOWHERE%`, "t|1 t|a & b|& t|x|∅"},
 	{Cmd, "if exist a (t 1) else (t 2)\r\nif not exist a t 3\r\nrem t 4\r\necho t", "t|1 t|2 t|3"},
 }

@@ -76,7 +76,10 @@ func cmdletOf(name string) string {
 }
 
 func (w *windowsShell) cmdlet(name string, words []Word, f frame) *Command {
-	f = w.host.start(append([]Word{Text(cmdletOf(name))}, words[1:]...), f)
+	if cmdletOf(name) != name {
+		words[0] = Text(cmdletOf(name))
+	}
+	f = w.host.start(words, f)
 	switch f.command.Name() {
 	case "cd", "chdir", "sl", "set-location", "pushd", "push-location", "popd", "pop-location":
 		w.changeDir(name, parseCmdlet(words).Operands, f)

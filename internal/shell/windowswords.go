@@ -29,7 +29,7 @@ var powerShellSyntax = sync.OnceValue(func() windowsSyntax {
 		`|@'\s*(?P<verbatim>.*?)(?:\r?\n'@|$)` +
 		`|"(?P<text>(?:\x60.|[^"])*)"?` +
 		`|@"\s*(?P<text>.*?)(?:\r?\n"@|$)` +
-		`|(?P<text>(?:\x60.|\$\{[\w:]*\}|[^ \t\r\n|&;{}>(,'"])+)`
+		`|(?P<text>(?:\x60.|[$@]\{[\w:]*\}|[^ \t\r\n|&;{}>(,'"])+)`
 	const expansion = `\x60(?P<newline>n)|\x60(?P<escaped>.)|\$\{?(?P<variable>(?i:env:)?\w+)\}?|\$(?:\([^)]*\)?)?`
 	return newWindowsSyntax(token, expansion)
 })
@@ -37,6 +37,8 @@ var powerShellSyntax = sync.OnceValue(func() windowsSyntax {
 var cmdSyntax = sync.OnceValue(func() windowsSyntax {
 	const token = `(?P<blank>[ \t\r]+|\^\r?\n)` +
 		`|(?P<end>&&|\|\||[|&()\n]|$)` +
+		`|(?P<prefix>@)` +
+		`|(?P<condition>(?i:if +(?:not +)?exist) +(?:"[^"]*"|\S+))` +
 		`|(?P<redirect>[12]?>(?:>|&\d)?)` +
 		`|\^(?P<verbatim>.?)` +
 		`|"(?P<text>[^"]*)"?` +
@@ -66,6 +68,7 @@ type windowsStatement struct {
 	variable  string // what it assigns to, as in "$name"
 	words     []Word
 	isValue   bool // it starts with quoted text or a variable, which PowerShell does not run
+	isGuarded bool // it follows cmd's "if exist name"
 	redirects []File
 	end       string // the operator or bracket that follows it
 }
@@ -83,7 +86,9 @@ func (w *windowsShell) takeStatement() windowsStatement {
 		kind, text, length := w.peek()
 		isFirst := len(statement.words) == 0
 		switch {
-		case kind == "blank":
+		case kind == "blank", kind == "prefix" && isFirst:
+		case kind == "condition" && isFirst:
+			statement.isGuarded = true
 		case kind == "assignment" && isFirst:
 			statement.variable = text
 		case kind == "end" && text == "&" && isFirst:
@@ -123,7 +128,7 @@ func (w *windowsShell) takeWord() Word {
 		}
 		w.rest = w.rest[length:]
 		switch kind {
-		case "verbatim":
+		case "verbatim", "prefix":
 			word.WriteString(strings.ReplaceAll(text, "''", "'"))
 		case "text":
 			word.WriteString(w.expansion.ReplaceAllStringFunc(text, w.expand))

@@ -30,14 +30,8 @@ func Parse(args []string, literal func(arg string) (string, bool)) (starts []str
 		starts = []string{"."}
 	}
 
-	everything := Search{route: &route{maxDepth: unlimited, pruned: always(no)}, test: always(yes)}
-	p := parser{terms: withAnAction(bounded(splitTerms(args))), literal: literal}
-	p.alternatives(everything)
-	for p.skip(",", ")") {
-		// A list, or a malformed expression: any file may get to the rest.
-		everything.test, everything.route.hasUnknownTest = always(maybe), true
-		p.alternatives(everything)
-	}
+	p := parser{terms: withAnAction(bounded(splitTerms(args, literal)))}
+	p.alternatives(Search{route: &route{maxDepth: unlimited, pruned: always(no)}, test: always(yes)})
 	return starts, p.actions
 }
 
@@ -45,8 +39,10 @@ func isAny(text string, choices ...string) bool { return slices.Contains(choices
 
 // term is one operator, option, test or action, with its arguments.
 type term struct {
-	name string
-	args []string
+	name    string
+	value   string
+	known   bool // find gets just that value
+	command []string
 }
 
 func (t term) runsCommand() bool { return isAny(t.name, "-exec", "-execdir", "-ok", "-okdir") }
@@ -69,10 +65,10 @@ func (t term) holdsForAll() bool {
 		"-noleaf", "-regextype", "-ignore_readdir_race")
 }
 
-func splitTerms(args []string) []term {
+func splitTerms(args []string, literal func(string) (string, bool)) []term {
 	var terms []term
 	for len(args) > 0 {
-		next := term{name: args[0]}
+		next := term{name: args[0], known: true}
 		args = args[1:]
 		switch {
 		case next.runsCommand():
@@ -80,9 +76,10 @@ func splitTerms(args []string) []term {
 			if end < 0 {
 				end = len(args)
 			}
-			next.args, args = args[:end], args[min(end+1, len(args)):]
+			next.command, args = args[:end], args[min(end+1, len(args)):]
 		case next.takesValue() && len(args) > 0:
-			next.args, args = args[:1], args[1:]
+			next.value, next.known = literal(args[0])
+			args = args[1:]
 		}
 		terms = append(terms, next)
 	}
@@ -113,7 +110,6 @@ func withAnAction(terms []term) []term {
 // parser reads an expression. Each method is given the files that get as far as its part, and returns the part's test.
 type parser struct {
 	terms   []term // those that are left
-	literal func(string) (string, bool)
 	actions []Action
 }
 
@@ -143,16 +139,15 @@ func (p *parser) alternatives(reaching Search) test {
 
 func (p *parser) conjunction(reaching Search) test {
 	all := always(yes)
-	for len(p.terms) > 0 && !p.at("-o", "-or", ")", ",") {
+	for len(p.terms) > 0 && !p.at("-o", "-or", ")") {
 		first := p.terms[0]
 		next := p.operand(reaching)
 		all, reaching.test = and(all, next), and(reaching.test, next)
 
 		narrows := !first.holdsForAll() && !first.isAction() && first.name != "-type"
 		reaching.Narrowed = reaching.Narrowed || narrows
-		name, known := p.valueOf(first)
-		if first.name == "-name" && known && !strings.ContainsAny(name, `*?[\ `) {
-			reaching.Name = name
+		if first.name == "-name" && first.known && !strings.ContainsAny(first.value, `*?[\ `) {
+			reaching.Name = first.value
 		}
 	}
 	return all
@@ -171,40 +166,35 @@ func (p *parser) operand(reaching Search) test {
 	}
 	next := p.terms[0]
 	p.terms = p.terms[1:]
-	p.apply(next, reaching)
+	if next.isAction() {
+		p.actions = append(p.actions, Action{Name: next.name, Args: next.command, Search: reaching})
+	}
+	reaching.route.apply(next, reaching.test)
 
-	value, known := p.valueOf(next)
-	holds := testOf(next.name, value)
+	holds := testOf(next.name, next.value)
 	switch {
 	case next.runsCommand():
 		return always(maybe)
 	case next.holdsForAll(), next.isAction():
 		return always(yes)
-	case !known || holds == nil:
+	case !next.known || holds == nil:
 		reaching.route.hasUnknownTest = true
 		return always(maybe)
 	}
 	return holds
 }
 
-// apply notes an action, or a term that changes how find walks.
-func (p *parser) apply(t term, reaching Search) {
-	value, _ := p.valueOf(t)
-	depth, err := strconv.Atoi(value)
-	route := reaching.route
+// apply notes a term that changes how find walks.
+func (r *route) apply(t term, reaching test) {
+	depth, err := strconv.Atoi(t.value)
 	switch {
 	case t.name == "-maxdepth" && err == nil:
-		route.maxDepth = depth
+		r.maxDepth = depth
 	case t.name == "-mindepth" && err == nil:
-		route.minDepth = depth
+		r.minDepth = depth
 	case t.name == "-prune":
-		route.pruned = or(route.pruned, reaching.test)
+		r.pruned = or(r.pruned, reaching)
 	case t.name == "-depth", t.name == "-delete":
-		route.ignoresPrune = true
-	}
-	if t.isAction() {
-		p.actions = append(p.actions, Action{Name: t.name, Args: t.args, Search: reaching})
+		r.ignoresPrune = true
 	}
 }
-
-func (p *parser) valueOf(t term) (string, bool) { return p.literal(strings.Join(t.args, " ")) }

@@ -19,14 +19,19 @@ type Guard struct {
 	custom *custom.Guard // nil for a built-in guard
 }
 
-func newCustomGuard(defined *custom.Guard, budget *custom.Budget) Guard {
-	judge := func(c *guard.Context) *guard.Answer { return defined.Check(c, budget) }
+func newCustomGuard(defined *custom.Guard) Guard {
 	return Guard{custom: defined, Entry: defined.Entry, Guard: guard.Guard{
 		Name:       cmp.Or(defined.Name, ConfigGuard),
 		Action:     cmp.Or(defined.Action, guard.Block),
 		NoOverride: defined.NoOverride,
-		Judge:      guard.WholeCall(judge),
 	}}
+}
+
+func (g *Guard) check(c *guard.Context, budget *custom.Budget) *guard.Answer {
+	if g.custom == nil {
+		return g.Check(c)
+	}
+	return g.custom.Check(c, budget)
 }
 
 // Defined returns where a custom guard is written, or nil for a built-in one.

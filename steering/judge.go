@@ -21,7 +21,7 @@ func (p *Policy) Judge(c *guard.Context, isOff func(name string) bool) Findings 
 	}
 	c.ConfigFiles = p.Paths()
 	c.Enabled = p.enabled
-	p.budget = custom.Budget{}
+	budget := &custom.Budget{}
 
 	var findings Findings
 	for _, file := range p.Files {
@@ -29,18 +29,16 @@ func (p *Policy) Judge(c *guard.Context, isOff func(name string) bool) Findings 
 			findings = append(findings, p.stopFor(c, Guard{Guard: guard.Guard{Name: ConfigGuard}}, file.fault)...)
 		}
 	}
-	for i := range p.Guards {
-		g := &p.Guards[i]
+	for _, g := range p.Guards {
 		if isOff(g.Name) {
 			continue
 		}
-		answer := g.Check(c)
-		switch {
+		switch answer := g.check(c, budget); {
 		case answer == nil:
 		case answer.Fault != nil:
-			findings = append(findings, p.stopFor(c, *g, answer.Fault)...)
+			findings = append(findings, p.stopFor(c, g, answer.Fault)...)
 		default:
-			findings = append(findings, newFinding(c, *g, answer))
+			findings = append(findings, newFinding(c, g, answer))
 		}
 	}
 	applyOverrides(call, findings)
@@ -55,20 +53,4 @@ func (f *Finding) yieldsTo(asks Findings) bool {
 	}
 	mayYield := len(f.Answer.YieldsOn) > 0 && f.Action == guard.Block && !f.NoOverride
 	return mayYield && !slices.ContainsFunc(f.Answer.YieldsOn, isUnasked)
-}
-
-// JudgeAnyText returns the objections that a file tool's call would meet if it wrote the wrong text.
-func (p *Policy) JudgeAnyText(c *guard.Context) Findings {
-	var findings Findings
-	for _, g := range p.Guards {
-		if g.custom == nil {
-			continue
-		}
-		answer := g.custom.CheckAnyText(c)
-		if answer != nil && answer.Advice != "" {
-			finding := Finding{Guard: g, Answer: *answer, Reason: "depending on the text that is written"}
-			findings = append(findings, finding)
-		}
-	}
-	return findings
 }

@@ -25,9 +25,8 @@ type Policy struct {
 	Trust      Trust
 
 	project *project.Project
-	claude  []*File       // Claude Code's settings files that hold guards
-	enabled []string      // the guards that a file names under "enable"
-	budget  custom.Budget // of the call that is being judged
+	claude  []*File  // Claude Code's settings files that hold guards
+	enabled []string // the guards that a file names under "enable"
 }
 
 func (p *Policy) allFiles() []*File { return slices.Concat(p.claude, p.Files) }

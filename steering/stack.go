@@ -45,7 +45,7 @@ func (p *Policy) stack() {
 	// Claude Code's lists only add to one another, and any steering.json comes after them all.
 	for _, file := range p.claude {
 		for _, defined := range file.guards {
-			entries = append(entries, entry{Guard: newCustomGuard(defined, &p.budget), on: true, usersOwn: file.Global})
+			entries = append(entries, entry{Guard: newCustomGuard(defined), on: true, usersOwn: file.Global})
 		}
 	}
 	users := &File{}
@@ -79,7 +79,7 @@ func (f *File) disables(name string) bool { return slices.Contains(f.disable, na
 func (l *layer) apply(outer []entry) []entry {
 	var own []Guard
 	for _, defined := range l.guards {
-		g := newCustomGuard(defined, &l.policy.budget)
+		g := newCustomGuard(defined)
 		g.Action = cmp.Or(l.users.actions[g.Name], l.actions[g.Name], g.Action)
 		own = append(own, g)
 	}

@@ -12,6 +12,7 @@ import (
 	"pirules/internal/toolcall"
 	"pirules/rules"
 	"pirules/steering"
+	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
 
@@ -103,21 +104,7 @@ func (e *Explainer) guardsOf(explained *Path, tools []string) {
 	for _, tool := range tools {
 		call := toolcall.OfFile(toolcall.Kind(tool), explained.Path)
 		_, findings := e.DryRun(call)
-		for _, finding := range findings.Objections() {
-			explained.Guards = addGuard(explained.Guards, tool, finding)
-		}
-		explained.Excused = e.excused(explained.Excused, call, findings)
-
-		if call.Kind == toolcall.Read {
-			continue
-		}
-		call.Changes = []toolcall.Change{{Path: explained.Path}}
-		for _, finding := range e.Policy.JudgeAnyText(guard.NewContext(call, e.Project)) {
-			isListed := slices.ContainsFunc(findings.Objections(), hasName(finding.Name))
-			if !isListed && !e.Memory.IsOff(finding.Name, e.Now) {
-				explained.Guards = addGuard(explained.Guards, tool, finding)
-			}
-		}
+		explained.Guards, explained.Excused = e.sort(findings, call, explained.Guards, explained.Excused)
 	}
 	explained.Notes = append(explained.Notes, e.trustNotes()...)
 }
@@ -141,11 +128,8 @@ func (e *Explainer) Command(line string) Command {
 			Bounded:    command.Bounded,
 		})
 	}
-	for _, finding := range findings.Objections() {
-		explained.Guards = addGuard(explained.Guards, call.Tool, finding)
-	}
+	explained.Guards, explained.Excused = e.sort(findings, call, explained.Guards, nil)
 	explained.AtStake = e.atStake(call)
-	explained.Excused = e.excused(nil, call, findings)
 	for _, match := range e.Rules().Matching(rules.Touches(call)) {
 		explained.Rules = append(explained.Rules, FileRule{File: match.Path, Touches: match.Touches})
 	}
@@ -153,34 +137,41 @@ func (e *Explainer) Command(line string) Command {
 	return explained
 }
 
-func hasName(name string) func(steering.Finding) bool {
-	return func(finding steering.Finding) bool { return finding.Name == name }
-}
-
-// excused lists the guards that a condition excuses, and those that would fire if they were not switched off.
-func (e *Explainer) excused(list []Guard, call *toolcall.Call, findings steering.Findings) []Guard {
-	for _, finding := range findings {
-		if !finding.Answer.Objects() && finding.Answer.Why != "" {
-			list = addGuard(list, call.Tool, finding)
+// sort adds a call's findings to the guards that fire, or to those that a condition or a switch excuses.
+func (e *Explainer) sort(findings steering.Findings, call *toolcall.Call, firing, excused []Guard) (_, _ []Guard) {
+	for _, finding := range slices.Concat(findings, e.switchedOff(findings, call)) {
+		switch {
+		case finding.Answer.Objects():
+			firing = addGuard(firing, call.Tool, finding)
+		case finding.Answer.Why == custom.DependsOnText:
+			finding.Reason, finding.Answer.Why = custom.DependsOnText, ""
+			firing = addGuard(firing, call.Tool, finding)
+		case finding.Answer.Why != "":
+			excused = addGuard(excused, call.Tool, finding)
 		}
 	}
-	hasOff := len(e.Policy.Changes) > 0 || len(e.Memory.Off) > 0
-	if !hasOff {
-		return list
+	return firing, excused
+}
+
+// switchedOff returns a finding that does not object for each further guard that would fire if it were on.
+func (e *Explainer) switchedOff(findings steering.Findings, call *toolcall.Call) steering.Findings {
+	if len(e.Policy.Changes) == 0 && len(e.Memory.Off) == 0 {
+		return nil
+	}
+	isListed := func(name string) bool {
+		return slices.ContainsFunc(findings, func(finding steering.Finding) bool { return finding.Name == name })
 	}
 	// No file of an untrusted project switches anything off.
 	strictest := steering.Load(e.Project, steering.Untrusted, e.Memory.Files)
-	noneOff := func(string) bool { return false }
-	for _, finding := range strictest.Judge(guard.NewContext(call, e.Project), noneOff).Objections() {
-		finding.Answer.Why = "the project's " + steering.ConfigName + " lifts it, which counts only while Pi trusts the project"
+	off := strictest.Judge(guard.NewContext(call, e.Project), isListed).Objections()
+	for i, finding := range off {
+		why := "the project's " + steering.ConfigName + " lifts it, which counts only while Pi trusts the project"
 		if e.Memory.IsOff(finding.Name, e.Now) {
-			finding.Answer.Why = "you have switched it off with /guards off"
+			why = "you have switched it off with /guards off"
 		}
-		if !slices.ContainsFunc(findings, hasName(finding.Name)) {
-			list = addGuard(list, call.Tool, finding)
-		}
+		off[i].Answer = guard.Answer{Why: why}
 	}
-	return list
+	return off.Where(func(finding *steering.Finding) bool { return !isListed(finding.Name) })
 }
 
 // trustNotes says what an untrusted project's files would have changed.

@@ -8,6 +8,7 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/shell"
+	"pirules/steering/guard"
 )
 
 // result is what one condition makes of a suspect. The zero value stands for a condition that the guard lacks.
@@ -28,7 +29,11 @@ func cannotTell(what string) result {
 	return result{advice: "(The guard applies because pirules cannot tell " + what + ".)"}
 }
 
-func commandFolder(command *shell.Command) (dir string, known bool) {
+// folderOf returns the folder that a command runs in. With no command, that is the session's.
+func folderOf(command *shell.Command, c *guard.Context) (dir string, known bool) {
+	if command == nil {
+		return c.Project.Dir, true
+	}
 	word := command.Dir
 	if command.Git() != nil {
 		word = command.Git().Dir // after -C
@@ -46,15 +51,12 @@ func (t *trial) inFolder(s suspect) result {
 	if len(t.Cwd) == 0 {
 		return result{}
 	}
-	dir, known := t.context.Project.Dir, true
-	if s.command != nil {
-		dir, known = commandFolder(s.command)
-	}
+	dir, known := folderOf(s.command, t.context)
 	if !known {
 		return cannotTell("which folder this runs in; write the folder out")
 	}
 	shown := t.context.Project.Display(dir)
-	if t.anyBelowBase(t.namesOf(dir), t.matcher.cwd.MatchFolder) {
+	if t.anyBelowBase(t.namesOf(dir), t.cwd.MatchFolder) {
 		return met(`"cwd" covers the folder %s`, shown)
 	}
 	return excused(`"cwd" does not cover the folder %s`, shown)
@@ -66,10 +68,10 @@ func (t *trial) withEnv(s suspect) result {
 		return result{}
 	}
 	outcome := met(`"env" matches`)
-	for i, name := range t.envNames() {
+	for _, name := range t.envNames() {
 		value, known := t.variable(s, name)
 		switch {
-		case t.matches(t.matcher.env[i], value):
+		case t.matches(t.Env[name], value):
 		case known:
 			return excused("%s does not match /%s/", name, t.Env[name])
 		default:
@@ -96,43 +98,43 @@ func (t *trial) variable(s suspect, name string) (value string, known bool) {
 	return value, true
 }
 
-// heldByRef is the condition "existsOn". It keeps the suspects whose files the ref holds, and asks git once for all.
+// heldByRef is the condition "existsOn". It keeps the suspects whose files the ref holds.
 func (t *trial) heldByRef(suspects []suspect) []suspect {
 	if t.ExistsOn == "" || len(suspects) == 0 {
 		return suspects
 	}
-	holds, err := t.askRef(suspects)
+	t.excuse = t.ExistsOn + " does not hold the file"
+	switch e := t.example; {
+	case e != nil && e.Exists != nil && !*e.Exists:
+		return nil
+	case e != nil && e.Exists != nil, e.namesNoFile():
+		return suspects
+	}
+	held, err := t.askRef(suspects)
 	if err != nil {
 		for i := range suspects {
 			suspects[i].doubt = fmt.Sprintf("whether %s holds this file: %v", t.ExistsOn, err)
 		}
-		return suspects
 	}
-	held := slices.DeleteFunc(suspects, func(s suspect) bool { return s.doubt == "" && !holds(s.path) })
-	if len(held) == 0 {
-		t.excuse = t.ExistsOn + " does not hold the file"
-	}
-	return held
+	isHeld := func(name string) bool { return held[name] }
+	return slices.DeleteFunc(suspects, func(s suspect) bool {
+		return s.doubt == "" && !slices.ContainsFunc(t.context.Project.Spellings(s.path), isHeld)
+	})
 }
 
-// askRef returns a test for whether the ref holds a suspect's file, in the repository that the file is in.
-func (t *trial) askRef(suspects []suspect) (holds func(path string) bool, err error) {
-	if t.given.exists != nil || t.given.anyPath {
-		return func(string) bool { return t.given.exists == nil || *t.given.exists }, nil
-	}
-	p := t.context.Project
+// askRef returns the names of the suspects' files that the ref holds. It asks git once for each repository.
+func (t *trial) askRef(suspects []suspect) (held map[string]bool, err error) {
 	byRepository := map[string][]string{}
-	var roots map[string]string // by folder
+	var roots memo[string, string] // by folder
 	for _, s := range suspects {
-		for _, name := range p.Spellings(s.path) {
-			dir := filepath.Dir(name)
-			root := remember(&roots, dir, func() string { return git.Root(dir) })
+		for _, name := range t.context.Project.Spellings(s.path) {
+			root, _ := remember(&roots, filepath.Dir(name), func(dir string) (string, error) { return git.Root(dir), nil })
 			byRepository[root] = append(byRepository[root], name)
 		}
 	}
 	delete(byRepository, "") // no ref holds a file outside every repository
 
-	held := map[string]bool{}
+	held = map[string]bool{}
 	for root, files := range byRepository {
 		found, err := t.context.Git.Holds(root, t.ExistsOn, files)
 		if err != nil {
@@ -142,7 +144,5 @@ func (t *trial) askRef(suspects []suspect) (holds func(path string) bool, err er
 			held[file] = true
 		}
 	}
-	return func(path string) bool {
-		return slices.ContainsFunc(p.Spellings(path), func(name string) bool { return held[name] })
-	}, nil
+	return held, nil
 }

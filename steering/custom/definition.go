@@ -9,10 +9,14 @@ package custom
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"pirules/internal/diag"
+	"pirules/internal/glob"
 	"pirules/internal/jsonc"
 	"pirules/steering/guard"
 )
@@ -51,7 +55,11 @@ type Guard struct {
 	source     *jsonc.File
 	pointer    string
 	fault      *diag.Diagnostic // why it cannot be evaluated
-	matcher    *matcher         // nil until compile has run
+
+	// These are set by compile.
+	isCompiled bool
+	paths, cwd glob.List
+	branches   []string
 }
 
 // Read returns the guard at a pointer of a config file. One that is written wrongly stops the tools that it names.
@@ -67,23 +75,15 @@ func (g *Guard) At() diag.Position { return g.source.At(g.pointer) }
 
 func (g *Guard) at(key string) diag.Position { return g.source.At(g.pointer + "/" + key) }
 
+func (g *Guard) envNames() []string { return slices.Sorted(maps.Keys(g.Env)) }
+
 // JudgesLike reports whether two guards fire on the same calls, as far as their definitions tell.
 func (g *Guard) JudgesLike(other *Guard) bool {
 	hasGlobs := len(g.Paths) > 0 || len(g.Cwd) > 0
-	if hasGlobs && g.base != other.base {
-		return false
-	}
-	return reflect.DeepEqual(g.conditionsOnly(), other.conditionsOnly())
-}
-
-// conditionsOnly returns the definition without the keys that have no say in whether it fires.
-func (g *Guard) conditionsOnly() Definition {
-	bare := g.Definition
-	bare.Reason = ""
-	bare.Action = ""
-	bare.NoOverride = false
-	bare.Examples = Examples{}
-	return bare
+	// These keys have no say in whether a guard fires.
+	alike := other.Definition
+	alike.Reason, alike.Action, alike.NoOverride, alike.Examples = g.Reason, g.Action, g.NoOverride, g.Examples
+	return reflect.DeepEqual(g.Definition, alike) && (!hasGlobs || g.base == other.base)
 }
 
 // Limits says in words what the guard's conditions limit it to, one phrase for each.
@@ -92,29 +92,18 @@ func (g *Guard) Limits() []string {
 		return []string{g.Entry}
 	}
 	var limits []string
-	add := func(lead string, values []string, separator string) {
-		if len(values) > 0 {
-			limits = append(limits, lead+" "+strings.Join(values, separator))
+	add := func(format, values string) {
+		if values != "" {
+			limits = append(limits, fmt.Sprintf(format, values))
 		}
 	}
-	add("for", g.Paths, ", ")
-	if g.ExistsOn != "" {
-		limits = append(limits, "if "+g.ExistsOn+" holds the file")
-	}
-	add("in the folder", g.Cwd, " or ")
-	add("depending on", g.envNames(), " and ")
-	add("on the branch", g.Branch, " or ")
-	add("unless after", slashed(g.After), " and ")
+	add("for %s", strings.Join(g.Paths, ", "))
+	add("if %s holds the file", g.ExistsOn)
+	add("in the folder %s", strings.Join(g.Cwd, " or "))
+	add("depending on %s", strings.Join(g.envNames(), " and "))
+	add("on the branch %s", strings.Join(g.Branch, " or "))
+	add("unless after /%s/", strings.Join(g.After, "/ and /"))
 	return limits
-}
-
-// slashed puts each pattern between slashes, as messages show them.
-func slashed(patterns []string) []string {
-	shown := make([]string, len(patterns))
-	for i, text := range patterns {
-		shown[i] = "/" + text + "/"
-	}
-	return shown
 }
 
 // Examples are calls that a guard must, and must not, fire on.

@@ -21,30 +21,26 @@ func (g *Guard) Diagnostics(budget *Budget) []*diag.Diagnostic {
 	if fault != nil {
 		return []*diag.Diagnostic{fault}
 	}
-	m := g.matcher
 	var found []*diag.Diagnostic
-	for _, p := range slices.Concat([]*pattern{m.pattern, m.requires, m.unless}, m.after, m.env) {
-		if p != nil {
-			found = append(found, g.doubtSyntax(p))
-		}
+	for _, p := range g.patterns() {
+		found = append(found, g.doubtSyntax(p))
 	}
 	for _, tool := range g.Tool {
 		found = append(found, g.doubtTool(tool))
 	}
-	found = append(found, g.doubtField(), g.doubtUnless(budget), g.doubtBranch())
+	found = append(found, g.doubtFiring(budget))
 	return slices.DeleteFunc(found, func(d *diag.Diagnostic) bool { return d == nil })
 }
 
 // doubtSyntax finds the syntax of other dialects, which JavaScript takes for plain text.
-func (g *Guard) doubtSyntax(p *pattern) *diag.Diagnostic {
+func (g *Guard) doubtSyntax(p pattern) *diag.Diagnostic {
 	warn := func(what, fix string) *diag.Diagnostic {
-		return g.at(p.key).Warnf("pattern", "%s %s", g.nameOfKey(p.key), what).Fixf("%s", fix)
+		return g.at(p.key).Warnf("pattern", "%s %s", g.nameOf(p), what).Fixf("%s", fix)
 	}
-	text := strings.ReplaceAll(p.written, `\\`, "") // a literal backslash escapes nothing
-	_, _, isLiteral := cutLiteral(p.written)
-	body, flags, hasSlashes := betweenSlashes(p.written)
+	text := strings.ReplaceAll(p.text, `\\`, "") // a literal backslash escapes nothing
+	body, flags, hasSlashes := betweenSlashes(p.text)
 	isFolder := g.fieldFor(findTool(g.Tool[0]).kind) == fieldPath && !substring.Any(body, " ", `\s`) // as in /generated/
-	mayBeLiteral := hasSlashes && flags == "" && !isLiteral && !isFolder
+	mayBeLiteral := hasSlashes && flags == "" && !isLiteral(p.text) && !isFolder
 	switch {
 	case strings.Contains(text, "\b"):
 		return warn(`holds a backspace, which is what JSON makes of \b`, `write \\b for a word boundary`)
@@ -64,15 +60,12 @@ var shellNames = []string{"shell", "sh", "zsh", "terminal"}
 
 func (g *Guard) doubtTool(name string) *diag.Diagnostic {
 	tool := findTool(name)
-	if tool.kind == toolcall.Other {
-		meant := diag.Nearest(name, []string{"bash", "write", "edit", "read"})
-		if slices.Contains(shellNames, strings.ToLower(name)) {
-			meant = "bash"
-		}
-		if meant != "" {
-			return g.at("tool").Warnf("unknown-tool", "Pi has no tool %q of its own", name).
-				Fixf("did you mean %q?", meant)
-		}
+	meant := diag.Nearest(name, []string{"bash", "write", "edit", "read"})
+	if slices.Contains(shellNames, strings.ToLower(name)) {
+		meant = "bash"
+	}
+	if tool.kind == toolcall.Other && meant != "" {
+		return g.at("tool").Warnf("unknown-tool", "Pi has no tool %q of its own", name).Fixf("did you mean %q?", meant)
 	}
 	// Beside a file tool, bash adds nothing and loses nothing: the shell is covered anyway.
 	isCoveredAnyway := tool.kind == toolcall.Shell && (g.Field == fieldPath || g.Field == fieldContent)
@@ -84,45 +77,27 @@ func (g *Guard) doubtTool(name string) *diag.Diagnostic {
 		Fixf("give %s a guard of its own, with a field that it has", name)
 }
 
-// doubtField finds a pattern for text that its field never holds.
-func (g *Guard) doubtField() *diag.Diagnostic {
-	at := g.at("pattern")
+// doubtFiring finds a pattern for text that its field never holds, or a condition that is never met.
+func (g *Guard) doubtFiring(budget *Budget) *diag.Diagnostic {
 	text := strings.ReplaceAll(g.Pattern, `\\`, "")
 	needsLineEnd := substring.Any(text, "\n", `\n`) && !strings.Contains(text, "[^") // [^\n] needs none
+	// A pattern that only looks ahead, such as ^(?!.*prod), matches these samples and yet not everything.
+	exemptsAll := g.Unless == g.Pattern || g.Unless == g.Requires ||
+		budget.matches(g.Unless, "") && budget.matches(g.Unless, "\x00") && !substring.Any(g.Unless, "(?!", "(?<!", "$")
+	remote := slices.IndexFunc(g.branches, func(branch string) bool { return strings.HasPrefix(branch, "origin/") })
 	switch {
 	case g.Field == fieldArgv && regexp.MustCompile(`^\^[A-Z_]+=`).MatchString(text):
-		return at.Warnf("pattern", `guard %s never fires, because "argv" leaves out leading assignments`, g.Name).
+		return g.at("pattern").Warnf("pattern", `guard %s never fires, because "argv" leaves out leading assignments`, g.Name).
 			Fixf(`test the variable with "env"`)
 	case g.Field == fieldAdded && needsLineEnd:
-		return at.Warnf("pattern", `guard %s looks for a line end, but "added" is tested a line at a time`, g.Name).
+		return g.at("pattern").Warnf("pattern", `guard %s looks for a line end, but "added" is tested a line at a time`, g.Name).
 			Fixf(`write $ for the end of a line, or use the field "content"`)
-	}
-	return nil
-}
-
-func (g *Guard) doubtUnless(budget *Budget) *diag.Diagnostic {
-	if g.matcher.unless == nil {
-		return nil
-	}
-	matchesEmpty, _ := budget.match(g.matcher.unless, "")
-	matchesAnything, _ := budget.match(g.matcher.unless, "\x00")
-	isRepeat := g.Unless == g.Pattern || g.Unless == g.Requires
-	// A pattern that only looks ahead, such as ^(?!.*prod), matches these samples and yet not everything.
-	matchesAll := matchesEmpty && matchesAnything && !substring.Any(g.Unless, "(?!", "(?<!", "$")
-	if !isRepeat && !matchesAll {
-		return nil
-	}
-	return g.at("unless").Warnf("pattern", `guard %s never fires, because "unless" matches all that it would`, g.Name).
-		Fixf(`narrow "unless"; an empty alternative, as in "a|", matches everything`)
-}
-
-func (g *Guard) doubtBranch() *diag.Diagnostic {
-	for _, branch := range g.matcher.branches {
-		local, isRemote := strings.CutPrefix(branch, "origin/")
-		if isRemote {
-			return g.at("branch").Warnf("glob", "%q is a remote's branch, which is never checked out", branch).
-				Fixf("write %q", local)
-		}
+	case g.Unless != "" && exemptsAll:
+		return g.at("unless").Warnf("pattern", `guard %s never fires, because "unless" matches all that it would`, g.Name).
+			Fixf(`narrow "unless"; an empty alternative, as in "a|", matches everything`)
+	case remote >= 0:
+		return g.at("branch").Warnf("glob", "%q is a remote's branch, which is never checked out", g.branches[remote]).
+			Fixf(`leave out "origin/"`)
 	}
 	return nil
 }

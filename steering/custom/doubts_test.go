@@ -15,7 +15,7 @@ func TestNearMissSaysWhy(t *testing.T) {
 		`"branch": "release/*"`:            `"branch" does not cover main`,
 		`"cwd": "web"`:                     `"cwd" does not cover the folder .`,
 		`"env": {"STAGE": "prod"}`:         `STAGE does not match /prod/`,
-		`"paths": "*.sql"`:                 `the command names no file that "paths" covers`,
+		`"paths": "*.sql"`:                 `"paths" does not cover the file`,
 		`"paths": "*", "existsOn": "main"`: `main does not hold the file`,
 	} {
 		g := s.guard(`"tool": "bash", "pattern": "deploy", ` + keys)

@@ -31,7 +31,7 @@ func (g *Guard) Lint(p *project.Project) []*diag.Diagnostic {
 		}
 	}
 	protectsFiles := len(g.Paths) > 0 && g.fieldFor(toolcall.Write) == fieldPath
-	if protectsFiles && g.namesKind(toolcall.Write) && !g.namesKind(toolcall.Edit) {
+	if protectsFiles && g.names("write") && !g.names("edit") {
 		gap := g.at("tool").Warnf("write-only", "guard %s lets the edit tool change its files", g.Name)
 		found = append(found, gap.Fixf(`to protect them, write "tool": ["edit", "write"]`))
 	}
@@ -78,19 +78,14 @@ func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
 
 	var excuse *guard.Answer
 	for _, tool := range g.Tool {
-		call, namesFile := g.exampleCall(place, findTool(tool), e)
+		call, stated := g.exampleCall(place, findTool(tool), e)
 		context := guard.NewContext(call, place)
 		context.Git = git.NewClient(p.Env, git.Budget)
 		context.Passed = func() []string { return passed }
-		given := premises{
-			anyBranch: e.Branch == "",
-			branch:    e.Branch,
-			exists:    e.Exists,
-			anyPath:   !namesFile,
-			noDisk:    true,
+		if !g.concerns(call) {
+			continue
 		}
-
-		t := &trial{Guard: g, context: context, budget: &Budget{}, given: given}
+		t := &trial{Guard: g, Budget: &Budget{}, context: context, example: &stated}
 		answer := t.run()
 		if answer != nil && answer.Objects() {
 			return answer
@@ -99,6 +94,9 @@ func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
 	}
 	return cmp.Or(excuse, &guard.Answer{})
 }
+
+// namesNoFile reports an example that is tried without "paths" and "existsOn". It is false for nil.
+func (e *Example) namesNoFile() bool { return e != nil && e.Command == "" && e.Path == "" }
 
 // passedBy returns the "after" patterns that are met once some commands have succeeded in turn.
 func (g *Guard) passedBy(commands []string, p *project.Project) []string {
@@ -116,8 +114,8 @@ func (g *Guard) passedBy(commands []string, p *project.Project) []string {
 	return passed
 }
 
-// exampleCall returns the call that an example describes. Without a file, "paths" and "existsOn" are left out.
-func (g *Guard) exampleCall(p *project.Project, tool ownTool, e Example) (call *toolcall.Call, namesFile bool) {
+// exampleCall returns the call that an example describes, and the example with its value in its place.
+func (g *Guard) exampleCall(p *project.Project, tool ownTool, e Example) (*toolcall.Call, Example) {
 	field := g.fieldFor(tool.kind)
 	isCommandField := field == fieldCommand || field == fieldArgv
 	switch {
@@ -130,17 +128,17 @@ func (g *Guard) exampleCall(p *project.Project, tool ownTool, e Example) (call *
 		e.Content = e.Value
 	}
 	if e.Command != "" {
-		return toolcall.OfCommand(e.Command, p), true
+		return toolcall.OfCommand(e.Command, p), e
 	}
 	if tool.kind == toolcall.Shell && g.Field == fieldAdded {
 		// The text is tried as the shell would append it.
 		line := fmt.Sprintf("printf %%s %s >> %s", shell.Quote(strings.Join(addedLines(e.Old, e.Content), "\n")),
 			shell.Quote(cmp.Or(e.Path, "example")))
-		return toolcall.OfCommand(line, p), e.Path != ""
+		return toolcall.OfCommand(line, p), e
 	}
 
 	input := map[string]any{field: cmp.Or(e.Value, e.Content)}
-	call = toolcall.New(tool.name, tool.kind, input)
+	call := toolcall.New(tool.name, tool.kind, input)
 	change := toolcall.Change{Old: e.Old, New: e.Content}
 	if e.Path != "" {
 		input[fieldPath] = e.Path
@@ -149,5 +147,5 @@ func (g *Guard) exampleCall(p *project.Project, tool ownTool, e Example) (call *
 		call.Uses(change.Path)
 	}
 	call.Changes = []toolcall.Change{change}
-	return call, e.Path != ""
+	return call, e
 }

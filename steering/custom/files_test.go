@@ -101,7 +101,7 @@ func TestPathGuardHoldsForTheShell(t *testing.T) {
 func TestFilesThatCannotBeCheckedInTimeAreRefused(t *testing.T) {
 	s := newScene(t)
 	context := guard.NewContext(toolcall.OfCommand("rm -r web", s.project), s.project)
-	spent := &Budget{filesDueBy: time.Now().Add(-time.Second)}
+	spent := &Budget{dueBy: time.Now().Add(-time.Second)}
 	answer := s.guard(`"tool": "edit", "paths": "*.sql"`).Check(context, spent)
 	if answer == nil || answer.Fault == nil || answer.Fault.Check != "limit" {
 		t.Errorf("got %+v", answer)

@@ -25,79 +25,52 @@ func (t *trial) outOfOrder(s suspect) result {
 	if len(t.After) == 0 {
 		return result{}
 	}
-	var missing []string
-	for _, after := range t.matcher.after {
-		if !t.hasPassed(after, s.command) {
-			missing = append(missing, after.written)
-		}
-	}
+	missing := slices.DeleteFunc(slices.Clone(t.After), func(after string) bool { return t.hasPassed(after, s.command) })
 	if len(missing) == 0 {
 		return excused(`each command under "after" has succeeded since the last edit`)
 	}
-	advice := fmt.Sprintf("(A command matching %s must succeed after the last edit. Join it to this one with &&, or "+
-		"run it first, in a reply with no edits, and with no pipe or `;` after it to hide its exit status.)",
-		strings.Join(slashed(missing), " and one matching "))
-	return result{advice: advice}
+	return result{advice: fmt.Sprintf("(A command matching /%s/ must succeed after the last edit. Join it to this one "+
+		"with &&, or run it first, in a reply with no edits, and with no pipe or `;` after it to hide its exit status.)",
+		strings.Join(missing, "/ and one matching /"))}
 }
 
 // hasPassed reports whether a pattern is met by the time that a command runs. A file tool has no command.
-func (t *trial) hasPassed(after *pattern, command *shell.Command) bool {
-	call := t.context.Call
-	if command == nil || len(call.Script.Commands) == 0 {
-		return slices.Contains(t.context.Passed(), after.written)
+func (t *trial) hasPassed(after string, command *shell.Command) bool {
+	if command == nil {
+		return slices.Contains(t.context.Passed(), after)
 	}
-	a := t.awaited()
-	proof := remember(&t.proofs, after, func() []int {
-		return lastProved(call.Script.Commands, func(each *shell.Command) bool { return a.satisfies(each, after) })
-	})[command.Step]
+	a := awaited{t.After, t.context.Project, t.Budget}
 	if t.changes == nil {
-		t.changes = new(a.changesIn(call))
+		t.changes = new(a.changesIn(t.context.Call))
 	}
-	isSinceProof := func(step int) bool { return proof < step && step < command.Step }
-	if proof != noStep && !slices.ContainsFunc(t.changes.edits, isSinceProof) {
-		return true
-	}
-	comesFirst := func(step int) bool { return step < command.Step }
-	mayChangeFirst := slices.ContainsFunc(t.changes.edits, comesFirst) || slices.ContainsFunc(t.changes.blind, comesFirst)
-	return !mayChangeFirst && slices.Contains(t.context.Passed(), after.written)
-}
-
-// lastProved gives, by step, the latest command of some kind that must have succeeded for that step to run,
-// as before &&, or noStep.
-func lastProved(commands []*shell.Command, isOfKind func(*shell.Command) bool) []int {
-	proved := make([]int, len(commands))
-	for step, command := range commands {
-		switch before := command.After; {
-		case before == nil:
-			proved[step] = noStep
-		case isOfKind(before):
-			proved[step] = before.Step
-		default:
-			proved[step] = proved[before.Step]
+	edited := lastBefore(command.Step, t.changes.edits)
+	for before := command.After; before != nil && before.Step >= edited; before = before.After {
+		if a.satisfies(before, after) {
+			return true
 		}
 	}
-	return proved
+	mayChangeFirst := edited != noStep || lastBefore(command.Step, t.changes.blind) != noStep
+	return !mayChangeFirst && slices.Contains(t.context.Passed(), after)
+}
+
+// lastBefore returns the latest of some steps that comes before another, or noStep.
+func lastBefore(end int, steps []int) int {
+	return slices.Max(slices.DeleteFunc(append([]int{noStep}, steps...), func(step int) bool { return step >= end }))
 }
 
 // awaited reads calls for the commands that some "after" patterns wait for, and for what would undo their success.
 type awaited struct {
-	patterns []*pattern
+	patterns []string
 	project  *project.Project
-	matches  func(p *pattern, texts ...string) bool
+	budget   *Budget
 }
-
-func (t *trial) awaited() awaited { return awaited{t.matcher.after, t.context.Project, t.matches} }
 
 // provedBy returns the patterns that a call's success proves, from one of its steps on.
 func (a awaited) provedBy(call *toolcall.Call, from int) []string {
-	var proved []string
-	for _, after := range a.patterns {
+	return slices.DeleteFunc(slices.Clone(a.patterns), func(after string) bool {
 		proves := func(command *shell.Command) bool { return command.Step >= from && a.satisfies(command, after) }
-		if slices.ContainsFunc(call.Succeeded(), proves) {
-			proved = append(proved, after.written)
-		}
-	}
-	return proved
+		return !slices.ContainsFunc(call.Succeeded(), proves)
+	})
 }
 
 // changingSteps are the steps of a call that may change the project's files.
@@ -140,7 +113,7 @@ func (a awaited) editedFiles(call *toolcall.Call) map[string][]int {
 
 // isBlind reports a command that may change files which it does not name. The awaited commands are taken not to.
 func (a awaited) isBlind(command *shell.Command) bool {
-	isAwaited := func(after *pattern) bool { return a.satisfies(command, after) }
+	isAwaited := func(after string) bool { return a.satisfies(command, after) }
 	isSeenThrough := command.Remote || command.Git() != nil || stake.IsTransparent(command)
 	setsVariables := command.Name() == "source" || command.Name() == "."
 	return !isSeenThrough && !setsVariables && !slices.ContainsFunc(a.patterns, isAwaited)
@@ -150,14 +123,14 @@ func (a awaited) isBlind(command *shell.Command) bool {
 var mentioners = []string{"echo", "printf", ":", "true", "which", "type", "man"}
 
 // satisfies matches "after" against a command, but not against text that the command only prints or is handed.
-func (a awaited) satisfies(command *shell.Command, after *pattern) bool {
+func (a awaited) satisfies(command *shell.Command, after string) bool {
 	if slices.Contains(mentioners, command.Name()) {
-		return a.matches(after, command.Name())
+		return a.budget.matches(after, command.Name())
 	}
 	isProse := func(arg string) bool { return strings.ContainsAny(arg, " \n") }
 	var spellings [][]string
 	for _, args := range command.Spellings() {
 		spellings = append(spellings, slices.DeleteFunc(slices.Clone(args), isProse))
 	}
-	return a.matches(after, lines(spellings)...)
+	return a.budget.matches(after, lines(spellings)...)
 }

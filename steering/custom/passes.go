@@ -44,18 +44,13 @@ type Order struct {
 
 // NewOrder returns the order that the guards require.
 func NewOrder(guards []*Guard, p *project.Project, treeID func() tree.ID) *Order {
-	budget := &Budget{}
-	var patterns []*pattern
+	order := &Order{awaited{project: p, budget: &Budget{}}, treeID}
 	for _, g := range guards {
-		if len(g.After) > 0 && g.compile(budget) == nil {
-			patterns = append(patterns, g.matcher.after...)
+		if len(g.After) > 0 && g.compile(order.budget) == nil {
+			order.patterns = append(order.patterns, g.After...)
 		}
 	}
-	matches := func(after *pattern, texts ...string) bool {
-		matched, _ := budget.match(after, texts...) // a pattern that runs out of time proves nothing
-		return matched
-	}
-	return &Order{awaited{patterns, p, matches}, treeID}
+	return order
 }
 
 // Standing returns the patterns that are met now.

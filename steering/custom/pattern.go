@@ -1,7 +1,8 @@
 package custom
 
 import (
-	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,50 +14,57 @@ import (
 // patternBudget is the time that all of a user's regular expressions get for one call, together.
 const patternBudget = 2 * time.Second
 
-// pattern is one compiled regular expression of a guard.
+// pattern is one regular expression of a guard, as it is written.
 type pattern struct {
-	key     string // where the guard has it, such as "unless" or "after/1"
-	written string
-	regexp  *regexp2.Regexp
+	key  string // where the guard has it, such as "unless" or "after/1"
+	text string
+}
+
+func (g *Guard) patterns() []pattern {
+	all := []pattern{{"pattern", g.Pattern}, {"requires", g.Requires}, {"unless", g.Unless}}
+	for i, text := range g.After {
+		all = append(all, pattern{fmt.Sprint("after/", i), text})
+	}
+	for _, name := range g.envNames() {
+		all = append(all, pattern{"env/" + name, g.Env[name]})
+	}
+	return slices.DeleteFunc(all, func(p pattern) bool { return p.text == "" })
+}
+
+// nameOf names one of the guard's patterns in a diagnostic.
+func (g *Guard) nameOf(p pattern) string {
+	key, _, _ := strings.Cut(p.key, "/")
+	return fmt.Sprintf("%q of guard %s", key, g.Name)
 }
 
 // compilePattern reads a regular expression as JavaScript does, and also in the forms whose meaning is plain.
-func compilePattern(key, written string) (*pattern, error) {
-	options := regexp2.ECMAScript
-	text := written
-	body, flags, isLiteral := cutLiteral(written)
-	if isLiteral {
-		text = body
-		if modes := strings.NewReplacer("g", "", "u", "").Replace(flags); modes != "" {
-			text = "(?" + modes + ")" + body
-		}
+func compilePattern(written string) (*regexp2.Regexp, error) {
+	text, flags := written, ""
+	if isLiteral(written) {
+		text, flags, _ = betweenSlashes(written)
 	}
-	// JSON turns \b into a backspace, which nobody searches for.
-	text = strings.ReplaceAll(text, "\b", `\b`)
-	if isLiteral && strings.Contains(flags, "u") || substring.Any(text, `\p{`, `\P{`, `\u{`) {
+	if modes := strings.NewReplacer("g", "", "u", "").Replace(flags); modes != "" {
+		text = "(?" + modes + ")" + text
+	}
+	options := regexp2.ECMAScript
+	if strings.Contains(flags, "u") || substring.Any(text, `\p{`, `\P{`, `\u{`) {
 		options |= regexp2.Unicode
 	}
-	compiled, err := regexp2.Compile(text, options)
-	if err != nil {
-		return nil, err
-	}
-	return &pattern{key: key, written: written, regexp: compiled}, nil
+	// JSON turns \b into a backspace, which nobody searches for.
+	return regexp2.Compile(strings.ReplaceAll(text, "\b", `\b`), options)
 }
 
-// cutLiteral takes apart a pattern that is written as in JavaScript source, such as /drop table/i.
-// Paths have slashes too, so /generated/ and /src/ui are left as they are.
-func cutLiteral(written string) (body, flags string, isLiteral bool) {
+// isLiteral reports a pattern that is written as in JavaScript source, such as /drop table/i.
+// Paths have slashes too, so /generated/ and /src/ui are none.
+func isLiteral(written string) bool {
 	body, flags, hasSlashes := betweenSlashes(written)
-	if !hasSlashes {
-		return "", "", false
-	}
 	// With the slashes around it, an anchor could never match.
 	endsInAnchor := strings.HasSuffix(body, "$") && !strings.HasSuffix(body, `\$`)
 	isAnchored := strings.HasPrefix(body, "^") || endsInAnchor
 	couldBeFolder := !substring.Any(body, " ", "|", `\`, "\b")
 	hasUsualFlags := flags == "i" || flags == "g" || flags == "gi" || flags == "ig"
 	hasPlainFlags := flags != "" && !couldBeFolder
-	return body, flags, isAnchored || hasUsualFlags || hasPlainFlags
+	return hasSlashes && (isAnchored || hasUsualFlags || hasPlainFlags)
 }
 
 // betweenSlashes splits text of the shape /body/flags, whose body has no slash that would end it.
@@ -70,19 +78,28 @@ func betweenSlashes(written string) (body, flags string, ok bool) {
 	return body, flags, !strings.Contains(withoutEscapes, "/") && strings.Trim(flags, "gimsu") == ""
 }
 
-// match tries a pattern on each of the texts, within what is left of the call's time.
-func (b *Budget) match(p *pattern, texts ...string) (bool, error) {
-	for _, text := range texts {
-		if b.patternTime >= patternBudget {
-			return false, errors.New("the patterns have used up their time")
+// regexp compiles a pattern once for all guards.
+func (b *Budget) regexp(written string) (*regexp2.Regexp, error) {
+	return remember(&b.regexps, written, compilePattern)
+}
+
+// spend counts the time since a moment against the patterns.
+func (b *Budget) spend(since time.Time) { b.patternTime += time.Since(since) }
+
+// matches reports whether a pattern matches any of the texts. An empty one always does.
+// One that runs out of time does not, and is noted.
+func (b *Budget) matches(written string, texts ...string) bool {
+	return written == "" || slices.ContainsFunc(texts, func(text string) bool {
+		defer b.spend(time.Now())
+		compiled, err := b.regexp(written)
+		matched, hasTime := false, b.patternTime < patternBudget
+		if err == nil && hasTime {
+			compiled.MatchTimeout = patternBudget - b.patternTime
+			matched, err = compiled.MatchString(text)
 		}
-		start := time.Now()
-		p.regexp.MatchTimeout = patternBudget - b.patternTime
-		matched, err := p.regexp.MatchString(text)
-		b.patternTime += time.Since(start)
-		if matched || err != nil {
-			return matched, err
+		if b.stalled == "" && (err != nil || !hasTime) {
+			b.stalled = written // the error is not kept, because it quotes the text
 		}
-	}
-	return false, nil
+		return matched
+	})
 }

@@ -9,13 +9,10 @@ type patternCase struct {
 
 func (c patternCase) check(t *testing.T) {
 	t.Helper()
-	compiled, err := compilePattern("pattern", c.pattern)
-	if err != nil {
-		t.Fatalf("%s: %v", c.pattern, err)
-	}
-	got, err := new(Budget).match(compiled, c.text)
-	if err != nil || got != c.want {
-		t.Errorf("%s on %q: got %v, %v", c.pattern, c.text, got, err)
+	budget := &Budget{}
+	got := budget.matches(c.pattern, c.text)
+	if budget.stalled != "" || got != c.want {
+		t.Errorf("%s on %q: got %v, stalled at %q", c.pattern, c.text, got, budget.stalled)
 	}
 }
 

@@ -120,18 +120,5 @@ func (s search) mayList(path string) bool {
 	if !isBelow {
 		rel = strings.TrimPrefix(filepath.ToSlash(path), "/")
 	}
-	if !s.globs.Match(rel) {
-		return false
-	}
-	return s.text == "" || strings.Contains(strings.ToLower(currentText(path)), s.text)
-}
-
-// reachedBySearch is reached for files that a search has listed.
-func (t *trial) reachedBySearch(file shell.File, found search, picks func(target) bool) []suspect {
-	isListed := func(each target) bool { return picks(each) && found.mayList(each.names[0]) }
-	var suspects []suspect
-	for _, start := range found.starts {
-		suspects = append(suspects, t.below(file, start, isListed)...)
-	}
-	return suspects
+	return s.globs.Match(rel) && (s.text == "" || strings.Contains(strings.ToLower(currentText(path)), s.text))
 }

@@ -24,52 +24,43 @@ type branchSwitch struct {
 	addsWorktree bool // dir is the top of a new checkout
 }
 
-// isSureToSucceed reports a switch that always runs, and that git has no cause to refuse.
-func (s *branchSwitch) isSureToSucceed() bool {
+// hasSucceededBy reports whether a later command runs only if the switch has succeeded, as after &&,
+// or whether the switch always runs and git has no cause to refuse it.
+func (s *branchSwitch) hasSucceededBy(later *shell.Command) bool {
+	for later != nil && later.Step > s.command.Step {
+		later = later.After
+	}
 	before := s.command.After
 	alwaysRuns := !s.command.Conditional && (before == nil || before.Name() == "cd")
-	return alwaysRuns && !s.command.Background && !s.mayFail
+	return later == s.command || alwaysRuns && !s.command.Background && !s.mayFail
 }
 
-// readSwitch returns how a command switches branches, or nil. It asks git what the names in it stand for.
-func readSwitch(client *git.Client, command *shell.Command) *branchSwitch {
-	verb := command.Git()
-	if verb == nil || command.Remote {
-		return nil
-	}
-	s := &branchSwitch{command: command}
-	s.dir, _ = commandFolder(command)
-	switch {
-	case verb.Name == "worktree":
-		return s.inNewWorktree(client, verb)
-	case verb.Name == "branch" && len(verb.Operands) == 1 && verb.Has("M", "m", "move"):
-		return s.toNew(client, verb.Operand(0), verb.Has("M"))
-	case verb.Name != "checkout" && verb.Name != "switch":
-		return nil
-	case s.byOptions(client, verb.Parsed):
-		return s
-	}
+// read finds where the command leads, and reports whether it is a switch. It asks git what the names in it stand for.
+func (s *branchSwitch) read(client *git.Client, verb *shell.Git) bool {
 	operand := verb.Operand(0)
 	beforeDashes, _, hasDashes := verb.Dashes()
 	namesOnlyFiles := hasDashes && len(beforeDashes) == 0
-	if len(verb.Operands) != 1 || namesOnlyFiles || operand.Is("HEAD", "@") {
-		return nil
-	}
-	if verb.Has("t", "track") {
+	switch {
+	case verb.Name == "worktree":
+		return s.readWorktree(client, verb)
+	case verb.Name == "branch" && len(verb.Operands) == 1 && verb.Has("M", "m", "move"):
+		s.toNew(client, operand, verb.Has("M"))
+	case verb.Name != "checkout" && verb.Name != "switch":
+		return false
+	case s.byOptions(client, verb.Parsed):
+	case len(verb.Operands) != 1 || namesOnlyFiles || operand.Is("HEAD", "@"):
+		return false
+	case verb.Has("t", "track"):
 		_, local, _ := operand.Cut("/")
-		return s.toNew(client, local, false)
-	}
-	s.toExisting(client, operand)
-	isUnknownToGit := s.mayFail || s.to == unknownBranch
-	if verb.Name == "checkout" && isUnknownToGit {
-		switch isPath, err := client.Tracks(s.dir, operand.String()); {
-		case isPath:
-			return nil
-		case err != nil && !errors.Is(err, git.ErrNoRepository):
+		s.toNew(client, local, false)
+	case !s.toExisting(client, operand) && verb.Name == "checkout":
+		isPath, err := client.Tracks(s.dir, operand.String())
+		if err != nil && !errors.Is(err, git.ErrNoRepository) {
 			s.to = unknownBranch
 		}
+		return !isPath
 	}
-	return s
+	return true
 }
 
 // byOptions reads the options that make a branch or leave all. It reports whether there is one.
@@ -82,7 +73,7 @@ func (s *branchSwitch) byOptions(client *git.Client, options shell.Parsed) bool 
 }
 
 // toNew aims at a branch that is made. One such as fix/$(date +%s) is known well enough by its start.
-func (s *branchSwitch) toNew(client *git.Client, name shell.Word, replaces bool) *branchSwitch {
+func (s *branchSwitch) toNew(client *git.Client, name shell.Word, replaces bool) {
 	s.to = name.String()
 	if name.KnownPrefix() == "" {
 		s.to = unknownBranch
@@ -91,11 +82,10 @@ func (s *branchSwitch) toNew(client *git.Client, name shell.Word, replaces bool)
 		existing, _, err := client.BranchOf(s.dir, s.to)
 		s.mayFail = existing != "" || err != nil
 	}
-	return s
 }
 
-// toExisting aims at a branch or at a commit.
-func (s *branchSwitch) toExisting(client *git.Client, name shell.Word) {
+// toExisting aims at a branch or at a commit, and reports whether git knows it.
+func (s *branchSwitch) toExisting(client *git.Client, name shell.Word) bool {
 	text, known := name.Literal()
 	if text == "-" {
 		text = "@{-1}"
@@ -111,17 +101,18 @@ func (s *branchSwitch) toExisting(client *git.Client, name shell.Word) {
 		// It may be a remote's branch, or one that the call has yet to make or to fetch.
 		s.to, s.mayFail = text, true
 	}
+	return known && namesCommit
 }
 
 const worktreeOptions shell.Options = "~ b= B= d|detach orphan reason="
 
-// inNewWorktree reads "git worktree add <folder> [<branch>]".
-func (s *branchSwitch) inNewWorktree(client *git.Client, verb *shell.Git) *branchSwitch {
+// readWorktree is read for "git worktree add <folder> [<branch>]".
+func (s *branchSwitch) readWorktree(client *git.Client, verb *shell.Git) bool {
 	parsed := worktreeOptions.Parse(verb.Args)
 	folder, known := shell.Resolve(verb.Dir, parsed.Operand(1)).Literal()
 	switch {
 	case !parsed.Operand(0).Is("add") || len(parsed.Operands) < 2 || !known:
-		return nil
+		return false
 	case s.byOptions(client, parsed):
 	case len(parsed.Operands) > 2:
 		s.toExisting(client, parsed.Operand(2))
@@ -129,5 +120,5 @@ func (s *branchSwitch) inNewWorktree(client *git.Client, verb *shell.Git) *branc
 		s.to = path.Base(folder)
 	}
 	s.dir, s.addsWorktree = paths.Real(filepath.FromSlash(folder)), true
-	return s
+	return true
 }

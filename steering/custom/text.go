@@ -13,18 +13,22 @@ import (
 
 const outsidePaths = `"paths" does not cover the file`
 
+// lacksText reports an edit or a write that brings no text, such as a move.
+func lacksText(call *toolcall.Call) bool {
+	return (call.Kind == toolcall.Edit || call.Kind == toolcall.Write) && len(call.Changes) == 0
+}
+
 // inChanges judges the text of an edit, a write or a patch.
 func (t *trial) inChanges() []suspect {
 	call := t.context.Call
 	var found []suspect
-	var onDisk map[string]string
 	for _, change := range call.Changes {
-		if t.Field == fieldAdded && !t.given.noDisk && t.hasTimeForFiles() {
-			text := remember(&onDisk, change.Path, func() string { return currentText(change.Path) })
-			change = inWholeLines(change, call.Kind, text)
-		}
-		if t.objectsTo(change) {
+		switch {
+		case !t.hasTime() || !t.firesOnText(change, call.Kind):
+		case t.isInPaths(t.targetAt(change.Path)):
 			found = append(found, suspect{path: change.Path})
+		default:
+			t.excuse = outsidePaths
 		}
 	}
 	return found
@@ -32,59 +36,31 @@ func (t *trial) inChanges() []suspect {
 
 // inShellText judges the text that a command writes to a file, as far as the command line shows it.
 func (t *trial) inShellText(file shell.File) []suspect {
-	if file.Text == shell.Unknown() {
-		return nil
-	}
 	// If the text would pass even with all of it new, the disk need not be asked.
 	text := file.Text.String()
-	if !t.firesOnText(toolcall.Change{New: text}) {
+	if file.Text == shell.Unknown() || !t.firesOnText(toolcall.Change{New: text}, toolcall.Edit) {
 		return nil
 	}
-	covered := t.reached(file, t.isInPaths)
-	if len(covered) == 0 {
-		t.excuse = outsidePaths
-	}
-	return slices.DeleteFunc(covered, func(s suspect) bool {
-		change := toolcall.Change{Path: s.path, New: text}
-		if t.Field == fieldAdded && t.replacesWholeFile(file) {
-			change.Old = currentText(s.path)
-		}
-		return !t.firesOnText(change)
+	// The text of sed -i is only a replacement inside the file.
+	isSed := file.Command != nil && strings.HasSuffix(file.Command.Name(), "sed")
+	replacesFile := file.Use == shell.Overwrites && !isSed
+	return slices.DeleteFunc(t.inPaths(file), func(s suspect) bool {
+		return replacesFile && !t.firesOnText(toolcall.Change{Path: s.path, New: text}, toolcall.Write)
 	})
 }
 
-// replacesWholeFile tells > from sed -i, whose text is only a replacement inside the file.
-func (t *trial) replacesWholeFile(file shell.File) bool {
-	isSed := file.Command != nil && strings.HasSuffix(file.Command.Name(), "sed")
-	return file.Use == shell.Overwrites && !isSed && !t.given.noDisk
-}
-
-func (t *trial) objectsTo(change toolcall.Change) bool {
-	isInPaths := t.isInPaths(t.fileAt(change.Path))
-	switch {
-	case t.given.anyText:
-		return isInPaths
-	case !t.firesOnText(change):
-		return false
-	case !isInPaths:
-		t.excuse = outsidePaths
-	}
-	return isInPaths
-}
-
-func (t *trial) firesOnText(change toolcall.Change) bool {
+func (t *trial) firesOnText(change toolcall.Change, kind toolcall.Kind) bool {
 	if t.Field == fieldContent {
 		return t.fires(change.New)
 	}
-	firesOnLine := func(line string) bool { return t.fires(line) }
-	if slices.ContainsFunc(addedLines(change.Old, change.New), firesOnLine) {
-		return true
+	if t.example == nil {
+		change = inWholeLines(change, kind)
 	}
-	isOnlyKept := t.excuse == "" && t.matcher.pattern != nil && t.matches(t.matcher.pattern, change.New)
-	if isOnlyKept {
+	fires := slices.ContainsFunc(addedLines(change.Old, change.New), func(line string) bool { return t.fires(line) })
+	if !fires && t.excuse == "" && t.Pattern != "" && t.matches(t.Pattern, change.New) {
 		t.excuse = "the file already has each line that matches"
 	}
-	return false
+	return fires
 }
 
 // NewLines returns the lines that a file tool's change adds to its file.
@@ -97,19 +73,18 @@ func NewLines(change toolcall.Change, kind toolcall.Kind) []string {
 
 // inWholeLines restates a change in terms of its file's text. An edit may replace only a part of a line,
 // and a write replaces the whole file.
-func inWholeLines(change toolcall.Change, kind toolcall.Kind, text string) toolcall.Change {
-	if kind == toolcall.Write {
-		change.Old = text
-		return change
-	}
+func inWholeLines(change toolcall.Change, kind toolcall.Kind) toolcall.Change {
+	text := currentText(change.Path)
 	before, after, found := strings.Cut(text, change.Old)
-	if !found || change.Old == "" {
-		return change
+	switch {
+	case kind == toolcall.Write:
+		change.Old = text
+	case found && change.Old != "":
+		lineStart := before[strings.LastIndexByte(before, '\n')+1:]
+		lineEnd, _, _ := strings.Cut(after, "\n")
+		change.Old = lineStart + change.Old + lineEnd
+		change.New = lineStart + change.New + lineEnd
 	}
-	lineStart := before[strings.LastIndexByte(before, '\n')+1:]
-	lineEnd, _, _ := strings.Cut(after, "\n")
-	change.Old = lineStart + change.Old + lineEnd
-	change.New = lineStart + change.New + lineEnd
 	return change
 }
 

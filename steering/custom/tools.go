@@ -57,10 +57,11 @@ func (g *Guard) names(tool string) bool {
 	return slices.ContainsFunc(g.Tool, func(name string) bool { return sameTool(name, tool) })
 }
 
-func (g *Guard) namesKind(kind toolcall.Kind) bool { return g.names(string(kind)) }
+func (g *Guard) guardsWriting() bool { return g.names("edit") || g.names("write") }
 
-func (g *Guard) guardsWriting() bool {
-	return g.namesKind(toolcall.Edit) || g.namesKind(toolcall.Write)
+// concerns reports whether a call is any business of the guard's. A guard whose tools are unknown concerns all.
+func (g *Guard) concerns(call *toolcall.Call) bool {
+	return len(g.Tool) == 0 || g.covers(call) || call.Kind == toolcall.Shell && slices.ContainsFunc(call.Files, g.coversUse)
 }
 
 // covers reports whether the guard names a call's tool, or the one of Pi's that the tool stands in for.
@@ -71,16 +72,16 @@ func (g *Guard) covers(call *toolcall.Call) bool {
 	}
 	switch call.Kind {
 	case toolcall.Shell:
-		return g.namesKind(toolcall.Shell)
+		return g.names("bash")
 	case toolcall.Read, toolcall.Search:
-		return g.namesKind(toolcall.Read)
+		return g.names("read")
 	case toolcall.Edit, toolcall.Write:
 		// A tool that is not Pi's own, such as a patch, can do the work of both.
 		if findTool(call.Tool).kind == toolcall.Other {
 			return g.guardsWriting()
 		}
 		// To replace a file is to edit it.
-		return g.namesKind(toolcall.Edit) && slices.ContainsFunc(call.Files, exists)
+		return g.names("edit") && slices.ContainsFunc(call.Files, exists)
 	}
 	return false
 }
@@ -88,18 +89,27 @@ func (g *Guard) covers(call *toolcall.Call) bool {
 func exists(file shell.File) bool { return paths.Exists(nameOf(file)) }
 
 // coversUse reports whether a shell command does to a file what one of the guard's file tools would.
-func (g *Guard) coversUse(use shell.Use) bool {
+func (g *Guard) coversUse(file shell.File) bool {
 	switch g.Field {
 	case "", fieldPath:
-		if use.Changes() {
+		if file.Use.Changes() {
 			return g.guardsWriting()
 		}
-		return g.namesKind(toolcall.Read)
+		return g.names("read")
 	case fieldContent, fieldAdded:
-		namesWriter := g.guardsWriting() || g.namesKind(toolcall.Shell) || g.names("powershell")
-		return use.Writes() && namesWriter
+		namesWriter := g.guardsWriting() || g.names("bash") || g.names("powershell")
+		return file.Use.Writes() && namesWriter
 	}
 	return false
+}
+
+// hasFieldIn reports whether a tool offers the guard's field. The inputs of a tool that is not Pi's are unknown.
+func (g *Guard) hasFieldIn(name string) bool {
+	tool := findTool(name)
+	if g.Field == "" {
+		return tool.kind != toolcall.Other || len(g.Paths) > 0
+	}
+	return slices.Contains(tool.fields, g.Field) || tool.kind == toolcall.Other && g.Field != fieldArgv
 }
 
 // fieldFor returns the field that is tested in a kind of call.

@@ -3,104 +3,138 @@ package custom
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
+	"sync"
+	"time"
+
+	"github.com/dlclark/regexp2/v2"
 
 	"pirules/internal/diag"
 	"pirules/internal/shell"
-	"pirules/internal/toolcall"
+	"pirules/internal/tree"
 	"pirules/steering/guard"
 )
+
+// Budget is the time and the work that all custom guards share while they judge one call. The zero value is full.
+type Budget struct {
+	patternTime time.Duration
+	stalled     string    // the pattern of the present trial that has run out of time, or ""
+	dueBy       time.Time // zero until the first file is looked at
+	walker      tree.Walker
+	tracker     *branchTracker // nil until a guard asks
+
+	regexps    memo[string, *regexp2.Regexp]
+	expansions memo[shell.File, []string]
+	listings   memo[string, []string] // by folder
+	checkouts  memo[string, bool]     // by folder, whether it is another checkout
+}
+
+// memo holds the results of a function, by its argument.
+type memo[K comparable, V any] map[K]func() (V, error)
+
+// remember calls a function only once for each argument.
+func remember[K comparable, V any](known *memo[K, V], key K, workOut func(K) (V, error)) (V, error) {
+	if *known == nil {
+		*known = memo[K, V]{}
+	}
+	if (*known)[key] == nil {
+		(*known)[key] = sync.OnceValues(func() (V, error) { return workOut(key) })
+	}
+	return (*known)[key]()
+}
 
 // suspect is a part of a call that the guard's patterns and paths have picked.
 type suspect struct {
 	command *shell.Command // nil for a file tool
 	path    string         // absolute, or "" when no file is involved
-	// doubt says what could not be found out about it, or is "".
-	doubt string
+	doubt   string         // what could not be found out about it, or ""
 }
 
 // trial is one guard judging one call.
 type trial struct {
 	*Guard
+	*Budget
 	context *guard.Context
-	budget  *Budget
-	given   premises
+	// example is the one that lint tries, or nil. What it states stands in for the disk and for git.
+	example *Example
 
-	timeout *diag.Diagnostic // once it is set, the trial has failed
-	excuse  string           // why the nearest miss did not fire
-	proofs  map[*pattern][]int
+	isLate  bool           // the files have taken too long
+	excuse  string         // why the nearest miss did not fire
 	changes *changingSteps // nil until "after" asks
 }
 
-// premises stand in for what a trial would otherwise look up, for examples and for explain.
-type premises struct {
-	anyBranch bool
-	branch    string // the branch that is checked out, or ""
-	exists    *bool  // whether existsOn holds every file
-	anyPath   bool   // the call names no real file
-	anyText   bool   // the call would write text that the patterns match
-	noDisk    bool   // a file's old text is only what the call says that it replaces
-}
+// DependsOnText is why a guard on text does not object to an edit of its files that brings none, as explain's does.
+const DependsOnText = "depending on the text that is written"
 
 // Check returns what the guard has to say about a call, or nil.
 // An answer that does not object says why the guard, which nearly fired, did not.
 func (g *Guard) Check(c *guard.Context, budget *Budget) *guard.Answer {
-	t := &trial{Guard: g, context: c, budget: budget}
-	return t.run()
-}
-
-// CheckAnyText is Check for a call whose text is not known. It returns nil for a guard that does not test text.
-func (g *Guard) CheckAnyText(c *guard.Context) *guard.Answer {
-	if !g.testsText() || len(c.Call.Changes) == 0 {
+	if !g.concerns(c.Call) {
 		return nil
 	}
-	t := &trial{Guard: g, context: c, budget: &Budget{}, given: premises{anyText: true}}
+	t := &trial{Guard: g, Budget: budget, context: c}
 	return t.run()
 }
 
 func (t *trial) run() *guard.Answer {
-	if !t.concerns(t.context.Call) {
-		return nil
-	}
-	fault := t.compile(t.budget)
-	if fault != nil {
+	if fault := t.compile(t.Budget); fault != nil {
 		return &guard.Answer{Fault: fault}
 	}
+	t.stalled = ""
 	var answer *guard.Answer
 	for _, s := range t.heldByRef(t.suspects()) {
-		if answer = t.objection(s); answer != nil {
-			break
+		if answer == nil && t.hasTime() {
+			answer = t.objection(s)
 		}
 	}
-	switch {
-	case t.timeout != nil:
-		return &guard.Answer{Fault: t.timeout}
+	switch fault := t.timeout(); {
+	case fault != nil:
+		return &guard.Answer{Fault: fault}
+	case answer != nil && t.testsText() && lacksText(t.context.Call):
+		return &guard.Answer{Why: DependsOnText}
 	case answer == nil && t.excuse != "":
 		return &guard.Answer{Why: t.excuse}
 	}
 	return answer
 }
 
-// concerns reports whether a call is any business of the guard's. A guard whose tools are unknown concerns all.
-func (t *trial) concerns(call *toolcall.Call) bool {
-	if len(t.Tool) == 0 || t.covers(call) {
-		return true
+// fileBudget is how long the guards may take over a call's files, from the first on. The work grows with the number
+// of guards times the number of files, and must end well before the bridge gives up on the hook.
+const fileBudget = 4 * time.Second
+
+// hasTime reports whether another file or command may be looked at. Once it is too late, the trial fails.
+func (t *trial) hasTime() bool {
+	if t.dueBy.IsZero() {
+		t.dueBy = time.Now().Add(fileBudget)
 	}
-	isCovered := func(file shell.File) bool { return t.coversUse(file.Use) }
-	return call.Kind == toolcall.Shell && slices.ContainsFunc(call.Files, isCovered)
+	t.isLate = time.Now().After(t.dueBy)
+	return !t.isLate && t.stalled == ""
+}
+
+// timeout returns the limit that the trial has run into, or nil.
+func (t *trial) timeout() *diag.Diagnostic {
+	if t.isLate {
+		return t.At().Errorf("limit", "this call reaches more files than the guards can check in %v", fileBudget).
+			Fixf("split it into calls that each reach fewer files")
+	}
+	for _, p := range t.patterns() {
+		if p.text == t.stalled {
+			return t.at(p.key).
+				Errorf("pattern", "%s ran past the limit of %v or of its backtracking", t.nameOf(p), patternBudget).
+				Fixf("simplify it; nested repeats such as (a+)+ are the usual cause")
+		}
+	}
+	return nil
 }
 
 // objection puts a suspect to the conditions. It returns nil if one of them excuses it.
 func (t *trial) objection(s suspect) *guard.Answer {
-	advice, why := []string{t.Explanation()}, t.whyPicked(s)
-	if s.doubt != "" {
-		advice = append(advice, cannotTell(s.doubt).advice)
-	}
+	advice := []string{t.Explanation()}
 	if t.Entry != "" && t.Action == guard.Block {
 		advice = append(advice, "Do not try another way to the same end. If it is needed, tell the user.")
 	}
-	for _, condition := range []func(suspect) result{t.inFolder, t.withEnv, t.onBranch, t.outOfOrder} {
+	var why []string
+	for _, condition := range []func(suspect) result{t.asPicked, t.inFolder, t.withEnv, t.onBranch, t.outOfOrder} {
 		switch r := condition(s); {
 		case r.excused:
 			t.excuse = r.why
@@ -126,45 +160,34 @@ func (g *Guard) Explanation() string {
 	return diag.Clip(cmp.Or(g.Reason, objectsTo), maxReasonLength)
 }
 
-// whyPicked tells explain what the guard's paths and existsOn have found.
-func (t *trial) whyPicked(s suspect) []string {
+// asPicked tells what the guard's paths, field and existsOn have found, or could not.
+func (t *trial) asPicked(s suspect) result {
+	if s.doubt != "" {
+		return cannotTell(s.doubt)
+	}
 	var why []string
 	if len(t.Paths) > 0 && t.Entry == "" {
 		why = append(why, `"paths" covers the file`)
 	}
-	if t.ExistsOn != "" && s.doubt == "" {
+	if t.ExistsOn != "" {
 		why = append(why, t.ExistsOn+" holds the file")
 	}
-	if t.Field == fieldAdded && !t.given.anyText {
+	if t.Field == fieldAdded {
 		why = append(why, "the line is new")
 	}
-	return why
+	return result{why: strings.Join(why, "; ")}
 }
 
 // fires reports whether the guard's patterns object to a value, which is given in all its spellings.
 func (t *trial) fires(spellings ...string) bool {
-	m := t.matcher
 	switch {
-	case m.pattern != nil && !t.matches(m.pattern, spellings...):
-		return false
-	case m.requires != nil && !t.matches(m.requires, spellings...):
-		t.excuse = fmt.Sprintf(`"requires" (%s) does not match`, m.requires.written)
-		return false
-	case m.unless != nil && t.matches(m.unless, spellings...):
-		t.excuse = fmt.Sprintf(`"unless" (%s) matches`, m.unless.written)
-		return false
+	case !t.matches(t.Pattern, spellings...):
+	case !t.matches(t.Requires, spellings...):
+		t.excuse = fmt.Sprintf(`"requires" (%s) does not match`, t.Requires)
+	case t.Unless != "" && t.matches(t.Unless, spellings...):
+		t.excuse = fmt.Sprintf(`"unless" (%s) matches`, t.Unless)
+	default:
+		return true
 	}
-	return true
-}
-
-// matches reports whether a pattern matches any of the texts.
-func (t *trial) matches(p *pattern, texts ...string) bool {
-	matched, err := t.budget.match(p, texts...)
-	if err != nil && t.timeout == nil {
-		// The error is not shown, because it quotes the text.
-		t.timeout = t.at(p.key).
-			Errorf("pattern", "%s ran past the limit of %v or of its backtracking", t.nameOfKey(p.key), patternBudget).
-			Fixf("simplify it; nested repeats such as (a+)+ are the usual cause")
-	}
-	return matched
+	return false
 }

@@ -30,13 +30,6 @@ var (
 // dashes can begin a flag: some keyboards turn two hyphens into a dash.
 const dashes = "-–—"
 
-// request is the argument of /goal, understood.
-type request struct {
-	verb  string // a subcommand by its first name, or "start"
-	value string // a setting's word, an edit's objective, or a check's command
-	goal  *Goal  // the goal to start
-}
-
 func cutWord(text string) (word, rest string) {
 	end := strings.IndexFunc(text, unicode.IsSpace)
 	if end < 0 {
@@ -45,70 +38,46 @@ func cutWord(text string) (word, rest string) {
 	return text[:end], strings.TrimSpace(text[end:])
 }
 
-// parseRequest reads the argument. Without an unfinished goal to edit, "edit the README" is an objective.
-func parseRequest(text string, editable bool) (request, error) {
-	text = strings.TrimSpace(text)
-	first, rest := cutWord(text)
-	first = strings.ToLower(first)
+// cutSubcommand returns the subcommand that a text is, and its argument. For a goal to start, the name is "".
+// Without an unfinished goal to edit, "edit the README" is an objective.
+func cutSubcommand(text string, editable bool) (name, argument string) {
+	name, rest := cutWord(cmp.Or(text, "status"))
+	name = strings.ToLower(name)
 	second, afterSecond := cutWord(rest)
-	second, afterSecond = withUnit(first, second, afterSecond)
+	_, afterValue := withUnit(name, second, afterSecond)
 	switch {
-	case text == "":
-		return request{verb: "status"}, nil
-	case slices.Contains(actions, first) && rest == "":
-		aliases := map[string]string{"stop": "clear", "cancel": "clear", "off": "clear", "continue": "resume"}
-		return request{verb: cmp.Or(aliases[first], first)}, nil
-	case first == "check" && strings.EqualFold(second, "add"):
-		return parseCheck(afterSecond)
-	case slices.Contains(settings, first) && afterSecond == "":
-		return request{verb: first, value: second}, nil
-	case first == "edit" && rest == "":
-		return request{}, errors.New("the new objective is missing: write /goal edit <objective>")
-	case first == "edit" && editable:
-		return parseEdit(rest)
+	case name == "check" && strings.EqualFold(second, "add"):
+		return "check add", unquoted(afterSecond)
+	case slices.Contains(actions, name) && rest == "",
+		slices.Contains(settings, name) && afterValue == "",
+		name == "edit" && (editable || rest == ""):
+		return name, rest
 	}
-
-	g := &Goal{Status: Active, TurnBudget: defaultTurns}
-	text, err := g.readFlags(text)
-	if err != nil {
-		return request{}, err
-	}
-	g.Objective, err = parseObjective(text)
-	return request{verb: "start", goal: g}, err
+	return "", text
 }
 
 // withUnit moves to the value of a time limit the unit that follows it as a word of its own, as in "2 hours".
 func withUnit(name, value, rest string) (string, string) {
 	unit, afterUnit := cutWord(rest)
-	_, isNumber := parseNumber(value)
-	_, isUnit := diag.ParseLength("1 "+unit, 0)
 	takesTime := name == timeMeter || name == commandTime
-	if takesTime && isNumber && isUnit {
+	if takesTime && parseNumber(value) > 0 && isUnit(unit) {
 		return value + " " + unit, afterUnit
 	}
 	return value, rest
 }
 
-// parseCheck takes the rest of the line as the command. Quotes around all of it are dropped, as after --check.
-func parseCheck(text string) (request, error) {
-	value, rest, err := cutValue(text)
-	if err == nil && rest == "" {
-		text = value
-	}
-	if strings.TrimSpace(text) == "" {
-		return request{}, errors.New("the command is missing: write /goal check add make test")
-	}
-	return request{verb: "check add", value: text}, nil
+func isUnit(word string) bool {
+	_, isLength := diag.ParseLength("1 "+word, 0)
+	return isLength
 }
 
-func parseEdit(text string) (request, error) {
-	first, _ := cutWord(text)
-	if flagName(first) != "" {
-		return request{}, errors.New("edit takes no flags, and keeps the limits and checks: " +
-			"change those with /goal tokens 100k or /goal check add <command>")
+// unquoted drops quotes that are around all of a text.
+func unquoted(text string) string {
+	value, rest, isWhole := cutValue(text)
+	if isWhole && rest == "" {
+		return value
 	}
-	objective, err := parseObjective(text)
-	return request{verb: "edit", value: objective}, err
+	return text
 }
 
 // parseObjective reads what follows the flags. After "--" that is text, whatever it holds.
@@ -125,7 +94,7 @@ func parseObjective(text string) (string, error) {
 	length := utf8.RuneCountInString(text)
 	switch {
 	case length == 0:
-		return "", errors.New("the objective is missing: write it after the flags")
+		return "", errors.New("the objective is missing: write it last")
 	case length > MaxObjective:
 		return "", fmt.Errorf("the objective has %d characters, and the limit is 4,000: "+
 			"put the details in a file, and name the file", length)
@@ -143,21 +112,22 @@ func flagName(word string) string {
 	return strings.ToLower(name)
 }
 
-// readFlags applies the leading flags and returns what follows them.
-func (g *Goal) readFlags(text string) (string, error) {
+// parseGoal reads the flags, and the objective that follows them.
+func parseGoal(text string) (g *Goal, err error) {
+	g = &Goal{Status: Active, TurnBudget: defaultTurns}
 	seen := map[string]bool{}
 	for {
 		word, after := cutWord(text)
 		name := flagName(word)
 		switch {
 		case name == "":
-			return text, nil
+			g.Objective, err = parseObjective(text)
+			return g, err
 		case !slices.Contains(flagNames, name):
 			advice := strings.TrimSuffix(diag.Suggest(name, flagNames), "?")
-			return "", fmt.Errorf("unknown flag %s: %s (to start an objective with it, write /goal -- text)",
-				diag.Clip(word, 40), advice)
+			return nil, fmt.Errorf("unknown flag %s: %s; %s", diag.Clip(word, 40), advice, asObjective)
 		case seen[name] && name != "check":
-			return "", fmt.Errorf("--%s is given twice", name)
+			return nil, fmt.Errorf("--%s is given twice", name)
 		case strings.Contains(word, "="):
 			_, after, _ = strings.Cut(text, "=")
 		case name == "review":
@@ -165,43 +135,35 @@ func (g *Goal) readFlags(text string) (string, error) {
 		}
 		seen[name] = true
 
-		value, rest, err := cutValue(after)
-		if err != nil {
-			return "", err
-		}
-		if strings.TrimSpace(value) == "" || strings.HasPrefix(value, "--") {
-			return "", fmt.Errorf("--%s needs a value", name)
+		value, rest, isWhole := cutValue(after)
+		switch {
+		case !isWhole:
+			return nil, errors.New(`a quoted value must end with its quote and a space; inside double quotes, write a quote as \"`)
+		case strings.TrimSpace(value) == "" || strings.HasPrefix(value, "--"):
+			return nil, fmt.Errorf("--%s needs a value", name)
 		}
 		value, text = withUnit(name, value, rest)
 		if err := g.set(name, value); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 }
 
-// cutValue takes one word, or text in quotes. Inside double quotes, \" is a quote.
-func cutValue(text string) (value, rest string, err error) {
+// cutValue takes one word, or text in quotes, which is whole if they close before a space.
+// Inside double quotes, \" is a quote.
+func cutValue(text string) (value, rest string, isWhole bool) {
 	opening, size := utf8.DecodeRuneInString(text)
 	closing, isQuoted := map[rune]string{'"': `"`, '\'': "'", '`': "`", '“': "”", '‘': "’"}[opening]
 	if !isQuoted {
 		value, rest = cutWord(text)
-		return value, rest, nil
+		return value, rest, true
 	}
-	var quoted strings.Builder
-	rest = text[size:]
-	for {
-		piece, after, closed := strings.Cut(rest, closing)
-		rest = after
-		unescaped, escaped := strings.CutSuffix(piece, `\`)
-		if closed && escaped && opening == '"' {
-			quoted.WriteString(unescaped + closing)
-			continue
-		}
-		attached, _ := cutWord(rest)
-		if !closed || attached != "" {
-			return "", "", errors.New(
-				`a quoted value must end with its quote and a space; inside double quotes, write a quote as \"`)
-		}
-		return quoted.String() + piece, strings.TrimSpace(rest), nil
+	value, rest, isWhole = strings.Cut(text[size:], closing)
+	for isWhole && opening == '"' && strings.HasSuffix(value, `\`) {
+		var piece string
+		piece, rest, isWhole = strings.Cut(rest, closing)
+		value = strings.TrimSuffix(value, `\`) + closing + piece
 	}
+	attached, rest := cutWord(rest)
+	return value, rest, isWhole && attached == ""
 }

@@ -13,13 +13,12 @@ func TestRequests(t *testing.T) {
 	for text, want := range map[string]string{
 		"  ":                          "status ",
 		"PAUSE":                       "pause ",
-		"Stop":                        "clear ",
-		"cancel":                      "clear ",
-		"off":                         "clear ",
-		"continue":                    "resume ",
+		"Stop":                        "stop ",
+		"task 3":                      "task 3" + defaults,
+		"add 2FA":                     "add 2FA" + defaults,
+		"log hours":                   "log hours" + defaults,
 		"log":                         "log ",
 		"edit ship  v2":               "edit ship  v2",
-		"edit -- add --turns":         "edit add --turns",
 		"--turns 500 edit the README": "edit the README" + defaults,
 		`check add go test "a b"`:     `check add go test "a b"`,
 		`Check Add "make test"`:       "check add make test",
@@ -57,13 +56,27 @@ func TestRequests(t *testing.T) {
 
 		`--check "go test ./..." --check='a "b"' --check “c d” --check "e \"f\"" x`: `x Limits: 500 turns. ["go test ./..." "a \"b\"" "c d" "e \"f\""]`,
 	} {
-		req, err := parseRequest(text, true)
-		got := req.verb + " " + req.value
-		if g := req.goal; g != nil {
+		name, argument := cutSubcommand(strings.TrimSpace(text), true)
+		got := name + " " + argument
+		if g, err := parseGoal(argument); name == "" && err == nil {
 			got = fmt.Sprintf("%s %s %q", g.Objective, g.limits(), g.Checks)
 		}
-		if got != want || err != nil {
-			t.Errorf("%q\n got: %s (%v)\nwant: %s", text, got, err, want)
+		if got != want {
+			t.Errorf("%q\n got: %s\nwant: %s", text, got, want)
+		}
+	}
+}
+
+func TestSubcommands(t *testing.T) {
+	for text, want := range map[string]string{
+		"Stop": "Goal cleared.", "cancel": "Goal cleared.", "off": "Goal cleared.", "continue": "Goal resumed.",
+		"edit -- add --turns": "Objective: add --turns\n", "time 2  hours": "Limits: 500 turns, 2h.",
+		"check add make": "Check: make", "check": "no checks",
+	} {
+		s := newScene(t, "x")
+		s.command("pause")
+		if s.command(text); !strings.Contains(s.last.Notice, want) {
+			t.Errorf("%q: got %q, want %q", text, s.last.Notice, want)
 		}
 	}
 }
@@ -89,11 +102,12 @@ func TestBadRequests(t *testing.T) {
 		"edit": "objective is missing", "edit --turns 3 x": "takes no flags", "check add": "command is missing",
 		strings.Repeat("é", MaxObjective+1): "the limit is 4,000",
 	} {
-		if _, err := parseRequest(text, true); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.40q: got %v, want %s", text, err, want)
+		s := newScene(t, "x")
+		if s.command(text); s.last.Level != diag.Error || !strings.Contains(s.last.Notice, want) {
+			t.Errorf("%.40q: got %s, want %s", text, s.last.Notice, want)
 		}
 	}
-	if _, err := parseRequest(strings.Repeat("é", MaxObjective), true); err != nil {
+	if _, err := parseGoal(strings.Repeat("é", MaxObjective)); err != nil {
 		t.Error(err)
 	}
 }
@@ -125,9 +139,9 @@ func TestEditIsAnObjectiveWithNoGoalToEdit(t *testing.T) {
 
 func TestTheReviewersModel(t *testing.T) {
 	for text, want := range map[string]string{"x": "", "--review a/b x": SessionModel, "--review=a/b/c --turns 3 x": "a/b/c"} {
-		req, err := parseRequest(text, false)
-		if err != nil || req.goal.Review != want {
-			t.Errorf("%q gives %+v (%v)", text, req.goal, err)
+		g, err := parseGoal(text)
+		if err != nil || g.Review != want {
+			t.Errorf("%q gives %+v (%v)", text, g, err)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package goal
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"pirules/internal/diag"
@@ -39,91 +38,64 @@ func (in Situation) obstacle() string {
 
 // Command carries out "/goal <text>".
 func (m *Machine) Command(text string, in Situation) Step {
-	req, err := parseRequest(text, m.Goal.isUnfinished())
+	name, argument := cutSubcommand(strings.TrimSpace(text), m.Goal.isUnfinished())
 	switch {
-	case err != nil:
-		return refuse("/goal: %v.", err)
-	case req.verb == "start":
-		return m.start(req.goal, in)
-	case req.verb == "help":
+	case name == "":
+		return m.start(argument, in)
+	case name == "help":
 		return say(diag.Info, "%s", usage())
+	case m.Goal == nil && (argument != "" || name == "resume" || name == "continue"):
+		return refuse("There is no goal to change. Start one with /goal <objective>; "+
+			"for an objective that begins with %q, write /goal -- text.", name)
 	case m.Goal == nil:
-		return m.withoutGoal(req)
+		return say(diag.Info, "%s", m.Status())
 	}
 
 	if !m.Run.Since.IsZero() {
 		m.tick(in.Now)
 	}
-	switch req.verb {
+	switch name {
 	case "status":
 		return say(diag.Info, "%s", m.Status())
 	case "log":
 		return m.withReport(say(diag.Info, "%s", m.headline()), Full)
 	case "pause":
 		return m.pauseByCommand(in)
-	case "resume":
+	case "resume", "continue":
 		return m.resume(in)
-	case "clear":
+	case "clear", "stop", "cancel", "off":
 		return m.clear(in)
 	case "edit":
-		return m.edit(req.value, in)
-	case "check", "check add":
-		return m.changeChecks(req, in.Now)
+		return m.edit(argument, in)
+	case "check add":
+		return m.addCheck(argument, in.Now)
 	}
-	return m.Goal.change(req)
+	return m.change(name, argument, in.Now)
 }
 
-func (m *Machine) withoutGoal(req request) Step {
+func (m *Machine) start(text string, in Situation) Step {
+	g, err := parseGoal(text)
 	switch {
-	case req.value != "":
-		return refuse("There is no goal to change. Start one with /goal <objective>; "+
-			"for an objective that begins with %q, write /goal -- text.", req.verb)
-	case req.verb == "resume":
-		return refuse("%s", m.Status())
-	case req.verb == "log":
-		return say(diag.Info, "%s `pirules goal` in a terminal shows earlier goals.", m.Status())
-	}
-	return say(diag.Info, "%s", m.Status())
-}
-
-func (m *Machine) start(g *Goal, in Situation) Step {
-	if in.obstacle() != "" {
+	case err != nil:
+		return refuse("/goal: %v.", err)
+	case in.obstacle() != "":
 		return refuse("/goal cannot start: %s.", in.obstacle())
-	}
-	if m.Goal.isUnfinished() {
-		switch {
-		case in.Answer == nil && in.CanAsk:
-			return Step{Ask: replaceQuestion(m.Goal, g)}
-		case in.Answer == nil:
-			return refuse("The unfinished goal “%s” is in the way. Drop it with /goal clear, "+
-				"change it with /goal edit, or continue it with /goal resume.", m.Goal.shortObjective())
-		case !*in.Answer:
-			return say(diag.Info, "The goal is unchanged.")
-		}
+	case !m.Goal.isUnfinished():
+	case in.Answer == nil && in.CanAsk:
+		return Step{Ask: fmt.Sprintf("Replace the unfinished goal, and drop its spend, limits and checks?\n%s\nNew: %s\n"+
+			"To change only the objective, answer no and use /goal edit.", m.Goal.details(), g.shortObjective())}
+	case in.Answer == nil:
+		return refuse("The unfinished goal “%s” is in the way. Drop it with /goal clear, "+
+			"change it with /goal edit, or continue it with /goal resume.", m.Goal.shortObjective())
+	case !*in.Answer:
+		return say(diag.Info, "The goal is unchanged.")
+	default:
 		m.note(Event{Time: in.Now, Kind: Replaced})
 	}
 	// UTC also drops the monotonic reading, so that the time is the same once it has been saved.
 	g.Started = in.Now.UTC()
 	*m = Machine{Goal: g, news: m.news}
-	m.activate(byBrief, in.Now)
-	m.note(Event{Time: in.Now, Kind: Started})
-	return m.launch(started, in)
-}
-
-func replaceQuestion(old, wanted *Goal) string {
-	lines := []string{
-		"Replace the unfinished goal?",
-		"Now: " + old.shortObjective(),
-		"New: " + wanted.shortObjective(),
-		"This drops its spend and its limits (" + old.spend(", ") + ").",
-	}
-	for _, check := range old.Checks {
-		if !slices.Contains(wanted.Checks, check) {
-			lines = append(lines, "It drops the check: "+diag.Clip(diag.OneLine(check), 200))
-		}
-	}
-	lines = append(lines, "To change only the objective, answer no and use /goal edit.")
-	return strings.Join(lines, "\n")
+	return m.launch(Started, in)
 }
 
 func (m *Machine) resume(in Situation) Step {
@@ -139,32 +111,32 @@ func (m *Machine) resume(in Situation) Step {
 		return refuse("The goal is at its limit (%s). Raise it with /goal %s <N|off>, then /goal resume.",
 			reached.spend(), reached.name)
 	}
-	m.Watch = Watch{}
-	m.activate(byBrief, in.Now)
-	m.note(Event{Time: in.Now, Kind: Resumed})
-	return m.launch(resumed, in)
+	return m.launch(Resumed, in)
 }
 
-// launch sends the full brief, and shows the user the limits and the checks.
-func (m *Machine) launch(why occasion, in Situation) Step {
+// launch makes the goal active, sends the full brief, and shows the user the limits and the checks.
+func (m *Machine) launch(why EventKind, in Situation) Step {
+	m.Watch = Watch{}
+	m.activate(in.Now)
+	if why != Edited {
+		m.note(Event{Time: in.Now, Kind: why})
+	}
 	m.NoWaitTool = in.Tools != nil && in.Tools[WaitTool] != "active"
 	tasks := in.Tasks()
-	step := Step{Level: diag.Info}
+	var step Step
 	// In mid-run the brief waits for the turn's end: a queued message could not be taken back.
 	switch {
 	case !in.Busy:
-		step.Prompt = m.briefPrompt(why, tasks)
-		step.Continue = true
-	case why == edited:
+		step = runAgain(m.briefPrompt(why, tasks))
+	case why == Edited:
 		m.Run.Phase = Revising
 	default:
 		m.Run.Phase = Briefing
 	}
 
-	lines := []string{fmt.Sprintf("Goal %s. %s", why, m.Goal.limits())}
-	lines = append(lines, m.Goal.checkLines()...)
-	warning := tasks.blindSpot(strings.HasPrefix(m.Goal.Objective, tasksObjective))
-	if warning != "" {
+	step.Level = diag.Info
+	lines := append([]string{fmt.Sprintf("Goal %s. %s", why, m.Goal.limits())}, m.Goal.checkLines()...)
+	if warning := tasks.blindSpot(strings.HasPrefix(m.Goal.Objective, tasksObjective)); warning != "" {
 		lines = append(lines, warning)
 		step.Level = diag.Warning
 	}
@@ -172,18 +144,22 @@ func (m *Machine) launch(why occasion, in Situation) Step {
 	return step
 }
 
-func (m *Machine) edit(objective string, in Situation) Step {
+func (m *Machine) edit(text string, in Situation) Step {
+	objective, err := parseObjective(text)
+	switch first, _ := cutWord(text); {
+	case flagName(first) != "":
+		return refuse("/goal edit takes no flags, and keeps the limits and checks: " +
+			"change those with /goal tokens 100k or /goal check add <command>.")
+	case err != nil:
+		return refuse("/goal: %v.", err)
+	}
 	m.Goal.Objective = objective
 	m.note(Event{Time: in.Now, Kind: Edited, Text: objective})
-	switch {
-	case !m.Goal.IsLive():
+	// A brief that is due will hold the new objective.
+	if !m.Goal.IsLive() || m.Run.Phase == Briefing {
 		return say(diag.Info, "The objective is changed.\n%s", m.Status())
-	case m.Run.Phase == Briefing:
-		return say(diag.Info, "The objective is changed.") // the brief that is due will hold it
 	}
-	m.Watch = Watch{}
-	m.activate(byBrief, in.Now)
-	return m.launch(edited, in)
+	return m.launch(Edited, in)
 }
 
 // turnsAfterStopping returns how many turns are left to the run once the user stops the goal.

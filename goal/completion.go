@@ -186,7 +186,8 @@ func (m *Machine) IsReporting() bool {
 // which it does not past a limit, or when the run is over.
 func (m *Machine) TakeBack(reason string, runIsOver bool, now time.Time) bool {
 	wasEnding := m.Run.Phase == Ending
-	m.activate(byContinuation, now)
+	m.activate(now)
+	m.Run.Stretch.Continued = true
 	m.note(Event{Time: now, Kind: TakenBack, Text: reason})
 	switch {
 	case m.Goal.reached() != nil:

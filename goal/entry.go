@@ -38,17 +38,6 @@ type SpendEntry struct {
 	Spend
 }
 
-func (g *Goal) spendEntry() SpendEntry {
-	return SpendEntry{Version: spendEntryVersion, Started: g.Started, Spend: g.Spend}
-}
-
-// catchUp raises the goal's spend to that in an entry, if the entry is this goal's.
-func (g *Goal) catchUp(entry SpendEntry) {
-	if entry.Version == spendEntryVersion && entry.Started.Equal(g.Started) {
-		g.raiseTo(entry.Spend)
-	}
-}
-
 // EntryFor returns the entry that records a change to a goal, or no type when nothing has changed.
 func EntryFor(before, after *Goal) (customType string, data any) {
 	if reflect.DeepEqual(before, after) {
@@ -58,7 +47,7 @@ func EntryFor(before, after *Goal) (customType string, data any) {
 		spentMore := before.Copy()
 		spentMore.Spend = after.Spend
 		if reflect.DeepEqual(spentMore, after) {
-			return SpendEntryType, after.spendEntry()
+			return SpendEntryType, SpendEntry{Version: spendEntryVersion, Started: after.Started, Spend: after.Spend}
 		}
 	}
 	return EntryType, Entry{Version: entryVersion, Goal: after.Copy()}
@@ -82,9 +71,8 @@ func ParseEntry(data, spendData json.RawMessage) (*Goal, error) {
 	}
 
 	var later SpendEntry
-	err = json.Unmarshal(spendData, &later)
-	if err == nil {
-		g.catchUp(later)
+	if json.Unmarshal(spendData, &later) == nil && later.Version == spendEntryVersion {
+		g.catchUp(&Goal{Started: later.Started, Spend: later.Spend})
 	}
 	return g, nil
 }

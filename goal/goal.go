@@ -72,12 +72,14 @@ type Spend struct {
 	TurnsUsed  float64 `json:"turnsUsed"`
 }
 
-// raiseTo takes each counter from another record of the same goal, if it is higher there.
-func (s *Spend) raiseTo(other Spend) {
-	s.TokensUsed = max(s.TokensUsed, other.TokensUsed)
-	s.CostUsed = max(s.CostUsed, other.CostUsed)
-	s.TimeUsed = max(s.TimeUsed, other.TimeUsed)
-	s.TurnsUsed = max(s.TurnsUsed, other.TurnsUsed)
+// catchUp takes each counter from another record, if that is of the same goal and has it higher.
+func (g *Goal) catchUp(other *Goal) {
+	if g.Is(other) {
+		g.TokensUsed = max(g.TokensUsed, other.TokensUsed)
+		g.CostUsed = max(g.CostUsed, other.CostUsed)
+		g.TimeUsed = max(g.TimeUsed, other.TimeUsed)
+		g.TurnsUsed = max(g.TurnsUsed, other.TurnsUsed)
+	}
 }
 
 // Usage is what one request to a model has cost.
@@ -86,10 +88,6 @@ type Usage struct {
 	Cost   float64 `json:"cost"`
 	// IsReport says that a tool tells what others have spent, who may have billed it themselves.
 	IsReport bool `json:"-"`
-}
-
-func (u Usage) plus(other Usage) Usage {
-	return Usage{Tokens: u.Tokens + max(other.Tokens, 0), Cost: u.Cost + max(other.Cost, 0)}
 }
 
 func (s *Spend) add(usage Usage) {

@@ -46,7 +46,7 @@ type meter struct {
 	used, budget *float64
 	unit         string // follows an amount
 	example      string
-	parse        func(string) (float64, bool)
+	parse        func(string) float64 // 0 for what it cannot read
 	show         func(float64) string
 }
 
@@ -60,12 +60,8 @@ func (g *Goal) meters() []meter {
 }
 
 func (g *Goal) meter(name string) *meter {
-	for _, m := range g.meters() {
-		if m.name == name {
-			return &m
-		}
-	}
-	return nil
+	all := g.meters()
+	return &all[slices.IndexFunc(all, func(m meter) bool { return m.name == name })]
 }
 
 // reached returns the first limit that has been reached, or nil.
@@ -84,11 +80,9 @@ func (g *Goal) reachedOf(names ...string) *meter {
 
 // set gives the meter a limit, or none for "off".
 func (m *meter) set(text string) error {
-	amount, ok := m.parse(text)
-	switch {
-	case strings.EqualFold(text, "off"):
-		amount = 0
-	case !ok || amount <= 0 || amount > 1e15:
+	amount := m.parse(text)
+	isUsable := amount > 0 && amount <= 1e15
+	if !isUsable && !strings.EqualFold(text, "off") {
 		return fmt.Errorf("%q is not a usable limit on %s: write a positive amount such as %s, or off",
 			text, m.name, m.example)
 	}
@@ -106,35 +100,28 @@ func (m *meter) spend() string {
 	return m.show(*m.used) + "/" + m.limit()
 }
 
-// parseNumber reads digits, with commas only between thousands and an optional fraction.
-func parseNumber(text string) (float64, bool) {
-	if !regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(,\d{3})+|\d*\.\d+)(\.\d+)?$`).MatchString(text) {
-		return 0, false
-	}
-	number, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64)
-	return number, err == nil
+// parseNumber reads digits, with commas only between thousands and an optional fraction. Anything else is 0.
+func parseNumber(text string) float64 {
+	digits := regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?$`).FindString(text)
+	number, _ := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)
+	return number
 }
 
-func parseCount(text string) (float64, bool) {
-	text = strings.ToLower(text)
-	for suffix, factor := range map[string]float64{"k": 1e3, "m": 1e6} {
-		digits, scaled := strings.CutSuffix(text, suffix)
-		if scaled {
-			number, ok := parseNumber(digits)
-			return math.Round(number * factor), ok
-		}
+func parseCount(text string) float64 {
+	digits := strings.TrimRight(text, "kKmM")
+	factor := map[string]float64{"": 1, "k": 1e3, "m": 1e6}[strings.ToLower(text[len(digits):])]
+	if factor == 1 && strings.Contains(digits, ".") {
+		return 0 // 50.000 is fifty to some people and fifty thousand to others
 	}
-	// 50.000 is fifty to some people and fifty thousand to others.
-	number, ok := parseNumber(text)
-	return number, ok && !strings.Contains(text, ".")
+	return math.Round(parseNumber(digits) * factor)
 }
 
-func parseDollars(text string) (float64, bool) { return parseNumber(strings.TrimPrefix(text, "$")) }
+func parseDollars(text string) float64 { return parseNumber(strings.TrimPrefix(text, "$")) }
 
-// parseDuration returns seconds. A bare number is minutes.
-func parseDuration(text string) (float64, bool) {
-	length, ok := diag.ParseLength(text, time.Minute)
-	return length.Seconds(), ok && length >= time.Second
+// parseDuration returns whole seconds. A bare number is minutes.
+func parseDuration(text string) float64 {
+	length, _ := diag.ParseLength(text, time.Minute)
+	return length.Truncate(time.Second).Seconds()
 }
 
 func showCount(n float64) string {

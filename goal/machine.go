@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -19,14 +20,15 @@ type Machine struct {
 	Alarm *Alarm `json:"alarm,omitempty"`
 	// Subagents lists those that have billed the goal themselves, the most recent last.
 	Subagents []Subagent `json:"subagents,omitempty"`
-	// InProcess is the spend of the subagents that run inside the goal's own Pi process.
-	InProcess Tally `json:"inProcess,omitzero"`
+	// Billed is what the subagents inside the goal's own Pi process have spent, and Reported what tools say they have.
+	Billed   Usage `json:"billed,omitzero"`
+	Reported Usage `json:"reported,omitzero"`
 	// LastWords is the end of the last reply that had any text.
 	LastWords string `json:"lastWords,omitempty"`
 	// NoWaitTool says that the model does not have wait_goal, so that no prompt may name it.
 	NoWaitTool bool `json:"noWaitTool,omitempty"`
-	// Left is the spend of the goal that /tree has last moved away from. It counts again if the user moves back.
-	Left *SpendEntry `json:"left,omitempty"`
+	// Left is the goal that /tree has last moved away from. Its spend counts again if the user moves back.
+	Left *Goal `json:"left,omitempty"`
 
 	news []News
 	// other is the state file's machine, during an event for which its goal is not this Pi's to drive.
@@ -72,7 +74,7 @@ type Step struct {
 	Result *Result
 	// Report is how much of the report on Subject follows the notice.
 	Report  Length
-	Subject Snapshot
+	Subject *Machine
 	// Exit is the status with which a host that has no user ends, or nil to leave that as it is.
 	Exit *int
 	// Bell says that the goal has ended or needs the user, who may have walked away.
@@ -92,7 +94,7 @@ func refuse(format string, args ...any) Step {
 
 // withReport has a step show the report on the goal as it is now.
 func (m *Machine) withReport(step Step, length Length) Step {
-	step.Report, step.Subject = length, m.Snapshot()
+	step.Report, step.Subject = length, m.snapshot()
 	step.Interim = false
 	return step
 }
@@ -135,9 +137,9 @@ func (m *Machine) move(to Status, reason string, now time.Time) bool {
 }
 
 // activate makes the goal active, in a run that it starts or joins.
-func (m *Machine) activate(why cause, now time.Time) {
+func (m *Machine) activate(now time.Time) {
 	m.move(Active, "", now)
-	m.Run = Run{Phase: Working, Since: now, Involved: true, Stretch: Stretch{Cause: why}}
+	m.Run = Run{Phase: Working, Since: now, Involved: true}
 }
 
 // tick counts the time that has passed while the goal was active.
@@ -187,17 +189,10 @@ func (m *Machine) halt(reason string, now time.Time) Step {
 
 // Adopt replaces the goal with the one that the Pi session records. No record takes back what has been spent.
 func (m *Machine) Adopt(g *Goal) {
-	left := m.Left
-	switch {
-	case g.Is(m.Goal):
-		g.raiseTo(m.Goal.Spend)
-	case m.Goal != nil:
-		*m = Machine{Left: new(m.Goal.spendEntry())}
-	default:
-		*m = Machine{Left: left}
-	}
-	if g != nil && left != nil {
-		g.catchUp(*left)
+	g.catchUp(m.Goal)
+	g.catchUp(m.Left)
+	if !g.Is(m.Goal) {
+		*m = Machine{Left: cmp.Or(m.Goal, m.Left)}
 	}
 	m.Goal = g
 	m.Run = Run{Involved: g.has(Active)}

@@ -16,7 +16,7 @@ var guesses = []struct {
 	words []string
 	meant string
 }{
-	{[]string{"show", "info", "get", "view", "current", "state", "progress"}, "/goal status"},
+	{[]string{"info", "get", "view", "current", "state", "progress"}, "/goal status"},
 	{[]string{"budget", "limit", "limits"}, "/goal tokens"},
 	{[]string{"list", "ls", "history", "report", "logs"}, "/goal log"},
 	{[]string{
@@ -25,12 +25,12 @@ var guesses = []struct {
 	}, "/goal clear"},
 	{[]string{"wait", "hold", "suspend"}, "/goal pause"},
 	{[]string{"unpause", "go", "on", "run", "retry", "restart", "proceed", "enable", "yes", "ok"}, "/goal resume"},
-	{[]string{"start", "new", "set", "create", "add"}, "/goal <objective>"},
+	{[]string{"start", "new", "create", "add"}, "/goal <objective>"},
 	{[]string{"update", "change"}, "/goal edit <objective>"},
 }
 
 // fillers add nothing to a subcommand, as in "stop the goal now".
-var fillers = []string{"the", "this", "my", "goal", "goals", "it", "now", "please", "all"}
+var fillers = []string{"the", "this", "my", "goal", "goals", "it", "now", "please", "all", "show", "set"}
 
 // foreignLimit matches the names that other tools give their limits, such as max-iterations, maxTurns or token-budget.
 const (
@@ -43,8 +43,8 @@ const asObjective = "to use it as an objective, write /goal -- text"
 
 // findMistake refuses an objective in which a flag or a subcommand has lost its meaning.
 func findMistake(text string) error {
-	words := strings.Fields(strings.ToLower(text))
-	for _, word := range words {
+	lowered := strings.ToLower(text)
+	for word := range strings.FieldsSeq(lowered) {
 		word = strings.TrimLeft(word, "([")
 		name := flagName(word)
 		// One hyphen is a short option, or a list's bullet.
@@ -60,11 +60,10 @@ func findMistake(text string) error {
 				diag.Clip(name, 40))
 		}
 	}
-	if slices.Contains(actions, strings.ToLower(text)) {
+	if slices.Contains(actions, lowered) {
 		return fmt.Errorf("%s takes no flags: change a limit with a command such as /goal tokens 100k", text)
 	}
-	meant := subcommandMeant(words)
-	if meant != "" {
+	if meant := subcommandMeant(lowered); meant != "" && text != "" {
 		return fmt.Errorf("%q is not a subcommand, so nothing was started: did you mean %s? /goal help lists them; %s",
 			diag.Clip(text, 40), meant, asObjective)
 	}
@@ -76,66 +75,43 @@ func isForeignLimit(flag string) bool {
 	return flag != "" && flag != "max" && flag != "limit" && regexp.MustCompile(foreignLimit).MatchString(flag)
 }
 
-// tellingWords leaves out of an objective's words all that a subcommand could have around it.
-func tellingWords(words []string) []string {
-	var telling []string
-	for word := range strings.FieldsSeq(strings.ReplaceAll(strings.Join(words, " "), "=", " ")) {
+// tellingWords leaves out of a text all that a subcommand could have around it: fillers, amounts and flags.
+func tellingWords(text string) (telling []string, hasArguments bool) {
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, "=", " ")) {
 		word = strings.Trim(word, `/.,:;!?"'`)
-		isUnit := len(telling) > 1 && isAmount(telling[len(telling)-1]) && namesUnit(word)
-		if word != "" && !slices.Contains(fillers, word) && !isUnit {
+		isAmount := word == "off" || word == "on" || beginsWithDigit(strings.TrimPrefix(word, "$"))
+		switch {
+		case word == "" || slices.Contains(fillers, word):
+		case len(telling) == 1 && (isAmount || flagName(word) != ""):
+			hasArguments = true
+		case hasArguments && (isUnit(word) || slices.Contains([]string{"k", "usd", "dollars"}, word)):
+		default:
 			telling = append(telling, word)
 		}
 	}
-	if len(telling) > 1 && slices.Contains([]string{"show", "set"}, telling[0]) {
-		return telling[1:]
-	}
-	return telling
+	return telling, hasArguments
 }
 
-// subcommandMeant returns the subcommand that an objective's words are only a try at, or "".
-func subcommandMeant(words []string) string {
-	telling := tellingWords(words)
+// subcommandMeant returns the subcommand that a text such as "token 50k" or "log --full" is only a try at, or "".
+func subcommandMeant(text string) string {
+	telling, hasArguments := tellingWords(text)
 	switch {
-	case len(words) == 0:
-		return ""
 	case len(telling) == 0:
 		return "/goal help"
-	case len(telling) > 1:
-		return subcommandWithArguments(telling[0], telling[1:])
-	case telling[0] == "tasks":
+	case len(telling) > 1 && telling[1] == "add" && withinOneSlip(telling[0], "check"):
+		return "/goal check add <command>"
+	case len(telling) > 1 || telling[0] == "tasks":
 		return ""
+	case !hasArguments && withinOneSlip(telling[0], "tasks"):
+		return "/goal tasks"
 	}
 	for _, guess := range guesses {
-		if slices.Contains(guess.words, telling[0]) {
+		if slices.Contains(guess.words, telling[0]) && !hasArguments {
 			return guess.meant
 		}
 	}
-	return nearSubcommand(telling[0], slices.Concat(actions, settings, []string{"edit", "tasks"}))
-}
-
-// subcommandWithArguments is subcommandMeant for text such as "token 50k", "log --full" or "checks add make".
-func subcommandWithArguments(first string, rest []string) string {
-	isProse := func(word string) bool { return !isAmount(word) && flagName(word) == "" }
-	switch {
-	case rest[0] == "add" && withinOneSlip(first, "check"):
-		return "/goal check add <command>"
-	case slices.ContainsFunc(rest, isProse):
-		return ""
-	}
-	return nearSubcommand(first, slices.Concat(actions, settings))
-}
-
-func isAmount(word string) bool {
-	return word == "off" || word == "on" || beginsWithDigit(strings.TrimPrefix(word, "$"))
-}
-
-func namesUnit(word string) bool {
-	return isTimeUnit(word) || slices.Contains([]string{"k", "usd", "dollars"}, word)
-}
-
-func nearSubcommand(word string, names []string) string {
-	for _, name := range names {
-		if withinOneSlip(word, name) {
+	for _, name := range slices.Concat(actions, settings) {
+		if withinOneSlip(telling[0], name) {
 			return "/goal " + name
 		}
 	}

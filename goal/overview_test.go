@@ -7,7 +7,7 @@ import (
 
 func (s *scene) report() *Report {
 	report := &Report{Place: Place{Driver: Driver{Pid: 1}}}
-	report.Update(s.Snapshot())
+	report.Update(s.snapshot())
 	return report
 }
 

@@ -13,15 +13,10 @@ import (
 // Prompt is a message for the model, and the badge that stands for it on screen.
 type Prompt struct{ Badge, Content string }
 
-// occasion is why a prompt is sent.
+// occasion is why a goal goes on by itself.
 type occasion string
 
 const (
-	started  occasion = "started"
-	resumed  occasion = "resumed"
-	edited   occasion = "edited"
-	restated occasion = "restated"
-
 	afterWait       occasion = "wait"
 	afterOutage     occasion = "outage"
 	afterCompaction occasion = "compaction"
@@ -34,10 +29,10 @@ func prompt(badge string, paragraphs ...string) *Prompt {
 	return &Prompt{Badge: "Goal · " + badge, Content: strings.Join(paragraphs, "\n\n")}
 }
 
-func (m *Machine) briefPrompt(why occasion, tasks *Tasks) *Prompt {
+func (m *Machine) briefPrompt(why EventKind, tasks *Tasks) *Prompt {
 	g := m.Goal
 	opening := "The user has set a goal, and you will be prompted to continue until it is met. "
-	if why == edited {
+	if why == Edited {
 		opening = "The user has changed the goal's objective, and this replaces the earlier one. "
 	}
 	checks := ""

@@ -59,22 +59,7 @@ func Redact(text string) string {
 // looksRandom tells a generated key from a long name or a commit's id, by how often it changes between digits,
 // small letters and capitals.
 func looksRandom(word string) bool {
-	kindOf := func(letter rune) int {
-		switch {
-		case unicode.IsDigit(letter):
-			return 1
-		case unicode.IsUpper(letter):
-			return 2
-		}
-		return 0
-	}
-	changes, previous := 0, 0
-	for _, letter := range word {
-		if kindOf(letter) != previous {
-			changes++
-		}
-		previous = kindOf(letter)
-	}
+	runs := regexp.MustCompile(`[0-9]+|[A-Z]+|[^0-9A-Z]+`).FindAllString(word, -1)
 	mixed := strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsDigit)
-	return mixed && 2*changes >= len(word)
+	return mixed && 2*len(runs) >= len(word)
 }

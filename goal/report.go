@@ -2,6 +2,7 @@ package goal
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -28,7 +29,7 @@ const (
 	CheckAdded    EventKind = "checkAdded"
 	ChecksDropped EventKind = "checksDropped"
 	Checked       EventKind = "checked"
-	TakenBack     EventKind = "takenBack"
+	TakenBack     EventKind = "completionTakenBack"
 	Cleared       EventKind = "cleared"
 	Replaced      EventKind = "replaced"
 )
@@ -44,33 +45,21 @@ type Event struct {
 	CheckName string `json:"-"`
 }
 
-// Snapshot is a goal at one moment.
-type Snapshot struct {
-	Goal *Goal
-	// LastWords is as in Machine, and Until is the time of its alarm.
-	LastWords string
-	Until     time.Time
-}
-
 // News is an event that has yet to be written into the goal's report.
 type News struct {
-	Snapshot
+	After *Machine
 	Event
 }
 
 // EndsWork reports a stop at which no report is shown, and after which the session's changes are not the goal's.
 func (n News) EndsWork() bool { return n.Kind == Replaced || n.Text == restored }
 
-// Snapshot returns the goal as it is now.
-func (m *Machine) Snapshot() Snapshot {
-	now := Snapshot{Goal: m.Goal.Copy(), LastWords: m.LastWords}
-	if m.Alarm != nil {
-		now.Until = m.Alarm.At
-	}
-	return now
+// snapshot returns what a report takes from the machine, as it is now.
+func (m *Machine) snapshot() *Machine {
+	return &Machine{Goal: m.Goal.Copy(), LastWords: m.LastWords, Alarm: m.Alarm}
 }
 
-func (m *Machine) note(event Event) { m.news = append(m.news, News{m.Snapshot(), event}) }
+func (m *Machine) note(event Event) { m.news = append(m.news, News{m.snapshot(), event}) }
 
 // TakeNews returns what has happened since it was last called.
 func (m *Machine) TakeNews() []News {
@@ -87,6 +76,15 @@ type Place struct {
 	// Repository is the same for all worktrees of the project.
 	Repository string `json:"repository,omitempty"`
 	Driver     Driver `json:"driver,omitzero"`
+}
+
+// Driver is the process of the Pi that has last driven a goal.
+type Driver struct {
+	Pid int `json:"pid"`
+	// Birth tells it from a later process with the same id.
+	Birth string `json:"birth"`
+	// Gone says that it was found to have ended, and to have left behind a goal that would go on.
+	Gone bool `json:"gone,omitempty"`
 }
 
 // Report is what became of one goal.
@@ -129,14 +127,11 @@ func keptAll(texts []string) (all []string) {
 	return all
 }
 
-// Locate notes where the goal runs now.
-func (r *Report) Locate(place Place) { r.Place = place }
-
 // Update takes in the goal as it is now.
-func (r *Report) Update(now Snapshot) {
-	spend := r.Goal.Spend
+func (r *Report) Update(now *Machine) {
+	earlier := r.Goal
 	r.Goal = *now.Goal
-	r.Goal.raiseTo(spend)
+	r.Goal.catchUp(&earlier)
 	r.Goal.Objective = diag.Clip(Redact(r.Goal.Objective), MaxObjective)
 	r.Goal.Reason = kept(r.Goal.Reason)
 	r.Goal.WeakenedReason = kept(r.Goal.WeakenedReason)
@@ -144,16 +139,16 @@ func (r *Report) Update(now Snapshot) {
 	r.Goal.Unchecked = keptAll(r.Goal.Unchecked)
 	r.Goal.Weakened = keptAll(r.Goal.Weakened)
 	r.LastWords = cmp.Or(shownWords(now.LastWords), r.LastWords)
-	r.Until = now.Until
+	r.Until = cmp.Or(now.Alarm, &Alarm{}).At
 }
 
 // Add takes in an event.
 func (r *Report) Add(news News) {
 	wasLive := r.IsLive()
-	r.Update(news.Snapshot)
+	r.Update(news.After)
 	event := Event{Time: news.Time.UTC(), Kind: news.Kind, Text: kept(news.Text)}
 	r.Updated = event.Time
-	if wasLive || news.Goal.IsLive() {
+	if wasLive || news.After.Goal.IsLive() {
 		r.Stopped = event.Time
 	}
 	switch event.Kind {
@@ -194,4 +189,40 @@ func (r *Report) IsLive() bool { return r.Dropped == "" && r.Goal.IsLive() }
 // Once a goal has stopped and its work has been seen, later changes are the user's.
 func (r *Report) WorkIsStale() bool {
 	return r.IsLive() || r.Work.Seen.IsZero() || r.Work.Seen.Before(r.Stopped)
+}
+
+// Span returns when the goal began and when its work was over. The end is zero while it is live.
+func (r *Report) Span() (start, end time.Time) {
+	switch {
+	case r.IsLive():
+		return r.Goal.Started, time.Time{}
+	case r.WorkIsStale():
+		return r.Goal.Started, r.Stopped
+	}
+	return r.Goal.Started, r.Work.Seen
+}
+
+// FindDriver takes in the birth of the process that has the driver's id now, which is "" for none.
+func (r *Report) FindDriver(birth string) {
+	r.Driver.Gone = r.IsLive() && r.Driver.Pid > 0 && birth != r.Driver.Birth
+}
+
+// ReportFromFormat1 reads a report from before checkpoints. Until it had seen the work, it listed the calls' edits.
+func ReportFromFormat1(_ int, data json.RawMessage) (Report, error) {
+	var old struct {
+		Report
+		Edited []string `json:"edited"`
+	}
+	err := json.Unmarshal(data, &old)
+	report := old.Report
+	report.BeforeCheckpoints = true
+	report.Stopped = report.Updated
+	if report.Work.Seen.IsZero() {
+		report.Work.Unknown = beforeCheckpoints
+		report.Work.FileCount = len(old.Edited)
+		for _, path := range old.Edited {
+			report.Work.Files = append(report.Work.Files, File{Path: report.name(path)})
+		}
+	}
+	return report, err
 }

@@ -47,21 +47,22 @@ func TestWhatIsATest(t *testing.T) {
 
 func TestAReportIsBounded(t *testing.T) {
 	report := Report{Place: Place{Project: "/shop"}}
-	var work Survey
+	var work Work
+	var found tree.Work
 	g := &Goal{Objective: "x", Status: Active}
 	work.Guards = append(work.Guards, GuardEvent{Guard: "early", Decision: "override", Reason: "the first reason"})
 	for i := range 1000 {
-		report.Add(News{Snapshot{Goal: g}, Event{Kind: EventKind(Waiting)}})
-		report.Add(News{Snapshot{Goal: g}, Event{Kind: Checked}})
-		work.Changes = append(work.Changes, changed(fmt.Sprint(i, "_test.go"), tree.Session))
-		work.Losses = append(work.Losses, tree.Loss{Name: "stash", Copy: "c1"})
+		report.Add(News{&Machine{Goal: g}, Event{Kind: EventKind(Waiting)}})
+		report.Add(News{&Machine{Goal: g}, Event{Kind: Checked}})
+		found.Changes = append(found.Changes, changed(fmt.Sprint(i, "_test.go"), tree.Session))
+		found.Losses = append(found.Losses, tree.Loss{Name: "stash", Copy: "c1"})
 		work.Commits = append(work.Commits, Commit{})
 		work.Guards = append(work.Guards, GuardEvent{Decision: "block"})
 	}
 	for i := range 7 {
-		work.Changes = append(work.Changes, tree.Change{Path: fmt.Sprint("/shop/z", i, "_test.go"), Checkout: "/shop", Author: tree.Session})
+		found.Changes = append(found.Changes, tree.Change{Path: fmt.Sprint("/shop/z", i, "_test.go"), Checkout: "/shop", Author: tree.Session})
 	}
-	report.SetWork(work)
+	report.SetWork(found, work)
 
 	text := report.Text(Full, true)
 	for _, want := range []string{
@@ -88,8 +89,8 @@ func TestWhatNeedsTheUserComesFirst(t *testing.T) {
 	s.Goal.Weakened = []string{"a_test.go (deleted)"}
 	report := s.report()
 	report.Project = "/shop"
-	report.Add(News{s.Snapshot(), Event{Kind: Checked, Check: "eslint .", CheckName: "lint"}})
-	report.SetWork(Survey{Lines: Lines{3, 1}, Commits: []Commit{{ID: "1"}, {ID: "2", Aside: true}}, Work: tree.Work{
+	report.Add(News{s.snapshot(), Event{Kind: Checked, Check: "eslint .", CheckName: "lint"}})
+	report.SetWork(tree.Work{
 		Checkouts: []tree.Checkout{{Root: "/shop", Base: "0123456789abcdef"}},
 		Changes: []tree.Change{
 			changed("b_test.go", tree.Nobody),
@@ -97,7 +98,7 @@ func TestWhatNeedsTheUserComesFirst(t *testing.T) {
 		},
 		Losses:    []tree.Loss{{Name: "/shop/my plan's.md", Copy: "c1"}, {Name: "the branch side", Copy: "c2"}},
 		Committed: []string{"/shop/tax.js"},
-	}})
+	}, Work{Lines: Lines{3, 1}, Commits: []Commit{{ID: "1"}, {ID: "2", Aside: true}}})
 	want := `Lost my plan's.md: pirules restore c1 '/shop/my plan'\''s.md'
 Lost the branch side: pirules restore c2
 Your own uncommitted work was committed: tax.js

@@ -30,23 +30,51 @@ const (
 	stampLayout  = "Jan 2 15:04:05"
 )
 
-// Outcome returns the goal's status in a word or two.
+// Outcome returns the goal's status in a few words.
 func (r *Report) Outcome() string {
-	if r.Dropped != "" {
-		return string(r.Dropped)
+	if r.Driver.Gone {
+		return "left behind by a Pi that has died"
 	}
-	return r.Goal.Status.label()
+	return cmp.Or(string(r.Dropped), r.Goal.Status.label())
 }
 
 // Headline returns the outcome, and the reason for it.
 func (r *Report) Headline() string {
-	switch {
-	case r.Dropped != "":
-		return sentence("Goal "+r.Outcome(), "")
-	case r.Driver.Gone:
-		return sentence("Goal left behind by its Pi", r.Goal.Reason)
+	if r.Dropped != "" {
+		return "Goal " + r.Outcome() + "."
 	}
 	return sentence("Goal "+r.Outcome(), r.Goal.Reason)
+}
+
+// State says how the goal stands: running, waiting, paused, ended or left behind.
+func (r *Report) State() string {
+	const shown = 80
+	reason := diag.Clip(r.Goal.Reason, shown)
+	waiting := r.Goal.Status == Waiting
+	switch {
+	case r.Driver.Gone && waiting:
+		return "left behind by a Pi that has ended, while waiting: " + reason
+	case r.Driver.Gone:
+		return r.Outcome()
+	case r.Dropped != "" || r.Goal.IsComplete():
+		return "ended, " + r.Outcome()
+	case waiting && !r.Until.IsZero():
+		return "waiting until " + clock(r.Until) + ": " + reason
+	case waiting:
+		return "waiting for you: " + reason
+	case r.Goal.Status != Active:
+		return "paused: " + reason
+	case r.Driver.Pid == 0:
+		return "running, unless its Pi has been closed"
+	}
+	return "running"
+}
+
+// Overview returns the goal on one line.
+func (r *Report) Overview() string {
+	const shown = 40
+	started := r.Goal.Started.Local().Format(stampLayout)
+	return diag.OneLine(started + "  “" + diag.Clip(r.Goal.Objective, shown) + "”  " + r.State())
 }
 
 // Level raises the level of a notice that holds the report, if the user has work to look after.
@@ -143,7 +171,7 @@ func (p *page) course() {
 			p.add("Check: %s (not run)", command)
 		}
 	}
-	p.list("Review", p.Goal.reviewer())
+	p.list("Reviewer", p.Goal.reviewer())
 
 	var stops []string
 	if waits := p.Counts[EventKind(Waiting)]; waits > 0 {
@@ -161,15 +189,14 @@ func (p *page) course() {
 func (h CheckHistory) label() string { return cmp.Or(h.Name, h.Command) }
 
 func (h CheckHistory) summary() string {
-	if len(h.Runs) == 0 {
-		return "not run"
+	last := "not run"
+	if len(h.Runs) > 0 {
+		last = h.Runs[len(h.Runs)-1].result()
 	}
-	last := h.Runs[len(h.Runs)-1].result()
-	runs := h.Passes + h.Failures
-	if runs == 1 {
-		return last
+	if runs := h.Passes + h.Failures; runs > 1 {
+		return fmt.Sprintf("%d of %d runs failed, and the last %s", h.Failures, runs, last)
 	}
-	return fmt.Sprintf("%d of %d runs failed, and the last %s", h.Failures, runs, last)
+	return last
 }
 
 func (e Event) result() string { return cmp.Or(e.Text, "passed") }
@@ -249,7 +276,7 @@ func (p *page) details() {
 	}
 	p.leftOut(total - len(p.Events))
 	for _, event := range p.Events {
-		p.stamped(event.Time, event.Kind.label(), event.Text)
+		p.stamped(event.Time, inWords(string(event.Kind)), event.Text)
 	}
 
 	p.heading = "Runs of checks"
@@ -292,16 +319,4 @@ func (p *page) leftOut(count int) {
 	if count > 0 {
 		p.add("(%d more are not listed)", count)
 	}
-}
-
-func (k EventKind) label() string {
-	switch k {
-	case CheckAdded:
-		return "check added"
-	case ChecksDropped:
-		return "checks dropped"
-	case TakenBack:
-		return "completion taken back"
-	}
-	return Status(k).label()
 }

@@ -1,6 +1,7 @@
 package goal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,8 +23,8 @@ func (g *Goal) set(name, value string) error {
 		}
 		g.Checks = append(slices.Clip(g.Checks), value)
 	case commandTime:
-		length, ok := parseDuration(value)
-		if !ok || length > maxCommandTime.Seconds() {
+		length := parseDuration(value)
+		if length == 0 || length > maxCommandTime.Seconds() {
 			return fmt.Errorf("%q is not a usable limit on a command: write a time from 1s to 24h, such as 90m", value)
 		}
 		g.CommandTime = length
@@ -47,6 +48,8 @@ func (g *Goal) set(name, value string) error {
 // describe words how a setting stands.
 func (g *Goal) describe(name string) string {
 	switch {
+	case name == "check":
+		return cmp.Or(strings.Join(g.checkLines(), "\n"), "The goal has no checks.")
 	case name == commandTime:
 		return fmt.Sprintf("A shell call with no time-out of its own may take %s, and a check of the goal %s.",
 			diag.Duration(g.ShellLimit()), diag.Duration(g.CheckLimit()))
@@ -63,37 +66,35 @@ func (g *Goal) describe(name string) string {
 }
 
 // change answers a subcommand that shows a setting, after changing it if there is a value.
-func (g *Goal) change(req request) Step {
-	if req.value != "" {
-		if err := g.set(req.verb, req.value); err != nil {
+func (m *Machine) change(name, value string, now time.Time) Step {
+	switch {
+	case value == "":
+	case name != "check":
+		if err := m.Goal.set(name, value); err != nil {
 			return refuse("/goal: %v; %s.", err, asObjective)
 		}
-	}
-	return say(diag.Info, "%s", g.describe(req.verb))
-}
-
-// changeChecks is change for the checks, whose history the report keeps.
-func (m *Machine) changeChecks(req request, now time.Time) Step {
-	adds := req.verb == "check add"
-	switch {
-	case adds && m.Goal.IsComplete():
-		return refuse(`The goal is complete. Start another with /goal --check "command" <objective>.`)
-	case adds && !slices.Contains(m.Goal.Checks, req.value):
-		if err := m.Goal.set("check", req.value); err != nil {
-			return refuse("/goal: %v.", err)
-		}
-		m.note(Event{Time: now, Kind: CheckAdded, Text: req.value})
-	case adds || req.value == "":
-	case !strings.EqualFold(req.value, "off"):
+	case !strings.EqualFold(value, "off"):
 		return refuse(`/goal check takes "add <command>" or "off"; %s.`, asObjective)
 	case len(m.Goal.Checks) > 0:
 		m.Goal.Checks = nil
 		m.note(Event{Time: now, Kind: ChecksDropped})
 	}
-	if len(m.Goal.Checks) == 0 {
-		return say(diag.Info, "The goal has no checks.")
+	return say(diag.Info, "%s", m.Goal.describe(name))
+}
+
+func (m *Machine) addCheck(command string, now time.Time) Step {
+	switch {
+	case strings.TrimSpace(command) == "":
+		return refuse("/goal: the command is missing: write /goal check add make test.")
+	case m.Goal.IsComplete():
+		return refuse(`The goal is complete. Start another with /goal --check "command" <objective>.`)
+	case !slices.Contains(m.Goal.Checks, command):
+		if err := m.Goal.set("check", command); err != nil {
+			return refuse("/goal: %v.", err)
+		}
+		m.note(Event{Time: now, Kind: CheckAdded, Text: command})
 	}
-	return say(diag.Info, "%s", strings.Join(m.Goal.checkLines(), "\n"))
+	return say(diag.Info, "%s", m.Goal.describe("check"))
 }
 
 // Completion is one way to continue a slash command.

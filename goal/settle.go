@@ -62,7 +62,7 @@ func (m *Machine) BeforeSettle(stop Stop, world World) Step {
 	if m.waitIfAdrift(world) {
 		return m.stopped()
 	}
-	m.Run.Stretch = Stretch{Cause: byContinuation}
+	m.Run.Stretch = Stretch{Continued: true}
 	return runAgain(m.continuePrompt("", world.Tasks()))
 }
 
@@ -166,5 +166,5 @@ func (m *Machine) AfterCompaction(world World) *Prompt {
 	if !m.Goal.IsLive() || m.Run.Phase.briefDue() {
 		return nil
 	}
-	return m.briefPrompt(restated, world.Tasks())
+	return m.briefPrompt("restated", world.Tasks())
 }

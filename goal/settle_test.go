@@ -123,7 +123,7 @@ func TestALimitInOtherWordsStartsNothing(t *testing.T) {
 		"time=2 hours": true, "turns=50": true, "tokens 5 k": true, "cost = 5 dollars": true,
 		"time 2 queries": false, "check 3 files": false,
 	} {
-		_, err := parseRequest(text, false)
+		_, err := parseGoal(text)
 		if (err != nil) != refused {
 			t.Errorf("/goal %s gives %v", text, err)
 		}

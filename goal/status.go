@@ -2,6 +2,7 @@ package goal
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -10,12 +11,12 @@ import (
 
 // This file words the goal for the user.
 
-func (s Status) label() string {
-	if s == BudgetLimited {
-		return "budget limited"
-	}
-	return string(s)
+// inWords turns a name such as budgetLimited into "budget limited".
+func inWords(name string) string {
+	return strings.ToLower(regexp.MustCompile(`[A-Z]`).ReplaceAllString(name, " $0"))
 }
+
+func (s Status) label() string { return inWords(string(s)) }
 
 // Footer returns the status and spend on one short line, or "" with no goal.
 func (m *Machine) Footer() string {
@@ -35,7 +36,7 @@ func (m *Machine) Footer() string {
 // Status returns the status, the reason for it, the objective and the spend.
 func (m *Machine) Status() string {
 	if m.Goal == nil {
-		return "There is no goal. Start one with /goal <objective>."
+		return "There is no goal. Start one with /goal <objective>. `pirules goal` in a terminal shows earlier goals."
 	}
 	return m.headline() + "\n" + m.Goal.details()
 }
@@ -48,22 +49,16 @@ func (m *Machine) headline() string {
 	switch {
 	case g.has(Active, Complete):
 		return text
-	case g.Status == Waiting && m.Alarm != nil:
-		return text + " " + m.Alarm.describe()
-	case g.Status == Waiting:
+	case g.Status == Waiting && m.Alarm == nil:
 		return text + " It goes on with your next message, or with /goal resume."
+	case g.Status == Waiting && m.Alarm.Why == afterJobs:
+		return text + " A background process may wake it, so Pi stays while one runs, until " + clock(m.Alarm.At) + " at the latest."
+	case g.Status == Waiting:
+		return text + " It goes on at " + clock(m.Alarm.At) + ", or with your next message. To stop that, type /goal pause."
 	case reached != nil:
 		return fmt.Sprintf("%s To go on, raise the limit with /goal %s <N|off>, then /goal resume.", text, reached.name)
 	}
 	return text + " Continue with /goal resume."
-}
-
-func (a *Alarm) describe() string {
-	at := clock(a.At)
-	if a.Why == afterJobs {
-		return "A background process may wake it, so Pi stays while one runs, until " + at + " at the latest."
-	}
-	return "It goes on at " + at + ", or with your next message. To stop that, type /goal pause."
 }
 
 // clock words a moment within the next day.
@@ -97,19 +92,16 @@ func (g *Goal) checkLines() (lines []string) {
 		lines = append(lines, "Check: "+diag.OneLine(check))
 	}
 	if g.Review != "" {
-		lines = append(lines, "Review: "+g.reviewer())
+		lines = append(lines, "Reviewer: "+g.reviewer())
 	}
 	return lines
 }
 
 func (g *Goal) reviewer() string {
-	switch g.Review {
-	case "":
-		return ""
-	case SessionModel:
-		return "by the session's model"
+	if g.Review == SessionModel {
+		return "the session's model"
 	}
-	return "by " + diag.OneLine(g.Review)
+	return diag.OneLine(g.Review)
 }
 
 func (g *Goal) spend(separator string) string {

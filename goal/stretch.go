@@ -9,16 +9,6 @@ import (
 	"pirules/internal/diag"
 )
 
-// cause is what set the model to work.
-type cause string
-
-const (
-	byMessage      cause = ""             // a message from the user or another extension
-	byBrief        cause = "brief"        // the start of the goal, or a resume
-	byContinuation cause = "continuation" // an automatic prompt to go on
-	byAlarm        cause = "alarm"        // the end of a wait, an outage or a compaction
-)
-
 const (
 	// maxReason is how much of the model's or the provider's words is shown when the goal stops.
 	maxReason = 400
@@ -30,8 +20,9 @@ const (
 
 // Stretch is the model's work from one prompt to the next time that it stops.
 type Stretch struct {
-	Cause cause `json:"cause,omitempty"`
-	Turns int   `json:"turns,omitempty"`
+	// Continued says that it began with a plain prompt to go on: not with a message, a brief or the end of a wait.
+	Continued bool `json:"continued,omitempty"`
+	Turns     int  `json:"turns,omitempty"`
 	// Actions counts the turns that made a real tool call, and Fruitful those that changed a file or waited.
 	Actions  int `json:"actions,omitempty"`
 	Fruitful int `json:"fruitful,omitempty"`
@@ -91,12 +82,12 @@ func (d *Drift) observe(s Stretch, files string) string {
 	// A script can change a file with no call naming it.
 	fruitful := s.Fruitful > 0 || files != d.Files
 	d.Files = files
-	if fruitful || s.Cause != byContinuation {
+	if fruitful || !s.Continued {
 		d.Fruitless = 0
 	}
 
 	// The model was told to go on, and chose only to talk. Once may be narration, and twice is a question or a wait.
-	choseToTalk := s.Actions == 0 && s.Cause == byContinuation && !s.Unfinished
+	choseToTalk := s.Actions == 0 && s.Continued && !s.Unfinished
 	talkedBefore := d.Talked
 	d.Talked = choseToTalk
 	var reason string

@@ -18,24 +18,13 @@ type Subagent struct {
 	TurnsOver int `json:"turnsOver,omitempty"`
 }
 
-// Tally is two accounts of one spend. An extension may report what its subagents have billed themselves, in any
-// pieces and at any time, or never. So the goal is billed the higher of the two.
-type Tally struct {
-	Billed   Usage `json:"billed,omitzero"`   // by the subagents
-	Reported Usage `json:"reported,omitzero"` // by tools
-}
-
-// add takes in more of either account, and returns by how much that raises the higher one.
-func (t *Tally) add(billed, reported Usage) Usage {
-	before := t.higher()
-	t.Billed = t.Billed.plus(billed)
-	t.Reported = t.Reported.plus(reported)
-	after := t.higher()
-	return Usage{Tokens: after.Tokens - before.Tokens, Cost: after.Cost - before.Cost}
-}
-
-func (t *Tally) higher() Usage {
-	return Usage{Tokens: max(t.Billed.Tokens, t.Reported.Tokens), Cost: max(t.Billed.Cost, t.Reported.Cost)}
+// addOnce adds to one of two accounts of the same spend. An extension may report what its subagents have billed
+// themselves, in any pieces and at any time, or never. So the goal is billed the higher of the two.
+func (g *Goal) addOnce(usage Usage, account *Usage, other Usage) {
+	paid := Usage{Tokens: max(account.Tokens, other.Tokens), Cost: max(account.Cost, other.Cost)}
+	account.Tokens += max(usage.Tokens, 0)
+	account.Cost += max(usage.Cost, 0)
+	g.add(Usage{Tokens: account.Tokens - paid.Tokens, Cost: account.Cost - paid.Cost})
 }
 
 // Bill adds requests that are no turns, such as a compaction's, unless the run is ordinary chat.
@@ -53,7 +42,7 @@ func (m *Machine) BillOnce(usages []Usage) {
 		case !usage.IsReport:
 			m.Goal.add(usage)
 		case !m.billedBySubagents(usage):
-			m.Goal.add(m.InProcess.add(Usage{}, usage))
+			m.Goal.addOnce(usage, &m.Reported, m.Billed)
 		}
 	}
 }
@@ -79,7 +68,7 @@ func (m *Machine) billedBySubagents(usage Usage) bool {
 func (m *Machine) SubagentTurn(session string, inProcess bool, turn Turn) Step {
 	subagent := m.latestSubagent(session)
 	if inProcess {
-		m.Goal.add(m.InProcess.add(turn.Usage, Usage{}))
+		m.Goal.addOnce(turn.Usage, &m.Billed, m.Reported)
 	} else {
 		m.Goal.add(turn.Usage)
 		subagent.Tokens += max(turn.Tokens, 0)

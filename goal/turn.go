@@ -105,7 +105,7 @@ func (m *Machine) hear(turn Turn, now time.Time) {
 		}
 	case !turn.Prompted:
 	case m.Run.Phase == Working:
-		m.Run.Stretch = Stretch{Cause: byMessage}
+		m.Run.Stretch = Stretch{}
 		m.Watch.Drift = Drift{}
 	case m.Run.Phase == WrapUpDue:
 		m.Run.Phase = Chatting
@@ -177,13 +177,13 @@ func (m *Machine) dueBrief(answered bool, world World) *Prompt {
 	if !answered {
 		return nil
 	}
-	occasion := started
+	why := Started
 	if m.Run.Phase == Revising {
-		occasion = edited
+		why = Edited
 	}
 	m.Run.Phase = Working
-	m.Run.Stretch = Stretch{Cause: byBrief}
-	return m.briefPrompt(occasion, world.Tasks())
+	m.Run.Stretch = Stretch{}
+	return m.briefPrompt(why, world.Tasks())
 }
 
 // windDown is the end of a turn after the goal has stopped.

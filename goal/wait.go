@@ -20,7 +20,7 @@ const jobsInterval = 2 * time.Second
 
 // wake makes a waiting goal active, because a message has come.
 func (m *Machine) wake(now time.Time) {
-	m.activate(byMessage, now)
+	m.activate(now)
 	m.Watch.Stall.Stale = 0 // the message is news
 	m.note(Event{Time: now, Kind: Woken, Text: "a message came"})
 }
@@ -85,11 +85,8 @@ func (m *Machine) Ring(cancelled bool, world World) Step {
 	if m.Goal.Status == Waiting {
 		m.note(Event{Time: world.Now, Kind: Woken, Text: "its time was up"})
 	}
-	if why == "" {
-		m.activate(byContinuation, world.Now)
-	} else {
-		m.activate(byAlarm, world.Now)
-	}
+	m.activate(world.Now)
+	m.Run.Stretch.Continued = why == ""
 	// Subagents and compactions spend between runs too.
 	if m.Goal.reached() != nil {
 		return m.wrapUpAtLimit(world.Now)

@@ -81,40 +81,30 @@ type GuardEvent struct {
 	Reason   string    `json:"reason,omitempty"`
 }
 
-// Survey is all that has been found of a goal's work.
-type Survey struct {
-	tree.Work
-	Time    time.Time
-	Commits []Commit
-	Lines   Lines
-	Guards  []GuardEvent
-}
-
-// SetWork keeps of a survey what a report has room for.
-func (r *Report) SetWork(survey Survey) {
-	work := Work{Seen: survey.Time.UTC(), Lines: survey.Lines}
+// SetWork keeps as much as a report has room for, of what the checkpoints have found and of the rest.
+// That comes with its time, its lines, and all of its commits and decisions of guards.
+func (r *Report) SetWork(found tree.Work, rest Work) {
+	r.Work = Work{Seen: rest.Seen.UTC(), Lines: rest.Lines, CommitCount: len(rest.Commits)}
 	if r.BeforeCheckpoints {
-		survey.Unseen = append([]string{beforeCheckpoints}, survey.Unseen...)
+		found.Unseen = append([]string{beforeCheckpoints}, found.Unseen...)
 	}
-	work.Unknown = kept(strings.Join(survey.Unseen, "; "))
-	if len(survey.Checkouts) > 0 {
-		work.Base = survey.Checkouts[0].Base
+	r.Work.Unknown = kept(strings.Join(found.Unseen, "; "))
+	if len(found.Checkouts) > 0 {
+		r.Work.Base = found.Checkouts[0].Base
 	}
-	r.setFiles(&work, survey.Changes)
-	work.setGuards(survey.Guards)
+	r.setFiles(found.Changes)
+	r.Work.setGuards(rest.Guards)
 
-	work.CommitCount = len(survey.Commits)
-	for _, commit := range keepLast(survey.Commits, MaxListed) {
+	for _, commit := range keepLast(rest.Commits, MaxListed) {
 		commit.Subject = kept(commit.Subject)
-		work.Commits = append(work.Commits, commit)
+		r.Work.Commits = append(r.Work.Commits, commit)
 	}
-	for _, loss := range survey.Losses {
-		work.Lost = append(work.Lost, r.lossOf(loss))
+	for _, loss := range found.Losses {
+		r.Work.Lost = append(r.Work.Lost, r.lossOf(loss))
 	}
-	for _, path := range survey.Committed {
-		work.Swept = append(work.Swept, r.name(path))
+	for _, path := range found.Committed {
+		r.Work.Swept = append(r.Work.Swept, r.name(path))
 	}
-	r.Work = work
 }
 
 // name returns a file's path from the project's root, or its whole path where that is shorter.
@@ -134,7 +124,8 @@ func (r *Report) lossOf(loss tree.Loss) Loss {
 	return Loss{Name: r.name(loss.Name), Restore: restore + " " + shell.Quote(loss.Name)}
 }
 
-func (r *Report) setFiles(work *Work, changes []tree.Change) {
+func (r *Report) setFiles(changes []tree.Change) {
+	work := &r.Work
 	named := namedFiles(strings.Join(r.Goal.Checks, "\n"))
 	for _, history := range r.Checks {
 		named = append(named, namedFiles(history.Command)...)

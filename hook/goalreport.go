@@ -20,9 +20,9 @@ var reportFormat = state.Format[goal.Report]{Version: 2, Migrate: goal.ReportFro
 func fileNews(machine *goal.Machine) (out Outcome) {
 	for _, news := range machine.TakeNews() {
 		out.Add(do(slowly(func(w *worker) Event {
-			filed := w.changeReport(news.Goal, func(saved *goal.Report) { saved.Add(news) })
+			filed := w.changeReport(news.After.Goal, func(saved *goal.Report) { saved.Add(news) })
 			if news.EndsWork() {
-				_, saving := w.latestReport(news.Snapshot, git.Budget)
+				_, saving := w.latestReport(news.After, git.Budget)
 				filed.Add(saving)
 			}
 			return w.afterwards(filed)
@@ -32,19 +32,18 @@ func fileNews(machine *goal.Machine) (out Outcome) {
 }
 
 // latestReport returns a goal's report with all that the goal has done, and what came of saving that.
-func (w *worker) latestReport(now goal.Snapshot, budget time.Duration) (goal.Report, Outcome) {
+func (w *worker) latestReport(now *goal.Machine, budget time.Duration) (goal.Report, Outcome) {
 	report := reportFormat.Peek(w.store.ReportPath(w.facts.SessionID, now.Goal.Started))
-	report.Locate(w.place())
+	report.Place = w.place()
 	report.Update(now)
 	if !report.WorkIsStale() {
 		return report, Outcome{}
 	}
 	// Git is slow, so it is asked before the lock is taken.
-	survey := w.survey(now.Goal.Started, budget)
-	report.SetWork(survey)
+	w.survey(&report, budget)
 	return report, w.changeReport(now.Goal, func(saved *goal.Report) {
 		saved.Update(now)
-		saved.SetWork(survey)
+		saved.Work = report.Work
 	})
 }
 
@@ -71,7 +70,7 @@ func (w *worker) changeReport(g *goal.Goal, change func(*goal.Report)) Outcome {
 		if saved.Session == "" {
 			w.store.MakeRoomForReport()
 		}
-		saved.Locate(w.place())
+		saved.Place = w.place()
 		change(saved)
 	})
 	switch {
@@ -143,12 +142,12 @@ func refresh(report *goal.Report, p *project.Project) {
 	facts := &Facts{SessionID: report.Session, SessionRoot: report.Project}
 	session := NewState(p, facts).Peek()
 	if session.Goal.Goal.Is(&report.Goal) {
-		report.Update(session.Goal.Snapshot())
+		report.Update(&session.Goal)
 	}
 	w := &worker{Host: Host{Now: time.Now}, facts: facts, config: NewConfig(p, facts), store: state.Store{Dir: p.StateDir()}}
 	defer w.finish()
 	hasCheckpoints := !w.config.timeline().LastMessage().Time.IsZero()
 	if hasCheckpoints && paths.Exists(report.Dir) {
-		report.SetWork(w.survey(report.Goal.Started, tree.Budget))
+		w.survey(report, tree.Budget)
 	}
 }

@@ -49,22 +49,23 @@ func (w *worker) diffForReview(g *goal.Goal) string {
 	return w.config.Masks(MaskRequest{}).Apply(patch.Text(w.config.Project.Root, patch.Compare(diff.Changes, w.content)))
 }
 
-// survey returns all that the session has done since a goal started.
-func (w *worker) survey(started time.Time, budget time.Duration) goal.Survey {
+// survey gives a report all that the session has done since its goal started.
+func (w *worker) survey(report *goal.Report, budget time.Duration) {
 	// Most surveys are over before the user could read of them.
 	slow := time.AfterFunc(patience, func() { w.announce("Writing the goal's report", 2*checkpoint.LookLimit) })
 	defer slow.Stop()
 
-	work, err := w.goalWork(started, budget)
-	survey := goal.Survey{Work: work, Lines: w.countLines(work.Changes, budget), Guards: w.guardEvents(started)}
+	started := report.Goal.Started
+	found, err := w.goalWork(started, budget)
+	rest := goal.Work{Lines: w.countLines(found.Changes, budget), Guards: w.guardEvents(started)}
 	if err == nil {
-		survey.Commits, err = commitsIn(git.NewClient(w.config.Project.Env, budget), work.Checkouts, started)
+		rest.Commits, err = commitsIn(git.NewClient(w.config.Project.Env, budget), found.Checkouts, started)
 	}
 	if err != nil {
-		survey.Unseen = append(survey.Unseen, err.Error())
+		found.Unseen = append(found.Unseen, err.Error())
 	}
-	survey.Time = w.Now()
-	return survey
+	rest.Seen = w.Now()
+	report.SetWork(found, rest)
 }
 
 // countLines counts what the session has added and removed in files that git does not ignore, or nothing if that is slow.

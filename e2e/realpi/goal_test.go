@@ -190,7 +190,7 @@ func TestReplacingAsksFirst(t *testing.T) {
 	s.prompt("/goal --check true first")
 	s.answer(false, true)
 	w.has(s.slash("/goal second"), "unchanged")
-	w.has(fmt.Sprint(s.all("confirm")[0]["message"]), "Now: first", "New: second", "3/500 turns", "drops the check: true")
+	w.has(fmt.Sprint(s.all("confirm")[0]["message"]), "Objective: first", "New: second", "3/500 turns", "drop its spend, limits and checks", "Check: true")
 	s.prompt("/goal second")
 	w.has(s.slash("/goal"), "Objective: second")
 	s.stop()

@@ -38,7 +38,7 @@ type CheckRun struct {
 // Update is the first half of update_goal. Its step has no Result when only the checks remain to be run.
 // With isFollowed, other calls follow in the same reply, and could undo what the checks see.
 func (m *Machine) Update(status, reason string, isFollowed bool, tasks *Tasks) Step {
-	refused := m.gate(tasks)
+	refused := m.gate(tasks, true)
 	switch {
 	case status != string(Complete):
 		return refusal("bad_status", `The only status is "complete". `+m.howToWait())
@@ -53,22 +53,20 @@ func (m *Machine) Update(status, reason string, isFollowed bool, tasks *Tasks) S
 	return Step{}
 }
 
-// gate refuses a completion for any reason but the checks.
-func (m *Machine) gate(tasks *Tasks) Step {
+// gate refuses a completion for any reason but the checks. With isSame, the goal is as it was when they began.
+func (m *Machine) gate(tasks *Tasks, isSame bool) Step {
 	refused := m.notTheModels(true)
 	switch {
-	case refused.Result != nil || tasks == nil || m.Goal.AllowOpenTasks:
+	case refused.Result != nil:
+	case !isSame:
+		return refusal("goal_replaced", "The user has changed the goal while the checks ran. Read it with get_goal.")
+	case tasks == nil || m.Goal.AllowOpenTasks:
 	case tasks.Fault != nil:
 		return refusal("task_list_unreadable", fmt.Sprintf("The task list cannot be read (%v), so tasks may be open. "+
 			"The user can lift this gate with /goal allow-open-tasks on.", tasks.Fault))
 	case len(tasks.Open) > 0:
-		return decline(asJSON(map[string]any{
-			"error": "open_tasks",
-			"message": "Tasks are still open. Finish them first. " +
-				"Only the user can lift this gate, with /goal allow-open-tasks on.",
-			"openCount": len(tasks.Open),
-			"openTasks": tasks.next(),
-		}), Step{})
+		return refusal("open_tasks", "Tasks are still open. Finish them first. "+
+			"Only the user can lift this gate, with /goal allow-open-tasks on.\n"+tasks.snapshot())
 	}
 	return refused
 }
@@ -90,13 +88,10 @@ func (m *Machine) StillWants(checked *Goal) bool {
 // unless a check has failed, tests were weakened, the user has changed the goal meanwhile, or it AwaitsReview.
 func (m *Machine) Finish(checked *Goal, failures []CheckRun, world World) Step {
 	m.Claim.UnderReview = ""
-	refused := m.gate(world.Tasks())
-	switch {
-	case refused.Result != nil:
+	if refused := m.gate(world.Tasks(), m.StillWants(checked)); refused.Result != nil {
 		return refused
-	case !m.StillWants(checked):
-		return replacedMeanwhile()
-	case len(failures) > 0:
+	}
+	if len(failures) > 0 {
 		return m.checkFailed(failures[0], world)
 	}
 	if challenge := m.challenge(); challenge != "" {
@@ -108,10 +103,6 @@ func (m *Machine) Finish(checked *Goal, failures []CheckRun, world World) Step {
 		return refusal("no_review", "The goal needs a review, which this host cannot make. Tell the user.")
 	}
 	return m.complete(world.Now)
-}
-
-func replacedMeanwhile() Step {
-	return refusal("goal_replaced", "The user has changed the goal while the checks ran. Read it with get_goal.")
 }
 
 func (m *Machine) complete(now time.Time) Step {
@@ -132,10 +123,6 @@ func (m *Machine) checkFailed(run CheckRun, world World) Step {
 	}
 	m.Watch.Failures++
 
-	subject := "a check"
-	if run.Name != "" {
-		subject = "the check " + run.Name
-	}
 	next := "Fix the cause, then call update_goal again."
 	var step Step
 	if m.Watch.Failures >= maxFailures && m.Goal.IsLive() {
@@ -144,8 +131,8 @@ func (m *Machine) checkFailed(run CheckRun, world World) Step {
 			cmp.Or(run.Name, run.Command), maxFailures)
 		step = m.pause(reason, turnsToExplain, world.Now)
 	}
-	return decline(fmt.Sprintf("The goal is not complete: %s %s. %s\n%s\n%s",
-		subject, run.Cause, next, diag.Quoted("check", run.Command), diag.Quoted("output", run.Output)), step)
+	return decline(fmt.Sprintf("The goal is not complete: the check %s %s. %s\n%s\n%s",
+		cmp.Or(run.Name, "below"), run.Cause, next, diag.Quoted("check", run.Command), diag.Quoted("output", run.Output)), step)
 }
 
 // NoteWeakened takes in what Diff.Weakened has found. The goal stays as it is, since the event may record no entry.

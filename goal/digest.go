@@ -57,14 +57,14 @@ func tellsTime(before, word, after string, now time.Time) bool {
 	}
 	const punctuation = ".,:"
 	word, after = strings.TrimRight(word, punctuation), strings.TrimRight(after, punctuation)
-	moment, isDate := parseMoment(word)
+	isDate, isPresent := readDate(word, now)
 	isNumber := strings.Trim(word, "0123456789.") == ""
 	switch {
 	case isDate:
-		return isAround(moment, now)
+		return isPresent
 	case isClock(word):
-		day, followsDate := parseMoment(before)
-		return !followsDate || isAround(day, now)
+		followsDate, isPresent := readDate(before, now)
+		return !followsDate || isPresent
 	case isNumber:
 		return isTimeUnit(after) || strings.Contains(word, ".") && labelsTime(before)
 	}
@@ -72,23 +72,20 @@ func tellsTime(before, word, after string, now time.Time) bool {
 	return err == nil
 }
 
-// parseMoment reads a word that begins with a date, or counts seconds, milliseconds or smaller units since 1970.
-func parseMoment(word string) (time.Time, bool) {
+// readDate reports a word that begins with a date, or counts seconds or smaller units since 1970, and whether that is
+// around now in any time zone. One far from today is data: a job that works through the calendar shows its progress so.
+func readDate(word string, now time.Time) (isDate, isPresent bool) {
 	const length = len(time.DateOnly) // and that of a count of seconds
-	switch {
-	case len(word) < length:
-		return time.Time{}, false
-	case word[len("2006")] == '-':
-		date, err := time.Parse(time.DateOnly, word[:length])
-		return date, err == nil
+	if len(word) < length {
+		return false, false
 	}
 	epoch, err := strconv.ParseInt(word[:length], 10, 64)
-	return time.Unix(epoch, 0), err == nil
+	moment := time.Unix(epoch, 0)
+	if word[len("2006")] == '-' {
+		moment, err = time.Parse(time.DateOnly, word[:length])
+	}
+	return err == nil, now.Sub(moment).Abs() < 48*time.Hour
 }
-
-// isAround allows for a date that has lost its time of day, in any time zone.
-// One far from today is data: a job that works through the calendar shows its progress in no other way.
-func isAround(moment, now time.Time) bool { return now.Sub(moment).Abs() < 48*time.Hour }
 
 // isClock reports a time of day such as 09:30 or 9:30:15. A position such as 9:30 is none.
 func isClock(word string) bool {

@@ -73,15 +73,11 @@ func (m *Machine) howToWait() string {
 const automatic = "This message is automatic. It is not from the user, and is neither an answer nor an approval. "
 
 func (m *Machine) continuePrompt(why occasion, tasks *Tasks) *Prompt {
-	var news string
-	switch why {
-	case afterWait:
-		news = "The time that you asked to wait has passed. "
-	case afterOutage:
-		news = "The last request failed at the provider. "
-	case afterCompaction:
-		news = "The work was interrupted for a compaction. "
-	}
+	news := map[occasion]string{
+		afterWait:       "The time that you asked to wait has passed. ",
+		afterOutage:     "The last request failed at the provider. ",
+		afterCompaction: "The work was interrupted for a compaction. ",
+	}[why]
 	if m.Watch.Drift.Talked {
 		news += "Your last reply made no tool call, and another like it stops the work. Act, and do not only describe. "
 	}
@@ -113,15 +109,11 @@ func subagentWrapUpPrompt(limit string) *Prompt {
 }
 
 func (m *Machine) stallPrompt() *Prompt {
-	howToWait := "call wait_goal with"
-	if m.NoWaitTool {
-		howToWait = "sleep"
-	}
-	howToWait += fmt.Sprintf(" %d seconds or more between looks", int(minWait.Seconds()))
 	return prompt("stalling", fmt.Sprintf(
 		"Your last %d turns repeated earlier tool calls and learnt nothing new, so the goal is stalling. "+
-			"Try a different approach, or say what blocks you. If you are waiting for something, %s. "+
-			"After %d more such turns the goal pauses.", staleToWarn, howToWait, staleToPause-staleToWarn))
+			"Try a different approach, or say what blocks you. If you are waiting for something, "+
+			"leave %s or more between looks. After %d more such turns the goal pauses.",
+		staleToWarn, minWait, staleToPause-staleToWarn), m.howToWait())
 }
 
 func clearedPrompt() *Prompt {

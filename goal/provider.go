@@ -52,24 +52,20 @@ var errorSigns = []struct {
 	{`"1308"`, true}, // Z.ai's usage limit, in any language
 }
 
-func (e ProviderError) passes(now time.Time) bool {
-	text := strings.ToLower(e.Message)
-	for _, sign := range errorSigns {
-		if strings.Contains(text, sign.text) {
-			return sign.passes
-		}
-	}
-	return e.Retryable || resetIn(text, now) > 0
-}
-
-// wait returns how long the provider asks for, or 0 if it does not say.
-func (e ProviderError) wait(now time.Time) time.Duration {
+// judge says whether the error passes by itself, and how long the provider asks for, which is 0 if it does not say.
+func (e ProviderError) judge(now time.Time) (passes bool, asked time.Duration) {
 	header, _ := diag.ParseLength(e.RetryAfter, time.Second)
-	date, err := time.Parse(time.RFC1123, e.RetryAfter)
-	if err == nil {
+	if date, err := time.Parse(time.RFC1123, e.RetryAfter); err == nil {
 		header = date.Sub(now)
 	}
-	return max(header, resetIn(strings.ToLower(e.Message), now))
+	text := strings.ToLower(e.Message)
+	reset := resetIn(text, now)
+	for _, sign := range errorSigns {
+		if strings.Contains(text, sign.text) {
+			return sign.passes, max(header, reset)
+		}
+	}
+	return e.Retryable || reset > 0, max(header, reset)
 }
 
 // resetIn reads from an error's text, in lower case, how long it is until a limit is lifted. It returns 0 for none.
@@ -82,10 +78,8 @@ func resetIn(text string, now time.Time) time.Duration {
 	// Z.ai names no zone, and means Beijing's wherever the user is.
 	moment := regexp.MustCompile(`(?:reset at|将在) ?(\d{4}-\d\d-\d\d \d\d:\d\d:\d\d)`)
 	if found := moment.FindStringSubmatch(text); found != nil {
-		reset, err := time.Parse(time.DateTime+" -07", found[1]+" +08")
-		if err == nil {
-			return reset.Sub(now)
-		}
+		reset, _ := time.Parse(time.DateTime+" -07", found[1]+" +08") // what is no date is long past
+		return max(reset.Sub(now), 0)
 	}
 	return 0
 }
@@ -105,12 +99,12 @@ func (m *Machine) rideOut(failure ProviderError, now time.Time) Step {
 	if failure.Message != "" {
 		words = "“" + diag.Clip(Redact(failure.Message), maxReason) + "”"
 	}
-	asked := failure.wait(now)
+	passes, asked := failure.judge(now)
 	outage := &m.Watch.Outage
 	outage.Reset = max(outage.Reset, asked)
 	left := maxOutage + outage.Reset - outage.Waited
 	switch {
-	case !failure.passes(now):
+	case !passes:
 		return m.pause("the provider failed: "+words, 0, now)
 	case left <= 0:
 		return m.pause(fmt.Sprintf("the provider kept failing for %s: %s", diag.Duration(outage.Waited), words), 0, now)

@@ -97,12 +97,8 @@ func (m *Machine) Reviewed(review Review, world World) Step {
 	if m.Goal != nil && asked != "" {
 		m.Goal.add(review.Usage)
 	}
-	refused := m.gate(world.Tasks())
-	switch {
-	case refused.Result != nil:
+	if refused := m.gate(world.Tasks(), m.Goal != nil && m.Goal.Objective == asked); refused.Result != nil {
 		return refused
-	case asked != m.Goal.Objective:
-		return replacedMeanwhile()
 	}
 
 	cause, findings := review.judge()
@@ -120,8 +116,7 @@ func (m *Machine) Reviewed(review Review, world World) Step {
 		m.Claim.Refusals = 0
 		next = "The goal now waits for the user. Tell them what the review has said, and make no more tool calls."
 		reason := fmt.Sprintf("%d reviews in a row did not pass, and the last %s: %s", maxRefusals, cause, findings)
-		m.wait(reason, true, world.Now)
-		step = m.stopped()
+		step = m.wait(reason, 0, world.Now)
 	}
 	quoted := diag.Quoted("review", diag.Clip(findings, maxFindings))
 	return decline(fmt.Sprintf("The goal is not complete: its review %s. %s\n%s", cause, next, quoted), step)

@@ -23,27 +23,26 @@ var testFolders = []string{"test", "tests", "spec", "specs", "__tests__", "__sna
 // IsTest reports whether a path, with slashes, is named as tests usually are.
 func IsTest(file string) bool {
 	folder, name := path.Split(file)
-	for part := range strings.SplitSeq(strings.ToLower(folder), "/") {
-		if slices.Contains(testFolders, part) {
-			return true
-		}
-	}
+	isAbove := func(tests string) bool { return strings.Contains("/"+strings.ToLower(folder), "/"+tests+"/") }
 	stem := strings.TrimSuffix(name, path.Ext(name))
-	if strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests") || strings.HasSuffix(stem, "Spec") {
-		return true
-	}
+	isClass := strings.HasSuffix(stem, "Test") || strings.HasSuffix(stem, "Tests") || strings.HasSuffix(stem, "Spec")
 	words := strings.FieldsFunc(strings.ToLower(stem), func(r rune) bool { return !unicode.IsLetter(r) })
 	isSpec := len(words) > 1 && words[len(words)-1] == "spec" // spec.md is a document
-	return isSpec || slices.Contains(words, "test") || slices.Contains(words, "tests") || stem == "conftest"
+	saysTest := slices.Contains(words, "test") || slices.Contains(words, "tests") || stem == "conftest"
+	return isClass || isSpec || saysTest || slices.ContainsFunc(testFolders, isAbove)
 }
 
-// runners are programs that take their commands from a file which a check does not spell out.
-var runners = []struct{ programs, files []string }{
-	{[]string{"make"}, []string{"Makefile", "makefile", "GNUmakefile"}},
-	{[]string{"npm", "pnpm", "yarn", "bun"}, []string{"package.json"}},
-	{[]string{"just"}, []string{"justfile", "Justfile"}},
-	{[]string{"task"}, []string{"Taskfile.yml", "Taskfile.yaml"}},
-	{[]string{"tox"}, []string{"tox.ini"}},
+// filesOfRunner returns the files from which a program takes its commands, although a check does not spell them out.
+func filesOfRunner(program string) []string {
+	if slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, program) {
+		return []string{"package.json"}
+	}
+	return map[string][]string{
+		"make": {"Makefile", "makefile", "GNUmakefile"},
+		"just": {"justfile", "Justfile"},
+		"task": {"Taskfile.yml", "Taskfile.yaml"},
+		"tox":  {"tox.ini"},
+	}[program]
 }
 
 // namedFiles lists the words of a check that may be files, relative to the folder in which it runs.
@@ -53,15 +52,6 @@ func namedFiles(check string) []string {
 		names = append(names, filesOfRunner(word)...)
 	}
 	return names
-}
-
-func filesOfRunner(program string) []string {
-	for _, runner := range runners {
-		if slices.Contains(runner.programs, program) {
-			return runner.files
-		}
-	}
-	return nil
 }
 
 // IsNamed reports whether one of namedFiles' words can mean a file, from whichever folder: a check may change its

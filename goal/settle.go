@@ -47,8 +47,7 @@ func (m *Machine) BeforeSettle(stop Stop, world World) Step {
 	case stop.Failure != nil || stop.Queued:
 		return Step{}
 	case !m.IsActive():
-		prompt := m.dueWrapUp(true)
-		return Step{Prompt: prompt, Continue: prompt != nil}
+		return runAgain(m.dueWrapUp(true))
 	case m.Run.Phase.briefDue():
 		return runAgain(m.dueBrief(true, world))
 	}
@@ -56,14 +55,10 @@ func (m *Machine) BeforeSettle(stop Stop, world World) Step {
 	if m.Run.Stretch.Turns == 0 {
 		m.Goal.TurnsUsed++ // the host reports no turns, but a run has had at least one
 	}
-	if m.Goal.reached() != nil {
-		return m.wrapUpAtLimit(world.Now)
-	}
-	if m.waitIfAdrift(world) {
+	if m.Goal.reached() == nil && m.waitIfAdrift(world) {
 		return m.stopped()
 	}
-	m.Run.Stretch = Stretch{Continued: true}
-	return runAgain(m.continuePrompt("", world.Tasks()))
+	return m.goOn("", world)
 }
 
 // waitIfAdrift judges the stretch that has ended, and reports whether the goal now waits for the user.
@@ -88,12 +83,15 @@ func (m *Machine) Prolong() {
 	}
 }
 
-func runAgain(prompt *Prompt) Step { return Step{Prompt: prompt, Continue: true} }
+func runAgain(prompt *Prompt) Step { return Step{Prompt: prompt, Continue: prompt != nil} }
 
-// wrapUpAtLimit stops a goal that is found at a limit between turns, and has the model wrap up.
-func (m *Machine) wrapUpAtLimit(now time.Time) Step {
-	step := m.stopAtLimit(now)
-	step.Prompt = m.dueWrapUp(true)
+// goOn prompts an active goal's model to continue or, at a limit, to wrap up.
+func (m *Machine) goOn(why occasion, world World) Step {
+	if m.Goal.reached() == nil {
+		m.Run.Stretch = Stretch{Continued: why == ""}
+		return runAgain(m.continuePrompt(why, world.Tasks()))
+	}
+	step := m.stopAtLimit(true, world.Now)
 	step.Continue = true
 	return step
 }

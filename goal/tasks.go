@@ -91,10 +91,9 @@ type Tasks struct {
 
 // Task is an open task.
 type Task struct {
-	ID        string   `json:"id"`
-	Subject   string   `json:"subject"`
-	Status    string   `json:"status"`              // in_progress, ready or blocked
-	BlockedBy []string `json:"blockedBy,omitempty"` // only blockers that exist and are unfinished
+	ID, Subject string
+	Status      string   // in_progress, ready or blocked
+	BlockedBy   []string // only blockers that exist and are unfinished
 }
 
 // Read reads the list afresh. It never writes, and takes no lock: pi-tasks replaces the file whole.
@@ -151,36 +150,27 @@ func sortTasks(records []Task) *Tasks {
 	return tasks
 }
 
-func (t *Tasks) next() []Task { return t.Open[:min(len(t.Open), shownTasks)] }
-
 // snapshot returns the <task_list> for a prompt, or "" when there is nothing to show.
 func (t *Tasks) snapshot() string {
 	switch {
-	case t == nil || t.InMemory:
-		return ""
-	case t.Fault != nil:
+	case t != nil && t.Fault != nil:
 		return diag.Quoted("task_list", fmt.Sprintf("The list cannot be read: %v", t.Fault))
-	case len(t.Open)+t.Completed == 0:
+	case t == nil || len(t.Open)+t.Completed == 0:
 		return ""
 	}
 	counts := map[string]int{}
+	var lines []string
 	for _, task := range t.Open {
 		counts[task.Status]++
-	}
-	lines := []string{fmt.Sprintf("%d ready, %d in progress, %d blocked, %d completed",
-		counts["ready"], counts["in_progress"], counts["blocked"], t.Completed)}
-	for _, task := range t.next() {
 		line := fmt.Sprintf("#%s [%s] %s", task.ID, task.Status, task.Subject)
 		if len(task.BlockedBy) > 0 {
 			line += " (blocked by #" + strings.Join(task.BlockedBy, ", #") + ")"
 		}
-		lines = append(lines, diag.Clip(diag.OneLine(line), 400))
+		lines = append(lines, diag.Clip(line, 400))
 	}
-	more := len(t.Open) - shownTasks
-	if more > 0 {
-		lines = append(lines, fmt.Sprintf("and %d more open", more))
-	}
-	return diag.Quoted("task_list", strings.Join(lines, "\n"))
+	summary := fmt.Sprintf("%d ready, %d in progress, %d blocked, %d completed",
+		counts["ready"], counts["in_progress"], counts["blocked"], t.Completed)
+	return diag.Quoted("task_list", strings.Join(append([]string{summary}, diag.BriefLines(lines, shownTasks)...), "\n"))
 }
 
 // blindSpot tells the user why the task gate cannot do its work, or returns "".

@@ -65,7 +65,7 @@ func TestSnapshots(t *testing.T) {
 			t.Errorf("%s:\n%s\nwant:\n%s", name, got, want)
 		}
 		m := &Machine{Goal: &Goal{Status: Active}}
-		if refused := m.gate(tasks).Result != nil; refused != strings.Contains(want, "#") {
+		if refused := m.gate(tasks, true).Result != nil; refused != strings.Contains(want, "#") {
 			t.Errorf("%s: the gate refuses: %v", name, refused)
 		}
 	}
@@ -76,7 +76,7 @@ func TestOnlyTheNextTwentyAreShown(t *testing.T) {
 	for i := range 25 {
 		records = append(records, Task{ID: fmt.Sprint(i + 1), Status: "pending"})
 	}
-	if got := sortTasks(records).snapshot(); strings.Count(got, "#") != 20 || !strings.Contains(got, "#20 [ready] \nand 5 more open") {
+	if got := sortTasks(records).snapshot(); strings.Count(got, "#") != 20 || !strings.Contains(got, "#20 [ready] \nand 5 more\n") {
 		t.Error(got)
 	}
 }

@@ -140,25 +140,25 @@ func (m *Machine) Wait(reason string, wait float64, world World) Step {
 		return refusal("bad_seconds", "Give from 1 to 86400 seconds, or none to wait for a message.")
 	}
 
-	m.wait(reason, wait == 0, world.Now)
 	until := "a message comes from the user or from another extension"
 	next := "Tell the user what you need or wait for, and make no more tool calls."
 	switch {
 	case wait > 0:
-		m.Alarm = &Alarm{At: world.Now.Add(seconds(wait)), Why: afterWait}
 		until = diag.Duration(seconds(wait)) + " has passed, or a message comes"
 	case world.AwaitsJobs:
 		until = "the user answers. Pi does not stay for that, and its background processes end with it"
 		next = "If you are waiting for one of them, call wait_goal again, with seconds. " +
 			"Otherwise tell the user what you need, and make no more tool calls."
 	}
-	return answer("The goal waits until "+until+". "+next, m.stopped())
+	return answer("The goal waits until "+until+". "+next, m.wait(reason, seconds(wait), world.Now))
 }
 
-// wait makes the goal wait, and leaves the model a turn in which to say why.
-func (m *Machine) wait(reason string, forUser bool, now time.Time) {
+// wait makes the goal wait for some time, or with none for the user. The model has a turn in which to say why.
+func (m *Machine) wait(reason string, length time.Duration, now time.Time) Step {
 	m.move(Waiting, diag.Clip(Redact(strings.Join(strings.Fields(reason), " ")), maxReason), now)
-	m.Run.Involved = true
-	m.Run.Asked = forUser
-	m.Run.stopAfter(turnsToExplain)
+	m.Run = Run{Phase: Stopping, TurnsLeft: turnsToExplain, Involved: true, Asked: length == 0}
+	if length > 0 {
+		m.Alarm = &Alarm{At: now.Add(length), Why: afterWait}
+	}
+	return m.stopped()
 }

@@ -86,9 +86,7 @@ func (m *Machine) TurnEnd(turn Turn, world World) Step {
 		return m.windDown(turn)
 	}
 	if m.Goal.reached() != nil {
-		step := m.stopAtLimit(world.Now)
-		step.Prompt = m.dueWrapUp(turn.Continues)
-		return step
+		return m.stopAtLimit(turn.Continues, world.Now)
 	}
 	return m.judgeProgress(turn, world)
 }
@@ -154,12 +152,14 @@ func (m *Machine) warnIfUnpriced(usage Usage) Step {
 		"The model reports no prices, so the goal's cost limit cannot bind. Set another, such as /goal tokens 2M.")
 }
 
-// stopAtLimit stops a goal that has reached a limit. The wrap-up note is then due.
-func (m *Machine) stopAtLimit(now time.Time) Step {
+// stopAtLimit stops a goal that has reached a limit. The wrap-up note comes now if it will be answered, and else is due.
+func (m *Machine) stopAtLimit(answered bool, now time.Time) Step {
 	m.move(BudgetLimited, "it reached its limit of "+m.Goal.reached().limit(), now)
 	m.Run.Phase = WrapUpDue
 	m.Run.TurnsLeft = turnsAfterLimit
-	return m.stopped()
+	step := m.stopped()
+	step.Prompt = m.dueWrapUp(answered)
+	return step
 }
 
 // dueWrapUp returns the wrap-up note, once, at a moment when the model will get to answer it.

@@ -356,7 +356,8 @@ func TestAModelThatLooksTooOftenIsWarnedWhileItWaits(t *testing.T) {
 		s.ring()
 	}
 	early := strings.Join(warnings[:staleToWarn], "")
-	if early != "" || !strings.Contains(warnings[staleToWarn], "wait_goal with 15 seconds or more") {
+	last := warnings[staleToWarn]
+	if early != "" || !strings.Contains(last, "15s or more") || !strings.Contains(last, "wait_goal with seconds") {
 		t.Errorf("the model was told %q", warnings)
 	}
 }

@@ -37,14 +37,10 @@ func (m *Machine) Timer(now time.Time) (time.Duration, bool) {
 		return min(max(m.Alarm.At.Sub(now), 0), jobsInterval), true
 	case isAsleep:
 		return max(m.Alarm.At.Sub(now), 0), true
-	case m.hasDeadline():
+	case m.Goal.TimeBudget > 0 && m.Run.Phase.billable() && m.Run.Phase != Overtime:
 		return max(m.timeLeft()+m.overtime()-m.SinceLastEvent(now), 0), true
 	}
 	return 0, false
-}
-
-func (m *Machine) hasDeadline() bool {
-	return m.Goal.TimeBudget > 0 && m.Run.Phase.billable() && m.Run.Phase != Overtime
 }
 
 func (m *Machine) timeLeft() time.Duration {
@@ -86,12 +82,7 @@ func (m *Machine) Ring(cancelled bool, world World) Step {
 		m.note(Event{Time: world.Now, Kind: Woken, Text: "its time was up"})
 	}
 	m.activate(world.Now)
-	m.Run.Stretch.Continued = why == ""
-	// Subagents and compactions spend between runs too.
-	if m.Goal.reached() != nil {
-		return m.wrapUpAtLimit(world.Now)
-	}
-	return runAgain(m.continuePrompt(why, world.Tasks()))
+	return m.goOn(why, world) // subagents and compactions can reach a limit between runs
 }
 
 // heldByDialog calls the user to another extension's dialog. Not even the time limit can end a run that waits for one.
@@ -114,7 +105,7 @@ func (m *Machine) enforceTime(now time.Time) Step {
 	if m.timeLeft() > 0 {
 		return Step{} // the computer has slept, or the limit is far off
 	}
-	step := m.stopAtLimit(now)
+	step := m.stopAtLimit(false, now)
 	step.Stop = true
 	m.Run.Phase = Overtime
 	return step

@@ -71,23 +71,11 @@ var testRunners = []testRunner{{
 // interpreters are programs whose first operand is a script.
 var interpreters = []string{"sh", "bash", "zsh", "source", ".", "node", "tsx", "python", "python3", "ruby", "php"}
 
-// Diff is what a goal has changed.
+// Diff is what a goal has changed in its checkouts.
 type Diff struct {
 	Project *project.Project
 	Changes []tree.Change
 	Content func(tree.Change, tree.Version) ([]byte, error)
-}
-
-// NewDiff takes the files as they are now, and leaves out those that git ignores or that lie outside the checkouts.
-func NewDiff(p *project.Project, changes []tree.Change, content func(tree.Change, tree.Version) ([]byte, error)) Diff {
-	diff := Diff{Project: p, Content: content}
-	for _, change := range changes {
-		if !change.Ignored && change.Checkout != "" {
-			change.After = change.Now
-			diff.Changes = append(diff.Changes, change)
-		}
-	}
-	return diff
 }
 
 // Weakened lists the changes that make a check in a folder prove less, each as a file and what was done to it.

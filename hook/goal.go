@@ -88,9 +88,7 @@ type GoalView struct {
 // withGoal brings the goal up to date with the facts, lets the event decide, and reports what became of the goal.
 func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Session) Outcome) Outcome {
 	session := state.Session()
-	if session.Tasks == nil || !goal.HasTasks(facts.Tools) {
-		noteTasks(facts, config, session)
-	}
+	noteTasks(facts, false, config, session)
 	machine := &session.Goal
 	recorded, out := recordedGoal(facts, session)
 	var others []goal.Usage
@@ -138,9 +136,7 @@ func milliseconds(n int64) time.Duration { return time.Duration(n) * time.Millis
 // restoreGoal takes the goal from the Pi session, and pauses it.
 func restoreGoal(e *SessionStart, config *Config, state *State) Outcome {
 	session := state.Session()
-	if !e.Moved || session.Tasks == nil || !goal.HasTasks(e.Tools) {
-		noteTasks(&e.RunFacts, config, session)
-	}
+	noteTasks(&e.RunFacts, !e.Moved, config, session)
 	recorded, out := recordedGoal(&e.RunFacts, session)
 	session.Goal.Adopt(recorded.Copy())
 	out.Add(e.take(session.Goal.Restore(e.Now)))
@@ -192,13 +188,13 @@ func showGoal(facts *RunFacts, config *Config, machine *goal.Machine, recorded *
 	return out
 }
 
-// noteTasks records where pi-tasks keeps its list, if the host has listed its tools.
-func noteTasks(facts *RunFacts, config *Config, session *Session) {
-	if facts.Tools == nil || facts.SessionID == "" {
-		return
-	}
-	session.Tasks = nil
-	if goal.HasTasks(facts.Tools) {
+// noteTasks records where pi-tasks keeps its list, if the host has listed its tools. It reads its config when it loads.
+func noteTasks(facts *RunFacts, justLoaded bool, config *Config, session *Session) {
+	switch {
+	case facts.Tools == nil || facts.SessionID == "":
+	case !goal.HasTasks(facts.Tools):
+		session.Tasks = nil
+	case justLoaded || session.Tasks == nil:
 		session.Tasks = &goal.TaskSetup{Scope: goal.TaskScope(config.Project), NoSessionFile: facts.NoSessionFile}
 	}
 }

@@ -25,11 +25,19 @@ func (w *worker) goalWork(started time.Time, budget time.Duration) (tree.Work, e
 	return work, err
 }
 
-// goalDiff returns the diff by which a goal's completion is judged.
+// goalDiff returns the diff by which a goal's completion is judged: its checkouts' files as they are now,
+// but for those that git ignores.
 func (w *worker) goalDiff(g *goal.Goal) (goal.Diff, error) {
 	w.announce("Looking for changed files", checkpoint.LookLimit)
 	work, err := w.goalWork(g.Started, tree.Budget)
-	return goal.NewDiff(w.config.Project, work.Changes, w.content), err
+	diff := goal.Diff{Project: w.config.Project, Content: w.content}
+	for _, change := range work.Changes {
+		if !change.Ignored && change.Checkout != "" {
+			change.After = change.Now
+			diff.Changes = append(diff.Changes, change)
+		}
+	}
+	return diff, err
 }
 
 func (w *worker) weakenedTests(g *goal.Goal, deciding []checks.Check) []string {

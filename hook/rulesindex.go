@@ -21,12 +21,10 @@ func matchingRules(config *Config, call *toolcall.Call) ([]rules.Match, Outcome)
 	}
 	var renewal Outcome
 	if !slices.ContainsFunc(touches, rules.Touch.UsesFile) {
-		index := rules.OpenCommandIndex(config.Project, rulesHost(config.facts), storedIndex(config))
-		if index == nil {
-			renewal = renewIndex(config)
-		} else if !index.MayLoad(touches) {
+		if rules.LoadsNone(config.Project, rulesHost(config.facts), storedIndex(config), touches) {
 			return nil, Outcome{}
 		}
+		renewal = renewIndex(config)
 	}
 	return config.Rules().Matching(touches), renewal
 }

@@ -40,7 +40,10 @@ type Catalog struct {
 
 	project *project.Project
 	host    Host
-	settings
+	// config is the repository's rules.json if there is one, and else the user's. users is the user's in either case.
+	config, users configFile
+	sources       []Source
+
 	places    map[string]*place // nil for a folder that ends the search for rules
 	matched   map[Touch][]*Rule
 	skills    map[string]string // the host's, or nil until the usual places are searched
@@ -50,20 +53,13 @@ type Catalog struct {
 }
 
 // Open reads a project's config.
-func Open(p *project.Project, host Host) *Catalog {
-	c := newCatalog(p, host)
-	c.configure(RepoConfig(p), UserConfig(p))
-	return c
-}
+func Open(p *project.Project, host Host) *Catalog { return open(p, host, UserConfig(p)) }
 
-func newCatalog(p *project.Project, host Host) *Catalog {
-	return &Catalog{
-		project: p,
-		host:    host,
-		places:  map[string]*place{},
-		matched: map[Touch][]*Rule{},
-		skills:  host.Skills,
-	}
+// open is Open with the path of the user's rules.json, or "" to do without it.
+func open(p *project.Project, host Host, usersConfig string) *Catalog {
+	c := &Catalog{project: p, host: host, skills: host.Skills, places: map[string]*place{}, matched: map[Touch][]*Rule{}}
+	c.configure(usersConfig)
+	return c
 }
 
 // report records diagnostics, and passes over nil.

@@ -4,27 +4,16 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"pirules/internal/paths"
 )
 
 // firstMatching returns the first of a header's entries that names a command, or "".
 func firstMatching(entries []string, command string) string {
 	for _, entry := range entries {
-		if commandMatches(entry, command) {
+		if command != "" && commandMatches(entry, command) {
 			return entry
 		}
 	}
 	return ""
-}
-
-// governingCommand returns the rules of the working folder, and those of the folder in which a command runs.
-func (c *Catalog) governingCommand(dir string) []*Rule {
-	here := c.Rules()
-	if dir == "" || dir == c.project.Dir {
-		return here
-	}
-	return union(here, c.governing(paths.Real(dir)))
 }
 
 // commandMatches reports whether a command is the one that an entry names, such as "git push --force".

@@ -31,16 +31,22 @@ func TestCommandMatches(t *testing.T) {
 }
 
 func FuzzCommandIndex(f *testing.F) {
-	f.Add("watch /gone\ncommand git commit", "git commit")
-	f.Add("command  \ncommand [a", "")
-	f.Fuzz(func(t *testing.T, text, command string) {
-		p := newProject(t, nil)
-		if OpenCommandIndex(p, Host{}, "commands 0 0\n"+text) != nil {
-			t.Fatal("an index of another format is believed")
+	f.Add("command git commit", 0)
+	f.Add(" \n\n[a", 40)
+	f.Fuzz(func(t *testing.T, damage string, at int) {
+		given := files{}
+		for _, name := range strings.Fields("a b c d e") {
+			given[".pi/rules/"+name+".md"] = "---\ncommands: git " + name + "\n---\nText."
 		}
-		index := OpenCommandIndex(p, Host{}, indexDigest(p, Host{}, []string{"/gone"})+"\n"+text)
-		if index != nil && index.MayLoad([]Touch{{Command: command}}) && !strings.Contains(text, entryLine) {
-			t.Fatal("an index with no commands matches one")
+		p := newProject(t, given)
+		index := Open(p, Host{}).IndexCommands()
+		other := []Touch{{Command: "git status"}}
+		if !LoadsNone(p, Host{}, index, other) || LoadsNone(p, Host{}, index, []Touch{{Command: "git c"}}) {
+			t.Fatal("the index does not tell a listed command from another")
+		}
+		at = min(max(at, 0), len(index))
+		if damage != "" && LoadsNone(p, Host{}, index[:at]+damage+index[at:], other) {
+			t.Fatal("a damaged index is believed")
 		}
 	})
 }

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -90,18 +89,63 @@ func (f *configFile) disables(check string) bool {
 	return f.Lint != nil && slices.Contains(f.Lint.Disable, check)
 }
 
-func (c *Catalog) readConfig(path string) configFile {
-	if path == RepoConfig(c.project) && paths.Exists(path) && c.project.Escapes(path) != nil {
-		return configFile{path: path, fault: c.project.Escapes(path)}
+// configure reads the two files, and applies the host's patches.
+func (c *Catalog) configure(usersPath string) {
+	repoPath := RepoConfig(c.project)
+	if paths.Exists(repoPath) && c.project.Escapes(repoPath) != nil {
+		c.config = decodeConfig(nil, c.project.Escapes(repoPath))
+	} else {
+		c.config = decodeConfig(jsonc.Read(repoPath))
 	}
-	return decodeConfig(jsonc.Read(path))
+	c.users = decodeConfig(jsonc.Read(usersPath))
+	if c.config.path == "" {
+		c.config = c.users
+	}
+	c.ConfigFile = c.config.path
+
+	// A faulty patch is reported, and changes nothing.
+	for _, data := range c.host.Patches {
+		patch := decodeConfig(jsonc.Parse("pi-rules:config", string(data)))
+		c.reportConfig(patch, fmt.Sprintf("the patch %s is rejected", diag.Clip(string(data), 80)))
+		c.config.apply(patch.Config)
+		c.users.apply(patch.Config)
+	}
+
+	c.sources = c.config.sources()
+	if c.isConfined() {
+		c.sources = append(inScope(c.sources, repoScope), inScope(c.users.sources(), userScope)...)
+		c.reportConfig(c.config, "none of the project's rules load")
+		c.reportConfig(c.users, "none of your own rules load")
+	} else {
+		c.reportConfig(c.config, "no rules load")
+	}
 }
 
-// readPatch decodes a pi-rules:config event. A faulty one is reported, and changes nothing.
-func (c *Catalog) readPatch(data json.RawMessage) Config {
-	patch := decodeConfig(jsonc.Parse("pi-rules:config", string(data)))
-	c.reportConfig(patch, fmt.Sprintf("the patch %s is rejected", diag.Clip(string(data), 80)))
-	return patch.Config
+// isConfined reports that the repository has a rules.json, but no say over the user's own folders.
+func (c *Catalog) isConfined() bool { return c.host.Untrusted && c.config.path != c.users.path }
+
+// configOf returns the file whose settings apply to a folder.
+func (c *Catalog) configOf(f *folder) configFile {
+	if !f.isUsers {
+		return c.config
+	}
+	if c.isConfined() {
+		return c.users
+	}
+	own := c.config
+	own.FollowSymlinks = cmp.Or(c.users.FollowSymlinks, own.FollowSymlinks)
+	return own
+}
+
+// Enabled reports whether any rule may be sent.
+func (c *Catalog) Enabled() bool { return c.config.enabled() || c.isConfined() && c.users.enabled() }
+
+func (c *Catalog) reportConfig(file configFile, consequence string) {
+	c.report(file.warnings...)
+	if file.fault != nil {
+		file.fault.Message = consequence + ": " + file.fault.Message
+		c.report(file.fault)
+	}
 }
 
 // apply replaces each setting that a patch gives.

@@ -33,22 +33,21 @@ func (c *Catalog) contextRules(at *place) []*Rule {
 	if len(sources) == 0 || !c.config.readsContextFiles() {
 		return nil
 	}
-	var files []string
+	var rules []*Rule
+	add := func(names ...string) {
+		if file := firstFile(at.dir, names...); file != "" {
+			rules = append(rules, c.contextRule(file, at))
+		}
+	}
 	isLeftToPi := paths.Contains(at.dir, c.project.RealDir)
 	if !isLeftToPi && filepath.Base(at.dir) != ".claude" {
-		files = append(files, firstFile(at.dir, contextNames...))
+		add(contextNames...)
 	}
 	for _, source := range sources {
 		// ~/.claude/CLAUDE.md holds what the user tells Claude Code, and is no project's.
 		name := source.layout().contextFile
 		if name != "" && at.dir != c.project.Home {
-			files = append(files, firstFile(at.dir, name))
-		}
-	}
-	var rules []*Rule
-	for _, file := range files {
-		if file != "" {
-			rules = append(rules, c.contextRule(file, at))
+			add(name)
 		}
 	}
 	return rules

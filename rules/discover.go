@@ -21,7 +21,12 @@ func (c *Catalog) discover(at *place) []*Rule {
 	if len(c.sources) == 0 {
 		return nil
 	}
-	c.report(c.misplacedConfig(at))
+	config := filepath.Join(at.dir, ".pi", ConfigName)
+	if !at.isTop() && paths.Exists(config) {
+		c.report(diag.Position{File: config}.
+			Warnf("misplaced", "ignored, because only the repository's root has a %s", ConfigName).
+			Fixf("move its settings to %s", c.project.Display(RepoConfig(c.project))))
+	}
 	var rules []*Rule
 	for _, f := range c.foldersOf(at) {
 		_, err := os.Lstat(f.path)
@@ -44,22 +49,12 @@ func (c *Catalog) discover(at *place) []*Rule {
 
 func (c *Catalog) reportRule(rule *Rule) {
 	c.report(rule.Skipped)
-	for _, warning := range rule.warnings {
+	for _, warning := range rule.Warnings {
 		// The rule loads as it is meant, so this is only lint's concern.
 		if warning.Check != header.StrictYAML {
 			c.report(warning)
 		}
 	}
-}
-
-func (c *Catalog) misplacedConfig(at *place) *diag.Diagnostic {
-	file := filepath.Join(at.dir, ".pi", ConfigName)
-	if at.isTop() || !paths.Exists(file) {
-		return nil
-	}
-	return diag.Position{File: file}.
-		Warnf("misplaced", "ignored, because only the repository's root has a %s", ConfigName).
-		Fixf("move its settings to %s", c.project.Display(RepoConfig(c.project)))
 }
 
 // headerBudget is the time that a repository's headers get in one event. Real ones take a thousandth of it.

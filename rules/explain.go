@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"pirules/internal/glob"
 	"pirules/rules/header"
 )
 
@@ -59,11 +58,11 @@ func (c *Catalog) Explain(file string, tools []string) []Outcome {
 
 // Waiting returns what loads each of the working folder's scoped rules that is not in context yet.
 func (c *Catalog) Waiting(m *Memory) []Outcome {
-	seen := c.newCollector(m).presence
+	seen := c.newCollector(m)
 	var outcomes []Outcome
 	for _, rule := range c.Rules() {
-		isScoped := rule.loadsByItself() && rule.Loading == header.Scoped
-		if isScoped && seen[c.keyOfFile(rule.Path)] == absent {
+		key := c.keyOfFile(rule.Path)
+		if rule.loadsByItself() && rule.Loading == header.Scoped && !seen.settled[key] && !seen.outdated[key] {
 			outcomes = append(outcomes, c.outcome(rule, nil, nil))
 		}
 	}
@@ -73,13 +72,16 @@ func (c *Catalog) Waiting(m *Memory) []Outcome {
 // inReach returns the rules of the working folder and those above a file. For a file in a worktree,
 // the main checkout's count only if they load always.
 func (c *Catalog) inReach(names []string) []*Rule {
-	here, above := c.Rules(), c.candidates(names)
-	inWorktree := slices.ContainsFunc(above, func(r *Rule) bool { return r.checkout != c.project.Root })
-	if inWorktree {
-		here = slices.DeleteFunc(slices.Clone(here), func(r *Rule) bool { return !c.loadsAlways(r) })
-		above = slices.DeleteFunc(slices.Clone(above), c.loadsAlways)
-	}
-	return union(here, above)
+	isInWorktree := func(r *Rule) bool { return r.checkout != c.project.Root }
+	all := slices.Concat(c.Rules(), c.above(names))
+	fileIsInWorktree := slices.ContainsFunc(all, isInWorktree)
+	seen := map[*Rule]bool{}
+	return slices.DeleteFunc(all, func(r *Rule) bool {
+		isOtherCopy := fileIsInWorktree && isInWorktree(r) == c.loadsAlways(r)
+		isUnwanted := seen[r] || isOtherCopy
+		seen[r] = true
+		return isUnwanted
+	})
 }
 
 // weigh estimates the tokens that a rule adds to those weighed before it. A file that two rules share counts once.
@@ -96,12 +98,9 @@ func (co *collector) weigh(rule *Rule) int {
 func (c *Catalog) isEmpty(rule *Rule) bool { return rule.Skills == nil && c.readBody(rule.Path) == "" }
 
 func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
-	outcome := Outcome{
-		File:     rule.Path,
-		Scope:    rule.Globs.Texts(),
-		Tools:    rule.Tools,
-		Commands: texts(rule.Commands),
-		Skills:   texts(rule.Skills),
+	outcome := Outcome{File: rule.Path, Scope: rule.Globs.Texts(), Tools: rule.Tools, Commands: rule.Commands}
+	for _, skill := range rule.Skills {
+		outcome.Skills = append(outcome.Skills, skill.Text)
 	}
 	if rule.Tools == nil && rule.watchesFiles() {
 		outcome.Tools = Tools()
@@ -128,8 +127,10 @@ func (c *Catalog) outcome(rule *Rule, names, tools []string) Outcome {
 		outcome.Status = NearMiss
 		outcome.Why = fmt.Sprintf("it loads on %s only, not on %s",
 			strings.Join(rule.Tools, " and "), strings.Join(tools, " or "))
+	case decided != nil:
+		outcome.Status, outcome.Why = NearMiss, "excluded by "+decided.Text
 	default:
-		outcome.Status, outcome.Why = c.whyNotCovered(rule, decided, outcome.Tools)
+		outcome.Status, outcome.Why = Unrelated, c.whyUnrelated(rule, outcome.Tools)
 	}
 
 	if rule.ShadowedBy != nil {
@@ -148,17 +149,14 @@ func whyOnRequest(rule *Rule) string {
 	return "its header keeps it from loading by itself"
 }
 
-func (c *Catalog) whyNotCovered(rule *Rule, exclusion *glob.Glob, tools []string) (Status, string) {
+func (c *Catalog) whyUnrelated(rule *Rule, tools []string) string {
 	switch {
-	case exclusion != nil:
-		return NearMiss, "excluded by " + exclusion.Text
 	case !rule.watchesFiles():
-		return Unrelated, "only commands load it"
+		return "only commands load it"
 	case rule.Globs == nil:
-		folder := c.project.Display(rule.Base)
-		return Unrelated, fmt.Sprintf("it loads on %s of any file below %s/", strings.Join(tools, ", "), folder)
+		return fmt.Sprintf("it loads on %s of any file below %s/", strings.Join(tools, ", "), c.project.Display(rule.Base))
 	}
-	return Unrelated, "no glob matches"
+	return "no glob matches"
 }
 
 func (c *Catalog) whyShadowed(rule *Rule) string {

@@ -44,7 +44,14 @@ func Fold(diagnostics []*diag.Diagnostic, display func(path string) string) []*d
 		if len(group) < many {
 			folded = append(folded, d)
 		} else if d == group[0] {
-			folded = append(folded, summarise(group, display))
+			var files []string
+			for _, other := range group[1:] {
+				files = append(files, display(other.File))
+			}
+			summary := *d
+			summary.Message += fmt.Sprintf(" (and %d more like it, in %s; `pirules lint --all` shows each)",
+				len(files), abridge(slices.Compact(files)))
+			folded = append(folded, &summary)
 		}
 	}
 	return folded
@@ -57,15 +64,4 @@ func causeOf(d *diag.Diagnostic) string {
 	}
 	fix, _, _ := strings.Cut(d.Fix, ":")
 	return d.Check + " " + string(d.Severity) + " " + fix
-}
-
-func summarise(group []*diag.Diagnostic, display func(path string) string) *diag.Diagnostic {
-	var files []string
-	for _, d := range group[1:] {
-		files = append(files, display(d.File))
-	}
-	summary := *group[0]
-	summary.Message += fmt.Sprintf(" (and %d more like it, in %s; `pirules lint --all` shows each)",
-		len(files), abridge(slices.Compact(files)))
-	return &summary
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pirules/internal/paths"
@@ -14,25 +13,14 @@ import (
 )
 
 // Any rule may list "commands", but to read every header before each shell call would double the cost of the
-// most frequent hook. So the hook keeps a short text that lists those commands:
+// most frequent hook. So the hook keeps a short text of three paragraphs:
 //
-//	<digest of the working folder, of what the host says, and of when each watched path last changed>
-//	watch <rules folder, or rules.json>
-//	command git commit
+//	<digest of the working folder, of what the host says, of the rest, and of when each watched path last changed>
+//	<the watched paths, which are rules folders and rules.json, one to a line>
+//	<the commands, one to a line>
 //
 // The digest shows a rule that has been added or removed since. One that is edited in place leaves its folder's time
 // alone, so the hook also renews the text at each prompt and each turn's end, when it reads the headers anyway.
-const (
-	indexFormat = 2
-	watchLine   = "watch "
-	entryLine   = "command "
-)
-
-// CommandIndex tells, without reading any rule, that a command loads none.
-type CommandIndex struct {
-	project *project.Project
-	entries []string
-}
 
 // IndexCommands returns the text of the index for the working folder, or "" when the rules are too few to need one.
 func (c *Catalog) IndexCommands() string {
@@ -46,79 +34,54 @@ func (c *Catalog) IndexCommands() string {
 	for _, rule := range c.Rules() {
 		watched = append(watched, filepath.Dir(rule.Path))
 		if rule.loadsByItself() {
-			entries = append(entries, texts(rule.Commands)...)
+			entries = append(entries, rule.Commands...)
 		}
 	}
 	for _, dir := range p.Descent(p.RealDir) {
-		for _, f := range c.foldersOf(&place{dir: dir, checkout: p.Root}) {
-			watched = append(watched, f.path)
-		}
+		watched = append(watched, c.dirsAt(dir)...)
 	}
-	watched = slices.Compact(slices.Sorted(slices.Values(watched)))
-	lines := []string{indexDigest(p, c.host, watched)}
-	for _, path := range watched {
-		lines = append(lines, watchLine+path)
-	}
-	for _, entry := range entries {
-		lines = append(lines, entryLine+entry)
-	}
-	return strings.Join(lines, "\n")
+	slices.Sort(watched)
+	lists := strings.Join(slices.Compact(watched), "\n") + "\n\n" + strings.Join(entries, "\n")
+	return indexDigest(p, c.host, lists) + "\n\n" + lists
 }
 
-// OpenCommandIndex reads what IndexCommands has returned. It returns nil for a text that is out of date or damaged.
-func OpenCommandIndex(p *project.Project, host Host, text string) *CommandIndex {
-	digest, rest, _ := strings.Cut(text, "\n")
-	index := &CommandIndex{project: p}
-	var watched []string
-	for line := range strings.SplitSeq(rest, "\n") {
-		entry, isCommand := strings.CutPrefix(line, entryLine)
-		if isCommand && strings.TrimSpace(entry) != "" {
-			index.entries = append(index.entries, entry)
-		} else {
-			watched = append(watched, strings.TrimPrefix(line, watchLine))
-		}
-	}
-	if digest != indexDigest(p, host, watched) {
-		return nil
-	}
-	return index
-}
-
-func indexDigest(p *project.Project, host Host, watched []string) string {
+func indexDigest(p *project.Project, host Host, lists string) string {
 	digest := fnv.New64a()
-	fmt.Fprintf(digest, "%d %s %t %s", indexFormat, p.RealDir, host.Untrusted, host.Patches)
-	for _, path := range watched {
-		fmt.Fprintln(digest, path)
+	fmt.Fprintf(digest, "%s %t %s %s", p.RealDir, host.Untrusted, host.Patches, lists)
+	watched, _, _ := strings.Cut(lists, "\n\n")
+	for path := range strings.SplitSeq(watched, "\n") {
 		info, err := os.Stat(path)
 		if err == nil {
-			fmt.Fprintln(digest, info.ModTime().UnixNano())
+			fmt.Fprintln(digest, path, info.ModTime().UnixNano())
 		}
 	}
-	return strconv.FormatUint(digest.Sum64(), 16)
+	return fmt.Sprintf("%x", digest.Sum64())
 }
 
-// MayLoad reports whether the touches of commands could bring in a rule.
-func (i *CommandIndex) MayLoad(touches []Touch) bool {
-	seen := map[string]bool{"": true, i.project.Dir: true}
+// LoadsNone tells from what IndexCommands has returned, and without reading any rule, that the touches of commands
+// bring in none. It is false for an index that is out of date or damaged.
+func LoadsNone(p *project.Project, host Host, index string, touches []Touch) bool {
+	digest, lists, _ := strings.Cut(index, "\n\n")
+	if digest != indexDigest(p, host, lists) {
+		return false
+	}
+	_, commands, _ := strings.Cut(lists, "\n\n")
+	entries := slices.Collect(strings.Lines(commands))
+	seen := map[string]bool{"": true, p.Dir: true}
 	for _, touch := range touches {
-		isListed := firstMatching(i.entries, touch.Command) != ""
-		if isListed || !seen[touch.Path] && i.hasRulesOfItsOwn(paths.Real(touch.Path)) {
-			return true
+		isListed := firstMatching(entries, touch.Command) != ""
+		if isListed || !seen[touch.Path] && hasRulesOfItsOwn(p, paths.Real(touch.Path)) {
+			return false
 		}
 		seen[touch.Path] = true
 	}
-	return false
+	return true
 }
 
 // hasRulesOfItsOwn reports a rules folder that governs dir and not the working folder, and so is not in the index.
-func (i *CommandIndex) hasRulesOfItsOwn(dir string) bool {
-	for above := range paths.Ancestors(dir) {
-		if !paths.Contains(i.project.Root, above) || paths.Contains(above, i.project.RealDir) {
-			break
-		}
-		if slices.ContainsFunc(layouts, func(l layout) bool { return paths.Exists(filepath.Join(above, l.dir)) }) {
-			return true
-		}
-	}
-	return false
+func hasRulesOfItsOwn(p *project.Project, dir string) bool {
+	return slices.ContainsFunc(p.Descent(dir), func(above string) bool {
+		hasFolder := func(l layout) bool { return paths.Exists(filepath.Join(above, l.dir)) }
+		return !paths.Contains(above, p.RealDir) && slices.ContainsFunc(layouts, hasFolder)
+	})
 }

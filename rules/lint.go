@@ -30,15 +30,15 @@ type Linter struct {
 // Lint checks the rules of a repository, whose files are listed in tree.
 // Without the user's own rules, the result is the same for everybody.
 func Lint(p *project.Project, tree *filetree.Tree, withUsers bool) *Linter {
-	l := &Linter{Catalog: newCatalog(p.At(p.Root), Host{}), tree: tree, read: map[string]bool{}}
+	l := &Linter{tree: tree, read: map[string]bool{}}
 	// Rules that are switched off, by choice or by a fault, are checked all the same.
 	if withUsers {
-		l.configure(RepoConfig(p), UserConfig(p))
+		l.Catalog = Open(p.At(p.Root), Host{})
 		l.report(l.userRulesOff(), l.users.fault)
 		l.report(l.users.warnings...)
 		l.sources = l.config.listed()
 	} else {
-		l.configure(RepoConfig(p), "")
+		l.Catalog = open(p.At(p.Root), Host{}, "")
 		l.sources = inScope(l.config.listed(), repoScope)
 	}
 	l.checkFolder(l.Rules())
@@ -72,24 +72,14 @@ func (l *Linter) CheckStray(path string) bool {
 	return true
 }
 
-// bases returns each folder below the root that has rules of its own and that git does not ignore.
+// bases returns each folder below the root that may have rules of its own, and that git does not ignore.
 func (l *Linter) bases() []string {
-	root := l.project.Root
-	markers := append([]string{".pi/" + ConfigName}, contextNames...)
-	for _, source := range l.sources {
-		markers = append(markers, source.layout().dir, source.layout().contextFile)
+	markers := slices.Clone(contextNames)
+	for _, layout := range layouts {
+		markers = append(markers, filepath.Dir(layout.dir))
 	}
-	var nested []string
-	for _, marker := range slices.DeleteFunc(markers, func(marker string) bool { return marker == "" }) {
-		for file := range l.tree.Candidates(marker) {
-			dir, _, found := strings.Cut(file+"/", "/"+marker+"/")
-			if found {
-				nested = append(nested, paths.Join(root, dir))
-			}
-		}
-	}
-	slices.Sort(nested)
-	return git.NotIgnored(root, slices.Compact(nested))
+	isRoot := func(dir string) bool { return dir == l.project.Root }
+	return git.NotIgnored(l.project.Root, slices.DeleteFunc(l.tree.Holding(markers...), isRoot))
 }
 
 func (l *Linter) checkFolder(rules []*Rule) {
@@ -133,7 +123,7 @@ func (l *Linter) checkRule(rule *Rule) {
 	at := diag.Position{File: rule.Path}
 	// Cursor reads its globs without YAML, and quotes are reported to stop them matching there.
 	if !rule.isCursors() {
-		l.report(rule.warnings...)
+		l.report(rule.Warnings...)
 	}
 	if l.isEmpty(rule) {
 		l.report(at.Warnf("empty", "the rule has no text").Fixf("write the rule below its header, or remove the file"))
@@ -142,7 +132,11 @@ func (l *Linter) checkRule(rule *Rule) {
 			Fixf("if it is for people, move it out of the rules folder, or give it the header `trigger: manual`"))
 	}
 	for _, name := range rule.Skills {
-		l.report(l.undescribedSkill(name))
+		path := l.skillToLoad(name)
+		if skill, _ := header.Read(path, header.Rule); path != "" && skill.Description == "" {
+			l.report(name.At.Warnf("skill", "Pi ignores the skill %q, because it has no description", name.Text).
+				Fixf("add a description to the header of %s", l.project.Display(path)))
+		}
 	}
 	// The user's rules serve many repositories, and need not match in this one.
 	if !rule.folder.isUsers && rule.loadsByItself() {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -33,47 +34,45 @@ func (c *Catalog) Always() []Match {
 func (c *Catalog) Matching(touches []Touch) []Match {
 	var matches []Match
 	index := map[*Rule]int{}
-	add := func(rule *Rule, touch Touch) {
-		i, seen := index[rule]
-		switch {
-		case !seen:
-			index[rule] = len(matches)
-			matches = append(matches, Match{rule, []Touch{touch}})
-		case matches[i].Touches[len(matches[i].Touches)-1] != touch:
-			matches[i].Touches = append(matches[i].Touches, touch)
-		}
-	}
 	for _, touch := range touches {
-		if touch.UsesFile() {
-			for _, rule := range c.rulesFor(touch) {
-				add(rule, touch)
-			}
-			continue
-		}
-		for _, rule := range c.governingCommand(touch.Path) {
-			entry := firstMatching(texts(rule.Commands), touch.Command)
-			if entry != "" && rule.loadsByItself() {
-				add(c.originalOf(rule), Touch{Tool: touch.Tool, Path: touch.Path, Command: entry})
+		for _, rule := range c.rulesFor(touch) {
+			cause := Touch{Tool: touch.Tool, Path: touch.Path, Command: firstMatching(rule.Commands, touch.Command)}
+			i, seen := index[rule]
+			switch {
+			case !seen:
+				index[rule] = len(matches)
+				matches = append(matches, Match{rule, []Touch{cause}})
+			case matches[i].Touches[len(matches[i].Touches)-1] != cause:
+				matches[i].Touches = append(matches[i].Touches, cause)
 			}
 		}
 	}
 	return matches
 }
 
-// rulesFor returns the rules that touching a file brings in. It remembers them, because each call of a burst
-// matches the pending touches again.
+// rulesFor returns the rules that a touch brings in, some perhaps twice. It remembers them, because each call of a
+// burst matches the pending touches again.
 func (c *Catalog) rulesFor(touch Touch) []*Rule {
 	rules, known := c.matched[touch]
 	if known {
 		return rules
 	}
-	names := c.project.Spellings(touch.Path)
-	for _, rule := range c.candidates(names) {
-		if !rule.loadsByItself() || !rule.listensTo(touch.Tool) {
-			continue
-		}
+	var candidates []*Rule
+	var names []string
+	switch {
+	case touch.UsesFile():
+		names = c.project.Spellings(touch.Path)
+		candidates = c.above(names)
+	case touch.Path == "" || touch.Path == c.project.Dir:
+		candidates = c.Rules()
+	default:
+		candidates = slices.Concat(c.Rules(), c.governing(paths.Real(touch.Path)))
+	}
+	for _, rule := range candidates {
 		_, covered := c.covers(rule, names)
-		if covered && !c.loadsAlways(rule) {
+		usesFile := covered && rule.listensTo(touch.Tool) && !c.loadsAlways(rule)
+		runsCommand := firstMatching(rule.Commands, touch.Command) != ""
+		if rule.loadsByItself() && (usesFile || runsCommand) {
 			rules = append(rules, c.originalOf(rule))
 		}
 	}
@@ -81,40 +80,23 @@ func (c *Catalog) rulesFor(touch Touch) []*Rule {
 	return rules
 }
 
-// candidates returns the rules of the folders above a file, under any of its names.
-// A file outside the repository has none.
-func (c *Catalog) candidates(names []string) []*Rule {
+// above returns the rules of the folders above a file, for each of its names. A file outside the repository has none.
+func (c *Catalog) above(names []string) []*Rule {
 	var rules []*Rule
 	for _, name := range names {
 		if paths.Contains(c.project.Root, name) {
-			rules = union(rules, c.governing(filepath.Dir(name)))
+			rules = append(rules, c.governing(filepath.Dir(name))...)
 		}
 	}
 	return rules
 }
 
-// union returns the first list, and the rules of the second that it lacks.
-func union(first, second []*Rule) []*Rule {
-	if len(first) == 0 {
-		return second
-	}
-	has := make(map[*Rule]bool, len(first))
-	for _, rule := range first {
-		has[rule] = true
-	}
-	all := slices.Clip(first)
-	for _, rule := range second {
-		if !has[rule] {
-			all = append(all, rule)
-		}
-	}
-	return all
-}
-
-// covers reports whether a rule's globs take in a file, and the glob that decided so, if one did.
+// covers reports whether a rule's globs take in a file under any of its names, and the glob that decided so, if one did.
 func (c *Catalog) covers(rule *Rule, names []string) (decided *glob.Glob, covered bool) {
 	bases := []string{rule.Base}
 	switch {
+	case !rule.watchesFiles():
+		return nil, false
 	case rule.startsAtTop:
 		bases = []string{rule.checkout, rule.Base}
 	case rule.Base == rule.checkout && rule.Base != c.project.Root:
@@ -122,12 +104,22 @@ func (c *Catalog) covers(rule *Rule, names []string) (decided *glob.Glob, covere
 		bases = append(bases, c.project.Root)
 	}
 	for _, base := range bases {
-		decided, covered = rule.coversFrom(base, names)
-		if decided != nil || covered {
+		for _, name := range names {
+			rel, inside := paths.Within(base, name)
+			if !inside {
+				continue
+			}
+			matched, covered := rule.Globs.Decide(rel)
+			if covered {
+				return matched, true
+			}
+			decided = cmp.Or(matched, decided)
+		}
+		if decided != nil {
 			break
 		}
 	}
-	return decided, covered
+	return decided, false
 }
 
 func (c *Catalog) loadsAlways(rule *Rule) bool {

@@ -56,11 +56,11 @@ func (m *Memory) Restart() {
 // Await makes the matched rules that the model has not seen pending. When the call changes a file, or runs a
 // command, that one of them governs, it returns why the call must be retried. Otherwise it returns "".
 func (c *Catalog) Await(m *Memory, matches []Match) string {
-	isGivenUp := func(it item) bool { return m.Sent[it.key] > maxSends }
+	isGivenUp := func(it *item) bool { return m.Sent[it.key] > maxSends }
 	due := slices.DeleteFunc(c.due(m, matches), isGivenUp)
 	c.makePending(m, due)
 
-	var awaited, undelivered []item
+	var awaited, undelivered []*item
 	for _, it := range due {
 		switch {
 		case !it.match.acts() || it.leftOut:
@@ -83,7 +83,7 @@ func (c *Catalog) Await(m *Memory, matches []Match) string {
 
 // makePending adds the touches that bring the items in. A message names the first few files that have matched a rule.
 // After those, a pending rule changes nothing, so that a burst of calls does not rewrite the state file for each.
-func (c *Catalog) makePending(m *Memory, due []item) {
+func (c *Catalog) makePending(m *Memory, due []*item) {
 	const named = 3
 	if len(due) == 0 {
 		return
@@ -119,7 +119,7 @@ func (m *Memory) noteUse() {
 	})
 }
 
-func (c *Catalog) whyPaused(awaited, undelivered []item) string {
+func (c *Catalog) whyPaused(awaited, undelivered []*item) string {
 	first := slices.Concat(awaited, undelivered)[0].match.listed()[0]
 	reason := fmt.Sprintf(
 		"Paused, and nothing was run or changed: rules that you have not seen yet govern %s.", c.describe(first))
@@ -141,7 +141,7 @@ func (c *Catalog) Deliver(m *Memory) *Message {
 
 // DeliverAtTurnEnd is Deliver for a message that another extension can drop. It gives up on a rule that never arrives.
 func (c *Catalog) DeliverAtTurnEnd(m *Memory) *Message {
-	var sent []item
+	var sent []*item
 	for _, it := range c.takePending(m) {
 		switch sends := m.Sent[it.key]; {
 		case sends < maxSends:
@@ -159,13 +159,13 @@ func (c *Catalog) Immediate(m *Memory, matches []Match) *Message {
 	return compose(c.due(m, matches))
 }
 
-func (c *Catalog) takePending(m *Memory) []item {
+func (c *Catalog) takePending(m *Memory) []*item {
 	due := c.due(m, append(c.Always(), c.Matching(m.Pending)...))
 	m.Pending = nil
 	return due
 }
 
-func (m *Memory) countSend(it item) {
+func (m *Memory) countSend(it *item) {
 	isRepeat := m.Sent[it.key] > 0 // of a send that did not arrive, and so overflowed nothing
 	if it.match.acts() && !it.leftOut && !isRepeat {
 		m.Unused = incremented(m.Unused, it.key)
@@ -182,7 +182,7 @@ func incremented(counts map[string]int, key string) map[string]int {
 }
 
 // load composes a message, and takes it as loaded until the host says otherwise.
-func (m *Memory) load(items []item) *Message {
+func (m *Memory) load(items []*item) *Message {
 	message := compose(items)
 	if message != nil {
 		m.Loaded = slices.Concat(m.Loaded, message.IDs)
@@ -190,7 +190,7 @@ func (m *Memory) load(items []item) *Message {
 	return message
 }
 
-func notArriving(it item) *diag.Diagnostic {
+func notArriving(it *item) *diag.Diagnostic {
 	return diag.Position{File: it.path}.
 		Errorf("undelivered", "this was sent to the model twice and is still not in its context, "+
 			"so a call that needs it gets it once in a block reason, and then no longer waits").

@@ -35,11 +35,10 @@ const (
 
 // label returns the name of the rule or skill that a key stands for.
 func label(key string) string {
-	name, isRule := strings.CutPrefix(key, "rule:")
-	if isRule {
-		return name
+	if name, isSkill := strings.CutPrefix(key, "skill:"); isSkill {
+		return "skill " + name
 	}
-	return strings.Replace(key, ":", " ", 1)
+	return strings.TrimPrefix(key, "rule:")
 }
 
 // Labels returns the names of the rules and skills that ids stand for, each once.
@@ -56,7 +55,7 @@ func Labels(ids []string) []string {
 	return slices.Compact(names)
 }
 
-func labels(items []item) string {
+func labels(items []*item) string {
 	var names []string
 	for _, it := range items {
 		names = append(names, label(it.key))
@@ -68,13 +67,13 @@ func labels(items []item) string {
 func abridge(names []string) string { return diag.Brief(names, maxListed) }
 
 // compose returns nil for no items.
-func compose(items []item) *Message {
+func compose(items []*item) *Message {
 	if len(items) == 0 {
 		return nil
 	}
 	message := &Message{}
 	var content, summary []string
-	var leftOut []item
+	var leftOut []*item
 	for _, it := range items {
 		message.IDs = append(message.IDs, it.id)
 		if it.leftOut {
@@ -98,11 +97,11 @@ func compose(items []item) *Message {
 }
 
 // pointers tells the model where to find the files that it is not sent.
-func pointers(items []item) string {
+func pointers(items []*item) string {
 	lines := []string{leftOutLead}
 	for _, it := range items[:min(len(items), maxPointers)] {
-		where := []attribute{{"path", it.path}, {"tokens", strconv.Itoa(it.tokens)}}
-		lines = append(lines, openingTag("unsent", append(where, it.attributes...))+"/>")
+		where := attribute("path", it.path) + attribute("tokens", strconv.Itoa(it.tokens))
+		lines = append(lines, "<"+tagPrefix+"unsent"+where+it.attributes+"/>")
 	}
 	if len(items) > maxPointers {
 		lines = append(lines, fmt.Sprintf("There are %d more. `pirules explain <file>` lists the rules for a file.",
@@ -111,9 +110,9 @@ func pointers(items []item) string {
 	return strings.Join(lines, "\n")
 }
 
-func leftOutNotice(items []item) string {
+func leftOutNotice(items []*item) string {
 	var files []string
-	largestFirst := func(a, b item) int { return b.tokens - a.tokens }
+	largestFirst := func(a, b *item) int { return b.tokens - a.tokens }
 	for _, it := range slices.SortedStableFunc(slices.Values(items), largestFirst) {
 		files = append(files, fmt.Sprintf("%s (about %d tokens)", label(it.key), it.tokens))
 	}
@@ -122,22 +121,23 @@ func leftOutNotice(items []item) string {
 		"Fix: shorten or split them, or narrow their paths.")
 }
 
-// openingTag returns a tag without its closing bracket.
-func openingTag(name string, attributes []attribute) string {
-	var tag strings.Builder
-	tag.WriteString("<" + tagPrefix + name)
-	for _, a := range attributes {
-		tag.WriteString(" " + a.name + `="` + html.EscapeString(diag.OneLine(diag.Clip(a.value, maxAttribute))) + `"`)
+// attribute returns one attribute of a tag with a space before it, or "" for no values.
+func attribute(name string, values ...string) string {
+	if len(values) == 0 {
+		return ""
 	}
-	return tag.String()
+	value := diag.OneLine(diag.Clip(strings.Join(values, ", "), maxAttribute))
+	return " " + name + `="` + html.EscapeString(value) + `"`
 }
 
-func (it item) wrapped() string {
-	attributes := slices.Clip(it.attributes)
+// wrapped returns the text in a tag, which is named as the key starts: rule or skill.
+func (it *item) wrapped() string {
+	kind, _, _ := strings.Cut(it.key, ":")
+	tag, attributes := tagPrefix+kind, it.attributes
 	if it.replaces {
-		attributes = append(attributes, attribute{"replaces", "its earlier text"})
+		attributes += attribute("replaces", "its earlier text")
 	}
-	return openingTag(it.tag, attributes) + ">\n" + escapeOurTags(it.body) + "\n</" + tagPrefix + it.tag + ">"
+	return "<" + tag + attributes + ">\n" + escapeOurTags(it.body) + "\n</" + tag + ">"
 }
 
 // escapeOurTags escapes only what could pass for one of our tags, so that code in a rule stays as written.

@@ -17,33 +17,24 @@ func (l *Linter) checkGlobs(rule *Rule) {
 	if rule.Base != l.project.Root {
 		prefix = l.project.Display(rule.Base) + "/"
 	}
-	var dead glob.List
-	isAlive := rule.Commands != nil
-	for _, g := range rule.Globs {
-		if g.Excludes {
-			continue
-		}
+	isAlive := func(g glob.Glob) bool {
 		_, found := l.tree.Find(g, prefix)
 		if !found && rule.startsAtTop {
 			_, found = l.tree.Find(g, "")
 		}
-		isAlive = isAlive || found
-		if !found {
-			dead = append(dead, g)
-		}
+		return found
 	}
-	corrected := false
+	dead := slices.DeleteFunc(rule.Globs.Including(), isAlive)
+	isHopeless := len(dead) > 0 && len(dead) == len(rule.Globs.Including()) && rule.Commands == nil
 	for _, g := range dead {
-		correction := l.correction(rule, g, prefix)
-		if correction != "" {
-			corrected = true
+		if correction := l.correction(rule, g, prefix); correction != "" {
+			isHopeless = false
 			l.report(g.At.Warnf("no-match", "%q matches no file", g.Text).
 				Fixf("a similar glob does match: did you mean %q?", correction))
 		}
 	}
-	if dead != nil && !isAlive && !corrected {
-		globs := abridge(dead.Texts())
-		l.report(dead[0].At.Warnf("no-match", "no file loads this rule: nothing matches %s", globs).
+	if isHopeless {
+		l.report(dead[0].At.Warnf("no-match", "no file loads this rule: nothing matches %s", abridge(dead.Texts())).
 			Fixf("correct its globs, or remove the rule if those files are gone"))
 	}
 }
@@ -51,13 +42,10 @@ func (l *Linter) checkGlobs(rule *Rule) {
 // correction returns a glob much like a dead one that finds a file which the rule does not cover yet, or "".
 func (l *Linter) correction(rule *Rule, dead glob.Glob, prefix string) string {
 	text := strings.TrimPrefix(strings.TrimPrefix(dead.Text, "./"), "/")
-	for _, guess := range []string{text, l.respelt(text, prefix), "**/" + text} {
-		parsed, fault := glob.Parse(dead.At, guess)
-		if fault != nil || len(parsed) != 1 || parsed[0].Excludes {
+	for _, guess := range []string{text, respelt(text, rule.Base), "**/" + text} {
+		parsed, _ := glob.Parse(dead.At, guess)
+		if len(parsed) != 1 || slices.Equal(parsed[0].Patterns(), dead.Patterns()) {
 			continue
-		}
-		if slices.Equal(parsed[0].Patterns(), dead.Patterns()) {
-			continue // the same search again
 		}
 		path, found := l.tree.Find(parsed[0], prefix)
 		if found && !rule.Globs.MatchFolder(path) {
@@ -67,35 +55,23 @@ func (l *Linter) correction(rule *Rule, dead glob.Glob, prefix string) string {
 	return ""
 }
 
-// respelt replaces the first folder of a glob that does not exist with one that it is probably a slip for.
-func (l *Linter) respelt(text, prefix string) string {
+// respelt replaces each folder of a glob that is not below dir with one that it is probably a slip for.
+func respelt(text, dir string) string {
 	// Short names, such as app and api, are a slip apart by chance.
 	const shortestMisspelt = 5
 	segments := strings.Split(text, "/")
 	for i, name := range segments[:len(segments)-1] {
-		folders := foldersIn(filepath.Join(l.project.Root, prefix))
-		if slices.Contains(folders, name) {
-			prefix += name + "/"
-			continue
-		}
-		meant := diag.Nearest(name, folders)
-		isLikely := len(name) >= shortestMisspelt || strings.EqualFold(name, meant)
-		if meant == "" || !isLikely || strings.ContainsAny(name, "*?[{") {
-			break
-		}
-		segments[i] = meant
-		return strings.Join(segments, "/")
-	}
-	return ""
-}
-
-func foldersIn(dir string) []string {
-	var names []string
-	entries, _ := textfile.ReadDir(dir) // without them there is only no guess
-	for _, entry := range entries {
-		if entry.IsDir() {
+		var names []string
+		entries, _ := textfile.ReadDir(dir) // without them there is only no guess
+		for _, entry := range entries {
 			names = append(names, entry.Name())
 		}
+		meant := diag.Nearest(name, names)
+		isLikely := len(name) >= shortestMisspelt || strings.EqualFold(name, meant)
+		if meant != "" && isLikely && !strings.ContainsAny(name, "*?[{") {
+			segments[i] = meant
+		}
+		dir = filepath.Join(dir, segments[i])
 	}
-	return names
+	return strings.Join(segments, "/")
 }

@@ -27,8 +27,7 @@ type Rule struct {
 	folder   *folder
 	checkout string
 	target   string // the file itself, when Path goes through links
-	warnings []*diag.Diagnostic
-	original *Rule // see Catalog.originalOf
+	original *Rule  // see Catalog.originalOf
 
 	isContext   bool // it is a file such as AGENTS.md
 	startsAtTop bool // it is a subfolder's, and its globs may start from the top of the checkout too
@@ -38,9 +37,14 @@ type Rule struct {
 func Tools() []string { return header.Tools() }
 
 func (r *Rule) readHeader() {
-	r.Header, r.warnings = header.Read(r.Path, r.dialect())
-	if r.Loading == header.Broken {
-		r.Skipped, r.warnings = r.warnings[0], nil
+	dialect := header.Rule
+	if r.folder.optIn {
+		dialect = header.OptInRule
+	} else if r.isCursors() {
+		dialect = header.BorrowedRule
+	}
+	r.Header, r.Skipped = header.Read(r.Path, dialect)
+	if r.Skipped != nil {
 		r.Skipped.Message = "rule skipped: " + r.Skipped.Message
 	}
 	r.startsAtTop = r.Base != r.checkout && slices.ContainsFunc(r.Globs, r.namesOwnFolder)
@@ -54,16 +58,6 @@ func (r *Rule) namesOwnFolder(g glob.Glob) bool {
 		literal, _ := doublestar.SplitPattern(pattern + "/*")
 		return strings.HasPrefix(literal+"/", top+"/") && !paths.Exists(filepath.Join(r.Base, literal))
 	})
-}
-
-func (r *Rule) dialect() header.Dialect {
-	switch {
-	case r.folder.optIn:
-		return header.OptInRule
-	case r.isCursors():
-		return header.BorrowedRule
-	}
-	return header.Rule
 }
 
 // isCursors reports a file that is written for Cursor, wherever it is kept.
@@ -81,33 +75,3 @@ func (r *Rule) loadsByItself() bool { return r.stands() && r.Loading != header.O
 func (r *Rule) watchesFiles() bool { return r.Commands == nil || r.Globs != nil || r.Tools != nil }
 
 func (r *Rule) listensTo(tool string) bool { return r.Tools == nil || slices.Contains(r.Tools, tool) }
-
-// coversFrom reports whether the rule's globs, read from a folder, take in a file under any of its names.
-// It also returns the glob that decided so, if one did.
-func (r *Rule) coversFrom(base string, names []string) (decided *glob.Glob, covered bool) {
-	if !r.watchesFiles() {
-		return nil, false
-	}
-	for _, name := range names {
-		rel, inside := paths.Within(base, name)
-		if !inside {
-			continue
-		}
-		matched, covered := r.Globs.Decide(rel)
-		if covered {
-			return matched, true
-		}
-		if matched != nil {
-			decided = matched
-		}
-	}
-	return decided, false
-}
-
-func texts(words []header.Word) []string {
-	var all []string
-	for _, word := range words {
-		all = append(all, word.Text)
-	}
-	return all
-}

@@ -13,43 +13,40 @@ const maxNamesakes = 10
 // settleLinks lets a file that several links lead to load once. A link that is ignored, but leads to a rule
 // of another source, loses nothing, and so gets no notice.
 func settleLinks(rules []*Rule) {
-	if !slices.ContainsFunc(rules, (*Rule).isLinked) {
+	if !slices.ContainsFunc(rules, func(r *Rule) bool { return r.target != "" }) {
 		return
 	}
 	loading := map[string]*Rule{}
 	for _, rule := range rules {
-		if !rule.isLinked() && rule.loadsByItself() {
+		if rule.target == "" && rule.loadsByItself() {
 			loading[rule.Path] = rule
 		}
 	}
 	for _, rule := range rules {
-		if !rule.isLinked() {
-			continue
-		}
-		winner := loading[rule.target]
-		switch {
-		case winner == nil && rule.loadsByItself():
+		switch winner := loading[rule.target]; {
+		case winner == nil && rule.target != "" && rule.loadsByItself():
 			loading[rule.target] = rule
-		case winner == nil:
-		case rule.Skipped == nil || winner.folder != rule.folder:
+		case winner != nil && (rule.Skipped == nil || winner.folder != rule.folder):
 			rule.ShadowedBy, rule.Skipped = winner, nil
 		}
 	}
 }
-
-func (r *Rule) isLinked() bool { return r.target != "" }
 
 // settleNames lets the first source that has a name win. Teams keep one rule in several tools' folders, and a project
 // may replace a rule of the user's. Files of one source never shadow each other.
 func (c *Catalog) settleNames(rules []*Rule) {
 	named := make(map[string][]*Rule, len(rules))
 	for _, rule := range rules {
-		winners := c.shadowing(named[rule.name], rule)
+		cannotShadow := func(other *Rule) bool {
+			isProtected := c.host.Untrusted && rule.folder.isUsers && !other.folder.isUsers
+			return isProtected || other.folder == rule.folder
+		}
+		winners := slices.DeleteFunc(slices.Clone(named[rule.name]), cannotShadow)
 		switch {
-		case winners != nil && rule.Loading == header.Broken:
+		case len(winners) > 0 && rule.Skipped != nil:
 			rule.ShadowedBy = winners[0] // so its error costs nothing, and is not reported
 		case !rule.loadsByItself():
-		case winners == nil:
+		case len(winners) == 0:
 			if len(named[rule.name]) < maxNamesakes {
 				named[rule.name] = append(named[rule.name], rule)
 			}
@@ -62,35 +59,11 @@ func (c *Catalog) settleNames(rules []*Rule) {
 	}
 }
 
-// shadowing returns those of a rule's earlier namesakes that load in its place.
-func (c *Catalog) shadowing(namesakes []*Rule, rule *Rule) []*Rule {
-	var winners []*Rule
-	for _, other := range namesakes {
-		if other.folder == rule.folder {
-			break // its own source's come last
-		}
-		isProtected := c.host.Untrusted && rule.folder.isUsers && !other.folder.isUsers
-		if !isProtected {
-			winners = append(winners, other)
-		}
-	}
-	return winners
-}
-
 // isReplacedBy reports whether another rule loads whenever this one would.
 func (r *Rule) isReplacedBy(other *Rule) bool {
-	if other.Loading == header.Always {
-		return true
-	}
-	for _, entry := range r.Commands {
-		if firstMatching(texts(other.Commands), entry.Text) == "" {
-			return false
-		}
-	}
-	if !r.watchesFiles() {
-		return true
-	}
-	return other.watchesFiles() && other.Globs.Includes(r.Globs)
+	isMissed := func(entry string) bool { return firstMatching(other.Commands, entry) == "" }
+	hasFiles := !r.watchesFiles() || other.watchesFiles() && other.Globs.Includes(r.Globs)
+	return other.Loading == header.Always || hasFiles && !slices.ContainsFunc(r.Commands, isMissed)
 }
 
 func (c *Catalog) shadowWarning(rule *Rule) *diag.Diagnostic {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"pirules/internal/diag"
 	"pirules/internal/jsonc"
 	"pirules/internal/paths"
 	"pirules/internal/textfile"
@@ -16,45 +15,34 @@ import (
 // maxSkillDepth is how far below a skills folder a SKILL.md is looked for.
 const maxSkillDepth = 6
 
-// skillToLoad returns the file of a skill that a rule names, or reports why the rule loads without it.
-func (c *Catalog) skillToLoad(name header.Word) (path string, ok bool) {
+// skillToLoad returns the file of a skill that a rule names, or reports why the rule loads without it and returns "".
+func (c *Catalog) skillToLoad(name header.Word) string {
 	if c.skills == nil {
 		c.findSkills()
 	}
-	path, exists := c.skills[name.Text]
-	if !exists {
+	path := c.skills[name.Text]
+	switch {
+	case path == "":
 		fix := "correct the name, or install the skill"
 		if c.host.Skills == nil {
 			fix += "; a skill from a Pi package is not visible here"
 		}
 		c.report(name.At.Warnf("skill", "the skill %q is not found, so the rule loads without it", name.Text).
 			Fixf("%s", fix))
-		return "", false
+	case c.skillEscapes(path):
+		c.report(c.project.Escapes(path))
+		return ""
 	}
-	fault := c.skillEscapes(path)
-	c.report(fault)
-	return path, fault == nil
+	return path
 }
 
 // skillEscapes keeps a repository from putting the user's other files into a prompt. Pi follows any link to a skill.
-func (c *Catalog) skillEscapes(path string) *diag.Diagnostic {
-	if !c.belongsToRepo(path) {
-		return nil
-	}
-	return c.project.Escapes(path)
+func (c *Catalog) skillEscapes(path string) bool {
+	return c.belongsToRepo(path) && c.project.Escapes(path) != nil
 }
 
-// findSkills does without the host's list, as lint must.
+// findSkills does without the host's list, as lint must. It looks where Pi does, apart from Pi's packages.
 func (c *Catalog) findSkills() {
-	c.skills = map[string]string{}
-	visited := map[string]bool{} // real folders, so that links cannot multiply the walk
-	for _, path := range c.skillPlaces() {
-		c.searchSkills(path, 0, visited)
-	}
-}
-
-// skillPlaces returns the files and folders in which Pi looks for skills, apart from its packages.
-func (c *Catalog) skillPlaces() []string {
 	p := c.project
 	var places []string
 	for _, dir := range slices.Backward(p.Descent(p.RealDir)) {
@@ -65,7 +53,13 @@ func (c *Catalog) skillPlaces() []string {
 		places = append(places, filepath.Join(piDir, "skills"), filepath.Join(dir, ".agents", "skills"))
 	}
 	places = append(places, c.skillsInSettings(p.AgentDir)...)
-	return append(places, paths.Join(p.AgentDir, "skills"), p.InHome(".agents", "skills"))
+	places = append(places, paths.Join(p.AgentDir, "skills"), p.InHome(".agents", "skills"))
+
+	c.skills = map[string]string{}
+	visited := map[string]bool{} // real folders, so that links cannot multiply the walk
+	for _, path := range places {
+		c.searchSkills(path, 0, visited)
+	}
 }
 
 // skillsInSettings returns what "skills" lists in a folder's settings.json. Faults in that file are Pi's to report.
@@ -77,9 +71,7 @@ func (c *Catalog) skillsInSettings(dir string) []string {
 	var listed, places []string
 	_ = settings.Decode("/skills", &listed)
 	for _, path := range listed {
-		if strings.IndexAny(path, "!-") == 0 {
-			continue // an exclusion
-		}
+		// An exclusion, which starts with ! or -, names no place that exists.
 		path = strings.TrimPrefix(path, "+")
 		if strings.HasPrefix(path, "~") {
 			path = c.project.Abs(path)
@@ -90,31 +82,19 @@ func (c *Catalog) skillsInSettings(dir string) []string {
 }
 
 func (c *Catalog) searchSkills(path string, depth int, visited map[string]bool) {
-	if !paths.IsDir(path) {
-		if strings.HasSuffix(path, ".md") && paths.Exists(path) {
-			c.addSkill(path)
-		}
-		return
-	}
-	target := paths.Real(path)
-	if visited[target] || depth > maxSkillDepth {
-		return
-	}
-	visited[target] = true
-	file := filepath.Join(path, "SKILL.md")
-	if paths.Exists(file) {
+	file := paths.Join(path, "SKILL.md")
+	switch {
+	case paths.Exists(file):
 		c.addSkill(file)
-		return
-	}
-	if c.skillEscapes(path) != nil {
-		return
-	}
-	entries, _ := textfile.ReadDir(path) // Pi passes over what it cannot list, too
-	for _, entry := range entries {
-		isHidden := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
-		isDeepFile := entry.Type().IsRegular() && depth > 0
-		if !isHidden && !isDeepFile {
-			c.searchSkills(filepath.Join(path, entry.Name()), depth+1, visited)
+	case depth <= 1 && strings.HasSuffix(path, ".md") && paths.Exists(path):
+		c.addSkill(path)
+	case paths.IsDir(path) && depth < maxSkillDepth && !visited[paths.Real(path)] && !c.skillEscapes(path):
+		visited[paths.Real(path)] = true
+		entries, _ := textfile.ReadDir(path) // Pi passes over what it cannot list, too
+		for _, entry := range entries {
+			if !strings.HasPrefix(entry.Name(), ".") && entry.Name() != "node_modules" {
+				c.searchSkills(filepath.Join(path, entry.Name()), depth+1, visited)
+			}
 		}
 	}
 }
@@ -125,20 +105,9 @@ func (c *Catalog) addSkill(path string) {
 	if name == "SKILL" {
 		name = filepath.Base(filepath.Dir(path))
 	}
-	read, _ := header.Read(path, header.Skill) // a fault is reported if the skill is ever loaded
+	read, _ := header.Read(path, header.Rule) // a fault is reported if the skill is ever loaded
 	name = cmp.Or(read.Name, name)
 	if c.skills[name] == "" {
 		c.skills[name] = path
 	}
-}
-
-// undescribedSkill warns of a skill that is found here, but that Pi would not offer.
-func (c *Catalog) undescribedSkill(name header.Word) *diag.Diagnostic {
-	path, found := c.skillToLoad(name)
-	read, _ := header.Read(path, header.Skill)
-	if !found || read.Description != "" {
-		return nil
-	}
-	return name.At.Warnf("skill", "Pi ignores the skill %q, because it has no description", name.Text).
-		Fixf("add a description to the header of %s", c.project.Display(path))
 }

@@ -122,7 +122,11 @@ func (c *Catalog) foldersOf(at *place) []*folder {
 		users := userDir(c.project, f.layout)
 		f.path = users
 		if source.Scope == repoScope {
-			f.path = c.repoFolder(at, f.layout)
+			f.path = filepath.Join(at.dir, f.dir)
+		}
+		// A worktree lacks a folder that is not committed, and takes the main checkout's.
+		if at.checkout != c.project.Root && !paths.Exists(f.path) {
+			f.path = c.inMainCheckout(at.checkout, f.path)
 		}
 		// When Pi runs in the home folder, its rules are still the user's.
 		f.isUsers = f.path == users
@@ -134,28 +138,13 @@ func (c *Catalog) foldersOf(at *place) []*folder {
 	return folders
 }
 
-// repoFolder returns a place's rules folder. A worktree lacks one that is not committed, and takes the main checkout's.
-func (c *Catalog) repoFolder(at *place, layout layout) string {
-	path := filepath.Join(at.dir, layout.dir)
-	if at.checkout != c.project.Root && !paths.Exists(path) {
-		return c.inMainCheckout(at.checkout, path)
-	}
-	return path
-}
-
 // Dirs returns the rules folders that govern the whole repository, in order of precedence.
-func (c *Catalog) Dirs() []string {
+func (c *Catalog) Dirs() []string { return c.dirsAt(c.project.Root) }
+
+func (c *Catalog) dirsAt(dir string) []string {
 	var dirs []string
-	for _, f := range c.foldersOf(&place{dir: c.project.Root, checkout: c.project.Root}) {
+	for _, f := range c.foldersOf(&place{dir: dir, checkout: c.project.Root}) {
 		dirs = append(dirs, f.path)
 	}
 	return dirs
-}
-
-// configOf returns the file whose settings apply to a folder.
-func (c *Catalog) configOf(f *folder) *configFile {
-	if f.isUsers {
-		return &c.own
-	}
-	return &c.config
 }

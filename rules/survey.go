@@ -81,8 +81,7 @@ func (c *Catalog) otherToolsRules() *diag.Diagnostic {
 	var sources []Source
 	var files []string
 	for _, source := range unread {
-		trial := newCatalog(c.project, c.host)
-		trial.settings = c.settings
+		trial := open(c.project, c.host, c.users.path)
 		trial.sources = append(slices.Clip(c.sources), source)
 		for _, rule := range trial.Rules() {
 			if rule.loadsByItself() && !known.holds(bodyOf(rule.Path)) {
@@ -104,14 +103,14 @@ func (c *Catalog) otherToolsRules() *diag.Diagnostic {
 func (c *Catalog) knownText() knownText {
 	known := knownText{map[string]bool{}, map[string]bool{}}
 	// A catalog of its own keeps the faults of rules that have not loaded yet from being reported.
-	quiet := newCatalog(c.project, c.host).newCollector(&Memory{})
+	quiet := Open(c.project, c.host).newCollector(&Memory{})
 	for _, rule := range c.Rules() {
 		if rule.loadsByItself() {
 			quiet.collect(Match{Rule: rule})
 		}
 	}
 	for _, file := range c.hostFiles() {
-		quiet.items = append(quiet.items, item{path: file, body: bodyOf(file)})
+		quiet.items = append(quiet.items, &item{path: file, body: bodyOf(file)})
 	}
 	for _, it := range quiet.items {
 		known.names[filepath.Base(it.path)] = true

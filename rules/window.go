@@ -46,16 +46,13 @@ func (w Window) room() int {
 }
 
 // due returns what must be sent for the matches: the text of what fits, and the place of what does not.
-func (c *Catalog) due(m *Memory, matches []Match) []item {
-	if len(matches) == 0 {
-		return nil
-	}
+func (c *Catalog) due(m *Memory, matches []Match) []*item {
 	co := c.newCollector(m)
 	for _, match := range matches {
 		co.collect(match)
 	}
 	room := c.host.Window.room()
-	for _, it := range byPriority(co.items) {
+	for _, it := range slices.SortedStableFunc(slices.Values(co.items), byPriority) {
 		it.leftOut = it.leftOut || it.tokens > room || m.Unused[it.key] >= maxUnused
 		if it.leftOut {
 			it.id = it.key + leftOutDigest
@@ -63,12 +60,12 @@ func (c *Catalog) due(m *Memory, matches []Match) []item {
 			room -= it.tokens
 		}
 	}
-	return slices.DeleteFunc(co.items, func(it item) bool { return co.loaded[it.id] })
+	return slices.DeleteFunc(co.items, func(it *item) bool { return co.loaded[it.id] })
 }
 
 // byPriority orders items for the room that there is. The user's own come first, so that no project can crowd them
 // out. Then come those that a call waits for, and within each group the smallest, so that the most rules load.
-func byPriority(items []item) []*item {
+func byPriority(a, b *item) int {
 	rank := func(it *item) int {
 		switch {
 		case it.match.folder.isUsers:
@@ -78,10 +75,5 @@ func byPriority(items []item) []*item {
 		}
 		return 2
 	}
-	ordered := make([]*item, len(items))
-	for i := range items {
-		ordered[i] = &items[i]
-	}
-	slices.SortStableFunc(ordered, func(a, b *item) int { return cmp.Or(rank(a)-rank(b), a.tokens-b.tokens) })
-	return ordered
+	return cmp.Or(rank(a)-rank(b), a.tokens-b.tokens)
 }

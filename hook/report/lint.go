@@ -36,15 +36,22 @@ func Lint(p *project.Project, request LintRequest) LintResult {
 	linter := rules.Lint(p, tree, request.User)
 	configs := steeringFiles(p, tree, request)
 	result := LintResult{Checked: linter.Checked + len(configs)}
+	var named []string
 	for _, file := range request.Files {
+		named = append(named, p.Spellings(p.Abs(file))...)
 		note := noteOnFile(p, linter, configs, p.Abs(file), request)
 		if note != "" {
 			result.Notes = append(result.Notes, file+" "+note)
 		}
 	}
 
-	concerns := concerning(p, request.Files)
-	isUnwanted := func(d *diag.Diagnostic) bool { return linter.Disables(d.Check) || !concerns(d) }
+	isNamed := func(path string) bool {
+		return slices.ContainsFunc(named, func(name string) bool { return paths.Contains(name, path) })
+	}
+	isUnwanted := func(d *diag.Diagnostic) bool {
+		isAskedFor := named == nil || isNamed(d.Related) || slices.ContainsFunc(p.Spellings(d.File), isNamed)
+		return !isAskedFor || linter.Disables(d.Check)
+	}
 	found := slices.DeleteFunc(linter.Diagnostics, isUnwanted)
 	if !request.All {
 		found = rules.Fold(found, p.Display)
@@ -64,10 +71,8 @@ func Lint(p *project.Project, request LintRequest) LintResult {
 // It adds Claude Code's settings.
 func steeringFiles(p *project.Project, tree *filetree.Tree, request LintRequest) []string {
 	var files []string
-	for file := range tree.Candidates(steering.ConfigName) {
-		if filepath.Base(file) == steering.ConfigName {
-			files = append(files, filepath.Join(p.Root, file))
-		}
+	for _, dir := range tree.Holding(steering.ConfigName) {
+		files = append(files, filepath.Join(dir, steering.ConfigName))
 	}
 	claude := steering.ClaudeFiles(p)
 	files = append(git.NotIgnored(p.Root, files), claude[1:]...)
@@ -95,28 +100,4 @@ func noteOnFile(p *project.Project, linter *rules.Linter, configs []string, path
 		return "is in no folder that rules are read from, so it never loads; only its header is checked"
 	}
 	return "is not a rule or config file that pirules reads, and is not checked"
-}
-
-// concerning returns a test for the diagnostics about the given files, or about files in the given folders.
-func concerning(p *project.Project, files []string) func(*diag.Diagnostic) bool {
-	if len(files) == 0 {
-		return func(*diag.Diagnostic) bool { return true }
-	}
-	named := map[string]bool{}
-	for _, file := range files {
-		for _, name := range p.Spellings(p.Abs(file)) {
-			named[name] = true
-		}
-	}
-	isNamed := func(path string) bool {
-		for above := range paths.Ancestors(path) {
-			if named[above] {
-				return true
-			}
-		}
-		return false
-	}
-	return func(d *diag.Diagnostic) bool {
-		return isNamed(d.Related) || slices.ContainsFunc(p.Spellings(d.File), isNamed)
-	}
 }

@@ -2,10 +2,8 @@
 package filetree
 
 import (
-	"io/fs"
-	"iter"
-	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,57 +11,48 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/glob"
-	"pirules/internal/paths"
-	"pirules/internal/tree"
+	"pirules/internal/textfile"
 )
 
-// Tree lists a repository's files and folders, relative to its root.
-// It leaves out .git, and what is in node_modules and in nested checkouts.
-type Tree struct {
-	// Each text has a NUL after every path. To search one text is far quicker than to search each path.
-	asSpelt, normalized string
+// Tree lists a repository's folders. It leaves out .git, and what is in node_modules and in nested checkouts.
+type Tree struct{ folders []folder }
+
+type folder struct {
+	path string // absolute, and as it is spelt. The other fields are normalized.
+	// prefix is "" for the root, and else the path from there with a slash at its end.
+	prefix string
+	names  []string
 }
 
-const separator = "\x00"
-
-// Walk lists what is below root. A folder that cannot be read counts as empty.
+// Walk lists what is below root. It has no limit, since a part of the tree would make live globs look dead.
 func Walk(root string) *Tree {
-	var names []string
-	// A part of the tree would make live globs look dead, so the walk has no limit, and cannot fail.
-	walker := tree.Walker{Limit: math.MaxInt}
-	_ = walker.Walk(root, func(file string, entry fs.DirEntry) error {
-		if entry.Name() == ".git" {
-			return fs.SkipDir
-		}
-		name, _ := paths.Within(root, file)
-		names = append(names, name)
-		if entry.IsDir() && (entry.Name() == "node_modules" || git.IsCheckout(file)) {
-			return fs.SkipDir
-		}
-		return nil
-	})
-	text := strings.Join(names, separator) + separator
-	return &Tree{asSpelt: text, normalized: glob.Normalize(text)}
-}
-
-// Candidates returns the paths that hold a piece of text.
-func (t *Tree) Candidates(piece string) iter.Seq[string] { return holding(t.asSpelt, piece) }
-
-func holding(text, piece string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for rest := text; rest != ""; {
-			at := strings.Index(rest, piece)
-			if at < 0 {
-				return
+	folders := []folder{{path: root}}
+	for i := 0; i < len(folders); i++ {
+		entries, _ := textfile.ReadDir(folders[i].path) // a folder that cannot be read counts as empty
+		for _, entry := range entries {
+			name := glob.Normalize(entry.Name())
+			folders[i].names = append(folders[i].names, name)
+			if !entry.IsDir() || name == ".git" || name == "node_modules" {
+				continue
 			}
-			start := strings.LastIndex(rest[:at], separator) + 1
-			var name string
-			name, rest, _ = strings.Cut(rest[start:], separator)
-			if !yield(name) {
-				return
+			below := folder{path: filepath.Join(folders[i].path, entry.Name()), prefix: folders[i].prefix + name + "/"}
+			if !git.IsCheckout(below.path) {
+				folders = append(folders, below)
 			}
 		}
 	}
+	return &Tree{folders}
+}
+
+// Holding returns the absolute paths of the folders that hold a file or folder with one of the names.
+func (t *Tree) Holding(names ...string) []string {
+	var dirs []string
+	for _, f := range t.folders {
+		if slices.ContainsFunc(names, func(name string) bool { return slices.Contains(f.names, glob.Normalize(name)) }) {
+			dirs = append(dirs, f.path)
+		}
+	}
+	return dirs
 }
 
 // Find returns a file or folder that a glob matches. The glob and the result start from the folder that prefix names:
@@ -71,29 +60,17 @@ func holding(text, piece string) iter.Seq[string] {
 func (t *Tree) Find(g glob.Glob, prefix string) (match string, found bool) {
 	prefix = glob.Normalize(prefix)
 	for _, pattern := range g.Patterns() {
-		// A folder that does not fit the pattern is tried once, and not for each of its files.
-		folderPattern := path.Dir(pattern)
-		lastDir, folderFits := "", true
-		for name := range holding(t.normalized, longestLiteral(pattern)) {
-			rel, isBelow := strings.CutPrefix(name, prefix)
-			dir, _ := path.Split(rel)
-			if dir != lastDir {
-				lastDir = dir
-				folderFits = dir == "" || doublestar.MatchUnvalidated(folderPattern, strings.TrimSuffix(dir, "/"))
+		dirPattern, namePattern := path.Split(pattern)
+		fits := func(name string) bool { return doublestar.MatchUnvalidated(namePattern, name) }
+		for _, f := range t.folders {
+			dir, isBelow := strings.CutPrefix(f.prefix, prefix)
+			if !isBelow || !doublestar.MatchUnvalidated(dirPattern+"_", dir+"_") {
+				continue
 			}
-			if isBelow && rel != "" && folderFits && doublestar.MatchUnvalidated(pattern, rel) {
-				return rel, true
+			if i := slices.IndexFunc(f.names, fits); i >= 0 {
+				return dir + f.names[i], true
 			}
 		}
 	}
 	return "", false
-}
-
-// longestLiteral returns a piece of text that every path matching a pattern must hold.
-func longestLiteral(pattern string) string {
-	beforeClass, _, _ := strings.Cut(pattern, "[")
-	isSpecial := func(r rune) bool { return r == '*' || r == '?' || r == '\\' }
-	// The slash after ** may match nothing.
-	runs := strings.FieldsFunc(strings.ReplaceAll(beforeClass, "**/", "*"), isSpecial)
-	return slices.MaxFunc(append(runs, ""), func(a, b string) int { return len(a) - len(b) })
 }

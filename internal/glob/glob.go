@@ -91,38 +91,27 @@ func (l List) Match(file string) bool {
 
 // Decide is Match, and also returns the glob that decided, or nil when none matches.
 func (l List) Decide(file string) (decided *Glob, covered bool) {
-	return l.decide(Normalize(file), pattern.coversFile)
+	return l.decide(Normalize(file), pattern.coversFile, pattern.coversFile)
 }
 
 // MatchFolder reports whether the list covers a folder. The base folder is ".".
 // Both src/ and src/** cover the folder src itself, and src/* covers the folders in it.
 func (l List) MatchFolder(dir string) bool {
-	_, covered := l.decide(Normalize(dir), pattern.coversFolder)
+	_, covered := l.decide(Normalize(dir), pattern.coversFolder, pattern.coversFolder)
 	return covered
 }
 
 // MayMatchBelow reports whether the list could cover a file below a folder, whether or not there is one.
 // For *.sql that is every folder, so a caller that wants to be sure must then look at the files.
 func (l List) MayMatchBelow(dir string) bool {
-	dir = Normalize(dir)
-	head := l.leadingExclusions()
-	if slices.ContainsFunc(l[:head], func(g Glob) bool { return g.passes(pattern.coversFolder, dir) }) {
-		return false
-	}
-	for _, glob := range slices.Backward(l[head:]) {
-		if glob.Excludes && glob.passes(pattern.coversFolder, dir) {
-			return false
-		}
-		if !glob.Excludes && glob.passes(pattern.reachesBelow, dir) {
-			return true
-		}
-	}
-	return head == len(l)
+	_, covered := l.decide(Normalize(dir), pattern.reachesBelow, pattern.coversFolder)
+	return covered
 }
 
 // Includes reports whether the list covers every file that another does. It judges by a few sample paths for each
 // glob, so it is for advice to the user, and not for a verdict.
 func (l List) Includes(other List) bool {
+	const maxSamples = 200 // keeps the time linear in the number of globs
 	samples := []string{"_", "_/_"}
 	for _, glob := range slices.Concat(l, other) {
 		for _, p := range glob.patterns {
@@ -133,9 +122,6 @@ func (l List) Includes(other List) bool {
 	return !slices.ContainsFunc(samples, func(file string) bool { return other.Match(file) && !l.Match(file) })
 }
 
-// maxSamples keeps Includes linear in the number of globs.
-const maxSamples = 200
-
 // Texts returns the globs as they were written.
 func (l List) Texts() []string {
 	var texts []string
@@ -145,35 +131,37 @@ func (l List) Texts() []string {
 	return texts
 }
 
-// decide lets the last glob that matches decide. An exclusion at the start of the list has nothing before it
+// Including returns the globs that are no exclusions.
+func (l List) Including() List {
+	var including List
+	for _, glob := range l {
+		if !glob.Excludes {
+			including = append(including, glob)
+		}
+	}
+	return including
+}
+
+// decide lets the last glob that passes its test decide. An exclusion at the start of the list has nothing before it
 // to cut from, so its author must mean it to cut from the globs that follow.
-func (l List) decide(path string, covers func(pattern, string) bool) (decided *Glob, covered bool) {
-	head := l.leadingExclusions()
-	for i := range head {
-		if l[i].passes(covers, path) {
-			return &l[i], false
+func (l List) decide(path string, includes, excludes func(pattern, string) bool) (decided *Glob, covered bool) {
+	atStart := true
+	for i, glob := range l {
+		test := excludes
+		if !glob.Excludes {
+			test, atStart = includes, false
+		}
+		if slices.ContainsFunc(glob.patterns, func(p pattern) bool { return test(p, path) }) {
+			decided = &l[i]
+			if atStart {
+				break
+			}
 		}
 	}
-	for i := len(l) - 1; i >= head; i-- {
-		if l[i].passes(covers, path) {
-			return &l[i], !l[i].Excludes
-		}
+	if decided == nil {
+		return nil, atStart
 	}
-	return nil, head == len(l)
-}
-
-// leadingExclusions counts the exclusions that come before any other glob.
-func (l List) leadingExclusions() int {
-	count := 0
-	for count < len(l) && l[count].Excludes {
-		count++
-	}
-	return count
-}
-
-// passes reports whether a test holds for any of the glob's alternatives.
-func (g *Glob) passes(test func(pattern, string) bool, path string) bool {
-	return slices.ContainsFunc(g.patterns, func(p pattern) bool { return test(p, path) })
+	return decided, !decided.Excludes
 }
 
 // Patterns returns the glob's alternatives in doublestar's syntax, without braces, for a search of many files.

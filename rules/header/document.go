@@ -19,64 +19,52 @@ const (
 	maxSize = 64 << 10
 )
 
-// document is a Markdown file, split at its header's fences.
-type document struct {
-	path   string
-	lines  []string // of the header, without the fences
-	offset int      // how many lines of the file come before them
-	body   string
-	closed bool // whether there is a header with both its fences
-}
-
-// at returns the position of a line and column of the header, both counted from 1.
-func (d *document) at(line, col int) diag.Position {
-	return diag.Position{File: d.path, Line: d.offset + line, Col: col}
-}
-
-// split finds the header. Blank lines and HTML comments may precede it.
-func split(path, text string) (document, *diag.Diagnostic) {
-	headerless := document{path: path, body: text}
-	rest := skipComments(text)
-	firstLine, _, _ := strings.Cut(rest, "\n")
+// split cuts a file at its header's fences. Blank lines and HTML comments may precede the header.
+// A file that has none, or a faulty one, is all body.
+func (r *reader) split(text string) {
+	r.body = text
+	fromFence := skipComments(text)
+	firstLine, rest, _ := strings.Cut(fromFence, "\n")
 	if trim(firstLine) != fence {
-		return headerless, strayScope(path, text, 0)
+		return
 	}
-	opening := diag.At(path, text, len(text)-len(rest))
-	doc := document{path: path, offset: opening.Line, lines: make([]string, 0, 8)}
-
-	header, body, closed := cutAtFences(rest, opening.Col)
-	doc.body, doc.closed = body, closed
+	opening := diag.At(r.path, text, len(text)-len(fromFence))
+	header, body, closed := cutAtFence(rest, opening.Col)
+	lines := make([]string, 0, 8)
 	for line := range strings.Lines(header) {
-		doc.lines = append(doc.lines, strings.TrimRight(line, textfile.Blanks))
+		lines = append(lines, strings.TrimRight(line, textfile.Blanks))
 	}
-
 	switch {
-	case !doc.looksLikeHeader():
-		return headerless, strayScope(path, text, 0)
-	case !doc.closed || doc.runsIntoBody():
-		return doc, opening.Errorf("header", "the header is never closed").
-			Fixf("end it, above the rule's text, with a line that holds only ---")
+	case !looksLikeHeader(lines, closed):
+	case !closed || runsIntoBody(lines):
+		r.fail(opening, "end it, above the rule's text, with a line that holds only ---", "the header is never closed")
 	case len(header) > maxSize:
-		return doc, opening.Errorf("limit", "the header is larger than the limit of %d KiB", maxSize>>10).
+		r.fault = opening.Errorf("limit", "the header is larger than the limit of %d KiB", maxSize>>10).
 			Fixf("write fewer, wider globs, and move any long text below the header")
+	default:
+		r.lines, r.offset, r.body = lines, opening.Line, body
 	}
-	return doc, nil
 }
 
 // readers holds the buffers through which the library reads. It would make a new one of 4 KB for each file,
 // which at 200 rules is enough to set off a garbage collection in every hook.
 var readers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
 
-// cutAtFences splits a text that starts with a fence. With no closing fence, all the rest is the header.
-func cutAtFences(text string, openingColumn int) (header, body string, closed bool) {
+// cutAtFence splits what follows the opening fence. With no closing fence, all of it is the header.
+func cutAtFence(text string, openingColumn int) (header, body string, closed bool) {
+	masked := fence + "\n" + text
+	if openingColumn == 1 {
+		// The library would take an indented --- for a fence, though that is text inside a value.
+		masked = strings.ReplaceAll(masked, "  ---\n", "  ###\n")
+	}
 	reader := readers.Get().(*bufio.Reader)
 	defer readers.Put(reader)
-	reader.Reset(strings.NewReader(maskFences(text, openingColumn)))
+	reader.Reset(strings.NewReader(masked))
 
 	// The library only finds the fences. The YAML between them is read later, with its positions.
-	_, header, _ = strings.Cut(text, "\n")
+	header = text
 	keep := func(data []byte, _ any) error {
-		header = header[:len(data)]
+		header = text[:len(data)]
 		return nil
 	}
 	rest, err := frontmatter.MustParse(reader, nil, frontmatter.NewFormat(fence, fence, keep))
@@ -94,65 +82,32 @@ func skipComments(text string) string {
 	return text
 }
 
-// maskFences returns a copy of the same length, in which the library sees the fences that YAML would. It takes an
-// indented --- for a fence, though that is text inside a value, and misses "..." and a fence beside invisible spaces.
-func maskFences(text string, openingColumn int) string {
-	var masked []byte // nil while there is nothing to change, which is usual
-	end := 0
-	for line := range strings.Lines(text) {
-		start := end
-		end += len(line)
-		line = strings.TrimSuffix(line, "\n")
-		mark := trim(line)
-		isFence := mark == fence || mark == "..."
-		if !isFence || line == fence {
-			continue
-		}
-		standIn := fence
-		if strings.Index(line, mark) >= openingColumn {
-			standIn = "###"
-		}
-		if masked == nil {
-			masked = []byte(text)
-		}
-		copy(masked[start:], standIn+strings.Repeat(" ", len(line)-len(standIn)))
+// looksLikeHeader tells a header from a body that starts with a horizontal rule.
+func looksLikeHeader(lines []string, closed bool) bool {
+	first := slices.IndexFunc(lines, saysSomething)
+	if first < 0 {
+		return closed
 	}
-	if masked == nil {
-		return text
+	key, isKey := keyOfLine(lines[first])
+	if isKey && !strings.Contains(key, " ") {
+		return true
 	}
-	return string(masked)
+	hasOurKey := func(line string) bool {
+		key, isKey := keyOfLine(line)
+		return isKey && isOurKey(key)
+	}
+	isJSON := strings.HasPrefix(trim(lines[first]), "{")
+	return closed && (isJSON || slices.ContainsFunc(lines, hasOurKey))
 }
 
-// looksLikeHeader tells a header from a body that starts with a horizontal rule.
-func (d *document) looksLikeHeader() bool {
-	atStart, isEmpty := true, true
-	for _, line := range d.lines {
-		text := strings.TrimSpace(line)
-		key, isKey := keyOfLine(line)
-		isOneWordKey := isKey && !strings.Contains(key, " ")
-		isJSON := d.closed && strings.HasPrefix(text, "{")
-		startsAsHeader := atStart && (isOneWordKey || isJSON)
-		hasOurKey := d.closed && isKey && isOurKey(key)
-		if startsAsHeader || hasOurKey {
-			return true
-		}
-		if text == "" {
-			continue
-		}
-		// A key that is commented out leaves the header empty.
-		comment, isComment := strings.CutPrefix(text, "#")
-		_, wasKey := keyOfLine(comment)
-		atStart = atStart && isComment
-		isEmpty = isEmpty && isComment && wasKey
-	}
-	return isEmpty && d.closed
-}
+// saysSomething is false for a blank line, and for a comment.
+func saysSomething(line string) bool { return trim(line) != "" && trim(line)[0] != '#' }
 
 // runsIntoBody reports a header that lacks its closing fence, and that a horizontal rule further down seems to close.
 // YAML would take a heading for a comment, "Note: text" for a key, and bullets for more globs.
-func (d *document) runsIntoBody() bool {
+func runsIntoBody(lines []string) bool {
 	var afterBlank, afterHeading, belowHeading, inList bool
-	for _, line := range d.lines {
+	for _, line := range lines {
 		if line == "" {
 			afterBlank, belowHeading = true, afterHeading
 			continue
@@ -189,6 +144,7 @@ func isNeverInKey(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.$ ", r)
 }
 
+// bullets start the items of a list, as YAML, Markdown and word processors write them.
 var bullets = []string{"-", "* ", "– ", "— ", "• "}
 
 func isBullet(text string) bool { return cutBullet(text) != text }

@@ -26,52 +26,60 @@ func isListKey(key string) bool { return isScopeKey(key) || slices.Contains(list
 // isOurKey reports a key that pirules reads. Any other is left to other tools.
 func isOurKey(key string) bool { return isListKey(key) || slices.Contains(otherKeys, key) }
 
-// field is one top-level key of a header. Its nodes count lines from the header's first.
+// field is one key of a header. Its nodes count lines from the header's first.
 type field struct{ key, value *yaml.Node }
 
-// reader gives meaning to a header's fields.
+// reader splits a file, and gives meaning to its header's fields.
 type reader struct {
-	document
 	Header
-	dialect  Dialect
-	fields   []field
-	fault    *diag.Diagnostic // the first error, which skips the rule
-	warnings []*diag.Diagnostic
+	path    string
+	dialect Dialect
+	lines   []string // of the header, without the fences
+	offset  int      // how many lines of the file come before them
+	body    string
+	fields  []field
+	fault   *diag.Diagnostic // the first error, which skips the rule
 }
 
 func (r *reader) readFields() {
-	var ok bool
-	r.fields, ok = strictFields(r.lines)
-	if !ok {
+	if len(r.lines) > 0 && !r.readStrictly(r.lines, 1) {
 		r.readLoosely()
 	}
 }
 
-// strictFields reads lines as YAML. It also fails where YAML gives a glob a meaning of its own.
-func strictFields(lines []string) ([]field, bool) {
-	if len(lines) == 0 {
-		return nil, true
-	}
+// readStrictly adds the fields of lines that are YAML, and start at a line of the header.
+// It also fails where YAML gives a glob a meaning of its own.
+func (r *reader) readStrictly(lines []string, firstLine int) bool {
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(strings.Join(lines, "\n")), &root); err != nil {
-		return nil, false
+	err := yaml.Unmarshal([]byte(strings.Join(lines, "\n")), &root)
+	if err != nil || len(root.Content) == 0 {
+		return err == nil
 	}
-	if len(root.Content) == 0 {
-		return nil, true
+	shiftLines(&root, firstLine-1)
+	fields := fieldsOf(root.Content[0])
+	isMisreadScope := func(f field) bool { return isScopeKey(f.key.Value) && isMisread(f.key, f.value) }
+	if root.Content[0].Kind != yaml.MappingNode || slices.ContainsFunc(fields, isMisreadScope) {
+		return false
 	}
-	top := root.Content[0]
-	if top.Kind != yaml.MappingNode {
-		return nil, false
+	r.fields = append(r.fields, fields...)
+	return true
+}
+
+func shiftLines(node *yaml.Node, by int) {
+	node.Line += by
+	for _, child := range node.Content {
+		shiftLines(child, by)
 	}
+}
+
+// fieldsOf returns the keys and values of a mapping. Any other node has none.
+func fieldsOf(node *yaml.Node) []field {
 	var fields []field
-	for pair := range slices.Chunk(top.Content, 2) {
-		key, value := pair[0], pair[1]
-		if isScopeKey(key.Value) && isMisread(key, value) {
-			return nil, false
-		}
-		fields = append(fields, field{key, cmp.Or(value.Alias, value)})
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		value := node.Content[i+1]
+		fields = append(fields, field{node.Content[i], cmp.Or(value.Alias, value)})
 	}
-	return fields, true
+	return fields
 }
 
 // isMisread reports an unquoted glob that YAML took for a tag (!dist/**) or a mapping ({a,b}),
@@ -88,6 +96,11 @@ func isMisread(key, value *yaml.Node) bool {
 	return isTagged || isBraced || ranTogether
 }
 
+// at returns the position of a line and column of the header, both counted from 1.
+func (r *reader) at(line, col int) diag.Position {
+	return diag.Position{File: r.path, Line: r.offset + line, Col: col}
+}
+
 func (r *reader) position(node *yaml.Node) diag.Position { return r.at(node.Line, node.Column) }
 
 // fail records an error, unless there is one already.
@@ -97,12 +110,8 @@ func (r *reader) fail(at diag.Position, fix, format string, args ...any) {
 	}
 }
 
-func (r *reader) warn(at diag.Position, fix, format string, args ...any) {
-	r.warnings = append(r.warnings, at.Warnf("header", format, args...).Fixf("%s", fix))
-}
-
-func (r *reader) has(key string) bool {
-	return slices.ContainsFunc(r.fields, func(f field) bool { return f.key.Value == key })
+func (r *reader) warn(check string, at diag.Position, fix, format string, args ...any) {
+	r.Warnings = append(r.Warnings, at.Warnf(check, format, args...).Fixf("%s", fix))
 }
 
 // find returns the field with a key, or nil.
@@ -120,7 +129,7 @@ func (r *reader) find(key string) *field {
 	return found
 }
 
-// text returns the value of a key that only describes the file, and so is never at fault.
+// text returns the value of a key that only describes the file, or "".
 func (r *reader) text(key string) string {
 	for _, f := range r.fields {
 		if f.key.Value == key && f.value.ShortTag() == "!!str" {

@@ -18,10 +18,11 @@ type Header struct {
 	Globs   glob.List // nil for any file
 	Tools   []string  // nil for all of Tools()
 	// Commands holds the commands that load the rule, each as words with a space between them.
-	Commands []Word
+	Commands []string
 	Skills   []Word
 
 	Name, Description string
+	Warnings          []*diag.Diagnostic
 }
 
 // Loading says when a rule goes into the model's context.
@@ -32,7 +33,6 @@ const (
 	Always    Loading = iota
 	Scoped            // when a call matches the header
 	OnRequest         // never by itself: another tool loads it when it is asked to
-	Broken            // never: the header has an error
 )
 
 // Word is one item of a header's list, and where it is written.
@@ -49,7 +49,6 @@ const (
 	Rule         Dialect = iota // with no scope, it loads always
 	BorrowedRule                // Cursor's, in another tool's folder: like Rule, but alwaysApply: false needs no glob
 	OptInRule                   // Cursor's and Copilot's: with no scope, it waits to be asked for
-	Skill                       // only its name and description are read, and its faults are Pi's to report
 )
 
 // StrictYAML is the check for a header that pirules reads, but that other tools may not.
@@ -61,20 +60,21 @@ func Tools() []string { return []string{"read", "edit", "write"} }
 // firstBlock is how many bytes of a file are read at first. Most headers end well within it.
 const firstBlock = 512
 
-// Read reads a file's header. When the header is Broken, the one diagnostic says why.
-func Read(path string, dialect Dialect) (Header, []*diag.Diagnostic) {
+// Read reads a file's header, or returns the error that keeps the rule from loading.
+// Even then it gives the name and the description, if it can, which is all that a skill needs.
+func Read(path string, dialect Dialect) (Header, *diag.Diagnostic) {
 	text, whole, err := textfile.ReadStart(path, firstBlock)
 	if err == nil && !whole {
 		start := text[:strings.LastIndexByte(text, '\n')+1]
-		header, diagnostics := parse(path, start, dialect)
+		header, fault := parse(path, start, dialect)
 		// Any other result may depend on the rest: the header may close later, or a scope stand below it.
 		if header.Globs != nil || isProse(start) {
-			return header, diagnostics
+			return header, fault
 		}
 		text, err = textfile.Read(path)
 	}
 	if err != nil {
-		return broken(textfile.Unreadable(path, err))
+		return Header{}, textfile.Unreadable(path, err)
 	}
 	return parse(path, text, dialect)
 }
@@ -86,32 +86,20 @@ func isProse(start string) bool {
 
 // Body returns a file's text without its header, or the blank lines around it. A faulty header stays in it.
 func Body(text string) string {
-	doc, fault := split("", text)
-	if fault == nil {
-		text = doc.body
-	}
-	return strings.TrimLeft(strings.TrimRight(text, textfile.Blanks), "\n")
+	var r reader
+	r.split(text)
+	return strings.TrimLeft(strings.TrimRight(r.body, textfile.Blanks), "\n")
 }
 
-func parse(path, text string, dialect Dialect) (Header, []*diag.Diagnostic) {
-	doc, fault := split(path, text)
-	if fault != nil {
-		return broken(fault)
-	}
-	r := &reader{document: doc, dialect: dialect}
+func parse(path, text string, dialect Dialect) (Header, *diag.Diagnostic) {
+	r := &reader{path: path, dialect: dialect}
+	r.split(text)
 	r.readFields()
 	r.Name = r.text("name")
 	r.Description = r.text("description")
-	if dialect == Skill {
-		return r.Header, nil
-	}
 	r.readRule()
 	if r.fault != nil {
-		return broken(r.fault)
+		return Header{Name: r.Name, Description: r.Description}, r.fault
 	}
-	return r.Header, r.warnings
-}
-
-func broken(fault *diag.Diagnostic) (Header, []*diag.Diagnostic) {
-	return Header{Loading: Broken}, []*diag.Diagnostic{fault}
+	return r.Header, nil
 }

@@ -15,10 +15,11 @@ func readRule(t testing.TB, text string) string {
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	header, diagnostics := Read(path, Rule)
+	header, fault := Read(path, Rule)
+	if fault != nil {
+		return fmt.Sprintf("%d: %s", fault.Line, fault.Message)
+	}
 	switch header.Loading {
-	case Broken:
-		return fmt.Sprintf("%d: %s", diagnostics[0].Line, diagnostics[0].Message)
 	case OnRequest:
 		return "manual"
 	case Always:
@@ -26,7 +27,7 @@ func readRule(t testing.TB, text string) string {
 	}
 	scope := append(header.Globs.Texts(), header.Tools...)
 	for _, command := range header.Commands {
-		scope = append(scope, "$ "+command.Text)
+		scope = append(scope, "$ "+command)
 	}
 	return strings.Join(scope, " | ")
 }
@@ -75,7 +76,8 @@ func TestHeaders(t *testing.T) {
 		"description:x\ntrigger: model-decision":     "manual",
 		"agents: [a]\nglobal: true\npages: 3\ntriggers: [deploy]\napplies_to: all\nrelated: [docs/*.md]\nalways_apply: true\ntype: guide": "always",
 		"trigger: manaul\npaths: a":                       `2: unknown trigger "manaul"`,
-		"trigger: [manual]":                               `2: "trigger" makes the rule conditional, but no glob says when it applies`,
+		"trigger: [manual]":                               "manual",
+		"trigger: glob":                                   `2: "trigger" makes the rule conditional, but no glob says when it applies`,
 		"scope: \"a/**, b/**\"":                           `2: unknown key "scope"`,
 		"folder: src":                                     `2: unknown key "folder"`,
 		"context:\n  include: [\"src/**\"]":               `2: unknown key "context"`,
@@ -192,6 +194,7 @@ func TestFiles(t *testing.T) {
 		"<!-- " + long + " -->\n" + clean:                                    "é/**",
 		"---\ndescription: " + long + "\n" + clean[4:]:                       "é/**",
 		clean + long:                       "é/**",
+		"---\npaths: a\n...\nText.\n":      "1: the header is never closed",
 		"---\npaths: a\n---":               "a",
 		"+++\npaths = 1\n+++\n":            "always",
 		"---\nSome prose.\n---\nMore.\n":   "always",
@@ -216,8 +219,8 @@ func FuzzHeader(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, header string) {
-		read, _ := parse("rule.md", "---\npaths: src/**\n"+header+"\n---\nText.\n", Rule)
-		if read.Loading == Always {
+		read, fault := parse("rule.md", "---\npaths: src/**\n"+header+"\n---\nText.\n", Rule)
+		if fault == nil && read.Loading == Always {
 			t.Fatal("a scoped rule has turned unconditional")
 		}
 	})

@@ -2,6 +2,7 @@ package header
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,11 +24,7 @@ type block struct {
 func (r *reader) readLoosely() {
 	line, fix := 0, ""
 	for _, b := range r.blocks() {
-		fields, isStrict := strictFields(b.lines)
-		if isStrict && len(fields) == 1 {
-			shiftLines(fields[0].key, b.line-1)
-			shiftLines(fields[0].value, b.line-1)
-			r.fields = append(r.fields, fields[0])
+		if r.readStrictly(b.lines, b.line) {
 			continue
 		}
 		strictForm := r.readBlock(b)
@@ -35,19 +32,20 @@ func (r *reader) readLoosely() {
 			line, fix = b.line, strictForm
 		}
 	}
-	warning := r.at(max(line, 1), 1).
-		Warnf(StrictYAML, "pirules reads this header, but strict YAML readers reject or misread it").
-		Fixf("%s", cmp.Or(fix, "indent with spaces, and start every key at the margin"))
-	r.warnings = append(r.warnings, warning)
+	r.warn(StrictYAML, r.at(max(line, 1), 1), cmp.Or(fix, "indent with spaces, and start every key at the margin"),
+		"pirules reads this header, but strict YAML readers reject or misread it")
 }
 
 // readBlock reads a key that is not valid YAML, and returns how to make it so.
 func (r *reader) readBlock(b block) (fix string) {
-	f := field{key: &yaml.Node{Value: b.key, Line: b.line, Column: 1}, value: b.items()}
-	isList := isListKey(b.key) && f.value != nil
-	f.value = cmp.Or(f.value, &yaml.Node{})
+	f := field{&yaml.Node{Value: b.key, Line: b.line, Column: 1}, &yaml.Node{Kind: yaml.SequenceNode}}
 	r.fields = append(r.fields, f)
-	if isList {
+	items := b.items()
+	isMapping := slices.ContainsFunc(items, func(item *yaml.Node) bool { return strings.Contains(item.Value+" ", ": ") })
+	if !isMapping {
+		f.value.Content = items
+	}
+	if isListKey(b.key) && !isMapping {
 		var quoted []string
 		for _, word := range r.words(&f) {
 			quoted = append(quoted, strconv.Quote(word.Text))
@@ -72,15 +70,14 @@ func (r *reader) blocks() []block {
 		if isKey && margin < 0 {
 			margin = indent
 		}
-		saysNothing := text == "" || text[0] == '#'
-		continuesValue := saysNothing || text[0] == ']' || indent > margin || isBullet(text)
+		continuesValue := !saysSomething(text) || text[0] == ']' || indent > margin || isBullet(text)
 		switch {
 		case isKey && indent <= margin:
 			blocks = append(blocks, block{key: key, line: i + 1, lines: []string{text}})
 		case continuesValue && len(blocks) > 0:
 			last := &blocks[len(blocks)-1]
 			last.lines = append(last.lines, line[min(indent, margin):])
-		case !saysNothing:
+		case saysSomething(text):
 			r.fail(r.at(i+1, 1), "indent it under its key, or close the header with --- above it",
 				"this line of the header is not `key: value`")
 		}
@@ -88,51 +85,29 @@ func (r *reader) blocks() []block {
 	return blocks
 }
 
-// items takes each line's text as it stands. It returns nil for what cannot be a list of strings.
-func (b block) items() *yaml.Node {
-	list := &yaml.Node{Kind: yaml.SequenceNode}
+// items takes each line's text as it stands.
+func (b block) items() []*yaml.Node {
+	var items []*yaml.Node
+	var whole strings.Builder
 	for i, line := range b.lines {
-		text := line
+		text := cutBullet(trim(line))
 		if i == 0 {
 			_, text, _ = strings.Cut(line, ":")
 		}
 		text, _, _ = strings.Cut(" "+text, " #")
-		text = strings.TrimSpace(text)
-		if i > 0 {
-			text = cutBullet(text)
-		}
-		if strings.Contains(text+" ", ": ") {
-			return nil
-		}
+		text = trim(text)
 		if text != "" {
-			item := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-			item.Line, item.Column = b.line+i, strings.Index(line, text)+1
-			list.Content = append(list.Content, item)
+			column := strings.Index(line, text) + 1
+			items = append(items, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Line: b.line + i, Column: column})
+			whole.WriteString(text)
 		}
 	}
-	b.unbracket(list.Content)
-	return list
-}
-
-// unbracket drops the brackets that stand around the whole value, and so make it a list. Those of [id]/*.[ch] stay.
-func (b block) unbracket(items []*yaml.Node) {
-	_, value, _ := strings.Cut(strings.Join(b.lines, "\n"), ":")
-	value = strings.TrimSpace(value)
-	if !strings.HasPrefix(value, "[") {
-		return
-	}
-	first, last := items[0], items[len(items)-1]
-	_, closing := glob.FirstPair(value, '[', ']')
-	valueEnd := strings.LastIndex(value, last.Value) + len(last.Value) - 1
-	if closing >= 0 && closing == valueEnd {
+	// Brackets around the whole value make it a list. Those of [id]/*.[ch] stay.
+	open, end := glob.FirstPair(whole.String(), '[', ']')
+	if open == 0 && end == whole.Len()-1 {
+		first, last := items[0], items[len(items)-1]
 		first.Value = first.Value[1:]
 		last.Value = strings.TrimSuffix(last.Value, "]")
 	}
-}
-
-func shiftLines(node *yaml.Node, by int) {
-	node.Line += by
-	for _, child := range node.Content {
-		shiftLines(child, by)
-	}
+	return items
 }

@@ -9,6 +9,7 @@ import (
 
 	"pirules/internal/diag"
 	"pirules/internal/glob"
+	"pirules/internal/substring"
 )
 
 // This file finds a scope that was meant but would not be read: misspelt, indented, or outside the header.
@@ -27,32 +28,24 @@ func (r *reader) checkStrayKeys(settled bool) {
 }
 
 func (r *reader) checkStrayKey(f field, settled bool) {
-	key := strings.ToLower(strings.Map(dropSeparator, f.key.Value))
-	warn := func(fix string) {
-		warning := r.position(f.key).Warnf("misspelt-key", "unknown key %q is ignored", f.key.Value)
-		r.warnings = append(r.warnings, warning.Fixf("%s", fix))
-	}
+	const ignored = "unknown key %q is ignored"
+	at := r.position(f.key)
+	key := strings.Join(strings.FieldsFunc(strings.ToLower(f.key.Value), isNoLetter), "")
 	meant, limits := meantKey(key, f.value)
 	if meant == "events" && r.Tools == nil {
 		settled = false
 	}
-	excludes := strings.Contains(key, "exclu") || strings.Contains(key, "ignore")
 	switch {
-	case excludes && key != "excludeagent":
-		warn(`to exclude files, list "!glob" under paths`)
+	case substring.Any(key, "exclu", "ignore") && key != "excludeagent":
+		r.warn("misspelt-key", at, `to exclude files, list "!glob" under paths`, ignored, f.key.Value)
 	case limits && !settled:
-		r.fail(r.position(f.key), `did you mean "`+meant+`"?`, "unknown key %q", f.key.Value)
+		r.fail(at, `did you mean "`+meant+`"?`, "unknown key %q", f.key.Value)
 	case meant != "" && diag.Nearest(key, []string{meant}) != "":
-		warn(`did you mean "` + meant + `"?`)
+		r.warn("misspelt-key", at, `did you mean "`+meant+`"?`, ignored, f.key.Value)
 	}
 }
 
-func dropSeparator(r rune) rune {
-	if strings.ContainsRune("_- ", r) {
-		return -1
-	}
-	return r
-}
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
 func (r *reader) checkIndentedScope() {
 	inLongText := false // below a key that ends in | or >
@@ -127,13 +120,9 @@ func meantKey(key string, value *yaml.Node) (meant string, limits bool) {
 	return "", false
 }
 
-func holdsWildcard(text string) bool {
-	return strings.Contains(text, "/*") || strings.Contains(text, "*.") || text == "**"
-}
+func holdsWildcard(text string) bool { return substring.Any(text, "/*", "*.") || text == "**" }
 
-func isGlob(text string) bool {
-	return holdsWildcard(text) && !strings.Contains(text, " ") && !strings.Contains(text, "://")
-}
+func isGlob(text string) bool { return holdsWildcard(text) && !substring.Any(text, " ", "://") }
 
 func isPath(text string) bool {
 	hasFolder := strings.Contains(text, "/") && !strings.Contains(text, " ")
@@ -155,11 +144,14 @@ func textsIn(value *yaml.Node) []string {
 // strayLines is how far into a text a stray scope is looked for.
 const strayLines = 8
 
-// strayScope finds a scope near the top of text that is no header, where it would leave the rule to load always
-// by accident. The offset is how many of the file's lines come before the text.
-func strayScope(path, text string, offset int) *diag.Diagnostic {
-	lines := append(strings.SplitN(text, "\n", strayLines+2), "")
-	afterDashes, started := false, offset > 0
+// checkBody finds a scope near the top of the body, where it would leave the rule to load always by accident.
+func (r *reader) checkBody() {
+	lines := append(strings.SplitN(r.body, "\n", strayLines+2), "")
+	afterDashes, started := false, r.offset > 0
+	firstLine := 1
+	if started {
+		firstLine += len(r.lines) + 1
+	}
 	for i, line := range lines[:min(len(lines)-1, strayLines)] {
 		// A code block holds examples, unless the whole file was pasted inside one.
 		startsExample := started && IsCodeFence(line)
@@ -170,18 +162,14 @@ func strayScope(path, text string, offset int) *diag.Diagnostic {
 		afterDashes = afterDashes || strings.HasPrefix(line, "--") || strings.HasPrefix(line, "—")
 		key, value := firstWord(line, lines[i+1])
 		// A line of prose may well start with "files:".
-		looksMeant := holdsWildcard(value) && afterDashes
-		isProse := key == "files" && !looksMeant
-		namesScope := isScopeKey(key) && !isProse
+		namesScope := isScopeKey(key) && key != "files"
 		isPlain := strings.HasPrefix(line, key) && namesScope && strings.IndexAny(value, ":=") == 0
-		isMangled := afterDashes && isMangledScope(line, key, value)
-		if isPlain || isMangled {
-			return diag.Position{File: path, Line: offset + i + 1, Col: 1}.
-				Errorf("header", "%q is not in the header", key).
-				Fixf("start the file with one header: a line of ---, then `paths: \"src/**\"`, then --- again")
+		if isPlain || afterDashes && isMangledScope(line, key, value) {
+			r.fail(r.at(firstLine+i, 1),
+				"start the file with one header: a line of ---, then `paths: \"src/**\"`, then --- again",
+				"%q is not in the header", key)
 		}
 	}
-	return nil
 }
 
 // IsCodeFence reports a line that opens or closes a block of code in Markdown.
@@ -191,7 +179,7 @@ func IsCodeFence(line string) bool {
 
 // firstWord returns a line's first run of letters and what follows it, with the next line when that is only a colon.
 func firstWord(line, next string) (word, rest string) {
-	fromWord := strings.TrimLeftFunc(line, func(r rune) bool { return !unicode.IsLetter(r) })
+	fromWord := strings.TrimLeftFunc(line, isNoLetter)
 	rest = strings.TrimLeftFunc(fromWord, unicode.IsLetter)
 	word = fromWord[:len(fromWord)-len(rest)]
 	rest = strings.TrimSpace(rest)
@@ -208,5 +196,6 @@ func isMangledScope(line, key, value string) bool {
 	}
 	isBold := strings.Contains(line, "**"+key)
 	namesScope := slices.Contains([]string{"paths", "path", "globs", "glob", "applyto"}, strings.ToLower(key))
-	return namesScope && holdsWildcard(value) && !isBold
+	listsFiles := strings.HasPrefix(line, "files:")
+	return (namesScope || listsFiles) && holdsWildcard(value) && !isBold
 }

@@ -30,64 +30,45 @@ func (r *reader) readRule() {
 
 	isOnlyGlobs := r.Globs != nil && r.Commands == nil && wish == noWish
 	isCopilotsCatchAll := isOnlyGlobs && scopeKey.Value == "applyTo"
+	// Cursor writes an empty "globs" into every rule, but nobody writes an empty "paths" for nothing.
+	namesPaths := scopeKey != nil && scopeKey.Value == "paths"
 	switch {
-	case wish == wantsRequest || r.excludesCodingAgent():
+	case wish == wantsRequest:
 		r.Loading = OnRequest
 	case (wish == wantsAlways || isCopilotsCatchAll) && r.Tools == nil && coversAll(r.Globs):
 		r.Loading, r.Globs = Always, nil
 	case r.Globs != nil || r.Tools != nil || r.Commands != nil:
 		r.Loading = Scoped
-	case scopeKey != nil && scopeKey.Value == "paths":
-		// Cursor writes an empty "globs" into every rule, but nobody writes an empty "paths" for nothing.
-		r.failEmpty(scopeKey)
-	case r.dialect == OptInRule || r.isCursorsRequest(wishKey):
+	case !namesPaths && (r.dialect == OptInRule || r.isCursorsRequest(wishKey)):
 		r.Loading = OnRequest
-	case scopeKey != nil && wishKey == nil && r.Description != "":
-		r.Loading = Always // the empty key is left over from a template, and other agents load such a rule always
+	case !namesPaths && wishKey == nil && r.Description != "":
+		r.Loading = Always // an empty key is left over from a template, and other agents load such a rule always
 	case scopeKey != nil:
-		r.failEmpty(scopeKey)
+		r.fail(r.position(scopeKey), `list a glob such as "src/**", or remove the key to load the rule always`,
+			"%q is empty", scopeKey.Value)
 	case wishKey != nil:
 		r.fail(r.position(wishKey),
 			`add paths: "src/**", or remove the key to load the rule always, or write trigger: manual`,
 			"%q makes the rule conditional, but no glob says when it applies", wishKey.Value)
 	}
-	mayLackScope := r.Globs == nil && r.Loading != OnRequest && wish != wantsAlways
-	if mayLackScope && r.closed {
-		bodyOffset := r.offset + len(r.lines) + 1
-		r.fault = cmp.Or(r.fault, strayScope(r.path, r.body, bodyOffset))
+	isSettled := r.Globs != nil || r.Loading == OnRequest || wish == wantsAlways
+	if !isSettled || r.fields == nil {
+		r.checkBody()
 	}
-}
-
-// excludesCodingAgent reports a file that is only for Copilot's code review. GitHub has had two names for the agent.
-func (r *reader) excludesCodingAgent() bool {
-	isCodingAgent := func(name string) bool {
-		return slices.Contains([]string{"coding-agent", "cloud-agent"}, strings.ToLower(name))
-	}
-	return slices.ContainsFunc(r.fields, func(f field) bool {
-		return f.key.Value == "excludeAgent" && slices.ContainsFunc(textsIn(f.value), isCodingAgent)
-	})
 }
 
 // coversAll reports globs that leave no file out, as none at all do, and as ** and **/* do.
 func coversAll(globs glob.List) bool {
-	excludes := func(g glob.Glob) bool { return g.Excludes }
 	isAnyFile := func(g glob.Glob) bool { return g.Text == "**" || g.Text == "**/*" }
-	if slices.ContainsFunc(globs, excludes) {
-		return false
-	}
-	return len(globs) == 0 || slices.ContainsFunc(globs, isAnyFile)
+	excludesNone := len(globs.Including()) == len(globs)
+	return globs == nil || excludesNone && slices.ContainsFunc(globs, isAnyFile)
 }
 
 // isCursorsRequest reports how Cursor writes a rule that waits to be asked for: alwaysApply is false, and there is
 // no glob. Without Cursor's suffix or its "description", the author may only have forgotten the glob.
 func (r *reader) isCursorsRequest(wishKey *yaml.Node) bool {
-	isCursors := r.dialect == BorrowedRule || r.has("description")
+	isCursors := r.dialect == BorrowedRule || r.find("description") != nil
 	return isCursors && wishKey != nil && wishKey.Value == "alwaysApply"
-}
-
-func (r *reader) failEmpty(key *yaml.Node) {
-	const fix = `list a glob such as "src/**", or remove the key to load the rule always`
-	r.fail(r.position(key), fix, "%q is empty", key.Value)
 }
 
 // wish is what a header says about loading, apart from its globs. Of two wishes, the later in this list wins.
@@ -123,6 +104,8 @@ var wishKeys = []wishKey{
 	{"ttsr_trigger", nil, nil, wantsCondition},
 	{"enabled", nil, []string{"false"}, noWish},
 	{"disabled", nil, []string{"true"}, noWish},
+	// Such a file is only for Copilot's code review. GitHub has had two names for the agent.
+	{"excludeAgent", nil, []string{"coding_agent", "cloud_agent"}, noWish},
 }
 
 // readWish returns the wish that wins, and the key that states it.
@@ -141,19 +124,22 @@ func (r *reader) readWish() (strongest wish, key *yaml.Node) {
 }
 
 func (r *reader) meaningOf(row wishKey, value *yaml.Node) wish {
-	text := strings.ToLower(strings.ReplaceAll(value.Value, "-", "_"))
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(append(textsIn(value), value.Value), func(text string) bool {
+			return slices.Contains(words, strings.ToLower(strings.ReplaceAll(text, "-", "_")))
+		})
+	}
 	// Kiro's "auto" lets the model choose by the description. Whoever writes none means "automatically".
-	isAutomatic := row.key == "inclusion" && text == "auto" && r.Description == ""
+	isAutomatic := row.key == "inclusion" && says("auto") && r.Description == ""
 	switch {
-	case slices.Contains(row.always, text) || isAutomatic:
+	case says(row.always...) || isAutomatic:
 		return wantsAlways
-	case slices.Contains(row.request, text):
+	case says(row.request...):
 		return wantsRequest
-	case row.others == noWish:
-	case row.key == "alwaysApply" && !slices.Contains([]string{"false", "no", "off"}, text):
+	case row.others != noWish && diag.Nearest(value.Value, row.request) != "":
+		r.fail(r.position(value), diag.Suggest(value.Value, row.request), "unknown %s %q", row.key, value.Value)
+	case row.key == "alwaysApply" && !says("false", "no", "off"):
 		r.fail(r.position(value), "write true or false", "%q has the wrong type", row.key)
-	case diag.Nearest(text, row.request) != "":
-		r.fail(r.position(value), diag.Suggest(text, row.request), "unknown %s %q", row.key, text)
 	}
 	return row.others
 }
@@ -164,12 +150,18 @@ func (r *reader) readScope(wish wish) (key *yaml.Node) {
 	alternatives := 0
 	for _, name := range scopeKeys {
 		f := r.find(name)
-		if f == nil || !limitsRule(f, wish) {
+		// Cursor keeps a rule's globs when it is set to apply always, and then ignores them.
+		isLeftOver := wish == wantsAlways && name != "paths"
+		isCount := f != nil && name == "files" && textsIn(f.value) == nil
+		if f == nil || isLeftOver || isCount {
 			continue
 		}
 		key = cmp.Or(key, f.key)
 		for _, word := range r.words(f) {
-			globs, fault := glob.Parse(word.At, withWildcard(word.Text))
+			if slices.Contains(sourceEndings, word.Text) {
+				word.Text = "*" + word.Text
+			}
+			globs, fault := glob.Parse(word.At, word.Text)
 			r.Globs = append(r.Globs, globs...)
 			unusable = cmp.Or(unusable, fault)
 			for _, g := range globs {
@@ -190,43 +182,21 @@ func (r *reader) readScope(wish wish) (key *yaml.Node) {
 }
 
 // sourceEndings are file name endings that are never a whole name, as .env and .github are.
+// Whoever writes ".ts" means "*.ts".
 var sourceEndings = []string{
 	".c", ".cpp", ".cs", ".css", ".dart", ".ex", ".go", ".h", ".html", ".java", ".js", ".json", ".jsx", ".kt", ".md",
 	".mdx", ".php", ".py", ".rb", ".rs", ".scss", ".sh", ".sql", ".svelte", ".swift", ".tf", ".toml", ".ts", ".tsx",
 	".vue", ".yaml", ".yml",
 }
 
-// withWildcard reads ".ts" as the "*.ts" that its author means.
-func withWildcard(text string) string {
-	if slices.Contains(sourceEndings, text) {
-		return "*" + text
-	}
-	return text
-}
-
-func limitsRule(f *field, wish wish) bool {
-	switch {
-	case f.key.Value == "paths":
-		return true
-	case wish == wantsAlways:
-		return false // Cursor keeps a rule's globs when it is set to apply always, and then ignores them
-	case f.key.Value == "files":
-		return textsIn(f.value) != nil // and not a count of them
-	}
-	return true
-}
-
 // reportUnusable lets a rule load for its other globs, if it has any that select files.
 func (r *reader) reportUnusable(fault *diag.Diagnostic) {
-	if fault == nil {
-		return
-	}
-	if !slices.ContainsFunc(r.Globs, func(g glob.Glob) bool { return !g.Excludes }) {
+	if fault == nil || r.Globs.Including() == nil {
 		r.fault = cmp.Or(r.fault, fault)
 		return
 	}
 	fault.Message += ", so only the rule's other globs count"
-	r.warnings = append(r.warnings, fault)
+	r.Warnings = append(r.Warnings, fault)
 }
 
 // readCommands reads the commands that load the rule. Some tools use this key for a table of scripts or for slash
@@ -239,7 +209,7 @@ func (r *reader) readCommands() {
 	}
 	isNested := func(item *yaml.Node) bool { return len(item.Content) > 0 }
 	if f.value.Kind == yaml.MappingNode || slices.ContainsFunc(f.value.Content, isNested) {
-		r.warn(r.position(f.key), fix, `"commands" is ignored, because it is not a list of strings`)
+		r.warn("header", r.position(f.key), fix, `"commands" is ignored, because it is not a list of strings`)
 		return
 	}
 	entries := r.words(f)
@@ -254,11 +224,11 @@ func (r *reader) readCommands() {
 		words := strings.Fields(text)
 		isSlashCommand := strings.LastIndexByte(text, '/') == 0
 		if len(words) == 0 || isSlashCommand || strings.ContainsAny(text, "|&<>()^$`\\") {
-			r.warn(entry.At, fix, "%q is ignored, because it is not the start of one shell command",
+			r.warn("header", entry.At, fix, "%q is ignored, because it is not the start of one shell command",
 				diag.Clip(entry.Text, 80))
 			continue
 		}
-		r.Commands = append(r.Commands, Word{strings.Join(words, " "), entry.At})
+		r.Commands = append(r.Commands, strings.Join(words, " "))
 	}
 }
 
@@ -270,10 +240,8 @@ func (r *reader) readEvents() {
 	}
 	if f.value.Kind != yaml.MappingNode {
 		r.fail(r.position(f.key), form, `"events" has the wrong type`)
-		return
 	}
-	for pair := range slices.Chunk(f.value.Content, 2) {
-		event := field{pair[0], pair[1]}
+	for _, event := range fieldsOf(f.value) {
 		if event.key.Value != "tool_call" {
 			r.fail(r.position(event.key), "only tool_call is supported", "unknown event %q", event.key.Value)
 		}

@@ -19,9 +19,8 @@ const maxRead = 32 << 20
 // item is one file for the model: a rule, a file that a rule imports, or a skill.
 type item struct {
 	key, id    string
-	tag        string
 	path       string
-	attributes []attribute
+	attributes string // of the tag, ready to be written
 	body       string
 	tokens     int   // an estimate
 	match      Match // what brings it in
@@ -29,45 +28,36 @@ type item struct {
 	leftOut    bool  // it does not fit, so the model is only told where it is
 }
 
-type attribute struct{ name, value string }
-
-// presence is how much of an item the model has.
-type presence int
-
-const (
-	absent   presence = iota // or it was only told where the file is, before the last compaction or restore
-	outdated                 // it has a text from before then, which may have changed
-	settled                  // it needs nothing more
-)
-
 // collector gathers the items that matches bring in, and that the model does not have.
 type collector struct {
 	*Catalog
-	presence  map[string]presence // by key
-	loaded    map[string]bool     // by id
+	loaded    map[string]bool // the ids that the model has
+	settled   map[string]bool // the keys that need nothing more
+	outdated  map[string]bool // the keys with a text from before the last compaction or restore, which may have changed
 	bytesRead int
 	imports   int // how many "@path" lines have been followed
-	items     []item
+	items     []*item
 }
 
 func (c *Catalog) newCollector(m *Memory) *collector {
-	co := &collector{Catalog: c, presence: map[string]presence{}, loaded: map[string]bool{}}
-	dated := map[string]bool{}
-	for _, id := range m.Dated {
-		dated[id] = true
-	}
+	co := &collector{Catalog: c, loaded: setOf(m.Loaded), settled: map[string]bool{}, outdated: map[string]bool{}}
+	dated := setOf(m.Dated)
 	for _, id := range m.Loaded {
-		has := outdated
-		switch {
-		case !dated[id]:
-			has = settled
-		case isLeftOut(id):
-			has = absent
+		if !dated[id] {
+			co.settled[keyOf(id)] = true
+		} else if !isLeftOut(id) {
+			co.outdated[keyOf(id)] = true
 		}
-		co.loaded[id] = true
-		co.presence[keyOf(id)] = max(co.presence[keyOf(id)], has)
 	}
 	return co
+}
+
+func setOf(ids []string) map[string]bool {
+	set := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
 }
 
 func (c *Catalog) keyOfFile(path string) string {
@@ -80,36 +70,35 @@ func (c *Catalog) keyOfFile(path string) string {
 
 // collect adds a match's rule, the files that it imports, and its skills.
 func (co *collector) collect(match Match) {
-	rule := item{key: co.keyOfFile(match.Path), tag: "rule", path: match.Path, match: match}
-	if co.presence[rule.key] != settled {
-		rule.attributes = co.attributesOf(match)
-		co.addWithImports(rule, 0)
+	if key := co.keyOfFile(match.Path); !co.settled[key] {
+		co.addWithImports(item{key: key, path: match.Path, attributes: co.attributesOf(match), match: match}, 0)
 	}
 	for _, name := range match.Skills {
 		key := "skill:" + name.Text
-		if co.presence[key] == settled {
+		if co.settled[key] {
 			continue
 		}
-		path, found := co.skillToLoad(name)
-		if found {
-			attributes := []attribute{{"name", name.Text}, {"references-relative-to", filepath.Dir(path)}}
-			co.add(item{key: key, tag: "skill", path: path, attributes: attributes, match: match})
+		if path := co.skillToLoad(name); path != "" {
+			attributes := attribute("name", name.Text) + attribute("references-relative-to", filepath.Dir(path))
+			co.add(item{key: key, path: path, attributes: attributes, match: match})
 		}
 	}
 }
 
 // add reads an item, and keeps it unless the model has that very text. It returns the text in either case.
 func (co *collector) add(it item) (body string) {
-	has := co.presence[it.key]
-	if has == settled {
+	if co.settled[it.key] {
 		return ""
 	}
-	co.presence[it.key] = settled
-	it.replaces = has == outdated
+	co.settled[it.key] = true
 	if co.bytesRead > maxRead {
-		co.addUnread(it)
+		if info, err := os.Stat(it.path); err == nil {
+			it.tokens, it.leftOut = tokensIn(int(info.Size())), true
+			co.items = append(co.items, &it)
+		}
 		return ""
 	}
+	it.replaces = co.outdated[it.key]
 	it.body = co.readBody(it.path)
 	co.bytesRead += len(it.body)
 	digest := fnv.New32a()
@@ -117,18 +106,9 @@ func (co *collector) add(it item) (body string) {
 	it.id = fmt.Sprintf("%s@%08x", it.key, digest.Sum32())
 	if it.body != "" && !co.loaded[it.id] && !co.hostHas(it.body) {
 		it.tokens = tokensIn(len(it.wrapped()))
-		co.items = append(co.items, it)
+		co.items = append(co.items, &it)
 	}
 	return it.body
-}
-
-func (co *collector) addUnread(it item) {
-	info, err := os.Stat(it.path)
-	if err == nil {
-		it.tokens = tokensIn(int(info.Size()))
-		it.leftOut = true
-		co.items = append(co.items, it)
-	}
 }
 
 // readBody returns a file's text without its header, or "" when there is nothing to send.
@@ -149,24 +129,18 @@ func bodyOf(path string) string {
 }
 
 // attributesOf tells the model where a rule comes from, what it applies to, and what has brought it in.
-func (c *Catalog) attributesOf(match Match) []attribute {
-	attributes := []attribute{{"source", c.project.Display(match.Path)}}
-	add := func(name string, values ...string) {
-		if len(values) > 0 {
-			attributes = append(attributes, attribute{name, strings.Join(values, ", ")})
-		}
-	}
+func (c *Catalog) attributesOf(match Match) string {
+	attributes := attribute("source", c.project.Display(match.Path))
 	if match.Base != c.project.Root {
-		add("folder", c.project.Display(match.Base))
+		attributes += attribute("folder", c.project.Display(match.Base))
 	}
-	add("applies-to", match.Globs.Texts()...)
-	add("commands", texts(match.Commands)...)
+	attributes += attribute("applies-to", match.Globs.Texts()...)
+	attributes += attribute("commands", match.Commands...)
 	var matched []string
 	for _, touch := range match.Touches[:min(len(match.Touches), maxListed)] {
 		matched = append(matched, c.describe(touch))
 	}
-	add("matched", slices.Compact(matched)...)
-	return attributes
+	return attributes + attribute("matched", slices.Compact(matched)...)
 }
 
 // describe names the file or the command of a touch.

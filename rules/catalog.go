@@ -7,9 +7,9 @@ package rules
 import (
 	"encoding/json"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"pirules/internal/diag"
@@ -44,7 +44,7 @@ type Catalog struct {
 	config, users configFile
 	sources       []Source
 
-	places    map[string]*place // nil for a folder that ends the search for rules
+	places    map[string]*place // by their path from the root
 	matched   map[Touch][]*Rule
 	skills    map[string]string // the host's, or nil until the usual places are searched
 	hostTexts map[string]bool   // nil until the host's context files are read
@@ -83,42 +83,39 @@ func (p *place) isTop() bool { return p.dir == p.checkout }
 // Rules returns the rules that govern the working folder.
 func (c *Catalog) Rules() []*Rule { return c.governing(c.project.RealDir) }
 
+// governing returns the rules that govern a folder. One outside the repository has those of the root.
 func (c *Catalog) governing(dir string) []*Rule {
-	at := c.enter(nil, c.project.Root)
 	rel, inside := paths.Within(c.project.Root, dir)
 	if !inside {
-		return at.rules
+		rel = "."
 	}
-	for name := range strings.SplitSeq(rel, "/") {
-		next := c.enter(at, filepath.Join(at.dir, name))
-		if next == nil {
-			break
-		}
-		at = next
-	}
-	return at.rules
+	return c.placeAt(rel).rules
 }
 
-// enter goes one folder down, or to the root from nil. It returns nil where the search for rules ends.
-func (c *Catalog) enter(above *place, dir string) *place {
-	at, known := c.places[dir]
-	if known {
+// placeAt returns the place of a folder, named from the root. Where the search for rules has ended, it is the last
+// place above the folder.
+func (c *Catalog) placeAt(rel string) *place {
+	if at, known := c.places[rel]; known {
 		return at
 	}
-	switch {
-	case above == nil:
-		at = &place{dir: dir, checkout: dir}
-	case !mayHoldRules(dir):
-	case !git.IsCheckout(dir):
-		at = &place{dir: dir, checkout: above.checkout, rules: above.rules}
-	case c.project.IsOtherCheckout(dir):
-		// A worktree has its own copy of all the rules above it. Any other checkout is somebody else's code.
-		at = &place{dir: dir, checkout: dir}
+	dir := filepath.Join(c.project.Root, rel)
+	at := &place{dir: dir, checkout: dir}
+	if rel != "." {
+		above := c.placeAt(path.Dir(rel))
+		switch {
+		case above.dir != filepath.Dir(dir) || !mayHoldRules(dir):
+			at = above
+		case !git.IsCheckout(dir):
+			at.checkout, at.rules = above.checkout, above.rules
+		case !c.project.IsOtherCheckout(dir):
+			// A worktree has its own copy of all the rules above it. Any other checkout is somebody else's code.
+			at = above
+		}
 	}
-	if at != nil {
-		at.rules = slices.Clip(append(at.rules, c.discover(at)...))
+	if at.dir == dir {
+		at.rules = slices.Concat(at.rules, c.discover(at))
 	}
-	c.places[dir] = at
+	c.places[rel] = at
 	return at
 }
 
@@ -136,8 +133,8 @@ func mayHoldRules(dir string) bool {
 
 // belongsToRepo reports a path that whoever wrote the repository controls.
 // When Pi runs in the home folder, everything there is still the user's.
-func (c *Catalog) belongsToRepo(path string) bool {
+func (c *Catalog) belongsToRepo(file string) bool {
 	p := c.project
-	isInside := paths.Contains(p.Root, path) || paths.Contains(p.Dir, path)
-	return isInside && !paths.Contains(p.Root, p.Home) && !paths.Contains(p.AgentDir, path)
+	isInside := paths.Contains(p.Root, file) || paths.Contains(p.Dir, file)
+	return isInside && !paths.Contains(p.Root, p.Home) && !paths.Contains(p.AgentDir, file)
 }

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pirules/internal/diag"
 	"pirules/internal/paths"
 )
 
@@ -63,8 +62,7 @@ func (c *Catalog) contextRule(file string, at *place) *Rule {
 	case isText(target):
 		rule.Path = target
 	default:
-		rule.Skipped = diag.Position{File: file}.Warnf("link", "ignored, because it leads to no Markdown or text file").
-			Fixf("fix the link, or remove it")
+		rule.Skipped = badLink(file, "it leads to no Markdown or text file", "fix the link, or remove it")
 	}
 	return rule
 }

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"pirules/internal/paths"
 	"pirules/internal/shell"
@@ -107,15 +106,9 @@ func commandTouches(call *toolcall.Call) []Touch {
 
 // commandLine joins a command's words with spaces, so one that holds a space must not pass for two.
 func commandLine(words []string) string {
-	withoutSpace := func(r rune) rune {
-		if unicode.IsSpace(r) {
-			return '_'
-		}
-		return r
-	}
 	kept := make([]string, min(len(words), maxCommandWords))
 	for i := range kept {
-		kept[i] = strings.Map(withoutSpace, words[i])
+		kept[i] = strings.Join(strings.Fields(words[i]), "_")
 	}
 	return strings.Join(kept, " ")
 }

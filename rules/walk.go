@@ -92,11 +92,10 @@ func (w *walker) suffixOf(name string) string {
 func (w *walker) linkedDir(dir string) {
 	target := paths.Real(dir)
 	switch {
-	case target != dir && w.escapes(dir) != nil:
-		w.add(dir, w.escapes(dir))
+	case target != dir && w.escapes(dir):
+		w.add(dir, w.project.Escapes(dir))
 	case w.visited[target]:
-		w.add(dir, diag.Position{File: dir}.Warnf("link", "ignored, because it leads to a folder that is already read").
-			Fixf("remove the link"))
+		w.add(dir, badLink(dir, "it leads to a folder that is already read", "remove the link"))
 	default:
 		w.visited[target] = true
 		w.dir(dir)
@@ -150,31 +149,27 @@ func (w *walker) link(file string) {
 	switch {
 	case isOtherFile:
 	case err != nil:
-		w.add(file, diag.Position{File: file}.Warnf("link", "ignored, because it leads nowhere").
-			Fixf("fix the link, or remove it"))
-	case w.escapes(file) != nil:
-		w.add(file, w.escapes(file))
+		w.add(file, badLink(file, "it leads nowhere", "fix the link, or remove it"))
+	case w.escapes(file):
+		w.add(file, w.project.Escapes(file))
 	case follows && info.IsDir():
 		w.linkedDir(file)
 	case follows:
 		w.add(file, nil)
 	case !w.hostHas(bodyOf(file)):
-		w.add(file, diag.Position{File: file}.Warnf("link", "ignored, because it is a symbolic link").
-			Fixf(`set "followSymlinks": true in %s, or copy the file`, w.configName()))
+		config := cmp.Or(w.ConfigFile, RepoConfig(w.project))
+		if w.folder.isUsers {
+			config = UserConfig(w.project)
+		}
+		fix := `set "followSymlinks": true in ` + w.project.Display(config) + ", or copy the file"
+		w.add(file, badLink(file, "it is a symbolic link", fix))
 	}
 }
 
-// configName names the file that says whether this folder's links are followed.
-func (w *walker) configName() string {
-	if w.folder.isUsers {
-		return w.project.Display(UserConfig(w.project))
-	}
-	return w.project.Display(cmp.Or(w.ConfigFile, RepoConfig(w.project)))
+func badLink(file, cause, fix string) *diag.Diagnostic {
+	return diag.Position{File: file}.Warnf("link", "ignored, because %s", cause).Fixf("%s", fix)
 }
 
-func (w *walker) escapes(file string) *diag.Diagnostic {
-	if w.folder.isUsers {
-		return nil
-	}
-	return w.project.Escapes(file)
+func (w *walker) escapes(file string) bool {
+	return !w.folder.isUsers && w.project.Escapes(file) != nil
 }

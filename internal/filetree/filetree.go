@@ -2,6 +2,7 @@
 package filetree
 
 import (
+	"math"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,11 +12,11 @@ import (
 
 	"pirules/internal/git"
 	"pirules/internal/glob"
-	"pirules/internal/textfile"
+	"pirules/internal/tree"
 )
 
 // Tree lists a repository's folders. It leaves out .git, and what is in node_modules and in nested checkouts.
-type Tree struct{ folders []folder }
+type Tree struct{ folders []*folder }
 
 type folder struct {
 	path string // absolute, and as it is spelt. The other fields are normalized.
@@ -24,20 +25,22 @@ type folder struct {
 	names  []string
 }
 
-// Walk lists what is below root. It has no limit, since a part of the tree would make live globs look dead.
+// Walk lists what is below root. A folder that cannot be read counts as empty.
 func Walk(root string) *Tree {
-	folders := []folder{{path: root}}
+	folders := []*folder{{path: root}}
+	// A part of the tree would make live globs look dead, so the walk has no limit, and cannot fail.
+	walker := tree.Walker{Limit: math.MaxInt}
 	for i := 0; i < len(folders); i++ {
-		entries, _ := textfile.ReadDir(folders[i].path) // a folder that cannot be read counts as empty
+		f := folders[i]
+		entries, _ := walker.List(f.path)
 		for _, entry := range entries {
 			name := glob.Normalize(entry.Name())
-			folders[i].names = append(folders[i].names, name)
+			f.names = append(f.names, name)
 			if !entry.IsDir() || name == ".git" || name == "node_modules" {
 				continue
 			}
-			below := folder{path: filepath.Join(folders[i].path, entry.Name()), prefix: folders[i].prefix + name + "/"}
-			if !git.IsCheckout(below.path) {
-				folders = append(folders, below)
+			if dir := filepath.Join(f.path, entry.Name()); !git.IsCheckout(dir) {
+				folders = append(folders, &folder{path: dir, prefix: f.prefix + name + "/"})
 			}
 		}
 	}

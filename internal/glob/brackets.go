@@ -1,7 +1,6 @@
 package glob
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,7 +11,7 @@ import (
 // {{cookiecutter.name}}. Nobody escapes those in a glob, so this file tells them from classes and alternatives.
 
 // settleBrackets escapes each pair of brackets that is part of a name. A pair that may be either matches both ways.
-func settleBrackets(glob string) (string, error) {
+func settleBrackets(glob string) (string, *problem) {
 	if !strings.Contains(glob, "[") {
 		return glob, nil
 	}
@@ -25,7 +24,7 @@ func settleBrackets(glob string) (string, error) {
 		}
 		pair := rest[open : end+1]
 		if strings.Contains(pair, ",") {
-			return "", errors.New("lists alternatives in brackets, where they take braces")
+			return "", malformed("lists alternatives in brackets, where they take braces")
 		}
 		settled += rest[:open]
 		rest = rest[end+1:]
@@ -57,48 +56,38 @@ func settlePair(before, pair, after string) string {
 func startsWithLetter(text string) bool { return strings.IndexFunc(text, unicode.IsLetter) == 0 }
 
 // expandBraces returns a glob's alternatives, without the spaces that people put around commas.
-func expandBraces(glob string) ([]string, error) {
+func expandBraces(glob string) ([]string, *problem) {
 	open, end := FirstPair(glob, '{', '}')
 	if open < 0 {
 		return []string{glob}, nil
 	}
 	if end < 0 {
-		return nil, errors.New("has a brace that is never closed")
+		return nil, malformed("has a brace that is never closed")
 	}
-	choices, err := choicesOf(glob[:open], glob[open:end+1])
-	if err != nil {
-		return nil, err
+	pair := glob[open : end+1]
+	choices := splitOutsideBraces(glob[open+1:end], ",")
+	if len(choices) == 1 {
+		// With no comma, *.{ts} is one alternative, but api/{id} and {{cookiecutter.name}} are folders.
+		if strings.Contains(pair, "..") {
+			return nil, malformed("has a {a..b} range, which is not supported")
+		}
+		if strings.HasPrefix(pair, "{{") || strings.HasSuffix(glob[:open], "/") {
+			choices = nil
+		}
+		choices = append(choices, strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pair))
 	}
 	var all []string
 	for _, choice := range choices {
-		more, err := expandBraces(glob[:open] + strings.TrimSpace(choice) + glob[end+1:])
-		if err != nil {
-			return nil, err
+		more, bad := expandBraces(glob[:open] + strings.TrimSpace(choice) + glob[end+1:])
+		if bad != nil {
+			return nil, bad
 		}
 		all = append(all, more...)
 		if len(all) > maxAlternatives {
-			return nil, fmt.Errorf("has more than the limit of %d alternatives", maxAlternatives)
+			return nil, malformed(fmt.Sprintf("has more than the limit of %d alternatives", maxAlternatives))
 		}
 	}
 	return all, nil
-}
-
-// choicesOf returns what a pair of braces may stand for.
-// With no comma, *.{ts} is one alternative, but api/{id} and {{cookiecutter.name}} are folders.
-func choicesOf(before, pair string) ([]string, error) {
-	choices := splitOutsideBraces(pair[1:len(pair)-1], ",")
-	if len(choices) > 1 {
-		return choices, nil
-	}
-	literal := strings.NewReplacer("{", `\{`, "}", `\}`).Replace(pair)
-	switch {
-	case strings.Contains(pair, ".."):
-		return nil, errors.New("has a {a..b} range, which is not supported")
-	case strings.HasPrefix(pair, "{{") || strings.HasSuffix(before, "/"):
-		return []string{literal}, nil
-	default:
-		return append(choices, literal), nil
-	}
 }
 
 // FirstPair returns the offsets of the first opening character and of the one that closes it.

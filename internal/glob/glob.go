@@ -37,37 +37,23 @@ const maxPatterns = 10_000
 func Parse(at diag.Position, texts ...string) (List, *diag.Diagnostic) {
 	var list List
 	var first *diag.Diagnostic
-	patterns := 0
+	count := 0
 	for _, text := range texts {
 		for _, item := range Split(text) {
-			glob, bad := compile(item)
-			patterns += len(glob.patterns)
-			if patterns > maxPatterns {
+			patterns, bad := patternsOf(item)
+			count += len(patterns)
+			if count > maxPatterns {
 				return nil, at.Errorf("glob", "the list stands for more than the limit of %d globs", maxPatterns).
 					Fixf("write fewer, wider globs")
 			}
 			if bad == nil {
-				glob.At = at
-				list = append(list, glob)
+				list = append(list, Glob{Text: item, At: at, Excludes: item[0] == '!', patterns: patterns})
 			} else if first == nil {
 				first = at.Errorf("glob", "the glob `%s` %s", diag.Clip(item, 80), bad.cause).Fixf("%s", bad.fix)
 			}
 		}
 	}
 	return list, first
-}
-
-func compile(written string) (Glob, *problem) {
-	text, excludes := strings.CutPrefix(written, "!")
-	bad := unsupported(written, text)
-	if bad != nil {
-		return Glob{}, bad
-	}
-	patterns, err := patternsOf(strings.TrimSpace(text))
-	if err != nil {
-		return Glob{}, &problem{err.Error(), "balance its brackets and braces, or write it as several simple globs"}
-	}
-	return Glob{Text: written, Excludes: excludes, patterns: patterns}, nil
 }
 
 // Normalize gives a path the spelling in which it is compared with Patterns.

@@ -1,7 +1,6 @@
 package glob
 
 import (
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,27 +15,28 @@ type pattern struct {
 }
 
 // patternsOf turns a glob as people write it into patterns.
-func patternsOf(glob string) ([]pattern, error) {
-	glob, err := settleBrackets(glob)
-	if err != nil {
-		return nil, err
+func patternsOf(written string) ([]pattern, *problem) {
+	glob := strings.TrimPrefix(written, "!")
+	if bad := unsupported(written, glob); bad != nil {
+		return nil, bad
 	}
-	alternatives, err := expandBraces(glob)
-	if err != nil {
-		return nil, err
+	glob, bad := settleBrackets(strings.TrimSpace(glob))
+	if bad != nil {
+		return nil, bad
 	}
+	alternatives, bad := expandBraces(glob)
 	patterns := make([]pattern, 0, len(alternatives))
 	for _, alternative := range alternatives {
-		if alternative == "" {
-			continue // {a,} names a alone
+		switch p := newPattern(Normalize(alternative)); {
+		case runTogether(alternative):
+			return nil, &problem{"looks like several globs", "put a comma between them"}
+		case !doublestar.ValidatePattern(p.names):
+			return nil, malformed("is malformed")
+		case alternative != "": // {a,} names a alone
+			patterns = append(patterns, p)
 		}
-		p := newPattern(Normalize(alternative))
-		if !doublestar.ValidatePattern(p.names) {
-			return nil, errors.New("is malformed")
-		}
-		patterns = append(patterns, p)
 	}
-	return patterns, nil
+	return patterns, bad
 }
 
 // newPattern spells out for doublestar what .gitignore leaves unsaid.

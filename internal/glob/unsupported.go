@@ -19,6 +19,10 @@ const (
 // problem is why a glob cannot be used. Its cause completes the sentence "the glob ...".
 type problem struct{ cause, fix string }
 
+func malformed(cause string) *problem {
+	return &problem{cause, "balance its brackets and braces, or write it as several simple globs"}
+}
+
 // unsupported finds syntax that doublestar would take literally, and so never match.
 // The text is the glob as written, without a leading "!".
 func unsupported(written, text string) *problem {
@@ -40,8 +44,6 @@ func unsupported(written, text string) *problem {
 		}
 	case leavesBase(text):
 		return &problem{"points outside the folder that it applies to", "start it from that folder, as in src/**"}
-	case strings.Contains(text, ";") || runTogether(text):
-		return &problem{"looks like several globs", "put a comma between them"}
 	case hasBackslashSeparator(text):
 		return &problem{"has a backslash", "separate folders with /"}
 	}
@@ -77,22 +79,15 @@ func leavesBase(text string) bool {
 	return hasDrive || goesUp || strings.HasPrefix(text, "~/")
 }
 
-// runTogether reports a space after what ends a glob. Any other space is part of a name.
+// runTogether reports a semicolon in a glob without braces, or a space after what ends a glob: a slash, ** or an
+// extension. Any other space is part of a name.
 func runTogether(text string) bool {
-	if !strings.Contains(text, " ") {
-		return false
+	endsGlob := func(word string) bool {
+		hasExtension := strings.IndexFunc(path.Ext(word), unicode.IsLetter) == 1
+		return hasExtension || strings.HasSuffix(word, "/") || strings.HasSuffix(word, "**")
 	}
-	words := strings.Split(strings.NewReplacer(" ,", ",", " }", "}").Replace(text), " ")
-	return slices.ContainsFunc(words[:len(words)-1], endsGlob)
-}
-
-// endsGlob reports a word that ends in a slash, **, an extension or a list of extensions.
-func endsGlob(word string) bool {
-	if strings.ContainsAny(word, "{,") || strings.HasSuffix(word, "}") {
-		return strings.HasSuffix(word, "}") && strings.Contains(word, "*")
-	}
-	hasExtension := strings.IndexFunc(path.Ext(word), unicode.IsLetter) == 1
-	return hasExtension || strings.HasSuffix(word, "/") || strings.HasSuffix(word, "**")
+	words := strings.Split(text, " ")
+	return strings.Contains(text, ";") || slices.ContainsFunc(words[:len(words)-1], endsGlob)
 }
 
 // hasBackslashSeparator reports a backslash that escapes nothing special, as in src\api.

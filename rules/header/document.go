@@ -52,11 +52,9 @@ var readers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
 
 // cutAtFence splits what follows the opening fence. With no closing fence, all of it is the header.
 func cutAtFence(text string, openingColumn int) (header, body string, closed bool) {
-	masked := fence + "\n" + text
-	if openingColumn == 1 {
-		// The library would take an indented --- for a fence, though that is text inside a value.
-		masked = strings.ReplaceAll(masked, "  ---\n", "  ###\n")
-	}
+	// The library would take an indented --- for a fence, though that is text inside a value.
+	indent := strings.Repeat(" ", openingColumn+1)
+	masked := fence + "\n" + strings.ReplaceAll(text, indent+fence+"\n", indent+"###\n")
 	reader := readers.Get().(*bufio.Reader)
 	defer readers.Put(reader)
 	reader.Reset(strings.NewReader(masked))
@@ -86,7 +84,9 @@ func skipComments(text string) string {
 func looksLikeHeader(lines []string, closed bool) bool {
 	first := slices.IndexFunc(lines, saysSomething)
 	if first < 0 {
-		return closed
+		// A key that is commented out leaves the header empty.
+		isHeading := func(line string) bool { return line != "" && !strings.Contains(line, ":") }
+		return closed && !slices.ContainsFunc(lines, isHeading)
 	}
 	key, isKey := keyOfLine(lines[first])
 	if isKey && !strings.Contains(key, " ") {

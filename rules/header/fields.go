@@ -41,12 +41,6 @@ type reader struct {
 	fault   *diag.Diagnostic // the first error, which skips the rule
 }
 
-func (r *reader) readFields() {
-	if len(r.lines) > 0 && !r.readStrictly(r.lines, 1) {
-		r.readLoosely()
-	}
-}
-
 // readStrictly adds the fields of lines that are YAML, and start at a line of the header.
 // It also fails where YAML gives a glob a meaning of its own.
 func (r *reader) readStrictly(lines []string, firstLine int) bool {

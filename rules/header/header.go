@@ -94,7 +94,9 @@ func Body(text string) string {
 func parse(path, text string, dialect Dialect) (Header, *diag.Diagnostic) {
 	r := &reader{path: path, dialect: dialect}
 	r.split(text)
-	r.readFields()
+	if len(r.lines) > 0 && !r.readStrictly(r.lines, 1) {
+		r.readLoosely()
+	}
 	r.Name = r.text("name")
 	r.Description = r.text("description")
 	r.readRule()

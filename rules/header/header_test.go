@@ -116,6 +116,8 @@ func TestOtherToolsHeaders(t *testing.T) {
 	for _, c := range [][2]string{
 		{`files: ["tools/**", "**/*.sh"]`, "tools/** | **/*.sh"},
 		{"files: 3", "always"},
+		{"description: x\ndescription: y\nalwaysApply: false", "manual"},
+		{"applyTo: a\nexcludeAgent: code-review, Coding-Agent", "manual"},
 		{"paths: a" + strings.Repeat(", a", 30_000), "1: the header is larger than the limit of 64 KiB"},
 		{
 			"paths: a" + strings.Repeat(", "+strings.Repeat("{a,b}", 8), 5),
@@ -210,6 +212,19 @@ func TestFiles(t *testing.T) {
 	} {
 		if got := readRule(t, text); got != want {
 			t.Errorf("%.60q\n got: %s\nwant: %s", text, got, want)
+		}
+	}
+}
+
+func TestBody(t *testing.T) {
+	for text, want := range map[string]string{
+		"---\npaths: a\n ---\n\nText.\n": "Text.",
+		"---\n# paths: a\n---\nText.":    "Text.",
+		"---\n# Title\n---\nText.":       "---\n# Title\n---\nText.",
+		"---\npaths: a\nText.":           "---\npaths: a\nText.",
+	} {
+		if got := Body(text); got != want {
+			t.Errorf("%q has the body %q", text, got)
 		}
 	}
 }

@@ -67,7 +67,8 @@ func coversAll(globs glob.List) bool {
 // isCursorsRequest reports how Cursor writes a rule that waits to be asked for: alwaysApply is false, and there is
 // no glob. Without Cursor's suffix or its "description", the author may only have forgotten the glob.
 func (r *reader) isCursorsRequest(wishKey *yaml.Node) bool {
-	isCursors := r.dialect == BorrowedRule || r.find("description") != nil
+	isDescription := func(f field) bool { return f.key.Value == "description" }
+	isCursors := r.dialect == BorrowedRule || slices.ContainsFunc(r.fields, isDescription)
 	return isCursors && wishKey != nil && wishKey.Value == "alwaysApply"
 }
 
@@ -177,7 +178,12 @@ func (r *reader) readScope(wish wish) (key *yaml.Node) {
 			break
 		}
 	}
-	r.reportUnusable(unusable)
+	if unusable != nil && r.Globs.Including() != nil {
+		unusable.Message += ", so only the rule's other globs count"
+		r.Warnings = append(r.Warnings, unusable)
+	} else {
+		r.fault = cmp.Or(r.fault, unusable)
+	}
 	return key
 }
 
@@ -187,16 +193,6 @@ var sourceEndings = []string{
 	".c", ".cpp", ".cs", ".css", ".dart", ".ex", ".go", ".h", ".html", ".java", ".js", ".json", ".jsx", ".kt", ".md",
 	".mdx", ".php", ".py", ".rb", ".rs", ".scss", ".sh", ".sql", ".svelte", ".swift", ".tf", ".toml", ".ts", ".tsx",
 	".vue", ".yaml", ".yml",
-}
-
-// reportUnusable lets a rule load for its other globs, if it has any that select files.
-func (r *reader) reportUnusable(fault *diag.Diagnostic) {
-	if fault == nil || r.Globs.Including() == nil {
-		r.fault = cmp.Or(r.fault, fault)
-		return
-	}
-	fault.Message += ", so only the rule's other globs count"
-	r.Warnings = append(r.Warnings, fault)
 }
 
 // readCommands reads the commands that load the rule. Some tools use this key for a table of scripts or for slash

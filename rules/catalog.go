@@ -7,9 +7,9 @@ package rules
 import (
 	"encoding/json"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"pirules/internal/diag"
@@ -44,7 +44,7 @@ type Catalog struct {
 	config, users configFile
 	sources       []Source
 
-	places    map[string]*place // by their path from the root
+	places    map[string]*place // nil for a folder that ends the search for rules
 	matched   map[Touch][]*Rule
 	skills    map[string]string // the host's, or nil until the usual places are searched
 	hostTexts map[string]bool   // nil until the host's context files are read
@@ -83,39 +83,43 @@ func (p *place) isTop() bool { return p.dir == p.checkout }
 // Rules returns the rules that govern the working folder.
 func (c *Catalog) Rules() []*Rule { return c.governing(c.project.RealDir) }
 
-// governing returns the rules that govern a folder. One outside the repository has those of the root.
+// governing goes from the root down, so that it stops at the first folder that is missing, however long the path.
 func (c *Catalog) governing(dir string) []*Rule {
+	at := c.enter(nil, c.project.Root)
 	rel, inside := paths.Within(c.project.Root, dir)
 	if !inside {
-		rel = "."
+		return at.rules
 	}
-	return c.placeAt(rel).rules
+	for name := range strings.SplitSeq(rel, "/") {
+		next := c.enter(at, filepath.Join(at.dir, name))
+		if next == nil {
+			break
+		}
+		at = next
+	}
+	return at.rules
 }
 
-// placeAt returns the place of a folder, named from the root. Where the search for rules has ended, it is the last
-// place above the folder.
-func (c *Catalog) placeAt(rel string) *place {
-	if at, known := c.places[rel]; known {
+// enter goes one folder down, or to the root from nil. It returns nil where the search for rules ends.
+func (c *Catalog) enter(above *place, dir string) *place {
+	at, known := c.places[dir]
+	if known {
 		return at
 	}
-	dir := filepath.Join(c.project.Root, rel)
-	at := &place{dir: dir, checkout: dir}
-	if rel != "." {
-		above := c.placeAt(path.Dir(rel))
-		switch {
-		case above.dir != filepath.Dir(dir) || !mayHoldRules(dir):
-			at = above
-		case !git.IsCheckout(dir):
-			at.checkout, at.rules = above.checkout, above.rules
-		case !c.project.IsOtherCheckout(dir):
-			// A worktree has its own copy of all the rules above it. Any other checkout is somebody else's code.
-			at = above
-		}
+	switch {
+	case above == nil:
+		at = &place{dir: dir, checkout: dir}
+	case !mayHoldRules(dir):
+	case !git.IsCheckout(dir):
+		at = &place{dir: dir, checkout: above.checkout, rules: above.rules}
+	case c.project.IsOtherCheckout(dir):
+		// A worktree has its own copy of all the rules above it. Any other checkout is somebody else's code.
+		at = &place{dir: dir, checkout: dir}
 	}
-	if at.dir == dir {
-		at.rules = slices.Concat(at.rules, c.discover(at))
+	if at != nil {
+		at.rules = slices.Clip(append(at.rules, c.discover(at)...))
 	}
-	c.places[rel] = at
+	c.places[dir] = at
 	return at
 }
 

@@ -3,6 +3,7 @@ package rules
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -17,5 +18,14 @@ func TestSpentTimeSkipsOnlyTheRepositorysRules(t *testing.T) {
 	late.readHeaders([]*Rule{repos, users})
 	if repos.Skipped == nil || users.Skipped != nil {
 		t.Errorf("the repository's rule has %v, and the user's %v", repos.Skipped, users.Skipped)
+	}
+}
+
+func TestTheSearchEndsAtAMissingFolder(t *testing.T) {
+	p := newProject(t, files{".pi/rules/a.md": "Text."})
+	c := Open(p, Host{})
+	rules := c.governing(p.Abs(strings.Repeat("a/", 1000)))
+	if len(rules) != 1 || len(c.places) != 2 {
+		t.Errorf("found %d rules in %d places", len(rules), len(c.places))
 	}
 }

@@ -30,10 +30,7 @@ type explainFlags struct {
 func (flags explainFlags) inspect(p *project.Project) *hook.Config {
 	trusted, isSaved := pi.SavedTrust(p)
 	isRefused := isSaved && !trusted
-	if flags.untrusted || isRefused {
-		return hook.InspectUntrusted(p)
-	}
-	return hook.Inspect(p)
+	return hook.NewConfig(p, &hook.Facts{HasUI: true, Trusted: new(!flags.untrusted && !isRefused)})
 }
 
 func (sys System) explainCommand() *cobra.Command {

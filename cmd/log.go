@@ -1,8 +1,9 @@
 package cmd
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"time"
@@ -20,7 +21,7 @@ type logFlags struct {
 	guard  string
 	since  string
 	here   bool
-	last   int // negative for all
+	last   uint
 	asJSON bool
 }
 
@@ -38,14 +39,11 @@ func (sys System) logCommand() *cobra.Command {
 	command.Flags().StringVar(&flags.guard, "rule", "", "another name for --guard")
 	command.Flags().StringVar(&flags.since, "since", "", "only since "+sinceForms)
 	command.Flags().BoolVar(&flags.here, "here", false, "only this repository")
-	command.Flags().IntVarP(&flags.last, "lines", "n", 0, "only the last N entries")
+	command.Flags().UintVarP(&flags.last, "lines", "n", 0, "only the last N entries")
 	command.Flags().BoolVar(&flags.asJSON, "json", false, "print JSON")
 	command.RunE = sys.inProject(func(p *project.Project, _ []string) error {
-		if flags.last < 0 {
-			return errors.New("-n cannot be negative")
-		}
 		if !command.Flags().Changed("lines") {
-			flags.last = -1
+			flags.last = math.MaxUint
 		}
 		return sys.showLog(p, flags)
 	})
@@ -76,9 +74,9 @@ func (sys System) showLog(p *project.Project, flags logFlags) error {
 		isElsewhere := flags.here && record.Project != p.Root
 		return isOtherGuard || isElsewhere || record.Time.Before(from)
 	})
-	hasEnough := flags.last >= 0 && len(records) >= flags.last
+	hasEnough := uint(len(records)) >= flags.last
 	if hasEnough {
-		records = records[len(records)-flags.last:]
+		records = records[uint(len(records))-flags.last:]
 	}
 	if store.AuditHasDropped() && from.Before(oldest) && !hasEnough {
 		fmt.Fprintf(sys.Stderr, "pirules: the entries before %s have been dropped, to keep the log small\n",
@@ -96,6 +94,10 @@ func (sys System) showLog(p *project.Project, flags logFlags) error {
 }
 
 func printRecords(out *report.Printer, records []state.Record) {
+	tones := map[state.Decision]report.Tone{
+		state.Overridden: report.Doubt, state.Approved: report.Doubt, state.SwitchedOff: report.Doubt,
+		state.SwitchedOn: report.Good,
+	}
 	projectWidth, guardWidth := 0, 0
 	for _, record := range records {
 		projectWidth = max(projectWidth, utf8.RuneCountInString(projectName(record)))
@@ -107,30 +109,14 @@ func printRecords(out *report.Printer, records []state.Record) {
 			subject += " — " + record.Reason
 		}
 		when := record.Time.Local().Format(time.DateTime)
-		decision := out.Paint(toneOf(record.Decision), fmt.Sprintf("%-9s", record.Decision))
+		decision := out.Paint(cmp.Or(tones[record.Decision], report.Bad), fmt.Sprintf("%-9s", record.Decision))
 		out.Linef("%s  %-*s  %s %-*s  %s",
 			when, projectWidth, projectName(record), decision, guardWidth, record.Guard, subject)
 	}
 }
 
 // projectName names a record's repository by its folder. JSON gives the whole path.
-func projectName(record state.Record) string {
-	if record.Project == "" {
-		return "-"
-	}
-	return filepath.Base(record.Project)
-}
-
-func toneOf(decision state.Decision) report.Tone {
-	switch decision {
-	case state.Overridden, state.Approved, state.SwitchedOff:
-		return report.Doubt
-	case state.SwitchedOn:
-		return report.Good
-	default:
-		return report.Bad
-	}
-}
+func projectName(record state.Record) string { return filepath.Base(cmp.Or(record.Project, "-")) }
 
 const sinceForms = "a date (2027-01-31), a time (RFC 3339) or an age (2h, 7d, or 90 for minutes)"
 

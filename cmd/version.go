@@ -1,12 +1,11 @@
 package cmd
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/mod/semver"
 )
 
 // sourceVersion is the release that this source is, or leads up to. CHANGELOG.md starts with it.
@@ -16,23 +15,15 @@ const sourceVersion = "0.3.0"
 var release string
 
 func version() string {
-	if release != "" {
-		return release
-	}
 	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return sourceVersion
+	if release != "" || !ok {
+		return cmp.Or(release, sourceVersion)
 	}
 	return describeBuild(info)
 }
 
-// describeBuild returns the version and, if Go has recorded it, the commit.
+// describeBuild returns the source's version and, if Go has recorded it, the commit.
 func describeBuild(info *debug.BuildInfo) string {
-	number := sourceVersion
-	// For a commit with no tag, Go makes up a version that says less than the source's own.
-	if semver.IsValid(info.Main.Version) && semver.Prerelease(info.Main.Version) == "" {
-		number = strings.TrimPrefix(semver.Canonical(info.Main.Version), "v")
-	}
 	settings := map[string]string{}
 	for _, setting := range info.Settings {
 		settings[setting.Key] = setting.Value
@@ -40,11 +31,11 @@ func describeBuild(info *debug.BuildInfo) string {
 	commit := settings["vcs.revision"]
 	switch {
 	case commit == "":
-		return number
+		return sourceVersion
 	case settings["vcs.modified"] == "true":
-		return fmt.Sprintf("%s (commit %.7s, modified)", number, commit)
+		return fmt.Sprintf("%s (commit %.7s, modified)", sourceVersion, commit)
 	}
-	return fmt.Sprintf("%s (commit %.7s)", number, commit)
+	return fmt.Sprintf("%s (commit %.7s)", sourceVersion, commit)
 }
 
 func (sys System) versionCommand() *cobra.Command {

@@ -11,8 +11,7 @@ func TestDescribeBuild(t *testing.T) {
 	const commit = "21c483a81037908afd35b9bf7c42e8084e3f2a2f"
 	for _, c := range []struct{ module, commit, modified, want string }{
 		{"(devel)", "", "", sourceVersion},
-		{"v1.4.0", "", "", "1.4.0"},
-		{"v1.4.0+dirty", commit, "true", "1.4.0 (commit 21c483a, modified)"},
+		{"v1.4.0+dirty", commit, "true", sourceVersion + " (commit 21c483a, modified)"},
 		{"v0.0.0-20270104114448-21c483a81037", commit, "false", sourceVersion + " (commit 21c483a)"},
 	} {
 		info := &debug.BuildInfo{

@@ -7,15 +7,11 @@ import (
 	"pirules/internal/project"
 	"pirules/internal/toolcall"
 	"pirules/steering"
+	"pirules/steering/guard"
 )
 
 // Inspect returns a project's config as a session would have it, with a user who can be asked.
 func Inspect(p *project.Project) *Config { return NewConfig(p, &Facts{HasUI: true}) }
-
-// InspectUntrusted is Inspect for a project that Pi does not trust.
-func InspectUntrusted(p *project.Project) *Config {
-	return NewConfig(p, &Facts{HasUI: true, Trusted: new(false)})
-}
 
 // Explainer returns what answers explain, /rules and doctor with the hook's own decisions. It never touches state.
 func (c *Config) Explainer() *report.Explainer {
@@ -31,11 +27,15 @@ func (c *Config) Explainer() *report.Explainer {
 }
 
 // dryRun decides a call in no session, and leaves its effects undone.
-func (c *Config) dryRun(call *toolcall.Call) (stoppedAs string, findings steering.Findings) {
+func (c *Config) dryRun(call *toolcall.Call) (verdict string, findings steering.Findings) {
 	event := &ToolCall{Facts: Facts{HasUI: true, Bridge: c.facts.Bridge, Now: time.Now()}, Call: call}
 	outcome := Decide(event, c, NewState(c.Project, &event.Facts))
-	if outcome.Decision == Block || outcome.Decision == Ask {
-		stoppedAs = string(outcome.Decision)
+	findings = outcome.Grounds.Findings
+	switch {
+	case outcome.Decision == Block || outcome.Decision == Ask:
+		return string(outcome.Decision), findings
+	case len(findings.Standing(guard.Warn)) > 0:
+		return string(guard.Warn), findings
 	}
-	return stoppedAs, outcome.Grounds.Findings
+	return string(Allow), findings
 }

@@ -31,9 +31,6 @@ type Config struct {
 // maxGuards is how many custom guards one file may define.
 const maxGuards = 1000
 
-// guardLists are the keys under which a file defines guards.
-var guardLists = []string{"/guards", "/rules"}
-
 // File is one steering.json in force, or one of Claude Code's settings files.
 type File struct {
 	Path   string
@@ -82,24 +79,18 @@ func (f *File) decodeSwitches() *diag.Diagnostic {
 		f.Source.Decode("/actions", &f.actions),
 	)
 	for _, name := range slices.Sorted(maps.Keys(f.actions)) {
-		if fault == nil {
-			action := f.actions[name]
-			fault = jsonc.Choose(f.Source, "/actions/"+name, "action", &action, guard.Actions())
-			f.actions[name] = action
-		}
+		action := f.actions[name]
+		fault = cmp.Or(fault, jsonc.Choose(f.Source, "/actions/"+name, "action", &action, guard.Actions()))
+		f.actions[name] = action
 	}
 	return fault
 }
 
 // decodeGuards reads each guard on its own, so that a fault in one stops only the tools that it names.
 func (f *File) decodeGuards(base string) *diag.Diagnostic {
-	for _, list := range guardLists {
-		if f.Source.Kind(list) != jsonc.List {
-			// Decoding words the error, unless the key is absent or null.
-			mistyped := f.Source.Decode(list, new([]any))
-			if mistyped != nil {
-				return mistyped
-			}
+	for _, list := range []string{"/guards", "/rules"} {
+		if kind := f.Source.Kind(list); kind != jsonc.List && kind != jsonc.Absent && kind != jsonc.Null {
+			return f.Source.Decode(list, new([]any)) // it words the error
 		}
 		count := f.Source.Len(list)
 		if len(f.guards)+count > maxGuards {
@@ -117,10 +108,10 @@ func (f *File) decodeGuards(base string) *diag.Diagnostic {
 const maxUnknownNames = 10
 
 // unknownNames warns about the names in the file that no guard has.
-func (f *File) unknownNames(entries []entry) []*diag.Diagnostic {
+func (f *File) unknownNames(defined []Guard) []*diag.Diagnostic {
 	known := map[string]bool{custom.ClaudeGuard: true}
-	for _, e := range entries {
-		known[e.Name] = true
+	for _, g := range defined {
+		known[g.Name] = true
 	}
 	var found []*diag.Diagnostic
 	searches := 0

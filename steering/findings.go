@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pirules/internal/diag"
+	"pirules/internal/shell"
 	"pirules/steering/guard"
 )
 
@@ -52,9 +53,7 @@ func (f Findings) Overridden() Findings {
 	seen := map[string]bool{}
 	return f.Objections().Where(func(finding *Finding) bool {
 		isNew := finding.Override != "" && !seen[finding.Name]
-		if isNew {
-			seen[finding.Name] = true
-		}
+		seen[finding.Name] = seen[finding.Name] || isNew
 		return isNew
 	})
 }
@@ -74,7 +73,7 @@ func newFinding(c *guard.Context, g Guard, answer *guard.Answer) Finding {
 		if answer.Path != "" {
 			about += subject + ": "
 		}
-		subject = programOf(answer)
+		subject = programOf(answer.Command)
 	}
 	reason, concern := about+answer.Advice, about+g.concernIn(answer)
 	return Finding{Guard: g, Answer: *answer, Subject: subject, Reason: reason, concern: concern}
@@ -86,10 +85,9 @@ var withSubcommands = []string{
 	"aws", "gcloud", "az", "gh", "pip", "uv", "poetry", "dotnet", "systemctl", "pirules", "pi",
 }
 
-// programOf names an answer's command for the audit log. Arguments can hold secrets, so that is only
+// programOf names a command for the audit log. Arguments can hold secrets, so that is only
 // the program and, for programs known to have them, the subcommand.
-func programOf(answer *guard.Answer) string {
-	command := answer.Command
+func programOf(command *shell.Command) string {
 	var subcommand string
 	switch {
 	case command.Git() != nil:

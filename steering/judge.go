@@ -1,3 +1,6 @@
+// Package steering decides whether a tool call may run, by built-in guards and the user's own.
+//
+// Load reads the config files and stacks them into a Policy, whose Judge method puts a call to every guard.
 package steering
 
 import (
@@ -5,11 +8,73 @@ import (
 	"fmt"
 	"slices"
 
+	"pirules/internal/diag"
 	"pirules/internal/shell"
 	"pirules/steering/builtin"
 	"pirules/steering/custom"
 	"pirules/steering/guard"
 )
+
+// Guard is a guard in force: a built-in one, or one from a config file.
+type Guard struct {
+	guard.Guard
+	// Entry is the entry of Claude Code's settings that the guard is made from, or "".
+	Entry  string        `json:"entry,omitempty"`
+	custom *custom.Guard // nil for a built-in guard
+
+	// These count while the config files are stacked.
+	isOff    bool
+	usersOwn bool // the global file defines, enables or sets the action of it, so no project can lift it
+}
+
+func newCustomGuard(defined *custom.Guard, file *File) Guard {
+	return Guard{custom: defined, Entry: defined.Entry, usersOwn: file.Global, Guard: guard.Guard{
+		Name:       cmp.Or(defined.Name, ConfigGuard),
+		Action:     cmp.Or(defined.Action, guard.Block),
+		NoOverride: defined.NoOverride,
+	}}
+}
+
+func (g *Guard) check(c *guard.Context, budget *custom.Budget) *guard.Answer {
+	if g.custom == nil {
+		return g.Check(c)
+	}
+	return g.custom.Check(c, budget)
+}
+
+// Defined returns where a custom guard is written, or nil for a built-in one.
+func (g *Guard) Defined() *diag.Position {
+	if g.custom == nil {
+		return nil
+	}
+	return new(g.custom.At())
+}
+
+// facts says where a guard comes from, and what limits it.
+func (g *Guard) facts(display func(path string) string) []string {
+	facts := []string{"built in"}
+	if at := g.Defined(); at != nil {
+		facts = append([]string{fmt.Sprintf("%s:%d", display(at.File), at.Line)}, g.custom.Limits()...)
+	}
+	if g.NoOverride && g.Action == guard.Block {
+		facts = append(facts, "no override")
+	}
+	return facts
+}
+
+// judgesLike reports whether two guards have one name, and fire on the same calls.
+func (g *Guard) judgesLike(other *Guard) bool {
+	if g.custom == nil || other.custom == nil {
+		return g.Name == other.Name && g.custom == other.custom
+	}
+	return g.Name == other.Name && g.custom.JudgesLike(other.custom)
+}
+
+// isSofterThan reports whether a guard lets a call through more easily than another does.
+func (g *Guard) isSofterThan(other *Guard) bool {
+	losesLock := other.NoOverride && !g.NoOverride && g.Action != guard.Ask
+	return g.Action.SofterThan(other.Action) || losesLock
+}
 
 // Judge puts a call to every guard but those that isOff names. A guard that cannot be evaluated blocks.
 func (p *Policy) Judge(c *guard.Context, isOff func(name string) bool) Findings {

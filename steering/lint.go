@@ -29,21 +29,13 @@ func Lint(p *project.Project, path string) []*diag.Diagnostic {
 	l.stack()
 	isElsewhere := func(d *diag.Diagnostic) bool { return d.File != path }
 	found := slices.DeleteFunc(l.Diagnostics, isElsewhere)
-	for _, file := range l.Files {
-		if file.Path == path {
-			found = append(found, file.lintGuards(p)...)
-		}
+	if len(l.Files) == 0 || l.Files[len(l.Files)-1].Path != path {
+		return found
 	}
-	return found
-}
-
-func (f *File) lintGuards(p *project.Project) []*diag.Diagnostic {
-	var found []*diag.Diagnostic
 	budget := &custom.Budget{}
 	seen := map[string]bool{}
-	for _, g := range f.guards {
-		found = append(found, g.Diagnostics(budget)...)
-		found = append(found, g.Lint(p)...)
+	for _, g := range l.Files[len(l.Files)-1].guards {
+		found = slices.Concat(found, g.Diagnostics(budget), g.Lint(p))
 		if seen[g.Name] && g.Name != "" {
 			repeated := g.At().Warnf("repeated-name", "two guards are named %q, so one override lifts both", g.Name)
 			found = append(found, repeated.Fixf("rename one"))

@@ -47,22 +47,18 @@ type loader struct {
 }
 
 func (l loader) load() *Policy {
-	l.readGlobal()
-	l.readProject(l.project.RealDir)
-	for _, path := range ClaudeFiles(l.project) {
-		l.readClaude(path)
-	}
-	l.stack()
-	return l.Policy
-}
-
-func (l loader) readGlobal() {
 	for _, path := range GlobalFiles(l.project) {
 		if len(l.Files) == 0 {
 			// The user's globs start from whichever repository they are working in.
 			l.read(path, l.project.Root, true)
 		}
 	}
+	l.readProject(l.project.RealDir)
+	for _, path := range ClaudeFiles(l.project) {
+		l.readClaude(path)
+	}
+	l.stack()
+	return l.Policy
 }
 
 func (l loader) readProject(dir string) {
@@ -81,10 +77,9 @@ func (l loader) read(path, base string, isGlobal bool) {
 		return
 	}
 	text, unreadable := l.textOf(path)
-	file := &File{Path: path, fault: unreadable}
-	var doubts []*diag.Diagnostic
-	if unreadable == nil {
-		file, doubts = parseFile(path, text, base, isGlobal || l.lastSeen[path] != "")
+	file, doubts := parseFile(path, text, base, isGlobal || l.lastSeen[path] != "")
+	if unreadable != nil {
+		file, doubts = &File{Path: path, fault: unreadable}, nil
 	}
 	if file != nil {
 		file.Global = isGlobal

@@ -66,14 +66,3 @@ func (g *Guard) approval() string { return strings.TrimSpace(g.Name + "\n" + g.E
 func (m *Memory) Questions(findings Findings) Findings {
 	return findings.Standing(guard.Ask).Where(func(finding *Finding) bool { return !m.HasApproved(&finding.Guard) })
 }
-
-// Standing says what the user has decided about a guard in this session, or is "".
-func (m *Memory) Standing(g *Guard, now time.Time) string {
-	switch {
-	case m.IsOff(g.Name, now):
-		return "OFF " + howLong(m.Off[g.Name])
-	case m.HasApproved(g):
-		return "you have approved it for this session"
-	}
-	return ""
-}

@@ -1,6 +1,7 @@
 package steering
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,13 +40,8 @@ func applyOverrides(call *toolcall.Call, findings Findings) {
 			continue
 		}
 		for _, request := range requests {
-			reason := overrideReason(request, finding.Name)
-			if reason == "" && finding.Answer.AlsoLiftedBy != "" {
-				reason = overrideReason(request, finding.Answer.AlsoLiftedBy)
-			}
-			if reason != "" {
-				finding.Override = reason
-			}
+			finding.Override = cmp.Or(request.reasonFor(finding.Name), request.reasonFor(finding.Answer.AlsoLiftedBy),
+				finding.Override)
 		}
 		if !isFinal {
 			finding.Hint = overrideHint(call, finding)
@@ -94,10 +90,7 @@ func overrideRequests(call *toolcall.Call) []overrideRequest {
 		}
 	}
 	for _, change := range call.Changes {
-		if len(requests) >= maxOverrides {
-			break
-		}
-		if !strings.Contains(change.New, overrideMarker) {
+		if len(requests) >= maxOverrides || !strings.Contains(change.New, overrideMarker) {
 			continue
 		}
 		// An override is for one call. The comment stays in the file, and must lift nothing when it is written again.
@@ -111,17 +104,14 @@ func overrideRequests(call *toolcall.Call) []overrideRequest {
 	return requests
 }
 
-// overrideReason returns the reason in "name — reason", or "" when the request is for another guard or gives none.
-func overrideReason(request overrideRequest, name string) string {
+// reasonFor returns the reason in "name — reason", or "" when the request is for another guard or gives none.
+func (request overrideRequest) reasonFor(name string) string {
 	rest, isForName := strings.CutPrefix(strings.TrimSpace(request.text), name)
 	// A hyphen straight after the name would continue the name.
 	continuesName := strings.HasPrefix(rest, "-") && !strings.HasPrefix(rest, "--")
-	if !isForName || continuesName {
-		return ""
-	}
 	rest = strings.TrimSpace(rest)
 	reason := strings.TrimLeftFunc(rest, isDash)
-	if reason == rest {
+	if name == "" || !isForName || continuesName || reason == rest {
 		return ""
 	}
 	reason = diag.Clip(reason, maxOverrideReason)

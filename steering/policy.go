@@ -3,12 +3,13 @@ package steering
 import (
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"pirules/internal/diag"
 	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/steering/custom"
-	"pirules/steering/guard"
 )
 
 // Policy is the guards in force for a project.
@@ -49,18 +50,22 @@ func (p *Policy) Names() []string {
 	return names
 }
 
-// Describe names each guard, with its action unless it blocks. Of an entry of Claude Code's it says which, and where.
-func (p *Policy) Describe() []string {
+// Describe gives a line for each guard: its action, where it comes from, and what the user has decided about it.
+func (p *Policy) Describe(session *Memory, now time.Time) []string {
+	width := 0
+	for _, g := range p.Guards {
+		width = max(width, len(g.Name))
+	}
 	var lines []string
 	for _, g := range p.Guards {
-		line := g.Name
+		facts := g.facts(p.project.Display)
 		switch {
-		case g.Entry != "":
-			line += fmt.Sprintf(" (%s): %s", g.Action, g.custom.Explanation())
-		case g.Action != guard.Block:
-			line += fmt.Sprintf(" (%s)", g.Action)
+		case session.IsOff(g.Name, now):
+			facts = append(facts, "OFF "+howLong(session.Off[g.Name]))
+		case session.HasApproved(&g):
+			facts = append(facts, "you have approved it for this session")
 		}
-		lines = append(lines, line)
+		lines = append(lines, fmt.Sprintf("%-*s  %-5s  %s", width, g.Name, g.Action, strings.Join(facts, "; ")))
 	}
 	return lines
 }
@@ -102,10 +107,8 @@ func misplaced(path string) *diag.Diagnostic {
 // Weakened describes each guard of an earlier policy that this one lacks, has softened or has rewritten.
 func (p *Policy) Weakened(earlier *Policy) []string {
 	var weakened []string
-	for i := range earlier.Guards {
-		old := &earlier.Guards[i]
-		how := p.howWeakened(old)
-		if how != "" {
+	for _, old := range earlier.Guards {
+		if how := p.howWeakened(&old); how != "" {
 			weakened = append(weakened, fmt.Sprintf("%s (%s)", old.Name, how))
 		}
 	}

@@ -13,14 +13,6 @@ import (
 
 // This file combines the config files. Each in turn, from the global one inwards, changes the guards so far.
 
-// entry is a guard that has been defined, whether or not it is on.
-type entry struct {
-	Guard
-	on bool
-	// usersOwn says that the global file defines, enables or sets the action of it. No project can lift it then.
-	usersOwn bool
-}
-
 // layer is one file while it is being applied to the guards so far.
 type layer struct {
 	*File
@@ -38,48 +30,41 @@ type layer struct {
 // stack works out the policy's guards from its files.
 func (p *Policy) stack() {
 	builtins := builtin.All()
-	entries := make([]entry, len(builtins))
+	all := make([]Guard, len(builtins))
 	for i := range builtins {
-		entries[i] = entry{Guard: Guard{Guard: builtins[i]}, on: !builtins[i].OptIn}
+		all[i] = Guard{Guard: builtins[i], isOff: builtins[i].OptIn}
 	}
 	// Claude Code's lists only add to one another, and any steering.json comes after them all.
 	for _, file := range p.claude {
 		for _, defined := range file.guards {
-			entries = append(entries, entry{Guard: newCustomGuard(defined), on: true, usersOwn: file.Global})
+			all = append(all, newCustomGuard(defined, file))
 		}
 	}
 	users := &File{}
 	for _, file := range p.Files {
 		if file.fault != nil {
 			p.Diagnostics = append(p.Diagnostics, file.fault)
-			continue
 		}
 		l := layer{File: file, policy: p, users: users}
-		entries = l.apply(entries)
+		all = l.apply(all)
 		l.report()
 		if file.Global {
 			users = file
 		}
 	}
-
-	p.Guards = make([]Guard, 0, len(entries))
-	for _, e := range entries {
-		if e.on {
-			p.Guards = append(p.Guards, e.Guard)
-		}
-	}
 	for _, file := range p.Files {
-		p.Diagnostics = append(p.Diagnostics, file.unknownNames(entries)...)
+		p.Diagnostics = append(p.Diagnostics, file.unknownNames(all)...)
 	}
+	p.Guards = slices.DeleteFunc(all, func(g Guard) bool { return g.isOff })
 }
 
 func (f *File) disables(name string) bool { return slices.Contains(f.disable, name) }
 
 // apply changes the outer guards, and returns them with the file's own.
-func (l *layer) apply(outer []entry) []entry {
+func (l *layer) apply(outer []Guard) []Guard {
 	var own []Guard
 	for _, defined := range l.guards {
-		g := newCustomGuard(defined)
+		g := newCustomGuard(defined, l.File)
 		g.Action = cmp.Or(l.users.actions[g.Name], l.actions[g.Name], g.Action)
 		own = append(own, g)
 	}
@@ -88,15 +73,23 @@ func (l *layer) apply(outer []entry) []entry {
 	}
 	all := outer
 	for _, g := range own {
-		if !slices.ContainsFunc(outer, g.repeats) {
-			all = append(all, l.admit(g, outer))
+		switch {
+		case slices.ContainsFunc(outer, g.repeats):
+			continue
+		case l.disables(g.Name):
+			// Disabling an outer guard and defining one of its name replaces it. Disabling a new one only switches it off.
+			g.isOff = !slices.ContainsFunc(outer, func(e Guard) bool { return e.Name == g.Name })
+		case l.users.disables(g.Name):
+			g.isOff = true
+			l.keptOff = append(l.keptOff, g.Name)
 		}
+		all = append(all, g)
 	}
 	return all
 }
 
 // change does to an outer guard what the file asks, as far as it may.
-func (l *layer) change(e *entry, own []Guard) {
+func (l *layer) change(e *Guard, own []Guard) {
 	isDisabled := l.disables(e.Name)
 	if slices.Contains(l.enable, e.Name) && !isDisabled {
 		l.switchOn(e)
@@ -108,16 +101,18 @@ func (l *layer) change(e *entry, own []Guard) {
 	// A built-in guard is replaced only on request, so that a custom one of its name adds to it.
 	isNamesake := func(g Guard) bool { return g.Name == e.Name }
 	isReplaced := (e.custom != nil || isDisabled) && slices.ContainsFunc(own, isNamesake)
-	isCopy := func(g Guard) bool { return g.judgesLike(&e.Guard) && !g.isSofterThan(&e.Guard) }
+	isCopy := func(g Guard) bool { return g.judgesLike(e) && !g.isSofterThan(e) }
 	switch {
 	case isReplaced && slices.ContainsFunc(own, isCopy):
-		e.on = e.on && !l.mayLift(e) // a copy that is no softer needs no notice
+		e.isOff = e.isOff || l.mayLift(e) // a copy that is no softer needs no notice
 	case isReplaced:
-		l.lift(e, e.Name+" (replaced)", func() { e.on = false })
+		e.isOff = e.isOff || l.lifts(e, " (replaced)")
 	case isDisabled:
-		l.lift(e, e.Name, func() { e.on = false })
+		e.isOff = e.isOff || l.lifts(e, "")
 	case action.SofterThan(e.Action):
-		l.lift(e, fmt.Sprintf("%s (to %s)", e.Name, action), func() { e.Action = action })
+		if l.lifts(e, fmt.Sprintf(" (to %s)", action)) {
+			e.Action = action
+		}
 	case action != "":
 		// No comment lifts a guard that asks. Making it block must not open that way past it.
 		opensWay := e.Action == guard.Ask && action == guard.Block
@@ -128,53 +123,37 @@ func (l *layer) change(e *entry, own []Guard) {
 	}
 }
 
-func (l *layer) switchOn(e *entry) {
-	if !e.on && l.users.disables(e.Name) {
+func (l *layer) switchOn(e *Guard) {
+	if e.isOff && l.users.disables(e.Name) {
 		l.keptOff = append(l.keptOff, e.Name)
 		return
 	}
-	e.on = true
+	e.isOff = false
 	e.usersOwn = e.usersOwn || l.Global
 	l.policy.enabled = append(l.policy.enabled, e.Name)
 }
 
-// lift weakens a guard if the file may do that, and notes the outcome for the user.
-func (l *layer) lift(e *entry, label string, weaken func()) {
+// lifts reports whether the file may weaken a guard as it asks to, and notes the outcome for the user.
+func (l *layer) lifts(e *Guard, how string) bool {
 	switch {
-	case !e.on || l.Global:
+	case e.isOff || l.Global:
 	case l.mayLift(e):
-		l.lifted = append(l.lifted, label)
+		l.lifted = append(l.lifted, e.Name+how)
 	default:
 		l.kept = append(l.kept, e.Name)
 	}
-	if l.mayLift(e) {
-		weaken()
-	}
+	return l.mayLift(e)
 }
 
-func (l *layer) mayLift(e *entry) bool {
+func (l *layer) mayLift(e *Guard) bool {
 	// No comment lifts an entry of Claude Code's, but the project that has written it may.
 	isLocked := e.NoOverride && e.Entry == ""
 	return l.Global || l.policy.Trust == Trusted && !isLocked && !e.usersOwn
 }
 
 // repeats reports whether a file's own guard would add nothing to an outer one, as the file has left that.
-func (g *Guard) repeats(outer entry) bool {
-	return outer.on && outer.judgesLike(g) && outer.Action == g.Action && !outer.isSofterThan(g)
-}
-
-// admit makes an entry of one of the file's own guards.
-func (l *layer) admit(g Guard, outer []entry) entry {
-	added := entry{Guard: g, on: true, usersOwn: l.Global}
-	switch {
-	case l.disables(g.Name):
-		// Disabling an outer guard and defining one of its name replaces it. Disabling a new one only switches it off.
-		added.on = slices.ContainsFunc(outer, func(e entry) bool { return e.Name == g.Name })
-	case l.users.disables(g.Name):
-		added.on = false
-		l.keptOff = append(l.keptOff, g.Name)
-	}
-	return added
+func (g *Guard) repeats(outer Guard) bool {
+	return !outer.isOff && outer.judgesLike(g) && outer.Action == g.Action && !outer.isSofterThan(g)
 }
 
 // report notes what the user must be told about the file.

@@ -64,11 +64,7 @@ func (g *Guard) concernIn(answer *guard.Answer) string {
 		return g.custom.Explanation()
 	}
 	// A built-in guard names the harm in its first sentence, and the way on after it.
-	harm, _, goesOn := strings.Cut(answer.Advice, ". ")
-	if goesOn {
-		return harm + "."
-	}
-	return harm
+	return strings.TrimSpace(strings.SplitAfterN(answer.Advice, ". ", 2)[0])
 }
 
 // Warning tells the model of a guard that has let the call run.

@@ -2,12 +2,15 @@
 package doctor
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
 
+	"pirules/hook"
+	"pirules/internal/diag"
 	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/internal/shell"
@@ -33,40 +36,90 @@ type Result struct {
 	Fix    string   `json:"fix,omitempty"`
 }
 
+func ok(name, text string, more ...string) []Result {
+	return []Result{{Name: name, Status: OK, Text: text, More: more}}
+}
+
+func problem(status Status, name, text, fix string) []Result {
+	return []Result{{Name: name, Status: status, Text: text, Fix: fix}}
+}
+
 // Run looks at every part of the set-up. It changes nothing.
 func Run(p *project.Project) []Result {
-	extensions := listExtensions(p)
-	installs := findInstalls(p, extensions)
+	s := readSetup(p)
 	return slices.Concat(
-		[]Result{checkPi()},
-		checkInstalls(p, installs),
+		checkPi(),
+		s.checkInstalls(),
 		checkConfig(p),
 		checkChecks(p),
-		[]Result{checkState(p)},
-		checkOriginals(extensions),
-		checkSubagents(p, extensions, installs),
-		checkProjectOnly(p, installs),
+		checkState(p),
+		s.checkOriginals(),
+		s.checkSubagents(),
+		s.checkProjectOnly(),
 	)
 }
 
-func checkState(p *project.Project) Result {
+func checkConfig(p *project.Project) []Result {
+	config := hook.Inspect(p).Explainer()
+	catalog, policy := config.Rules(), config.Policy
+	catalog.Survey()
+	var sources []string
+	for _, dir := range catalog.Dirs() {
+		line := p.Display(dir)
+		if !paths.Exists(dir) {
+			line += " (absent)"
+		}
+		sources = append(sources, line)
+	}
+	rules := diag.Count(len(catalog.Explain("", nil)), "rule file") + configuredBy(p, catalog.ConfigFile)
+	guards := diag.Count(len(policy.Guards), "guard") + configuredBy(p, policy.Paths()...)
+	return slices.Concat(
+		ok("rules", rules, append(sources, config.RuleNotes()...)...),
+		ok("guards", guards, slices.Concat(policy.Describe(config.Memory, config.Now), policy.Changes, policy.UnrunHooks)...),
+		describeFaults(p, diag.Sort(slices.Concat(catalog.Diagnostics, policy.Faults()))),
+	)
+}
+
+func describeFaults(p *project.Project, faults []*diag.Diagnostic) []Result {
+	if len(faults) == 0 {
+		return nil
+	}
+	text := diag.Count(len(faults), "problem") + " in those files"
+	result := Result{Name: "config", Status: Warning, Text: text, Fix: "pirules lint --user"}
+	for _, fault := range faults {
+		result.More = append(result.More, fault.Sentence(p.Display))
+		if fault.Severity == diag.Error {
+			result.Status = Fault
+		}
+	}
+	return []Result{result}
+}
+
+func configuredBy(p *project.Project, files ...string) string {
+	var names []string
+	for _, file := range files {
+		if file != "" {
+			names = append(names, p.Display(file))
+		}
+	}
+	return ", configured by " + cmp.Or(strings.Join(names, " and "), "the defaults")
+}
+
+func checkState(p *project.Project) []Result {
 	dir := p.StateDir()
+	fix := "make room on the disk that holds " + p.Display(dir)
 	err := state.Store{Dir: dir}.Writable()
-	if err == nil {
-		return Result{Name: "state", Status: OK, Text: p.Display(dir) + " is writable"}
-	}
-	result := Result{Name: "state", Status: Fault, Text: fmt.Sprintf("state cannot be written: %v", err)}
 	switch {
+	case err == nil:
+		return ok("state", p.Display(dir)+" is writable")
 	case dir == "":
-		result.Fix = "export PI_CODING_AGENT_DIR=<a folder>"
+		fix = "export PI_CODING_AGENT_DIR=<a folder>"
 	case paths.Exists(dir) && !paths.IsDir(dir):
-		result.Fix = fmt.Sprintf("mv %s %s", quote(dir), quote(dir+".old"))
+		fix = fmt.Sprintf("mv %s %s", quote(dir), quote(dir+".old"))
 	case errors.Is(err, fs.ErrPermission):
-		result.Fix = "chmod -R u+rwX " + quote(dir)
-	default:
-		result.Fix = "make room on the disk that holds " + p.Display(dir)
+		fix = "chmod -R u+rwX " + quote(dir)
 	}
-	return result
+	return problem(Fault, "state", fmt.Sprintf("state cannot be written: %v", err), fix)
 }
 
 // quote makes text one word of a command that the user may paste.

@@ -21,34 +21,50 @@ type extension struct {
 	remove string // the command that takes it out
 }
 
-// listExtensions reads the user's and the project's Pi folders. What cannot be read there is Pi's to report.
-func listExtensions(p *project.Project) (found []extension) {
-	for _, dir := range []string{p.AgentDir, filepath.Join(p.Dir, ".pi")} {
-		remove := "pi remove "
-		if dir != p.AgentDir {
-			remove += "-l "
+// settings is what doctor reads of one of Pi's settings.json.
+type settings struct {
+	file                 string
+	Packages, Extensions []any
+	DefaultProjectTrust  string
+	Subagents            struct{ DefaultExtensions, DefaultSubagentOnlyExtensions []string }
+}
+
+// setup is what Pi would load in a project.
+type setup struct {
+	project     *project.Project
+	user, local settings
+	extensions  []extension
+	installs    []install // of several, Pi uses the first
+}
+
+func readSetup(p *project.Project) *setup {
+	s := &setup{project: p}
+	s.user = s.readFolder(p.AgentDir, "pi remove ")
+	s.local = s.readFolder(filepath.Join(p.Dir, ".pi"), "pi remove -l ")
+	s.findInstalls()
+	return s
+}
+
+// readFolder adds the extensions of the user's or the project's Pi folder. What cannot be read there is Pi's to report.
+func (s *setup) readFolder(dir, remove string) settings {
+	read := settings{file: paths.Join(dir, "settings.json")}
+	readJSON(read.file, &read)
+	for _, entry := range read.Packages {
+		if filtered, isFiltered := entry.(map[string]any); isFiltered {
+			entry = filtered["source"]
 		}
-		var settings struct{ Packages, Extensions []any }
-		readJSON(paths.Join(dir, "settings.json"), &settings)
-		for _, entry := range settings.Packages {
-			if filtered, ok := entry.(map[string]any); ok {
-				entry = filtered["source"]
-			}
-			found = append(found, newPackage(p, dir, fmt.Sprint(entry), remove))
-		}
-		for _, entry := range settings.Extensions {
-			source := fmt.Sprint(entry)
-			fix := fmt.Sprintf("delete %s from %s", source, filepath.Join(dir, "settings.json"))
-			found = append(found, extension{source: source, remove: fix})
-		}
-		entries, _ := textfile.ReadDir(paths.Join(dir, "extensions"))
-		for _, entry := range entries {
-			file := filepath.Join(dir, "extensions", entry.Name())
-			fix := fmt.Sprintf("mv %s %s", quote(file), quote(dir))
-			found = append(found, extension{source: entry.Name(), remove: fix})
-		}
+		s.extensions = append(s.extensions, newPackage(s.project, dir, fmt.Sprint(entry), remove))
 	}
-	return found
+	for _, entry := range read.Extensions {
+		fix := fmt.Sprintf("delete %v from %s", entry, read.file)
+		s.extensions = append(s.extensions, extension{source: fmt.Sprint(entry), remove: fix})
+	}
+	entries, _ := textfile.ReadDir(paths.Join(dir, "extensions"))
+	for _, entry := range entries {
+		fix := fmt.Sprintf("mv %s %s", quote(filepath.Join(dir, "extensions", entry.Name())), quote(dir))
+		s.extensions = append(s.extensions, extension{source: entry.Name(), remove: fix})
+	}
+	return read
 }
 
 func newPackage(p *project.Project, settingsDir, source, remove string) extension {
@@ -56,7 +72,10 @@ func newPackage(p *project.Project, settingsDir, source, remove string) extensio
 	name, isNpm := strings.CutPrefix(source, "npm:")
 	switch {
 	case isNpm:
-		e.name = withoutVersion(name)
+		if version := strings.LastIndexByte(name, '@'); version > 0 {
+			name = name[:version]
+		}
+		e.name = name
 		e.dir = filepath.Join(settingsDir, "npm", "node_modules", e.name)
 	case filepath.IsAbs(source) || strings.HasPrefix(source, "~"):
 		e.dir = p.Abs(source)
@@ -74,13 +93,6 @@ func readJSON(path string, target any) {
 	if config, _ := jsonc.Read(path); config != nil {
 		config.Decode("", target)
 	}
-}
-
-func withoutVersion(name string) string {
-	if at := strings.LastIndexByte(name, '@'); at > 0 && name[at-1] != ':' {
-		return name[:at]
-	}
-	return name
 }
 
 func (e extension) isNamed(name string) bool {
@@ -102,18 +114,18 @@ var originals = []struct{ name, trouble string }{
 	{"pi-goal", "it takes /goal and its tools"},
 }
 
-func checkOriginals(extensions []extension) []Result {
+func (s *setup) checkOriginals() []Result {
 	var results []Result
 	for _, original := range originals {
-		for _, e := range extensions {
+		for _, e := range s.extensions {
 			if e.isNamed(original.name) {
 				text := original.name + " is installed too: " + original.trouble
-				results = append(results, Result{Name: "extensions", Status: Fault, Text: text, Fix: e.remove})
+				results = append(results, problem(Fault, "extensions", text, e.remove)...)
 			}
 		}
 	}
 	if results == nil {
-		return []Result{{Name: "extensions", Status: OK, Text: "pi-rules, pi-steering-hooks and pi-goal are not installed"}}
+		return ok("extensions", "pi-rules, pi-steering-hooks and pi-goal are not installed")
 	}
 	return results
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -26,16 +25,8 @@ const (
 	installPi = "npm install -g @earendil-works/pi-coding-agent"
 )
 
-// output runs a program in a scratch agent folder, so that nothing of the user's is touched.
+// output runs a program with a scratch agent folder, so that nothing of the user's is touched.
 func output(stdin string, program string, args ...string) (string, error) {
-	program, err := exec.LookPath(program)
-	if err != nil {
-		return "", err
-	}
-	program, err = filepath.Abs(program)
-	if err != nil {
-		return "", err
-	}
 	scratch, err := os.MkdirTemp("", "pirules-doctor")
 	if err != nil {
 		return "", err
@@ -46,7 +37,6 @@ func output(stdin string, program string, args ...string) (string, error) {
 	defer cancel()
 	var stderr bytes.Buffer
 	process := exec.CommandContext(ctx, program, args...)
-	process.Dir = scratch
 	process.Env = append(os.Environ(), "PI_CODING_AGENT_DIR="+scratch, "PI_OFFLINE=1")
 	process.Stdin = strings.NewReader(stdin)
 	process.Stderr = &stderr
@@ -60,8 +50,8 @@ func output(stdin string, program string, args ...string) (string, error) {
 	return strings.TrimSpace(string(stdout)), err
 }
 
-func checkPi() Result {
-	fault := func(text string) Result { return Result{Name: "pi", Status: Fault, Text: text, Fix: installPi} }
+func checkPi() []Result {
+	fault := func(text string) []Result { return problem(Fault, "pi", text, installPi) }
 	version, err := output("", "pi", "--version")
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
@@ -71,34 +61,22 @@ func checkPi() Result {
 	case version == "" || pi.Version(version).OlderThan(pi.Oldest):
 		return fault(fmt.Sprintf("Pi %s is older than %s", diag.Clip(version, 40), pi.Oldest))
 	}
-	return Result{Name: "pi", Status: OK, Text: "Pi " + diag.Clip(version, 40)}
+	return ok("pi", "Pi "+diag.Clip(version, 40))
 }
 
 // checkHook has the binary that Pi would run refuse a command that no config can allow.
-func checkHook(p *project.Project, binary string) Result {
-	override := p.Env.Get("PIRULES_BIN")
-	binary = cmp.Or(override, binary)
-	err := expectBlock(binary)
-	if err == nil {
-		return Result{Name: "hook", Status: OK, Text: p.Display(binary) + " answers a test call with a block"}
+func checkHook(p *project.Project, binary string) []Result {
+	fix := "pirules install"
+	if override := p.Env.Get("PIRULES_BIN"); override != "" {
+		binary, fix = override, "unset PIRULES_BIN"
 	}
-	text := fmt.Sprintf("%s does not work: %v", p.Display(binary), err)
-	if override != "" {
-		return Result{Name: "hook", Status: Fault, Text: text, Fix: "unset PIRULES_BIN"}
-	}
-	return Result{Name: "hook", Status: Fault, Text: text, Fix: "pirules install"}
-}
-
-func expectBlock(binary string) error {
 	tooDeep := strings.Repeat("( ", 300) + "true" + strings.Repeat(" )", 300)
 	const payload = `{"protocol":%d,"sessionId":"doctor","toolName":"bash","input":{"command":%q}}`
 	answer, err := output(fmt.Sprintf(payload, pi.Protocol, tooDeep), binary, "hook", "tool_call")
-	if err != nil {
-		return err
-	}
 	var verdict hook.Verdict
-	if json.Unmarshal([]byte(answer), &verdict) != nil || verdict.Decision != hook.Block {
-		return fmt.Errorf("it answered %q", diag.Clip(answer, 80))
+	if json.Unmarshal([]byte(answer), &verdict) == nil && verdict.Decision == hook.Block && err == nil {
+		return ok("hook", p.Display(binary)+" answers a test call with a block")
 	}
-	return nil
+	err = cmp.Or(err, fmt.Errorf("it answered %q", diag.Clip(answer, 80)))
+	return problem(Fault, "hook", fmt.Sprintf("%s does not work: %v", p.Display(binary), err), fix)
 }

@@ -61,8 +61,8 @@ type Explainer struct {
 	Memory  *steering.Memory
 	Now     time.Time
 	Rules   func() *rules.Catalog
-	// DryRun decides a call, and carries out nothing. The call is stopped as "block" or "ask", or else "".
-	DryRun func(*toolcall.Call) (stoppedAs string, findings steering.Findings)
+	// DryRun decides a call, and carries out nothing. The verdict is allow, warn, ask or block.
+	DryRun func(*toolcall.Call) (verdict string, findings steering.Findings)
 	// Checks adds the checks that a change to the file would make due.
 	Checks func(*Path)
 }
@@ -71,17 +71,21 @@ type Explainer struct {
 func (e *Explainer) Path(path string, tools []string) Path {
 	p := e.Project
 	explained := Path{Root: p.Root, Rules: []rules.Outcome{}, Guards: []Guard{}}
-	if path != "" {
-		names := p.Spellings(path)
-		explained.Path = names[0]
-		explained.Folder = paths.IsDir(names[0])
-		explained.Outside = !slices.ContainsFunc(names, func(name string) bool { return paths.Contains(p.Root, name) })
+	if path == "" {
+		e.rulesOf(&explained, tools)
+		return explained
 	}
+	names := p.Spellings(path)
+	explained.Path = names[0]
+	explained.Folder = paths.IsDir(names[0])
+	explained.Outside = !slices.ContainsFunc(names, func(name string) bool { return paths.Contains(p.Root, name) })
 	e.rulesOf(&explained, tools)
-	if path != "" {
-		e.guardsOf(&explained, tools)
-		e.Checks(&explained)
+	for _, tool := range tools {
+		call := toolcall.OfFile(toolcall.Kind(tool), explained.Path)
+		_, findings := e.DryRun(call)
+		explained.Guards, explained.Excused = e.sort(findings, call, explained.Guards, explained.Excused)
 	}
+	e.Checks(&explained)
 	return explained
 }
 
@@ -92,7 +96,7 @@ func (e *Explainer) rulesOf(explained *Path, tools []string) {
 	for _, rule := range explained.Rules {
 		explained.Tokens += rule.Tokens
 	}
-	explained.Notes = e.RuleNotes()
+	explained.Notes = e.notes()
 	for _, d := range catalog.Diagnostics[earlier:] {
 		if d.Check == "skill" || d.Check == "import" {
 			explained.Notes = append(explained.Notes, d.Sentence(e.Project.Display))
@@ -100,27 +104,11 @@ func (e *Explainer) rulesOf(explained *Path, tools []string) {
 	}
 }
 
-func (e *Explainer) guardsOf(explained *Path, tools []string) {
-	for _, tool := range tools {
-		call := toolcall.OfFile(toolcall.Kind(tool), explained.Path)
-		_, findings := e.DryRun(call)
-		explained.Guards, explained.Excused = e.sort(findings, call, explained.Guards, explained.Excused)
-	}
-	explained.Notes = append(explained.Notes, e.trustNotes()...)
-}
-
 // Command tells what the hook would make of a bash call. It never runs the command.
 func (e *Explainer) Command(line string) Command {
 	call := toolcall.OfCommand(line, e.Project)
-	stoppedAs, findings := e.DryRun(call)
-
-	explained := Command{Verdict: "allow", Commands: []Program{}, Guards: []Guard{}, Rules: []FileRule{}}
-	switch {
-	case stoppedAs != "":
-		explained.Verdict = stoppedAs
-	case len(findings.Standing(guard.Warn)) > 0:
-		explained.Verdict = string(guard.Warn)
-	}
+	verdict, findings := e.DryRun(call)
+	explained := Command{Verdict: verdict, Commands: []Program{}, Guards: []Guard{}, Rules: []FileRule{}}
 	for _, command := range call.Script.Commands {
 		explained.Commands = append(explained.Commands, Program{
 			Args:       shell.Strings(command.Args),
@@ -133,7 +121,7 @@ func (e *Explainer) Command(line string) Command {
 	for _, match := range e.Rules().Matching(rules.Touches(call)) {
 		explained.Rules = append(explained.Rules, FileRule{File: match.Path, Touches: match.Touches})
 	}
-	explained.Notes = append(e.RuleNotes(), e.trustNotes()...)
+	explained.Notes = e.notes()
 	return explained
 }
 
@@ -174,12 +162,12 @@ func (e *Explainer) switchedOff(findings steering.Findings, call *toolcall.Call)
 	return off.Where(func(finding *steering.Finding) bool { return !isListed(finding.Name) })
 }
 
-// trustNotes says what an untrusted project's files would have changed.
-func (e *Explainer) trustNotes() []string {
+// notes is RuleNotes, and what an untrusted project's files would have changed.
+func (e *Explainer) notes() []string {
 	if e.Policy.Trust == steering.Trusted {
-		return nil
+		return e.RuleNotes()
 	}
-	return e.Policy.Changes
+	return slices.Concat(e.RuleNotes(), e.Policy.Changes)
 }
 
 // RuleNotes says why a whole folder of rules, or every rule, does not load.

@@ -45,7 +45,8 @@ func (p *Printer) guards(guards, excused []Guard) {
 }
 
 func (p *Printer) guard(g Guard, isFinal bool) {
-	verb, tone := verbFor(g.Action), Bad
+	verbs := map[guard.Action]string{guard.Block: "blocks", guard.Ask: "asks before", guard.Warn: "warns about"}
+	verb, tone := verbs[g.Action], Bad
 	if g.Override != "" {
 		verb, tone = "is overridden for", Doubt
 	}
@@ -66,17 +67,6 @@ func (p *Printer) guard(g Guard, isFinal bool) {
 	}
 }
 
-func verbFor(action guard.Action) string {
-	switch action {
-	case guard.Ask:
-		return "asks before"
-	case guard.Warn:
-		return "warns about"
-	default:
-		return "blocks"
-	}
-}
-
 func (p *Printer) origin(defined *diag.Position) string {
 	if defined == nil {
 		return "built in"
@@ -91,21 +81,7 @@ const maxFaults = 30
 func (p *Printer) InForce(e *Explainer, checks []string) {
 	policy := e.Policy
 	p.Linef("%s", p.Paint(Heading, "pirules"))
-	p.heading("Guards", len(policy.Guards))
-	width := 0
-	for _, g := range policy.Guards {
-		width = max(width, len(g.Name))
-	}
-	for _, g := range policy.Guards {
-		facts := append([]string{p.origin(g.Defined())}, g.Limits()...)
-		if g.NoOverride && g.Action == guard.Block {
-			facts = append(facts, "no override")
-		}
-		if standing := e.Memory.Standing(&g, e.Now); standing != "" {
-			facts = append(facts, standing)
-		}
-		p.Linef("    %-*s  %-5s  %s", width, g.Name, string(g.Action), strings.Join(facts, "; "))
-	}
+	p.list("Guards", policy.Describe(e.Memory, e.Now))
 	if len(checks) > 0 {
 		p.list("Checks", checks)
 	}

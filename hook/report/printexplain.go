@@ -92,7 +92,7 @@ func (p *Printer) Session(e *Explainer, memory *rules.Memory) {
 	}
 	p.waitingRules(catalog.Waiting(memory))
 	p.notes(e.RuleNotes())
-	p.list("Guards", e.Policy.Describe())
+	p.list("Guards", e.Policy.Describe(e.Memory, e.Now))
 	p.notes(e.Policy.Changes)
 	p.Linef("  /rules <path> tells what applies to a file.")
 }

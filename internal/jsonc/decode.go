@@ -38,14 +38,11 @@ func (f *File) Decode(pointer string, target any) *diag.Diagnostic {
 		return f.At(pointer).Errorf("config", "%v", err).Fixf("correct this value")
 	}
 
-	key := FieldOf(wrong)
-	if key == "" {
-		key = lastKey(pointer)
-	} else {
-		pointer += "/" + strings.ReplaceAll(key, ".", "/")
+	if keys := FieldOf(wrong); keys != "" {
+		pointer += "/" + strings.ReplaceAll(keys, ".", "/")
 	}
 	name := "this value"
-	if key != "" {
+	if key := pointer[strings.LastIndexByte(pointer, '/')+1:]; strings.TrimFunc(key, unicode.IsDigit) != "" {
 		name = fmt.Sprintf("%q", key)
 	}
 	if f.Kind(pointer) == List && wrong.Value != "array" {
@@ -53,15 +50,6 @@ func (f *File) Decode(pointer string, target any) *diag.Diagnostic {
 	}
 	return f.At(pointer).Errorf("config", "%s has the wrong type (%s)", name, wrong.Value).
 		Fixf("use %s", describe(wrong.Type))
-}
-
-// lastKey returns the key that a pointer ends with, or "" when it ends with an index.
-func lastKey(pointer string) string {
-	step := pointer[strings.LastIndexByte(pointer, '/')+1:]
-	if strings.TrimFunc(step, unicode.IsDigit) == "" {
-		return ""
-	}
-	return step
 }
 
 // FieldOf returns the keys that lead to a mistyped value, without the names of embedded Go structs.

@@ -89,9 +89,10 @@ func syntaxError(path, text string, err error) *diag.Diagnostic {
 // Kind is the type of a JSON value.
 type Kind hujson.Kind
 
-// The kinds that callers tell apart. Numbers, booleans and null have other values.
+// The kinds that callers tell apart. Numbers and booleans have other values.
 const (
 	Absent Kind = 0
+	Null   Kind = 'n'
 	Object Kind = '{'
 	List   Kind = '['
 	String Kind = '"'

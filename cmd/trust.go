@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"pirules/hook"
-	"pirules/hook/report"
 	"pirules/internal/diag"
 	"pirules/internal/project"
 	"pirules/steering/checks"
@@ -29,56 +28,39 @@ func (sys System) trustCommand() *cobra.Command {
 		if *revoke {
 			return sys.revokeTrust(p)
 		}
-		all := checksFromHere(p)
-		if !*show && len(all.Own()) > 0 {
-			if err := sys.recordTrust(p, all); err != nil {
+		// What is shown is what was read and recorded, even if a file has changed since.
+		all, broken := hook.LoadChecks(p)
+		if !*show && len(all.NeedingTrust()) > 0 {
+			if err := sys.recordTrust(p, &all); err != nil {
 				return err
 			}
 		}
-		// What is shown is what was read and recorded, even if a file has changed since.
-		sys.showChecks(p, all)
+		faults := slices.Concat(all.Faults, broken)
+		out := sys.printer(p)
+		out.Diagnostics(faults)
+		out.Checks(all.Sets)
+		if len(all.Sets) == 0 {
+			out.Linef("This project has no checks to trust.")
+		}
 		if *show {
 			return nil
 		}
-		return errorsAmong(all.Faults)
+		return errorsAmong(faults)
 	})
 	return command
 }
 
-// checksFromHere returns the project's checks, with all that may hide one among their faults.
-func checksFromHere(p *project.Project) *checks.Config {
-	all, broken := hook.LoadChecks(p)
-	all.Faults = append(all.Faults, broken...)
-	all.Display = func(path string) string { return fromHere(p, path) }
-	return all
-}
-
 func (sys System) recordTrust(p *project.Project, all *checks.Config) error {
-	record, setAside, err := hook.RecordTrust(p, all.Own())
-	all.OnRecord, all.TrustFault = record.Files, nil
+	record, setAside, err := hook.RecordTrust(p, all.NeedingTrust())
 	if setAside != "" {
-		fmt.Fprintln(sys.Stderr, "pirules:", diag.OneLine("the trust record was corrupt, and is set aside as "+setAside+
-			"; other projects need `pirules trust` again"))
+		sys.remark("pirules: the trust record was corrupt, and is set aside as " + setAside +
+			"; other projects need `pirules trust` again")
 	}
 	if err != nil {
 		return failed(fmt.Errorf("the checks are not trusted, because that cannot be recorded: %w", err))
 	}
+	all.Judge(record.Files, nil)
 	return nil
-}
-
-func (sys System) showChecks(p *project.Project, all *checks.Config) {
-	out := sys.printer(p)
-	out.Diagnostics(all.Faults)
-	if all.TrustFault != nil {
-		out.Linef("The record of trusted checks cannot be read: %s.", all.TrustFault.Error())
-	}
-	if len(all.Sets) == 0 {
-		out.Linef("This project has no checks to trust.")
-	}
-	for _, set := range all.Sets {
-		out.Linef("%s", out.Paint(report.Heading, all.Standing(set)+":"))
-		out.Checks(set.Checks)
-	}
 }
 
 // errorsAmong fails a command that has printed an error, so that a script does not go on with a check missing.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -23,8 +24,10 @@ func (c checked) start(fields obj) hook.Verdict {
 
 func (c checked) trustRecord() state.Trust {
 	c.Helper()
-	trust, err := c.store().ReadTrust()
-	c.must(err)
+	trust, fault := c.store().ReadTrust()
+	if fault != nil {
+		c.Fatal(fault.Message)
+	}
 	return trust
 }
 
@@ -132,7 +135,7 @@ func TestKilledTrustLeavesTheRecordWhole(t *testing.T) {
 		if c.killWithin(victim, lifetime, random) {
 			killed++
 		}
-		if !c.trustRecord().Knows(c.path("steering.json")) {
+		if len(c.trustRecord().Files[c.path("steering.json")]) == 0 {
 			t.Fatal("a kill has lost an earlier project's trust")
 		}
 	}
@@ -159,7 +162,7 @@ func TestACorruptTrustRecordTrustsNothingAndIsSetAside(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newChecked(t, lintCheck)
 			c.write("~/.pi/agent/pirules/trust.json", text)
-			c.expect(c.prompt(1), hook.Allow, "trust.json is corrupt", "are skipped")
+			c.expect(c.prompt(1), hook.Allow, "trust.json", "it is corrupt", "are skipped")
 			c.says(c.cli(0, "trust"), "set aside")
 			c.cli(0, "check", "a.ts")
 			if kept, err := os.ReadFile(c.store().TrustPath() + ".corrupt"); err != nil || string(kept) != text {
@@ -196,7 +199,7 @@ func TestALargeTrustRecordStaysWholeAndBounded(t *testing.T) {
 	c.cli(0, "trust")
 	c.says(c.cli(0, "check", "a.ts"), "ok   lint")
 	trust := c.trustRecord()
-	keepsNewest := trust.Has("/projects/7", fmt.Sprintf("%064d", 24))
+	keepsNewest := slices.Contains(trust.Files["/projects/7"], fmt.Sprintf("%064d", 24))
 	if len(trust.Files) != 501 || len(trust.Files["/projects/7"]) != 20 || !keepsNewest {
 		t.Errorf("the record has %d files, one with %d versions", len(trust.Files), len(trust.Files["/projects/7"]))
 	}
@@ -206,7 +209,7 @@ func TestALargeTrustRecordStaysWholeAndBounded(t *testing.T) {
 func TestTrustFormat1Opens(t *testing.T) {
 	c := newUntrusted(t)
 	c.write("~/.pi/agent/pirules/trust.json", `{"version":1,"data":{"files":{"/repo/steering.json":["0123"]}}}`)
-	if !c.trustRecord().Has("/repo/steering.json", "0123") {
+	if !slices.Contains(c.trustRecord().Files["/repo/steering.json"], "0123") {
 		t.Error("the record is not read")
 	}
 }

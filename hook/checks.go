@@ -40,17 +40,18 @@ func hasChecks(config *Config, state *State) bool {
 // A session with no checks gets a machine that is not kept, and has nothing to do.
 func (f *Facts) checks(config *Config, state *State) (*checks.Machine, checks.Scene) {
 	if !hasChecks(config, state) {
-		return &checks.Machine{}, checks.Scene{Config: &checks.Config{}}
+		return &checks.Machine{}, checks.Scene{}
 	}
 	return state.checksMachine(), checks.Scene{
 		Now:        f.Now,
 		Config:     loadChecks(config),
+		Display:    config.Project.Display,
 		PromptedAt: f.PromptedAt,
 		Prompted:   config.lastMessage(),
 		CanAsk:     f.HasUI,
 		Answer:     f.Answer.given(),
 		Unsaved:    state.Unsaved() != "",
-		Tree:       config.TreeID,
+		TreeNow:    config.TreeID,
 		Goal:       goalForChecks(state.Session(), config),
 	}
 }
@@ -97,10 +98,8 @@ func (f *Facts) takeChecks(step checks.Step, config *Config, state *State, then 
 		out.Add(askForTrust(step.Ask, config, state.Session()))
 	case step.Continue:
 		out.Add(decided(Continue, ""))
-	case step.Order != nil:
-		machine := &state.Session().Goal
-		isWatched := (machine.IsActive() || step.Order.Moment == checks.OnDemand) && state.Unsaved() == ""
-		out.Add(do(checksRun{f, *step.Order, machine.OfRun().Copy(), isWatched, then}))
+	case step.Round != nil:
+		out.Add(do(f.runChecks(step.Round, state, then)))
 	case f.ChecksApart:
 		out.ChecksDue = step.Due
 	// A host that does not send the event gets it in this process. Whether the agent really stops is known only later.
@@ -182,16 +181,14 @@ func checksBeforeSettle(e *BeforeSettle, config *Config, state *State) (out Outc
 	again := *e
 	again.RunFacts = e.later()
 	again.Answer = NotAsked
-	out = again.takeChecks(step, config, state, func(_ checks.Round, config *Config, state *State) Outcome {
-		return again.decide(config, state)
-	})
+	out = again.takeChecks(step, config, state, again.decide)
 	switch {
 	case step.Continue:
 		goalMachine.Prolong()
-	case step.Ask == nil && step.Order == nil:
+	case step.Ask == nil && step.Round == nil:
 		out.Add(e.take(goalMachine.ChallengeLate(e.Now)))
 	}
-	return out, step.Order != nil || out.Decision == Ask || out.Decision == Continue
+	return out, step.Round != nil || out.Decision == Ask || out.Decision == Continue
 }
 
 // checksOnContinuing tells the model what the checks have rewritten, when something else has continued the run.

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ import (
 
 // LoadChecks returns a project's checks, for a command of the user's. It also returns the faults of the config files
 // that cannot be read at all, and so may hide checks.
-func LoadChecks(p *project.Project) (all *checks.Config, broken []*diag.Diagnostic) {
+func LoadChecks(p *project.Project) (all checks.Config, broken []*diag.Diagnostic) {
 	config := Inspect(p)
 	for _, fault := range config.Policy().Diagnostics {
 		isUnread := func(file *steering.File) bool { return file.Path == fault.File && file.Source == nil }
@@ -28,37 +29,49 @@ func LoadChecks(p *project.Project) (all *checks.Config, broken []*diag.Diagnost
 	return loadChecks(config), broken
 }
 
-func loadChecks(config *Config) *checks.Config {
+func loadChecks(config *Config) (all checks.Config) {
 	p := config.Project
-	all := &checks.Config{SwitchedOff: config.SwitchedOff, Display: p.Display}
 	for _, file := range config.Policy().Files {
-		switch {
-		case file.Source == nil:
-		case file.Global: // it serves every project, and nobody wants to lint the folder that it lies in
-			all.Add(checks.Set{File: file.Path, Global: true}, file.Source, p.Root)
-		default:
-			all.Add(checks.Set{File: file.Path}, file.Source, filepath.Dir(file.Path))
+		set, dir := checks.Set{File: file.Path, Trust: checks.Untrusted}, filepath.Dir(file.Path)
+		if file.Global { // it serves every project, and nobody wants to lint the folder that it lies in
+			set.Trust, dir = checks.Own, p.Root
+		}
+		if file.Source != nil {
+			all.Add(set, file.Source, dir, config.SwitchedOff)
 		}
 	}
-	if len(all.Own()) > 0 {
-		trust, err := state.Store{Dir: p.StateDir()}.ReadTrust()
-		all.OnRecord, all.TrustFault = trust.Files, err
+	if len(all.NeedingTrust()) > 0 {
+		trust, fault := state.Store{Dir: p.StateDir()}.ReadTrust()
+		all.Judge(trust.Files, fault)
 	}
 	return all
 }
 
-func checkNames(config *Config) []string { return loadChecks(config).Names() }
+// checkNames lists the names that /guards off takes.
+func checkNames(config *Config) (names []string) {
+	for _, check := range loadChecks(config).All() {
+		names = append(names, check.Name)
+	}
+	return names
+}
 
-func checkLines(config *Config) []string { return loadChecks(config).Lines() }
+// checkLines describes each check on one line, for /guards.
+func checkLines(config *Config) (lines []string) {
+	for _, check := range loadChecks(config).All() {
+		line := fmt.Sprintf("%s (%s:%d)", check.Name, config.Project.Display(check.At.File), check.At.Line)
+		if check.Skipped != "" {
+			line += ", " + check.Skipped
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
 
 // explainChecks lists the checks that a change to the file would make due.
 func explainChecks(config *Config, explained *report.Path) {
-	all := loadChecks(config)
-	for _, set := range all.Sets {
-		for _, check := range set.Checks {
-			if slices.ContainsFunc(config.Project.Spellings(explained.Path), check.Covers) {
-				explained.Checks = append(explained.Checks, report.NewCheck(check, all.Skipped(set, check)))
-			}
+	for _, check := range loadChecks(config).All() {
+		if slices.ContainsFunc(config.Project.Spellings(explained.Path), check.Covers) {
+			explained.Checks = append(explained.Checks, report.NewCheck(check))
 		}
 	}
 }
@@ -66,10 +79,7 @@ func explainChecks(config *Config, explained *report.Path) {
 func askForTrust(sets []checks.Set, config *Config, session *Session) Outcome {
 	var text strings.Builder
 	printer := report.NewPrinter(&text, config.Project.Display, false)
-	for _, set := range sets {
-		printer.Linef("%s:", loadChecks(config).Standing(set))
-		printer.Checks(set.Checks)
-	}
+	printer.Checks(sets)
 	printer.Linef("They run on this computer with your rights, when the agent changes files. Trust them?")
 
 	out := decided(Ask, strings.TrimSpace(text.String()))
@@ -100,11 +110,11 @@ func RevokeTrust(p *project.Project) (files []string, err error) {
 	_, err = state.Store{Dir: p.StateDir()}.ChangeTrust(func(trust *state.Trust) {
 		for _, file := range Inspect(p).Policy().Files {
 			shared := checks.Set{File: file.Path}.Shared().File
-			if trust.Knows(file.Path) || trust.Knows(shared) {
-				trust.Revoke(file.Path)
-				trust.Revoke(shared)
+			if len(trust.Files[file.Path]) > 0 || len(trust.Files[shared]) > 0 {
 				files = append(files, file.Path)
 			}
+			delete(trust.Files, file.Path)
+			delete(trust.Files, shared)
 		}
 	})
 	return files, err
@@ -118,7 +128,7 @@ func recordAgreement(sets []checks.Set) Outcome {
 			if err != nil {
 				return warnOnce("The checks are trusted for this session only, because that cannot be recorded: %v.", err)
 			}
-			state.checksMachine().Recorded(sets)
+			state.checksMachine().Recorded()
 			return Outcome{}
 		}}
 	}))

@@ -66,19 +66,19 @@ func (e *GoalTool) checkUpdate(checked *goal.Goal, config *Config, state *State)
 	scene.CanAsk = false // the user has been asked for trust at the start of the run, and a tool's call is no time
 	step := machine.Due(checks.OnDemand, scene)
 	later := e.later()
-	out := later.takeChecks(step, config, state, func(round checks.Round, config *Config, state *State) Outcome {
+	out := later.takeChecks(step, config, state, func(config *Config, state *State) Outcome {
 		return withGoal(&later, config, state, func(*Session) Outcome {
-			return later.finishUpdate(checked, round, config, state)
+			return later.finishUpdate(checked, step.Round, config, state)
 		})
 	})
-	if step.Order == nil {
-		out.Add(e.finishUpdate(checked, checks.Round{}, config, state))
+	if step.Round == nil {
+		out.Add(e.finishUpdate(checked, &checks.Round{}, config, state))
 	}
 	return out
 }
 
 // finishUpdate answers update_goal, or asks for its review. The user may have changed the goal while the checks ran.
-func (f *RunFacts) finishUpdate(checked *goal.Goal, round checks.Round, config *Config, state *State) Outcome {
+func (f *RunFacts) finishUpdate(checked *goal.Goal, round *checks.Round, config *Config, state *State) Outcome {
 	session := state.Session()
 	machine, scene := f.checks(config, state)
 	out := f.take(session.Goal.Finish(checked, goalRuns(machine.Obstacles(round, scene)), f.world(config, session)))

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"pirules/internal/diag"
 	"pirules/internal/paths"
 )
 
@@ -25,60 +26,45 @@ type Trust struct {
 
 var trustFormat = Format[Trust]{Version: 1}
 
-// Has reports whether a config file's checks are trusted with this content.
-func (t Trust) Has(file, digest string) bool { return slices.Contains(t.Files[file], digest) }
-
-// Knows reports whether any version of a config file's checks is trusted.
-func (t Trust) Knows(file string) bool { return len(t.Files[file]) > 0 }
-
 // Add trusts a config file's checks with this content.
 func (t *Trust) Add(file, digest string) {
-	if t.Has(file, digest) {
+	if slices.Contains(t.Files[file], digest) {
 		return
 	}
 	if t.Files == nil {
 		t.Files = map[string][]string{}
 	}
-	digests := t.Files[file]
-	digests = append(digests, digest)
+	digests := slices.Concat(t.Files[file], []string{digest})
 	t.Files[file] = digests[max(0, len(digests)-maxTrustedVersions):]
 }
-
-// Revoke ends the trust in every version of a config file's checks.
-func (t *Trust) Revoke(file string) { delete(t.Files, file) }
 
 // TrustPath returns the trust record, or "" when its folder cannot be known.
 func (s Store) TrustPath() string { return paths.Join(s.Dir, "trust.json") }
 
-// ReadTrust returns the record as last saved. With an error, which names the fix, it trusts nothing.
-func (s Store) ReadTrust() (Trust, error) {
-	path := s.TrustPath()
-	stored, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Trust{}, nil
+// ReadTrust returns the record as last saved. With a fault, it trusts nothing.
+func (s Store) ReadTrust() (trust Trust, fault *diag.Diagnostic) {
+	at := diag.Position{File: s.TrustPath()}
+	stored, err := os.ReadFile(at.File)
+	if err == nil {
+		trust, err = trustFormat.decode(stored)
 	}
-	if err != nil {
-		return Trust{}, err
-	}
-	trust, err := trustFormat.decode(stored)
+	fault = at.Errorf("trust", "the record of trusted checks cannot be read (%v)", err)
 	switch {
+	case err == nil || errors.Is(err, fs.ErrNotExist):
+		return trust, nil
 	case errors.Is(err, errNewer):
-		return Trust{}, s.newerTrust()
-	case err != nil:
-		return Trust{}, fmt.Errorf("%s is corrupt; `pirules trust` starts a new one", path)
+		return Trust{}, fault.Fixf("upgrade pirules")
+	case stored == nil:
+		return Trust{}, fault.Fixf("make it a file that you can read")
 	}
-	return trust, nil
+	return Trust{}, fault.Fixf("it is corrupt, so run `pirules trust` to start a new one")
 }
 
 // ChangeTrust changes the record under its lock. If the old one was corrupt, it returns where that is set aside.
 func (s Store) ChangeTrust(change func(*Trust)) (setAside string, err error) {
 	setAside, err = trustFormat.Change(s, s.TrustPath(), s.TrustPath(), trustLockWait, change)
 	if errors.Is(err, errNewer) {
-		err = s.newerTrust()
+		err = fmt.Errorf("%s is %w; upgrade pirules", s.TrustPath(), errNewer) // a new session would not help
 	}
 	return setAside, err
-}
-
-func (s Store) newerTrust() error {
-	return fmt.Errorf("%s is %w; upgrade pirules", s.TrustPath(), errNewer)
 }

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"fmt"
 	"strings"
 
 	"pirules/hook"
@@ -13,14 +12,10 @@ import (
 func checkChecks(p *project.Project) []Result {
 	all, _ := hook.LoadChecks(p) // the answer on the guards names a broken file
 	var answers []Result
-	if all.TrustFault != nil {
-		text := fmt.Sprintf("the record of trusted checks cannot be read: %v", all.TrustFault)
-		answers = append(answers, Result{Name: "checks", Status: Fault, Text: text})
-	}
 	for _, set := range all.Sets {
-		text := strings.Replace(all.Standing(set), "The", "the", 1)
+		text := strings.Replace(set.Standing(p.Display), "The", "the", 1)
 		answer := Result{Name: "checks", Status: OK, Text: text}
-		if !all.Trusted(set) {
+		if !set.IsTrusted() {
 			answer.Status = Warning
 			answer.Text += ", so they do not run"
 			answer.Fix = "pirules trust"

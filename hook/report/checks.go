@@ -1,44 +1,30 @@
 package report
 
 import (
-	"fmt"
+	"cmp"
 	"strings"
 
 	"pirules/internal/diag"
 	"pirules/steering/checks"
 )
 
-// Check describes a check.
+// Check is a check with its paths and its time-out as text.
 type Check struct {
-	Name    string        `json:"name"`
-	Run     string        `json:"run"`
-	Paths   []string      `json:"paths,omitempty"`
-	When    checks.Moment `json:"when"`
-	Timeout string        `json:"timeout"`
-	Folder  string        `json:"folder"`
-	Defined diag.Position `json:"defined"`
-	// Skipped is why the check does not run, or "".
-	Skipped string `json:"skipped,omitempty"`
+	checks.Check
+	Paths   []string `json:"paths,omitempty"`
+	Timeout string   `json:"timeout"`
 }
 
 // NewCheck describes a check.
-func NewCheck(c checks.Check, skipped string) Check {
-	return Check{
-		Name:    c.Name,
-		Run:     c.Run,
-		Paths:   c.Paths.Texts(),
-		When:    c.When,
-		Timeout: diag.Duration(c.Timeout),
-		Folder:  c.Dir,
-		Defined: c.At,
-		Skipped: skipped,
-	}
-}
+func NewCheck(c checks.Check) Check { return Check{c, c.Paths.Texts(), diag.Duration(c.Timeout)} }
 
 // Checks prints all that the user needs to know in order to trust some checks. No command is cut short.
-func (p *Printer) Checks(list []checks.Check) {
-	for _, check := range list {
-		p.check("  ", NewCheck(check, ""))
+func (p *Printer) Checks(sets []checks.Set) {
+	for _, set := range sets {
+		p.Linef("%s", p.Paint(Heading, set.Standing(p.display)+":"))
+		for _, check := range set.Checks {
+			p.check("  ", NewCheck(check))
+		}
 	}
 }
 
@@ -53,15 +39,12 @@ func (p *Printer) checksOfFile(list []Check) {
 }
 
 func (p *Printer) check(indent string, c Check) {
-	files := "any file"
-	if len(c.Paths) > 0 {
-		files = strings.Join(c.Paths, ", ")
-	}
-	when := fmt.Sprintf("runs before the agent stops, if it has changed %s", files)
+	files := cmp.Or(strings.Join(c.Paths, ", "), "any file")
+	when := "runs before the agent stops, if it has changed"
 	if c.When == checks.AfterEdit {
-		when = fmt.Sprintf("runs after each turn that changes %s", files)
+		when = "runs after each turn that changes"
 	}
-	p.Linef("%s%s (%s) %s", indent, p.Paint(Good, c.Name), p.place(c.Defined), when)
+	p.Linef("%s%s (%s) %s %s", indent, p.Paint(Good, c.Name), p.place(c.At), when, files)
 	p.Linef("%s  %s", indent, c.Run)
 	if c.Skipped != "" {
 		p.Linef("%s  %s", indent, p.Paint(Doubt, "It is skipped, because it is "+c.Skipped+"."))

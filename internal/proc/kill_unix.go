@@ -40,11 +40,6 @@ func killTree(leader *os.Process) error {
 	return nil
 }
 
-// killLeftovers kills what a job that has ended left running in the background.
-func killLeftovers(leader *os.Process) {
-	_ = killTree(leader) // it never fails
-}
-
 // family lists the processes of a session, and all their descendants.
 func family(session int) []int {
 	var members []int

@@ -16,7 +16,3 @@ func isolate(process *exec.Cmd) {
 func killTree(leader *os.Process) error {
 	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run()
 }
-
-// killLeftovers does nothing: Windows finds descendants only through a leader that is alive,
-// and may already have given its number to another program.
-func killLeftovers(*os.Process) {}

@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -71,12 +74,7 @@ func Run(ctx context.Context, job Job) Result {
 	}
 
 	output := tail{limit: cmp.Or(job.KeepOutput, keptOutput)}
-	process := exec.CommandContext(limited, job.program(), job.arguments()...)
-	process.Dir = job.Dir
-	process.Env = job.environment(process.Environ())
-	if job.Input != "" {
-		process.Stdin = strings.NewReader(job.Input)
-	}
+	process := job.process(limited)
 	process.Stdout = &output
 	process.Stderr = &output
 	process.WaitDelay = outputWait
@@ -84,8 +82,9 @@ func Run(ctx context.Context, job Job) Result {
 	isolate(process)
 
 	err := process.Run()
-	if process.Process != nil {
-		killLeftovers(process.Process)
+	// Windows finds descendants only through a leader that is alive, and may have given its number to another program.
+	if process.Process != nil && runtime.GOOS != "windows" {
+		_ = killTree(process.Process) // elsewhere it never fails
 	}
 
 	result := Result{Output: output.text()}
@@ -106,41 +105,27 @@ func Run(ctx context.Context, job Job) Result {
 	return result
 }
 
-func (s Shell) program() string {
-	if s.Path != "" {
-		return s.Path
+func (j Job) process(ctx context.Context) *exec.Cmd {
+	if j.Path == "" {
+		bash, _ := exec.LookPath("bash")
+		j.Path = cmp.Or(bash, "sh")
 	}
-	bash, err := exec.LookPath("bash")
-	if err != nil {
-		return "sh"
+	if len(j.Shell.Args) == 0 {
+		j.Shell.Args = []string{"-c"}
 	}
-	return bash
-}
-
-func (j Job) arguments() []string {
-	script := j.Command
 	if j.Prefix != "" {
-		script = j.Prefix + "\n" + script
+		j.Command = j.Prefix + "\n" + j.Command
 	}
-	var arguments []string
-	arguments = append(arguments, j.Shell.Args...)
-	if len(arguments) == 0 {
-		arguments = append(arguments, "-c")
+	// The word after the command becomes $0, and the rest become "$@".
+	process := exec.CommandContext(ctx, j.Path, slices.Concat(j.Shell.Args, []string{j.Command, j.Path}, j.Args)...)
+	process.Dir = j.Dir
+	if j.BinDir != "" {
+		folders := append([]string{j.BinDir}, filepath.SplitList(os.Getenv("PATH"))...)
+		// Of two values for one name, os/exec keeps the later.
+		process.Env = append(process.Environ(), "PATH="+strings.Join(folders, string(os.PathListSeparator)))
 	}
-	// The word after the script becomes $0, and the rest become "$@".
-	arguments = append(arguments, script, j.program())
-	return append(arguments, j.Args...)
-}
-
-func (s Shell) environment(inherited []string) []string {
-	if s.BinDir == "" {
-		return inherited
+	if j.Input != "" {
+		process.Stdin = strings.NewReader(j.Input)
 	}
-	folders := []string{s.BinDir}
-	path := os.Getenv("PATH")
-	if path != "" {
-		folders = append(folders, path)
-	}
-	// Of two values for one name, os/exec keeps the later.
-	return append(inherited, "PATH="+strings.Join(folders, string(os.PathListSeparator)))
+	return process
 }

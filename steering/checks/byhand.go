@@ -3,7 +3,6 @@ package checks
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -17,67 +16,63 @@ import (
 
 // This file finds the files where there is no checkpoint to go by, as for `pirules check`.
 
-// ByHand returns a runner for the given files and those in the given folders, or with none for what git shows as
-// changed. An error says that the user must name other files. The caller sets Execute.
-func ByHand(p *project.Project, given []string) (Runner, error) {
-	if len(given) == 0 && !git.IsCheckout(p.Root) {
-		return Runner{}, errors.New("git cannot tell what has changed here; name the files to check, or . for all")
+// RunByHand runs the round on the given files and those in the given folders, or with none on what git shows as
+// changed. An error says that the user must name other files.
+func (r *Round) RunByHand(runner Runner, given []string) error {
+	p := runner.Project
+	if len(r.Checks) == 0 {
+		return nil
 	}
-	var places, named []string
+	if len(given) == 0 && !git.IsCheckout(p.Root) {
+		return errors.New("git cannot tell what has changed here; name the files to check, or . for all")
+	}
+	var places []string
+	named := files{}
 	for _, text := range given {
-		place, files, err := filesAt(p, text)
-		if err != nil {
-			return Runner{}, err
+		path := p.Abs(text)
+		place := filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
+		names := []string{place}
+		if paths.IsDir(path) {
+			place = paths.Real(path)
+			names, _ = git.NewClient(p.Env, tree.Budget).FilesBelow(place) // where git cannot, the look finds every file
+		}
+		switch {
+		case !paths.Exists(place):
+			return fmt.Errorf("%s does not exist", text)
+		case !paths.Contains(p.Root, place):
+			return fmt.Errorf("%s is not in this project, %s", text, p.Root)
 		}
 		places = append(places, place)
-		named = append(named, files...)
+		named.include(place, names)
 	}
-	isWanted := func(path string) bool {
-		return places == nil || slices.ContainsFunc(places, func(place string) bool { return paths.Contains(place, path) })
-	}
-	return Runner{Project: p, WorkSince: lookWithoutCheckpoint(p, isWanted, named)}, nil
+	runner.WorkSince = lookWithoutCheckpoint(p, places, named)
+	r.Run(runner)
+	return nil
 }
 
-// lookWithoutCheckpoint returns a look that takes for changed the named files, and the wanted ones that are not
-// committed and may have been written since the moment. Outside git, no file is committed.
-func lookWithoutCheckpoint(p *project.Project, isWanted func(string) bool, named []string) Look {
+// lookWithoutCheckpoint returns a look that takes for changed the named files, and those that are not committed and
+// may have been written since the moment. With places, it looks only there. Outside git, no file is committed.
+func lookWithoutCheckpoint(p *project.Project, places []string, named files) func(time.Time) (tree.Work, error) {
 	var snapshot *tree.Snapshot
 	return func(since time.Time) (work tree.Work, err error) {
 		snapshot, err = tree.Look(p, git.NewClient(p.Env, tree.Budget), p.Root, snapshot)
 		if err != nil {
 			return work, err
 		}
-		files := changes{}
+		// Of two changes to one file, the later counts.
+		for path, version := range named {
+			work.Changes = append(work.Changes, tree.Change{Path: path, Now: version})
+		}
 		for _, path := range snapshot.Uncommitted() {
-			if isWanted(string(path)) && filetime.MayBeSince(snapshot.Files[path].ChangedAt(), since) {
-				files[string(path)] = tree.Change{Path: string(path), Now: snapshot.Files[path].Version}
+			holds := func(place string) bool { return paths.Contains(place, string(path)) }
+			file := snapshot.Files[path]
+			if (places == nil || slices.ContainsFunc(places, holds)) && filetime.MayBeSince(file.ChangedAt(), since) {
+				work.Changes = append(work.Changes, tree.Change{Path: string(path), Now: file.Version})
 			}
 		}
-		files.include(named)
-		if blind := snapshot.Blind(); blind != "" && named == nil {
+		if blind := snapshot.Blind(); blind != "" && len(named) == 0 {
 			work.Unseen = []string{blind}
 		}
-		work.Changes = slices.Collect(maps.Values(files))
 		return work, nil
 	}
-}
-
-// filesAt returns the real path of what the user has named, and that file or those that git lists in that folder.
-func filesAt(p *project.Project, text string) (path string, files []string, err error) {
-	path = p.Abs(text)
-	isFolder := paths.IsDir(path)
-	if isFolder {
-		path = paths.Real(path)
-	}
-	path = filepath.Join(paths.Real(filepath.Dir(path)), filepath.Base(path))
-	switch {
-	case !paths.Exists(path):
-		return "", nil, fmt.Errorf("%s does not exist", text)
-	case !paths.Contains(p.Root, path):
-		return "", nil, fmt.Errorf("%s is not in this project, %s", text, p.Root)
-	case !isFolder:
-		return path, []string{path}, nil
-	}
-	listed, _ := git.NewClient(p.Env, tree.Budget).FilesBelow(path) // where git cannot, the look finds every file
-	return path, absolute(path, listed), nil
 }

@@ -9,133 +9,106 @@ import (
 	"strings"
 	"time"
 
+	"pirules/internal/paths"
 	"pirules/internal/tree"
 )
 
 // This file tells which changes a session answers for.
 
-// Span is the time whose changes count. Those of another session never do.
-type Span struct {
-	// Since is the start of the run. What the user or a background job has changed since then counts too,
+// span is the time whose changes count. Those of another session never do.
+type span struct {
+	// since is the start of the run. What the user or a background job has changed since then counts too,
 	// unless the run has only read.
-	Since    time.Time
-	OnlyRead bool
-	// Earlier is the start of the work that the run takes up, or zero. Of that time only the session's own changes
-	// count, as do the files in Owed, and only if the run changes something itself or is Resumed.
-	Earlier time.Time
-	Owed    []string
-	Resumed bool
-	// Unrecorded says that the run's start has no checkpoint. What is uncommitted, and not older, then counts.
-	Unrecorded bool
+	since    time.Time
+	onlyRead bool
+	// earlier is the start of the work that the run takes up, or zero. Of that time only the session's own changes
+	// count, as do the files in owed. They are held back from a run that changes nothing and resumes no goal.
+	earlier            time.Time
+	owed               []string
+	resumes, holdsBack bool
+	// unrecorded says that the run's start has no checkpoint. What is uncommitted, and not older, then counts.
+	unrecorded bool
 }
 
-// changes holds changed files, by their absolute paths.
-type changes map[string]tree.Change
-
-func (c changes) paths() []string { return slices.Sorted(maps.Keys(c)) }
-
-func (c changes) where(keep func(tree.Change) bool) changes {
-	kept := changes{}
-	maps.Copy(kept, c)
-	maps.DeleteFunc(kept, func(_ string, change tree.Change) bool { return !keep(change) })
-	return kept
-}
-
-// include adds the files that are named. One that has not changed needs no more than to be told from a missing one.
-func (c changes) include(named []string) {
-	for _, path := range named {
-		if _, known := c[path]; known {
-			continue
-		}
-		change := tree.Change{Path: path}
-		if info, err := os.Lstat(path); err == nil {
-			change.Now = tree.Version{Mode: info.Mode(), Sum: "unchanged"}
-		}
-		c[path] = change
+// look finds the changes that count now.
+func (r *Round) look() {
+	work, err := r.runner.WorkSince(r.since)
+	recent := counted(work, tree.Session, tree.Unsure, tree.Nobody)
+	if r.onlyRead {
+		recent = counted(work, tree.Session)
 	}
-}
-
-// stamp stands for a file in its present version.
-func stamp(change tree.Change) string {
-	return digest([]byte(change.Path), change.Now.Sum, change.Now.Mode)[:16]
-}
-
-func (c changes) stamps() []string {
-	var stamps []string
-	for _, change := range c {
-		stamps = append(stamps, stamp(change))
+	all := files{}
+	if err == nil && !r.earlier.IsZero() {
+		work, err = r.runner.WorkSince(r.earlier)
+		all = counted(work, tree.Session, tree.Unsure)
 	}
-	slices.Sort(stamps)
-	return stamps
-}
+	if err != nil {
+		r.Blind = err.Error()
+		return
+	}
+	r.Blind = strings.Join(work.Unseen, "; ")
+	all.include(r.runner.Project.Root, r.owed)
+	maps.Copy(all, recent)
 
-// unlike returns the files that differ from an earlier look, in order.
-func (c changes) unlike(earlier changes) []string {
-	both := maps.Clone(earlier)
-	maps.Copy(both, c)
-	return slices.DeleteFunc(both.paths(), func(path string) bool { return c[path].Now == earlier[path].Now })
+	if isFirst := r.changed == nil; isFirst {
+		r.holdsBack = len(recent) == 0 && len(all) > 0 && !r.resumes
+	}
+	r.work = work
+	r.changed = all
+	if r.holdsBack {
+		r.changed = recent
+	}
 }
 
 // counted returns the changes of some authors, but for those to files that git ignores.
-func counted(work tree.Work, authors ...tree.Author) changes {
-	found := changes{}
+func counted(work tree.Work, authors ...tree.Author) files {
+	found := files{}
 	for _, change := range work.Changes {
 		if !change.Ignored && slices.Contains(authors, change.Author) {
-			found[change.Path] = change
+			found[change.Path] = change.Now
 		}
 	}
 	return found
 }
 
-// look finds the changes that count now, and returns the files that have changed since the round last looked.
-func (r *round) look() []string {
-	work, err := r.WorkSince(r.Since)
-	recent := counted(work, tree.Session, tree.Unsure, tree.Nobody)
-	if r.OnlyRead {
-		recent = counted(work, tree.Session)
-	}
-	earlier := changes{}
-	if err == nil && !r.Earlier.IsZero() {
-		work, err = r.WorkSince(r.Earlier)
-		earlier = counted(work, tree.Session, tree.Unsure)
-	}
-	if err != nil {
-		r.Blind = err.Error()
-		return nil
-	}
-	r.Blind = strings.Join(work.Unseen, "; ")
-	earlier.include(absolute(r.Project.Root, r.Owed))
+// files holds a version of each of some files, by its absolute path.
+type files map[string]tree.Version
 
-	last := r.changed
-	if last == nil {
-		isChat := len(recent) == 0 && !r.Resumed
-		r.HeldBack = isChat && len(earlier) > 0
-	}
-	r.Work = work
-	r.changed = recent
-	if !r.HeldBack {
-		maps.Copy(earlier, recent)
-		r.changed = earlier
-	}
-	if last == nil {
-		return nil
-	}
-	return r.changed.unlike(last)
+func (f files) paths() []string { return slices.Sorted(maps.Keys(f)) }
+
+func (f files) where(keep func(path string, version tree.Version) bool) files {
+	kept := files{}
+	maps.Copy(kept, f)
+	maps.DeleteFunc(kept, func(path string, version tree.Version) bool { return !keep(path, version) })
+	return kept
 }
 
-func absolute(root string, names []string) []string {
-	var files []string
+// include adds the files that are named. One that has not changed needs no more than to be told from a missing one.
+func (f files) include(root string, names []string) {
 	for _, name := range names {
-		files = append(files, filepath.Join(root, name))
+		path := paths.Absolute(root, name)
+		if _, known := f[path]; known {
+			continue
+		}
+		f[path] = tree.Version{}
+		if info, err := os.Lstat(path); err == nil {
+			f[path] = tree.Version{Mode: info.Mode(), Sum: "unchanged"}
+		}
 	}
-	return files
 }
 
-func relative(root string, files []string) []string {
-	var names []string
-	for _, file := range files {
-		name, _ := filepath.Rel(root, file)
-		names = append(names, filepath.ToSlash(cmp.Or(name, file)))
+// unlike returns, in order, the files that differ from an earlier look.
+func (f files) unlike(earlier files) []string {
+	both := files{}
+	maps.Copy(both, earlier)
+	maps.Copy(both, f)
+	return slices.DeleteFunc(both.paths(), func(path string) bool { return f[path] == earlier[path] })
+}
+
+func relative(root string, absolute []string) (names []string) {
+	for _, path := range absolute {
+		name, _ := filepath.Rel(root, path)
+		names = append(names, filepath.ToSlash(cmp.Or(name, path)))
 	}
 	return names
 }

@@ -27,14 +27,16 @@ func Moments() []string { return []string{string(AtStop), string(AfterEdit)} }
 
 // Check is a command that must pass on the files that it covers.
 type Check struct {
-	Name    string
-	Run     string // as the user wrote it
-	Paths   glob.List
-	When    Moment
-	Timeout time.Duration
+	Name    string        `json:"name"`
+	Run     string        `json:"run"` // as the user wrote it
+	Paths   glob.List     `json:"-"`
+	When    Moment        `json:"when"`
+	Timeout time.Duration `json:"-"`
 	// Dir is the folder in which the command runs, and from which Paths start.
-	Dir string
-	At  diag.Position
+	Dir string        `json:"folder"`
+	At  diag.Position `json:"defined"`
+	// Skipped completes "the check is ..." for one that does not run, and is else "".
+	Skipped string `json:"skipped,omitempty"`
 
 	script     string // Run, with "$@" for the files
 	takesFiles bool
@@ -57,23 +59,6 @@ func (c Check) ID() string {
 func (c Check) Covers(path string) bool {
 	rel, below := paths.Within(c.Dir, path)
 	return below && c.Paths.Match(rel)
-}
-
-// Set is the checks of one config file. They are trusted together.
-type Set struct {
-	File string
-	// Global says that the file is the user's own, which needs no trust.
-	Global bool
-	Checks []Check
-}
-
-// ID is what trust is recorded by. Comments, layout and the file's other keys do not change it.
-func (s Set) ID() string {
-	var ids []string
-	for _, check := range s.Checks {
-		ids = append(ids, check.ID())
-	}
-	return digest(ids)
 }
 
 func digest(values ...any) string {

@@ -2,12 +2,13 @@ package checks
 
 import (
 	"fmt"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"pirules/internal/paths"
 	"pirules/internal/proc"
 )
 
@@ -19,13 +20,13 @@ const (
 )
 
 // execute runs a check's command on files, in as many parts as they need, up to the first part that fails.
-func (r Runner) execute(check Check, files []string) proc.Result {
+func (r *Round) execute(check Check, files []string) Result {
 	parts := [][]string{nil}
 	if check.takesFiles {
-		parts = split(check.arguments(files), argumentLimit())
+		parts = commandLines(relative(check.Dir, files))
 	}
-	var result proc.Result
-	for i, args := range parts {
+	var ran proc.Result
+	for i := 0; i < len(parts) && ran.Passed(); i++ {
 		text := "Checking: " + check.Name
 		if check.isOfGoal() {
 			text = "Checking the goal: " + check.Run
@@ -33,48 +34,42 @@ func (r Runner) execute(check Check, files []string) proc.Result {
 		if len(parts) > 1 {
 			text += fmt.Sprintf(" (part %d of %d)", i+1, len(parts))
 		}
-		result = r.Execute(text, proc.Job{Dir: check.Dir, Command: check.script, Args: args, Timeout: check.Timeout})
-		if !result.Passed() {
-			break
-		}
+		ran = r.runner.Execute(text, proc.Job{Dir: check.Dir, Command: check.script, Args: parts[i], Timeout: check.Timeout})
 	}
-	return result
+	r.Interrupted = ran.Interrupted
+	return Result{Name: check.Name, Run: check.Run, Cause: ran.Cause, Output: ran.Output, CannotStart: r.cannotStart(ran)}
 }
 
-// arguments names files from the check's own folder, in such a way that no program takes one for anything else.
-func (c Check) arguments(files []string) []string {
-	var args []string
-	for _, file := range files {
-		name, _ := paths.Within(c.Dir, file)
+// cannotStart goes by the two statuses that shells have for a program which they cannot find or execute. They name
+// the script at fault, and if that is among the changes, the model can put it right.
+func (r *Round) cannotStart(ran proc.Result) bool {
+	const notExecutable, notFound = 126, 127
+	words := strings.FieldsFunc(ran.Output, func(r rune) bool { return unicode.IsSpace(r) || r == ':' || r == '/' })
+	isNamed := func(file string) bool { return slices.Contains(words, filepath.Base(file)) }
+	return (ran.ExitCode == notFound || ran.ExitCode == notExecutable) && !slices.ContainsFunc(r.changed.paths(), isNamed)
+}
+
+// commandLines divides the names of files among command lines, spelt so that no program takes one for anything else.
+func commandLines(names []string) (lines [][]string) {
+	limit := maxArguments
+	if runtime.GOOS == "windows" {
+		limit = maxArgumentsWindows
+	}
+	room := 0
+	for _, name := range names {
 		first, _ := utf8.DecodeRuneInString(name)
 		// Programs read -x and +x as options, @x as a file of options, !x as an exclusion and x=y as a setting.
 		startsPlainly := unicode.IsLetter(first) || unicode.IsDigit(first) || first == '.' || first == '_'
 		if !startsPlainly || strings.Contains(name, "=") {
 			name = "./" + name
 		}
-		args = append(args, name)
-	}
-	return args
-}
-
-func argumentLimit() int {
-	if runtime.GOOS == "windows" {
-		return maxArgumentsWindows
-	}
-	return maxArguments
-}
-
-// split divides arguments into command lines of at most limit bytes.
-func split(args []string, limit int) [][]string {
-	const overhead = len(` ""`)
-	var parts [][]string
-	start, size := 0, 0
-	for i, arg := range args {
-		if i > start && size+len(arg)+overhead > limit {
-			parts = append(parts, args[start:i])
-			start, size = i, 0
+		size := len(name) + len(` ""`)
+		if size > room {
+			lines = append(lines, nil)
+			room = limit
 		}
-		size += len(arg) + overhead
+		lines[len(lines)-1] = append(lines[len(lines)-1], name)
+		room -= size
 	}
-	return append(parts, args[start:])
+	return lines
 }

@@ -10,8 +10,11 @@ import (
 	"time"
 
 	"pirules/internal/diag"
+	"pirules/internal/filetree"
 	"pirules/internal/glob"
 	"pirules/internal/jsonc"
+	"pirules/internal/paths"
+	"pirules/internal/project"
 	"pirules/internal/shell"
 )
 
@@ -19,7 +22,7 @@ const (
 	// Placeholder stands for the changed files in a check's command.
 	Placeholder = "{files}"
 
-	defaultTimeout = 2 * time.Minute
+	defaultTimeout = "2m"
 	// maxTimeout also catches a number that was meant as milliseconds.
 	maxTimeout = 2 * time.Hour
 
@@ -49,14 +52,6 @@ func (t *Timeout) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (t Timeout) duration() (limit time.Duration, ok bool) {
-	if t == "" {
-		return defaultTimeout, true
-	}
-	limit, ok = diag.ParseLength(string(t), time.Second)
-	return limit, ok && limit > 0 && limit <= maxTimeout
-}
-
 // Read returns the checks of a config file, which run in dir. An entry with an error is left out.
 // For a file with no checks it decodes nothing.
 func Read(source *jsonc.File, dir string) ([]Check, []*diag.Diagnostic) {
@@ -72,20 +67,20 @@ func Read(source *jsonc.File, dir string) ([]Check, []*diag.Diagnostic) {
 	var checks []Check
 	var faults []*diag.Diagnostic
 	for i := range entries {
-		reader := entryReader{source, fmt.Sprint("/checks/", i)}
-		check, fault := reader.read(dir)
+		pointer := fmt.Sprint("/checks/", i)
+		check, fault := readEntry(source, pointer, dir)
 		if fault != nil {
 			fault.Message += ", so this check does not run"
 			faults = append(faults, fault)
 			continue
 		}
 		if slices.ContainsFunc(checks, func(other Check) bool { return other.Name == check.Name }) {
-			repeat := reader.at("name").Warnf("repeated-name", "two checks are named %q; both run", check.Name)
+			repeat := source.At(pointer+"/name").Warnf("repeated-name", "two checks are named %q; both run", check.Name)
 			faults = append(faults, repeat.Fixf("rename one, so that messages tell them apart"))
 		}
 		// Given no files, many linters pass.
 		if strings.Contains(check.Run, "$"+Placeholder) && !strings.Contains(check.Run, "files=") {
-			slip := reader.at("run").Warnf("check", "${files} is a shell variable, so %s gets no files", check.Name)
+			slip := source.At(pointer+"/run").Warnf("check", "${files} is a shell variable, so %s gets no files", check.Name)
 			faults = append(faults, slip.Fixf("write {files}, without the $"))
 		}
 		checks = append(checks, check)
@@ -93,38 +88,30 @@ func Read(source *jsonc.File, dir string) ([]Check, []*diag.Diagnostic) {
 	return checks, faults
 }
 
-// entryReader reads one item of "checks".
-type entryReader struct {
-	source  *jsonc.File
-	pointer string
-}
-
-func (r entryReader) at(key string) diag.Position { return r.source.At(r.pointer + "/" + key) }
-
-func (r entryReader) read(dir string) (Check, *diag.Diagnostic) {
+func readEntry(source *jsonc.File, pointer, dir string) (Check, *diag.Diagnostic) {
 	var entry Entry
-	if fault := r.source.Decode(r.pointer, &entry); fault != nil {
+	if fault := source.Decode(pointer, &entry); fault != nil {
 		return Check{}, fault
 	}
+	badMoment := jsonc.Choose(source, pointer+"/when", `"when"`, &entry.When, Moments())
 	check := Check{
 		Name: strings.TrimSpace(entry.Name),
 		Run:  strings.TrimSpace(entry.Run),
 		When: cmp.Or(entry.When, AtStop),
 		Dir:  dir,
-		At:   r.source.At(r.pointer),
+		At:   source.At(pointer),
 	}
 	var isTime bool
 	var badShell error
 	var badGlob *diag.Diagnostic
-	check.Timeout, isTime = entry.Timeout.duration()
+	check.Timeout, isTime = diag.ParseLength(cmp.Or(string(entry.Timeout), defaultTimeout), time.Second)
 	check.script, check.takesFiles, badShell = shell.WithArguments(check.Run, Placeholder)
 	if len(entry.Paths) > 0 {
-		check.Paths, badGlob = glob.Parse(r.at("paths"), entry.Paths...)
+		check.Paths, badGlob = glob.Parse(source.At(pointer+"/paths"), entry.Paths...)
 	}
 	fault := func(key, problem, fix string) *diag.Diagnostic {
-		return r.at(key).Errorf("check", "%q %s", key, problem).Fixf("%s", fix)
+		return source.At(pointer+"/"+key).Errorf("check", "%q %s", key, problem).Fixf("%s", fix)
 	}
-	when := diag.Clip(string(check.When), 40)
 	switch {
 	case check.Name == "":
 		return check, fault("name", "is missing", `add one, such as "name": "lint"`)
@@ -135,15 +122,39 @@ func (r entryReader) read(dir string) (Check, *diag.Diagnostic) {
 	case len(check.Run) > maxRunLength:
 		return check, fault("run", "is longer than 2000 bytes", "move the command into a script")
 	case errors.Is(badShell, shell.ErrMisplaced):
-		return check, r.at("run").
-			Errorf("check", "{files} must be an argument of its own, or a file's name could run as a command").
-			Fixf("write it as in `lint {files}`, or `sh -c 'lint \"$@\"' sh {files}`")
+		return check, fault("run", "could run a file's name as a command: {files} must be an argument of its own",
+			"write it as in `lint {files}`, or `sh -c 'lint \"$@\"' sh {files}`")
 	case badShell != nil:
 		return check, fault("run", fmt.Sprintf("is not valid shell (%v)", badShell), "correct the command")
-	case !slices.Contains(Moments(), when):
-		return check, fault("when", fmt.Sprintf("cannot be %q", when), diag.Suggest(when, Moments()))
-	case !isTime:
+	case !isTime || check.Timeout == 0 || check.Timeout > maxTimeout:
 		return check, fault("timeout", "is not a time of up to 2h", `give seconds, as in 90, or a duration, as in "10m"`)
 	}
-	return check, badGlob
+	return check, cmp.Or(badMoment, badGlob)
+}
+
+// Lint returns all that Read finds in a config file whose folder is dir, and what would keep a check from ever
+// running or passing. The tree is that of the project.
+func Lint(p *project.Project, source *jsonc.File, dir string, tree *filetree.Tree) []*diag.Diagnostic {
+	checks, found := Read(source, dir)
+	folder, inProject := paths.Within(p.Root, dir)
+	prefix := strings.TrimPrefix(folder+"/", "./")
+	matches := func(g glob.Glob) bool {
+		_, isFound := tree.Find(g, prefix)
+		return isFound
+	}
+	for _, check := range checks {
+		// Only a warning, since the agent's shell need not be bash.
+		_, fault := shell.Read(check.script, shell.Setting{Project: p})
+		if fault != nil {
+			invalid := check.At.Warnf("check", "the command of %s is not valid bash (%s)", check.Name, fault.Message)
+			found = append(found, invalid.Fixf("correct the command"))
+		}
+		including := slices.DeleteFunc(slices.Clone(check.Paths), func(g glob.Glob) bool { return g.Excludes })
+		// The global file serves other projects too.
+		if inProject && len(including) > 0 && !slices.ContainsFunc(including, matches) {
+			idle := check.Paths[0].At.Warnf("no-match", "no file matches the paths of the check %s", check.Name)
+			found = append(found, idle.Fixf("correct them; they start from the folder of this file"))
+		}
+	}
+	return found
 }

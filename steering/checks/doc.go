@@ -1,8 +1,8 @@
 // Package checks runs a project's own commands, such as its linter or its tests, on the files that a session changes.
 //
 // The rule is that a pass belongs to the files on which it ran. A [Config] holds the checks and the trust in them.
-// A [Machine] follows the agent's run, and gives an [Order] when checks may be due. A [Runner] carries that out, and
-// the machine takes in the [Round] that comes of it.
+// A [Machine] follows the agent's run, and orders a [Round] when checks may be due. That compares the changed files
+// with the [Record] of each check's last run, and the machine takes in its [Findings].
 //
 //	Phase      Event                                                   Next phase
 //	any        a run starts                                            Working

@@ -16,39 +16,33 @@ const (
 	untried       = "was not tried to its end: a first run gets 30s"
 )
 
-// runFirst tries each check that needs no changed files. Its results are not recorded.
-func (r Runner) runFirst(order Order) Round {
-	round := Round{Order: order}
+// runFirst tries each check, and records nothing.
+func (r *Round) runFirst() {
 	deadline := time.Now().Add(firstRunLimit)
-	for _, check := range order.Checks {
-		if check.takesFiles {
-			continue
-		}
-		if round.Results == nil {
-			// The checkpoint of the goal's start may be under way, and must see the files before any check has run.
-			_, _ = r.WorkSince(time.Now()) // a later round reports a look that fails
-		}
+	// The checkpoint of the goal's start may be under way, and must see the files before any check has run.
+	_, _ = r.runner.WorkSince(time.Now()) // a later round reports a look that fails
+	for _, check := range r.Checks {
 		check.Timeout = max(min(check.Timeout, time.Until(deadline)), time.Nanosecond) // 0 would be no limit
-		ran := r.execute(check, nil)
-		if ran.Interrupted {
-			return Round{Order: order, Interrupted: true}
+		result := r.execute(check, nil)
+		if r.Interrupted {
+			r.Results = nil
+			return
 		}
-		if !ran.Passed() && time.Now().After(deadline) {
-			ran.Cause = untried
+		if result.Fails() && time.Now().After(deadline) {
+			result.Cause = untried
 		}
-		round.Results = append(round.Results, check.result(ran, nil))
+		r.Results = append(r.Results, result)
 	}
-	return round
 }
 
 // tellFirstRun tells the user how each check has come out, and gives the model the output of those that fail.
-func tellFirstRun(round Round) (step Step) {
+func tellFirstRun(results []Result) (step Step) {
 	var lines []string
-	var failures []*Failure
-	for _, result := range round.Results {
+	var failures []*Record
+	for _, result := range results {
 		finding := fmt.Sprintf("already fails, so the goal must fix it: it %s.", result.Cause)
 		switch {
-		case result.Passed():
+		case !result.Fails():
 			finding = "already passes, so it proves little."
 		case result.Cause == untried:
 			finding = untried + "."
@@ -56,7 +50,7 @@ func tellFirstRun(round Round) (step Step) {
 			finding = "cannot start, and the goal cannot complete until it does:\n" + lastLines(result.Output)
 			fallthrough
 		default:
-			failures = append(failures, &Failure{Result: result})
+			failures = append(failures, &Record{Result: result})
 		}
 		lines = append(lines, fmt.Sprintf("The check %s %s", result.Label(), finding))
 	}

@@ -12,13 +12,17 @@ import (
 func FromFormat1(_ int, data json.RawMessage) (Machine, error) {
 	var old struct {
 		Machine
-		Carried map[string]any `json:"carried"`
-		Records any            `json:"records"`
+		Carried  map[string]any `json:"carried"`
+		Records  any            `json:"records"`
+		Rewrites []Result       `json:"rewrites"`
 	}
 	err := json.Unmarshal(data, &old)
 	for _, escaped := range slices.Sorted(maps.Keys(old.Carried)) {
 		name, _ := url.PathUnescape(escaped)
 		old.Owed = append(old.Owed, name)
+	}
+	for _, rewrite := range old.Rewrites {
+		old.noteRewrite(&Step{}, rewrite.Name, rewrite.Files)
 	}
 	return old.Machine, err
 }

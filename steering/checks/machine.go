@@ -45,26 +45,21 @@ type Machine struct {
 	// Owed names such a run's files, from the project's root, where there is no checkpoint of its start.
 	CarriedSince time.Time `json:"carriedSince,omitzero"`
 	Owed         []string  `json:"owed,omitempty"`
-	// Answered says that the last round has taken in all that was carried over.
-	Answered bool `json:"answered,omitempty"`
 	// Files names the config files whose checks were in force when the run began.
 	Files   []string `json:"files,omitempty"`
 	Retries int      `json:"retries,omitempty"`
-	Records Records  `json:"records,omitempty"`
-	// Tree is the state of the files after the last round of all the checks.
-	Tree tree.ID `json:"tree,omitempty"`
-	// Blind and Aside are those of the last round.
-	Blind string   `json:"blind,omitempty"`
-	Aside []string `json:"aside,omitempty"`
-	// Rewrites are those of which the model has not been told.
-	Rewrites []Rewrite `json:"rewrites,omitempty"`
+	// Untold says what the checks have rewritten. The model gets it with its next request.
+	Untold []Message `json:"untold,omitempty"`
+	Findings
 	Consent
 }
 
 // Scene is what an event needs to know besides its own facts.
 type Scene struct {
-	Now    time.Time
-	Config *Config
+	Config
+	Now time.Time
+	// Display words a path for the user.
+	Display func(path string) string
 	// PromptedAt is the host's word for the user's last message, or 0. Prompted is the best guess at its time.
 	PromptedAt int64
 	Prompted   time.Time
@@ -72,9 +67,9 @@ type Scene struct {
 	Answer     *bool // to the question of an earlier Step
 	// Unsaved says that the machine will not be kept until the next event.
 	Unsaved bool
-	// Tree returns the state of the files now.
-	Tree func() tree.ID
-	Goal Goal
+	// TreeNow returns the state of the files.
+	TreeNow func() tree.ID
+	Goal    Goal
 }
 
 // Goal is what the checks need to know of the session's goal. The zero value is none.
@@ -98,9 +93,9 @@ type Step struct {
 	// Ask holds the sets on whose trust the user is asked. The event is then repeated with the answer.
 	Ask    []Set
 	Agreed []Set // to be put on record
-	// Due asks for the event Due, and Order for a round, which then goes to Ran.
+	// Due asks for the event Due, and Round is to be run and given to Ran.
 	Due   Moment
-	Order *Order
+	Round *Round
 
 	Messages []Message // for the model
 	Continue bool      // send them by running again
@@ -122,14 +117,13 @@ func (m *Machine) Start(asUser bool, in Scene) Step {
 	if step.Ask != nil {
 		return step
 	}
-	m.tellRewrites(&step)
 
 	// Checks that have been lost are forgotten only once the user, who has been told, has written again.
 	woken := in.PromptedAt != 0 && in.PromptedAt == m.PromptedAt
 	if !woken {
 		m.Files = nil
 	}
-	for _, check := range m.inForce(in.Config) {
+	for _, check := range m.inForce(in) {
 		if !slices.Contains(m.Files, check.At.File) {
 			m.Files = append(m.Files, check.At.File)
 		}
@@ -141,10 +135,10 @@ func (m *Machine) Start(asUser bool, in Scene) Step {
 	if !woken || setsNewWork {
 		m.begin(in.Now)
 	}
-	m.Phase = Working
+	m.resume(&step)
 	m.Retries = 0
-	for _, failure := range m.Records.Failures(m.inForce(in.Config)) {
-		failure.Told = false
+	for i := range m.Records {
+		m.Records[i].Told = ""
 	}
 	return step
 }
@@ -153,10 +147,9 @@ func (m *Machine) Start(asUser bool, in Scene) Step {
 func (m *Machine) begin(since time.Time) {
 	m.Started = since
 	m.Activity = Unreported
-	m.Answered = false
-	m.Blind = ""
-	m.Aside = nil
-	m.Records = m.Records.forNewWork(m.carries())
+	// The failures that are remembered outlive a run, and so do the passes of one whose changes are carried over.
+	isOver := func(record Record) bool { return !record.isRemembered() && (record.Fails() || !m.carries()) }
+	m.Findings = Findings{Records: slices.DeleteFunc(m.Records, isOver), Tree: m.Tree}
 }
 
 // join makes up for a start that was missed, as when checks are added in mid-run.
@@ -193,26 +186,31 @@ func (m *Machine) Turn(mayHaveWritten bool, in Scene) Step {
 	}
 	m.Activity = Editing
 	runsAfterEdits := func(check Check) bool { return check.When == AfterEdit }
-	hasSuch := func(set Set) bool { return slices.ContainsFunc(set.Checks, runsAfterEdits) }
-	if !in.Goal.Stopped && slices.ContainsFunc(in.Config.Sets, hasSuch) {
+	if !in.Goal.Stopped && slices.ContainsFunc(in.All(), runsAfterEdits) {
 		step.Due = AfterEdit
 	}
 	return step
 }
 
-// Continued notes that the run goes on, and tells the model what the checks have rewritten.
+// Continued notes that the run goes on.
 func (m *Machine) Continued() (step Step) {
-	m.Phase = Working
-	m.tellRewrites(&step)
+	m.resume(&step)
 	return step
+}
+
+// resume notes that the model is at work, and tells it what the checks have rewritten since it was last told.
+func (m *Machine) resume(step *Step) {
+	m.Phase = Working
+	step.Messages = append(step.Messages, m.Untold...)
+	m.Untold = nil
 }
 
 // LastTurn notes a reply with no calls. Unless it is completed, it is an error or an abort.
 func (m *Machine) LastTurn(completed bool, in Scene) Step {
 	m.join(in)
 	m.Activity = cmp.Or(m.Activity, Reading)
-	isFailing := len(m.Records.Failures(m.inForce(in.Config))) > 0
-	hasNone := len(in.Config.Sets) == 0 && !in.Goal.Reporting
+	isFailing := len(m.Failures(m.inForce(in))) > 0
+	hasNone := len(in.Sets) == 0 && !in.Goal.Reporting
 	switch {
 	// With no state, the results would not reach BeforeSettle.
 	case !completed || in.Goal.Stopped || in.Unsaved:
@@ -231,72 +229,68 @@ func (m *Machine) Due(moment Moment, in Scene) Step {
 	}
 	step := m.seek(in)
 	if step.Ask == nil {
-		step.Order = m.order(moment, in)
+		step.Round = m.order(moment, in)
 	}
 	return step
 }
 
 // deciding returns the checks on which a moment depends. A goal's own decide only on its completion.
 func (m *Machine) deciding(moment Moment, in Scene) []Check {
-	inForce := m.inForce(in.Config)
+	inForce := m.inForce(in)
 	switch {
 	case moment == AtStart:
-		return slices.Concat(in.Goal.Checks, inForce) // time is short, and the user has just typed these
+		// No file has changed yet. Time is short, so those come first that the user has just typed.
+		return slices.DeleteFunc(slices.Concat(in.Goal.Checks, inForce), func(check Check) bool { return check.takesFiles })
 	case moment == OnDemand || (moment == AtStop && in.Goal.Reporting):
 		return slices.Concat(inForce, in.Goal.Checks)
 	}
 	return inForce
 }
 
-func (m *Machine) order(moment Moment, in Scene) *Order {
-	order := &Order{Moment: moment, Checks: m.deciding(moment, in)}
-	if len(order.Checks) == 0 {
+// order returns the round for a moment, or nil if no check decides on it.
+func (m *Machine) order(moment Moment, in Scene) *Round {
+	round := &Round{Moment: moment, Checks: m.deciding(moment, in)}
+	if len(round.Checks) == 0 {
 		return nil
 	}
 	if moment == AtStart {
-		return order
+		return round
 	}
 	m.join(in)
-	order.Records = m.Records
-	order.Span = Span{Since: m.Started, Earlier: m.CarriedSince, Owed: m.Owed, Resumed: in.Goal.isInvolved()}
-	goalIsOlder := in.Goal.isInvolved() && in.Goal.Started.Before(cmp.Or(order.Earlier, order.Since))
+	round.Findings = m.Findings
+	round.span = span{since: m.Started, earlier: m.CarriedSince, owed: m.Owed, resumes: in.Goal.isInvolved()}
+	goalIsOlder := in.Goal.isInvolved() && in.Goal.Started.Before(cmp.Or(round.earlier, round.since))
 	if goalIsOlder {
-		order.Earlier = in.Goal.Started
+		round.earlier = in.Goal.Started
 	}
-	order.Unrecorded = in.Unsaved || m.Started.IsZero()
-	order.OnlyRead = moment == AtStop && m.onlyRead(in)
+	round.unrecorded = in.Unsaved || m.Started.IsZero()
+	round.onlyRead = moment == AtStop && m.onlyRead(in)
 	checksAgain := moment == AtStop && in.Goal.Reporting
-	order.Completes = moment == OnDemand || checksAgain
-	if order.OnlyRead || checksAgain {
-		order.Unless = m.Tree
-	}
-	return order
+	round.Completes = moment == OnDemand || checksAgain
+	round.IfChanged = round.onlyRead || checksAgain
+	return round
 }
 
 // Ran takes in what a round has found.
-func (m *Machine) Ran(round Round) Step {
+func (m *Machine) Ran(round *Round) (step Step) {
 	if round.Moment == AtStart {
-		return tellFirstRun(round)
+		return tellFirstRun(round.Results)
 	}
-	m.Records = round.Records
-	m.Aside = round.Aside
-	m.Blind = round.Blind
-	step := m.noteRewrites(round)
-	if round.Work.GitFault != "" {
-		step.warnOnce("Checks cannot ask git what has changed (" + round.Work.GitFault + "), " +
+	m.Findings = round.Findings
+	for _, result := range round.Results {
+		m.noteRewrite(&step, result.Label(), result.Rewrote)
+	}
+	if round.work.GitFault != "" {
+		step.warnOnce("Checks cannot ask git what has changed (" + round.work.GitFault + "), " +
 			"so files that git would ignore count too.")
 	}
 	switch {
 	case round.Interrupted:
-		return step
 	case round.Moment == AfterEdit:
-		step.tellEditFailures(round)
-		m.tellRewrites(&step)
-		return step
+		step.tellEditFailures(m.Failures(round.Checks))
+		m.resume(&step)
 	case round.Moment == AtStop:
 		m.Phase = Checked
 	}
-	m.Tree = round.Work.ID
-	m.Answered = !round.HeldBack
 	return step
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"pirules/internal/proc"
+	"pirules/internal/project"
 	"pirules/internal/tree"
 )
 
@@ -15,34 +17,43 @@ import (
 type play struct {
 	Machine
 	Scene
-	files int // counts the edits
+	files  int // counts the edits
+	edited time.Time
 	// failure is the output with which the check fails, or "".
 	failure string
 }
 
 func newPlay() *play {
-	set := Set{File: "steering.json", Global: true, Checks: []Check{{Name: "lint", Run: "lint", When: AtStop}}}
+	set := Set{File: "steering.json", Trust: Own, Checks: []Check{{Name: "lint", Run: "lint", When: AtStop, Dir: "/p"}}}
 	set.Checks[0].At.File = set.File
 	p := &play{}
 	p.Now = time.Unix(1, 0)
-	p.Config = &Config{Sets: []Set{set}, SwitchedOff: func(string) bool { return false }, Display: strings.TrimSpace}
-	p.Scene.Tree = func() tree.ID { return tree.ID(fmt.Sprint(p.files)) }
+	p.Sets = []Set{set}
+	p.Display = strings.TrimSpace
+	p.TreeNow = func() tree.ID { return tree.ID(fmt.Sprint(p.files)) }
 	return p
 }
 
-func (p *play) round(order Order) Step {
-	round := Round{Order: order, Work: tree.Work{ID: p.Scene.Tree()}}
-	if order.Unless == round.Work.ID {
-		return p.Ran(round)
-	}
-	record := Record{Check: order.Checks[0].ID()}
-	if p.failure != "" {
-		record.Failure = &Failure{Result: Result{Name: "lint", Cause: "failed", Output: p.failure}}
-		for _, earlier := range order.Records.Failures(order.Checks) {
-			record.Failure.Shown = earlier.Shown
-		}
-	}
-	round.Records = Records{record}
+// round runs a real round, on a file that each edit changes and with a check that only pretends to run.
+func (p *play) round(moment Moment) Step {
+	round := p.Due(moment, p.Scene).Round
+	round.Run(Runner{
+		Project: &project.Project{Root: "/p"},
+		WorkSince: func(since time.Time) (tree.Work, error) {
+			work := tree.Work{ID: p.TreeNow()}
+			if p.edited.After(since) {
+				now := tree.Version{Sum: string(work.ID)}
+				work.Changes = []tree.Change{{Path: "/p/a.ts", Now: now, Author: tree.Session}}
+			}
+			return work, nil
+		},
+		Execute: func(string, proc.Job) proc.Result {
+			if p.failure == "" {
+				return proc.Result{}
+			}
+			return proc.Result{Cause: "failed", Output: p.failure}
+		},
+	})
 	return p.Ran(round)
 }
 
@@ -57,15 +68,16 @@ func (p *play) event(name string) Step {
 		return p.Turn(false, p.Scene)
 	case "edit":
 		p.files++
+		p.edited = p.Now
 		return p.Turn(true, p.Scene)
 	case "reply":
 		return p.LastTurn(true, p.Scene)
 	case "checks":
-		return p.round(*p.Due(AtStop, p.Scene).Order)
+		return p.round(AtStop)
 	case "complete":
 		p.Goal = Goal{Started: p.Now}
 		defer func() { p.Goal.Reporting = true }()
-		return p.round(*p.Due(OnDemand, p.Scene).Order)
+		return p.round(OnDemand)
 	case "pause":
 		p.Goal = Goal{Started: p.Now, Stopped: true}
 		return Step{}
@@ -89,7 +101,7 @@ func splitEvent(event, failure string) (string, string) {
 func (p *play) describe(step Step) string {
 	words := []string{string(p.Phase)}
 	for word, applies := range map[string]bool{
-		"due": step.Due != "", "order": step.Order != nil, "continue": step.Continue, "notice": step.Notices != nil,
+		"due": step.Due != "", "order": step.Round != nil, "continue": step.Continue, "notice": step.Notices != nil,
 		"bell": step.Bell, "fails": step.Fails, "takeBack": step.TakeBack != "", "unchecked": step.Unchecked != nil,
 		"carries": p.carries(),
 	} {
@@ -176,7 +188,7 @@ func TestWhenAFailureIsTheSame(t *testing.T) {
 		"a.ts:1:1 noDebugger\nChecked 1 file in 4ms.\n":                                                false,
 		"a.ts:1:1 noDebugger\nb.ts:2:1 noVar\nc.ts:10:12 noVar\nChecked 1 file in 4ms.\n":              false,
 	} {
-		failure := Failure{Result: Result{Output: output}, Shown: Result{Output: shown}.gist()}
+		failure := Record{Result: Result{Output: output}, Shown: Result{Output: shown}.gist()}
 		if failure.isNew() == want {
 			t.Errorf("%q: the same is %v, want %v", output, !want, want)
 		}

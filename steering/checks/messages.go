@@ -23,19 +23,16 @@ const (
 )
 
 // Message is text for the model, of which the user sees the summary.
-type Message struct{ Summary, Content string }
+type Message struct {
+	Summary string `json:"summary"`
+	Content string `json:"content"`
+}
 
 // Notice is text for the user. One with Once is a standing fault, which is said once in a session.
 type Notice struct {
 	Level diag.Level
 	Text  string
 	Once  bool
-}
-
-// Rewrite names the files that have changed while a check ran.
-type Rewrite struct {
-	Name  string   `json:"name"`
-	Files []string `json:"files"`
 }
 
 func (s *Step) notify(level diag.Level, text string) {
@@ -52,28 +49,12 @@ func BlindSentence(cause string) string {
 		"Make sure that `git status` works there and is quick, and list large folders in .gitignore.", cause)
 }
 
-func (s *Step) sendBack(failures []*Failure, try int) {
-	s.Continue = true
-	s.tellFailures(failures, fmt.Sprintf(" (try %d of %d)", try, maxTries),
-		fmt.Sprintf("The project's checks must pass before you stop, and will run again when you do. "+
-			"This is try %d of %d. %s", try, maxTries, fixTheCause))
-}
-
-func (s *Step) takeBack(failures []*Failure) {
-	s.Continue = true
-	s.TakeBack = fmt.Sprintf("files changed after the checks had passed, and then the check %s %s",
-		failures[0].Label(), failures[0].Cause)
-	s.tellFailures(failures, "", "The goal is not complete after all: files have changed since its checks passed, "+
-		"and they no longer do. "+fixTheCause+" Then call update_goal again.")
-}
-
 // tellEditFailures tells the model of the checks that its last turn has made fail, and the user of one that cannot start.
-func (s *Step) tellEditFailures(round Round) {
-	var fixable []*Failure
-	for _, failure := range round.Records.Failures(round.Checks) {
-		isFromRound := func(result Result) bool { return result.Label() == failure.Label() }
+func (s *Step) tellEditFailures(failures []*Record) {
+	var fixable []*Record
+	for _, failure := range failures {
 		switch {
-		case !slices.ContainsFunc(round.Results, isFromRound):
+		case !failure.hasRun:
 		case failure.CannotStart:
 			s.tellUser(failure)
 		case failure.isNew():
@@ -84,7 +65,7 @@ func (s *Step) tellEditFailures(round Round) {
 	s.tellFailures(fixable, "", opening+fixTheCause)
 }
 
-func (s *Step) tellFailures(failures []*Failure, note, opening string) {
+func (s *Step) tellFailures(failures []*Record, note, opening string) {
 	if failures == nil {
 		return
 	}
@@ -106,31 +87,17 @@ func (s *Step) tellFailures(failures []*Failure, note, opening string) {
 	s.Messages = append(s.Messages, Message{summary, strings.Join(paragraphs, "\n\n")})
 }
 
-// noteRewrites tells the user which files a round has changed, and keeps that for the model.
-func (m *Machine) noteRewrites(round Round) (step Step) {
-	for _, result := range round.Results {
-		rewrite := Rewrite{Name: result.Label(), Files: result.Rewrote}
-		isKnown := slices.ContainsFunc(m.Rewrites, func(known Rewrite) bool { return known.summary() == rewrite.summary() })
-		if len(rewrite.Files) > 0 && !isKnown {
-			m.Rewrites = append(m.Rewrites, rewrite)
-			step.notify(diag.Info, rewrite.summary()+".")
-		}
+// noteRewrite tells the user which files a check has changed, and keeps that for the model.
+func (m *Machine) noteRewrite(step *Step, name string, files []string) {
+	message := Message{
+		Summary: fmt.Sprintf("The check %s rewrote %s", name, diag.Brief(files, namedFiles)),
+		Content: fmt.Sprintf("The project's check %s has changed these files. Read one again before you edit it.\n%s",
+			name, quoteFiles(files)),
 	}
-	return step
-}
-
-// tellRewrites tells the model which files the checks have changed since it was last told.
-func (m *Machine) tellRewrites(step *Step) {
-	for _, rewrite := range m.Rewrites {
-		text := fmt.Sprintf("The project's check %s has changed these files. Read one again before you edit it.\n%s",
-			rewrite.Name, quoteFiles(rewrite.Files))
-		step.Messages = append(step.Messages, Message{rewrite.summary(), text})
+	if len(files) > 0 && !slices.Contains(m.Untold, message) {
+		m.Untold = append(m.Untold, message)
+		step.notify(diag.Info, message.Summary+".")
 	}
-	m.Rewrites = nil
-}
-
-func (r Rewrite) summary() string {
-	return fmt.Sprintf("The check %s rewrote %s", r.Name, diag.Brief(r.Files, namedFiles))
 }
 
 func quoteFiles(files []string) string {
@@ -138,29 +105,27 @@ func quoteFiles(files []string) string {
 }
 
 // tellUser tells the user, once in a run, of the failures that the model is not asked to fix. A new one rings the bell.
-func (s *Step) tellUser(failures ...*Failure) {
+func (s *Step) tellUser(failures ...*Record) {
 	for _, failure := range failures {
-		if failure.Told {
-			continue
+		if gist := failure.gist(); gist != failure.Told {
+			s.notify(diag.Error, failure.notice())
+			s.Bell = s.Bell || failure.isNew()
+			failure.Told, failure.Shown = gist, gist
 		}
-		s.notify(diag.Error, failure.notice())
-		s.Bell = s.Bell || failure.isNew()
-		failure.Told = true
-		failure.Shown = failure.gist()
 	}
 }
 
-func (f *Failure) notice() string {
-	opening := fmt.Sprintf("The check %s still fails: it %s.", f.Label(), f.Cause)
-	next := "Run `pirules check`" + f.Where + " to see it all"
-	if f.CannotStart {
-		opening = fmt.Sprintf("The check %s cannot start, so the changes are not checked: it %s.", f.Label(), f.Cause)
+func (r *Record) notice() string {
+	opening := fmt.Sprintf("The check %s still fails: it %s.", r.Label(), r.Cause)
+	next := "Run `pirules check`" + r.Where + " to see it all"
+	if r.CannotStart {
+		opening = fmt.Sprintf("The check %s cannot start, so the changes are not checked: it %s.", r.Label(), r.Cause)
 		next = "Install the program or correct the check's \"run\""
 	}
-	if f.isNew() && f.Output != "" {
-		opening += "\n" + lastLines(f.Output)
+	if r.isNew() && r.Output != "" {
+		opening += "\n" + lastLines(r.Output)
 	}
-	return fmt.Sprintf("%s\n%s, or switch it off for this session with /guards off %s.", opening, next, f.Name)
+	return fmt.Sprintf("%s\n%s, or switch it off for this session with /guards off %s.", opening, next, r.Name)
 }
 
 // lastLines returns the end of a check's output, indented.

@@ -2,11 +2,10 @@ package checks
 
 import (
 	"cmp"
-	"fmt"
+	"maps"
 	"slices"
 	"time"
 
-	"pirules/internal/diag"
 	"pirules/internal/git"
 	"pirules/internal/paths"
 	"pirules/internal/proc"
@@ -18,51 +17,34 @@ import (
 // it began. There is no third, since two formatters may disagree for ever.
 const passes = 2
 
-// Order asks for a round of checks.
-type Order struct {
-	Moment  Moment
-	Checks  []Check
-	Records Records
-	Span
-	// Completes says that a goal's completion rests on the round. A check without {files} then runs in any case.
-	Completes bool
-	// Unless is the state of the files in which nothing need run, or "".
-	Unless tree.ID
-}
-
-// Look finds what has changed since a moment.
-type Look func(since time.Time) (tree.Work, error)
-
-// Runner runs the checks that some changes make due.
+// Runner is what a round needs of its surroundings.
 type Runner struct {
-	Project   *project.Project
-	WorkSince Look
+	Project *project.Project
+	// WorkSince finds what has changed since a moment.
+	WorkSince func(time.Time) (tree.Work, error)
 	// Execute runs a command, and shows the text meanwhile.
 	Execute func(text string, job proc.Job) proc.Result
 	// Finished, if it is set, hears of each result as it comes.
 	Finished func(Result)
 }
 
-// Round is what came of an order.
+// Round runs the checks that some changes make due. The machine orders it, and Run fills in what comes of it.
 type Round struct {
-	// Order has the records as they stand afterwards.
-	Order
-	Results     []Result
-	Interrupted bool
-	// Work is the last look at the files. Blind says why that has missed some changes, or is "".
-	Work  tree.Work
-	Blind string
-	// HeldBack says that earlier changes were left out, since the run has changed nothing.
-	HeldBack bool
-	// Aside lists the commits on branches that have been left, which no check can reach.
-	Aside []string
-}
+	Moment Moment
+	Checks []Check
+	span
+	// Completes says that a goal's completion rests on the round. A check without {files} then runs in any case.
+	Completes bool
+	// IfChanged says that nothing need run while the files are as the last round left them.
+	IfChanged bool
 
-// round is a Round under way.
-type round struct {
-	Runner
-	Round
-	changed   changes // nil before the first look
+	Findings
+	Results              []Result
+	Skipped, Interrupted bool
+
+	runner    Runner
+	work      tree.Work // the last look at the files
+	changed   files     // those of its changes that count
 	worktrees []string
 }
 
@@ -70,32 +52,62 @@ type round struct {
 type task struct {
 	Check
 	Record
-	root string
-	// insists says that it has yet to run in this round, and must even if its files are unchanged.
-	insists bool
-	hasRun  bool
 }
 
-// Run carries out an order. It does not change the records that it is given.
-func (r Runner) Run(order Order) Round {
-	if order.Moment == AtStart {
-		return r.runFirst(order)
+// Run carries out the round. It does not change the records that it was given.
+func (r *Round) Run(runner Runner) {
+	r.runner = runner
+	if r.Moment == AtStart {
+		r.runFirst()
+		return
 	}
-	if order.Unrecorded {
-		r.WorkSince = lookWithoutCheckpoint(r.Project, func(string) bool { return true }, nil)
+	if r.unrecorded {
+		r.runner.WorkSince = lookWithoutCheckpoint(runner.Project, nil, nil)
 	}
-	current := &round{Runner: r, Round: Round{Order: order}}
-	current.look()
-	if order.Unless == "" || order.Unless != current.Work.ID {
-		current.runAll()
+	r.look()
+	r.Skipped = r.IfChanged && r.Tree != "" && r.Tree == r.work.ID
+	if !r.Skipped {
+		r.runAll(r.plan())
 	}
-	client := git.NewClient(r.Project.Env, tree.Budget)
-	current.Aside = commitsAside(client, current.Work.Checkouts, cmp.Or(order.Earlier, order.Since))
-	return current.Round
+	if !r.Interrupted && r.Moment != AfterEdit {
+		r.Tree = r.work.ID
+		r.Answered = !r.holdsBack
+	}
+	client := git.NewClient(runner.Project.Env, tree.Budget)
+	r.Aside = commitsAside(client, r.work.Checkouts, cmp.Or(r.earlier, r.since))
 }
 
-func (r *round) runAll() {
-	tasks := r.plan()
+// plan returns a task for each check, in each worktree in which the session has worked or the check still fails.
+func (r *Round) plan() []*task {
+	home := r.runner.Project.Root
+	r.worktrees = worktrees(home, r.work.Checkouts, r.Records)
+	workedIn := map[string]bool{}
+	for path := range counted(r.work, tree.Session, tree.Unsure) {
+		workedIn[r.worktreeOf(path)] = true
+	}
+	if !slices.ContainsFunc(r.worktrees, func(root string) bool { return workedIn[root] }) {
+		workedIn[home] = true
+	}
+
+	var tasks []*task
+	for _, check := range r.Checks {
+		for _, root := range r.worktrees {
+			t := &task{check, Record{CheckID: check.ID(), Worktree: root}}
+			t.Dir = moved(check.Dir, home, root)
+			isLast := func(record Record) bool { return record.CheckID == t.CheckID && record.Worktree == root }
+			if i := slices.IndexFunc(r.Records, isLast); i >= 0 {
+				t.Record = r.Records[i]
+			}
+			t.hasRun = false
+			if t.isRemembered() || (workedIn[root] && (root == home || paths.IsDir(t.Dir))) {
+				tasks = append(tasks, t)
+			}
+		}
+	}
+	return tasks
+}
+
+func (r *Round) runAll(tasks []*task) {
 	for range passes {
 		isBlocked := false
 		for _, t := range tasks {
@@ -104,134 +116,81 @@ func (r *round) runAll() {
 			if mayRun && (r.Moment != AfterEdit || t.When == AfterEdit) {
 				r.runIfDue(t)
 			}
-			isBlocked = isBlocked || t.Failure != nil
+			isBlocked = isBlocked || t.Fails()
 		}
 	}
 
 	// The records of checks that are not in force stay as they are.
-	isOrdered := func(record Record) bool { return record.isOfAny(r.Checks) }
-	r.Records = slices.DeleteFunc(slices.Clone(r.Records), isOrdered)
+	r.Records = slices.DeleteFunc(slices.Clone(r.Records), func(record Record) bool { return record.isOfAny(r.Checks) })
 	for _, t := range tasks {
-		r.doubtIfDue(t)
+		if t.hasRun && !t.Fails() && !r.Interrupted && len(r.due(t)) > 0 {
+			t.Restless = relative(t.Worktree, r.covered(t).unlike(t.Saw))
+			t.Saw = r.covered(t)
+		}
 		r.Records = append(r.Records, t.Record)
 	}
 }
 
-// plan returns a task for each check, in each worktree in which the session has worked or the check still fails.
-func (r *round) plan() []*task {
-	home := r.Project.Root
-	var touched []string
-	for _, checkout := range r.Work.Checkouts {
-		touched = append(touched, checkout.Root)
-	}
-	for _, record := range r.Records {
-		touched = append(touched, cmp.Or(record.Worktree, home))
-	}
-	r.worktrees = worktrees(home, touched)
-	isOwn := func(change tree.Change) bool { return change.Author != tree.Nobody }
-	isIdle := func(root string) bool { return len(r.in(root).where(isOwn)) == 0 }
-	workedIn := slices.DeleteFunc(slices.Clone(r.worktrees), isIdle)
-	if len(workedIn) == 0 {
-		workedIn = []string{home}
-	}
-
-	var tasks []*task
-	for _, check := range r.Checks {
-		for _, root := range r.worktrees {
-			t := &task{Check: check, root: root, Record: r.Records.find(check, root, home)}
-			t.Dir = moved(check.Dir, home, root)
-			isWorkedIn := slices.Contains(workedIn, root) && (root == home || paths.IsDir(t.Dir))
-			// The model may have mended a cause that no covered file holds.
-			mayBeFixed := t.Failure != nil && r.Moment != AfterEdit && r.isDue(t)
-			t.insists = mayBeFixed || (r.Completes && !t.takesFiles)
-			if isWorkedIn || t.Failure.isRemembered() {
-				tasks = append(tasks, t)
-			}
-		}
-	}
-	return tasks
+func (r *Round) covered(t *task) files {
+	return r.changed.where(func(path string, _ tree.Version) bool {
+		return r.worktreeOf(path) == t.Worktree && (t.isOfGoal() || t.Covers(path))
+	})
 }
 
-// in returns the changes in one worktree.
-func (r *round) in(root string) changes {
-	return r.changed.where(func(change tree.Change) bool { return worktreeOf(change.Path, r.worktrees) == root })
-}
-
-func (r *round) covered(t *task) changes {
-	return r.in(t.root).where(func(change tree.Change) bool { return t.isOfGoal() || t.Covers(change.Path) })
-}
-
-// due returns the files for which a task must run. Those of a failure that is remembered stay due.
-func (r *round) due(t *task) []string {
-	files := r.covered(t)
-	switch {
-	case t.takesFiles:
-		files = files.where(func(change tree.Change) bool {
-			_, hasPassed := slices.BinarySearch(t.Passed, stamp(change))
-			return !hasPassed
-		})
-	// The command reads the whole project, so a file that was deleted or put back matters too.
-	case !t.insists && t.Failure == nil && slices.Equal(files.stamps(), t.Passed):
-		return nil
+// due returns the files on which a task would run. Those of a failure that is remembered stay due.
+func (r *Round) due(t *task) []string {
+	due := r.covered(t)
+	if t.isRemembered() {
+		due.include(t.Worktree, t.Files)
 	}
-	if t.Failure.isRemembered() {
-		files.include(absolute(t.root, t.Failure.Files))
-	}
-	// Linters refuse links, and a formatter would write to wherever one leads.
-	isFile := func(change tree.Change) bool { return change.Now.Exists() && change.Now.Mode.IsRegular() }
 	if t.takesFiles {
-		files = files.where(isFile)
+		due = due.where(func(path string, now tree.Version) bool {
+			// Linters refuse links, and a formatter would write to wherever one leads.
+			return now.Exists() && now.Mode.IsRegular() && (t.Fails() || now != t.Saw[path])
+		})
 	}
-	return files.paths()
+	return due.paths()
 }
 
-func (r *round) isDue(t *task) bool {
-	return len(r.due(t)) > 0 || (t.Failure.isRemembered() && !t.takesFiles)
-}
-
-func (r *round) runIfDue(t *task) {
-	covered := r.covered(t).stamps()
-	switch {
-	case t.insists:
-	case !r.isDue(t):
-		if r.Blind == "" && !t.hasRun {
-			t.Failure = nil // the files that failed are gone, or are again as they once passed
+// runIfDue runs a task unless its last run was on these very files.
+func (r *Round) runIfDue(t *task) {
+	before := r.covered(t)
+	due := r.due(t)
+	needsNoFiles := !t.takesFiles && (r.Completes || t.isRemembered())
+	if len(due) == 0 && !needsNoFiles {
+		if t.Fails() && r.Blind == "" && !t.hasRun {
+			t.pass(nil) // the files that failed are gone, or have been put back
 		}
 		return
-	case t.Failure != nil && t.Failure.On == digest(covered):
+	}
+	// The model may have mended a cause that no covered file holds.
+	insists := (t.Fails() || r.Completes) && r.Moment != AfterEdit && !t.hasRun
+	if !insists && maps.Equal(before, t.Saw) {
 		return
 	}
 
-	files := r.due(t)
-	ran := r.execute(t.Check, files)
-	if ran.Interrupted {
-		r.Interrupted = true
+	result := r.execute(t.Check, due)
+	if r.Interrupted {
 		return
 	}
-	result := t.result(ran, r.changed)
-	result.Files = relative(t.root, files)
-	result.Rewrote = relative(t.root, r.look())
-	if t.Worktree != "" {
-		result.Where = " in " + relative(r.Project.Root, []string{t.root})[0]
+	earlier := r.changed
+	r.look()
+	result.Files = relative(t.Worktree, due)
+	result.Rewrote = relative(t.Worktree, r.changed.unlike(earlier))
+	if home := r.runner.Project.Root; t.Worktree != home {
+		result.Where = " in " + relative(home, []string{t.Worktree})[0]
 	}
 	r.Results = append(r.Results, result)
-	if r.Finished != nil {
-		r.Finished(result)
+	if r.runner.Finished != nil {
+		r.runner.Finished(result)
 	}
 
-	t.insists = false
+	if result.Fails() {
+		t.Result = result
+		t.Restless = nil
+		t.Saw = r.covered(t)
+	} else {
+		t.pass(before) // a background job may have changed a file since
+	}
 	t.hasRun = true
-	// A pass belongs to the files as they were when it began: a background job may have changed one since.
-	t.note(result, covered, r.covered(t).stamps())
-}
-
-// doubtIfDue gives up on a check that has passed in this round, but whose files have changed yet again.
-func (r *round) doubtIfDue(t *task) {
-	if r.Interrupted || !t.hasRun || t.Failure != nil || !r.isDue(t) {
-		return
-	}
-	t.Passed = r.covered(t).stamps()
-	last := r.Results[len(r.Results)-1].Rewrote
-	t.Doubt = fmt.Sprintf("Files went on changing while the checks ran (%s), so one has not seen them as they are. "+
-		"If a check writes them, have git ignore them.", diag.Brief(last, namedFiles))
 }

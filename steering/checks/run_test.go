@@ -45,16 +45,18 @@ func (w workplace) checks(entries string) []Check {
 	return checks
 }
 
-// runner takes all that is uncommitted as changed.
-func (w workplace) runner() Runner {
+// round takes all that is uncommitted as changed.
+func (w workplace) round(round Round, execute func(string, proc.Job) proc.Result) Round {
 	p, _ := project.Open(w.Dir, gittest.Env)
-	runner, _ := ByHand(p, nil)
-	runner.Execute = func(_ string, job proc.Job) proc.Result { return proc.Run(context.Background(), job) }
-	return runner
+	if err := round.RunByHand(Runner{Project: p, Execute: execute}, nil); err != nil {
+		w.T.Fatal(err)
+	}
+	return round
 }
 
-func (w workplace) run(checks []Check, records Records, moment Moment) Round {
-	return w.runner().Run(Order{Moment: moment, Checks: checks, Records: records, Completes: moment == OnDemand})
+func (w workplace) run(checks []Check, records []Record, moment Moment) Round {
+	round := Round{Moment: moment, Checks: checks, Findings: Findings{Records: records}, Completes: moment == OnDemand}
+	return w.round(round, func(_ string, job proc.Job) proc.Result { return proc.Run(context.Background(), job) })
 }
 
 // summary gives a round as "name(files)", with ! after a failure and the rewritten files after >.
@@ -62,7 +64,7 @@ func summary(round Round) string {
 	var parts []string
 	for _, result := range round.Results {
 		part := fmt.Sprintf("%s(%s)", result.Name, strings.Join(result.Files, " "))
-		if !result.Passed() {
+		if result.Fails() {
 			part += "!"
 		}
 		if len(result.Rewrote) > 0 {
@@ -110,6 +112,16 @@ func TestWhatRunsWhen(t *testing.T) {
 			{"echo 1 > b.ts", AtStop, "lint(a.ts b.ts)!"},
 			{"git checkout -q .", AtStop, ""},
 		}},
+		"a failure that is undone and made again": {lint, []step{
+			{"echo bad > a.ts", AtStop, "lint(a.ts)!"},
+			{"git checkout -q .", AtStop, ""},
+			{"echo bad > a.ts", AtStop, "lint(a.ts)!"},
+		}},
+		"a failure after a pass": {lint, []step{
+			{"echo 1 > a.ts", AtStop, "lint(a.ts)"},
+			{"echo bad > b.ts", AtStop, "lint(b.ts)!"},
+			{"echo 1 > b.ts", AtStop, "lint(a.ts b.ts)"},
+		}},
 		"a fix that no covered file holds": {`{"name": "env", "run": "test -e fixed.log"}`, []step{
 			{"echo 1 > a.ts", AtStop, "env(a.ts)!"},
 			{"touch fixed.log", AtStop, "env(a.ts)"},
@@ -135,7 +147,7 @@ func TestWhatRunsWhen(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorkplace(t)
-			var records Records
+			var records []Record
 			for _, step := range c.steps {
 				w.sh(step.script)
 				round := w.run(w.checks(c.checks), records, step.moment)
@@ -152,7 +164,7 @@ func TestAGoalsOwnChecksWaitUntilAllBeforeThemPass(t *testing.T) {
 	w := newWorkplace(t)
 	checks := append(w.checks(`{"name": "lint", "run": "! grep bad a.ts"}`),
 		OfGoal("test -e done", w.Dir, 0), OfGoal("true", w.Dir, 0))
-	var records Records
+	var records []Record
 	for _, step := range []struct {
 		script string
 		runs   int
@@ -180,7 +192,7 @@ func TestOnlyAProgramThatTheRunHasNotBrokenCannotStart(t *testing.T) {
 			w := newWorkplace(t)
 			w.sh(c.work)
 			result := w.run(w.checks(`{"name": "build", "run": "`+c.run+`"}`), nil, AtStop).Results[0]
-			if result.Passed() || result.CannotStart != c.want {
+			if !result.Fails() || result.CannotStart != c.want {
 				t.Errorf("got %+v", result)
 			}
 		})
@@ -223,7 +235,7 @@ func TestVeryManyFilesAreSplit(t *testing.T) {
 		fmt.Sscan(part, &n)
 		total += n
 	}
-	if total != count || len(parts) < 2 || len(round.Results) != 1 || !round.Results[0].Passed() {
+	if total != count || len(parts) < 2 || len(round.Results) != 1 || round.Results[0].Fails() {
 		t.Errorf("the parts had %v files, in %d results", parts, len(round.Results))
 	}
 	if again := w.run(checks, round.Records, AtStop); len(again.Results) > 0 {
@@ -234,11 +246,10 @@ func TestVeryManyFilesAreSplit(t *testing.T) {
 func TestAnInterruptedCheckIsNeitherAPassNorAFailure(t *testing.T) {
 	w := newWorkplace(t)
 	w.sh("echo 1 > a.ts")
-	runner := w.runner()
-	runner.Execute = func(string, proc.Job) proc.Result { return proc.Result{Cause: "was interrupted", Interrupted: true} }
+	interrupt := func(string, proc.Job) proc.Result { return proc.Result{Cause: "was interrupted", Interrupted: true} }
 	checks := w.checks(`{"name": "slow", "run": "sleep 60"}, {"name": "next", "run": "true"}`)
-	round := runner.Run(Order{Moment: AtStop, Checks: checks})
-	if !round.Interrupted || len(round.Results) > 0 || round.Records.Failures(checks) != nil || round.Records[0].Passed != nil {
+	round := w.round(Round{Moment: AtStop, Checks: checks}, interrupt)
+	if !round.Interrupted || len(round.Results) > 0 || round.Failures(checks) != nil || round.Records[0].Saw != nil {
 		t.Errorf("got %+v", round)
 	}
 }

@@ -1,7 +1,7 @@
 package checks
 
 import (
-	"fmt"
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -10,33 +10,34 @@ import (
 	"pirules/internal/jsonc"
 )
 
-// Config is the checks that a project's config files define, outermost file first, and which of them may run.
-type Config struct {
-	Sets   []Set
-	Faults []*diag.Diagnostic
-	// OnRecord holds the IDs of the sets that the user trusts, by their files.
-	OnRecord map[string][]string
-	// TrustFault is why that record cannot be read. No project's checks are trusted then.
-	TrustFault error
-	// SwitchedOff tells the names that /guards off has been given.
-	SwitchedOff func(name string) bool
-	// Display words a path for the user.
-	Display func(path string) string
+// Trust is whether the user has agreed to some checks. It completes "the checks ...".
+type Trust string
+
+// The degrees of trust.
+const (
+	Own       Trust = "are your own, and need no trust"
+	Trusted   Trust = "are trusted until they change"
+	Changed   Trust = "have changed since you trusted them"
+	Untrusted Trust = "are not trusted yet"
+)
+
+// switchedOff is why a check is skipped whose name /guards off has been given.
+const switchedOff = "switched off"
+
+// Set is the checks of one config file. They are trusted together.
+type Set struct {
+	File   string
+	Trust  Trust
+	Checks []Check
 }
 
-// Add takes in the checks of the set's file, which run in dir.
-func (c *Config) Add(set Set, source *jsonc.File, dir string) {
-	var faults []*diag.Diagnostic
-	set.Checks, faults = Read(source, dir)
-	c.Faults = append(c.Faults, faults...)
-	if len(set.Checks) > 0 {
-		c.Sets = append(c.Sets, set)
+// ID is what trust is recorded by. Comments, layout and the file's other keys do not change it.
+func (s Set) ID() string {
+	var ids []string
+	for _, check := range s.Checks {
+		ids = append(ids, check.ID())
 	}
-}
-
-// Own returns the project's own sets, which need trust.
-func (c *Config) Own() []Set {
-	return slices.DeleteFunc(slices.Clone(c.Sets), func(set Set) bool { return set.Global })
+	return digest(ids)
 }
 
 // Shared returns the set as it would be in its repository's main worktree. Trust is recorded for that,
@@ -52,65 +53,77 @@ func (s Set) Shared() Set {
 	return shared
 }
 
-// Trusted reports whether the user has agreed to a file's checks as they now are.
-func (c *Config) Trusted(set Set) bool {
-	isOnRecord := func(set Set) bool { return slices.Contains(c.OnRecord[set.File], set.ID()) }
-	return set.Global || isOnRecord(set) || isOnRecord(set.Shared())
+// IsTrusted reports whether the user has agreed to the checks as they now are.
+func (s Set) IsTrusted() bool { return s.Trust == Own || s.Trust == Trusted }
+
+// Standing says whether the checks are trusted, in a sentence with no full stop. Display words the file's path.
+func (s Set) Standing(display func(path string) string) string {
+	return "The checks in " + display(s.File) + " " + string(s.Trust)
 }
 
-// Standing says whether the checks of a file are trusted, in a sentence with no full stop.
-func (c *Config) Standing(set Set) string {
-	subject := "The checks in " + c.Display(set.File)
-	switch {
-	case set.Global:
-		return subject + " are your own, and need no trust"
-	case c.Trusted(set):
-		return subject + " are trusted until they change"
-	case len(c.OnRecord[set.File]) > 0 || len(c.OnRecord[set.Shared().File]) > 0:
-		return subject + " have changed since you trusted them"
+func (s Set) switchedOn() []Check {
+	return slices.DeleteFunc(slices.Clone(s.Checks), func(check Check) bool { return check.Skipped == switchedOff })
+}
+
+// Config is the checks that a project's config files define, outermost file first.
+type Config struct {
+	Sets   []Set
+	Faults []*diag.Diagnostic
+}
+
+// Add takes in the checks of the set's file, which run in dir.
+func (c *Config) Add(set Set, source *jsonc.File, dir string, isSwitchedOff func(name string) bool) {
+	checks, faults := Read(source, dir)
+	c.Faults = append(c.Faults, faults...)
+	for _, check := range checks {
+		if isSwitchedOff(check.Name) {
+			check.Skipped = switchedOff
+		}
+		set.Checks = append(set.Checks, check)
 	}
-	return subject + " are not trusted yet"
+	if len(set.Checks) > 0 {
+		c.Sets = append(c.Sets, set)
+	}
 }
 
-func (c *Config) switchedOn(set Set) []Check {
-	return slices.DeleteFunc(slices.Clone(set.Checks), func(check Check) bool { return c.SwitchedOff(check.Name) })
+// NeedingTrust returns the project's own sets.
+func (c Config) NeedingTrust() []Set {
+	return slices.DeleteFunc(slices.Clone(c.Sets), func(set Set) bool { return set.Trust == Own })
 }
 
-// Names lists the names that /guards off takes.
-func (c *Config) Names() []string {
-	var names []string
-	for _, set := range c.Sets {
-		for _, check := range set.Checks {
-			names = append(names, check.Name)
+// Judge settles the trust in each set by the record, which holds the IDs of the trusted sets by their files.
+// The fault, which may be nil, is why it cannot be read.
+func (c *Config) Judge(record map[string][]string, fault *diag.Diagnostic) {
+	c.Faults = slices.DeleteFunc(c.Faults, isOfRecord)
+	if fault != nil {
+		c.Faults = append(c.Faults, fault)
+	}
+	for i, set := range c.Sets {
+		shared := set.Shared()
+		switch {
+		case set.Trust == Own:
+		case slices.Contains(record[set.File], set.ID()) || slices.Contains(record[shared.File], shared.ID()):
+			c.Sets[i].Trust = Trusted
+		case len(record[set.File]) > 0 || len(record[shared.File]) > 0:
+			c.Sets[i].Trust = Changed
 		}
 	}
-	return names
 }
 
-// Skipped completes "the check is ..." for one that does not run, and is else "".
-func (c *Config) Skipped(set Set, check Check) string {
-	switch {
-	case c.SwitchedOff(check.Name):
-		return "switched off"
-	case !c.Trusted(set):
-		return "not trusted: run `pirules trust`"
-	}
-	return ""
-}
+// isOfRecord tells the fault that Judge was given from those of entries, which have a line.
+func isOfRecord(fault *diag.Diagnostic) bool { return fault.Line == 0 }
 
-// Lines describes each check on one line, for /guards.
-func (c *Config) Lines() []string {
-	var lines []string
+// All returns every check, each with the reason why it is skipped.
+func (c Config) All() (all []Check) {
 	for _, set := range c.Sets {
 		for _, check := range set.Checks {
-			line := fmt.Sprintf("%s (%s:%d)", check.Name, c.Display(set.File), check.At.Line)
-			if skipped := c.Skipped(set, check); skipped != "" {
-				line += ", " + skipped
+			if !set.IsTrusted() {
+				check.Skipped = cmp.Or(check.Skipped, "not trusted: run `pirules trust`")
 			}
-			lines = append(lines, line)
+			all = append(all, check)
 		}
 	}
-	return lines
+	return all
 }
 
 // Consent is what a session has asked the user about its checks. Each list holds the IDs of sets.
@@ -123,17 +136,15 @@ type Consent struct {
 }
 
 // isSkipped reports a set that would run if it were trusted.
-func (c *Consent) isSkipped(set Set, config *Config) bool {
-	isTrusted := config.Trusted(set) || slices.Contains(c.Agreed, set.ID())
-	return !isTrusted && len(config.switchedOn(set)) > 0
+func (c *Consent) isSkipped(set Set) bool {
+	return !set.IsTrusted() && !slices.Contains(c.Agreed, set.ID()) && len(set.switchedOn()) > 0
 }
 
 // inForce returns the checks that the session runs: those that are trusted, and not switched off.
-func (c *Consent) inForce(config *Config) []Check {
-	var inForce []Check
-	for _, set := range config.Sets {
-		if !c.isSkipped(set, config) {
-			inForce = append(inForce, config.switchedOn(set)...)
+func (c *Consent) inForce(in Scene) (inForce []Check) {
+	for _, set := range in.Sets {
+		if !c.isSkipped(set) {
+			inForce = append(inForce, set.switchedOn()...)
 		}
 	}
 	return inForce
@@ -141,45 +152,32 @@ func (c *Consent) inForce(config *Config) []Check {
 
 // seek takes in the user's answer, or asks about the sets on which there has been none.
 func (c *Consent) seek(in Scene) Step {
-	step := Step{Faults: in.Config.Faults}
-	if in.Config.TrustFault != nil {
-		step.warnOnce(fmt.Sprintf("The record of trusted checks cannot be read: %v.", in.Config.TrustFault))
-	}
+	step := Step{Faults: in.Faults}
 	canAsk := in.CanAsk && in.Answer == nil && !in.Unsaved
 	approves := in.Answer != nil && *in.Answer
-	for _, set := range in.Config.Sets {
+	var asking []string
+	for _, set := range in.Sets {
 		// An answer is about the checks that were shown, even if their file has changed while the dialog was open.
 		switch {
-		case !c.isSkipped(set, in.Config):
+		case !c.isSkipped(set):
 		case approves && slices.Contains(c.Asking, set.ID()):
 			step.Agreed = append(step.Agreed, set)
+			c.Agreed = append(c.Agreed, set.ID())
 		case canAsk && !slices.Contains(c.Asked, set.ID()):
 			step.Ask = append(step.Ask, set)
+			asking = append(asking, set.ID())
 		default:
-			step.warnOnce(in.Config.Standing(set) + ", so they are skipped. To see them and let them run: pirules trust")
+			step.warnOnce(set.Standing(in.Display) + ", so they are skipped. To see them and let them run: pirules trust")
 		}
 	}
-	c.Agreed = append(c.Agreed, setIDs(step.Agreed)...)
 	if in.Answer != nil {
 		c.Asked = append(c.Asked, c.Asking...)
-		c.Asking = nil
 	}
-	if step.Ask != nil {
-		c.Asking = setIDs(step.Ask)
+	if in.Answer != nil || asking != nil {
+		c.Asking = asking
 	}
 	return step
 }
 
-// Recorded notes that the record now decides on some sets, so that `pirules trust --revoke` reaches this session too.
-func (c *Consent) Recorded(sets []Set) {
-	ids := setIDs(sets)
-	c.Agreed = slices.DeleteFunc(c.Agreed, func(id string) bool { return slices.Contains(ids, id) })
-}
-
-func setIDs(sets []Set) []string {
-	var ids []string
-	for _, set := range sets {
-		ids = append(ids, set.ID())
-	}
-	return ids
-}
+// Recorded notes that the record now decides, so that `pirules trust --revoke` reaches this session too.
+func (c *Consent) Recorded() { c.Agreed = nil }

@@ -37,22 +37,27 @@ func moved(path, from, to string) string {
 	return filepath.Join(to, below)
 }
 
-// worktrees returns the project's root, and then those of the other folders that are worktrees of its repository.
-func worktrees(root string, others []string) []string {
-	found := []string{root}
-	main := mainWorktree(root)
-	for _, other := range others {
-		if !slices.Contains(found, other) && mainWorktree(other) == main {
-			found = append(found, other)
+// worktrees returns the project's root, and then the other worktrees of its repository that have been worked in.
+func worktrees(home string, checkouts []tree.Checkout, records []Record) []string {
+	found := []string{home}
+	add := func(root string) {
+		if !slices.Contains(found, root) && mainWorktree(root) == mainWorktree(home) {
+			found = append(found, root)
 		}
+	}
+	for _, checkout := range checkouts {
+		add(checkout.Root)
+	}
+	for _, record := range records {
+		add(record.Worktree)
 	}
 	return found
 }
 
 // worktreeOf returns the worktree that a file belongs to, though one may lie inside another. It is "" for none.
-func worktreeOf(path string, worktrees []string) string {
+func (r *Round) worktreeOf(path string) string {
 	for dir := range paths.Ancestors(path) {
-		if slices.Contains(worktrees, dir) {
+		if slices.Contains(r.worktrees, dir) {
 			return dir
 		}
 	}

@@ -45,7 +45,6 @@ func (r *reader) assignAll(variables []Word, values ...Word) {
 // declare follows export, local, readonly, declare and typeset.
 func (r *reader) declare(clause *syntax.DeclClause, f frame) {
 	f.quote = r.quote(clause, f)
-	captures := len(r.captures)
 	args := []Word{{clause.Variant.Value}}
 	exports := clause.Variant.Value == "export"
 	for _, assign := range clause.Args {
@@ -83,5 +82,5 @@ func (r *reader) declare(clause *syntax.DeclClause, f frame) {
 			r.set(name, values...)
 		}
 	}
-	r.emit(args, f.withOwners(r.takeCaptures(captures)))
+	r.emit(args, f)
 }

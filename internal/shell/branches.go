@@ -34,11 +34,11 @@ func (r *reader) ifClause(clause *syntax.IfClause, f frame) {
 }
 
 func (r *reader) caseClause(clause *syntax.CaseClause, f frame) {
-	r.literal(clause.Word, f)
+	r.aside(func() { r.literal(clause.Word, f) })
 	branches := []func(){doNothing}
 	for _, item := range clause.Items {
 		for _, pattern := range item.Patterns {
-			r.literal(pattern, f)
+			r.aside(func() { r.literal(pattern, f) })
 		}
 		branches = append(branches, r.branch(item.Stmts, f))
 	}
@@ -55,13 +55,13 @@ func (r *reader) whileClause(clause *syntax.WhileClause, f frame) {
 func (r *reader) forClause(clause *syntax.ForClause, f frame) {
 	list, ok := clause.Loop.(*syntax.WordIter)
 	if !ok {
-		r.substitutions(clause.Loop, f)
+		r.aside(func() { r.substitutions(clause.Loop, f) })
 		r.perhaps(r.branch(clause.Do, f))
 		return
 	}
 	items := r.get(positional)
 	if list.InPos.IsValid() {
-		items = r.fields(list.Items, f)
+		r.aside(func() { items = r.fields(list.Items, f) })
 	}
 	for _, item := range items {
 		r.spend(wordWork)

@@ -29,8 +29,7 @@ const (
 // budget is what a reading may still use. A limit can be reached at any depth, so it ends the reading by a panic,
 // which attempt recovers.
 type budget struct {
-	err    *Error // what has ended the reading
-	work   int    // how much is left
+	work   int // how much is left
 	copied int
 	depth  int
 }
@@ -51,26 +50,24 @@ func attempt(reading func()) (err *Error) {
 func (b *budget) fail(err *Error) { panic(err) }
 
 // spend counts work.
-func (b *budget) spend(work int) bool {
+func (b *budget) spend(work int) {
 	b.work -= work
 	if b.work < 0 || b.copied > maxCopies {
 		b.fail(tooMuch())
 	}
-	return true
 }
 
 // spendCopy counts bytes that are passed along.
-func (b *budget) spendCopy(size int) bool {
+func (b *budget) spendCopy(size int) {
 	b.copied += size
-	return b.spend(0)
+	b.spend(0)
 }
 
 // spendCopies counts a pass over an array.
-func (b *budget) spendCopies(values []Word) bool {
+func (b *budget) spendCopies(values []Word) {
 	for _, value := range values {
 		b.spendCopy(wordWork + len(value.text))
 	}
-	return true
 }
 
 // nested runs visit one level deeper.

@@ -12,9 +12,7 @@ func (r *reader) call(call *syntax.CallExpr, f frame) *Command {
 	if isTest(call) {
 		r.vouchFor(call)
 	}
-	captures := len(r.captures)
 	args := r.fields(call.Args, f)
-	f = f.withOwners(r.takeCaptures(captures))
 	// A variable that nothing sets leaves no word in front of the program: $SUDO rm ...
 	for len(args) > 1 && args[0].text == unset {
 		args = args[1:]
@@ -29,9 +27,8 @@ func (r *reader) call(call *syntax.CallExpr, f frame) *Command {
 	// Assignments in front of a command last for it alone.
 	outer := scope{}
 	for _, assign := range call.Assigns {
-		values := r.assigned(assign, f)
 		r.keep(outer, assign.Name.Value)
-		r.export(assign.Name.Value, values...)
+		r.aside(func() { r.export(assign.Name.Value, r.assigned(assign, f)...) })
 	}
 	defer r.restore(outer)
 	if fn, ok := r.funcs[args[0].text]; ok {
@@ -67,7 +64,7 @@ func (r *reader) run(args []Word, f frame) *Command {
 		r.print(p.output(), f)
 	}
 	if git := f.command.Git(); git != nil {
-		r.isolated(func() { r.followGit(git, p, f) })
+		r.aside(func() { r.isolated(func() { r.followGit(git, p, f) }) })
 	} else {
 		p.touchFiles()
 	}
@@ -127,20 +124,22 @@ func (r *reader) emit(args []Word, f frame) *Command {
 
 // connect ties a command to its pipes, redirections and substitutions.
 func (r *reader) connect(command *Command, f frame) {
+	// A command takes a place from its wrapper too: in "sudo cat < file", cat takes sudo's.
+	take := func(place **Command) {
+		if *place == nil || *place == f.wrapper {
+			*place = command
+		}
+	}
 	if f.output != nil {
 		f.output.writer = command
 	}
 	if f.input != nil {
 		command.PipedFrom = f.input.writer
-		if isOpenTo(f.input.To, f.wrapper) {
-			f.input.To = command
-		}
+		take(&f.input.To)
 	}
-	r.spend(len(f.owners))
-	for _, place := range f.owners {
-		if isOpenTo(*place, f.wrapper) {
-			*place = command
-		}
+	r.spend(len(r.places))
+	for _, place := range r.places {
+		take(place)
 	}
 }
 

@@ -47,9 +47,7 @@ func (p program) followCopy(row fileProgram, parsed Parsed) {
 	target := row.placeOf(targets[0])
 	intoFolder := len(sources) != 1 || parsed.Has("target-directory") || p.isCopiedInto(target, sources[0], parsed)
 	for _, operand := range sources {
-		if !p.spend(len(parsed.Flags)) {
-			return
-		}
+		p.spend(len(parsed.Flags))
 		from, to := row.placeOf(operand), target
 		givesContents := p.Name() == "rsync" && strings.HasSuffix(from.path.text, "/")
 		if intoFolder && !givesContents {
@@ -124,9 +122,9 @@ func (p program) mirror(parsed Parsed, from, to place) {
 	if !from.remote {
 		source, _ = Resolve(p.Dir, from.path).onDisk()
 	}
-	if p.spend(diskWork*len(spared)) && p.spendCopies(spared) {
-		removal := File{Use: Removes, Recursive: true, Text: Unknown(), Command: p.Command, Step: p.step}
-		search := find.Lacking(source, Strings(spared))
-		p.disk.touchSelected(removal, &Selection{Start: p.disk.resolve(to.path), search: search})
-	}
+	p.spend(diskWork * len(spared))
+	p.spendCopies(spared)
+	removal := File{Use: Removes, Recursive: true, Text: Unknown(), Command: p.Command, Step: p.step}
+	search := find.Lacking(source, Strings(spared))
+	p.disk.touchSelected(removal, &Selection{Start: p.disk.resolve(to.path), search: search})
 }

@@ -43,18 +43,14 @@ func (r *reader) followFind(args []Word, f frame) {
 	for _, arg := range args {
 		texts = append(texts, arg.text)
 		// Each bracket in a pattern is searched for its end.
-		if !r.spend(diskWork * strings.Count(arg.text, "[")) {
-			return
-		}
+		r.spend(diskWork * strings.Count(arg.text, "["))
 	}
 	starts, actions := find.Parse(texts, func(arg string) (string, bool) {
 		// An unquoted pattern reaches find as it is, unless the shell finds a match for it.
 		return Word{strings.ReplaceAll(arg, wild, "")}.Reveal().Literal()
 	})
 	for _, action := range actions {
-		if !r.spend(wordWork*len(starts) + len(args)) {
-			return
-		}
+		r.spend(wordWork*len(starts) + len(args))
 		files := r.disk.listWord(fileList{dir: r.dir(), starts: wordsOf(starts), search: action.Search})
 		switch action.Name {
 		case "-delete":

@@ -25,10 +25,6 @@ type frame struct {
 	input  *stream          // the pipe that feeds the statement, or nil
 	output *stream          // nil when the output is shown
 
-	// Redirections and substitutions are followed before the command that they belong to.
-	// Each leaves a place here, in which that command is noted once it is reached.
-	owners []**Command
-
 	background  bool
 	conditional bool
 	bounded     bool
@@ -59,20 +55,3 @@ func (f frame) readingFrom(text Word) frame {
 	f.stdin, f.input = text, nil
 	return f
 }
-
-// withOwners returns the frame with more places for its command.
-func (f frame) withOwners(places []**Command) frame {
-	if len(places) == 0 {
-		return f
-	}
-	for _, outer := range f.owners {
-		if isOpenTo(*outer, f.wrapper) {
-			places = append(places, outer)
-		}
-	}
-	f.owners = places
-	return f
-}
-
-// isOpenTo reports whether a command under wrapper takes a place: in "sudo cat < file", cat takes sudo's.
-func isOpenTo(holder, wrapper *Command) bool { return holder == nil || holder == wrapper }

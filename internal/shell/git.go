@@ -136,7 +136,7 @@ func (g *Git) expandAlias(words []Word) []Word {
 
 // followGit follows, in git's own folder, the files that it uses and the commands that it runs.
 func (r *reader) followGit(git *Git, p program, f frame) {
-	f.wrapper, f.owners, f.input = f.command, nil, nil
+	f.wrapper, f.input = f.command, nil
 	if git.Dir != r.dir() {
 		r.export("PWD", git.Dir)
 	}

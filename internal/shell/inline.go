@@ -42,9 +42,10 @@ func (p program) followInlineCode() {
 	}
 	hasClue := substring.Any(code, inlineClues...)
 	// After a change of folder, a relative path would be taken for another file.
-	if !hasClue || strings.Contains(code, "chdir(") || !p.spend(len(code)) {
+	if !hasClue || strings.Contains(code, "chdir(") {
 		return
 	}
+	p.spend(len(code))
 	steps := inlineSteps()
 	variables := map[string]string{}
 	for _, match := range steps.FindAllStringSubmatch(code, -1) {

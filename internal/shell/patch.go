@@ -129,9 +129,7 @@ func (p program) followGitApply(git *Git) {
 // touchPatched notes the files of a patch, or unknown files if the call does not supply it.
 // A target that is not empty takes the place of every path.
 func (p program) touchPatched(text, target Word, reverses bool) {
-	if !p.spend(len(text.text)) {
-		return
-	}
+	p.spend(len(text.text))
 	files := Patch(text.text)
 	if len(files) == 0 {
 		p.touch(newFile(cmp.Or(target, Unknown()), Edits))

@@ -79,9 +79,7 @@ func (p program) cat(parsed Parsed) Word {
 	for _, file := range parsed.Operands {
 		texts = append(texts, p.disk.input(file, p.stdin))
 	}
-	if !p.spendCopies(texts) {
-		return Unknown()
-	}
+	p.spendCopies(texts)
 	return Join(texts, "")
 }
 
@@ -150,7 +148,8 @@ func formatted(b *budget, format string, args []Word) Word {
 		}
 	}
 	var out strings.Builder
-	for b.spend(wordWork + len(format)) {
+	for {
+		b.spend(wordWork + len(format))
 		next := []string{}
 		for _, arg := range args[:min(len(args), len(directives))] {
 			next = append(next, arg.text)

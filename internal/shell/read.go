@@ -88,11 +88,14 @@ type reader struct {
 
 	backticks []*Backtick // the script gets these at the end, when their commands are known
 
-	funcs    map[string]*function
-	locals   scope       // what to restore when the running function returns
-	traps    []func()    // what runs when the current shell ends
-	jobs     []*Command  // what the current shell has put in the background with &
-	captures []**Command // the readers of substitutions whose command has not yet been reached
+	funcs  map[string]*function
+	locals scope      // what to restore when the running function returns
+	traps  []func()   // what runs when the current shell ends
+	jobs   []*Command // what the current shell has put in the background with &
+
+	// Redirections and substitutions are followed before the command that they belong to. Each leaves a place here
+	// until its statement ends, in which that command is noted once it is reached.
+	places []**Command
 }
 
 // read follows texts one after another in one shell, and returns the first fault.

@@ -8,8 +8,7 @@ import (
 
 // redirected runs a statement with its redirections in place.
 func (r *reader) redirected(stmt *syntax.Stmt, f frame) *Command {
-	captures := len(r.captures)
-	var owners []**Command
+	places := r.places
 	var saved *File // where the standard output goes
 	f.command = nil
 	for _, redirect := range stmt.Redirs {
@@ -17,14 +16,14 @@ func (r *reader) redirected(stmt *syntax.Stmt, f frame) *Command {
 		var file *File
 		f, file = r.redirect(redirect, f)
 		if file != nil {
-			owners = append(owners, &file.Command)
+			r.places = append(r.places, &file.Command)
 		}
 		if f.output != outer {
 			saved = file
 		}
 	}
-	proved := r.compound(stmt.Cmd, f.withOwners(append(owners, r.takeCaptures(captures)...)))
-	r.captures = r.captures[:captures]
+	proved := r.compound(stmt.Cmd, f)
+	r.places = places
 
 	if saved != nil && f.stdout != nil {
 		saved.Text = f.printed()

@@ -46,9 +46,7 @@ const (
 
 // inline follows script text in the current shell, as eval does.
 func (r *reader) inline(script Word, g grammar, f frame) *Command {
-	if !r.spend(parserWork + len(script.text)) {
-		return f.after
-	}
+	r.spend(parserWork + len(script.text))
 	if !script.isKnown() {
 		g = lenient // an unknown part may close a quote
 		if script.isOpaque() {

@@ -10,9 +10,9 @@ import (
 // capture follows the statements of a substitution, and returns what they print.
 func (r *reader) capture(stmts []*syntax.Stmt, f frame) Word {
 	inner := f.writingTo(Output{Kind: Captured})
-	inner.owners, inner.input, inner.tested = nil, nil, false
-	r.isolated(func() { r.block(stmts, inner) })
-	r.captures = append(r.captures, &inner.output.To)
+	inner.input, inner.tested = nil, false
+	r.aside(func() { r.isolated(func() { r.block(stmts, inner) }) })
+	r.places = append(r.places, &inner.output.To)
 
 	onlyRedirects := len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) > 0
 	if onlyRedirects {
@@ -21,11 +21,13 @@ func (r *reader) capture(stmts []*syntax.Stmt, f frame) Word {
 	return inner.printed()
 }
 
-// takeCaptures returns the places for the reader of each substitution that has been followed since start.
-func (r *reader) takeCaptures(start int) []**Command {
-	places := append([]**Command(nil), r.captures[start:]...)
-	r.captures = r.captures[:start]
-	return places
+// aside runs visit apart from the statement around it: its commands take none of that statement's places, and it
+// leaves none for that statement's command.
+func (r *reader) aside(visit func()) {
+	places := r.places
+	r.places = nil
+	visit()
+	r.places = places
 }
 
 // processFile follows <(...) or >(...), and returns the name of the file that it stands for.
@@ -34,8 +36,7 @@ func (r *reader) processFile(part *syntax.ProcSubst, f frame) Word {
 	if part.Op == syntax.CmdIn {
 		text = r.capture(part.Stmts, f)
 	} else {
-		f.owners = nil
-		r.isolated(r.branch(part.Stmts, f.readingFrom(Unknown())))
+		r.aside(func() { r.isolated(r.branch(part.Stmts, f.readingFrom(Unknown()))) })
 	}
 	const firstDescriptor = 63
 	name := Word{fmt.Sprint("/dev/fd/", firstDescriptor+len(r.disk.texts))}
@@ -60,7 +61,7 @@ func (r *reader) noteBackticks(part *syntax.CmdSubst, quoted []syntax.WordPart, 
 	}
 	r.spend(wordWork + len(backtick.Text))
 	r.backticks = append(r.backticks, backtick)
-	r.captures = append(r.captures, &backtick.Command)
+	r.places = append(r.places, &backtick.Command)
 }
 
 // substitutions follows the commands inside a test or an arithmetic expression.

@@ -17,9 +17,10 @@ type wrapperCall struct {
 // unwrap follows a program that runs another. It returns false when args is no such use.
 func (r *reader) unwrap(name string, args []Word, f frame) (*Command, bool) {
 	for i := range wrappers {
-		if !wrappers[i].names.has(name) || !r.spend(len(args)) {
+		if !wrappers[i].names.has(name) {
 			continue
 		}
+		r.spend(len(args))
 		call, ok := wrappers[i].read(args[1:])
 		if !ok {
 			continue

@@ -67,7 +67,8 @@ func (w *windowsShell) follow(script Word, f frame) *Command {
 	f.stdout, w.rest = nil, script.text
 	proved := f.after
 	w.spend(parserWork + len(script.text))
-	for w.rest != "" && w.spend(1) {
+	for w.rest != "" {
+		w.spend(1)
 		proved = w.block(f)
 	}
 	return proved
@@ -76,7 +77,8 @@ func (w *windowsShell) follow(script Word, f frame) *Command {
 // block follows statements up to a closing bracket.
 func (w *windowsShell) block(outer frame) *Command {
 	proved, f := outer.after, outer
-	for w.rest != "" && w.spend(1) {
+	for w.rest != "" {
+		w.spend(1)
 		statement := w.takeStatement()
 		f.quote, f.conditional = statement.source, f.conditional || statement.isGuarded
 		if statement.end == "|" {
@@ -132,9 +134,11 @@ func (w *windowsShell) statement(statement windowsStatement, f frame) *Command {
 	if !statement.isValue && windowsKeywords.has(ProgramName(words[0])) {
 		return f.after
 	}
+	places := w.host.places
+	defer func() { w.host.places = places }()
 	for _, redirect := range statement.redirects {
 		if file := w.host.touch(redirect, f); file != nil {
-			f = f.withOwners([]**Command{&file.Command})
+			w.host.places = append(w.host.places, &file.Command)
 		}
 	}
 	if statement.isValue || words[0].isOpaque() {

@@ -148,7 +148,8 @@ func (w *windowsShell) removeItem(call Parsed, f frame) {
 
 // pipedFiles returns the files that are piped into a command. Only those from Get-ChildItem are known in part.
 func (w *windowsShell) pipedFiles(command *Command) []Word {
-	for command.PipedFrom != nil && w.spend(1) {
+	for command.PipedFrom != nil {
+		w.spend(1)
 		command = command.PipedFrom
 	}
 	if !(names{"get-childitem", "gci", "ls", "dir"}).has(command.Name()) {
@@ -169,7 +170,8 @@ func (w *windowsShell) searchedFiles(call Parsed) []Word {
 	for _, start := range starts {
 		start = w.path(start)
 		resolved := w.host.disk.resolve(start)
-		if !w.spend(wordWork*len(included)) || w.host.disk.existsOnDisk(resolved) && !w.host.disk.isFolder(resolved) {
+		w.spend(wordWork * len(included))
+		if w.host.disk.existsOnDisk(resolved) && !w.host.disk.isFolder(resolved) {
 			files = append(files, start)
 			continue
 		}

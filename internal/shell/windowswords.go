@@ -82,7 +82,8 @@ func (w *windowsShell) takeStatement() windowsStatement {
 	start := w.rest
 	runsAnyWord := w.dialect == Cmd
 	var redirection Use // of the next word
-	for w.spend(partWork) {
+	for {
+		w.spend(partWork)
 		kind, text, length := w.peek()
 		isFirst := len(statement.words) == 0
 		switch {
@@ -115,13 +116,13 @@ func (w *windowsShell) takeStatement() windowsStatement {
 		}
 		w.rest = w.rest[length:]
 	}
-	return statement
 }
 
 // takeWord passes over a word. A list, as in "a, b", is one word with commas.
 func (w *windowsShell) takeWord() Word {
 	var word strings.Builder
-	for w.spend(partWork) {
+	for {
+		w.spend(partWork)
 		kind, text, length := w.peek()
 		if kind == "blank" || kind == "end" || kind == "redirect" {
 			break
@@ -171,9 +172,7 @@ func (w *windowsShell) expand(written string) string {
 	case "variable":
 		value = w.variable("$" + text)
 	}
-	if !w.spendCopy(len(value.text)) {
-		return unknown
-	}
+	w.spendCopy(len(value.text))
 	return value.text
 }
 

@@ -34,9 +34,7 @@ func (r *reader) followXargs(parsed Parsed, f frame) {
 
 // items splits text by a delimiter, or by white space if that is empty.
 func (r *reader) items(text Word, delimiter string) []Word {
-	if !r.spend(len(text.text)) {
-		return nil
-	}
+	r.spend(len(text.text))
 	var parts []string
 	if delimiter == "" {
 		parts = strings.Fields(text.text)
@@ -85,9 +83,7 @@ func delimiterOf(given []Word, usual string) string {
 func (r *reader) replaceAll(words []Word, placeholder string, item Word) []Word {
 	var replaced []Word
 	for _, word := range words {
-		if !r.spend(wordWork + len(word.text) + len(item.text)*strings.Count(word.text, placeholder)) {
-			return nil
-		}
+		r.spend(wordWork + len(word.text) + len(item.text)*strings.Count(word.text, placeholder))
 		replaced = append(replaced, Word{strings.ReplaceAll(word.text, placeholder, item.text)})
 	}
 	return replaced

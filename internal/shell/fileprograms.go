@@ -49,7 +49,11 @@ var filePrograms = []fileProgram{
 	{names: names{"cut", "column", "fold"}, use: Reads, options: "d|delimiter= f|fields= b|bytes="},
 	{names: names{"uniq"}, use: Reads, options: "f= s= w="},
 	{names: names{"sort"}, use: Reads, options: "~ k|key= t|field-separator= o|output= S|buffer-size="},
-	{names: names{"diff", "colordiff"}, use: Reads, options: "r|recursive U= C= x|exclude= I|ignore-matching-lines= label="},
+	{
+		names:   names{"diff", "colordiff"},
+		options: "r|recursive U= C= x|exclude= I|ignore-matching-lines= label=",
+		use:     Reads,
+	},
 
 	// Programs that show text, or with an option write it back.
 	{
@@ -87,7 +91,13 @@ var filePrograms = []fileProgram{
 	{names: names{"cp", "gcp"}, use: Copies, copies: true, options: copyOptions + "n|no-clobber r|R|a|archive|recursive"},
 	{names: names{"mv", "gmv"}, use: Moves, copies: true, recursive: true, options: copyOptions + "n|no-clobber"},
 	{names: names{"install"}, use: Copies, copies: true, options: copyOptions + "m|mode= o|owner= g|group= d|directory"},
-	{names: names{"ln"}, use: Copies, copies: true, optIn: true, options: copyOptions + "n|h|no-dereference f|force|in-place"},
+	{
+		names:   names{"ln"},
+		options: copyOptions + "n|h|no-dereference f|force|in-place",
+		use:     Copies,
+		copies:  true,
+		optIn:   true,
+	},
 	{names: names{"scp"}, use: Copies, copies: true, hosts: true, options: "r|recursive i= P= o= F= J= l= c= S="},
 	{
 		names: names{"rsync"},

@@ -9,11 +9,11 @@ const ContainerOptions Options = "d|detach e|env= env-file= u|user= w|workdir= v
 
 // containerRunOptions adds those that only the commands run and exec have.
 const containerRunOptions = "w|workdir|cwd= " + ContainerOptions + " f= a|attach= annotation= cgroup-parent= " +
-	"cgroupns= cidfile= cpu-period= cpu-quota= cpu-shares= cpuset-cpus= cpuset-mems= detach-keys= device-cgroup-rule= dns= dns-option= " +
-	"dns-search= domainname= expose= group-add= health-cmd= health-interval= health-retries= health-start-period= " +
-	"health-timeout= ip= ip6= ipc= label-file= log-opt= mac-address= memory-reservation= memory-swap= " +
-	"network-alias= oom-score-adj= pid= pids-limit= pod= runtime= stop-signal= stop-timeout= storage-opt= sysctl= " +
-	"userns= uts= volume-driver="
+	"cgroupns= cidfile= cpu-period= cpu-quota= cpu-shares= cpuset-cpus= cpuset-mems= detach-keys= " +
+	"device-cgroup-rule= dns= dns-option= dns-search= domainname= expose= group-add= health-cmd= health-interval= " +
+	"health-retries= health-start-period= health-timeout= ip= ip6= ipc= label-file= log-opt= mac-address= " +
+	"memory-reservation= memory-swap= network-alias= oom-score-adj= pid= pids-limit= pod= runtime= stop-signal= " +
+	"stop-timeout= storage-opt= sysctl= userns= uts= volume-driver="
 
 // ClusterOptions are those of kubectl that take a value.
 const ClusterOptions Options = "n|namespace= c|container= context= kubeconfig= cluster= user= " +
@@ -138,7 +138,11 @@ var wrappers = []wrapper{
 	{names: names{"daemonize"}, detaches: true, options: "c= e= o= p= l= u= E="},
 	{names: names{"script"}, form: inOption, options: "c|command="},
 	{names: names{"watch"}, form: asText, options: "~ n|interval= d|differences=? g|chgexit"},
-	{names: names{"watchexec"}, form: asText, options: "e|exts= w|watch= i|ignore= f|filter= d|debounce= s|signal= shell="},
+	{
+		names:   names{"watchexec"},
+		options: "e|exts= w|watch= i|ignore= f|filter= d|debounce= s|signal= shell=",
+		form:    asText,
+	},
 	{names: names{"concurrently"}, form: asTexts, options: "n|names= c|prefix-colors= p|prefix= s|success="},
 	{names: names{"hyperfine"}, form: asTexts, options: "n= c|cleanup|p|prepare|s|setup|command= w|warmup= r|runs="},
 	{names: names{"fd", "fdfind"}, form: asFd, after: names{"-x", "--exec", "-X", "--exec-batch"}},

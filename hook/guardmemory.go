@@ -39,13 +39,6 @@ func (c *Config) SwitchedOff(name string) bool { return c.guardMemory().IsOff(na
 
 func (c *Config) trust() steering.Trust { return steering.Trust(c.facts.trusted()) }
 
-// restartGuards starts the guards afresh from the files on disk.
-func restartGuards(facts *Facts, config *Config, state *State) Outcome {
-	config.memory = &steering.Memory{}
-	config.policy = nil
-	return announceSwitches(facts, state, state.guardMemory().Restart(config.Policy())...)
-}
-
 // watchGuards keeps the memory up to date, and tells the user how the guards have changed since the last event.
 // While nothing has, it takes no lock.
 func watchGuards(facts *Facts, config *Config, state *State) Outcome {

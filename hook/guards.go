@@ -24,7 +24,9 @@ const (
 func guardsAtSessionStart(e *SessionStart, config *Config, state *State) Outcome {
 	var out Outcome
 	if !e.Moved {
-		out.Add(restartGuards(&e.Facts, config, state))
+		// The guards start afresh from the files on disk.
+		config.memory, config.policy = &steering.Memory{}, nil
+		out = announceSwitches(&e.Facts, state, state.guardMemory().Restart(config.Policy())...)
 	}
 	out.Add(policyFaults(config))
 	return out

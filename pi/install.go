@@ -44,18 +44,15 @@ type File struct {
 // The entry point is last, so that it is never there without the rest.
 func Bridge(kind Kind) []File {
 	const setting = "export const INSTALL: string = "
-	var files, entryPoint []File
+	var files []File
 	entries, _ := bridge.ReadDir("bridge") // it is embedded
 	for _, entry := range entries {
 		content, _ := bridge.ReadFile("bridge/" + entry.Name())
 		content = bytes.Replace(content, []byte(setting+`"user"`), fmt.Appendf(nil, "%s%q", setting, kind), 1)
-		if entry.Name() == "index.ts" {
-			entryPoint = []File{{entry.Name(), content}}
-		} else {
-			files = append(files, File{entry.Name(), content})
-		}
+		files = append(files, File{entry.Name(), content})
 	}
-	return append(files, entryPoint...)
+	entryPoint := slices.IndexFunc(files, func(file File) bool { return file.Name == "index.ts" })
+	return slices.Concat(files[entryPoint+1:], files[:entryPoint+1])
 }
 
 // BinaryName returns the name of the binary on a system, given as GOOS.

@@ -24,20 +24,18 @@ func namesOwnKey(text string) bool {
 	return regexp.MustCompile(`(?i)\b(` + ownKeys + `)\W?\s*[:=\[{]`).MatchString(text)
 }
 
-// isForeign reports a file with a key that is none of ours, or with rules in prose, and with nothing that is ours.
+// isForeign reports a file with a key that is none of ours, or with rules in prose,
+// in which none of our keys holds roughly what it should.
 func (f *File) isForeign(doubts []*diag.Diagnostic) bool {
-	looksForeign := slices.ContainsFunc(doubts, jsonc.IsForeignKey) || f.Source.Kind("/rules/0") == jsonc.String
-	return looksForeign && !f.hasOwnContent()
-}
-
-// hasOwnContent reports whether any of our keys holds roughly what it should.
-func (f *File) hasOwnContent() bool {
 	isString := func(pointer string) bool { return f.Source.Kind(pointer) == jsonc.String }
+	if !slices.ContainsFunc(doubts, jsonc.IsForeignKey) && !isString("/rules/0") {
+		return false
+	}
 	hasNames := slices.ContainsFunc([]string{"/disable", "/disable/0", "/enable", "/enable/0"}, isString)
 	isGiven := func(action guard.Action) bool { return action != "" }
 	hasActions := slices.ContainsFunc(slices.Collect(maps.Values(f.actions)), isGiven)
 	hasGuards := f.hasItemWith("/guards", "tool") || f.hasItemWith("/rules", "tool")
-	return hasNames || hasActions || hasGuards || f.hasItemWith("/checks", "run")
+	return !hasNames && !hasActions && !hasGuards && !f.hasItemWith("/checks", "run")
 }
 
 // hasItemWith reports whether a list has an item with a key. An object in the list's place counts as its item.

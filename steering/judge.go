@@ -50,16 +50,12 @@ func (g *Guard) Defined() *diag.Position {
 	return new(g.custom.At())
 }
 
-// facts says where a guard comes from, and what limits it.
-func (g *Guard) facts(display func(path string) string) []string {
-	facts := []string{"built in"}
+// Origin says where a guard comes from.
+func (g *Guard) Origin(display func(path string) string) string {
 	if at := g.Defined(); at != nil {
-		facts = append([]string{fmt.Sprintf("%s:%d", display(at.File), at.Line)}, g.custom.Limits()...)
+		return fmt.Sprintf("%s:%d", display(at.File), at.Line)
 	}
-	if g.NoOverride && g.Action == guard.Block {
-		facts = append(facts, "no override")
-	}
-	return facts
+	return "built in"
 }
 
 // judgesLike reports whether two guards have one name, and fire on the same calls.

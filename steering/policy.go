@@ -10,6 +10,7 @@ import (
 	"pirules/internal/paths"
 	"pirules/internal/project"
 	"pirules/steering/custom"
+	"pirules/steering/guard"
 )
 
 // Policy is the guards in force for a project.
@@ -58,7 +59,13 @@ func (p *Policy) Describe(session *Memory, now time.Time) []string {
 	}
 	var lines []string
 	for _, g := range p.Guards {
-		facts := g.facts(p.project.Display)
+		facts := []string{g.Origin(p.project.Display)}
+		if g.custom != nil {
+			facts = append(facts, g.custom.Limits()...)
+		}
+		if g.NoOverride && g.Action == guard.Block {
+			facts = append(facts, "no override")
+		}
 		switch {
 		case session.IsOff(g.Name, now):
 			facts = append(facts, "OFF "+howLong(session.Off[g.Name]))

@@ -40,7 +40,7 @@ func (p *Printer) guards(guards, excused []Guard) {
 		p.heading("Guards that do not fire", len(excused))
 	}
 	for _, e := range excused {
-		p.Linef("    %s (%s): %s", p.Paint(Quiet, e.Name), p.origin(e.Defined), e.Why)
+		p.Linef("    %s (%s): %s", p.Paint(Quiet, e.Name), e.Origin(p.display), e.Why)
 	}
 }
 
@@ -50,7 +50,7 @@ func (p *Printer) guard(g Guard, isFinal bool) {
 	if g.Override != "" {
 		verb, tone = "is overridden for", Doubt
 	}
-	p.Linef("    %s (%s) %s %s", p.Paint(tone, g.Name), p.origin(g.Defined), verb, strings.Join(g.Tools, ", "))
+	p.Linef("    %s (%s) %s %s", p.Paint(tone, g.Name), g.Origin(p.display), verb, strings.Join(g.Tools, ", "))
 	p.Linef("      %s", g.Reason)
 	if g.Why != "" {
 		p.Linef("      It applies because %s.", g.Why)
@@ -65,13 +65,6 @@ func (p *Printer) guard(g Guard, isFinal bool) {
 	case g.NoOverride || !isFinal:
 		p.Linef("      No comment overrides this guard.")
 	}
-}
-
-func (p *Printer) origin(defined *diag.Position) string {
-	if defined == nil {
-		return "built in"
-	}
-	return p.place(*defined)
 }
 
 // maxFaults keeps a flood of faults from pushing the list of guards off the screen.

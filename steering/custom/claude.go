@@ -86,14 +86,19 @@ func (s ClaudeSettings) translate(g *Guard, earlier []*Guard) *diag.Diagnostic {
 			Fixf(`write it as in "Bash(git push *)" or "Read(secrets/**)"`)
 	}
 	isWholeTool := detail == "" || detail == "*"
+	// Claude Code itself passes over Write(path), but its author means the file to stay as it is.
+	inPi := map[string][]string{
+		"edit": {"edit", "write"}, "write": {"edit", "write"},
+		"read": {"read"}, "grep": {"grep"}, "ls": {"ls"}, "glob": {"find"},
+	}[tool]
 	switch {
 	case tool == "bash" || tool == "powershell":
 		g.Tool = []string{tool}
 		if !isWholeTool {
 			g.matchCommand(detail)
 		}
-	case fileTools(tool) != nil:
-		g.Tool = fileTools(tool)
+	case inPi != nil:
+		g.Tool = inPi
 		// An edit shows the text around it, so Claude Code refuses to edit what must not be read.
 		g.stopsEdits = tool == "read" && g.Action == guard.Block
 		if !isWholeTool {
@@ -104,20 +109,6 @@ func (s ClaudeSettings) translate(g *Guard, earlier []*Guard) *diag.Diagnostic {
 		}
 	case isWholeTool && (strings.HasPrefix(tool, "mcp__") || strings.Contains(tool, "*")):
 		g.Tool = mcpTools(tool)
-	}
-	return nil
-}
-
-// fileTools returns Pi's tools that do the work of one of Claude Code's. Claude Code itself passes over
-// Write(path), but its author means the file to stay as it is.
-func fileTools(tool string) []string {
-	switch tool {
-	case "edit", "write":
-		return []string{"edit", "write"}
-	case "read", "grep", "ls":
-		return []string{tool}
-	case "glob":
-		return []string{"find"}
 	}
 	return nil
 }

@@ -82,9 +82,6 @@ func (g *Guard) try(p *project.Project, e Example) *guard.Answer {
 		context := guard.NewContext(call, place)
 		context.Git = git.NewClient(p.Env, git.Budget)
 		context.Passed = func() []string { return passed }
-		if !g.concerns(call) {
-			continue
-		}
 		t := &trial{Guard: g, Budget: &Budget{}, context: context, example: &stated}
 		answer := t.run()
 		if answer != nil && answer.Objects() {

@@ -69,14 +69,14 @@ const DependsOnText = "depending on the text that is written"
 // Check returns what the guard has to say about a call, or nil.
 // An answer that does not object says why the guard, which nearly fired, did not.
 func (g *Guard) Check(c *guard.Context, budget *Budget) *guard.Answer {
-	if !g.concerns(c.Call) {
-		return nil
-	}
 	t := &trial{Guard: g, Budget: budget, context: c}
 	return t.run()
 }
 
 func (t *trial) run() *guard.Answer {
+	if !t.concerns(t.context.Call) {
+		return nil
+	}
 	if fault := t.compile(t.Budget); fault != nil {
 		return &guard.Answer{Fault: fault}
 	}

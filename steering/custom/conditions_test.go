@@ -45,6 +45,7 @@ func TestCwd(t *testing.T) {
 	// The raw text matches as a whole, and no single command does.
 	chained := s.guard(`"tool": "bash", "pattern": "npm ci && ", "cwd": "web"`)
 	s.stops(chained, "cd web && npm ci && ls", "cd web && npm ci && cd .. && ls")
+	s.passes(chained, "npm ci && cd web && ls")
 }
 
 func TestBranch(t *testing.T) {
@@ -82,6 +83,11 @@ func TestBranch(t *testing.T) {
 		"git worktree add ../w old && git -C ../w commit",
 		"git -C worktree worktree add -b w ../w && cd w && git commit",
 	)
+
+	// Raw text with quotes blames only the command that holds it.
+	quoted := s.guard(`"tool": "bash", "pattern": "git commit -m \"", "branch": "main"`)
+	s.stops(quoted, `git commit -m "a"`)
+	s.passes(quoted, `git switch -c f && git commit -m "a"`)
 
 	s.repo.Git("switch", "-q", "old")
 	s.stops(g,

@@ -127,11 +127,19 @@ func (t *trial) blamed() []*shell.Command {
 	if len(found) > 0 {
 		return found
 	}
-	// The pattern spans several commands, so it may mean any of them.
-	for _, command := range slices.Backward(call.Script.Commands) {
-		whole := *command
-		whole.Source = call.Command
-		found = append(found, &whole)
+	// The pattern spans several commands. It means those whose programs the matched text names, or else the last.
+	var words []string
+	compiled, _ := t.regexp(t.Pattern) // it has just matched, and its time limit is still set
+	if match, _ := compiled.FindStringMatch(call.Command); match != nil {
+		words = strings.Fields(match.String())
+	}
+	for step, command := range call.Script.Commands {
+		isLast := step == len(call.Script.Commands)-1
+		if slices.Contains(words, command.Name()) || isLast && len(found) == 0 {
+			whole := *command
+			whole.Source = call.Command
+			found = append(found, &whole)
+		}
 	}
 	return found
 }

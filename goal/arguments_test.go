@@ -89,6 +89,7 @@ func TestBadRequests(t *testing.T) {
 		"--tokens 5k": "objective is missing", "--tokens --turns 3 x": "needs a value", "--turns 1 --turns 2 x": "twice",
 		`--check "open x`: "must end with its quote", "--tokens 9k resume": "takes no flags",
 		"puase": "did you mean /goal pause", "resum": "did you mean /goal resume", "Status?": "did you mean /goal status",
+		"edti": "did you mean /goal edit", "--time 0 hours x": "not a usable",
 		"task": "did you mean /goal tasks", "token 50k": "did you mean /goal tokens", "stop the goal now": "did you mean /goal stop",
 		"list": "did you mean /goal log", "Done.": "did you mean /goal clear", "/pause": "did you mean /goal pause",
 		"?": "did you mean /goal help", "...": "did you mean /goal help", "the goal": "did you mean /goal help",

@@ -102,15 +102,17 @@ func subcommandMeant(text string) string {
 		return "/goal check add <command>"
 	case len(telling) > 1 || telling[0] == "tasks":
 		return ""
-	case !hasArguments && withinOneSlip(telling[0], "tasks"):
-		return "/goal tasks"
 	}
 	for _, guess := range guesses {
 		if slices.Contains(guess.words, telling[0]) && !hasArguments {
 			return guess.meant
 		}
 	}
-	for _, name := range slices.Concat(actions, settings) {
+	names := slices.Concat(actions, settings)
+	if !hasArguments {
+		names = append(names, "edit", "tasks") // "task 3" is an objective
+	}
+	for _, name := range names {
 		if withinOneSlip(telling[0], name) {
 			return "/goal " + name
 		}

@@ -59,7 +59,7 @@ func Redact(text string) string {
 // looksRandom tells a generated key from a long name or a commit's id, by how often it changes between digits,
 // small letters and capitals.
 func looksRandom(word string) bool {
-	runs := regexp.MustCompile(`[0-9]+|[A-Z]+|[^0-9A-Z]+`).FindAllString(word, -1)
 	mixed := strings.ContainsFunc(word, unicode.IsUpper) && strings.ContainsFunc(word, unicode.IsDigit)
-	return mixed && 2*len(runs) >= len(word)
+	const runOfOneKind = `[0-9]+|[A-Z]+|[^0-9A-Z]+`
+	return mixed && 2*len(regexp.MustCompile(runOfOneKind).FindAllString(word, -1)) >= len(word)
 }

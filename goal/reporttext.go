@@ -30,53 +30,6 @@ const (
 	stampLayout  = "Jan 2 15:04:05"
 )
 
-// Outcome returns the goal's status in a few words.
-func (r *Report) Outcome() string {
-	if r.Driver.Gone {
-		return "left behind by a Pi that has died"
-	}
-	return cmp.Or(string(r.Dropped), r.Goal.Status.label())
-}
-
-// Headline returns the outcome, and the reason for it.
-func (r *Report) Headline() string {
-	if r.Dropped != "" {
-		return "Goal " + r.Outcome() + "."
-	}
-	return sentence("Goal "+r.Outcome(), r.Goal.Reason)
-}
-
-// State says how the goal stands: running, waiting, paused, ended or left behind.
-func (r *Report) State() string {
-	const shown = 80
-	reason := diag.Clip(r.Goal.Reason, shown)
-	waiting := r.Goal.Status == Waiting
-	switch {
-	case r.Driver.Gone && waiting:
-		return "left behind by a Pi that has ended, while waiting: " + reason
-	case r.Driver.Gone:
-		return r.Outcome()
-	case r.Dropped != "" || r.Goal.IsComplete():
-		return "ended, " + r.Outcome()
-	case waiting && !r.Until.IsZero():
-		return "waiting until " + clock(r.Until) + ": " + reason
-	case waiting:
-		return "waiting for you: " + reason
-	case r.Goal.Status != Active:
-		return "paused: " + reason
-	case r.Driver.Pid == 0:
-		return "running, unless its Pi has been closed"
-	}
-	return "running"
-}
-
-// Overview returns the goal on one line.
-func (r *Report) Overview() string {
-	const shown = 40
-	started := r.Goal.Started.Local().Format(stampLayout)
-	return diag.OneLine(started + "  “" + diag.Clip(r.Goal.Objective, shown) + "”  " + r.State())
-}
-
 // Level raises the level of a notice that holds the report, if the user has work to look after.
 func (r *Report) Level(level diag.Level) diag.Level {
 	if level == diag.Info && len(r.Work.Lost)+len(r.Work.Swept) > 0 {

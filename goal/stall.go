@@ -106,15 +106,12 @@ func (s *Stall) observe(turn Turn, world World) progress {
 		took += min(call.waits(), maxWaiting)
 	}
 
-	if !fresh && s.filesAreNew(world.Files()) {
-		fresh = true
-		seen.edited = true
-	}
-
+	// A call that seems to repeat itself may still change a file each time.
+	seen.edited = seen.edited || (!fresh && s.filesAreNew(world.Files()))
 	took = max(took, turn.Took)
 	seen.waited = took >= minWait
 	switch {
-	case fresh:
+	case fresh || seen.edited:
 		s.Stale = 0
 		s.Waited = 0
 	case seen.waited && s.Waited < maxWaiting:

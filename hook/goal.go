@@ -110,12 +110,7 @@ func withGoal(facts *RunFacts, config *Config, state *State, decide func(*Sessio
 		Others:  others,
 	}, facts.Now)))
 	out.Add(decide(session))
-
-	out.Add(showGoal(facts, config, machine, recorded))
-	if machine.Release() {
-		return out
-	}
-	return closeGoal(out, facts, session)
+	return closeGoal(out, facts, config, session, recorded)
 }
 
 // recordedGoal returns the goal as the Pi session has it. With a host that does not say, that is the state file's.
@@ -143,12 +138,15 @@ func restoreGoal(e *SessionStart, config *Config, state *State) Outcome {
 	if e.ParentGoal != "" {
 		session.Goal.TakeNews() // a subagent that starts from a copy of its parent's session has no goal to report
 	}
-	out.Add(showGoal(&e.RunFacts, config, &session.Goal, recorded))
-	return closeGoal(out, &e.RunFacts, session)
+	return closeGoal(out, &e.RunFacts, config, session, recorded)
 }
 
-// closeGoal notes which Pi has the goal, and has what the event did to it written into its report.
-func closeGoal(event Outcome, facts *RunFacts, session *Session) Outcome {
+// closeGoal shows the goal, notes which Pi has it, and has what the event did to it written into its report.
+func closeGoal(event Outcome, facts *RunFacts, config *Config, session *Session, recorded *goal.Goal) Outcome {
+	event.Add(showGoal(facts, config, &session.Goal, recorded))
+	if session.Goal.Release() {
+		return event
+	}
 	if session.Goal.Goal != nil {
 		session.HadGoal = true
 		session.GoalHost = facts.HostID

@@ -1,8 +1,6 @@
 package steering
 
-import (
-	"pirules/internal/diag"
-)
+import "pirules/internal/diag"
 
 const notifyKey = "/notify"
 
@@ -18,22 +16,16 @@ func (p *Policy) Notify() (command string) {
 }
 
 // ignoredNotify warns about a command that will not run. That is no reason to stop any tool.
-func (f *File) ignoredNotify() []*diag.Diagnostic {
-	if f.Source == nil {
-		return nil
-	}
+func (f *File) ignoredNotify() (warnings []*diag.Diagnostic) {
 	var command string
-	mistyped := f.Source.Decode(notifyKey, &command)
-	var warning *diag.Diagnostic
 	switch {
-	case mistyped != nil:
-		warning = f.Source.At(notifyKey).Warnf("config", `"notify" is ignored, because it is not a string`).
-			Fixf("write the command as one string")
+	case f.Source == nil:
+	case f.Source.Decode(notifyKey, &command) != nil:
+		warnings = append(warnings, f.Source.At(notifyKey).Warnf("config", `"notify" is ignored, because it is not a string`).
+			Fixf("write the command as one string"))
 	case command != "" && !f.Global:
-		warning = f.Source.At(notifyKey).Warnf("config", `"notify" is ignored in a project's file`).
-			Fixf("move it to your global %s", ConfigName)
-	default:
-		return nil
+		warnings = append(warnings, f.Source.At(notifyKey).Warnf("config", `"notify" is ignored in a project's file`).
+			Fixf("move it to your global %s", ConfigName))
 	}
-	return []*diag.Diagnostic{warning}
+	return warnings
 }

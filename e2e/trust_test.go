@@ -162,7 +162,7 @@ func TestACorruptTrustRecordTrustsNothingAndIsSetAside(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c := newChecked(t, lintCheck)
 			c.write("~/.pi/agent/pirules/trust.json", text)
-			c.expect(c.prompt(1), hook.Allow, "trust.json", "it is corrupt", "are skipped")
+			c.expect(c.prompt(1), hook.Allow, "trust.json:1:1: the record of trusted checks is corrupt", "are skipped")
 			c.says(c.cli(0, "trust"), "set aside")
 			c.cli(0, "check", "a.ts")
 			if kept, err := os.ReadFile(c.store().TrustPath() + ".corrupt"); err != nil || string(kept) != text {

@@ -48,16 +48,16 @@ func (s Store) ReadTrust() (trust Trust, fault *diag.Diagnostic) {
 	if err == nil {
 		trust, err = trustFormat.decode(stored)
 	}
-	fault = at.Errorf("trust", "the record of trusted checks cannot be read (%v)", err)
+	problem, fix := "is corrupt", "run `pirules trust` to start a new one"
 	switch {
 	case err == nil || errors.Is(err, fs.ErrNotExist):
 		return trust, nil
 	case errors.Is(err, errNewer):
-		return Trust{}, fault.Fixf("upgrade pirules")
+		problem, fix = "is "+err.Error(), "upgrade pirules"
 	case stored == nil:
-		return Trust{}, fault.Fixf("make it a file that you can read")
+		problem, fix = fmt.Sprintf("cannot be read (%v)", err), "make it a file that you can read"
 	}
-	return Trust{}, fault.Fixf("it is corrupt, so run `pirules trust` to start a new one")
+	return Trust{}, at.Errorf("trust", "the record of trusted checks %s", problem).Fixf("%s", fix)
 }
 
 // ChangeTrust changes the record under its lock. If the old one was corrupt, it returns where that is set aside.

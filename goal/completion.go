@@ -65,8 +65,13 @@ func (m *Machine) gate(tasks *Tasks, isSame bool) Step {
 		return refusal("task_list_unreadable", fmt.Sprintf("The task list cannot be read (%v), so tasks may be open. "+
 			"The user can lift this gate with /goal allow-open-tasks on.", tasks.Fault))
 	case len(tasks.Open) > 0:
-		return refusal("open_tasks", "Tasks are still open. Finish them first. "+
-			"Only the user can lift this gate, with /goal allow-open-tasks on.\n"+tasks.snapshot())
+		return decline(asJSON(map[string]any{
+			"error": "open_tasks",
+			"message": "Tasks are still open. Finish them first. " +
+				"Only the user can lift this gate, with /goal allow-open-tasks on.",
+			"openCount": len(tasks.Open),
+			"openTasks": tasks.Open[:min(len(tasks.Open), shownTasks)],
+		}), Step{})
 	}
 	return refused
 }

@@ -91,9 +91,10 @@ type Tasks struct {
 
 // Task is an open task.
 type Task struct {
-	ID, Subject string
-	Status      string   // in_progress, ready or blocked
-	BlockedBy   []string // only blockers that exist and are unfinished
+	ID        string   `json:"id"`
+	Subject   string   `json:"subject"`
+	Status    string   `json:"status"`              // in_progress, ready or blocked
+	BlockedBy []string `json:"blockedBy,omitempty"` // only blockers that exist and are unfinished
 }
 
 // Read reads the list afresh. It never writes, and takes no lock: pi-tasks replaces the file whole.

@@ -313,7 +313,7 @@ func TestTasks(t *testing.T) {
 	w.equal(w.print("--session-id", "s1", "/goal tasks and tidy up").code, 0)
 	r := w.requests(6)
 	w.has(r[0].last(), "Complete all open tasks in the task list. and tidy up")
-	w.has(strings.Join(r[1].messages, ""), `"error": "open_tasks"`)
+	w.has(strings.Join(r[1].messages, ""), `"error": "open_tasks"`, `"openCount": `)
 	w.equal(r[2].last(), "user: NEXT TASK")
 	w.has(r[3].last(), continuation, "1 ready, 1 in progress, 1 blocked, 1 completed", "#3 [blocked] Test quoting (blocked by #2)")
 	w.has(w.print("--no-session", "/goal x").stderr, "in memory")

@@ -50,6 +50,7 @@ func TestLimits(t *testing.T) {
 		"appends to a file":    {nest("echo some text >> f; ", "", 20_000), false},
 		"many folders for git": {"git" + strings.Repeat(" -C a", 60_000) + " status; t", false},
 		"many exports":         {nest("export a=1 b=2; c=3 d; ", "", 20_000), false},
+		"many variables":       {numbered("export v%d=1; ", 40_000) + numbered("if a; then w%d=1; fi; ", 2000) + "t", false},
 		"many moves":           {numbered("mv a%d b%[1]d; rm c; ", 5000) + "t", false},
 		"one input for many":   {"{ " + strings.Repeat("t; ", 2000) + "} <<< " + strings.Repeat("a", 200_000), true},
 		"many users":           {numbered(": ~user%d; ", 20_000) + "t", true},

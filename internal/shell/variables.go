@@ -41,8 +41,18 @@ type variables struct {
 	machine int // how many machines or containers away it is; those see no variable of this one
 }
 
-// store replaces a variable. If it is nil, the call has not set it after all.
+// mostVariables keeps reading linear, since each assignment copies the scope.
+const mostVariables = 100
+
+// store replaces a variable. If it is nil, the call has not set it after all. One too many is left unknown.
 func (v *variables) store(name string, value *variable) {
+	isState := name == positional || name == "PWD" || strings.HasPrefix(name, "-")
+	if len(v.vars) >= mostVariables && v.vars[name] == nil && !isState {
+		if !v.on(sourced) {
+			v.turn(sourced, true)
+		}
+		return
+	}
 	v.spendCopy(variableSize * len(v.vars))
 	v.vars = maps.Clone(v.vars)
 	if value == nil {

@@ -210,6 +210,8 @@ func TestHarmInSQL(t *testing.T) {
 		"CREATE TABLE IF NOT EXISTS a (b int); DROP TABLE a":     drops,
 		"DROP TABLE a; CREATE TABLE a (b int)":                   drops,
 		"BEGIN; DROP TABLE a; SAVEPOINT b; ROLLBACK TO b":        drops,
+		"CREATE TEMP TABLE a (b int); DROP TABLE a":              "",
+		"CREATE TABLE a (b int); DROP DATABASE a":                dropsDatabase,
 		"DROP DATABASE a_test WITH (FORCE)":                      "",
 		"DO $$ BEGIN PERFORM 1; END $$; DROP TABLE a":            drops,
 		"USE a_test; DROP DATABASE shop":                         dropsDatabase,

@@ -26,7 +26,7 @@ var textFilters = []string{
 	"sort", "uniq", "cut", "tr", "rev", "column", "fold", "paste", "comm", "diff", "colordiff", "grep", "egrep",
 	"fgrep", "zgrep", "rg", "ag", "ack", "sed", "gsed", "awk", "gawk", "mawk", "perl", "jq", "yq", "strings", "xxd",
 	"od", "hexdump", "base64", "zcat", "gzip", "envsubst", "git", "openssl", "gunzip", "get-content", "gc", "type",
-	"json.tool",
+	"json.tool", "dd",
 }
 
 // senders pass what they are given to another machine.
@@ -95,6 +95,7 @@ var summaries = []usage{
 	{programs: []string{"openssl"}, options: "-", with: []string{"pubout", "nokeys", "out"}},
 	{programs: []string{"openssl"}, options: "-", with: []string{"noout"}, without: []string{"text"}},
 	{programs: []string{"git"}, also: showsNoContent},
+	{programs: []string{"dd"}, also: func(r run) bool { return strings.Contains(r.command.Source, " of=") }},
 }
 
 func summarises(command *shell.Command) bool {

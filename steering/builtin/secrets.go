@@ -118,10 +118,21 @@ func (t *secretTracker) leakOfReading(file shell.File) leak {
 		return toModel
 	case isPacked:
 		return toArchive
-	case command == nil, t.diffsUntracked(command.Git(), name):
+	case command == nil:
+		return t.leakOfRedirection(file, name)
+	case t.diffsUntracked(command.Git(), name):
 		return ""
 	}
 	return t.follow(command, holdsSettings(name))
+}
+
+// leakOfRedirection judges $(< .env), or the input of a loop, by the command that comes next.
+func (t *secretTracker) leakOfRedirection(file shell.File, name string) leak {
+	commands := t.Call.Script.Commands
+	if file.Step >= len(commands) || !slices.Contains([]string{"echo", "printf"}, commands[file.Step].Name()) {
+		return ""
+	}
+	return t.follow(commands[file.Step], holdsSettings(name))
 }
 
 // isAbsent reports a look at a .env file that is not there, and that nothing in the call can have made.

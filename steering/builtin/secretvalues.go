@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pirules/internal/paths"
 	"pirules/internal/shell"
 )
 
@@ -58,7 +59,8 @@ func namesSecretSetting(r run) bool { return mayBeSecretSetting(r.Operand(1).Str
 // leakOfCommand returns where a secret that a command prints, from no file, ends up.
 func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 	isListing := t.listsEnvironment(command)
-	if !isListing && !t.printsSecretVariable(command) && !runs(command, secretPrinters...) {
+	prints := t.printsSecretVariable(command) || t.printsComposeSettings(command) || runs(command, secretPrinters...)
+	if !isListing && !prints {
 		return ""
 	}
 	next, found := t.afterOutput(command, false)
@@ -69,6 +71,23 @@ func (t *secretTracker) leakOfCommand(command *shell.Command) leak {
 		return "" // a token that is piped into a request is used as it is meant to be
 	}
 	return found
+}
+
+var composeDump = usage{
+	programs: composePrograms,
+	verbs:    []string{"config"},
+	without: []string{
+		"q", "quiet", "services", "volumes", "images", "profiles", "networks", "hash", "no-interpolate", "o", "output",
+	},
+}
+
+// printsComposeSettings reports "docker compose config", which fills in the values of the .env beside it.
+func (t *secretTracker) printsComposeSettings(command *shell.Command) bool {
+	if !runs(command, composeDump) {
+		return false
+	}
+	file, known := shell.Resolve(command.Dir, shell.Text(".env")).Literal()
+	return known && paths.Exists(file) && t.isSecret(file, false)
 }
 
 // printsSecretVariable reports the printing of a variable with a secret's name, unless the call itself makes its

@@ -16,9 +16,20 @@ func harmBeyondTestDatabase(text string) string { return harmFromDatabase(text, 
 
 func harmFromDatabase(text string, inTestDatabase bool) string {
 	harm := ""
-	isUndoable := false // all the harm so far is in the open transaction
+	isUndoable := false          // all the harm so far is in the open transaction
+	created := map[string]bool{} // the tables that the text itself makes
 	for _, words := range sqlStatements(strings.ToLower(text)) {
 		switch words[0] {
+		case "create":
+			// After IF NOT EXISTS, the table may be an old one.
+			if at := slices.Index(words, "table") + 1; at > 0 && at < len(words) && words[at] != "if" {
+				created[words[at]] = true
+			}
+		case "drop", "truncate", "delete":
+			isOnOneTable := (words[0] != "drop" || startsWith(words, "drop table")) && !slices.Contains(words, ",")
+			if isOnOneTable && created[words[len(words)-1]] {
+				continue
+			}
 		case "begin", "start":
 			isUndoable = harm == ""
 		case "rollback", "commit", "end":

@@ -52,9 +52,7 @@ var readers = sync.Pool{New: func() any { return bufio.NewReader(nil) }}
 
 // cutAtFence splits what follows the opening fence. With no closing fence, all of it is the header.
 func cutAtFence(text string, openingColumn int) (header, body string, closed bool) {
-	// The library would take an indented --- for a fence, though that is text inside a value.
-	indent := strings.Repeat(" ", openingColumn+1)
-	masked := fence + "\n" + strings.ReplaceAll(text, indent+fence+"\n", indent+"###\n")
+	masked := fence + "\n" + maskFences(text, openingColumn)
 	reader := readers.Get().(*bufio.Reader)
 	defer readers.Put(reader)
 	reader.Reset(strings.NewReader(masked))
@@ -67,6 +65,26 @@ func cutAtFence(text string, openingColumn int) (header, body string, closed boo
 	}
 	rest, err := frontmatter.MustParse(reader, nil, frontmatter.NewFormat(fence, fence, keep))
 	return header, text[len(text)-len(rest):], err == nil
+}
+
+// maskFences returns a text of the same length, in which the library sees the fences that YAML would. It takes an
+// indented --- for a fence, though that is text inside a value, and misses "..." and a fence beside invisible spaces.
+func maskFences(text string, openingColumn int) string {
+	indent := strings.Repeat(" ", openingColumn+1)
+	text = strings.ReplaceAll(text, indent+fence+"\n", indent+"###\n")
+	start := 0
+	for line := range strings.Lines(text) {
+		line = strings.TrimSuffix(line, "\n")
+		isFence := trim(line) == fence || trim(line) == "..."
+		if line == fence {
+			break
+		}
+		if isFence && !strings.HasPrefix(line, indent) {
+			return text[:start] + fence + strings.Repeat(" ", len(line)-len(fence)) + text[start+len(line):]
+		}
+		start += len(line) + len("\n")
+	}
+	return text
 }
 
 func trim(text string) string { return strings.Trim(text, textfile.Blanks) }

@@ -240,3 +240,11 @@ func FuzzHeader(f *testing.F) {
 		}
 	})
 }
+
+func TestOtherClosingFences(t *testing.T) {
+	for _, closing := range []string{"...", "---\u200b", "\u00a0---", " ---"} {
+		if got := readRule(t, "---\ndescription: |\n  ...\npaths: a\n"+closing+"\nText.\n"); got != "a" {
+			t.Errorf("with %q: %s", closing, got)
+		}
+	}
+}

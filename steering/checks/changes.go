@@ -97,6 +97,18 @@ func (f files) include(root string, names []string) {
 	}
 }
 
+// stamp stands for a file in one version. It is short, since each of a session's events loads the records.
+func stamp(path string, version tree.Version) string { return digest([]byte(path), version)[:16] }
+
+// stamps returns those of all the files, sorted.
+func (f files) stamps() (stamps []string) {
+	for path, version := range f {
+		stamps = append(stamps, stamp(path, version))
+	}
+	slices.Sort(stamps)
+	return stamps
+}
+
 // unlike returns, in order, the files that differ from an earlier look.
 func (f files) unlike(earlier files) []string {
 	both := files{}

@@ -49,9 +49,9 @@ func (r Result) gist() string {
 type Record struct {
 	CheckID  string `json:"check"`
 	Worktree string `json:"worktree"`
-	// Saw holds the changed files that the check covers, as a pass found them or a failure left them.
-	Saw files `json:"saw,omitempty"`
-	// Restless names those that changed yet again after the last pass that a round allows. They count as seen.
+	// Saw holds the stamps of the changed files that the check covers, as a pass found them or a failure left them.
+	Saw []string `json:"saw,omitempty"`
+	// Restless names the files that changed yet again after the last pass that a round allows. They count as seen.
 	Restless []string `json:"restless,omitempty"`
 	// Result is kept only of a failure.
 	Result `json:"failure,omitzero"`
@@ -69,7 +69,9 @@ func (r *Record) isNew() bool { return r.Shown != r.gist() }
 func (r *Record) isRemembered() bool { return r.Shown != "" }
 
 // pass notes that the check does not fail on some files.
-func (r *Record) pass(saw files) { *r = Record{CheckID: r.CheckID, Worktree: r.Worktree, Saw: saw} }
+func (r *Record) pass(saw files) {
+	*r = Record{CheckID: r.CheckID, Worktree: r.Worktree, Saw: saw.stamps()}
+}
 
 func (r *Record) isOfAny(checks []Check) bool {
 	return slices.ContainsFunc(checks, func(check Check) bool { return check.ID() == r.CheckID })

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -52,6 +51,7 @@ type Round struct {
 type task struct {
 	Check
 	Record
+	passedOn files // in this round
 }
 
 // Run carries out the round. It does not change the records that it was given.
@@ -92,7 +92,7 @@ func (r *Round) plan() []*task {
 	var tasks []*task
 	for _, check := range r.Checks {
 		for _, root := range r.worktrees {
-			t := &task{check, Record{CheckID: check.ID(), Worktree: root}}
+			t := &task{Check: check, Record: Record{CheckID: check.ID(), Worktree: root}}
 			t.Dir = moved(check.Dir, home, root)
 			isLast := func(record Record) bool { return record.CheckID == t.CheckID && record.Worktree == root }
 			if i := slices.IndexFunc(r.Records, isLast); i >= 0 {
@@ -124,8 +124,8 @@ func (r *Round) runAll(tasks []*task) {
 	r.Records = slices.DeleteFunc(slices.Clone(r.Records), func(record Record) bool { return record.isOfAny(r.Checks) })
 	for _, t := range tasks {
 		if t.hasRun && !t.Fails() && !r.Interrupted && len(r.due(t)) > 0 {
-			t.Restless = relative(t.Worktree, r.covered(t).unlike(t.Saw))
-			t.Saw = r.covered(t)
+			t.Restless = relative(t.Worktree, r.covered(t).unlike(t.passedOn))
+			t.Saw = r.covered(t).stamps()
 		}
 		r.Records = append(r.Records, t.Record)
 	}
@@ -145,8 +145,9 @@ func (r *Round) due(t *task) []string {
 	}
 	if t.takesFiles {
 		due = due.where(func(path string, now tree.Version) bool {
+			_, wasSeen := slices.BinarySearch(t.Saw, stamp(path, now))
 			// Linters refuse links, and a formatter would write to wherever one leads.
-			return now.Exists() && now.Mode.IsRegular() && (t.Fails() || now != t.Saw[path])
+			return now.Exists() && now.Mode.IsRegular() && (t.Fails() || !wasSeen)
 		})
 	}
 	return due.paths()
@@ -165,7 +166,7 @@ func (r *Round) runIfDue(t *task) {
 	}
 	// The model may have mended a cause that no covered file holds.
 	insists := (t.Fails() || r.Completes) && r.Moment != AfterEdit && !t.hasRun
-	if !insists && maps.Equal(before, t.Saw) {
+	if !insists && slices.Equal(before.stamps(), t.Saw) {
 		return
 	}
 
@@ -188,9 +189,10 @@ func (r *Round) runIfDue(t *task) {
 	if result.Fails() {
 		t.Result = result
 		t.Restless = nil
-		t.Saw = r.covered(t)
+		t.Saw = r.covered(t).stamps()
 	} else {
 		t.pass(before) // a background job may have changed a file since
+		t.passedOn = before
 	}
 	t.hasRun = true
 }

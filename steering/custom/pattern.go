@@ -43,8 +43,11 @@ func compilePattern(written string) (*regexp2.Regexp, error) {
 	if isLiteral(written) {
 		text, flags, _ = betweenSlashes(written)
 	}
-	if modes := strings.NewReplacer("g", "", "u", "").Replace(flags); modes != "" {
-		text = "(?" + modes + ")" + text
+	// These flags can be written into the pattern itself.
+	for _, mode := range []string{"i", "m", "s"} {
+		if strings.Contains(flags, mode) {
+			text = "(?" + mode + ")" + text
+		}
 	}
 	options := regexp2.ECMAScript
 	if strings.Contains(flags, "u") || substring.Any(text, `\p{`, `\P{`, `\u{`) {

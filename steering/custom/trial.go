@@ -3,8 +3,8 @@ package custom
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2/v2"
@@ -30,17 +30,24 @@ type Budget struct {
 }
 
 // memo holds the results of a function, by its argument.
-type memo[K comparable, V any] map[K]func() (V, error)
+type memo[K comparable, V any] map[K]outcome[V]
+
+type outcome[V any] struct {
+	value V
+	err   error
+}
 
 // remember calls a function only once for each argument.
 func remember[K comparable, V any](known *memo[K, V], key K, workOut func(K) (V, error)) (V, error) {
 	if *known == nil {
 		*known = memo[K, V]{}
 	}
-	if (*known)[key] == nil {
-		(*known)[key] = sync.OnceValues(func() (V, error) { return workOut(key) })
+	result, isKnown := (*known)[key]
+	if !isKnown {
+		result.value, result.err = workOut(key)
+		(*known)[key] = result
 	}
-	return (*known)[key]()
+	return result.value, result.err
 }
 
 // suspect is a part of a call that the guard's patterns and paths have picked.
@@ -117,14 +124,13 @@ func (t *trial) timeout() *diag.Diagnostic {
 		return t.At().Errorf("limit", "this call reaches more files than the guards can check in %v", fileBudget).
 			Fixf("split it into calls that each reach fewer files")
 	}
-	for _, p := range t.patterns() {
-		if p.text == t.stalled {
-			return t.at(p.key).
-				Errorf("pattern", "%s ran past the limit of %v or of its backtracking", t.nameOf(p), patternBudget).
-				Fixf("simplify it; nested repeats such as (a+)+ are the usual cause")
-		}
+	if t.stalled == "" {
+		return nil
 	}
-	return nil
+	all := t.patterns()
+	p := all[slices.IndexFunc(all, func(p pattern) bool { return p.text == t.stalled })]
+	return t.at(p.key).Errorf("pattern", "%s ran past the limit of %v or of its backtracking", t.nameOf(p), patternBudget).
+		Fixf("simplify it; nested repeats such as (a+)+ are the usual cause")
 }
 
 // objection puts a suspect to the conditions. It returns nil if one of them excuses it.

@@ -196,7 +196,7 @@ func TestFiles(t *testing.T) {
 		"<!-- " + long + " -->\n" + clean:                                    "é/**",
 		"---\ndescription: " + long + "\n" + clean[4:]:                       "é/**",
 		clean + long:                       "é/**",
-		"---\npaths: a\n...\nText.\n":      "1: the header is never closed",
+		"---\npaths: a\n...\nText.\n":      "a",
 		"---\npaths: a\n---":               "a",
 		"+++\npaths = 1\n+++\n":            "always",
 		"---\nSome prose.\n---\nMore.\n":   "always",

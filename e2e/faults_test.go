@@ -293,3 +293,29 @@ func TestUnusualSurroundings(t *testing.T) {
 	s.expect(s.hook("turn_end", obj{}), hook.Inject, "MARK")
 	s.expect(s.hook("tool_call", bashCall("git merge x")), hook.Block)
 }
+
+func TestFormat2Opens(t *testing.T) {
+	s := newSandbox(t, map[string]string{
+		".pi/rules/loaded.md": scoped("a", "LOADED"), ".pi/rules/pending.md": scoped("b", "PENDING"),
+		"steering.json": `{"rules":[{"name":"order","tool":"bash","pattern":"ship","after":"make test"}]}` + "\n",
+	})
+	fixture := func(name string) []byte {
+		text, err := os.ReadFile("../testdata/state/v2/" + name)
+		s.must(err)
+		return []byte(strings.ReplaceAll(string(text), "/repo", s.repo))
+	}
+	s.must(os.WriteFile(s.stateFile("s1"), fixture("session.json"), 0o600))
+	s.must(os.WriteFile(s.stateFile("s1")+".guards", fixture("session.json.guards"), 0o600))
+
+	s.expect(s.hook("tool_call", fileCall("read", "a")), hook.Allow)
+	s.expect(s.hook("tool_call", bashCall("ship")), hook.Allow)
+	s.expect(s.hook("command", obj{"name": "guards"}), hook.Allow, "OFF")
+	end := s.hook("turn_end", obj{})
+	s.expect(end, hook.Inject, "PENDING", "active · 2/200 turns · 1234/50k tokens")
+	if strings.Contains(content(end), "LOADED") {
+		t.Error("a loaded rule was sent again")
+	}
+	s.expect(s.hook("agent_before_settle", obj{}), hook.Continue, "ship it")
+	entries := obj{"sessionId": "s2", "goalEntry": json.RawMessage(fixture("goal-entry.json")), "goalSpend": json.RawMessage(fixture("spend-entry.json"))}
+	s.expect(s.hook("session_start", entries), hook.Allow, "1/200 turns, 1234/50k tokens", "Check: make test")
+}

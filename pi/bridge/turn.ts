@@ -10,7 +10,7 @@ import type {
   TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
 import { MESSAGE, textOf } from "./facts.ts";
-import type { FinishedCall, ProviderError, TurnEndPayload } from "./protocol.ts";
+import type { FinishedCall, Payloads, ProviderError } from "./protocol.ts";
 
 /** How many characters of output, and of written files, one turn sends whole. The rest goes as digests. */
 const WHOLE_TEXT = 64 << 10;
@@ -94,7 +94,7 @@ export class TurnRecorder {
   }
 
   /** Returns the facts of the turn that has ended, and starts on the next. */
-  endTurn({ message, toolResults, outcome }: TurnEndEvent): TurnEndPayload {
+  endTurn({ message, toolResults, outcome }: TurnEndEvent): Payloads["turn_end"] {
     const reply = message.role === "assistant" ? message : undefined;
     const ran = new Set(this.calls.map((call) => call.toolCallId));
     // A call that was blocked or malformed fires no tool_result, but the model has its error to answer.
@@ -103,7 +103,7 @@ export class TurnRecorder {
       const input = { arguments: asked?.type === "toolCall" ? asked.arguments : null };
       this.calls.push({ toolCallId, toolName, input, isError: true, blocked: true, ...this.output(textOf(content)) });
     }
-    const facts: TurnEndPayload = {
+    const facts: Payloads["turn_end"] = {
       outcome,
       usage: reply?.usage,
       text: textOf(reply?.content ?? []),

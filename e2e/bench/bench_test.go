@@ -128,5 +128,5 @@ func TestCommands(t *testing.T) {
 	l.table("Commands; 100,000 files, 200 rules", 11,
 		command("Found 0 errors", "lint"), command("rule1.md", "explain", "src/area1/file.ts"), command("Verdict", "explain", "--command", "ls"),
 		command("no-force-push", "log"), command("Installed", "install"), command("state", "doctor"),
-		command("No ", "goal"), command("no copies", "restore"))
+		command("No ", "goal"), command("Nothing was lost", "restore"))
 }

@@ -45,8 +45,21 @@ func (w *Writer) Append(root string, record *Record) error {
 	return w.appendTo(w.store.stem(root)+logEnding, record)
 }
 
+// bareRecord hides a record's content, whose types encoding/json would otherwise study during every ordinary call.
+type bareRecord struct {
+	*Record
+	Files   any `json:"files,omitempty"`
+	Staged  any `json:"staged,omitempty"`
+	Tips    any `json:"tips,omitempty"`
+	Folders any `json:"folders,omitempty"`
+}
+
 func (w *Writer) appendTo(path string, record *Record) error {
-	line, err := json.Marshal(record)
+	var stored any = record
+	if len(record.Sums())+len(record.Folders) == 0 {
+		stored = bareRecord{Record: record}
+	}
+	line, err := json.Marshal(stored)
 	if err != nil {
 		return err
 	}

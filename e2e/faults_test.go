@@ -319,3 +319,17 @@ func TestFormat2Opens(t *testing.T) {
 	entries := obj{"sessionId": "s2", "goalEntry": json.RawMessage(fixture("goal-entry.json")), "goalSpend": json.RawMessage(fixture("spend-entry.json"))}
 	s.expect(s.hook("session_start", entries), hook.Allow, "1/200 turns, 1234/50k tokens", "Check: make test")
 }
+
+func TestARuleThatLeavesTheContextReturnsAfterATurnThatOnlyViews(t *testing.T) {
+	s := newSandbox(t, map[string]string{".pi/rules/always.md": "ALWAYS", ".pi/rules/a.md": scoped("a", "SCOPED")})
+	always := s.hook("before_agent_start", obj{"loaded": []string{}}).Message.Details.IDs
+	view := func(path string, loaded []string) hook.Verdict {
+		s.hook("tool_call", obj{"toolName": "read", "input": obj{"path": path}, "loaded": loaded})
+		return s.hook("turn_end", obj{"calls": []obj{fileCall("read", path)}, "loaded": loaded})
+	}
+	s.expect(view("b", always), hook.Allow)
+	sent := view("a", always)
+	s.expect(sent, hook.Inject, "SCOPED")
+	s.expect(view("a", append(always, sent.Message.Details.IDs...)), hook.Allow)
+	s.expect(view("a", sent.Message.Details.IDs), hook.Inject, "ALWAYS")
+}

@@ -119,11 +119,15 @@ func (e Ending) orCompleted() Ending { return cmp.Or(e, completed) }
 func (e *TurnEnd) continues() bool { return e.Calls == nil || len(e.Calls) > 0 }
 
 func (e *TurnEnd) decide(config *Config, state *State) Outcome {
-	if e.continues() {
+	onlyViewed := !e.mayHaveWritten(config)
+	if e.continues() && !onlyViewed {
 		config.Policy()
 		readRules(config)
 	}
 	e.inTurn = true
+	if onlyViewed && e.Masks != nil && len(e.Masks.Files) > 0 {
+		e.Masks = nil // those that the host has still hold
+	}
 	return withGoal(&e.RunFacts, config, state, func(session *Session) Outcome {
 		out := checkpointAtTurnEnd(e, config)
 		out.Add(state.heldNotices())
@@ -132,7 +136,11 @@ func (e *TurnEnd) decide(config *Config, state *State) Outcome {
 			notePasses(config, session, e.Calls)
 			out.Add(watchGuards(&e.Facts, config, state))
 			out.Add(tellDueLines(session))
-			out.Add(rulesAtTurnEnd(e, config, state))
+			// Reading every rule's header is most of what such a turn would cost.
+			hasNoNews := onlyViewed && e.Loaded != nil && session.Rules.OwesNothing()
+			if !hasNoNews {
+				out.Add(rulesAtTurnEnd(e, config, state))
+			}
 		}
 		out.Add(goalAtTurnEnd(e, config, session))
 		out.Add(checksAtTurnEnd(e, config, state))

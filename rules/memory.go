@@ -29,12 +29,15 @@ type Memory struct {
 	// the context, compaction removes it before the retry, which would then pause for it again without end.
 	Unused map[string]int `json:"unused,omitempty"`
 	Nudge  NudgeState     `json:"nudge,omitempty"`
+	// Delivered says that all rules which were due have been sent, and that none has left the context since.
+	Delivered bool `json:"delivered,omitempty"`
 }
 
 func keyOf(id string) string { return id[:max(strings.LastIndexByte(id, '@'), 0)] }
 
 // See replaces the list of what is loaded with what the model can really see.
 func (m *Memory) See(loaded []string) {
+	m.Delivered = m.Delivered && slices.Equal(m.Loaded, loaded)
 	m.Loaded = loaded
 	for _, id := range loaded {
 		if m.Sent[keyOf(id)] <= maxSends {
@@ -43,9 +46,12 @@ func (m *Memory) See(loaded []string) {
 	}
 }
 
+// OwesNothing reports that no rule can be due, unless the rules themselves have changed.
+func (m *Memory) OwesNothing() bool { return m.Delivered && len(m.Pending)+len(m.Sent) == 0 }
+
 // Renew begins a new stretch of context, after compaction. Rules that were edited since they loaded are due again.
 func (m *Memory) Renew(loaded []string) {
-	m.Loaded, m.Dated, m.Sent = loaded, loaded, nil
+	m.Loaded, m.Dated, m.Sent, m.Delivered = loaded, loaded, nil, false
 }
 
 // Restart forgets all but what is loaded, when a session is restored or moves to another branch.
@@ -161,7 +167,7 @@ func (c *Catalog) Immediate(m *Memory, matches []Match) *Message {
 
 func (c *Catalog) takePending(m *Memory) []*item {
 	due := c.due(m, append(c.Always(), c.Matching(m.Pending)...))
-	m.Pending = nil
+	m.Pending, m.Delivered = nil, true
 	return due
 }
 

@@ -87,10 +87,13 @@ func TestCompleteLeavesAnotherSessionsFileAlone(t *testing.T) {
 	reader := w.start()
 	reader.send("look at the log")
 	w.waitForRequests(1)
-	w.start().send("write it")
+	writer := w.start()
+	writer.send("write it")
 	reader.settle(1)
 	w.requests(4)
 	w.equal(w.file("runs.log"), "mine.ts\n")
+	writer.escape() // the oldest Pi reports an error of its own if it is closed in mid-request
+	writer.settle(1)
 }
 
 func TestCompleteFirstRunEndsOnEsc(t *testing.T) {

@@ -61,6 +61,15 @@ func (a *agent) holds(want string) {
 	}
 }
 
+func (a *agent) reverse(diff string) {
+	a.Helper()
+	apply := exec.Command("git", "apply", "-R")
+	apply.Dir, apply.Stdin = a.repo, strings.NewReader(diff)
+	if output, err := apply.CombinedOutput(); err != nil {
+		a.Fatalf("%v: %s\n%s", err, output, diff)
+	}
+}
+
 func (a *agent) lacks(text string, parts ...string) {
 	a.Helper()
 	for _, part := range parts {
@@ -215,11 +224,7 @@ func TestADiffIsTheAgentsWorkAndGitReversesIt(t *testing.T) {
 	_, said := a.slash("diff b.js")
 	a.says(said, "+work in b.js")
 
-	apply := exec.Command("git", "apply", "-R")
-	apply.Dir, apply.Stdin = a.repo, strings.NewReader(diff)
-	if output, err := apply.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s\n%s", err, output, diff)
-	}
+	a.reverse(diff)
 	a.holds(before)
 }
 
@@ -298,4 +303,41 @@ func TestAFilesVersionsCanBeToldApartAndRestored(t *testing.T) {
 	a.says(a.cli(0, "restore", "--list", "a.js"), versions[0][:8], "a.js (as it is now)")
 	a.says(look("cat a.js"), "work in a.js\nwork in a.js")
 	a.says(a.cli(2, "restore", "b.js"), "no other version of b.js")
+}
+
+// Git for Windows sets core.autocrlf, so a commit holds LF whichever line ends a file has.
+func newConverting(t *testing.T) *agent {
+	a := newUndoer(t)
+	a.asUser(`git config core.autocrlf true; printf 'one\r\ntwo\r\n' >dos.txt; printf 'one\ntwo\n' >unix.txt; save ends`)
+	return a
+}
+
+func TestAnUndoKeepsTheLineEndsThatGitConverts(t *testing.T) {
+	scripts := map[string]string{
+		"changed":       `sed -i s/two/2/ dos.txt unix.txt`,
+		"removed":       `rm dos.txt unix.txt`,
+		"committed":     `sed -i s/two/2/ dos.txt unix.txt; git commit -qam all --allow-empty`,
+		"converted":     `printf 'one\ntwo\n' >dos.txt; printf 'one\r\ntwo\r\n' >unix.txt`,
+		"another added": `sed -i s/two/2/ dos.txt; work a.js; git add a.js`,
+	}
+	for name, script := range scripts {
+		t.Run(name, func(t *testing.T) {
+			a := newConverting(t)
+			first := a.files()
+			for range 2 {
+				a.message("go", script)
+				a.slash("undo")
+				a.holds(first)
+			}
+		})
+	}
+}
+
+func TestADiffShowsNoLineEndsThatGitConverts(t *testing.T) {
+	a := newConverting(t)
+	first := a.files()
+	a.message("go", `sed -i s/two/2/ dos.txt`)
+	a.says(a.cli(0, "diff", "--stat"), "dos.txt (+1 -1)")
+	a.reverse(a.cli(0, "diff"))
+	a.holds(first)
 }

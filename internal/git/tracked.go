@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -37,6 +38,26 @@ func (c *Client) Entries(root string) ([]Entry, error) {
 		entries = append(entries, entry)
 	}
 	return entries, err
+}
+
+// CheckedOutSizes returns, under core.autocrlf, the size that each file had when the index last took it.
+// A blob holds LF there, and only this size tells whether the file had CRLF.
+func (c *Client) CheckedOutSizes(root string) map[string]int64 {
+	if converts, _ := c.Line(root, "config", "--type=bool", "core.autocrlf"); converts != "true" {
+		return nil
+	}
+	output, _ := c.Output(root, "ls-files", "-z", "--debug")
+	sizes := map[string]int64{}
+	for rest := string(output); rest != ""; {
+		// Each name is followed by lines of facts, of which the last is such as "  size: 14\tflags: 0".
+		var name, facts string
+		name, rest, _ = strings.Cut(rest, "\x00")
+		_, rest, _ = strings.Cut(rest, "size: ")
+		facts, rest, _ = strings.Cut(rest, "\n")
+		size, _, _ := strings.Cut(facts, "\t")
+		sizes[name], _ = strconv.ParseInt(size, 10, 64)
+	}
+	return sizes
 }
 
 // FilesBelow lists the files below dir that are tracked, or untracked and not ignored. They are relative to dir.

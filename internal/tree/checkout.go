@@ -140,10 +140,15 @@ func (l *look) index(root string, stamp Stamp) (Index, error) {
 		return Index{}, err
 	}
 	conversions, err := l.conversions(root, entries)
-	index := Index{Stamp: stamp, Hidden: map[Path]File{}}
+	sizes := l.git.CheckedOutSizes(root)
+	index := Index{Stamp: stamp, Hidden: map[Path]File{}, Sizes: map[uint64]int64{}}
 	for _, entry := range entries {
 		path := Path(root + string(filepath.Separator) + filepath.FromSlash(entry.Path))
-		index.Digest ^= digestOf(path, versionOf(entry.Blob))
+		digest := digestOf(path, versionOf(entry.Blob))
+		index.Digest ^= digest
+		if size := sizes[entry.Path]; size > 0 && size <= MaxFileSize {
+			index.Sizes[digest] = size
+		}
 		conversion := conversions[entry.Path]
 		switch {
 		case entry.Submodule:

@@ -24,9 +24,12 @@ type Delta struct {
 	Committed bool `json:"committed,omitempty"`
 }
 
+// CheckedOut returns the version that a file of some size had, given the one that git has made of it.
+type CheckedOut func(path Path, inGit Version, size int64) Version
+
 // Diff returns the files that differ between an earlier snapshot and one that has just been taken, in the order of
 // their paths. It also returns those whose unsaved content has been committed, for which Before is the same as After.
-func Diff(client *git.Client, earlier, now *Snapshot) ([]Delta, error) {
+func Diff(client *git.Client, earlier, now *Snapshot, checkedOut CheckedOut) ([]Delta, error) {
 	committed, err := committedBetween(client, earlier, now)
 	if err != nil {
 		return nil, err
@@ -41,6 +44,9 @@ func Diff(client *git.Client, earlier, now *Snapshot) ([]Delta, error) {
 		before, wasListed := earlier.Files[path]
 		if !wasListed {
 			before = earlier.unlisted(path, after, committed, now)
+			if size := earlier.Repos[earlier.RepoOf(path)].Index.Sizes[digestOf(path, before.Version)]; size > 0 {
+				before.Version = checkedOut(path, before.Version, size)
+			}
 		}
 		delta := Delta{
 			Path: path, Before: before.Version, After: after.Version, At: after.ChangedAt(), Standing: after.Standing,

@@ -58,6 +58,8 @@ type Index struct {
 	Submodules []Path `json:"submodules,omitempty"`
 	// Hidden holds the files that git may call unchanged although it does not have their bytes.
 	Hidden ByPath[File] `json:"hidden,omitempty"`
+	// Sizes holds, where git converts line ends, each file's size by digestOf its path and blob.
+	Sizes map[uint64]int64 `json:"sizes,omitempty"`
 }
 
 // IDOf returns the ID of the files of some checkouts together.

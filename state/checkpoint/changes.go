@@ -1,6 +1,8 @@
 package checkpoint
 
 import (
+	"bytes"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -17,7 +19,9 @@ import (
 // changes returns the record of all that has changed.
 func (l *looker) changes() (copies.Record, error) {
 	record := copies.Record{Kind: copies.Look, Left: map[tree.Path]string{}}
-	deltas, err := tree.Diff(l.git, l.earlier.Snapshot, l.now)
+	reader := l.Store().Reader(l.Project.Env)
+	defer reader.Close()
+	deltas, err := tree.Diff(l.git, l.earlier.Snapshot, l.now, l.withCRLF(reader))
 	if err != nil {
 		return record, err
 	}
@@ -45,6 +49,27 @@ func (l *looker) changes() (copies.Record, error) {
 	}
 	record.Time = time.Now().UTC()
 	return record, nil
+}
+
+// withCRLF gives a committed file back the CRLF line ends that git has taken out, and keeps that version.
+// Where they do not explain its size, git's version stands.
+func (l *looker) withCRLF(reader *copies.Reader) tree.CheckedOut {
+	return func(path tree.Path, inGit tree.Version, size int64) tree.Version {
+		stored, err := reader.Read(string(path), inGit)
+		content := bytes.ReplaceAll(stored, []byte("\n"), []byte("\r\n"))
+		if err != nil || l.NoCopies || int64(len(content)) != size {
+			return inGit
+		}
+		sum, err := l.writer.AddOutput(func(out io.Writer) error {
+			_, err := out.Write(content)
+			return err
+		})
+		if err != nil {
+			l.unkept = err
+			return inGit
+		}
+		return tree.Version{Mode: inGit.Mode, Size: size, Sum: sum}
+	}
 }
 
 // sighting is a file as it was just before a call that names it.

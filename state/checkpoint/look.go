@@ -172,7 +172,7 @@ type looker struct {
 	earlier latest
 	now     *tree.Snapshot
 	windows windows
-	unkept  error // why a stash, a branch or a staged version has no copy
+	unkept  error // why something that git held has no copy
 }
 
 // keepContent puts the files that git cannot give back into the store, small files first.

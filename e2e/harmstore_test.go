@@ -183,3 +183,11 @@ func TestAKilledCheckpointSpoilsNeitherAnEarlierNorALaterOne(t *testing.T) {
 		t.Errorf("only %d hooks were still running when killed", killed)
 	}
 }
+
+func TestFilesThatGitHoldsLeaveRoomForThoseThatItLacks(t *testing.T) {
+	mess{
+		setup: `echo '*.bin filter=lfs' >.gitattributes; truncate -s 40M {1..5}.bin; save assets
+			mkdir data; truncate -s 41M data/dev.db; program clean 'rm -r data'`,
+		command: "clean", probe: "cksum data/dev.db", files: "data/dev.db",
+	}.run(t)
+}

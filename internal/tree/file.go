@@ -161,16 +161,21 @@ func Sum(content io.Reader, size int64) (string, error) {
 }
 
 // SmallFirst returns the paths of some files in the order in which they get their share of a limit.
+// Those that git can give back, such as the files of Git LFS, come after all others.
 func SmallFirst(files map[Path]File) []Path {
-	type sized struct {
+	type ranked struct {
 		path Path
-		size int64
+		rank int64
 	}
-	all := make([]sized, 0, len(files))
+	all := make([]ranked, 0, len(files))
 	for path, file := range files {
-		all = append(all, sized{path, file.Size})
+		rank := file.Size
+		if file.Saved {
+			rank += maxBytes
+		}
+		all = append(all, ranked{path, rank})
 	}
-	slices.SortFunc(all, func(a, b sized) int { return cmp.Or(cmp.Compare(a.size, b.size), cmp.Compare(a.path, b.path)) })
+	slices.SortFunc(all, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.path, b.path)) })
 	ordered := make([]Path, len(all))
 	for i, file := range all {
 		ordered[i] = file.path

@@ -143,14 +143,17 @@ func (l *look) addUntracked(path string, standing Standing) {
 	}
 }
 
-// limitCount drops the files past maxFiles: ignored ones first, and the deepest first.
+// limitCount drops the files past maxFiles: first those that git can give back, then ignored ones, the deepest first.
 func (l *look) limitCount() {
 	if len(l.Files) <= maxFiles {
 		return
 	}
 	rank := func(path Path) int {
 		depth := strings.Count(string(path), string(filepath.Separator))
-		if l.Files[path].Standing == Ignored {
+		switch file := l.Files[path]; {
+		case file.Saved:
+			return 2*paths.MaxLength + depth
+		case file.Standing == Ignored:
 			return paths.MaxLength + depth
 		}
 		return depth

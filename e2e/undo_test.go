@@ -341,3 +341,32 @@ func TestADiffShowsNoLineEndsThatGitConverts(t *testing.T) {
 	a.reverse(a.cli(0, "diff"))
 	a.holds(first)
 }
+
+func TestAnUndoIsExactHoweverTheRepositoryIsSetUp(t *testing.T) {
+	for name, setup := range map[string]string{
+		"SHA-256":           "rm -rf .git; git init -q --object-format=sha256; git add b.js src; git commit -qm one",
+		"no commit":         "rm -rf .git; git init -q; git add b.js",
+		"a detached HEAD":   "git checkout -q --detach",
+		"a sparse checkout": "work far/f.js; save far; git sparse-checkout init --cone; git sparse-checkout set src notes",
+		"a split index":     "git update-index --split-index",
+		"a conflict":        "save two; git checkout -qb x; echo x >b.js; save x; git checkout -q main; echo y >b.js; save y; ! git merge x",
+		"modes not tracked": "git config core.fileMode false; chmod +x b.js; save setup",
+		"private modes":     "chmod 600 b.js",
+		"eol=crlf":          "echo '*.js eol=crlf' >.gitattributes; save setup; rm b.js src/c.js; git checkout -q .",
+		"an encoding":       "echo 'b.js working-tree-encoding=UTF-16LE' >.gitattributes; printf 'w\\0\\n\\0' >b.js; save setup",
+		"assume-unchanged":  "git update-index --assume-unchanged b.js; work b.js",
+		"hidden untracked":  "git config status.showUntrackedFiles no",
+	} {
+		t.Run(name, func(t *testing.T) {
+			a := newUndoer(t)
+			a.asUser(setup)
+			first := a.files()
+			a.message("go", "work b.js new.js; rm -r src notes")
+			done := a.files()
+			a.slash("undo")
+			a.holds(first)
+			a.slash("redo")
+			a.holds(done)
+		})
+	}
+}

@@ -40,12 +40,26 @@ func (c *Client) Entries(root string) ([]Entry, error) {
 	return entries, err
 }
 
-// CheckedOutSizes returns, under core.autocrlf, the size that each file had when the index last took it.
-// A blob holds LF there, and only this size tells whether the file had CRLF.
-func (c *Client) CheckedOutSizes(root string) map[string]int64 {
-	if converts, _ := c.Line(root, "config", "--type=bool", "core.autocrlf"); converts != "true" {
-		return nil
+// Settings are those under which the files of a checkout differ from what git holds.
+type Settings struct {
+	ConvertsCRLF bool // core.autocrlf
+	IgnoresModes bool // core.fileMode is off, as on the file systems of Windows
+}
+
+// Settings reads them in one process. Git fails if neither is set.
+func (c *Client) Settings(root string) Settings {
+	output, _ := c.Output(root, "config", "--get-regexp", `^core\.(autocrlf|filemode)$`)
+	last := map[string]string{}
+	for line := range strings.Lines(string(output)) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), " ")
+		last[key] = strings.ToLower(value)
 	}
+	return Settings{ConvertsCRLF: last["core.autocrlf"] == "true", IgnoresModes: last["core.filemode"] == "false"}
+}
+
+// CheckedOutSizes returns the size that each file had when the index last took it. Where git converts line ends,
+// only this tells whether the file had CRLF.
+func (c *Client) CheckedOutSizes(root string) map[string]int64 {
 	output, _ := c.Output(root, "ls-files", "-z", "--debug")
 	sizes := map[string]int64{}
 	for rest := string(output); rest != ""; {

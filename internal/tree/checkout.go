@@ -140,14 +140,17 @@ func (l *look) index(root string, stamp Stamp) (Index, error) {
 		return Index{}, err
 	}
 	conversions, err := l.conversions(root, entries)
-	sizes := l.git.CheckedOutSizes(root)
-	index := Index{Stamp: stamp, Hidden: map[Path]File{}, Sizes: map[uint64]int64{}}
+	settings := l.git.Settings(root)
+	var sizes map[string]int64
+	if settings.ConvertsCRLF {
+		sizes = l.git.CheckedOutSizes(root)
+	}
+	index := Index{Stamp: stamp, Hidden: map[Path]File{}, Sizes: map[uint64]int64{}, IgnoresModes: settings.IgnoresModes}
 	for _, entry := range entries {
 		path := Path(root + string(filepath.Separator) + filepath.FromSlash(entry.Path))
-		digest := digestOf(path, versionOf(entry.Blob))
-		index.Digest ^= digest
+		index.Digest ^= digestOf(path, versionOf(entry.Blob))
 		if size := sizes[entry.Path]; size > 0 && size <= MaxFileSize {
-			index.Sizes[digest] = size
+			index.Sizes[sizeKey(path, entry.Blob.ID)] = size
 		}
 		conversion := conversions[entry.Path]
 		switch {

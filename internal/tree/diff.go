@@ -24,7 +24,7 @@ type Delta struct {
 	Committed bool `json:"committed,omitempty"`
 }
 
-// CheckedOut returns the version that a file of some size had, given the one that git has made of it.
+// CheckedOut returns the version that a file had, given the one that git has made of it. A size of 0 is not known.
 type CheckedOut func(path Path, inGit Version, size int64) Version
 
 // Diff returns the files that differ between an earlier snapshot and one that has just been taken, in the order of
@@ -44,9 +44,7 @@ func Diff(client *git.Client, earlier, now *Snapshot, checkedOut CheckedOut) ([]
 		before, wasListed := earlier.Files[path]
 		if !wasListed {
 			before = earlier.unlisted(path, after, committed, now)
-			if size := earlier.Repos[earlier.RepoOf(path)].Index.Sizes[digestOf(path, before.Version)]; size > 0 {
-				before.Version = checkedOut(path, before.Version, size)
-			}
+			before.Version = checkedOut(path, before.Version, earlier.sizeOf(path, before.Version))
 		}
 		delta := Delta{
 			Path: path, Before: before.Version, After: after.Version, At: after.ChangedAt(), Standing: after.Standing,
@@ -69,6 +67,10 @@ func Diff(client *git.Client, earlier, now *Snapshot, checkedOut CheckedOut) ([]
 		}
 	}
 	return deltas, nil
+}
+
+func (s *Snapshot) sizeOf(path Path, inGit Version) int64 {
+	return s.Repos[s.RepoOf(path)].Index.Sizes[sizeKey(path, inGit.Sum)]
 }
 
 func (s *Snapshot) lastChangeAbove(path Path) time.Time {
@@ -109,7 +111,11 @@ func (s *Snapshot) unlisted(path Path, after File, committed map[Path]Version, n
 		base = after.Base
 	}
 	// Git holds only whether a file can be run. The rest of its mode is likely to be as it was.
-	if base.Exists() && after.Exists() && base.Mode&(fs.ModeType|0o100) == after.Mode&(fs.ModeType|0o100) {
+	held := fs.ModeType | 0o100
+	if s.Repos[s.RepoOf(path)].Index.IgnoresModes {
+		held = fs.ModeType
+	}
+	if base.Exists() && after.Exists() && base.Mode&held == after.Mode&held {
 		base.Mode = after.Mode
 	}
 	_, hasRepo := now.Repos[s.RepoOf(path)]

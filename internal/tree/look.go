@@ -31,8 +31,8 @@ const (
 	unreadable     = "it cannot be read"
 )
 
-// Budget is how long git may take over one look.
-const Budget = 60 * time.Second
+// Budget is how long git may take over one look, which can need eight processes.
+const Budget = 90 * time.Second
 
 // look takes one snapshot.
 type look struct {

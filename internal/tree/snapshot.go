@@ -58,8 +58,10 @@ type Index struct {
 	Submodules []Path `json:"submodules,omitempty"`
 	// Hidden holds the files that git may call unchanged although it does not have their bytes.
 	Hidden ByPath[File] `json:"hidden,omitempty"`
-	// Sizes holds, where git converts line ends, each file's size by digestOf its path and blob.
+	// Sizes holds, where git converts line ends, each file's size by its sizeKey.
 	Sizes map[uint64]int64 `json:"sizes,omitempty"`
+	// IgnoresModes says that git's modes tell nothing about the files.
+	IgnoresModes bool `json:"ignoresModes,omitempty"`
 }
 
 // IDOf returns the ID of the files of some checkouts together.
@@ -82,6 +84,9 @@ func digestOf(path Path, version Version) uint64 {
 	hash.Write([]byte(path))
 	return hash.Sum64()
 }
+
+// sizeKey is short, since an index has one for each file.
+func sizeKey(path Path, blob string) uint64 { return digestOf(path, Version{Sum: blob}) }
 
 // Uncommitted returns, in order, the files that git does not ignore and that are not as HEAD has them.
 func (s *Snapshot) Uncommitted() []Path {

@@ -21,7 +21,7 @@ func (l *looker) changes() (copies.Record, error) {
 	record := copies.Record{Kind: copies.Look, Left: map[tree.Path]string{}}
 	reader := l.Store().Reader(l.Project.Env)
 	defer reader.Close()
-	deltas, err := tree.Diff(l.git, l.earlier.Snapshot, l.now, l.withCRLF(reader))
+	deltas, err := tree.Diff(l.git, l.earlier.Snapshot, l.now, l.checkedOut(reader))
 	if err != nil {
 		return record, err
 	}
@@ -51,13 +51,22 @@ func (l *looker) changes() (copies.Record, error) {
 	return record, nil
 }
 
-// withCRLF gives a committed file back the CRLF line ends that git has taken out, and keeps that version.
-// Where they do not explain its size, git's version stands.
-func (l *looker) withCRLF(reader *copies.Reader) tree.CheckedOut {
+// checkedOut keeps a committed file as it was, where git's version would not be the same as the file's: git has taken
+// its CRLF line ends out, or names it by SHA-256.
+func (l *looker) checkedOut(reader *copies.Reader) tree.CheckedOut {
 	return func(path tree.Path, inGit tree.Version, size int64) tree.Version {
-		stored, err := reader.Read(string(path), inGit)
-		content := bytes.ReplaceAll(stored, []byte("\n"), []byte("\r\n"))
-		if err != nil || l.NoCopies || int64(len(content)) != size {
+		isSHA256 := len(inGit.Sum) == 64
+		if l.NoCopies || size == 0 && !isSHA256 {
+			return inGit
+		}
+		content, err := reader.Read(string(path), inGit)
+		withCRLF := bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
+		switch {
+		case err != nil || len(content) > tree.MaxFileSize:
+			return inGit
+		case int64(len(withCRLF)) == size:
+			content = withCRLF
+		case !isSHA256:
 			return inGit
 		}
 		sum, err := l.writer.AddOutput(func(out io.Writer) error {
@@ -68,7 +77,7 @@ func (l *looker) withCRLF(reader *copies.Reader) tree.CheckedOut {
 			l.unkept = err
 			return inGit
 		}
-		return tree.Version{Mode: inGit.Mode, Size: size, Sum: sum}
+		return tree.Version{Mode: inGit.Mode, Size: int64(len(content)), Sum: sum}
 	}
 }
 
